@@ -1,0 +1,101 @@
+//! The one error type: what kind of trouble it is, its cause, and what to do next.
+
+use std::fmt;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    pub kind: Kind,
+    pub message: String,
+    pub hints: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// The request was understood, and the answer is no.
+    Refused,
+    /// The request itself is malformed.
+    Usage,
+    /// Something outside the request is broken.
+    Failure,
+    /// The cache is unusable. [`crate::cache::Cache::with`] recovers from this.
+    Cache,
+    /// The cache must be brought up to date, which takes its write lock.
+    CacheStale,
+}
+
+impl Error {
+    pub fn new(kind: Kind, message: impl Into<String>) -> Self {
+        Self { kind, message: message.into(), hints: Vec::new() }
+    }
+
+    pub fn refused(message: impl Into<String>) -> Self {
+        Self::new(Kind::Refused, message)
+    }
+
+    pub fn usage(message: impl Into<String>) -> Self {
+        Self::new(Kind::Usage, message)
+    }
+
+    pub fn failure(message: impl Into<String>) -> Self {
+        Self::new(Kind::Failure, message)
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Code that carries on past errors must still pass these up, or the cache is never mended.
+    pub fn concerns_cache(&self) -> bool {
+        matches!(self.kind, Kind::Cache | Kind::CacheStale)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+/// Turns a foreign error into a failure that names what was being attempted.
+pub trait Context<T> {
+    fn context(self, attempt: impl fmt::Display) -> Result<T>;
+}
+
+impl<T, E: std::error::Error> Context<T> for Result<T, E> {
+    fn context(self, attempt: impl fmt::Display) -> Result<T> {
+        self.map_err(|error| {
+            let mut message = format!("cannot {attempt}: {error}");
+            let mut source = error.source();
+            while let Some(cause) = source {
+                let text = cause.to_string();
+                if !message.contains(&text) {
+                    message = format!("{message}: {text}");
+                }
+                source = cause.source();
+            }
+            Error::failure(message)
+        })
+    }
+}
+
+/// Trouble that did not stop the operation. Front ends show these beside its result.
+#[derive(Debug, Default)]
+pub struct Warnings(std::cell::RefCell<Vec<Error>>);
+
+impl Warnings {
+    /// Work is run again after a race, so a warning that is already here is dropped.
+    pub fn add(&self, warning: Error) {
+        let mut warnings = self.0.borrow_mut();
+        if !warnings.iter().any(|known| known.message == warning.message) {
+            warnings.push(warning);
+        }
+    }
+
+    pub fn take(&self) -> Vec<Error> {
+        self.0.take()
+    }
+}

@@ -1,0 +1,73 @@
+//! The `git` binary, for what it alone does as the user expects: signing and transport.
+
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+
+use super::{Attendance, Repo};
+use crate::error::{Context, Error, Result};
+use crate::{process, text};
+
+/// What `git rev-parse --local-env-vars` lists, less the variables that carry configuration.
+const REPOSITORY_VARIABLES: &[&str] = &[
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
+
+impl Repo {
+    pub(super) fn git(&self) -> Command {
+        let mut command = Command::new("git");
+        command.env_remove("GIT_INDEX_FILE");
+        if !self.is_current {
+            for variable in REPOSITORY_VARIABLES {
+                command.env_remove(variable);
+            }
+            command.arg("--git-dir").arg(self.gix.git_dir());
+        }
+        command
+    }
+}
+
+/// Runs git and returns its output. Unattended, it cannot prompt and has `patience` to finish.
+pub(super) fn run(
+    mut command: Command,
+    attempt: &str,
+    attendance: Attendance,
+    patience: Duration,
+) -> Result<String> {
+    let output = match attendance {
+        Attendance::Person => command.stdin(Stdio::inherit()).output(),
+        Attendance::Nobody => {
+            command.env("GIT_TERMINAL_PROMPT", "0").env("SSH_ASKPASS_REQUIRE", "never");
+            for variable in ["GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY"] {
+                command.env_remove(variable);
+            }
+            process::run_unattended(command, &[], Instant::now() + patience)
+        }
+    }
+    .context(attempt)?;
+    if !output.status.success() {
+        return Err(Error::failure(format!("cannot {attempt}: {}", complaint(&output))));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
+}
+
+/// Git's own words for a missing or foreign repository, which users know and can search for.
+pub(super) fn why_no_repository() -> Option<Error> {
+    let output = Command::new("git").args(["rev-parse", "--git-dir"]).output().ok()?;
+    (!output.status.success()).then(|| {
+        Error::failure(complaint(&output))
+            .hint("run this inside a git repository that you own, or name one with -C <dir>")
+    })
+}
+
+fn complaint(output: &Output) -> String {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    text::secrets::mask(&text::one_line(&stderr.replace("fatal: ", "").replace("error: ", "")))
+}

@@ -1,0 +1,94 @@
+//! All use of gix and of the `git` binary. Absence is `None`, and errors name the operation.
+
+mod binary;
+mod lock;
+mod objects;
+mod refs;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use gix::bstr::ByteSlice;
+
+use crate::error::{Context, Error, Result};
+
+pub use lock::WriteLock;
+pub use objects::{Change, Commit, Oid};
+pub use write::{Attendance, Identity};
+
+pub struct Repo {
+    gix: gix::Repository,
+    /// False for a repository other than the one that `GIT_DIR` and its kin describe.
+    is_current: bool,
+}
+
+impl Repo {
+    /// The repository that `git` would use in the current folder.
+    pub fn discover() -> Result<Self> {
+        let here = std::env::current_dir().context("find the current folder")?;
+        let opened = gix::ThreadSafeRepository::discover_with_environment_overrides_opts(
+            &here,
+            Default::default(),
+            |options, _| options.bail_if_untrusted(true).cli_overrides(command_line_config()),
+        );
+        match opened {
+            Ok(shared) => Self::supported(shared.into(), true),
+            Err(error) => Err(binary::why_no_repository()
+                .unwrap_or_else(|| Error::failure(format!("cannot open the repository: {error}")))),
+        }
+    }
+
+    fn supported(mut gix: gix::Repository, is_current: bool) -> Result<Self> {
+        // Replaying history reads each tree twice: as a commit's, then as its child's parent's.
+        gix.object_cache_size_if_unset(4 * 1024 * 1024);
+        let repo = Self { gix, is_current };
+        // gix opens such a repository and then finds no refs in it.
+        match repo.config("extensions.refStorage") {
+            Some(storage) if storage != "files" => Err(Error::failure(format!(
+                "this repository keeps its refs in the {storage} format, which is not supported"
+            ))
+            .hint("convert it with `git refs migrate --ref-format=files`")),
+            _ => Ok(repo),
+        }
+    }
+
+    /// Where this tool keeps its lock and caches. All worktrees share it.
+    pub fn private_folder(&self) -> PathBuf {
+        self.gix.common_dir().join("oracle")
+    }
+
+    pub fn work_tree(&self) -> Option<&Path> {
+        self.gix.workdir()
+    }
+
+    pub fn config(&self, key: &str) -> Option<String> {
+        let value = self.gix.config_snapshot().string(key)?;
+        (!value.is_empty()).then(|| value.to_str_lossy().into_owned())
+    }
+
+    pub fn config_all(&self, key: &str) -> Vec<String> {
+        let values = self.gix.config_snapshot().plumbing().strings(key).unwrap_or_default();
+        values.iter().map(|value| value.to_str_lossy().into_owned()).collect()
+    }
+
+    pub fn config_bool(&self, key: &str) -> Result<bool> {
+        let value = self.gix.config_snapshot().try_boolean(key);
+        Ok(value.context(format_args!("read git config {key}"))?.unwrap_or(false))
+    }
+
+    pub fn remotes(&self) -> Vec<String> {
+        self.gix.remote_names().iter().map(|name| name.to_string()).collect()
+    }
+
+    /// The commits at which a shallow clone's history stops.
+    pub fn shallow_boundary(&self) -> Result<Vec<Oid>> {
+        let commits = self.gix.shallow_commits().context("read the shallow file")?;
+        Ok(commits.iter().flat_map(|commits| commits.iter().copied().map(Oid)).collect())
+    }
+}
+
+/// The settings of `git -c key=value oracle …`, which gix does not read by itself.
+fn command_line_config() -> Vec<String> {
+    let quoted = std::env::var("GIT_CONFIG_PARAMETERS").unwrap_or_default();
+    shlex::split(&quoted).unwrap_or_default()
+}

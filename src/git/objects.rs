@@ -1,0 +1,201 @@
+//! Reading commits, trees and blobs.
+
+use std::fmt;
+use std::str::FromStr;
+
+use gix::bstr::ByteSlice;
+use gix::diff::tree::recorder;
+use gix::objs::TreeRefIter;
+use serde::{Deserialize, Serialize};
+
+use super::Repo;
+use crate::error::{Context, Error, Result};
+use crate::{limits, text};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Oid(pub(super) gix::ObjectId);
+
+#[derive(Debug, Clone)]
+pub struct Commit {
+    pub id: Oid,
+    pub tree: Oid,
+    pub parents: Vec<Oid>,
+    /// `Name <email>`
+    pub author: String,
+    /// When it was authored, in seconds since 1970.
+    pub time: i64,
+    pub subject: String,
+}
+
+/// A regular file that differs between two trees.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub path: String,
+    pub old: Option<Oid>,
+    pub new: Option<Oid>,
+}
+
+impl Repo {
+    pub fn commit(&self, id: Oid) -> Result<Commit> {
+        let object = self.object(id)?;
+        let attempt = || format!("read commit {id}");
+        let commit = object.try_to_commit_ref().context(attempt())?;
+        let author = commit.author().context(attempt())?;
+        let subject = commit.message.lines().next().unwrap_or_default();
+        Ok(Commit {
+            id,
+            tree: Oid(commit.tree()),
+            parents: commit.parents().map(Oid).collect(),
+            author: text::one_line(&format!("{} <{}>", author.name, author.email)),
+            time: author.seconds(),
+            subject: text::one_line(&subject.to_str_lossy()),
+        })
+    }
+
+    pub fn has_object(&self, id: Oid) -> bool {
+        self.gix.has_object(id.0)
+    }
+
+    pub fn blob(&self, id: Oid) -> Result<Vec<u8>> {
+        Ok(self.object(id)?.detach().data)
+    }
+
+    /// A blob as text, or why it cannot be read as a document.
+    pub fn text(&self, id: Oid) -> Result<Result<String, String>> {
+        let header = self.gix.try_find_header(id.0).context(format_args!("read object {id}"))?;
+        let size = header.ok_or_else(|| self.missing(id))?.size();
+        if size > limits::FILE_BYTES {
+            return Ok(Err(format!(
+                "it is {size} bytes long; the limit is {}",
+                limits::FILE_BYTES
+            )));
+        }
+        Ok(text::decode(&self.blob(id)?).ok_or_else(|| "it is not text".to_owned()))
+    }
+
+    /// The file or folder at `path` under `tree`.
+    pub fn find(&self, tree: Oid, path: &str) -> Result<Option<Oid>> {
+        let mut current = tree;
+        for name in path.split('/') {
+            let object = self.object(current)?;
+            if !object.kind.is_tree() {
+                return Ok(None);
+            }
+            let mut entries = TreeRefIter::from_bytes(&object.data, self.gix.object_hash());
+            let found = entries.find(|entry| entry.as_ref().map_or(true, |e| e.filename == name));
+            match found.transpose().context(format_args!("read tree {current}"))? {
+                Some(entry) => current = Oid(entry.oid.to_owned()),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(current))
+    }
+
+    /// The regular files that differ. `None` stands for the empty tree.
+    pub fn diff(&self, old: Option<Oid>, new: Option<Oid>) -> Result<Vec<Change>> {
+        if old == new {
+            return Ok(Vec::new());
+        }
+        let data = |tree: Option<Oid>| tree.map_or(Ok(Vec::new()), |id| self.blob(id));
+        let (old, new, hash) = (data(old)?, data(new)?, self.gix.object_hash());
+        let mut recorder = gix::diff::tree::Recorder::default();
+        gix::diff::tree(
+            TreeRefIter::from_bytes(&old, hash),
+            TreeRefIter::from_bytes(&new, hash),
+            gix::diff::tree::State::default(),
+            &self.gix.objects,
+            &mut recorder,
+        )
+        .context("compare two trees")
+        .map_err(|error| self.with_fetch_hint(error))?;
+        Ok(recorder.records.into_iter().filter_map(file_change).collect())
+    }
+
+    pub fn merge_base(&self, one: Oid, other: Oid) -> Result<Option<Oid>> {
+        let base = self.gix.merge_base(one.0, other.0).context("find a merge base")?;
+        Ok(base.map(|id| Oid(id.detach())))
+    }
+
+    pub fn is_ancestor(&self, ancestor: Oid, descendant: Oid) -> Result<bool> {
+        Ok(ancestor == descendant || self.merge_base(ancestor, descendant)? == Some(ancestor))
+    }
+
+    pub(super) fn object(&self, id: Oid) -> Result<gix::Object<'_>> {
+        let object = self.gix.try_find_object(id.0).context(format_args!("read object {id}"))?;
+        object.ok_or_else(|| self.missing(id))
+    }
+
+    fn missing(&self, id: Oid) -> Error {
+        self.with_fetch_hint(Error::failure(format!("object {id} is not in this clone")))
+    }
+
+    /// Git would fetch a partial clone's missing object on demand, but a read stays offline.
+    fn with_fetch_hint(&self, error: Error) -> Error {
+        let is_promisor =
+            |remote: &String| self.config_bool(&format!("remote.{remote}.promisor")) == Ok(true);
+        match self.remotes().into_iter().find(is_promisor) {
+            Some(remote) => error.hint(format!(
+                "this is a partial clone; fetch the branch whole with \
+                 `git fetch --refetch --no-filter {remote} {}`",
+                self.knowledge_branch(),
+            )),
+            None => error.hint("check the repository with `git fsck`"),
+        }
+    }
+}
+
+fn file_change(record: recorder::Change) -> Option<Change> {
+    let file = |mode: gix::objs::tree::EntryMode, id| mode.is_blob().then_some(Oid(id));
+    let (path, old, new) = match record {
+        recorder::Change::Addition { entry_mode, oid, path, .. } => {
+            (path, None, file(entry_mode, oid))
+        }
+        recorder::Change::Deletion { entry_mode, oid, path, .. } => {
+            (path, file(entry_mode, oid), None)
+        }
+        recorder::Change::Modification {
+            previous_entry_mode,
+            previous_oid,
+            entry_mode,
+            oid,
+            path,
+        } => (path, file(previous_entry_mode, previous_oid), file(entry_mode, oid)),
+    };
+    (old != new).then(|| Change { path: path.to_str_lossy().into_owned(), old, new })
+}
+
+impl Oid {
+    pub fn short(self) -> String {
+        self.0.to_hex_with_len(10).to_string()
+    }
+}
+
+impl fmt::Display for Oid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Oid {
+    type Err = Error;
+
+    fn from_str(hex: &str) -> Result<Self> {
+        let id = gix::ObjectId::from_hex(hex.as_bytes());
+        id.map(Self).map_err(|_| Error::failure(format!("{hex:?} is not an object id")))
+    }
+}
+
+impl TryFrom<String> for Oid {
+    type Error = Error;
+
+    fn try_from(hex: String) -> Result<Self> {
+        hex.parse()
+    }
+}
+
+impl From<Oid> for String {
+    fn from(id: Oid) -> Self {
+        id.to_string()
+    }
+}

@@ -1,0 +1,20 @@
+//! Stated limits, far above real use. `docs/format.md` lists them.
+
+use crate::error::{Error, Result};
+
+pub const QUESTION_BYTES: usize = 4 * 1024;
+/// An option, a reason, a path, an asker and the like.
+pub const LINE_BYTES: usize = 1024;
+pub const ANSWER_BYTES: usize = 32 * 1024;
+pub const OPTIONS: usize = 32;
+pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
+/// Lists and quotations inside one another in a Markdown file.
+pub const NESTING: usize = 32;
+
+pub fn check_size(what: &str, text: &str, limit: usize) -> Result<()> {
+    if text.len() <= limit {
+        return Ok(());
+    }
+    Err(Error::usage(format!("the {what} is {} bytes long; the limit is {limit}", text.len()))
+        .hint("shorten it, and keep long material in a committed document"))
+}

@@ -1,0 +1,81 @@
+//! Runs another program where nobody can answer a prompt: without a terminal, and with a deadline.
+
+use std::io::{self, Read, Write};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+const OUTPUT_BYTES: u64 = 4 * 1024 * 1024;
+
+/// Fails with [`io::ErrorKind::TimedOut`] at the deadline, after killing what it started.
+pub fn run_unattended(mut command: Command, input: &[u8], deadline: Instant) -> io::Result<Output> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    leave_terminal(&mut command);
+    let mut child = command.spawn()?;
+    if let Some(mut stdin) = child.stdin.take() {
+        let input = input.to_vec();
+        // A program may exit without reading; its output says what went wrong.
+        thread::spawn(move || stdin.write_all(&input));
+    }
+    let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
+    let mut pause = Duration::from_micros(200);
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if Instant::now() >= deadline {
+            kill_with_children(&mut child);
+            return Err(io::Error::new(io::ErrorKind::TimedOut, "it did not finish in time"));
+        }
+        thread::sleep(pause);
+        pause = (pause * 2).min(Duration::from_millis(10));
+    };
+    // A daemon that the program left behind, such as an SSH master, may hold the pipes open.
+    let drain = |chunks: Receiver<Vec<u8>>| {
+        std::iter::from_fn(|| chunks.recv_timeout(Duration::from_millis(500)).ok())
+            .flatten()
+            .collect()
+    };
+    Ok(Output { status, stdout: drain(stdout), stderr: drain(stderr) })
+}
+
+fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    if let Some(pipe) = pipe {
+        thread::spawn(move || {
+            let (mut pipe, mut buffer) = (pipe.take(OUTPUT_BYTES), [0; 8192]);
+            while let Ok(length @ 1..) = pipe.read(&mut buffer) {
+                if sender.send(buffer[..length].to_vec()).is_err() {
+                    break;
+                }
+            }
+        });
+    }
+    receiver
+}
+
+/// ssh and gpg prompt on `/dev/tty`, whatever their standard streams are. A new session has none.
+#[cfg(unix)]
+#[expect(unsafe_code)]
+fn leave_terminal(command: &mut Command) {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `setsid` is async-signal-safe, and the closure neither allocates nor locks.
+    unsafe {
+        command.pre_exec(|| rustix::process::setsid().map(drop).map_err(io::Error::from));
+    }
+}
+
+#[cfg(not(unix))]
+fn leave_terminal(_: &mut Command) {}
+
+fn kill_with_children(child: &mut Child) {
+    // Each of these fails only when the process is gone already.
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::KILL,
+    );
+    let _ = child.kill();
+    let _ = child.wait();
+}

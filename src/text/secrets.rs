@@ -1,0 +1,161 @@
+//! Finds likely credentials, so that none is committed to a branch that everyone clones.
+//!
+//! Only shapes that are rarely anything else count: a false alarm refuses a person's answer.
+
+use std::ops::Range;
+
+use regex_lite::Regex;
+
+const MASK: &str = "[redacted]";
+
+struct Shape {
+    name: &'static str,
+    /// The pattern is compiled only when one of these is in the lower-cased text.
+    cues: &'static [&'static str],
+    /// Group 1 is the secret.
+    pattern: &'static str,
+}
+
+const SHAPES: &[Shape] = &[
+    Shape {
+        name: "private key",
+        cues: &["private key"],
+        pattern: r"(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|$))",
+    },
+    Shape {
+        name: "password in a URL",
+        cues: &["://"],
+        pattern: r"[a-zA-Z0-9]://[^\s/:@]*:([^\s/]+)@[\w\[]",
+    },
+    Shape {
+        name: "GitHub token",
+        cues: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
+        pattern: r"(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})",
+    },
+    Shape {
+        name: "GitLab token",
+        cues: &["glpat-", "gldt-", "glrt-"],
+        pattern: r"(gl(?:pat|dt|rt)-[\w-]{16,})",
+    },
+    Shape {
+        name: "AWS access key",
+        cues: &["akia", "asia"],
+        pattern: r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b",
+    },
+    Shape {
+        name: "Slack token",
+        cues: &["xox", "xapp-", "hooks.slack.com"],
+        pattern: r"((?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}|hooks\.slack\.com/services/[\w/]{20,})",
+    },
+    Shape {
+        name: "API key",
+        cues: &["sk-", "k_live_", "k_test_", "whsec_"],
+        pattern: r"\b(sk-(?:ant|proj|svcacct)-[\w-]{20,}|sk-[A-Za-z0-9]{20,}|(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})",
+    },
+    Shape { name: "Google API key", cues: &["aiza"], pattern: r"\b(AIza[\w-]{30,})" },
+    Shape {
+        name: "registry token",
+        cues: &["npm_", "pypi-", "hf_", "dckr_pat_"],
+        pattern: r"\b((?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}|dckr_pat_[\w-]{20,})",
+    },
+    Shape { name: "SendGrid key", cues: &["sg."], pattern: r"\b(SG\.[\w-]{20,}\.[\w-]{20,})" },
+    Shape {
+        name: "JSON web token",
+        cues: &["eyj"],
+        pattern: r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})",
+    },
+    Shape {
+        name: "secret value",
+        cues: &["secret", "passw", "token", "key", "bearer"],
+        pattern: r#"(?i)(?:(?:secret|password|passwd|token|(?:api|access|secret)[_-]?key)["']?\s*[=:]\s*["']?|bearer )([\w/+=-]{16,})"#,
+    },
+];
+
+/// What kind of credential the text seems to hold, if any.
+pub fn find(text: &str) -> Option<&'static str> {
+    matches(text).first().map(|(_, name)| *name)
+}
+
+pub fn mask(text: &str) -> String {
+    let (mut masked, mut done) = (String::new(), 0);
+    for (range, _) in matches(text) {
+        if range.start >= done {
+            masked.push_str(&text[done..range.start]);
+            masked.push_str(MASK);
+        }
+        done = done.max(range.end);
+    }
+    masked + &text[done..]
+}
+
+fn matches(text: &str) -> Vec<(Range<usize>, &'static str)> {
+    let lower = text.to_ascii_lowercase();
+    let mut found = Vec::new();
+    for shape in SHAPES.iter().filter(|shape| shape.cues.iter().any(|cue| lower.contains(cue))) {
+        let pattern = Regex::new(shape.pattern).expect("the tests compile every pattern");
+        for secret in pattern.captures_iter(text).filter_map(|captures| captures.get(1)) {
+            let is_guess = shape.name == "secret value";
+            if !is_placeholder(secret.as_str()) && (!is_guess || looks_random(secret.as_str())) {
+                found.push((secret.range(), shape.name));
+            }
+        }
+    }
+    found.sort_by_key(|(range, _)| range.start);
+    found
+}
+
+fn is_placeholder(secret: &str) -> bool {
+    secret == MASK
+        || (secret.starts_with(['$', '<', '{', '%'])
+            && secret.chars().all(|c| c.is_alphabetic() || "$<>{}%_-".contains(c)))
+        || secret.chars().all(|c| matches!(c, '*' | '.' | '…'))
+}
+
+/// Tells a key from a name such as `SESSION_SIGNING_KEY_V2`.
+fn looks_random(secret: &str) -> bool {
+    let switches = secret
+        .as_bytes()
+        .windows(2)
+        .filter(|pair| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic())
+        .count();
+    switches >= 2 || (switches == 1 && secret.len() >= 32 && !secret.contains(['_', '-']))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_pattern_compiles() {
+        assert!(SHAPES.iter().all(|shape| Regex::new(shape.pattern).is_ok()));
+    }
+
+    #[test]
+    fn credentials_are_masked_and_the_rest_is_kept() {
+        let random = "a1B2c3D4e5".repeat(4);
+        for secret in [
+            format!("ghp_{random}"),
+            format!("glpat-{random}"),
+            format!("sk-ant-api03-{random}"),
+            format!("xoxb-{random}"),
+            format!("AKIA{}", "Z7".repeat(8)),
+            format!("-----BEGIN RSA PRIVATE KEY-----\n{random}\n-----END RSA PRIVATE KEY-----"),
+        ] {
+            assert_eq!(mask(&format!("use {secret} here")), "use [redacted] here");
+        }
+        assert_eq!(mask("postgres://app:p@ss1@db/x"), "postgres://app:[redacted]@db/x");
+        assert_eq!(mask(&format!("API_KEY={random}")), "API_KEY=[redacted]");
+    }
+
+    #[test]
+    fn talk_about_credentials_is_not_one() {
+        for text in [
+            "postgres://app:$DB_PASSWORD@db/x and postgres://app:[redacted]@db/x",
+            "https://example.com:8080/a@b",
+            "Use the task-scheduler-with-retries-and-backoff module",
+            "token: SESSION_SIGNING_KEY_V2, and tokens start with ghp_",
+        ] {
+            assert_eq!(find(text), None, "{text}");
+        }
+    }
+}
