@@ -1,0 +1,179 @@
+//! The `## q-<slug>` block of `queue/` and `closed/`, and the fields that pages share with it.
+
+use super::Written;
+use super::decision::{Closure, Decision, Note, Question};
+use super::fields::{self, Field, Lines};
+use super::name::{Id, Slug};
+use super::version::{Authority, Stamp, Version};
+
+const PENDING: &str = "pending";
+const ADVISORY: &str = "advisory:";
+
+pub(super) fn render(decision: &Decision) -> String {
+    let mut out = Lines::default();
+    out.line(format_args!("## q-{}", decision.name()));
+    render_header(decision, &mut out);
+    if let Some(closure) = &decision.closure {
+        out.field("Closed", &closure.closed);
+        out.field("Reason", &closure.reason);
+        if let Some(reply) = &closure.reply {
+            out.text("Reply", reply);
+        }
+        out.each("Folded into", &closure.folded_into);
+    } else if decision.versions.is_empty() {
+        out.field("Answer", PENDING);
+    }
+    for (_, version) in decision.newest_first() {
+        render_version(version, &mut out);
+    }
+    out.0
+}
+
+/// Everything that is not part of a version or a closure.
+pub(super) fn render_header(decision: &Decision, out: &mut Lines) {
+    out.field("Id", &decision.id);
+    out.each("Also named", decision.names.iter().skip(1));
+    if let Some(question) = &decision.question {
+        out.field("Asked", &question.asked);
+        if !decision.is_page {
+            out.field("Question", &question.text);
+        }
+        let options: Vec<_> = question.options.iter().cloned().map(Some).collect();
+        if !decision.is_page || !options.is_empty() {
+            out.field("Options", fields::join_list(&options));
+        }
+        if !decision.is_page || question.recommendation.is_some() {
+            let recommendation = std::slice::from_ref(&question.recommendation);
+            out.field("Recommendation", fields::join_list(recommendation));
+        }
+    }
+    for (key, value) in &decision.notes {
+        out.field(key, value);
+    }
+}
+
+pub(super) fn render_version(version: &Version, out: &mut Lines) {
+    match (&version.ruling.position, version.ruling.authority) {
+        (None, _) => out.field("Retired", "yes"),
+        (Some(position), authority) => {
+            let is_keyword = is_pending(position) || strip_advisory(position).is_some();
+            let position = fields::escape_if(is_keyword, position);
+            match authority {
+                Authority::Binding => out.text("Answer", &position),
+                Authority::Advisory => out.text("Answer", &format!("{ADVISORY} {position}")),
+            }
+        }
+    }
+    version.render_details(out);
+}
+
+pub(super) fn parse(text: &str) -> Result<(Decision, Vec<Written>), String> {
+    let lines = fields::numbered(text);
+    let start = lines.iter().position(|(_, line)| !line.trim().is_empty()).ok_or("it is empty")?;
+    let heading = lines[start].1.trim().to_lowercase();
+    let name = heading
+        .strip_prefix("## q-")
+        .and_then(Slug::from_text)
+        .ok_or("it does not open with a `## q-<slug>` line")?;
+    let fields = fields::read(&lines[start + 1..])?;
+    let has = |key: &str| fields.iter().any(|field| field.key.eq_ignore_ascii_case(key));
+    if !["Answer", "Retired", "Closed"].into_iter().any(has) {
+        return Err("it has no `- Answer:` line".to_owned());
+    }
+    let mut reader = Reader::default();
+    fields.iter().try_for_each(|field| reader.read(field))?;
+    if reader.question.text.is_empty() {
+        return Err("it has no `- Question:` line".to_owned());
+    }
+    Ok(reader.finish(name, true))
+}
+
+/// Sorts fields into the header, the closure and the versions.
+#[derive(Default)]
+pub(super) struct Reader {
+    id: Option<Id>,
+    other_names: Vec<Slug>,
+    pub question: Question,
+    notes: Vec<(String, String)>,
+    closure: Option<Closure>,
+    /// A version's details belong to the last one here.
+    pub versions: Vec<Written>,
+}
+
+impl Reader {
+    pub fn read(&mut self, field: &Field) -> Result<(), String> {
+        if let Some(Written { version, seal, .. }) = self.versions.last_mut()
+            && version.read_detail(field, seal)?
+        {
+            return Ok(());
+        }
+        let value = field.line_value();
+        match (field.key.to_lowercase().as_str(), &mut self.closure) {
+            ("id", _) => self.id = Some(field.id()?),
+            ("also named", _) => self.other_names.extend(Slug::from_text(&value)),
+            ("asked", _) => self.question.asked = Stamp::parse(&value),
+            ("question", _) => self.question.text = value,
+            ("options", _) => {
+                self.question.options = fields::split_list(&value).into_iter().flatten().collect();
+            }
+            ("recommendation", _) => self.question.recommendation = fields::list_item(&value),
+            ("answer", _) => self.versions.extend(answer(field)),
+            ("retired", _) => self.versions.push(unsealed(Version::default(), field)),
+            ("closed", closure) => {
+                *closure = Some(Closure { closed: Stamp::parse(&value), ..Closure::default() });
+            }
+            ("reason", Some(closure)) => closure.reason = value,
+            ("reply", Some(closure)) => closure.reply = Some(field.text_value()),
+            ("folded into", Some(closure)) => closure.folded_into = Some(field.id()?),
+            // What is left of a version whose answer was reset to pending.
+            _ if Version::default().read_detail(field, &mut None)? => {}
+            (key, _) => {
+                let known =
+                    Note::ALL.map(Note::key).into_iter().find(|k| k.eq_ignore_ascii_case(key));
+                self.notes.push((known.unwrap_or(&field.key).to_owned(), value));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn finish(self, name: Slug, has_question: bool) -> (Decision, Vec<Written>) {
+        let question = has_question.then_some(self.question);
+        let id = self
+            .id
+            .or_else(|| question.as_ref()?.ids().next())
+            .unwrap_or_else(|| Id::derive(["page", name.as_str()]));
+        let mut decision = Decision::new(id, name, question);
+        decision.names.extend(self.other_names);
+        decision.notes.extend(self.notes);
+        decision.closure = self.closure;
+        (decision, self.versions)
+    }
+}
+
+fn answer(field: &Field) -> Option<Written> {
+    let mut version = Version::default();
+    let mut value = field.text_value();
+    if let Some(rest) = strip_advisory(&value) {
+        version.ruling.authority = Authority::Advisory;
+        value = rest.trim_start().to_owned();
+    }
+    if value.is_empty() || is_pending(&value) {
+        return None;
+    }
+    version.ruling.position = Some(fields::unescape(&value));
+    Some(unsealed(version, field))
+}
+
+fn unsealed(version: Version, field: &Field) -> Written {
+    Written { version, seal: None, is_body: false, quote: field.raw.clone(), lines: field.lines }
+}
+
+/// Only the first line counts, so that a note added under a pending answer does not become one.
+fn is_pending(value: &str) -> bool {
+    value.lines().next().is_some_and(|line| line.trim().eq_ignore_ascii_case(PENDING))
+}
+
+fn strip_advisory(value: &str) -> Option<&str> {
+    let (prefix, rest) = value.split_at_checked(ADVISORY.len())?;
+    prefix.eq_ignore_ascii_case(ADVISORY).then_some(rest)
+}

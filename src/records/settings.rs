@@ -1,0 +1,90 @@
+//! `config.toml`: the settings that a team shares.
+//!
+//! It arrives with the clone, so nothing in it may name a program, a host or a permission.
+
+use serde::{Deserialize, Serialize};
+use toml_edit::{Array, DocumentMut, value};
+
+pub const PATH: &str = "config.toml";
+/// The newest format that this build reads, and the one that it writes.
+pub const FORMAT: i64 = 1;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub format: i64,
+    /// Whether answers bind only once they are merged upstream.
+    pub review: bool,
+    /// Globs of more documents to read.
+    pub sources: Vec<String>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { format: FORMAT, review: false, sources: Vec::new() }
+    }
+}
+
+impl Settings {
+    /// Of a newer format only the number is read, since its other keys may mean anything.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let document = document(text)?;
+        let format = document.get("format").and_then(|item| item.as_integer());
+        let mut settings = Self {
+            format: format.filter(|&n| n >= 1).ok_or("`format` is missing or not a number")?,
+            ..Self::default()
+        };
+        if settings.format > FORMAT {
+            return Ok(settings);
+        }
+        if let Some(item) = document.get("review") {
+            settings.review = item.as_bool().ok_or("`review` is not true or false")?;
+        }
+        if let Some(item) = document.get("sources") {
+            let globs = item.as_array().and_then(|array| {
+                array.iter().map(|glob| glob.as_str().map(str::to_owned)).collect()
+            });
+            settings.sources = globs.ok_or("`sources` is not a list of strings")?;
+        }
+        Ok(settings)
+    }
+
+    /// Writes these settings into the file's `previous` text, keeping comments and unknown keys.
+    pub fn render(&self, previous: &str) -> String {
+        let mut document = document(previous).unwrap_or_default();
+        let before = Self::parse(previous).ok();
+        if before.is_none() {
+            document["format"] = value(self.format);
+        }
+        if before.as_ref().is_none_or(|before| before.review != self.review) {
+            document["review"] = value(self.review);
+        }
+        if before.as_ref().is_none_or(|before| before.sources != self.sources) {
+            document["sources"] = value(self.sources.iter().collect::<Array>());
+        }
+        document.to_string()
+    }
+}
+
+fn document(text: &str) -> Result<DocumentMut, String> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        format!("line {}: {}", before.matches('\n').count() + 1, error.message().trim())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_keeps_comments_and_unknown_keys() {
+        let before = "# ours\nformat = 1\nreview = false\ncolour = 'red'\n";
+        let settings = Settings { review: true, ..Settings::default() };
+        assert_eq!(settings.render(before), before.replace("false", "true"));
+    }
+
+    #[test]
+    fn a_newer_format_is_recognised_whatever_else_changed() {
+        assert_eq!(Settings::parse("format = 2\nreview = 'strict'").map(|s| s.format), Ok(2));
+    }
+}
