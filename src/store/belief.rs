@@ -1,0 +1,182 @@
+//! What to believe about a decision, given what was believed before and what its files say now.
+//!
+//! This is where "an answer is written once" is enforced. It is pure: no git, no cache.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::entry::{Act, Breach, Entry, Place};
+use crate::git::Oid;
+use crate::records::{Decision, File, Folder, Id, Stamp, Version, Written};
+use crate::text;
+
+/// One of a decision's files after a commit.
+pub(super) struct Seen {
+    pub path: String,
+    pub blob: Oid,
+    pub file: File,
+}
+
+/// `None` if there is neither an earlier belief nor a file.
+pub(super) fn after_commit(before: Option<Entry>, files: &[Seen], act: &Act) -> Option<Entry> {
+    let shown = files.iter().map(|seen| seen.file.decision.clone()).reduce(|a, b| a.join(&b));
+    let mut entry = before.or_else(|| Some(first_sight(shown.clone()?, act)))?;
+    let mut is_edited = shown.is_some_and(|shown| !adopt_header(&mut entry.decision, shown));
+
+    let written =
+        || files.iter().flat_map(|seen| seen.file.versions.iter().map(move |w| (seen, w)));
+    let mut present = BTreeMap::new();
+    for (seen, written) in written().filter(|(_, written)| written.is_intact()) {
+        present.insert(entry.decision.add(written.version.clone()), place(seen, written));
+    }
+    for (seen, written) in written() {
+        let id = if written.is_body {
+            let is_new = entry.files.get(&seen.path) != Some(&seen.blob);
+            page_body(&mut entry.decision, written, is_new, act)
+        } else if written.is_intact() || seen.file.folder == Folder::Wiki {
+            continue;
+        } else {
+            let id = answer_by_hand(&mut entry, written, act);
+            is_edited |= id.is_none();
+            id
+        };
+        present.extend(id.map(|id| (id, place(seen, written))));
+    }
+
+    if written().next().is_some() {
+        entry.answered.get_or_insert_with(|| act.clone());
+    }
+    let heads = entry.decision.head_ids();
+    let is_removed = !heads.iter().all(|head| present.contains_key(head))
+        || (heads.is_empty() && entry.answered.is_some());
+    entry.breach = match entry.breach {
+        Some(earlier) if is_edited || is_removed => Some(earlier),
+        _ if is_edited => Some(Breach::Edited(act.clone())),
+        _ => is_removed.then(|| Breach::Removed(act.clone())),
+    };
+    if !is_edited {
+        entry.places.extend(present);
+    }
+    entry.places.retain(|id, _| heads.contains(id));
+    entry.files = files.iter().map(|seen| (seen.path.clone(), seen.blob)).collect();
+    entry.is_deleted = files.is_empty();
+    entry.names.extend(entry.decision.names.iter().cloned());
+    Some(entry)
+}
+
+/// Joins the local branch's belief with upstream's. `base` is the belief where the two part.
+pub(super) fn across_tips(
+    local: Option<Entry>,
+    base: Option<&Entry>,
+    upstream: Option<&Entry>,
+) -> Option<Entry> {
+    let files = local.as_ref().map(|local| local.files.clone()).unwrap_or_default();
+    let mut entry = match (local, upstream) {
+        (local, _) if upstream == base => local?,
+        (local, None) => local?,
+        (Some(local), Some(upstream))
+            if upstream.breach.is_some() && local.breach.is_none() && local.answered.is_some() =>
+        {
+            Entry { upstream_breach: upstream.breach.clone(), ..local }
+        }
+        (Some(local), Some(upstream)) if Some(&local) != base => join(local, upstream),
+        // Taking the only side that changed lets a line that was deleted by hand stay deleted.
+        (_, Some(upstream)) => upstream.clone(),
+    };
+    let is_published = |id: &Id| upstream.is_some_and(|up| up.decision.versions.contains_key(id));
+    entry.unpublished =
+        entry.decision.versions.keys().filter(|id| !is_published(id)).cloned().collect();
+    entry.files = files;
+    Some(entry)
+}
+
+fn join(mut local: Entry, upstream: &Entry) -> Entry {
+    local.decision = local.decision.join(&upstream.decision);
+    local.is_deleted &= upstream.is_deleted;
+    local.places.extend(upstream.places.clone());
+    local.names.extend(upstream.names.iter().cloned());
+    local.answered = upstream.answered.clone().or(local.answered);
+    local.breach = local.breach.or_else(|| upstream.breach.clone());
+    local.created = local.created.min(upstream.created);
+    let only_local = local.commits.iter().filter(|commit| !upstream.commits.contains(commit));
+    local.commits = upstream.commits.iter().chain(only_local).copied().collect();
+    local
+}
+
+fn first_sight(decision: Decision, act: &Act) -> Entry {
+    Entry {
+        decision,
+        files: BTreeMap::new(),
+        is_deleted: false,
+        places: BTreeMap::new(),
+        names: BTreeSet::new(),
+        answered: None,
+        breach: None,
+        upstream_breach: None,
+        unpublished: BTreeSet::new(),
+        created: act.time,
+        commits: Vec::new(),
+    }
+}
+
+/// Takes everything but the versions from the files. False if that would put another question
+/// above an answer in the queue, which changes the answer's meaning as surely as editing it.
+fn adopt_header(believed: &mut Decision, mut shown: Decision) -> bool {
+    let wording = |decision: &Decision| decision.question.as_ref().map(|q| text::fold(&q.text));
+    if !believed.versions.is_empty() && !shown.is_page && wording(&shown) != wording(believed) {
+        return false;
+    }
+    for version in std::mem::take(&mut believed.versions).into_values() {
+        shown.add(version);
+    }
+    *believed = shown;
+    true
+}
+
+/// The version that a page's body stands for. A body that history does not hold in force is a
+/// correction by the commit's author.
+fn page_body(decision: &mut Decision, body: &Written, is_new: bool, act: &Act) -> Option<Id> {
+    let ruling = &body.version.ruling;
+    let same_head = decision
+        .heads()
+        .into_iter()
+        .find(|(id, head)| Version { ruling: ruling.clone(), ..(*head).clone() }.id() == **id);
+    if let Some((id, _)) = same_head {
+        return Some(id.clone());
+    }
+    if !is_new {
+        return None;
+    }
+    // A squash can hide the version that was edited, but other clones still hold it.
+    let unseen = body.seal.iter().filter(|seal| !decision.versions.contains_key(seal));
+    let supersedes = decision.head_ids().into_iter().chain(unseen.cloned()).collect();
+    Some(decision.add(Version {
+        ruling: ruling.clone(),
+        supersedes,
+        decided: BTreeSet::from([Stamp::new(act.time, &act.author)]),
+        reason: None,
+    }))
+}
+
+/// An `Answer:` line that this tool did not write counts only as a question's first answer.
+fn answer_by_hand(entry: &mut Entry, written: &Written, act: &Act) -> Option<Id> {
+    let mut version = written.version.clone();
+    if entry.decision.versions.contains_key(&version.id()) {
+        return Some(version.id());
+    }
+    if written.seal.is_some() || entry.answered.is_some() {
+        return None;
+    }
+    if version.decided.is_empty() {
+        version.decided.insert(Stamp::new(act.time, &act.author));
+    }
+    Some(entry.decision.add(version))
+}
+
+fn place(seen: &Seen, written: &Written) -> Place {
+    Place {
+        path: seen.path.clone(),
+        blob: seen.blob,
+        lines: written.lines,
+        quote: written.quote.clone(),
+    }
+}

@@ -1,0 +1,206 @@
+//! What history supports, kept in the cache so that each commit is read only once.
+//!
+//! The *trunk* is the first-parent history of the local branch (of upstream, if there is none).
+//! `beliefs` holds each item as of every trunk commit that changed it, so the trunk can be wound
+//! back to wherever a moved ref parts from it. Upstream's own commits are replayed in memory from
+//! the *fork*, and `entries` is the join of both. All of it is a pure function of the two tips.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::replay::{self, Item};
+use super::{Store, belief};
+use crate::cache::{Db, to_json};
+use crate::error::Result;
+use crate::git::{Commit, Oid};
+use crate::records::Slug;
+use crate::text;
+
+const SCHEMA: &str = "
+    CREATE TABLE trunk (store, depth, id, tree, PRIMARY KEY (store, depth)) WITHOUT ROWID;
+    CREATE INDEX trunk_by_id ON trunk (store, id);
+    CREATE TABLE beliefs (store, key, depth, item, PRIMARY KEY (store, key, depth));
+    CREATE INDEX beliefs_by_depth ON beliefs (store, depth);
+    CREATE TABLE entries (store, key, state, revision, item, PRIMARY KEY (store, key));
+    CREATE INDEX entries_by_state ON entries (store, state);
+    CREATE INDEX entries_by_revision ON entries (store, revision);
+    CREATE TABLE handles (store, handle, key, PRIMARY KEY (store, handle, key)) WITHOUT ROWID;
+    CREATE INDEX handles_by_key ON handles (store, key);
+";
+
+/// The `state` of a malformed file, and the handle of every entry that upstream has breached.
+pub(super) const MALFORMED: &str = "malformed";
+pub(super) const BREACHED_UPSTREAM: &str = "!upstream";
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Inputs {
+    local: Option<Oid>,
+    upstream: Option<Oid>,
+    shallow: Vec<Oid>,
+}
+
+/// How the two tips stand to one another.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Shape {
+    /// Counts refreshes, so that the index can ask what changed since it last looked.
+    pub revision: i64,
+    /// The number of commits on the trunk.
+    pub length: i64,
+    /// How many of them upstream has too.
+    pub fork: i64,
+    /// The number of upstream's commits beyond the fork, and the keys that they change.
+    pub behind: usize,
+    upstream_keys: BTreeSet<String>,
+}
+
+pub(super) struct Catalog<'a> {
+    pub store: &'a Store,
+    pub db: &'a Db<'a>,
+}
+
+impl Catalog<'_> {
+    pub fn refresh(&self, local: Option<Oid>, upstream: Option<Oid>) -> Result<Shape> {
+        self.db.define("catalog", SCHEMA)?;
+        let subject = format!("shape of {}", self.store.key);
+        let shape = || Ok(self.db.note::<Shape>(&subject)?.unwrap_or_default());
+        let inputs = Inputs { local, upstream, shallow: self.store.repo.shallow_boundary()? };
+        self.db.refresh(&format!("tips of {}", self.store.key), &inputs, |previous| {
+            let mut dirty = BTreeSet::new();
+            if previous.is_some_and(|previous| previous.shallow != inputs.shallow) {
+                self.wind_back(0, &mut dirty)?;
+            }
+            self.db.set_note(&subject, &self.rebuild(&inputs, shape()?, dirty)?)
+        })?;
+        shape()
+    }
+
+    fn rebuild(&self, inputs: &Inputs, old: Shape, mut dirty: BTreeSet<String>) -> Result<Shape> {
+        let (repo, store) = (&self.store.repo, &self.store.key);
+        let (mut length, commits) = self.off_trunk(inputs.local.or(inputs.upstream), inputs)?;
+        self.wind_back(length, &mut dirty)?;
+        let mut tree = self.tree_at(length)?;
+        for commit in commits {
+            let items = replay::step(repo, tree, &commit, |key| self.belief(key, length))?;
+            (length, tree) = (length + 1, Some(commit.tree));
+            let row = (store, length, commit.id.to_string(), commit.tree.to_string());
+            self.db.run("INSERT INTO trunk VALUES (?, ?, ?, ?)", row)?;
+            for (key, item) in items {
+                let row = (store, &key, length, to_json(&item)?);
+                self.db.run("INSERT INTO beliefs VALUES (?, ?, ?, ?)", row)?;
+                dirty.insert(key);
+            }
+        }
+
+        let (fork, commits) = self.off_trunk(inputs.upstream, inputs)?;
+        let mut upstream: BTreeMap<String, Item> = BTreeMap::new();
+        let mut tree = self.tree_at(fork)?;
+        for commit in &commits {
+            let before =
+                |key: &str| upstream.get(key).cloned().map_or_else(|| self.belief(key, fork), Ok);
+            upstream.extend(replay::step(repo, tree, commit, before)?);
+            tree = Some(commit.tree);
+        }
+
+        let shape = Shape {
+            revision: old.revision + 1,
+            length,
+            fork,
+            behind: commits.len(),
+            upstream_keys: upstream.keys().cloned().collect(),
+        };
+        dirty.extend(self.keys_changed(old.fork.min(fork), old.fork.max(fork))?);
+        dirty.extend(old.upstream_keys.into_iter().chain(upstream.keys().cloned()));
+        for key in dirty {
+            let item = self.join(&key, &shape, upstream.remove(&key))?;
+            self.publish(&key, &item, shape.revision)?;
+        }
+        Ok(shape)
+    }
+
+    /// The depth at which `tip`'s history leaves the trunk, and its commits from there on.
+    fn off_trunk(&self, tip: Option<Oid>, inputs: &Inputs) -> Result<(i64, Vec<Commit>)> {
+        let (mut commits, mut next, mut depth) = (Vec::new(), tip, 0);
+        while let Some(id) = next {
+            let sql = "SELECT depth FROM trunk WHERE store = ? AND id = ?";
+            if let Some(found) = self.db.value(sql, (&self.store.key, id.to_string()))? {
+                depth = found;
+                break;
+            }
+            let commit = self.store.repo.commit(id)?;
+            next = commit.parents.first().copied().filter(|_| !inputs.shallow.contains(&id));
+            commits.push(commit);
+        }
+        commits.reverse();
+        Ok((depth, commits))
+    }
+
+    fn wind_back(&self, depth: i64, dirty: &mut BTreeSet<String>) -> Result<()> {
+        dirty.extend(self.keys_changed(depth, i64::MAX)?);
+        self.db
+            .run("DELETE FROM beliefs WHERE store = ? AND depth > ?", (&self.store.key, depth))?;
+        self.db.run("DELETE FROM trunk WHERE store = ? AND depth > ?", (&self.store.key, depth))
+    }
+
+    pub fn keys_changed(&self, after: i64, up_to: i64) -> Result<Vec<String>> {
+        let sql = "SELECT key FROM beliefs INDEXED BY beliefs_by_depth
+                   WHERE store = ? AND depth > ? AND depth <= ?";
+        let rows = self.db.rows(sql, (&self.store.key, after, up_to))?;
+        Ok(rows.into_iter().map(|(key,)| key).collect())
+    }
+
+    pub fn tree_at(&self, depth: i64) -> Result<Option<Oid>> {
+        let sql = "SELECT json_quote(tree) FROM trunk WHERE store = ? AND depth = ?";
+        self.db.json(sql, (&self.store.key, depth))
+    }
+
+    pub fn belief(&self, key: &str, depth: i64) -> Result<Item> {
+        let sql = "SELECT item FROM beliefs WHERE store = ? AND key = ? AND depth <= ?
+                   ORDER BY depth DESC LIMIT 1";
+        Ok(self.db.json(sql, (&self.store.key, key, depth))?.unwrap_or(Item::Nothing))
+    }
+
+    fn join(&self, key: &str, shape: &Shape, upstream: Option<Item>) -> Result<Item> {
+        let (local, base) = (self.belief(key, shape.length)?, self.belief(key, shape.fork)?);
+        let upstream = upstream.unwrap_or_else(|| base.clone());
+        if ![&local, &upstream].iter().any(|item| matches!(item, Item::Decision(_))) {
+            return Ok(if upstream == base { local } else { upstream });
+        }
+        let [local, base, upstream] = [local, base, upstream].map(Item::into_entry);
+        let joined = belief::across_tips(local, base.as_ref(), upstream.as_ref());
+        Ok(joined.map_or(Item::Nothing, |entry| Item::Decision(Box::new(entry))))
+    }
+
+    fn publish(&self, key: &str, item: &Item, revision: i64) -> Result<()> {
+        let store = &self.store.key;
+        let mut handles = BTreeSet::new();
+        let (state, json) = match item {
+            Item::Decision(entry) => {
+                handles.extend(entry.names.iter().map(Slug::to_string));
+                handles.extend(entry.decision.wordings().map(wording_handle));
+                handles.extend(entry.upstream_breach.iter().map(|_| BREACHED_UPSTREAM.to_owned()));
+                (entry.state().as_str(), Some(to_json(entry)?))
+            }
+            Item::Malformed(malformed) => {
+                // Its name stays taken, so that no new record is written over it.
+                let file_name = key.rsplit('/').next().unwrap_or(key);
+                let stem = file_name.split('.').next().and_then(Slug::from_text);
+                handles.extend(stem.iter().map(Slug::to_string));
+                (MALFORMED, Some(to_json(malformed)?))
+            }
+            Item::Nothing => ("nothing", None),
+        };
+        let row = (store, key, state, revision, json);
+        self.db.run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)?;
+        let forget = "DELETE FROM handles INDEXED BY handles_by_key WHERE store = ? AND key = ?";
+        self.db.run(forget, (store, key))?;
+        handles.iter().try_for_each(|handle| {
+            self.db.run("INSERT INTO handles VALUES (?, ?, ?)", (store, handle, key))
+        })
+    }
+}
+
+/// A handle finds entries: a name, or one of these for each wording of a question.
+pub(super) fn wording_handle(question: &str) -> String {
+    format!("?{}", text::fold(question))
+}

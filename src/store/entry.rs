@@ -1,0 +1,133 @@
+//! A decision together with what history says about it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use crate::git::{Commit, Oid};
+use crate::records::{Decision, Id, Slug, Standing, date_of};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    /// Holds every version that history supports, whether or not the files still do.
+    pub decision: Decision,
+    /// Its files on the local branch. A merge made by hand can leave more than one.
+    pub files: BTreeMap<String, Oid>,
+    /// Whether it has no file, here or upstream.
+    pub is_deleted: bool,
+    /// Where each unsuperseded version was last seen intact.
+    pub places: BTreeMap<Id, Place>,
+    /// Every name it has had. None of them is ever given to another decision.
+    pub names: BTreeSet<Slug>,
+    /// The commit that first answered it.
+    pub answered: Option<Act>,
+    /// Set while its files deny a version that history supports.
+    pub breach: Option<Breach>,
+    /// A breach upstream of an answer that is intact here.
+    pub upstream_breach: Option<Breach>,
+    /// The versions that upstream does not have.
+    pub unpublished: BTreeSet<Id>,
+    /// When it first appeared, in seconds since 1970.
+    pub created: i64,
+    /// The commits that touched it, oldest first.
+    pub commits: Vec<Oid>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub path: String,
+    pub blob: Oid,
+    pub lines: [usize; 2],
+    pub quote: String,
+}
+
+/// Who did something, when, and in which commit.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Act {
+    pub commit: Oid,
+    pub author: String,
+    pub time: i64,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Breach {
+    Edited(Act),
+    Removed(Act),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Malformed {
+    pub path: String,
+    pub problem: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Pending,
+    /// In force, and still in the queue.
+    Answered,
+    /// In force, on a page.
+    Page,
+    Conflict,
+    /// Its answer was edited or removed with plain git. It is not cited until a person settles it.
+    Held,
+    Retired,
+    Discarded,
+    /// An unanswered question whose file was deleted, or a page that states no position.
+    Empty,
+}
+
+impl Entry {
+    pub fn state(&self) -> State {
+        if self.breach.is_some() {
+            return State::Held;
+        }
+        match self.decision.standing() {
+            Standing::Pending if self.is_deleted || self.decision.is_page => State::Empty,
+            Standing::Pending => State::Pending,
+            Standing::Discarded(_) => State::Discarded,
+            Standing::InForce(..) if self.decision.is_page => State::Page,
+            Standing::InForce(..) => State::Answered,
+            Standing::Retired(_) => State::Retired,
+            Standing::Conflict(_) => State::Conflict,
+        }
+    }
+}
+
+impl State {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Answered => "answered",
+            Self::Page => "page",
+            Self::Conflict => "conflict",
+            Self::Held => "held",
+            Self::Retired => "retired",
+            Self::Discarded => "discarded",
+            Self::Empty => "empty",
+        }
+    }
+}
+
+impl From<&Commit> for Act {
+    fn from(commit: &Commit) -> Self {
+        Self { commit: commit.id, author: commit.author.clone(), time: commit.time }
+    }
+}
+
+impl fmt::Display for Act {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "by {} on {} in commit {}", self.author, date_of(self.time), self.commit.short())
+    }
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Edited(act) => write!(f, "its answer was edited by hand {act}"),
+            Self::Removed(act) => write!(f, "its answer was removed {act}"),
+        }
+    }
+}

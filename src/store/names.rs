@@ -1,0 +1,81 @@
+//! From a name to a decision and back. A name that two decisions share means neither.
+
+use super::{Entry, Snapshot};
+use crate::error::{Error, Result};
+use crate::records::{Decision, Id, Slug};
+
+impl Snapshot<'_> {
+    /// Every entry that `name` could mean: a slug with or without `q-`, `<slug>.<id>`, or an id.
+    pub fn named(&self, name: &str) -> Result<Vec<Entry>> {
+        let name = bare_name(name);
+        let (slug, id) = name.split_once('.').map_or((&*name, None), |(slug, id)| (slug, Some(id)));
+        for slug in slug.strip_prefix("q-").into_iter().chain([slug]) {
+            let mut entries = self.by_handle(slug)?;
+            entries.retain(|entry| id.is_none_or(|id| entry.decision.id.as_str() == id));
+            if entries.iter().any(|entry| !entry.is_deleted || entry.answered.is_some()) {
+                entries.retain(|entry| !entry.is_deleted || entry.answered.is_some());
+            }
+            if !entries.is_empty() {
+                return Ok(entries);
+            }
+        }
+        Ok(Id::parse(&name).map(|id| self.get(&id)).transpose()?.flatten().into_iter().collect())
+    }
+
+    /// The one entry that `name` means.
+    pub fn resolve(&self, name: &str) -> Result<Entry> {
+        self.require()?;
+        let mut entries = self.named(name)?;
+        if entries.len() <= 1 {
+            return entries.pop().map_or_else(|| Err(self.unknown(name)?), Ok);
+        }
+        let error = Error::refused(format!("{name} names {} decisions", entries.len()));
+        Err(entries.iter().fold(error, |error, Entry { decision, .. }| {
+            let about = decision.wordings().next().unwrap_or("a page");
+            error.hint(format!("use q-{}.{} for: {about}", decision.name(), decision.id))
+        }))
+    }
+
+    /// The shortest name that means this decision alone, without `q-`.
+    pub fn label(&self, decision: &Decision) -> Result<String> {
+        let name = decision.name();
+        let is_shared = self.by_handle(name.as_str())?.iter().any(|other| {
+            other.decision.id != decision.id && (!other.is_deleted || other.answered.is_some())
+        });
+        Ok(if is_shared { format!("{name}.{}", decision.id) } else { name.to_string() })
+    }
+
+    pub fn is_taken(&self, name: &Slug) -> Result<bool> {
+        let sql = "SELECT 1 FROM handles WHERE store = ? AND handle = ?";
+        Ok(self.db.value::<i64>(sql, (self.store.key(), name.as_str()))?.is_some())
+    }
+
+    fn unknown(&self, name: &str) -> Result<Error> {
+        let bare = bare_name(name);
+        let slug = bare.strip_prefix("q-").unwrap_or(&bare);
+        let file = format!("/{slug}.md");
+        if let Some(bad) = self.malformed()?.iter().find(|bad| bad.path.ends_with(&file)) {
+            return Ok(Error::refused(format!("{} is malformed: {}", bad.path, bad.problem))
+                .hint(format!("mend the file on the {} branch", self.store.branch)));
+        }
+        // Slugs begin with a letter or a digit; other handles do not.
+        let sql = "SELECT handle FROM handles WHERE store = ? AND handle GLOB '[a-z0-9]*'";
+        let names: Vec<(String,)> = self.db.rows(sql, [self.store.key()])?;
+        let closest = names
+            .into_iter()
+            .map(|(known,)| (strsim::jaro_winkler(slug, &known), known))
+            .filter(|(likeness, _)| *likeness > 0.85)
+            .max_by(|a, b| a.0.total_cmp(&b.0));
+        Ok(Error::refused(format!("no question or page is named {name}")).hint(match closest {
+            Some((_, known)) => format!("did you mean {known}?"),
+            None => "`git oracle pending` and `git oracle list` show the names".to_owned(),
+        }))
+    }
+}
+
+/// A name as people paste it, in a citation or not.
+fn bare_name(name: &str) -> String {
+    let name = name.trim().to_lowercase();
+    let name = name.strip_prefix("queue ").unwrap_or(&name);
+    name.trim_matches(['[', ']', ' ']).to_owned()
+}

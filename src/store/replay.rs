@@ -1,0 +1,104 @@
+//! Reads one commit of the branch, and works out how it changes what is believed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::belief::{self, Seen};
+use super::entry::{Act, Entry, Malformed};
+use crate::error::Result;
+use crate::git::{Commit, Oid, Repo};
+use crate::records::{self, File, Folder};
+
+/// What is known under one key: a decision's id, or the path of a file that is not one.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Item {
+    Decision(Box<Entry>),
+    Malformed(Malformed),
+    Nothing,
+}
+
+impl Item {
+    pub fn into_entry(self) -> Option<Entry> {
+        match self {
+            Self::Decision(entry) => Some(*entry),
+            _ => None,
+        }
+    }
+}
+
+/// The items that `commit` changes. `before` looks up an item as of its first parent.
+pub(super) fn step(
+    repo: &Repo,
+    parent_tree: Option<Oid>,
+    commit: &Commit,
+    before: impl Fn(&str) -> Result<Item>,
+) -> Result<BTreeMap<String, Item>> {
+    let mut changes = repo.diff(parent_tree, Some(commit.tree))?;
+    changes.retain(|change| Folder::of(&change.path).is_some());
+    changes.sort_by(|a, b| a.path.cmp(&b.path));
+
+    let mut items = BTreeMap::new();
+    let mut touched: BTreeMap<String, Vec<Seen>> = BTreeMap::new();
+    for change in &changes {
+        let path = &change.path;
+        match change.old.map(|blob| read(repo, path, blob)).transpose()? {
+            Some(Ok(file)) => drop(touched.entry(file.decision.id.to_string()).or_default()),
+            Some(Err(_)) => drop(items.insert(path.clone(), Item::Nothing)),
+            None => {}
+        }
+        let Some(blob) = change.new else { continue };
+        match read(repo, path, blob)? {
+            Ok(file) => {
+                let files = touched.entry(file.decision.id.to_string()).or_default();
+                files.push(Seen { path: path.clone(), blob, file });
+            }
+            Err(problem) => {
+                let malformed = Malformed { path: path.clone(), problem };
+                items.insert(path.clone(), Item::Malformed(malformed));
+            }
+        }
+    }
+
+    for (id, mut files) in touched {
+        let act = match files.first() {
+            Some(seen) => Act::from(&origin(repo, commit, &seen.path, seen.blob)?),
+            None => Act::from(commit),
+        };
+        let earlier = before(&id)?.into_entry();
+        for (path, &blob) in earlier.iter().flat_map(|entry| &entry.files) {
+            if changes.binary_search_by(|change| change.path.cmp(path)).is_err()
+                && let Ok(file) = read(repo, path, blob)?
+            {
+                files.push(Seen { path: path.clone(), blob, file });
+            }
+        }
+        if let Some(mut entry) = belief::after_commit(earlier, &files, &act) {
+            entry.commits.push(commit.id);
+            items.insert(id, Item::Decision(Box::new(entry)));
+        }
+    }
+    Ok(items)
+}
+
+fn read(repo: &Repo, path: &str, blob: Oid) -> Result<Result<File, String>> {
+    Ok(repo.text(blob)?.and_then(|text| records::parse(path, &text)))
+}
+
+/// The commit that wrote a blob. Whoever merges a pull request is not the author of its edits.
+fn origin(repo: &Repo, commit: &Commit, path: &str, blob: Oid) -> Result<Commit> {
+    let mut origin = commit.clone();
+    if commit.parents.len() < 2 {
+        return Ok(origin);
+    }
+    'descend: loop {
+        for parent in origin.parents.clone().into_iter().filter(|&id| repo.has_object(id)) {
+            let parent = repo.commit(parent)?;
+            if repo.find(parent.tree, path)? == Some(blob) {
+                origin = parent;
+                continue 'descend;
+            }
+        }
+        return Ok(origin);
+    }
+}

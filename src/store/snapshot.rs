@@ -1,0 +1,175 @@
+//! The store at one moment: the local branch joined with upstream, and look-ups in it.
+
+use super::catalog::{self, Catalog, Shape};
+use super::entry::{Entry, Malformed, State};
+use super::{Store, Tips};
+use crate::cache::{Db, from_json};
+use crate::error::{Error, Result};
+use crate::git::Oid;
+use crate::records::Id;
+use crate::records::settings::{self, Settings};
+
+pub struct Snapshot<'a> {
+    pub store: &'a Store,
+    pub tips: Tips,
+    pub settings: Settings,
+    /// Whether versions bind only once upstream has them.
+    pub is_under_review: bool,
+    settings_problem: Option<Malformed>,
+    pub(super) db: &'a Db<'a>,
+    pub(super) shape: Shape,
+}
+
+impl<'a> Snapshot<'a> {
+    pub(super) fn at(store: &'a Store, db: &'a Db<'a>, tips: Tips) -> Result<Self> {
+        // Before anything else is decoded, since a newer format may mean other things by it.
+        let local = tips.local.map(|tip| read_settings(store, tip)).transpose()?;
+        let upstream = tips.upstream.map(|tip| read_settings(store, tip)).transpose()?;
+
+        let catalog = Catalog { store, db };
+        let shape = catalog.refresh(tips.local, tips.upstream)?;
+        let wants_review = |read: &Option<SettingsFile>| {
+            read.as_ref().is_some_and(|file| file.parsed.as_ref().is_ok_and(|s| s.review))
+        };
+        let is_under_review =
+            wants_review(&upstream) || (wants_review(&local) && store.remote.is_some());
+        let newest = match (local, upstream) {
+            (Some(local), Some(upstream)) if shape.behind > 0 => {
+                let fork = catalog.tree_at(shape.fork)?;
+                let base = fork.map(|tree| store.repo.find(tree, settings::PATH)).transpose()?;
+                Some(if base == Some(upstream.blob) { local } else { upstream })
+            }
+            (local, upstream) => local.or(upstream),
+        };
+        let (settings, settings_problem) = match newest.map(|file| file.parsed).transpose() {
+            Ok(settings) => (settings.unwrap_or_default(), None),
+            Err(problem) => {
+                (Settings::default(), Some(Malformed { path: settings::PATH.to_owned(), problem }))
+            }
+        };
+        Ok(Self { store, tips, settings, is_under_review, settings_problem, db, shape })
+    }
+
+    pub fn exists(&self) -> bool {
+        self.tip().is_some()
+    }
+
+    pub fn require(&self) -> Result<()> {
+        if self.exists() { Ok(()) } else { Err(self.store.absent()) }
+    }
+
+    /// The commit that a write builds on.
+    pub fn tip(&self) -> Option<Oid> {
+        self.tips.local.or(self.tips.upstream)
+    }
+
+    /// The number of commits that only the local branch has, and that only upstream has.
+    pub fn ahead_and_behind(&self) -> (usize, usize) {
+        (usize::try_from(self.shape.length - self.shape.fork).unwrap_or(0), self.shape.behind)
+    }
+
+    /// A file that is not a decision, as text.
+    pub fn file(&self, path: &str) -> Result<Option<String>> {
+        let Some(tip) = self.tip() else { return Ok(None) };
+        let repo = &self.store.repo;
+        let blob = repo.find(repo.commit(tip)?.tree, path)?;
+        Ok(blob.map(|blob| repo.text(blob)).transpose()?.and_then(Result::ok))
+    }
+
+    pub fn get(&self, id: &Id) -> Result<Option<Entry>> {
+        let sql = "SELECT item FROM entries WHERE store = ? AND key = ? AND item NOT NULL";
+        self.db.json(sql, (self.store.key(), id.as_str()))
+    }
+
+    /// Oldest first.
+    pub fn in_states(&self, states: &[State]) -> Result<Vec<Entry>> {
+        let mut entries: Vec<Entry> = Vec::new();
+        for state in states {
+            entries.extend(self.items_in(state.as_str())?);
+        }
+        entries.sort_by_cached_key(|entry| (entry.created, entry.decision.name()));
+        Ok(entries)
+    }
+
+    pub fn count(&self, state: State) -> Result<usize> {
+        let sql = "SELECT count(*) FROM entries WHERE store = ? AND state = ?";
+        let count: Option<u32> = self.db.value(sql, (self.store.key(), state.as_str()))?;
+        Ok(count.unwrap_or(0) as usize)
+    }
+
+    pub fn malformed(&self) -> Result<Vec<Malformed>> {
+        let mut files: Vec<Malformed> = self.items_in(catalog::MALFORMED)?;
+        files.extend(self.settings_problem.clone());
+        Ok(files)
+    }
+
+    pub fn breached_upstream(&self) -> Result<Vec<Entry>> {
+        self.by_handle(catalog::BREACHED_UPSTREAM)
+    }
+
+    /// The entries that hold this very question, in any of their wordings.
+    pub fn by_wording(&self, question: &str) -> Result<Vec<Entry>> {
+        self.by_handle(&catalog::wording_handle(question))
+    }
+
+    /// A number to pass to [`Self::changed_since`] later.
+    pub fn revision(&self) -> i64 {
+        self.shape.revision
+    }
+
+    /// Each id with its entry, or with `None` if it is no more.
+    pub fn changed_since(&self, revision: i64) -> Result<Vec<(String, Option<Entry>)>> {
+        let sql = "SELECT key, item FROM entries INDEXED BY entries_by_revision
+                   WHERE store = ? AND revision > ? AND state != ?";
+        let rows: Vec<(String, Option<String>)> =
+            self.db.rows(sql, (self.store.key(), revision, catalog::MALFORMED))?;
+        let decode = |(key, json): (String, Option<String>)| {
+            Ok((key, json.as_deref().map(from_json).transpose()?))
+        };
+        rows.into_iter().map(decode).collect()
+    }
+
+    fn items_in<T: serde::de::DeserializeOwned>(&self, state: &str) -> Result<Vec<T>> {
+        let sql = "SELECT item FROM entries INDEXED BY entries_by_state
+                   WHERE store = ? AND state = ? ORDER BY key";
+        self.db.all_json(sql, (self.store.key(), state))
+    }
+
+    pub(super) fn by_handle(&self, handle: &str) -> Result<Vec<Entry>> {
+        let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
+                   WHERE store = ? AND handle = ? AND state != ? ORDER BY key";
+        self.db.all_json(sql, (self.store.key(), handle, catalog::MALFORMED))
+    }
+}
+
+struct SettingsFile {
+    blob: Option<Oid>,
+    parsed: Result<Settings, String>,
+}
+
+fn read_settings(store: &Store, tip: Oid) -> Result<SettingsFile> {
+    let (repo, branch) = (&store.repo, &store.branch);
+    let tree = repo.commit(tip)?.tree;
+    let blob = repo.find(tree, settings::PATH)?;
+    let parsed = match blob {
+        Some(blob) => repo.text(blob)?.and_then(|text| Settings::parse(&text)),
+        None if repo.find(tree, "queue")?.or(repo.find(tree, "wiki")?).is_some() => {
+            Err("it is missing".to_owned())
+        }
+        None => {
+            return Err(Error::refused(format!(
+                "the branch {branch} is not a knowledge store: it has no {}",
+                settings::PATH
+            ))
+            .hint("name another branch with `git config oracle.branch <name>`"));
+        }
+    };
+    match parsed {
+        Ok(Settings { format, .. }) if format > settings::FORMAT => Err(Error::failure(format!(
+            "the store on {branch} has format {format}, and this git-oracle reads format {}",
+            settings::FORMAT
+        ))
+        .hint("upgrade git-oracle")),
+        parsed => Ok(SettingsFile { blob, parsed }),
+    }
+}

@@ -1,0 +1,219 @@
+//! The one way to change the store: lock, stage, write objects, and move the ref last.
+
+use std::collections::BTreeMap;
+
+use super::{Snapshot, Store, Tips};
+use crate::cache::{Cache, Db};
+use crate::error::{Error, Result};
+use crate::git::{Attendance, Identity, Oid, WriteLock};
+use crate::records::{self, Decision, Id, Slug, Stamp};
+use crate::{limits, text};
+
+/// Plain git may move the ref, and `git gc` may remove a folder that an object is going into.
+const ATTEMPTS: usize = 8;
+const SUBJECT_WIDTH: usize = 200;
+
+/// One operation's changes, staged in memory. If it stages nothing, no commit is made.
+pub struct Transaction<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    identity: &'a Identity,
+    decisions: BTreeMap<Id, Decision>,
+    files: BTreeMap<String, Option<Vec<u8>>>,
+    subject: String,
+}
+
+#[must_use]
+pub struct Committed<T> {
+    pub value: T,
+    pub commit: Option<Oid>,
+}
+
+/// A transaction that is ready to be written.
+pub(super) struct Staged {
+    pub parent: Option<Oid>,
+    pub files: BTreeMap<String, Option<Vec<u8>>>,
+    pub subject: String,
+}
+
+impl Store {
+    /// Runs `operation` and commits what it staged, or nothing. After a race it is run again on
+    /// the new state, so it must have no effect but on its transaction.
+    pub fn transact<T>(
+        &self,
+        cache: &Cache,
+        identity: &Identity,
+        attendance: Attendance,
+        operation: impl Fn(&mut Transaction) -> Result<T>,
+    ) -> Result<Committed<T>> {
+        let lock = self.repo.lock()?;
+        let mut trouble = Error::failure(format!("{} keeps moving", self.branch))
+            .hint("another program is writing to the branch; try again");
+        for _ in 0..ATTEMPTS {
+            let tips = self.tips()?;
+            let (value, staged, accepted) = cache.with(|db| {
+                let (snapshot, accepted) = self.snapshot_for_writing(db, tips)?;
+                let mut transaction = Transaction::new(&snapshot, identity);
+                let value = operation(&mut transaction)?;
+                Ok((value, transaction.finish()?, accepted))
+            })?;
+            if staged.files.is_empty() {
+                return Ok(Committed { value, commit: None });
+            }
+            self.refuse_if_checked_out()?;
+            let tree = match self.write_tree(&staged) {
+                Ok(Some(tree)) => tree,
+                Ok(None) => return Ok(Committed { value, commit: None }),
+                Err(error) => {
+                    trouble = error;
+                    continue;
+                }
+            };
+            let Staged { parent, subject, .. } = staged;
+            let commit = self.repo.write_commit(tree, parent, &subject, identity, attendance)?;
+            if lock.swap_ref(&self.local_ref(), tips.local, commit)? {
+                // The write stands without this, and the next one records it again.
+                let _ = self.accept(&lock, accepted);
+                return Ok(Committed { value, commit: Some(commit) });
+            }
+        }
+        Err(trouble)
+    }
+
+    /// Builds on upstream's tip where the local branch is only behind it, so that history stays
+    /// linear. Also returns that tip if it can be accepted.
+    fn snapshot_for_writing<'a>(
+        &'a self,
+        db: &'a Db,
+        tips: Tips,
+    ) -> Result<(Snapshot<'a>, Option<Oid>)> {
+        let snapshot = Snapshot::at(self, db, tips)?;
+        if !snapshot.breached_upstream()?.is_empty() {
+            return Ok((snapshot, None));
+        }
+        if let (0, 1..) = snapshot.ahead_and_behind() {
+            let caught_up = Tips { local: tips.upstream, ..tips };
+            return Ok((Snapshot::at(self, db, caught_up)?, tips.upstream));
+        }
+        Ok((snapshot, tips.upstream))
+    }
+
+    /// `None` if the staged files are there already.
+    pub(super) fn write_tree(&self, staged: &Staged) -> Result<Option<Oid>> {
+        let base = staged.parent.map(|id| self.repo.commit(id)).transpose()?.map(|c| c.tree);
+        let tree = self.repo.write_tree(base, &staged.files)?;
+        Ok((Some(tree) != base).then_some(tree))
+    }
+
+    /// Records an upstream tip, so that a later rewrite of it shows.
+    pub(super) fn accept(&self, lock: &WriteLock, tip: Option<Oid>) -> Result<()> {
+        let (Some(remote), Some(tip)) = (&self.remote, tip) else { return Ok(()) };
+        let name = self.accepted_ref(remote);
+        let old = self.repo.read_ref(&name)?;
+        if old != Some(tip) {
+            lock.swap_ref(&name, old, tip)?;
+        }
+        Ok(())
+    }
+
+    /// That work tree would show our commit as staged deletions, and its next commit would undo it.
+    pub(super) fn refuse_if_checked_out(&self) -> Result<()> {
+        let Some(path) = self.repo.checkout_of(&self.local_ref())? else { return Ok(()) };
+        Err(Error::refused(format!("{} is checked out at {}", self.branch, path.display()))
+            .hint("switch that work tree to another branch, then try again"))
+    }
+}
+
+impl<'a> Transaction<'a> {
+    pub(super) fn new(snapshot: &'a Snapshot<'a>, identity: &'a Identity) -> Self {
+        let (decisions, files) = Default::default();
+        Self { snapshot, identity, decisions, files, subject: String::new() }
+    }
+
+    /// Sets the commit's subject. It has no body, so no text can become a trailer.
+    pub fn describe(&mut self, operation: &str, target: &str, reason: &str) {
+        self.subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
+    }
+
+    /// Today, and whoever is writing.
+    pub fn stamp(&self) -> Stamp {
+        Stamp::new(self.identity.time(), &self.identity.author())
+    }
+
+    pub fn put(&mut self, decision: Decision) {
+        self.decisions.insert(decision.id.clone(), decision);
+    }
+
+    /// Stages a file that is not a decision.
+    pub fn put_file(&mut self, path: &str, content: impl Into<Vec<u8>>) {
+        self.files.insert(path.to_owned(), Some(content.into()));
+    }
+
+    /// `wanted`, or the nearest name that has never meant anything.
+    pub fn free_name(&self, wanted: &Slug) -> Result<Slug> {
+        for name in wanted.alternatives() {
+            let is_staged = self.decisions.values().any(|staged| staged.names.contains(&name));
+            if !is_staged && !self.snapshot.is_taken(&name)? {
+                return Ok(name);
+            }
+        }
+        Err(Error::failure("every name is taken"))
+    }
+
+    /// The first of `candidates` that no decision has.
+    pub fn free_id(&self, candidates: impl Iterator<Item = Id>) -> Result<Id> {
+        for id in candidates {
+            if !self.decisions.contains_key(&id) && self.snapshot.get(&id)?.is_none() {
+                return Ok(id);
+            }
+        }
+        Err(Error::failure("every id is taken"))
+    }
+
+    pub(super) fn finish(mut self) -> Result<Staged> {
+        let decisions = std::mem::take(&mut self.decisions);
+        let mut staged_names: BTreeMap<Slug, usize> = BTreeMap::new();
+        for decision in decisions.values() {
+            *staged_names.entry(decision.name()).or_default() += 1;
+            for path in self.snapshot.get(&decision.id)?.into_iter().flat_map(|e| e.files) {
+                self.files.entry(path.0).or_insert(None);
+            }
+        }
+        let malformed = self.snapshot.malformed()?;
+        for decision in decisions.values() {
+            let is_shared = self.move_namesakes_aside(decision, &decisions)?
+                || staged_names[&decision.name()] > 1
+                || malformed.iter().any(|file| file.path == decision.path(false));
+            let (path, content) = (decision.path(is_shared), records::render(decision));
+            if content.len() as u64 > limits::FILE_BYTES {
+                let limit = limits::FILE_BYTES;
+                return Err(Error::refused(format!("{path} would be over {limit} bytes long"))
+                    .hint("retire it, and record what still holds as a new decision"));
+            }
+            self.put_file(&path, content);
+        }
+        Ok(Staged { parent: self.snapshot.tip(), files: self.files, subject: self.subject })
+    }
+
+    /// Where two clones gave one name to different decisions, each file takes its id into its name,
+    /// whichever came first. Returns whether `decision` has such a namesake.
+    fn move_namesakes_aside(
+        &mut self,
+        decision: &Decision,
+        staged: &BTreeMap<Id, Decision>,
+    ) -> Result<bool> {
+        let mut namesakes = self.snapshot.by_handle(decision.name().as_str())?;
+        namesakes.retain(|other| {
+            other.decision.id != decision.id
+                && other.decision.name() == decision.name()
+                && !other.is_deleted
+        });
+        for other in namesakes.iter().filter(|other| !staged.contains_key(&other.decision.id)) {
+            let (plain, qualified) = (other.decision.path(false), other.decision.path(true));
+            if let Some(&blob) = other.files.get(&plain).filter(|_| plain != qualified) {
+                self.files.insert(plain, None);
+                self.put_file(&qualified, self.snapshot.store.repo.blob(blob)?);
+            }
+        }
+        Ok(!namesakes.is_empty())
+    }
+}
