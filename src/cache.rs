@@ -33,11 +33,6 @@ impl Cache {
         Self { path: RefCell::new(Some(path)), connection: RefCell::new(None) }
     }
 
-    /// Where the cache lies, unless it had to be kept in memory.
-    pub fn file(&self) -> Option<PathBuf> {
-        self.path.borrow().clone()
-    }
-
     /// Runs `work` in one transaction, so it may be run more than once: again under the write lock
     /// if something is stale, on a new file if this one is corrupt, and last of all in memory.
     pub fn with<T>(&self, work: impl Fn(&Db) -> Result<T>) -> Result<T> {

@@ -7,9 +7,18 @@ pub const QUESTION_BYTES: usize = 4 * 1024;
 pub const LINE_BYTES: usize = 1024;
 pub const ANSWER_BYTES: usize = 32 * 1024;
 pub const OPTIONS: usize = 32;
+pub const PATHS: usize = 64;
 pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
 /// Lists and quotations inside one another in a Markdown file.
 pub const NESTING: usize = 32;
+
+pub fn check_count(what: &str, count: usize, limit: usize) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::usage(format!("there are {count} {what}; the limit is {limit}"))
+        .hint("keep those that matter most"))
+}
 
 pub fn check_size(what: &str, text: &str, limit: usize) -> Result<()> {
     if text.len() <= limit {

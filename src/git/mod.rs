@@ -1,6 +1,7 @@
 //! All use of gix and of the `git` binary. Absence is `None`, and errors name the operation.
 
 mod binary;
+mod editor;
 mod lock;
 mod objects;
 mod refs;
@@ -38,6 +39,34 @@ impl Repo {
         }
     }
 
+    /// Another repository, whatever `GIT_DIR` says.
+    pub fn open(path: &Path) -> Result<Self> {
+        let options = gix::open::Options::default().cli_overrides(command_line_config());
+        let opened = gix::open_opts(path, options.bail_if_untrusted(true));
+        Self::supported(opened.context(format_args!("open {}", path.display()))?, false)
+    }
+
+    /// Opens the bare repository at `path`, after creating it if there is none.
+    pub fn open_or_create(path: &Path) -> Result<Self> {
+        let is_vacant = |path: &Path| {
+            path.read_dir().map_or(!path.exists(), |mut files| files.next().is_none())
+        };
+        if is_vacant(path) {
+            let attempt = format!("create {}", path.display());
+            let parent = path.parent().unwrap_or(path);
+            std::fs::create_dir_all(parent).context(&attempt)?;
+            // Made aside and moved into place, so that a racing process never sees half of it.
+            let staging = tempfile::tempdir_in(parent).context(&attempt)?;
+            gix::init_bare(staging.path()).context(&attempt)?;
+            if let Err(error) = std::fs::rename(staging.path(), path)
+                && is_vacant(path)
+            {
+                return Err(error).context(&attempt);
+            }
+        }
+        Self::open(path)
+    }
+
     fn supported(mut gix: gix::Repository, is_current: bool) -> Result<Self> {
         // Replaying history reads each tree twice: as a commit's, then as its child's parent's.
         gix.object_cache_size_if_unset(4 * 1024 * 1024);
@@ -59,6 +88,31 @@ impl Repo {
 
     pub fn work_tree(&self) -> Option<&Path> {
         self.gix.workdir()
+    }
+
+    /// The main work tree, also from a linked one. For a bare repository, the repository itself.
+    pub fn main_root(&self) -> PathBuf {
+        let common = real_path(self.gix.common_dir());
+        match (common.parent(), self.work_tree()) {
+            (Some(root), _) if common.ends_with(".git") => root.to_owned(),
+            (_, Some(root)) => real_path(root),
+            _ => common,
+        }
+    }
+
+    /// The current folder, from the root of the work tree.
+    pub fn prefix(&self) -> PathBuf {
+        self.gix.prefix().ok().flatten().map(Path::to_owned).unwrap_or_default()
+    }
+
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        real_path(self.gix.common_dir()) == real_path(other.gix.common_dir())
+    }
+
+    /// A setting as it stands outside any repository.
+    pub fn global_config(key: &str) -> Option<String> {
+        let options = gix::open::Options::default().cli_overrides(command_line_config());
+        Some(gix::config(None, &options).ok()?.string(key)?.to_str_lossy().into_owned())
     }
 
     pub fn config(&self, key: &str) -> Option<String> {
@@ -85,6 +139,11 @@ impl Repo {
         let commits = self.gix.shallow_commits().context("read the shallow file")?;
         Ok(commits.iter().flat_map(|commits| commits.iter().copied().map(Oid)).collect())
     }
+}
+
+/// Unlike `canonicalize`, this gives no `\\?\` prefix on Windows.
+pub fn real_path(path: &Path) -> PathBuf {
+    gix::path::realpath(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The settings of `git -c key=value oracle …`, which gix does not read by itself.

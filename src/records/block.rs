@@ -38,9 +38,8 @@ pub(super) fn render_header(decision: &Decision, out: &mut Lines) {
         if !decision.is_page {
             out.field("Question", &question.text);
         }
-        let options: Vec<_> = question.options.iter().cloned().map(Some).collect();
-        if !decision.is_page || !options.is_empty() {
-            out.field("Options", fields::join_list(&options));
+        if !decision.is_page || !question.options.is_empty() {
+            out.field("Options", super::render_list(&question.options));
         }
         if !decision.is_page || question.recommendation.is_some() {
             let recommendation = std::slice::from_ref(&question.recommendation);
@@ -113,9 +112,7 @@ impl Reader {
             ("also named", _) => self.other_names.extend(Slug::from_text(&value)),
             ("asked", _) => self.question.asked = Stamp::parse(&value),
             ("question", _) => self.question.text = value,
-            ("options", _) => {
-                self.question.options = fields::split_list(&value).into_iter().flatten().collect();
-            }
+            ("options", _) => self.question.options = super::parse_list(&value),
             ("recommendation", _) => self.question.recommendation = fields::list_item(&value),
             ("answer", _) => self.versions.extend(answer(field)),
             ("retired", _) => self.versions.push(unsealed(Version::default(), field)),
@@ -141,7 +138,7 @@ impl Reader {
         let id = self
             .id
             .or_else(|| question.as_ref()?.ids().next())
-            .unwrap_or_else(|| Id::derive(["page", name.as_str()]));
+            .unwrap_or_else(|| Id::of_page(&name, 0));
         let mut decision = Decision::new(id, name, question);
         decision.names.extend(self.other_names);
         decision.notes.extend(self.notes);

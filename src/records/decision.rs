@@ -55,12 +55,14 @@ pub enum Note {
     /// Where the asker was working.
     Path,
     SeeAlso,
+    /// A source that disagreed with another when the question was queued.
+    Conflict,
     Suggested,
 }
 
-/// An answer that nobody has confirmed. It is never evidence.
+/// A possible answer that nobody has confirmed. It is never evidence.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-pub struct Suggestion {
+pub struct Mention {
     pub text: String,
     /// The source that `text` is quoted from.
     pub citation: Option<String>,
@@ -117,7 +119,8 @@ impl Decision {
     fn drop_what_an_answer_beats(&mut self) {
         if !self.versions.is_empty() {
             self.closure = None;
-            self.notes.retain(|(key, _)| key != Note::Suggested.key());
+            let is_spent = |key: &str| key == Note::Suggested.key() || key == Note::Conflict.key();
+            self.notes.retain(|(key, _)| !is_spent(key));
         }
     }
 
@@ -193,8 +196,9 @@ impl Decision {
         self.notes.insert((note.key().to_owned(), value.to_owned()));
     }
 
-    pub fn suggestions(&self) -> Vec<Suggestion> {
-        self.notes(Note::Suggested).map(Suggestion::parse).collect()
+    /// The `Suggested` or the `Conflict` notes.
+    pub fn mentions(&self, note: Note) -> Vec<Mention> {
+        self.notes(note).map(Mention::parse).collect()
     }
 
     /// The question's text and its other wordings.
@@ -218,10 +222,17 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 6] =
-        [Self::AlsoAsked, Self::NotFor, Self::About, Self::Path, Self::SeeAlso, Self::Suggested];
+    pub(super) const ALL: [Self; 7] = [
+        Self::AlsoAsked,
+        Self::NotFor,
+        Self::About,
+        Self::Path,
+        Self::SeeAlso,
+        Self::Suggested,
+        Self::Conflict,
+    ];
 
-    pub(super) fn key(self) -> &'static str {
+    pub fn key(self) -> &'static str {
         match self {
             Self::AlsoAsked => "Also asked",
             Self::NotFor => "Not for",
@@ -229,11 +240,12 @@ impl Note {
             Self::Path => "Path",
             Self::SeeAlso => "See also",
             Self::Suggested => "Suggested",
+            Self::Conflict => "Conflict",
         }
     }
 }
 
-impl Suggestion {
+impl Mention {
     pub fn render(&self) -> String {
         let text = Some(text::one_line(&self.text));
         fields::join_list(&[text, self.citation.clone(), self.option.clone()])

@@ -2,16 +2,21 @@
 
 mod block;
 mod decision;
+mod draft;
 mod fields;
+mod ledger;
 mod name;
 mod page;
 pub mod settings;
+pub mod shipd;
 mod version;
 
 #[cfg(test)]
 mod properties;
 
-pub use decision::{Closure, Decision, Note, Question, Standing, Suggestion};
+pub use decision::{Closure, Decision, Mention, Note, Question, Standing};
+pub use draft::Draft;
+pub use ledger::Consultation;
 pub use name::{Id, Slug};
 pub use version::{Authority, Ruling, Stamp, Version, date_of};
 
@@ -78,6 +83,15 @@ pub fn parse(path: &str, text: &str) -> Result<File, String> {
         Folder::Queue | Folder::Closed => block::parse(text)?,
     };
     Ok(File { folder, decision, versions })
+}
+
+/// `a | b | c` or `none`, as on an `Options:` line.
+pub fn render_list(items: &[String]) -> String {
+    fields::join_list(&items.iter().cloned().map(Some).collect::<Vec<_>>())
+}
+
+pub fn parse_list(line: &str) -> Vec<String> {
+    fields::split_list(line).into_iter().flatten().collect()
 }
 
 pub fn render(decision: &Decision) -> String {

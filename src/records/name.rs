@@ -22,6 +22,11 @@ impl Id {
         Self(digest[..10].iter().map(|byte| char::from(DIGITS[usize::from(byte % 32)])).collect())
     }
 
+    /// The id of a page of free prose. A later `round` is taken only where the earlier are in use.
+    pub fn of_page(name: &Slug, round: u64) -> Self {
+        Self::derive(["page", name.as_str(), &round.to_string()])
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
         let fits =
             (4..=32).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric());

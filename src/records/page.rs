@@ -5,7 +5,7 @@ use super::block::{self, Reader};
 use super::decision::{Decision, Standing};
 use super::fields::{self, Lines};
 use super::name::Slug;
-use super::version::{Authority, Version};
+use super::version::{Authority, Ruling, Version};
 use crate::text;
 
 const RECORD: &str = "## Record";
@@ -31,7 +31,7 @@ pub(super) fn render(decision: &Decision) -> String {
         _ => None,
     };
     match (shown, &standing) {
-        (Some((_, version)), _) => render_body(version, &mut out),
+        (Some((_, version)), _) => render_body(&version.ruling, &mut out),
         (None, Standing::Conflict(_)) => out.line(NOTICES[0]),
         (None, Standing::Retired(_)) => out.line(NOTICES[1]),
         (None, _) => out.line(NOTICES[2]),
@@ -55,11 +55,11 @@ pub(super) fn render(decision: &Decision) -> String {
     out.0
 }
 
-fn render_body(version: &Version, out: &mut Lines) {
-    for line in version.ruling.position.iter().flat_map(|position| position.lines()) {
+pub(super) fn render_body(ruling: &Ruling, out: &mut Lines) {
+    for line in ruling.position.iter().flat_map(|position| position.lines()) {
         out.line(fields::escape_if(is_reserved(line), line));
     }
-    if version.ruling.authority == Authority::Advisory {
+    if ruling.authority == Authority::Advisory {
         out.line("\nAuthority: advisory");
     }
 }
@@ -119,6 +119,10 @@ pub(super) fn parse(path: &str, text: &str) -> Result<(Decision, Vec<Written>), 
     let (mut decision, versions) = reader.finish(name, has_question);
     decision.is_page = true;
     Ok((decision, versions))
+}
+
+pub(super) fn has_record(text: &str) -> bool {
+    record_start(&fields::numbered(text)).is_some()
 }
 
 /// Prose may have a "Record" heading of its own. Ours is followed by the id.

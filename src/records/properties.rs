@@ -155,10 +155,10 @@ proptest! {
 
     #[test]
     fn a_suggestion_survives_its_field(text in line(), option in option::of(line())) {
-        let suggestion = Suggestion { text, citation: Some("adr/1".into()), option };
+        let suggestion = Mention { text, citation: Some("adr/1".into()), option };
         let mut decision = Decision::new(Id::derive(["x"]), Slug::from_text("x").unwrap(), None);
         decision.note(Note::Suggested, &suggestion.render());
-        prop_assert_eq!(decision.suggestions(), [suggestion]);
+        prop_assert_eq!(decision.mentions(Note::Suggested), [suggestion]);
     }
 
     #[test]

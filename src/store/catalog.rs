@@ -14,7 +14,7 @@ use super::{Store, belief};
 use crate::cache::{Db, to_json};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
-use crate::records::Slug;
+use crate::records::{Id, Note, Slug};
 use crate::text;
 
 const SCHEMA: &str = "
@@ -29,8 +29,10 @@ const SCHEMA: &str = "
     CREATE INDEX handles_by_key ON handles (store, key);
 ";
 
-/// The `state` of a malformed file, and the handle of every entry that upstream has breached.
+/// The `state` of each item that is not a decision.
 pub(super) const MALFORMED: &str = "malformed";
+pub(super) const CONSULTATION: &str = "consultation";
+/// The handle of every entry that upstream has breached.
 pub(super) const BREACHED_UPSTREAM: &str = "!upstream";
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -178,8 +180,15 @@ impl Catalog<'_> {
             Item::Decision(entry) => {
                 handles.extend(entry.names.iter().map(Slug::to_string));
                 handles.extend(entry.decision.wordings().map(wording_handle));
+                let sides = entry.decision.mentions(Note::Conflict).into_iter();
+                handles.extend(sides.filter_map(|side| side.citation).map(|c| conflict_handle(&c)));
                 handles.extend(entry.upstream_breach.iter().map(|_| BREACHED_UPSTREAM.to_owned()));
                 (entry.state().as_str(), Some(to_json(entry)?))
+            }
+            Item::Consultation(consultation) => {
+                handles.insert(change_handle(&consultation.change));
+                handles.extend(consultation.decisions().map(consulted_handle));
+                (CONSULTATION, Some(to_json(consultation)?))
             }
             Item::Malformed(malformed) => {
                 // Its name stays taken, so that no new record is written over it.
@@ -203,4 +212,16 @@ impl Catalog<'_> {
 /// A handle finds entries: a name, or one of these for each wording of a question.
 pub(super) fn wording_handle(question: &str) -> String {
     format!("?{}", text::fold(question))
+}
+
+pub(super) fn change_handle(change: &Slug) -> String {
+    format!("#{change}")
+}
+
+pub(super) fn consulted_handle(decision: &Id) -> String {
+    format!("!consulted {decision}")
+}
+
+pub(super) fn conflict_handle(citation: &str) -> String {
+    format!("!conflict {citation}")
 }

@@ -3,6 +3,7 @@
 mod belief;
 mod catalog;
 mod entry;
+mod ledgers;
 mod names;
 mod replay;
 mod snapshot;
@@ -12,7 +13,7 @@ use crate::cache::Db;
 use crate::error::{Error, Result};
 use crate::git::{Oid, Repo};
 
-pub use entry::{Act, Breach, Entry, Malformed, Place, State};
+pub use entry::{Entry, Place, State};
 pub use snapshot::Snapshot;
 pub use transaction::{Committed, Transaction};
 

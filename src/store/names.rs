@@ -36,6 +36,20 @@ impl Snapshot<'_> {
         }))
     }
 
+    /// The decision that a question was found to be a duplicate of, or else the entry itself.
+    pub fn unfolded(&self, mut entry: Entry) -> Result<Entry> {
+        // Files written by hand could fold in a circle.
+        for _ in 0..8 {
+            let target =
+                entry.decision.closure.as_ref().and_then(|closure| closure.folded_into.as_ref());
+            match target.map(|id| self.get(id)).transpose()?.flatten() {
+                Some(target) => entry = target,
+                None => break,
+            }
+        }
+        Ok(entry)
+    }
+
     /// The shortest name that means this decision alone, without `q-`.
     pub fn label(&self, decision: &Decision) -> Result<String> {
         let name = decision.name();
@@ -43,6 +57,12 @@ impl Snapshot<'_> {
             other.decision.id != decision.id && (!other.is_deleted || other.answered.is_some())
         });
         Ok(if is_shared { format!("{name}.{}", decision.id) } else { name.to_string() })
+    }
+
+    /// `[[slug]]` for a page, and `queue q-slug` for anything else.
+    pub fn citation(&self, decision: &Decision) -> Result<String> {
+        let label = self.label(decision)?;
+        Ok(if decision.is_page { format!("[[{label}]]") } else { format!("queue q-{label}") })
     }
 
     pub fn is_taken(&self, name: &Slug) -> Result<bool> {
@@ -61,13 +81,10 @@ impl Snapshot<'_> {
         // Slugs begin with a letter or a digit; other handles do not.
         let sql = "SELECT handle FROM handles WHERE store = ? AND handle GLOB '[a-z0-9]*'";
         let names: Vec<(String,)> = self.db.rows(sql, [self.store.key()])?;
-        let closest = names
-            .into_iter()
-            .map(|(known,)| (strsim::jaro_winkler(slug, &known), known))
-            .filter(|(likeness, _)| *likeness > 0.85)
-            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let names: Vec<String> = names.into_iter().map(|(name,)| name).collect();
+        let closest = crate::text::closest(slug, &names);
         Ok(Error::refused(format!("no question or page is named {name}")).hint(match closest {
-            Some((_, known)) => format!("did you mean {known}?"),
+            Some(known) => format!("did you mean {known}?"),
             None => "`git oracle pending` and `git oracle list` show the names".to_owned(),
         }))
     }

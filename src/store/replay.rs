@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 use super::belief::{self, Seen};
 use super::entry::{Act, Entry, Malformed};
 use crate::error::Result;
-use crate::git::{Commit, Oid, Repo};
-use crate::records::{self, File, Folder};
+use crate::git::{Change, Commit, Oid, Repo};
+use crate::records::{self, Consultation, File, Folder};
 
 /// What is known under one key: a decision's id, or the path of a file that is not one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Item {
     Decision(Box<Entry>),
+    Consultation(Box<Consultation>),
     Malformed(Malformed),
     Nothing,
 }
@@ -35,10 +36,12 @@ pub(super) fn step(
     before: impl Fn(&str) -> Result<Item>,
 ) -> Result<BTreeMap<String, Item>> {
     let mut changes = repo.diff(parent_tree, Some(commit.tree))?;
+    let mut items = BTreeMap::new();
+    for change in changes.iter().filter(|change| Consultation::is_at(&change.path)) {
+        items.insert(change.path.clone(), consultation(repo, change, before(&change.path)?)?);
+    }
     changes.retain(|change| Folder::of(&change.path).is_some());
     changes.sort_by(|a, b| a.path.cmp(&b.path));
-
-    let mut items = BTreeMap::new();
     let mut touched: BTreeMap<String, Vec<Seen>> = BTreeMap::new();
     for change in &changes {
         let path = &change.path;
@@ -79,6 +82,18 @@ pub(super) fn step(
         }
     }
     Ok(items)
+}
+
+/// A ledger entry is never edited, so the first text under its path is the one that is believed.
+fn consultation(repo: &Repo, change: &Change, before: Item) -> Result<Item> {
+    let Some(blob) = change.new else { return Ok(Item::Nothing) };
+    if let Item::Consultation(_) = before {
+        return Ok(before);
+    }
+    Ok(match repo.text(blob)?.and_then(|text| Consultation::parse(&change.path, &text)) {
+        Ok(consultation) => Item::Consultation(Box::new(consultation)),
+        Err(problem) => Item::Malformed(Malformed { path: change.path.clone(), problem }),
+    })
 }
 
 fn read(repo: &Repo, path: &str, blob: Oid) -> Result<Result<File, String>> {

@@ -6,8 +6,10 @@ use super::{Store, Tips};
 use crate::cache::{Db, from_json};
 use crate::error::{Error, Result};
 use crate::git::Oid;
-use crate::records::Id;
 use crate::records::settings::{self, Settings};
+use crate::records::{Id, Question};
+
+const ACCEPT_HINT: &str = "if that was deliberate, run `git oracle sync --accept-rewrite`";
 
 pub struct Snapshot<'a> {
     pub store: &'a Store,
@@ -68,6 +70,11 @@ impl<'a> Snapshot<'a> {
         (usize::try_from(self.shape.length - self.shape.fork).unwrap_or(0), self.shape.behind)
     }
 
+    /// Whether what is in force has yet to be merged.
+    pub fn awaits_review(&self, entry: &Entry) -> bool {
+        self.is_under_review && entry.decision.head_ids().is_subset(&entry.unpublished)
+    }
+
     /// A file that is not a decision, as text.
     pub fn file(&self, path: &str) -> Result<Option<String>> {
         let Some(tip) = self.tip() else { return Ok(None) };
@@ -103,6 +110,27 @@ impl<'a> Snapshot<'a> {
         Ok(files)
     }
 
+    /// What is wrong with the branch, each with the way to mend it. The rest of it still works.
+    pub fn troubles(&self) -> Result<Vec<Error>> {
+        let Store { branch, remote, .. } = self.store;
+        let upstream = format!("{}/{branch}", remote.as_deref().unwrap_or_default());
+        let mut troubles = Vec::new();
+        for Malformed { path, problem } in self.malformed()? {
+            let message = format!("skipping {path} on {branch}: {problem}");
+            troubles.push(Error::failure(message).hint("mend the file with plain git"));
+        }
+        if self.tips.rewritten.is_some() {
+            let message = format!("{upstream} was rewritten; reading it as it was before");
+            troubles.push(Error::failure(message).hint(ACCEPT_HINT));
+        }
+        for entry in self.breached_upstream()? {
+            let (name, breach) = (self.label(&entry.decision)?, entry.upstream_breach);
+            let message = |breach| format!("keeping q-{name} as it was: on {upstream}, {breach}");
+            troubles.extend(breach.map(|breach| Error::failure(message(breach)).hint(ACCEPT_HINT)));
+        }
+        Ok(troubles)
+    }
+
     pub fn breached_upstream(&self) -> Result<Vec<Entry>> {
         self.by_handle(catalog::BREACHED_UPSTREAM)
     }
@@ -110,6 +138,12 @@ impl<'a> Snapshot<'a> {
     /// The entries that hold this very question, in any of their wordings.
     pub fn by_wording(&self, question: &str) -> Result<Vec<Entry>> {
         self.by_handle(&catalog::wording_handle(question))
+    }
+
+    /// The pending questions that were queued because `citation` disagreed with another source.
+    pub fn queued_over(&self, citation: &str) -> Result<Vec<Question>> {
+        let entries = self.by_handle(&catalog::conflict_handle(citation))?;
+        Ok(entries.into_iter().filter_map(|entry| entry.decision.question).collect())
     }
 
     /// A number to pass to [`Self::changed_since`] later.
@@ -120,9 +154,9 @@ impl<'a> Snapshot<'a> {
     /// Each id with its entry, or with `None` if it is no more.
     pub fn changed_since(&self, revision: i64) -> Result<Vec<(String, Option<Entry>)>> {
         let sql = "SELECT key, item FROM entries INDEXED BY entries_by_revision
-                   WHERE store = ? AND revision > ? AND state != ?";
-        let rows: Vec<(String, Option<String>)> =
-            self.db.rows(sql, (self.store.key(), revision, catalog::MALFORMED))?;
+                   WHERE store = ? AND revision > ? AND state NOT IN (?, ?)";
+        let parameters = (self.store.key(), revision, catalog::MALFORMED, catalog::CONSULTATION);
+        let rows: Vec<(String, Option<String>)> = self.db.rows(sql, parameters)?;
         let decode = |(key, json): (String, Option<String>)| {
             Ok((key, json.as_deref().map(from_json).transpose()?))
         };

@@ -134,6 +134,10 @@ impl<'a> Transaction<'a> {
         self.subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
     }
 
+    pub fn is_described(&self) -> bool {
+        !self.subject.is_empty()
+    }
+
     /// Today, and whoever is writing.
     pub fn stamp(&self) -> Stamp {
         Stamp::new(self.identity.time(), &self.identity.author())
@@ -141,6 +145,14 @@ impl<'a> Transaction<'a> {
 
     pub fn put(&mut self, decision: Decision) {
         self.decisions.insert(decision.id.clone(), decision);
+    }
+
+    /// A decision as this transaction has it so far.
+    pub fn current(&self, id: &Id) -> Result<Option<Decision>> {
+        match self.decisions.get(id) {
+            Some(staged) => Ok(Some(staged.clone())),
+            None => Ok(self.snapshot.get(id)?.map(|entry| entry.decision)),
+        }
     }
 
     /// Stages a file that is not a decision.

@@ -1,7 +1,10 @@
 //! Plain text handling that knows no language: decoding, cleaning and comparing.
 
 mod decode;
+pub mod markdown;
 pub mod secrets;
+
+use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -45,6 +48,35 @@ pub fn fold(text: &str) -> String {
     trimmed.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Where `quote` stands in `text` as whole words, line wrapping and Markdown's escapes aside.
+pub fn locate<'t>(text: &'t str, quote: &str) -> impl Iterator<Item = Range<usize>> + use<'t> {
+    let ((haystack, offsets), (needle, _)) = (unwrapped(text), unwrapped(quote));
+    let needle = needle.trim();
+    let splits_word = |at: usize| {
+        let is_spaced = |c: char| c.is_alphanumeric() && c < '\u{e00}';
+        haystack[..at].ends_with(is_spaced) && haystack[at..].starts_with(is_spaced)
+    };
+    let starts = haystack.match_indices(needle).map(|(start, _)| start);
+    let whole = starts
+        .filter(|&at| !needle.is_empty() && !splits_word(at) && !splits_word(at + needle.len()));
+    let ranges: Vec<_> = whole.map(|at| offsets[at]..offsets[at + needle.len() - 1] + 1).collect();
+    ranges.into_iter()
+}
+
+/// The text on one line, and the offset that each of its bytes came from.
+fn unwrapped(text: &str) -> (String, Vec<usize>) {
+    let (mut line, mut offsets, mut is_margin) = (String::new(), Vec::new(), false);
+    for (offset, c) in text.char_indices() {
+        let is_space = c.is_whitespace() || (c == '>' && is_margin);
+        is_margin = c == '\n' || (is_margin && is_space);
+        if c != '\\' && !(is_space && line.ends_with(' ')) {
+            line.push(if is_space { ' ' } else { c });
+            offsets.extend(offset..offset + line.len() - offsets.len());
+        }
+    }
+    (line, offsets)
+}
+
 /// One line of at most `width` characters.
 pub fn abridge(text: &str, width: usize) -> String {
     let line = one_line(text);
@@ -53,6 +85,15 @@ pub fn abridge(text: &str, width: usize) -> String {
     }
     let kept: String = line.chars().take(width.saturating_sub(1)).collect();
     format!("{}…", kept.trim_end())
+}
+
+/// The name that a mistyped one most likely meant.
+pub fn closest<'k>(typed: &str, known: &'k [String]) -> Option<&'k str> {
+    let likeness = known.iter().map(|name| (strsim::jaro_winkler(typed, name), name.as_str()));
+    likeness
+        .filter(|(likeness, _)| *likeness > 0.85)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
 }
 
 /// "1 question", "2 questions".
@@ -68,6 +109,15 @@ mod tests {
     fn control_characters_are_spelled_out() {
         assert_eq!(clean(" a\u{1b}[2J \r\nb\u{2028}c\u{202e} "), "a\\x1b[2J\nb\nc\\u{202e}");
         assert_eq!(one_line("a\n\tb"), "a b");
+    }
+
+    #[test]
+    fn a_quote_is_found_across_wrapping_but_not_inside_a_word() {
+        let text = "> We will use\n> Café \\(always\\).";
+        let found = |quote| locate(text, quote).next().map(|range| &text[range]);
+        assert_eq!(found("use  Café (always)"), Some("use\n> Café \\(always\\)"));
+        assert_eq!(found("ill use"), None);
+        assert_eq!(found(" "), None);
     }
 
     #[test]

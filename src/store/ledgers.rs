@@ -1,0 +1,32 @@
+//! Look-ups in the ledgers.
+
+use super::{Snapshot, catalog};
+use crate::error::Result;
+use crate::records::{Consultation, Id, Slug};
+
+impl Snapshot<'_> {
+    /// A change's consultations, in order.
+    pub fn ledger(&self, change: &Slug) -> Result<Vec<Consultation>> {
+        self.consultations(&catalog::change_handle(change))
+    }
+
+    /// The consultations that relied on a decision or wait on it, by change and in order.
+    pub fn consultations_of(&self, decision: &Id) -> Result<Vec<Consultation>> {
+        self.consultations(&catalog::consulted_handle(decision))
+    }
+
+    /// The names of the changes that have a ledger.
+    pub fn changes(&self) -> Result<Vec<String>> {
+        let sql =
+            "SELECT DISTINCT substr(handle, 2) FROM handles WHERE store = ? AND handle GLOB '#*'";
+        Ok(self.db.rows(sql, [self.store.key()])?.into_iter().map(|(name,)| name).collect())
+    }
+
+    fn consultations(&self, handle: &str) -> Result<Vec<Consultation>> {
+        let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
+                   WHERE store = ? AND handle = ? ORDER BY key";
+        let mut found: Vec<Consultation> = self.db.all_json(sql, (self.store.key(), handle))?;
+        found.sort_by_key(|entry| (entry.change.clone(), entry.number));
+        Ok(found)
+    }
+}
