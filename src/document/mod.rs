@@ -1,0 +1,222 @@
+//! A Markdown document as passages that can be read by themselves. Pure: text in, values out.
+
+mod blocks;
+mod plain;
+mod references;
+mod roles;
+mod status;
+
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::english;
+use blocks::{Block, Shape};
+pub use plain::plain;
+pub use references::references;
+pub use status::{Reference, Standing, Status};
+
+/// A passage is cut at a sentence's end to stay within these, and always within [`HARD_BYTES`].
+const PASSAGE_BYTES: usize = 600;
+const PASSAGE_LINES: usize = 30;
+const HARD_BYTES: usize = 1500;
+const PROBLEM_BYTES: usize = 600;
+
+/// What sort of document it is, which decides how its sections are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Genre {
+    Adr,
+    Spec,
+    Epic,
+    Research,
+    Guide,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Stands where a position is stated.
+    Decision,
+    /// May state one, as consequences and design notes do. It takes a reader with judgement.
+    Detail,
+    Context,
+    Option,
+    Example,
+}
+
+#[derive(Debug, Clone)]
+pub struct Document {
+    pub genre: Genre,
+    pub status: Status,
+    /// How a decision record states its problem, as plain text.
+    pub problem: String,
+    pub passages: Vec<Passage>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passage {
+    /// Exactly as in the file.
+    pub quote: String,
+    pub lines: [usize; 2],
+    /// Where the quote starts in the text, in bytes.
+    pub offset: usize,
+    /// How much of the quote is its own. The rest is the list or sample that it introduces.
+    pub own_bytes: usize,
+    pub headings: Vec<String>,
+    /// What introduces its list, or its table's header.
+    pub lead_in: Option<String>,
+    pub role: Role,
+    /// Whether it is the first passage with its role under its heading.
+    pub opens_section: bool,
+    pub is_table_row: bool,
+}
+
+impl Role {
+    pub fn states_a_position(self) -> bool {
+        matches!(self, Self::Decision | Self::Detail)
+    }
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Decision => "a decision",
+            Self::Detail => "a detail",
+            Self::Context => "context",
+            Self::Option => "an option that was considered",
+            Self::Example => "an example",
+        }
+    }
+}
+
+impl Document {
+    /// Fails with why the text cannot be read.
+    pub fn parse(text: &str, genre: Genre) -> Result<Self, String> {
+        Ok(Self::from_blocks(text, blocks::parse(text)?, genre))
+    }
+
+    /// AsciiDoc's prose and lists read as Markdown once `== Heading` is `## Heading`.
+    pub fn parse_asciidoc(text: &str, genre: Genre) -> Result<Self, String> {
+        let respell = |line: &str| match line.trim_start_matches('=') {
+            rest if rest.starts_with(' ') => "#".repeat(line.len() - rest.len()) + rest,
+            "----\n" => "````\n".to_owned(),
+            _ => line.to_owned(),
+        };
+        let markdown: String = text.split_inclusive('\n').map(respell).collect();
+        Ok(Self::from_blocks(text, blocks::parse(&markdown)?, genre))
+    }
+
+    fn from_blocks(text: &str, blocks: Vec<Block>, genre: Genre) -> Self {
+        let genre = roles::refine(genre, &blocks, text);
+        let roles = roles::assign(genre, &blocks, text);
+        let line_starts: Vec<usize> =
+            text.match_indices('\n').map(|(index, _)| index + 1).collect();
+        let line = |offset: usize| line_starts.partition_point(|&start| start <= offset) + 1;
+
+        let mut passages: Vec<Passage> = Vec::new();
+        for (index, (block, &role)) in blocks.iter().zip(&roles).enumerate() {
+            let Some(role) = role else { continue };
+            let pieces = cut(text, block.range.clone());
+            for (number, own) in pieces.iter().enumerate() {
+                let is_last = number + 1 == pieces.len();
+                let end =
+                    if is_last { end_of_introduced(text, &blocks, index, own) } else { own.end };
+                let is_same_section = |p: &Passage| p.headings == block.headings && p.role == role;
+                passages.push(Passage {
+                    quote: text[own.start..end].to_owned(),
+                    lines: [line(own.start), line(end - 1)],
+                    offset: own.start,
+                    own_bytes: own.len(),
+                    headings: block.headings.clone(),
+                    lead_in: block.lead_in.clone(),
+                    role,
+                    opens_section: !passages.last().is_some_and(is_same_section),
+                    is_table_row: block.shape == Shape::Row,
+                });
+            }
+        }
+        let problem = if genre == Genre::Adr { problem(&passages) } else { String::new() };
+        Self { genre, status: Status::read(text, &blocks, genre), problem, passages }
+    }
+}
+
+impl Passage {
+    pub fn own_text(&self) -> &str {
+        self.quote.get(..self.own_bytes).unwrap_or(&self.quote)
+    }
+
+    /// The part of the quote in `range`, as a passage of its own.
+    pub fn excerpt(&self, range: Range<usize>) -> Self {
+        let first = self.lines[0] + self.quote[..range.start].matches('\n').count();
+        let quote = self.quote[range.clone()].to_owned();
+        Self {
+            lines: [first, first + quote.matches('\n').count()],
+            offset: self.offset + range.start,
+            own_bytes: quote.len(),
+            quote,
+            ..self.clone()
+        }
+    }
+}
+
+fn cut(text: &str, block: Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces: Vec<Range<usize>> = Vec::new();
+    for sentence in english::sentences(&text[block.clone()]) {
+        let mut rest = block.start + sentence.start..block.start + sentence.end;
+        match pieces.last_mut() {
+            Some(last) if fits(&text[last.start..rest.end], PASSAGE_BYTES) => last.end = rest.end,
+            _ => {
+                while !fits(&text[rest.clone()], HARD_BYTES) {
+                    let end = rest.start + first_piece(&text[rest.clone()]);
+                    pieces.push(rest.start..end);
+                    rest.start = rest.end - text[end..rest.end].trim_start().len();
+                }
+                pieces.extend((!rest.is_empty()).then_some(rest));
+            }
+        }
+    }
+    pieces
+}
+
+fn fits(text: &str, bytes: usize) -> bool {
+    text.len() <= bytes && text.matches('\n').count() < PASSAGE_LINES
+}
+
+/// The length of the first piece of an overlong sentence, which ends at a space if it can.
+fn first_piece(sentence: &str) -> usize {
+    let head = &sentence[..sentence.floor_char_boundary(HARD_BYTES)];
+    let head =
+        head.match_indices('\n').nth(PASSAGE_LINES - 1).map_or(head, |(end, _)| &head[..=end]);
+    head.rfind(char::is_whitespace).filter(|&end| end > 0).unwrap_or(head.len())
+}
+
+/// "The layout will be:" means nothing without what follows it.
+fn end_of_introduced(text: &str, blocks: &[Block], index: usize, own: &Range<usize>) -> usize {
+    let block = &blocks[index];
+    let ending = text[own.clone()].trim_end_matches(['*', '_']);
+    if !ending.ends_with(':') && !ending.ends_with("because") {
+        return own.end;
+    }
+    let introduced = blocks[index + 1..].iter().enumerate().take_while(|(offset, next)| {
+        let belongs = next.depth > block.depth || next.shape == Shape::Row || *offset == 0;
+        belongs && next.headings == block.headings && !matches!(next.shape, Shape::Heading(_))
+    });
+    let ends = introduced.map(|(_, next)| next.range.end);
+    ends.take_while(|&end| fits(&text[own.start..end], PASSAGE_BYTES + 200))
+        .last()
+        .unwrap_or(own.end)
+}
+
+fn problem(passages: &[Passage]) -> String {
+    let is_problem = |passage: &&Passage| {
+        passage.role == Role::Context
+            && passage.headings.last().is_some_and(|h| roles::states_problem(h))
+    };
+    let text: Vec<String> =
+        passages.iter().filter(is_problem).map(|p| plain(p.own_text())).collect();
+    let text = text.join(" ");
+    // A long history mentions too much to say what the record is about.
+    if text.len() <= PROBLEM_BYTES { text } else { String::new() }
+}

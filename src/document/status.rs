@@ -1,0 +1,386 @@
+//! Whether a record is in force, however its authors chose to say so.
+
+use serde::{Deserialize, Serialize};
+
+use super::blocks::{Block, Shape};
+use super::roles::{self, normalised};
+use super::{Genre, plain};
+use crate::text;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Status {
+    pub standing: Standing,
+    /// In the record's own words. Most records have none.
+    pub label: Option<String>,
+    pub date: Option<String>,
+    pub supersedes: Vec<Reference>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    #[default]
+    InForce,
+    /// Partly superseded, or a status that is not known. It takes a reader with judgement.
+    Doubtful,
+    /// Superseded, rejected, proposed or a draft.
+    Void,
+}
+
+/// Another record in the same folder.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference {
+    /// As [`Reference::target_of`] gives it.
+    pub target: String,
+    pub is_partial: bool,
+}
+
+/// The first four are those of a record that was once in force.
+const ENDED: &[&str] = &[
+    "superseded",
+    "superceded",
+    "replaced",
+    "deprecated",
+    "rejected",
+    "withdrawn",
+    "obsolete",
+    "obsoleted",
+    "abandoned",
+    "declined",
+    "retired",
+    "reverted",
+    "cancelled",
+    "canceled",
+    "archived",
+    "revoked",
+    "outdated",
+    "dropped",
+    "denied",
+];
+const UNSETTLED: &[&str] = &[
+    "proposed",
+    "proposal",
+    "draft",
+    "pending",
+    "wip",
+    "rfc",
+    "review",
+    "discussion",
+    "deferred",
+    "postponed",
+    "undecided",
+    "open",
+    "tbd",
+    "hold",
+    "idea",
+    "exploring",
+    "consideration",
+    "template",
+    "proposing",
+    "suggested",
+];
+const SETTLED: &[&str] = &[
+    "accepted",
+    "approved",
+    "adopted",
+    "active",
+    "decided",
+    "agreed",
+    "final",
+    "implemented",
+    "done",
+    "complete",
+    "completed",
+    "verified",
+    "current",
+    "ratified",
+    "shipped",
+    "ready",
+    "stable",
+];
+const PARTLY: &[&str] =
+    &["partly", "partially", "part", "parts", "portion", "section", "amended", "amends"];
+const REPLACING: &[&str] =
+    &["supersedes", "supercedes", "replaces", "obsoletes", "overrides", "amends"];
+
+impl Status {
+    /// Whether it is void for having been replaced, which means that it was once in force.
+    pub fn has_been_superseded(&self) -> bool {
+        let words = normalised(self.label.as_deref().unwrap_or_default());
+        words.split(' ').any(|word| ENDED[..4].contains(&word))
+    }
+
+    pub(super) fn read(text: &str, blocks: &[Block], genre: Genre) -> Self {
+        let mut status = Self::default();
+        let mut labels: Vec<String> = Vec::new();
+        let title = roles::title_index(blocks);
+        let mut is_preamble = true;
+        for (index, block) in blocks.iter().enumerate().filter(|(_, b)| b.shape != Shape::Code) {
+            let raw = &text[block.range.clone()];
+            let is_heading = matches!(block.shape, Shape::Heading(_));
+            let section =
+                block.headings.last().map(|heading| normalised(heading)).unwrap_or_default();
+            let is_metadata_section =
+                matches!(&*section, "status" | "metadata" | "date" | "links" | "related");
+            if Some(index) == title {
+                labels.extend(marker_in_title(raw));
+                continue;
+            }
+            is_preamble &= !is_heading || is_metadata_section || field(raw, "status").is_some();
+            let is_header = is_preamble || (is_metadata_section && genre == Genre::Adr);
+            if is_header && block.shape == Shape::Row {
+                labels.extend(column(block.lead_in.as_deref(), raw, "status"));
+            }
+            let header_row = block.lead_in.as_deref().filter(|_| block.shape == Shape::Row);
+            for line in raw.lines().chain(header_row) {
+                let stated = field(line, "status")
+                    .filter(|_| is_header || genre == Genre::Adr && block.depth == 0 && is_heading);
+                if let Some(label) = stated {
+                    labels.push(label);
+                } else if is_header && section == "status" && !is_heading && !is_metadata(line) {
+                    labels.push(plain(line));
+                } else if (is_header && is_banner(line)) || says_it_ended(line) {
+                    labels.push(plain(line));
+                }
+                if is_header && status.date.is_none() {
+                    status.date = date_in(line);
+                }
+            }
+            if genre == Genre::Adr {
+                status.supersedes.extend(superseded_records(raw, is_header));
+            }
+        }
+        labels.retain(|label| label.chars().any(char::is_alphanumeric));
+        if !labels.is_empty() {
+            status.standing = standing(&labels, genre);
+            status.label = Some(text::abridge(&labels.join("; "), 120));
+        }
+        status
+    }
+}
+
+impl Reference {
+    /// How other records refer to this file: by its number, or else by its name.
+    pub fn target_of(path: &str) -> String {
+        let name = path.rsplit('/').next().unwrap_or(path).to_lowercase();
+        let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+        let numbered = stem.trim_start_matches("adr").trim_start_matches(['-', '_', ' ']);
+        let digits: String = numbered.chars().take_while(char::is_ascii_digit).collect();
+        // Records named by date share their digits with their neighbours.
+        let is_dated = digits.len() >= 8 || date_in(numbered).is_some();
+        digits.parse::<u32>().ok().filter(|_| !is_dated).map_or(stem.to_owned(), |n| n.to_string())
+    }
+}
+
+/// A line such as `Date: 2024-01-05`, which says nothing about the subject.
+pub(super) fn is_metadata(line: &str) -> bool {
+    ["status", "date", "deciders", "author", "authors", "tags", "supersedes", "id"]
+        .iter()
+        .any(|key| !line.contains("\n") && field(line, key).is_some())
+}
+
+/// The value of `key: value`, in front matter, a bullet, a bold label, a table row or a bare line.
+fn field(line: &str, key: &str) -> Option<String> {
+    let line = line.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (name, rest) = line.split_at_checked(key.len())?;
+    let value =
+        rest.trim_start_matches(['*', '_', ' ', '\t']).strip_prefix([':', '=', '|', '：'])?;
+    let value = value.trim_matches(|c: char| c.is_whitespace() || "*_\"'|".contains(c));
+    name.eq_ignore_ascii_case(key).then(|| plain(value))
+}
+
+fn column(header: Option<&str>, row: &str, name: &str) -> Option<String> {
+    let cells = |line: &str| line.trim_matches('|').split('|').map(plain).collect::<Vec<_>>();
+    let header = cells(header?);
+    // In a two-column table whose first row is "Status | Accepted", that is no column's name.
+    let index = header.iter().position(|cell| normalised(cell) == name)?;
+    let is_pair = header.get(index + 1).is_some_and(|next| keyword(&normalised(next)).is_some());
+    cells(row).into_iter().nth(index).filter(|_| !is_pair)
+}
+
+fn keyword(word: &str) -> Option<Standing> {
+    let is_void = ENDED.contains(&word) || UNSETTLED.contains(&word);
+    if is_void {
+        Some(Standing::Void)
+    } else {
+        SETTLED.contains(&word).then_some(Standing::InForce)
+    }
+}
+
+/// "Accepted", "DRAFT" or "Superseded by 7" on a line of its own.
+fn is_banner(line: &str) -> bool {
+    let words = normalised(&plain(line));
+    let words: Vec<&str> = words
+        .split(' ')
+        .skip_while(|w| matches!(*w, "note" | "warning" | "partly" | "partially"))
+        .collect();
+    match words[..] {
+        [word] => keyword(word).is_some(),
+        [word, "by" | "in" | "on" | "as", next, ..] => {
+            ENDED.contains(&word) && !matches!(next, "null" | "none" | "n")
+        }
+        [word, ..] => {
+            (ENDED.contains(&word) || word == "draft")
+                && plain(line).to_lowercase().contains(&format!("{word}:"))
+        }
+        [] => false,
+    }
+}
+
+/// "This decision has been superseded by …", anywhere in the text.
+fn says_it_ended(line: &str) -> bool {
+    let Some(start) = line.find("This ").or_else(|| line.find("this ")) else { return false };
+    let words = normalised(&line[start..]);
+    let mut words = words.split(' ').skip(1);
+    let is_self = words.next().is_some_and(|noun| {
+        matches!(noun, "adr" | "decision" | "record" | "document" | "proposal" | "guide" | "spec")
+    });
+    let is_filler = |word: &&str| {
+        matches!(
+            *word,
+            "is" | "was"
+                | "has"
+                | "been"
+                | "now"
+                | "since"
+                | "a"
+                | "still"
+                | "partly"
+                | "partially"
+        )
+    };
+    let is_conditional = line[..start]
+        .to_lowercase()
+        .split(' ')
+        .any(|w| matches!(w, "if" | "when" | "once" | "until" | "unless"));
+    is_self
+        && !is_conditional
+        && words
+            .find(|word| !is_filler(word))
+            .is_some_and(|word| ENDED.contains(&word) || word == "draft")
+}
+
+fn marker_in_title(title: &str) -> Option<String> {
+    let marked = title.split(['[', '(']).skip(1).filter_map(|rest| rest.split([']', ')']).next());
+    let is_marker = |text: &&str| {
+        let words = normalised(text);
+        let first = words.split(' ').next().unwrap_or_default();
+        (ENDED.contains(&first) || matches!(first, "draft" | "wip" | "proposed")) && is_banner(text)
+    };
+    let edges =
+        title.split_once(':').map(|(head, _)| head).into_iter().chain(title.rsplit(" - ").take(1));
+    let is_struck = title.starts_with("~~") && title.ends_with("~~");
+    marked.chain(edges).find(is_marker).or(is_struck.then_some("withdrawn")).map(str::to_owned)
+}
+
+/// A record that has ended stays ended. Otherwise the last status in a list of them holds.
+fn standing(labels: &[String], genre: Genre) -> Standing {
+    let (mut standing, mut is_amended) = (None, false);
+    for label in labels {
+        let words = normalised(label);
+        // What follows these is about another record, whose title may hold any word.
+        let own: Vec<&str> =
+            words.split(' ').take_while(|w| !REPLACING.contains(w) && *w != "by").collect();
+        let is_partial = own.iter().any(|word| PARTLY.contains(word));
+        let keywords: Vec<Standing> = own.iter().filter_map(|word| keyword(word)).collect();
+        let is_menu =
+            keywords.len() > 1 && label.contains(['|', '/', '{']) && date_in(label).is_none();
+        let is_negated =
+            own.iter().any(|word| matches!(*word, "not" | "awaiting")) || words.contains("to be ");
+        if is_menu || (own.iter().any(|word| ENDED.contains(word)) && !is_partial) {
+            return Standing::Void;
+        }
+        is_amended |= is_partial;
+        standing = match keywords.first() {
+            Some(_) if is_partial => standing,
+            Some(Standing::InForce) if is_negated && own.len() <= 4 => Some(Standing::Void),
+            // Prose after a status does not undo it.
+            Some(_) if own.len() > 6 && standing.is_some() => standing,
+            Some(_) if label.contains(['→', '>']) => keywords.last().copied(),
+            Some(&first) => Some(first),
+            None if own.is_empty() => standing.or(Some(Standing::InForce)),
+            None if words == "in progress" && genre == Genre::Epic => Some(Standing::InForce),
+            None => standing,
+        };
+    }
+    match standing {
+        Some(Standing::Void) => Standing::Void,
+        Some(standing) if !is_amended => standing,
+        _ => Standing::Doubtful,
+    }
+}
+
+/// The records that a block says this one replaces. In the body, it must say "this" one does.
+fn superseded_records(raw: &str, is_header: bool) -> Vec<Reference> {
+    let lower = raw.to_lowercase();
+    let mut references = Vec::new();
+    for verb in REPLACING {
+        for (start, _) in lower.match_indices(verb) {
+            let before =
+                normalised(lower[..start].rsplit(['.', '\n', ';']).next().unwrap_or_default());
+            let before: Vec<&str> = before.split(' ').collect();
+            let is_ours = before == [""] || before.contains(&"this") || before.contains(&"it");
+            if !(is_header || is_ours) || before.contains(&"not") {
+                continue;
+            }
+            let rest = &lower[start + verb.len()..];
+            let ends = [". ", ";", "\n\n"].into_iter().chain(is_header.then_some("\n"));
+            let in_link =
+                |end: usize| rest[..end].matches('[').count() > rest[..end].matches(']').count();
+            let end = ends
+                .flat_map(|end| rest.match_indices(end))
+                .map(|(i, _)| i)
+                .filter(|&i| !in_link(i))
+                .min();
+            let object = &rest[..end.unwrap_or(rest.len())];
+            let is_partial = *verb == "amends"
+                || before
+                    .iter()
+                    .copied()
+                    .chain(normalised(object).split(' '))
+                    .any(|w| PARTLY.contains(&w))
+                || object.trim_start().starts_with("the ") && object.contains(" of ");
+            let targets = targets(object, is_header);
+            references.extend(targets.into_iter().map(|target| Reference { target, is_partial }));
+        }
+    }
+    references
+}
+
+fn targets(object: &str, allows_bare_numbers: bool) -> Vec<String> {
+    let pieces = || {
+        object
+            .split(|c: char| c.is_whitespace() || "()[]<>,\"'`:".contains(c))
+            .filter(|p| !p.is_empty())
+    };
+    let files = pieces().filter(|piece| !piece.starts_with("//")).filter_map(|piece| {
+        let path = piece.split('#').next()?.trim_end_matches('.');
+        path.ends_with(".md").then(|| Reference::target_of(path))
+    });
+    let files: Vec<String> = files.collect();
+    if !files.is_empty() {
+        return files;
+    }
+    let (mut numbers, mut expects_number) = (Vec::new(), allows_bare_numbers);
+    for piece in pieces() {
+        let number = piece.trim_start_matches("adr").trim_matches(['-', '_', '#', '.', 's']);
+        let is_number =
+            number.starts_with(|c: char| c.is_ascii_digit()) && date_in(number).is_none();
+        if is_number && (expects_number || piece.starts_with("adr")) {
+            numbers.push(Reference::target_of(&format!("{number}.md")));
+        }
+        expects_number = piece.starts_with("adr")
+            || piece == "decision"
+            || (expects_number && (is_number || piece == "and"));
+    }
+    numbers
+}
+
+fn date_in(text: &str) -> Option<String> {
+    let is_date = |window: &&[u8]| {
+        window
+            .iter()
+            .enumerate()
+            .all(|(i, b)| if i == 4 || i == 7 { *b == b'-' } else { b.is_ascii_digit() })
+    };
+    text.as_bytes().windows(10).find(is_date).map(|date| String::from_utf8_lossy(date).into_owned())
+}

@@ -1,0 +1,339 @@
+//! Word lists. Each is a class of ordinary English or of the trade's shorthand, never a subject.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    /// Carries meaning: a question's content words must all be accounted for.
+    Content,
+    /// Names a kind of answer, as "library" does. A backed option accounts for it.
+    Category,
+    /// Task chatter, and verbs that mean no more than "have".
+    Light,
+    Auxiliary,
+    Preposition,
+    Negator,
+    /// Any other word of grammar.
+    Function,
+    Mark,
+}
+
+const CLASSES: &[(Class, &str)] = &[
+    (
+        Class::Auxiliary,
+        "am is are was were be been being do does did have has had will would shall should can \
+         could may might must ought",
+    ),
+    (
+        Class::Preposition,
+        "of in on at to for from with by as into onto via through per about within across during \
+         under over against among between upon using regarding throughout",
+    ),
+    (Class::Negator, "not no never none nor neither nothing nobody avoid avoids avoiding avoided"),
+    (
+        Class::Function,
+        "a an the this that these those i me my we us our ours you your it its itself they them \
+         their there here and or but if when whenever while whereas unless except because since so \
+         then than which what who whom whose where why how whether each every any all some both \
+         either such also too very just only still already always ever now again please eg ie etc \
+         instead-of in-favor-of instead without versus yes ok however therefore thus really \
+         actually simply currently generally usually typically normally exactly explicitly \
+         consistently initially ones own other",
+    ),
+    (
+        Class::Light,
+        "use uses used usage put puts putting go goes going gone get gets getting got make makes \
+         making made need needs needed want wants wanted choose chooses chose chosen pick picks \
+         picked prefer prefers preferred follow follows followed adopt adopts adopted decide \
+         decides decided take takes taken give gives given let lets having doing done new like \
+         look looks supposed expected allowed permitted required continue continues ensure sure \
+         okay fine acceptable right correct proper appropriate best recommended general \
+         happen happens thing things something stick based plain simple one-off",
+    ),
+    (
+        Class::Category,
+        "tool tools tooling library libraries framework frameworks format formats kind kinds sort-of \
+         approach approaches way ways style styles convention conventions strategy strategies \
+         policy policies rule rules standard option options choice mechanism technology \
+         solution vendor provider platform pattern scheme form shape position practice algorithm \
+         color colors casing language time-zone unit-of threshold",
+    ),
+];
+
+/// Phrases, and the single word that each is read as.
+pub const PHRASES: &[(&[&str], &str)] = &[
+    (&["is", "it", "ok", "to"], "can"),
+    (&["is", "it", "okay", "to"], "can"),
+    (&["no", "more", "than"], "maximum"),
+    (&["no", "longer", "than"], "maximum"),
+    (&["no", "fewer", "than"], "minimum"),
+    (&["no", "less", "than"], "minimum"),
+    (&["not", "exceed"], "maximum"),
+    (&["at", "most"], "maximum"),
+    (&["up", "to", "date"], "current"),
+    (&["up", "to"], "maximum"),
+    (&["capped", "at"], "maximum"),
+    (&["limited", "to"], "maximum"),
+    (&["at", "least"], "minimum"),
+    (&["or", "more"], "minimum"),
+    (&["or", "later"], "minimum"),
+    (&["or", "newer"], "minimum"),
+    (&["instead", "of"], "instead-of"),
+    (&["rather", "than"], "instead-of"),
+    (&["as", "opposed", "to"], "instead-of"),
+    (&["in", "place", "of"], "instead-of"),
+    (&["in", "preference", "to"], "instead-of"),
+    (&["compared", "to"], "instead-of"),
+    (&["compared", "with"], "instead-of"),
+    (&["in", "favor", "of"], "in-favor-of"),
+    (&["in", "favour", "of"], "in-favor-of"),
+    (&["e", "g"], "eg"),
+    (&["i", "e"], "ie"),
+    (&["for", "example"], "eg"),
+    (&["for", "instance"], "eg"),
+    (&["such", "as"], "eg"),
+    (&["so", "that"], "because"),
+    (&["due", "to"], "because"),
+    (&["in", "order", "to"], "to"),
+    (&["as", "well", "as"], "and"),
+    (&["as", "long", "as"], "if"),
+    (&["provided", "that"], "if"),
+    (&["other", "than"], "except"),
+    (&["apart", "from"], "except"),
+    (&["no", "longer"], "not"),
+    (&["have", "to"], "must"),
+    (&["has", "to"], "must"),
+    (&["be", "able", "to"], "can"),
+    (&["for", "now"], "now"),
+    (&["from", "now", "on"], "now"),
+    (&["going", "forward"], "now"),
+    (&["sort", "of"], "sort-of"),
+    (&["type", "of"], "sort-of"),
+    (&["time", "zone"], "time-zone"),
+    (&["pull", "request"], "pr"),
+    (&["pull", "requests"], "pr"),
+    (&["merge", "request"], "pr"),
+    (&["merge", "requests"], "pr"),
+    (&["continuous", "integration"], "ci"),
+    (&["command", "line"], "cli"),
+    (&["end", "to", "end"], "e2e"),
+    (&["user", "interface"], "ui"),
+    (&["per", "cent"], "percent"),
+];
+
+/// Each line is one word: its usual form, then its abbreviations, irregular forms and twins.
+const SPELLINGS: &str = "
+    application app apps
+    argument arg args
+    administrator admin admins
+    asynchronous async asynchronously
+    authentication auth authn
+    configuration config configs conf
+    database db dbs
+    dependency dep deps
+    development dev
+    directory dir dirs folder folders
+    documentation docs doc
+    environment env envs
+    function func fn
+    identifier id ids
+    information info
+    javascript js
+    typescript ts
+    kubernetes k8s
+    postgresql postgres pg
+    mongodb mongo
+    protobuf proto
+    yaml yml
+    library lib libs
+    maximum max longest largest
+    minimum min shortest smallest
+    message msg
+    organization org orgs
+    package pkg
+    parameter param params
+    production prod
+    repository repo repos
+    specification spec specs
+    synchronous sync synchronously
+    temporary temp tmp
+    variable var vars
+    character char chars
+    versus vs
+    time-zone timezone
+    pr prs mr
+    api apis
+    license licence licences licenced
+    catalog catalogue catalogues
+    dialog dialogue dialogues
+    center centre
+    artifact artefact artefacts
+    money monetary
+    length long
+    keep kept retain retains retained retaining retention
+    store save saves saved saving persist persists persisted
+    remove delete deletes deleted deleting deletion removal
+    display show shows shown showing
+    expire expiry expiration
+    fail failure failures
+    write wrote written
+    build built
+    send sent
+    run ran
+    hold held
+    hide hidden
+    throw thrown
+    catch caught
+    break broke broken
+    find found
+    see seen view
+    pay paid
+    buy bought
+    begin began begun
+    index indices
+    child children
+    person people
+    unavailable unreachable
+";
+
+/// Words that the stemmer would confuse with an unrelated one, as production with product.
+pub const UNSTEMMED: &[&str] = &[
+    "production",
+    "staging",
+    "author",
+    "authors",
+    "international",
+    "experimental",
+    "organization",
+    "university",
+    "organizations",
+    "general",
+    "generic",
+    "operator",
+    "operators",
+    "community",
+    "news",
+    "redis",
+    "windows",
+    "https",
+    "ios",
+    "rails",
+    "container",
+    "containers",
+    "customer",
+    "customers",
+    "settings",
+    "integrity",
+    "accounting",
+    "marketing",
+    "engineer",
+    "engineers",
+    "terminal",
+];
+
+/// A sentence with one of these does not commit to what it says.
+pub const HEDGES: &[&str] = &[
+    "maybe",
+    "perhaps",
+    "probably",
+    "possibly",
+    "potentially",
+    "might",
+    "could",
+    "would",
+    "likely",
+    "consider",
+    "considering",
+    "evaluate",
+    "evaluating",
+    "evaluated",
+    "investigate",
+    "explore",
+    "exploring",
+    "propose",
+    "proposed",
+    "suggest",
+    "suggested",
+    "hope",
+    "ideally",
+    "eventually",
+    "someday",
+    "tbd",
+    "tbc",
+    "todo",
+    "undecided",
+    "unclear",
+    "unsure",
+    "whether",
+    "previously",
+    "formerly",
+    "originally",
+    "historically",
+    "tried",
+    "sometimes",
+    "seems",
+    "seem",
+    "tentatively",
+    "thinking",
+    "leaning",
+    "yet",
+    "trial",
+    "trialling",
+    "either",
+];
+
+/// What these verbs act on is given up, not chosen.
+pub const DISCARDING_VERBS: &[&str] = &[
+    "remove",
+    "drop",
+    "deprecate",
+    "retire",
+    "reject",
+    "ban",
+    "forbid",
+    "forbidden",
+    "prohibit",
+    "disallow",
+    "abandon",
+    "discourage",
+    "replace",
+    "decommission",
+    "exclude",
+    "disable",
+    "omit",
+    "skip",
+    "neglect",
+    "discontinue",
+    "unsupported",
+];
+
+/// Verbs that often open an instruction, which tells where a new one starts.
+pub const COMMON_VERBS: &[&str] = &[
+    "use", "prefer", "keep", "write", "run", "add", "store", "put", "make", "return", "create",
+    "set", "send", "remove", "update", "include", "follow", "call", "move", "leave", "let",
+    "always", "then", "treat", "pass", "raise", "throw", "emit", "print", "apply",
+];
+
+pub fn class_of(word: &str) -> Class {
+    static TABLE: LazyLock<HashMap<&str, Class>> = LazyLock::new(|| {
+        let words = |(class, list): &(Class, &'static str)| {
+            let class = *class;
+            list.split_whitespace().map(move |word| (word, class))
+        };
+        CLASSES.iter().flat_map(words).collect()
+    });
+    TABLE.get(word).copied().unwrap_or(Class::Content)
+}
+
+pub fn usual_spelling(word: &str) -> Option<&'static str> {
+    static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let forms = |line: &'static str| {
+            let mut forms = line.split_whitespace();
+            let usual = forms.next().unwrap_or_default();
+            forms.map(move |form| (form, usual))
+        };
+        SPELLINGS.lines().flat_map(forms).collect()
+    });
+    TABLE.get(word).copied()
+}

@@ -1,0 +1,24 @@
+//! As much English as it takes to prove that a sentence settles a question, or to decline.
+//!
+//! Everything here is pure, and works by conditions that can be stated, never by a score.
+
+mod claim;
+mod lexicon;
+mod options;
+mod proof;
+mod quantity;
+mod question;
+mod repeat;
+mod rubric;
+mod sentences;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+pub use proof::{Finding, Objection, Setting, doubt, option_against, prove};
+pub use question::Question;
+pub use repeat::{is_same_question, read_answer, read_linked_answer, restates};
+pub use rubric::{Sorting, Tier, sort_reply};
+pub use sentences::sentences;
+pub use words::{is_negated, is_negative_heading, key_words, search_terms};

@@ -1,0 +1,228 @@
+//! Which of the caller's options a claim backs.
+
+use super::claim::{Claim, Stance, claims};
+use super::lexicon::Class;
+use super::quantity::Measure;
+use super::sentences::sentences;
+use super::words::{Word, words};
+use crate::text;
+
+#[derive(Default)]
+pub(super) struct Options {
+    all: Vec<Choice>,
+    /// False if they were read out of the question, so that the caller has no name for them.
+    pub are_given: bool,
+}
+
+struct Choice {
+    text: String,
+    /// Whether it opens with "yes" or "no".
+    polarity: Option<bool>,
+    /// Its meaningful words, each affirmed or denied, or an aside.
+    words: Vec<(Word, Stance)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Backing {
+    One(usize),
+    /// None of them is so much as named in favour.
+    Nothing,
+    Unclear,
+}
+
+/// How much of what tells an option from the others a claim holds.
+#[derive(Default, Clone, Copy)]
+struct Support {
+    held: usize,
+    missing: usize,
+    /// A number or a name is missing, or a word is held with the opposite stance.
+    is_contradicted: bool,
+}
+
+impl Options {
+    pub fn new(options: &[String]) -> Self {
+        let all = options.iter().map(|text| Choice::new(text, words(text))).collect();
+        Self { all, are_given: true }
+    }
+
+    /// The alternatives of "… A or B?", where the caller gave no options.
+    pub fn around(words: &[Word], or: usize) -> Self {
+        let left = words[..or].iter().rfind(|word| word.is_meaningful());
+        let right = words[or..].iter().find(|word| word.is_meaningful());
+        let choice = |word: &Word| Choice::new(&word.text, vec![word.clone()]);
+        Self { all: left.into_iter().chain(right).map(choice).collect(), are_given: false }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn text(&self, index: usize) -> &str {
+        &self.all[index].text
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = &Word> + Clone {
+        self.all.iter().flat_map(|choice| &choice.words).map(|(word, _)| word)
+    }
+
+    pub fn words_of(&self, index: usize) -> impl Iterator<Item = &Word> + Clone {
+        self.all[index].words.iter().map(|(word, _)| word)
+    }
+
+    pub fn are_yes_and_no(&self) -> bool {
+        !self.is_empty() && self.all.iter().all(|choice| choice.polarity.is_some())
+    }
+
+    pub fn polarity(&self, index: usize) -> Option<bool> {
+        self.all[index].polarity
+    }
+
+    /// The only option that says yes, or the only one that says no.
+    pub fn saying(&self, polarity: bool) -> Option<usize> {
+        let mut found = (0..self.len()).filter(|&index| self.polarity(index) == Some(polarity));
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    /// Whether `word` is in some option but not in all.
+    pub fn tells_apart(&self, word: &Word) -> bool {
+        let holders = (0..self.len()).filter(|&index| word.is_among(self.words_of(index))).count();
+        holders > 0 && (holders < self.len() || holders == 1)
+    }
+
+    pub fn any_named_in(&self, text: &[Word]) -> bool {
+        (0..self.len()).any(|index| {
+            let mut words = self.words_of(index).peekable();
+            words.peek().is_some() && words.all(|word| word.is_among(text))
+        })
+    }
+
+    /// The measure that every option is an amount of, "never" and the like aside.
+    pub fn measure(&self) -> Option<Measure> {
+        let measures: Vec<Measure> =
+            (0..self.len()).filter_map(|i| self.words_of(i).find_map(Word::measure)).collect();
+        let first = *measures.first()?;
+        (measures.len() * 2 > self.len() && measures.iter().all(|m| *m == first)).then_some(first)
+    }
+
+    pub fn are_names(&self) -> bool {
+        let is_name = |choice: &Choice| choice.words.len() <= 3 && choice.polarity.is_none();
+        self.all.iter().all(is_name)
+            && self.all.iter().any(|choice| choice.text.starts_with(char::is_uppercase))
+    }
+
+    /// Words that are in `given`, the question's topic, say nothing about which option is meant.
+    pub fn backed_by(&self, claim: &Claim, given: &[Word]) -> Backing {
+        let support: Vec<Support> =
+            (0..self.len()).map(|i| self.support(i, claim, given)).collect();
+        let named: Vec<usize> = (0..self.len()).filter(|&i| support[i].held > 0).collect();
+        let is_whole = |&i: &usize| support[i].missing == 0 && !support[i].is_contradicted;
+        let whole: Vec<usize> = named.iter().copied().filter(is_whole).collect();
+        // What a rival holds counts against an option unless that option holds it too.
+        let explains = |winner: usize, rival: usize| {
+            self.telling_words(rival, given).all(|(word, stance)| {
+                !holds(claim, word, *stance) || word.is_among(self.words_of(winner))
+            })
+        };
+        let candidates = if whole.is_empty() { &named } else { &whole };
+        let mut winners = candidates.iter().copied().filter(|&winner| {
+            let Support { held, missing, is_contradicted } = support[winner];
+            let is_stray =
+                |rival: usize| missing == 0 && support[rival].missing > support[rival].held;
+            held > missing
+                && !is_contradicted
+                && named
+                    .iter()
+                    .all(|&rival| rival == winner || explains(winner, rival) || is_stray(rival))
+        });
+        match (winners.next(), winners.next()) {
+            (Some(winner), None) => Backing::One(winner),
+            _ if named.is_empty() => Backing::Nothing,
+            _ => Backing::Unclear,
+        }
+    }
+
+    /// The option that a whole answer backs: the one it repeats, or the only one its claims back.
+    pub fn backed_by_text(&self, answer: &str, given: &[Word]) -> Option<usize> {
+        let folded = text::fold(answer);
+        let mut same = (0..self.len()).filter(|&index| text::fold(self.text(index)) == folded);
+        if let (Some(index), None) = (same.next(), same.next()) {
+            return Some(index);
+        }
+        let mut backed = None;
+        for claim in sentences(answer).into_iter().flat_map(|range| claims(&answer[range])) {
+            let is_limited = claim.with(&[Stance::Condition, Stance::Exception]).next().is_some();
+            match self.backed_by(&claim, given) {
+                Backing::Nothing => {}
+                _ if claim.hedge().is_some() || is_limited => return None,
+                Backing::One(index) if backed.is_none_or(|other| other == index) => {
+                    backed = Some(index)
+                }
+                Backing::One(_) => return None,
+                Backing::Unclear if backed.is_none() => return None,
+                Backing::Unclear => {}
+            }
+        }
+        backed
+    }
+
+    fn telling_words<'a>(
+        &'a self,
+        index: usize,
+        given: &'a [Word],
+    ) -> impl Iterator<Item = &'a (Word, Stance)> {
+        let words = &self.all[index].words;
+        let tells = move |(word, stance): &&(Word, Stance)| {
+            *stance != Stance::Aside && self.tells_apart(word) && !word.is_among(given)
+        };
+        // An option made only of shared words, as "cargo update" beside "cargo update --precise".
+        let has_own = words.iter().any(|marked| tells(&marked));
+        words.iter().filter(move |marked| tells(marked) || (!has_own && !marked.0.is_among(given)))
+    }
+
+    fn support(&self, index: usize, claim: &Claim, given: &[Word]) -> Support {
+        let mut support = Support::default();
+        for (word, stance) in self.telling_words(index, given) {
+            let opposite =
+                if *stance == Stance::Denied { Stance::Affirmed } else { Stance::Denied };
+            if holds(claim, word, *stance) {
+                support.held += 1;
+            } else if word.class != Class::Category {
+                support.missing += 1;
+                support.is_contradicted |= word.quantity.is_some() || holds(claim, word, opposite);
+            }
+        }
+        support
+    }
+}
+
+fn holds(claim: &Claim, word: &Word, stance: Stance) -> bool {
+    claim.words.iter().any(|(other, held)| *held == stance && word.matches(other))
+}
+
+impl Choice {
+    fn new(text: &str, mut words: Vec<Word>) -> Self {
+        let polarity = opening_polarity(&words);
+        if polarity.is_some() {
+            words.remove(0);
+        }
+        let mut words = Claim::whole(words).words;
+        words.retain(|(word, _)| word.is_meaningful());
+        Self { text: text.to_owned(), polarity, words }
+    }
+}
+
+/// "No" and "no, because" say no. "No threshold" says something else.
+pub(super) fn opening_polarity(words: &[Word]) -> Option<bool> {
+    let stands_alone = words.get(1).is_none_or(|next| next.class == Class::Mark);
+    match &*words.first()?.text {
+        "yes" | "yep" | "yeah" | "yup" => Some(true),
+        "nope" | "nah" => Some(false),
+        "allowed" | "always" | "sure" if stands_alone => Some(true),
+        "no" | "never" | "banned" | "forbidden" if stands_alone => Some(false),
+        _ => None,
+    }
+}

@@ -1,0 +1,267 @@
+//! What a question asks for, and which of its words carry its meaning.
+
+use super::claim::{Claim, Stance};
+use super::lexicon::Class;
+use super::options::Options;
+use super::quantity::Measure;
+use super::words::{Word, words};
+
+pub struct Question {
+    pub text: String,
+    pub(super) form: Form,
+    /// The words that a source must account for.
+    pub(super) topic: Vec<Word>,
+    /// Every word, marked for negation.
+    pub(super) claim: Claim,
+    pub(super) options: Options,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// Answered by yes or no.
+    Polar(Mood),
+    /// "A or B?"
+    Choice,
+    /// "Which", "what" and "how".
+    Thing,
+    Amount(Measure),
+    Place,
+    Person,
+    Time,
+    /// "Why", or not a question in English.
+    Other,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mood {
+    May,
+    Should,
+    Must,
+}
+
+impl Question {
+    pub fn new(text: &str, options: &[String]) -> Self {
+        let words = words(text);
+        let opening = opening(&words);
+        let mut options = Options::new(options);
+        let mut is_topic: Vec<bool> = words.iter().map(Word::is_meaningful).collect();
+        let or = words.iter().rposition(|word| word.is(&["or", "versus"]));
+        let or = or.filter(|&or| or > opening.unwrap_or(0) && !options.are_yes_and_no());
+        let mut form = opening.map_or(Form::Other, |at| form(&words, at, &mut is_topic));
+        if let Some(or) = or {
+            if options.is_empty() {
+                options = Options::around(&words, or);
+            }
+            if mark_alternatives(&words, or, &options, &mut is_topic) {
+                form =
+                    if matches!(form, Form::Polar(_) | Form::Other) { Form::Choice } else { form };
+            }
+        }
+        if let Some(at) = opening {
+            drop_task_verb(&words[..at], &mut is_topic);
+        }
+        let topic = words.iter().zip(is_topic).filter(|(_, keep)| *keep).map(|(w, _)| w.clone());
+        Self {
+            text: text.to_owned(),
+            form,
+            topic: topic.collect(),
+            claim: as_claim(words, opening),
+            options,
+        }
+    }
+
+    /// The words that a source must account for, as written.
+    pub fn topic_words(&self) -> Vec<&str> {
+        self.topic.iter().map(|word| &*word.text).collect()
+    }
+
+    /// The index of the option that a whole answer backs.
+    pub fn option_backed_by(&self, answer: &str) -> Option<usize> {
+        self.options.backed_by_text(answer, &self.topic).filter(|_| self.options.are_given)
+    }
+
+    /// Whether `text` holds at least half of the topic.
+    pub fn is_mostly_in(&self, text: &str) -> bool {
+        self.topic_held_by(text) * 2 >= self.topic.len()
+    }
+
+    pub fn is_all_in(&self, text: &str) -> bool {
+        self.topic_held_by(text) == self.topic.len()
+    }
+
+    /// Whether `text` holds at least a third of the topic.
+    pub fn shares_subject_with(&self, text: &str) -> bool {
+        self.topic_held_by(text) * 3 >= self.topic.len().max(1)
+    }
+
+    fn topic_held_by(&self, text: &str) -> usize {
+        let words = words(text);
+        self.topic.iter().filter(|word| word.is_among(&words)).count()
+    }
+
+    /// Whether `text` holds much of the topic, or names one of the options.
+    pub fn is_touched_by(&self, text: &str) -> bool {
+        self.is_mostly_in(text) || self.options.any_named_in(&words(text))
+    }
+
+    pub(super) fn words(&self) -> impl Iterator<Item = &Word> + Clone {
+        self.claim.words.iter().map(|(word, _)| word)
+    }
+
+    pub(super) fn mentions(&self, word: &Word) -> bool {
+        word.is_among(self.words())
+    }
+
+    pub(super) fn is_negated(&self) -> bool {
+        self.words().any(|word| word.class == Class::Negator || word.is(&["without", "except"]))
+    }
+
+    pub(super) fn denies(&self, word: &Word) -> bool {
+        word.is_among(self.claim.with(&[Stance::Denied]))
+    }
+}
+
+/// Where the question proper starts, after any "I'm adding X;" or "If Y,".
+fn opening(words: &[Word]) -> Option<usize> {
+    let asks = |index: usize| {
+        let word = &words[index];
+        let next = words.get(index + 1);
+        match &*word.text {
+            "which" | "what" | "how" | "who" | "why" => true,
+            "when" | "where" => next.is_some_and(|next| next.class == Class::Auxiliary),
+            _ => word.class == Class::Auxiliary,
+        }
+    };
+    let follows_break = |index: usize| {
+        let before = &words[..index];
+        let skipped = before.iter().rev().take(1).filter(|word| {
+            (word.class == Class::Preposition || word.is(&["so"]) || word.text == "after")
+                && words[index].class != Class::Auxiliary
+        });
+        before[..index - skipped.count()].last().is_none_or(|word| word.class == Class::Mark)
+    };
+    (0..words.len()).find(|&index| asks(index) && follows_break(index))
+}
+
+/// Also takes the words that only give the form, as "many" does, out of the topic.
+fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
+    let text = |offset: usize| words.get(at + offset).map_or("", |word| &*word.text);
+    let mut spend = |count: usize| {
+        let start = at.saturating_sub(usize::from(at > 0 && words[at - 1].text == "after"));
+        is_topic[start..at + count].fill(false);
+    };
+    match (text(0), text(1), text(2)) {
+        ("how", "many", "times") => {
+            spend(3);
+            Form::Amount(Measure::Count)
+        }
+        (
+            "how",
+            "many",
+            "seconds" | "minutes" | "hours" | "days" | "weeks" | "months" | "years",
+        ) => {
+            spend(3);
+            Form::Amount(Measure::Duration)
+        }
+        (
+            "how",
+            degree @ ("many" | "much" | "long" | "soon" | "often" | "frequently" | "big" | "large"),
+            _,
+        ) => {
+            spend(2);
+            Form::Amount(match degree {
+                "long" | "soon" => Measure::Duration,
+                "often" | "frequently" => Measure::Frequency,
+                "big" | "large" => Measure::Size,
+                _ => Measure::Count,
+            })
+        }
+        ("which" | "what", ..) => {
+            let named =
+                (at..words.len()).find_map(|index| Some((index, form_named_by(&words[index])?)));
+            let in_focus = |index: usize| {
+                !words[at + 1..index].iter().any(|w| {
+                    w.class == Class::Preposition
+                        || (w.class == Class::Auxiliary && !w.is(&["is", "are"]))
+                })
+            };
+            named.filter(|(index, _)| in_focus(*index)).map_or(Form::Thing, |(index, form)| {
+                is_topic[index] = false;
+                form
+            })
+        }
+        ("how", ..) => Form::Thing,
+        ("where", ..) => Form::Place,
+        ("who", ..) => Form::Person,
+        ("when", ..) => Form::Time,
+        ("why", ..) => Form::Other,
+        (auxiliary, ..) => {
+            let says =
+                |any_of: &[&str]| words[at..].iter().any(|word| any_of.contains(&&*word.text));
+            Form::Polar(match auxiliary {
+                _ if says(&["must", "need", "needs", "required", "mandatory"]) => Mood::Must,
+                "can" | "may" | "could" => Mood::May,
+                _ if says(&["ok", "okay", "fine", "acceptable", "allowed", "permitted", "can"]) => {
+                    Mood::May
+                }
+                _ => Mood::Should,
+            })
+        }
+    }
+}
+
+/// "What is the retention period" asks "how long".
+fn form_named_by(noun: &Word) -> Option<Form> {
+    Some(match &*noun.text {
+        "period" | "duration" => Form::Amount(Measure::Duration),
+        "frequency" | "cadence" => Form::Amount(Measure::Frequency),
+        "location" | "place" => Form::Place,
+        _ => return None,
+    })
+}
+
+/// Takes the options that the question spells out around "or" out of its topic. A word that an
+/// option merely shares with the rest of the question stays in. False if it spells none out.
+fn mark_alternatives(words: &[Word], or: usize, options: &Options, is_topic: &mut [bool]) -> bool {
+    let belongs =
+        |index: &usize| !words[*index].is_meaningful() || options.tells_apart(&words[*index]);
+    let left: Vec<usize> = (0..or)
+        .rev()
+        .take_while(|index| belongs(index) && !words[*index].is(&["be", "?", ";", ":"]))
+        .collect();
+    let right: Vec<usize> = (or..words.len()).take_while(belongs).collect();
+    let spelled: Vec<usize> =
+        left.into_iter().chain(right).filter(|&index| is_topic[index]).collect();
+    spelled.iter().for_each(|&index| is_topic[index] = false);
+    !spelled.is_empty()
+}
+
+/// In "I'm adding an endpoint; …" the endpoint may matter, but the adding does not.
+fn drop_task_verb(preamble: &[Word], is_topic: &mut [bool]) {
+    const TASK_VERBS: &[&str] = &[
+        "adding",
+        "writing",
+        "working",
+        "implementing",
+        "building",
+        "creating",
+        "setting",
+        "touching",
+        "editing",
+        "starting",
+        "about",
+        "quick",
+        "question",
+    ];
+    for (word, is_topic) in preamble.iter().zip(is_topic).take(4) {
+        *is_topic &= !TASK_VERBS.contains(&&*word.text);
+    }
+}
+
+/// Without its opening auxiliary, "Should X be removed?" is marked as "X is removed" would be.
+fn as_claim(mut words: Vec<Word>, opening: Option<usize>) -> Claim {
+    if let Some(at) = opening.filter(|&at| words[at].class == Class::Auxiliary) {
+        words.remove(at);
+    }
+    Claim::whole(words)
+}

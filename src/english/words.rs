@@ -1,0 +1,317 @@
+//! Text to words, in a form in which spellings of one word compare equal.
+
+use frostem::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
+
+use super::lexicon::{self, Class};
+use super::quantity::{self, Measure, Quantity};
+
+#[derive(Debug, Clone)]
+pub struct Word {
+    /// In lower case.
+    pub text: String,
+    pub stem: String,
+    pub class: Class,
+    pub quantity: Option<Quantity>,
+    /// Whether it is written as a name or as code.
+    pub is_name: bool,
+    /// Whether it is part of one compound with the word before it, as in `snake_case`.
+    pub is_attached: bool,
+    /// The single words that it forms with its neighbours: "lockfile" for either of "lock file".
+    compounds: Vec<String>,
+}
+
+impl Word {
+    pub fn is(&self, any_of: &[&str]) -> bool {
+        self.class != Class::Content && any_of.contains(&&*self.text)
+    }
+
+    pub fn has_stem_of(&self, any_of: &[&str]) -> bool {
+        let initial = self.stem.as_bytes().first();
+        !self.is_name
+            && any_of.iter().any(|w| w.as_bytes().first() == initial && stem(w) == self.stem)
+    }
+
+    pub fn is_meaningful(&self) -> bool {
+        matches!(self.class, Class::Content | Class::Category)
+    }
+
+    pub fn measure(&self) -> Option<Measure> {
+        self.quantity.as_ref().map(|quantity| quantity.measure)
+    }
+
+    pub fn matches(&self, other: &Self) -> bool {
+        if let (Some(one), Some(two)) = (&self.quantity, &other.quantity) {
+            let lacks_unit = |quantity: &Quantity| quantity.canonical == quantity.number;
+            return one.canonical == two.canonical
+                || (one.number == two.number && (lacks_unit(one) || lacks_unit(two)));
+        }
+        let forms =
+            |whole: &Self, part: &Self| part.compounds.iter().any(|c| c == singular(&whole.text));
+        (self.stem == other.stem && self.class != Class::Mark)
+            || forms(self, other)
+            || forms(other, self)
+    }
+
+    pub fn is_among<'w>(&self, words: impl IntoIterator<Item = &'w Word>) -> bool {
+        words.into_iter().any(|word| self.matches(word))
+    }
+}
+
+pub fn words(text: &str) -> Vec<Word> {
+    let mut words = classify(&tokens(text));
+    for length in 2..=3 {
+        for start in 0..(words.len() + 1).saturating_sub(length) {
+            let run = &mut words[start..start + length];
+            let is_initials = length == 3 && run.iter().all(|word| word.is_name);
+            if run.iter().any(|word| word.class == Class::Mark)
+                || !run.iter().any(Word::is_meaningful)
+            {
+                continue;
+            }
+            let joined: String = run.iter().map(|word| &*word.text).collect();
+            let initials: String = run.iter().filter_map(|word| word.text.chars().next()).collect();
+            let is_number = run.iter().all(|word| word.quantity.is_some());
+            // "in valid" and "a sync" do not make words.
+            let is_loose_prefix = !run[0].is_meaningful() && !run[1].is_attached;
+            for word in run.iter_mut().filter(|_| !is_number && !is_loose_prefix) {
+                word.compounds.push(singular(&joined).to_owned());
+                word.compounds.extend(is_initials.then(|| singular(&initials).to_owned()));
+            }
+        }
+    }
+    words
+}
+
+/// What the index holds of a text, and what a query asks for. Recall matters here, not proof.
+pub fn search_terms(text: &str) -> Vec<String> {
+    let tokens = tokens(text);
+    let mut terms = Vec::new();
+    for word in classify(&tokens).into_iter().filter(Word::is_meaningful) {
+        let number = word.quantity.map(|quantity| quantity.number).filter(|n| *n != word.stem);
+        terms.extend(number.into_iter().chain([word.stem]));
+    }
+    for token in tokens.iter().filter(|token| token.has_humps) {
+        terms.extend(humps(&token.original).iter().map(|part| stem(&part.to_lowercase())));
+    }
+    // Chinese, Japanese and Thai are written without spaces, so pairs of characters stand in.
+    let pairs = |term: &String| -> Vec<String> {
+        let characters: Vec<char> = term.chars().collect();
+        match characters
+            .iter()
+            .any(|c| matches!(c, '\u{e00}'..='\u{eff}' | '\u{3040}'..='\u{9fff}'))
+        {
+            true if characters.len() > 2 => characters.windows(2).map(String::from_iter).collect(),
+            _ => vec![term.chars().filter(|c| c.is_alphanumeric()).collect()],
+        }
+    };
+    terms.iter().flat_map(pairs).filter(|term| !term.is_empty()).collect()
+}
+
+/// The words that carry a text's meaning, as they were written.
+pub fn key_words(text: &str) -> Vec<String> {
+    let words = classify(&tokens(text)).into_iter();
+    words.filter(Word::is_meaningful).map(|word| word.text).collect()
+}
+
+pub fn is_negated(text: &str) -> bool {
+    classify(&tokens(text)).iter().any(|word| word.class == Class::Negator)
+}
+
+/// "Don'ts", "Out of scope" and the like, under which an item means the opposite of what it says.
+pub fn is_negative_heading(heading: &str) -> bool {
+    const CUES: &[&str] = &["non", "anti", "donts", "out", "mistakes", "pitfalls", "wrong", "bad"];
+    let is_cue =
+        |word: &Word| CUES.contains(&&*word.text) || word.has_stem_of(lexicon::DISCARDING_VERBS);
+    is_negated(heading) || classify(&tokens(&heading.to_lowercase())).iter().any(is_cue)
+}
+
+struct Token {
+    original: String,
+    text: String,
+    is_code: bool,
+    is_attached: bool,
+    has_humps: bool,
+}
+
+fn tokens(text: &str) -> Vec<Token> {
+    let text: String = if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() };
+    let characters: Vec<char> = text.replace('’', "'").chars().collect();
+    let at = |index: usize| characters.get(index).copied().unwrap_or(' ');
+    let (mut tokens, mut is_code, mut index, mut is_attached) = (Vec::new(), false, 0, false);
+    while index < characters.len() {
+        let (start, c) = (index, at(index));
+        index += 1;
+        let mut push = |original: String| {
+            let has_humps = humps(&original).len() > 1;
+            let text = original.to_lowercase();
+            tokens.push(Token { original, text, is_code, is_attached, has_humps });
+        };
+        let stands_alone = start == 0 || !at(start - 1).is_alphanumeric();
+        if c.is_alphanumeric() {
+            let continues = |index: usize| match at(index) {
+                '.' => at(index - 1).is_ascii_digit() && at(index + 1).is_ascii_digit(),
+                ',' => {
+                    at(index - 1).is_ascii_digit()
+                        && (1..=3).all(|n| at(index + n).is_ascii_digit())
+                }
+                '\'' => at(index + 1).is_alphabetic(),
+                '+' | '#' => {
+                    at(index - 1) != ' ' && !at(index + 1).is_alphanumeric() && index - start < 3
+                }
+                c => c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c),
+            };
+            while continues(index) {
+                index += 1;
+            }
+            expand_contraction(characters[start..index].iter().collect())
+                .into_iter()
+                .for_each(push);
+            is_attached = "-_./".contains(at(index)) && at(index + 1).is_alphanumeric();
+        } else if c == '`' {
+            is_code = !is_code;
+        } else if "$€£%".contains(c) {
+            push(c.to_string());
+        } else if "<>=!&≤≥".contains(c) && stands_alone {
+            while "<>=&".contains(at(index)) {
+                index += 1;
+            }
+            if at(index) == ' ' || at(index) == '`' {
+                push(characters[start..index].iter().collect());
+            }
+        } else if !is_code {
+            let ends_phrase = !at(index).is_alphanumeric() && at(index) != '/';
+            match c {
+                '(' if stands_alone => push("(".to_owned()),
+                '—' | '–' | '|' if stands_alone || c == '—' => {
+                    push(if c == '|' { ":" } else { ";" }.to_owned())
+                }
+                '-' if stands_alone && at(index) == ' ' && start > 0 => push(";".to_owned()),
+                ')' | ',' | ';' | ':' | '?' if ends_phrase => push(c.to_string()),
+                '.' | '!' if ends_phrase && (start < 2 || at(start - 2) != '.') => {
+                    push(".".to_owned())
+                }
+                _ => {}
+            }
+        }
+    }
+    tokens
+}
+
+fn expand_contraction(word: String) -> Vec<String> {
+    let lower = word.to_lowercase();
+    match (lower.as_str(), lower.strip_suffix("n't"), word.split_once('\'')) {
+        ("can't" | "cannot" | "cant", ..) => vec!["can".into(), "not".into()],
+        ("won't" | "shan't", ..) => vec!["will".into(), "not".into()],
+        ("dont", ..) => vec!["do".into(), "not".into()],
+        (_, Some(verb), _) => vec![verb.into(), "not".into()],
+        ("what's" | "it's" | "that's" | "where's" | "who's", _, Some((head, _))) => {
+            vec![head.into(), "is".into()]
+        }
+        (_, _, Some((head, tail))) => match tail.to_lowercase().as_str() {
+            "ll" => vec![head.into(), "will".into()],
+            "d" => vec![head.into(), "would".into()],
+            "re" | "m" => vec![head.into(), "are".into()],
+            "s" | "ve" => vec![head.into()],
+            _ => vec![word.replace('\'', "")],
+        },
+        _ => vec![word],
+    }
+}
+
+/// `PreviewPanel` as "Preview" and "Panel".
+fn humps(word: &str) -> Vec<&str> {
+    let (mut parts, mut start, mut after_lower) = (Vec::new(), 0, false);
+    for (index, c) in word.char_indices() {
+        if after_lower && (c.is_uppercase() || c.is_ascii_digit()) {
+            parts.push(&word[start..index]);
+            start = index;
+        }
+        after_lower = c.is_lowercase();
+    }
+    parts.push(&word[start..]);
+    parts
+}
+
+fn classify(tokens: &[Token]) -> Vec<Word> {
+    let texts: Vec<&str> = tokens.iter().map(|token| &*token.text).collect();
+    let (mut words, mut index) = (Vec::<Word>::new(), 0);
+    while let Some(token) = tokens.get(index) {
+        let rest = &texts[index..];
+        let phrase = lexicon::PHRASES
+            .iter()
+            .find(|(phrase, _)| !token.is_code && rest.starts_with(phrase))
+            .map(|(phrase, word)| ((*word).to_owned(), phrase.len()));
+        let quantity = quantity::read(rest).filter(|_| phrase.is_none());
+        let (text, length) = phrase.unwrap_or_else(|| {
+            let length = quantity.as_ref().map_or(1, |(_, length)| *length);
+            (rest[..length].join(" "), length)
+        });
+        let opens_sentence = words.last().is_none_or(|last| last.is(&[".", ":", "?"]));
+        let is_capitalised = token.original.starts_with(char::is_uppercase);
+        let is_in_compound =
+            token.is_attached || tokens.get(index + 1).is_some_and(|t| t.is_attached);
+        let class = match lexicon::class_of(lexicon::usual_spelling(&text).unwrap_or(&text)) {
+            _ if quantity.is_some() => Class::Content,
+            _ if !token.is_code && text.len() == 1 && ".,;:?()".contains(&text) => Class::Mark,
+            _ if token.is_code => Class::Content,
+            // "Go" and "US" are names; "opt-in" and "no-op" are single ideas.
+            _ if matches!(&*token.original, "Go" | "Make") && !opens_sentence => Class::Content,
+            _ if matches!(&*token.original, "US" | "IT") => Class::Content,
+            Class::Preposition | Class::Negator
+                if is_in_compound && length == 1 && text != "per" =>
+            {
+                Class::Content
+            }
+            class => class,
+        };
+        let is_emphasis = token.original.chars().all(char::is_uppercase) && opens_sentence;
+        words.push(Word {
+            stem: quantity.as_ref().map_or_else(|| stem(&text), |(q, _)| q.canonical.clone()),
+            is_name: class == Class::Content
+                && !(is_emphasis && lexicon::DISCARDING_VERBS.contains(&&*text))
+                && (token.is_code
+                    || token.has_humps
+                    || (is_capitalised && (is_emphasis || !opens_sentence))),
+            is_attached: token.is_attached,
+            quantity: quantity.map(|(quantity, _)| quantity),
+            compounds: Vec::new(),
+            class,
+            text,
+        });
+        index += length;
+    }
+    words
+}
+
+fn stem(word: &str) -> String {
+    let word = lexicon::usual_spelling(word).unwrap_or(word);
+    if lexicon::UNSTEMMED.contains(&word) {
+        return format!("{}0", singular(word));
+    }
+    Stemmer::new(Algorithm::English).stem(&american(word)).into_owned()
+}
+
+/// It does no harm where this misfires, since both sides of a comparison go through it.
+fn american(word: &str) -> String {
+    const ENDINGS: &[(&str, &str)] = &[
+        ("isation", "ization"),
+        ("isations", "izations"),
+        ("ise", "ize"),
+        ("ised", "ized"),
+        ("ises", "izes"),
+        ("ising", "izing"),
+        ("yse", "yze"),
+        ("our", "or"),
+        ("ours", "ors"),
+    ];
+    let respelled = ENDINGS.iter().find_map(|(british, american)| {
+        let root = word.strip_suffix(british).filter(|root| root.len() >= 3)?;
+        Some(format!("{root}{american}"))
+    });
+    respelled.unwrap_or_else(|| word.to_owned())
+}
+
+fn singular(word: &str) -> &str {
+    word.strip_suffix('s').unwrap_or(word)
+}
