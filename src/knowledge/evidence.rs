@@ -1,0 +1,145 @@
+//! The one check that every reading passes, whoever proposes it.
+//!
+//! It reads the cited blob from git, not from the index, so a damaged cache cannot forge a quote.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::shelving;
+use super::{Candidate, Inquiry, Ladder, Source};
+use crate::document::{Passage, plain};
+use crate::english;
+use crate::error::{Error, Result};
+use crate::text;
+
+/// A reader's claim that a quote settles the question.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Claimed {
+    pub citation: String,
+    pub quote: String,
+    /// The option that it backs.
+    pub choice: Option<String>,
+}
+
+/// A quote that has passed the check.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    /// Its passage is the quote.
+    pub evidence: Candidate,
+    /// The whole of the sentences that the quote is from, so that no "never" is left behind.
+    pub position: String,
+}
+
+impl Ladder<'_> {
+    /// Refused, with the reason, unless the quote is in the cited source and that source is in
+    /// force and in scope. Conflicts between sources are for [`super::weighing`].
+    pub fn check(&self, citation: &str, quote: &str, inquiry: &Inquiry) -> Result<Reading> {
+        let mut refusal = None;
+        for source in self.sources(citation, &inquiry.paths)?.into_iter().map(Rc::new) {
+            match self.check_in(&source, quote, None, inquiry)? {
+                Some(Ok(reading)) => return Ok(reading),
+                Some(Err(reason)) => drop(refusal.get_or_insert(reason)),
+                None => {}
+            }
+        }
+        Err(Error::refused(refusal.unwrap_or_else(|| format!("the quote is not in {citation}"))))
+    }
+
+    /// `None` if the quote is not in the source at all, or not at `line`.
+    pub(super) fn check_in(
+        &self,
+        source: &Rc<Source>,
+        quote: &str,
+        line: Option<usize>,
+        inquiry: &Inquiry,
+    ) -> Result<Option<Result<Reading, String>>> {
+        let refuse = |reason: &str| format!("{} cannot be cited: {reason}", source.citation);
+        let Some((text, first_line, passages)) = self.citable_text(source)? else {
+            return Ok(source.force.reason().map(|reason| Err(refuse(reason))));
+        };
+        let quote = quote.trim().trim_start_matches("- ");
+        let quote =
+            quote.strip_prefix("Answer: ").filter(|_| source.decision.is_some()).unwrap_or(quote);
+        let mut outcome = None;
+        for range in text::locate(&text, quote).take(32) {
+            let start_line = first_line + text[..range.start].matches('\n').count();
+            if line.is_some_and(|line| line != start_line) {
+                continue;
+            }
+            let reason = match (source.force.is_citable(), passage_at(&passages, &range)) {
+                (false, _) => source.force.reason().unwrap_or_default().to_owned(),
+                (true, Err(reason)) => reason,
+                (true, Ok(passage)) => {
+                    let whole = Candidate { source: source.clone(), passage: passage.clone() };
+                    match self.exclusion(&whole, inquiry)? {
+                        Some(reason) => reason,
+                        None => return Ok(Some(Ok(reading(whole, &text, range, start_line)))),
+                    }
+                }
+            };
+            outcome.get_or_insert(Err(refuse(&reason)));
+        }
+        Ok(outcome)
+    }
+
+    /// The text in which a source may be quoted, the number of its first line, and its passages.
+    /// Of a decision that is the position in force: not its question, options or earlier versions.
+    fn citable_text(&self, source: &Source) -> Result<Option<(String, usize, Vec<Passage>)>> {
+        if let Some(artifact) = source.artifact() {
+            let read = shelving::read_artifact(self.repo, source.path(), source.blob(), artifact)?;
+            return Ok(read.ok().map(|(text, document)| (text, 1, document.passages)));
+        }
+        let Some(held) = &source.decision else { return Ok(None) };
+        let Some(place) = held.entry.places.get(&held.version_id) else { return Ok(None) };
+        let file = self.repo.text(place.blob)?.unwrap_or_default();
+        let is_in_blob = text::one_line(&file).contains(&text::one_line(&place.quote));
+        let passages = shelving::passages_of(&held.entry.decision, place);
+        Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))
+    }
+}
+
+/// The passage that a quote starts in, provided that all of the quote states a position.
+fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<&'p Passage, String> {
+    let overlaps = |p: &&Passage| p.offset < quote.end && quote.start < p.offset + p.own_bytes;
+    // A sample belongs to the decision that introduces it.
+    let introduces =
+        |p: &&Passage| p.offset <= quote.start && quote.end <= p.offset + p.quote.len();
+    let mut touched = passages.iter().filter(overlaps);
+    match touched.clone().find(|passage| !passage.role.states_a_position()) {
+        None => touched
+            .next()
+            .ok_or_else(|| "the quote is not in a passage that states a position".to_owned()),
+        Some(other) => (passages.iter().filter(introduces))
+            .find(|p| p.role.states_a_position() && other.role == crate::document::Role::Example)
+            .ok_or_else(|| {
+                format!("the quote is from {}, which states no position", other.role.describe())
+            }),
+    }
+}
+
+fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Reading {
+    let Candidate { source, passage } = whole;
+    let answer = source.decision.as_ref().filter(|held| held.entry.decision.question.is_some());
+    let position =
+        answer.and_then(|held| held.version.ruling.position.clone()).unwrap_or_else(|| {
+            let own = english::sentences(passage.own_text()).into_iter();
+            let sentences =
+                own.map(|sentence| passage.offset + sentence.start..passage.offset + sentence.end);
+            let touched = sentences
+                .filter(|sentence| sentence.start < range.end && range.start < sentence.end);
+            let span = touched
+                .fold(range.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end));
+            let lead_in = passage
+                .lead_in
+                .as_deref()
+                .filter(|lead_in| lead_in.ends_with(':') && span.start <= passage.offset);
+            let sentences = text::one_line(&plain(&text[span]));
+            lead_in.map_or(sentences.clone(), |lead_in| format!("{lead_in} {sentences}"))
+        });
+    let quote = text[range.clone()].to_owned();
+    let lines = [line, line + quote.matches('\n').count()];
+    let passage = Passage { own_bytes: quote.len(), offset: range.start, lines, quote, ..passage };
+    Reading { evidence: Candidate { source, passage }, position }
+}

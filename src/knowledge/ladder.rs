@@ -1,0 +1,159 @@
+//! Every source that a repository has, at one moment, and the way from a citation to one of them.
+
+use super::artifacts::Revisions;
+use super::index::{Index, Indexed, Kind};
+use super::shelving::{self, BINDING, BRANCH, Shelver};
+use super::{Citation, Marker, Stores, stores};
+use crate::cache::Db;
+use crate::document::Genre;
+use crate::error::{Error, Result, Warnings};
+use crate::git::Repo;
+use crate::store::{Entry, Snapshot};
+use crate::text;
+
+pub struct Ladder<'a> {
+    pub repo: &'a Repo,
+    /// Nearest first.
+    pub rungs: Vec<Rung<'a>>,
+    /// The name of the commit at which artifacts bind.
+    pub artifact_revision: String,
+    pub(super) index: Index<'a>,
+}
+
+pub struct Rung<'a> {
+    pub marker: Marker,
+    pub snapshot: Snapshot<'a>,
+}
+
+impl<'a> Ladder<'a> {
+    /// Fails if this repository's own store cannot be read, since it may overrule any other source.
+    pub fn load(stores: &'a Stores, db: &'a Db, warnings: &Warnings) -> Result<Self> {
+        let (repo, mut rungs) = (&stores.own.repo, Vec::new());
+        for (marker, store) in stores.all() {
+            match store.snapshot(db) {
+                Ok(snapshot) if marker == Marker::Base && !snapshot.exists() => {
+                    let absent = Error::failure(format!("it has no branch {}", store.branch));
+                    warnings.add(stores::skipped(&marker, absent));
+                }
+                Ok(snapshot) => rungs.push(Rung { marker, snapshot }),
+                Err(error) if marker == Marker::Own || error.concerns_cache() => return Err(error),
+                Err(error) => warnings.add(stores::skipped(&marker, error)),
+            }
+        }
+        let mut globs = repo.config_all("oracle.source");
+        for rung in rungs.iter().filter(|rung| rung.marker == Marker::Own) {
+            globs.extend(rung.snapshot.settings.sources.iter().cloned());
+            rung.snapshot.troubles()?.into_iter().for_each(|trouble| warnings.add(trouble));
+        }
+        globs
+            .iter()
+            .filter_map(|glob| super::glob(glob).err())
+            .for_each(|error| warnings.add(error));
+
+        let index = Index::open(db)?;
+        let shelver = Shelver { db, index, repo };
+        shelver.stores(&rungs.iter().map(|rung| &rung.snapshot).collect::<Vec<_>>())?;
+        let revisions = Revisions::find(repo, stores.own.remote.as_deref())?;
+        let missing = shelver.artifacts(&revisions, globs)?;
+        if let Some(first) = missing.first() {
+            let message = format!(
+                "skipping {} that this partial clone lacks, such as {first}",
+                text::count(missing.len(), "document")
+            );
+            warnings.add(
+                Error::failure(message)
+                    .hint(format!("check out {} once to fetch them", revisions.name)),
+            );
+        }
+        Ok(Self { repo, rungs, artifact_revision: revisions.name, index })
+    }
+
+    /// The decision that a name means: in the marked store, or unmarked in the nearest that has it.
+    pub fn entry(&self, name: &str, marker: &Marker) -> Result<(usize, Entry)> {
+        let is_meant = |rung: &Rung| match (marker, &rung.marker) {
+            (Marker::Inherited(root), Marker::Inherited(_)) if root.is_empty() => true,
+            _ => *marker == rung.marker,
+        };
+        let meant = self.rungs.iter().enumerate().filter(|(_, rung)| is_meant(rung));
+        let others = self.rungs.iter().enumerate().filter(|_| *marker == Marker::Own);
+        for (index, rung) in meant.clone().chain(others) {
+            if !rung.snapshot.named(name)?.is_empty() {
+                return Ok((index, rung.snapshot.resolve(name)?));
+            }
+        }
+        match meant.into_iter().next() {
+            Some((index, rung)) => Ok((index, rung.snapshot.resolve(name)?)),
+            None => Err(Error::refused(format!("there is no store{marker}"))),
+        }
+    }
+
+    /// Every document that a citation names, those that bind first. Refused if there is none.
+    pub(super) fn documents(&self, citation: &str) -> Result<Vec<Indexed>> {
+        match Citation::parse(citation) {
+            Citation::Decision { name, marker } => {
+                let (rung, entry) = self.entry(&name, &marker)?;
+                let shelf = shelving::shelf_of(&self.rungs[rung].snapshot);
+                let documents = self.index.by_key(&shelf, entry.decision.id.as_str())?;
+                if documents.is_empty() {
+                    let state = entry.state().as_str();
+                    return Err(Error::refused(format!(
+                        "{citation} is {state}, and states no position"
+                    )));
+                }
+                Ok(documents)
+            }
+            Citation::Artifact(name) => self.artifacts(&name),
+        }
+    }
+
+    fn artifacts(&self, name: &str) -> Result<Vec<Indexed>> {
+        let mut found = self.index.by_name(name)?;
+        if let Some(qualified) = name.strip_prefix("adr/").filter(|rest| rest.contains('/')) {
+            let stem = qualified.rsplit('/').next().unwrap_or(qualified);
+            found = self.index.by_name(&format!("adr/{stem}"))?;
+            found.retain(|document| qualified_citation(document).eq_ignore_ascii_case(name));
+        }
+        if found.is_empty() {
+            found = [self.index.by_key(BINDING, name)?, self.index.by_key(BRANCH, name)?].concat();
+        }
+        let mut choices: Vec<String> =
+            found.iter().map(|d| self.cite_artifact(d)).collect::<Result<_>>()?;
+        choices.sort();
+        choices.dedup();
+        if choices.len() > 1 {
+            let error = Error::refused(format!("{name} names {} records", choices.len()));
+            return Err(choices
+                .iter()
+                .fold(error, |error, choice| error.hint(format!("use {choice}"))));
+        }
+        if found.is_empty() {
+            return Err(Error::refused(format!("no committed document is cited as {name}"))
+                .hint("`git oracle status --sources` lists the citations"));
+        }
+        Ok(found)
+    }
+
+    /// A record whose file name another record shares is cited by its path.
+    pub(super) fn cite_artifact(&self, document: &Indexed) -> Result<String> {
+        let Kind::Artifact { artifact, .. } = &document.kind else { return Ok(String::new()) };
+        let is_shared = artifact.genre == Genre::Adr
+            && artifact.citation.starts_with("adr/")
+            && self.index.by_name(&artifact.citation)?.iter().any(|other| {
+                qualified_citation(other) != qualified_citation(document)
+                    && matches!(&other.kind, Kind::Artifact { artifact, .. } if artifact.ignored.is_none())
+            });
+        Ok(if is_shared { qualified_citation(document) } else { artifact.citation.clone() })
+    }
+
+    pub fn cite_decision(&self, rung: usize, entry: &Entry) -> Result<String> {
+        let Rung { marker, snapshot } = &self.rungs[rung];
+        Ok(format!("{}{marker}", snapshot.citation(&entry.decision)?))
+    }
+}
+
+fn qualified_citation(document: &Indexed) -> String {
+    let Kind::Artifact { artifact, .. } = &document.kind else { return String::new() };
+    let stem = artifact.citation.trim_start_matches("adr/");
+    let end = document.path.rfind(stem).map_or(document.path.len(), |start| start + stem.len());
+    format!("adr/{}", &document.path[..end])
+}

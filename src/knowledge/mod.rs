@@ -1,0 +1,54 @@
+//! From a question to a verdict: ladder of sources → index → shortlist → reader → evidence check.
+
+mod artifacts;
+mod citation;
+mod evidence;
+mod ground;
+mod index;
+mod ladder;
+mod readers;
+mod shelving;
+mod shortlist;
+mod source;
+mod stores;
+mod verdict;
+mod weighing;
+
+pub use artifacts::glob;
+pub use citation::{Citation, Marker};
+pub use evidence::{Claimed, Reading};
+pub use ground::{Shift, split_ground};
+pub use ladder::Ladder;
+pub use readers::model::ModelReader;
+pub use shortlist::shortlist;
+pub use source::{Candidate, Force, Source};
+pub use stores::{Stores, personal_path};
+pub use verdict::{Quoted, ReadBy, Verdict, Word};
+pub use weighing::{Outcome, Weighed};
+
+use crate::english::Question;
+
+/// A question, as the readers take it.
+pub struct Inquiry {
+    pub question: Question,
+    pub options: Vec<String>,
+    /// Where the asker is working, from the root of the repository.
+    pub paths: Vec<String>,
+}
+
+impl Inquiry {
+    pub fn new(question: &str, options: &[String], paths: &[String]) -> Self {
+        Self {
+            question: Question::new(question, options),
+            options: options.to_vec(),
+            paths: paths.to_vec(),
+        }
+    }
+
+    /// The option that reads exactly like `text`, or else the same but for case and spacing.
+    pub fn option_named(&self, text: &str) -> Option<usize> {
+        let position =
+            |form: fn(&str) -> String| self.options.iter().position(|o| form(o) == form(text));
+        position(crate::text::one_line).or_else(|| position(crate::text::fold))
+    }
+}

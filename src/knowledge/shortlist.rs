@@ -1,0 +1,163 @@
+//! The few passages that are worth reading for a question. Scores order them and decide nothing.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::index::Hit;
+use super::shelving;
+use super::{Candidate, Force, Inquiry, Ladder, Source};
+use crate::document::{Genre, Passage, Role};
+use crate::english::{self, search_terms};
+use crate::error::Result;
+use crate::store::State;
+
+const PASSAGES: usize = 8;
+const BYTES: usize = 6 * 1024;
+/// No single passage takes more of the shortlist than this.
+const PASSAGE_BYTES: usize = 2 * 1024;
+/// The built-in reader is quick enough to read further down than the shortlist goes.
+const CANDIDATES: usize = 24;
+const HITS: usize = 80;
+const QUERY_TERMS: usize = 64;
+
+impl Ladder<'_> {
+    /// The passages that are in force for this asker, closest first.
+    pub fn candidates(&self, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
+        let mut candidates = self.exact_repeats(inquiry)?;
+        candidates.extend(self.ranked(inquiry)?);
+        let is_twin = |one: &Candidate, other: &Candidate| {
+            one.source.is_same_as(&other.source)
+                && one.passage.quote == other.passage.quote
+                && (one.passage.lines == other.passage.lines
+                    || one.source.blob() != other.source.blob())
+        };
+        let mut kept: Vec<Candidate> = Vec::new();
+        for candidate in &candidates {
+            // The current branch's copy of a file mostly repeats the one that binds.
+            let is_copy = candidate.source.is_only_on_branch()
+                && candidates
+                    .iter()
+                    .any(|other| !other.source.is_only_on_branch() && is_twin(candidate, other));
+            if kept.len() < CANDIDATES
+                && !is_copy
+                && !matches!(candidate.source.force, Force::Void(_))
+                && !kept.iter().any(|other| is_twin(candidate, other))
+                && self.exclusion(candidate, inquiry)?.is_none()
+            {
+                kept.push(candidate.clone());
+            }
+        }
+        Ok(kept)
+    }
+
+    /// Found by their wording alone, in any language, however the index ranks them.
+    fn exact_repeats(&self, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
+        let mut repeats = Vec::new();
+        for (index, rung) in self.rungs.iter().enumerate() {
+            for entry in rung.snapshot.by_wording(&inquiry.question.text)? {
+                for source in
+                    self.sources_of(index, &entry, &inquiry.paths)?.into_iter().map(Rc::new)
+                {
+                    let place = source
+                        .decision
+                        .as_ref()
+                        .and_then(|held| entry.places.get(&held.version_id));
+                    let passages = place
+                        .into_iter()
+                        .flat_map(|place| shelving::passages_of(&entry.decision, place));
+                    repeats.extend(
+                        passages.map(|passage| Candidate { source: source.clone(), passage }),
+                    );
+                }
+            }
+        }
+        Ok(repeats)
+    }
+
+    fn ranked(&self, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
+        let hits = self.index.search(&query(inquiry), HITS)?;
+        let mut by_document: BTreeMap<i64, Vec<Hit>> = BTreeMap::new();
+        for hit in hits {
+            by_document.entry(hit.document).or_default().push(hit);
+        }
+        let mut scored = Vec::new();
+        for (document, hits) in by_document {
+            let Some(indexed) = self.index.document(document)? else { continue };
+            let Some(source) = self.source(indexed, &inquiry.paths)?.map(Rc::new) else { continue };
+            let is_record = source.artifact().is_some_and(|artifact| artifact.genre == Genre::Adr);
+            let lead = if is_record { self.index.lead_passage(document)? } else { None };
+            for (score, passage) in score_within(hits, lead, &source) {
+                scored.push((score, Candidate { source: source.clone(), passage }));
+            }
+        }
+        let place = |c: &Candidate| (c.source.citation.clone(), c.source.blob(), c.passage.offset);
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| place(&a.1).cmp(&place(&b.1))));
+        Ok(scored.into_iter().map(|(_, candidate)| candidate).collect())
+    }
+}
+
+/// A record's context and options share most words with a question, but its outcome is what
+/// answers it, so `lead` takes the best score in its record.
+fn score_within(hits: Vec<Hit>, lead: Option<Passage>, source: &Source) -> Vec<(f64, Passage)> {
+    let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
+    let is_research = source.artifact().is_some_and(|artifact| artifact.genre == Genre::Research);
+    let mut scored: Vec<(f64, Passage)> = Vec::new();
+    for Hit { passage, score, .. } in hits {
+        let weight = match passage.role {
+            _ if Some(&passage) == lead.as_ref() => continue,
+            Role::Decision => 1.0,
+            Role::Detail if is_research => 0.5,
+            Role::Detail => 0.8,
+            _ => continue,
+        };
+        // Each further passage of one document counts for less, to leave room for the others.
+        let crowding = 0.93_f64.powi(i32::try_from(scored.len()).unwrap_or(i32::MAX));
+        scored.push(((0.8 * score + 0.2 * best) * weight * crowding, passage));
+    }
+    scored.extend(lead.map(|lead| (best, lead)));
+    scored
+}
+
+fn query(inquiry: &Inquiry) -> Vec<String> {
+    let texts = std::iter::once(&inquiry.question.text).chain(&inquiry.options);
+    let mut terms: Vec<String> = Vec::new();
+    for term in texts.flat_map(|text| search_terms(text)) {
+        if !terms.contains(&term) && terms.len() < QUERY_TERMS {
+            terms.push(term);
+        }
+    }
+    terms
+}
+
+/// What a caller or a model is shown of `candidates`.
+pub fn shortlist(candidates: &[Candidate]) -> Vec<Candidate> {
+    let (mut kept, mut bytes): (Vec<Candidate>, usize) = (Vec::new(), 0);
+    for candidate in candidates {
+        let Candidate { source, passage } = candidate;
+        let passage = passage.excerpt(0..opening_length(&passage.quote));
+        let is_held =
+            source.decision.as_ref().is_some_and(|held| held.entry.state() == State::Held);
+        let is_shown = kept.iter().any(|other| {
+            Rc::ptr_eq(&other.source, source)
+                && other.passage.offset <= passage.offset
+                && passage.offset + passage.quote.len()
+                    <= other.passage.offset + other.passage.quote.len()
+        });
+        if kept.len() < PASSAGES && bytes + passage.quote.len() <= BYTES && !is_held && !is_shown {
+            bytes += passage.quote.len();
+            kept.push(Candidate { source: source.clone(), passage });
+        }
+    }
+    kept
+}
+
+/// The length of a quote, or of as many of its sentences as fit.
+fn opening_length(quote: &str) -> usize {
+    if quote.len() <= PASSAGE_BYTES {
+        return quote.len();
+    }
+    let ends = english::sentences(quote).into_iter().map(|sentence| sentence.end);
+    ends.take_while(|&end| end <= PASSAGE_BYTES)
+        .last()
+        .unwrap_or(quote.floor_char_boundary(PASSAGE_BYTES))
+}

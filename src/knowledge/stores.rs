@@ -1,0 +1,99 @@
+//! Finds the stores that a repository reads: personal, its own, inherited and base.
+
+use std::path::{Path, PathBuf};
+
+use super::Marker;
+use crate::error::{Error, Result, Warnings};
+use crate::git::Repo;
+use crate::store::Store;
+
+pub struct Stores {
+    pub own: Store,
+    personal: Option<Store>,
+    /// Nearest first, and the base store last.
+    outer: Vec<(Marker, Store)>,
+}
+
+impl Stores {
+    pub fn open(repo: Repo, warnings: &Warnings) -> Result<Self> {
+        let open = |marker: &Marker, path: &Path| {
+            let key = path.display().to_string();
+            let store = Repo::open(path).and_then(|repo| Store::new(repo, key));
+            store.map_err(|error| warnings.add(skipped(marker, error))).ok()
+        };
+        let personal = personal_path(Some(&repo)).filter(|path| path.exists());
+        let personal = personal.and_then(|path| open(&Marker::Personal, &path));
+
+        let mut outer = Vec::new();
+        let root = repo.main_root();
+        for folder in root.ancestors().skip(1).filter(|folder| folder.join(".git").exists()) {
+            let marker = Marker::Inherited(folder.display().to_string());
+            let store = open(&marker, folder).filter(|store| !store.repo.is_same_as(&repo));
+            outer.extend(store.map(|store| (marker, store)));
+        }
+        if let Some(base) = repo.config("oracle.base") {
+            let path =
+                if is_url(&base) { base_mirror(&repo) } else { root.join(expand_home(&base)) };
+            if path.exists() {
+                outer.extend(open(&Marker::Base, &path).map(|store| (Marker::Base, store)));
+            } else if is_url(&base) {
+                let error = Error::failure("it has not been fetched").hint("run `git oracle sync`");
+                warnings.add(skipped(&Marker::Base, error));
+            } else {
+                let error = Error::failure(format!("{} does not exist", path.display()));
+                warnings.add(skipped(&Marker::Base, error.hint("check git config oracle.base")));
+            }
+        }
+        Ok(Self { own: Store::new(repo, "")?, personal, outer })
+    }
+
+    /// In the order of the ladder.
+    pub fn all(&self) -> impl Iterator<Item = (Marker, &Store)> {
+        let personal = self.personal.iter().map(|store| (Marker::Personal, store));
+        let outer = self.outer.iter().map(|(marker, store)| (marker.clone(), store));
+        personal.chain([(Marker::Own, &self.own)]).chain(outer)
+    }
+
+    /// Where writes go: this repository's store, or else that of the nearest one around it.
+    pub fn home(&self) -> Result<&Store> {
+        let inherited = self.outer.iter().filter(|(marker, _)| *marker != Marker::Base);
+        let exists =
+            |store: &&Store| store.tips().is_ok_and(|tips| tips.local.or(tips.upstream).is_some());
+        self.own.tips()?;
+        let mut nearest = std::iter::once(&self.own).chain(inherited.map(|(_, store)| store));
+        Ok(nearest.find(exists).unwrap_or(&self.own))
+    }
+}
+
+pub(super) fn skipped(marker: &Marker, error: Error) -> Error {
+    Error { message: format!("skipping the store{marker}: {}", error.message), ..error }
+}
+
+/// `oracle.personal`, or a folder among the user's application data.
+pub fn personal_path(repo: Option<&Repo>) -> Option<PathBuf> {
+    let configured = repo
+        .map_or_else(|| Repo::global_config("oracle.personal"), |r| r.config("oracle.personal"));
+    if let Some(path) = configured {
+        return Some(repo.map(Repo::main_root).unwrap_or_default().join(expand_home(&path)));
+    }
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let data = variable("XDG_DATA_HOME").or_else(|| variable("LOCALAPPDATA"));
+    let data = data.or_else(|| Some(std::env::home_dir()?.join(".local").join("share")))?;
+    Some(data.join("git-oracle").join("personal.git"))
+}
+
+fn expand_home(path: &str) -> PathBuf {
+    let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    expanded.unwrap_or_else(|| PathBuf::from(path))
+}
+
+/// As git tells them apart: a colon before any slash, and not a drive letter's.
+fn is_url(location: &str) -> bool {
+    location.split_once(':').is_some_and(|(head, _)| head.len() > 1 && !head.contains(['/', '\\']))
+}
+
+/// Where `sync` keeps a copy of a base store that is given by URL.
+fn base_mirror(repo: &Repo) -> PathBuf {
+    repo.private_folder().join("base.git")
+}

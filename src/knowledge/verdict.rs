@@ -1,0 +1,118 @@
+//! The verdict, as every front end reports it. Its JSON form is a contract.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Candidate, Force};
+use crate::document::Role;
+use crate::records::Authority;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Verdict {
+    pub verdict: Word,
+    /// In the source's words.
+    pub position: Option<String>,
+    /// The caller's option that the position backs.
+    pub option: Option<String>,
+    pub authority: Option<Authority>,
+    pub read_by: Option<ReadBy>,
+    pub model: Option<String>,
+    /// Why it is advisory, or insufficient.
+    pub reason: Option<String>,
+    pub cited: Vec<String>,
+    pub evidence: Vec<Quoted>,
+    pub conflicts: Vec<Quoted>,
+    /// The close passages. They are not evidence.
+    pub related: Vec<Quoted>,
+    pub question: Option<String>,
+    pub options: Vec<String>,
+    pub recommendation: Option<String>,
+    pub queued: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Word {
+    Answer,
+    #[default]
+    Insufficient,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ReadBy {
+    Builtin,
+    Caller,
+    Model,
+}
+
+/// A verbatim quote, with all that it takes to find it and to read it by itself.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Quoted {
+    pub citation: String,
+    pub quote: String,
+    pub path: String,
+    pub lines: [usize; 2],
+    pub blob: String,
+    pub headings: Vec<String>,
+    pub lead_in: Option<String>,
+    pub role: Option<Role>,
+    pub status: Option<String>,
+    pub date: Option<String>,
+    /// Null if it cannot be cited.
+    pub authority: Option<Authority>,
+}
+
+impl Word {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Answer => "ANSWER",
+            Self::Insufficient => "INSUFFICIENT",
+        }
+    }
+}
+
+impl Verdict {
+    pub fn is_answer(&self) -> bool {
+        self.verdict == Word::Answer
+    }
+
+    /// INSUFFICIENT, for the same question.
+    pub fn demoted(self, reason: impl Into<String>) -> Self {
+        let Self { question, options, recommendation, .. } = self;
+        Self { reason: Some(reason.into()), question, options, recommendation, ..Self::default() }
+    }
+
+    pub fn is_binding(&self) -> bool {
+        self.is_answer() && self.authority == Some(Authority::Binding)
+    }
+}
+
+impl Force {
+    pub fn authority(&self) -> Option<Authority> {
+        match self {
+            Self::Binding => Some(Authority::Binding),
+            Self::Advisory(_) => Some(Authority::Advisory),
+            Self::Unsettled(_) | Self::Void(_) => None,
+        }
+    }
+}
+
+impl From<&Candidate> for Quoted {
+    fn from(Candidate { source, passage }: &Candidate) -> Self {
+        Self {
+            citation: source.citation.clone(),
+            quote: passage.quote.clone(),
+            path: source.path().to_owned(),
+            lines: passage.lines,
+            blob: source.blob().to_string(),
+            headings: passage.headings.clone(),
+            lead_in: passage.lead_in.clone(),
+            role: Some(passage.role),
+            status: source.status.clone(),
+            date: source.date.clone(),
+            authority: source.force.authority(),
+        }
+    }
+}

@@ -1,0 +1,340 @@
+//! From readings to an outcome: which source prevails, and when none does.
+
+use super::readers::builtin::{self, Attempt};
+use super::shortlist::shortlist;
+use super::{Candidate, Claimed, Force, Inquiry, Ladder, Reading, Source};
+use crate::document::{Role, plain};
+use crate::english::{self, Finding};
+use crate::error::{Error, Kind, Result};
+use crate::text;
+
+const RELATED: usize = 3;
+const STATEMENT_WORDS: usize = 3;
+const CORROBORATIONS: usize = 3;
+
+#[derive(Debug, Clone)]
+pub enum Outcome {
+    /// The first reading prevails, and the others agree with it.
+    Answer {
+        readings: Vec<Reading>,
+        option: Option<usize>,
+    },
+    /// Each side, with the option that it backs.
+    Conflict {
+        sides: Vec<(Candidate, Option<usize>)>,
+        reason: String,
+    },
+    Open {
+        reason: String,
+    },
+}
+
+/// An outcome, and what was read on the way to it.
+pub struct Weighed {
+    pub outcome: Outcome,
+    pub shortlist: Vec<Candidate>,
+    /// The close passages. They are not evidence.
+    pub related: Vec<Candidate>,
+    /// What the built-in reader made of each passage, a line each.
+    pub explanation: Vec<String>,
+    proofs: Vec<Proof>,
+}
+
+#[derive(Clone)]
+struct Proof {
+    reading: Reading,
+    finding: Finding,
+}
+
+impl Proof {
+    fn source(&self) -> &Source {
+        &self.reading.evidence.source
+    }
+}
+
+impl Ladder<'_> {
+    /// What the built-in reader alone makes of a question.
+    pub fn weigh(&self, inquiry: &Inquiry) -> Result<Weighed> {
+        let candidates = self.candidates(inquiry)?;
+        let (mut proofs, mut closest) = (Vec::new(), Vec::new());
+        for candidate in &candidates {
+            let mut attempts = builtin::read(inquiry, candidate);
+            for attempt in &mut attempts {
+                proofs.extend(self.confirm(attempt, inquiry)?);
+            }
+            let distance = |a: &Attempt| {
+                a.result.as_ref().map_or_else(|o| o.unexplained.saturating_add(1), |_| 0)
+            };
+            closest.extend(attempts.into_iter().min_by_key(distance));
+        }
+        let mut outcome = decide(proofs.clone());
+        if let Outcome::Answer { readings, .. } = &outcome {
+            outcome = doubted(&readings[0], &proofs, &candidates, inquiry).unwrap_or(outcome);
+        }
+        let is_close = |Attempt { candidate, .. }: &&Attempt| {
+            candidate.source.force.is_citable()
+                && inquiry.question.is_mostly_in(&candidate.with_headings())
+        };
+        let related = closest.iter().filter(is_close).take(RELATED).map(|a| a.candidate.clone());
+        Ok(Weighed {
+            outcome,
+            shortlist: shortlist(&candidates),
+            related: related.collect(),
+            explanation: explain(inquiry, &closest),
+            proofs,
+        })
+    }
+
+    /// The artifact that already says what a person has just replied, if one does.
+    pub fn artifact_stating(&self, inquiry: &Inquiry, reply: &str) -> Result<Option<String>> {
+        let is_artifact =
+            |c: &Candidate| c.source.artifact().is_some() && c.source.force == Force::Binding;
+        if let Outcome::Answer { readings, option } = self.weigh(inquiry)?.outcome
+            && let Some(Reading { evidence, position }) =
+                readings.iter().find(|r| is_artifact(&r.evidence))
+            && (english::restates(reply, position)
+                || option.is_some() && option == inquiry.question.option_backed_by(reply))
+        {
+            return Ok(Some(evidence.source.citation.clone()));
+        }
+        // A short reply, such as a name, is found in many a passage that does not settle the question.
+        let is_statement = english::key_words(reply).len() >= STATEMENT_WORDS;
+        let both = Inquiry::new(&format!("{} {reply}", inquiry.question.text), &[], &inquiry.paths);
+        let states_it = |candidate: &Candidate| {
+            let text = candidate.with_headings();
+            let is_on_topic = if is_statement {
+                inquiry.question.shares_subject_with(&text)
+            } else {
+                inquiry.question.is_all_in(&text)
+            };
+            is_artifact(candidate)
+                && candidate.passage.role == Role::Decision
+                && is_on_topic
+                && english::restates(reply, &plain(candidate.passage.own_text()))
+        };
+        Ok(self
+            .candidates(&both)?
+            .into_iter()
+            .find(states_it)
+            .map(|found| found.source.citation.clone()))
+    }
+
+    /// Passes what the built-in reader proposes through the evidence check, like any other reading.
+    fn confirm(&self, attempt: &mut Attempt, inquiry: &Inquiry) -> Result<Option<Proof>> {
+        let Ok(finding) = attempt.result.clone() else { return Ok(None) };
+        let Candidate { source, passage } = &attempt.candidate;
+        if let Force::Unsettled(_) = source.force {
+            let reading = Reading { evidence: attempt.candidate.clone(), position: String::new() };
+            return Ok(Some(Proof { reading, finding }));
+        }
+        let checked = self.check_in(source, &passage.quote, Some(passage.lines[0]), inquiry)?;
+        match checked.unwrap_or_else(|| Err("the quote is not in the file".to_owned())) {
+            Ok(reading) => Ok(Some(Proof { reading, finding })),
+            Err(reason) => {
+                attempt.result = Err(english::Objection::new(reason));
+                Ok(None)
+            }
+        }
+    }
+
+    /// What becomes of a caller's or a model's reading, beside what the built-in reader proved.
+    pub fn weigh_claim(
+        &self,
+        inquiry: &Inquiry,
+        claimed: &Claimed,
+        builtin: &Weighed,
+    ) -> Result<Outcome> {
+        if let Outcome::Conflict { .. } = builtin.outcome {
+            return Ok(builtin.outcome.clone());
+        }
+        let proof = match self.prove_claim(inquiry, claimed, builtin) {
+            Err(error) if error.kind == Kind::Refused => {
+                return Ok(Outcome::Open { reason: error.message });
+            }
+            proof => proof?,
+        };
+        if let Some(conflict) = self.known_conflict(&proof.reading, inquiry)? {
+            return Ok(conflict);
+        }
+        // With no option to compare, the claim can only be seen to disagree with its own passage.
+        let comparable = builtin.proofs.iter().filter(|other| {
+            proof.finding.option.is_some() && !other.source().is_same_as(proof.source())
+        });
+        Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect()))
+    }
+
+    fn prove_claim(
+        &self,
+        inquiry: &Inquiry,
+        claimed: &Claimed,
+        builtin: &Weighed,
+    ) -> Result<Proof> {
+        let reading = self.check(&claimed.citation, &claimed.quote, inquiry)?;
+        let citation = &reading.evidence.source.citation;
+        let choice = claimed.choice.as_ref().map(|choice| {
+            inquiry
+                .option_named(choice)
+                .ok_or_else(|| Error::refused(format!("\"{choice}\" is not one of the options")))
+        });
+        let choice = choice.transpose()?;
+        let proved =
+            builtin.proofs.iter().find(|proof| proof.source().is_same_as(&reading.evidence.source));
+        let backed = match proved {
+            Some(proof) => proof.finding.option,
+            None => english::option_against(&inquiry.question, &reading.position, choice),
+        };
+        match (choice, backed) {
+            (Some(choice), Some(backed)) if choice != backed => Err(Error::refused(format!(
+                "{citation} backs \"{}\", not \"{}\"",
+                inquiry.options[backed], inquiry.options[choice]
+            ))),
+            _ => Ok(Proof { finding: Finding::for_option(choice.or(backed)), reading }),
+        }
+    }
+
+    /// A conflict that the quoted passage is one side of. A question in other words may hide it, so
+    /// the questions of the decisions nearest to the quote are asked as they were recorded.
+    pub fn known_conflict(&self, reading: &Reading, inquiry: &Inquiry) -> Result<Option<Outcome>> {
+        let Candidate { source, passage } = &reading.evidence;
+        let about = format!("{} {}", passage.headings.join(" "), reading.position);
+        let nearby = self.candidates(&Inquiry::new(&about, &[], &inquiry.paths))?;
+        let entries = std::iter::once(&reading.evidence)
+            .chain(&nearby)
+            .filter_map(|c| c.source.decision.as_ref());
+        let mut questions: Vec<_> =
+            entries.filter_map(|held| held.entry.decision.question.clone()).take(4).collect();
+        for rung in &self.rungs {
+            questions.extend(rung.snapshot.queued_over(&source.portable_citation())?);
+        }
+        for question in questions {
+            let outcome = self
+                .weigh(&Inquiry::new(&question.text, &question.options, &inquiry.paths))?
+                .outcome;
+            let is_quoted = |(side, _): &(Candidate, _)| {
+                side.source.is_same_as(source)
+                    && side.passage.lines[0] <= passage.lines[1]
+                    && passage.lines[0] <= side.passage.lines[1]
+            };
+            if matches!(&outcome, Outcome::Conflict { sides, .. } if sides.iter().any(is_quoted)) {
+                return Ok(Some(outcome));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Binding outranks advisory. Among stores the nearer wins, and so does the nearer of two guides.
+/// Whatever is left must agree.
+fn decide(mut proofs: Vec<Proof>) -> Outcome {
+    let is_advisory = |proof: &Proof| matches!(proof.source().force, Force::Advisory(_));
+    if !proofs.iter().all(is_advisory) {
+        proofs.retain(|proof| !is_advisory(proof));
+    }
+    let rung = |proof: &Proof| proof.source().decision.as_ref().map(|held| held.rung);
+    let nearest = proofs.iter().filter_map(rung).min();
+    proofs.retain(|proof| rung(proof).is_none_or(|rung| Some(rung) == nearest));
+    let depth = |proof: &Proof| {
+        let artifact = proof
+            .source()
+            .artifact()
+            .filter(|a| a.citation.starts_with("doc/") && !is_advisory(proof))?;
+        Some(artifact.folder.as_ref().map_or(0, String::len))
+    };
+    let deepest = proofs.iter().filter_map(depth).max();
+    proofs.retain(|proof| depth(proof).is_none_or(|depth| Some(depth) == deepest));
+
+    let Some(first) = proofs.first() else {
+        return Outcome::Open { reason: "no recorded decision settles it".to_owned() };
+    };
+    let unsettled = proofs.iter().map(Proof::source).find_map(|source| match &source.force {
+        Force::Unsettled(reason) => Some(format!("{} is not in force: {reason}", source.citation)),
+        _ => None,
+    });
+    let dissenter = proofs.iter().find(|proof| !proof.finding.agrees_with(&first.finding));
+    let reason = match (unsettled, dissenter) {
+        (Some(reason), _) => reason,
+        (None, Some(other))
+            if other.source().is_same_as(first.source()) && first.finding.option.is_none() =>
+        {
+            return Outcome::Open {
+                reason: format!("{} says several things about it", first.source().citation),
+            };
+        }
+        (None, Some(other)) => {
+            format!("{} and {} disagree", first.source().citation, other.source().citation)
+        }
+        (None, None) => return answer(proofs),
+    };
+    let sides = proofs.into_iter().map(|proof| (proof.reading.evidence, proof.finding.option));
+    Outcome::Conflict { sides: sides.collect(), reason }
+}
+
+fn answer(mut proofs: Vec<Proof>) -> Outcome {
+    let option = proofs.first().and_then(|proof| proof.finding.option);
+    let rank = |proof: &Proof| {
+        proof.source().decision.as_ref().map_or(2, |held| u8::from(!held.entry.decision.is_page))
+    };
+    // Another reader's claim stays first; the built-in reader's are in the ladder's order.
+    let claims = usize::from(proofs.first().is_some_and(|proof| proof.finding.is_claimed()));
+    proofs[claims..].sort_by_key(rank);
+    let mut readings: Vec<Reading> = Vec::new();
+    for proof in proofs {
+        if readings.len() < CORROBORATIONS
+            && !readings.iter().any(|r| r.evidence.source.is_same_as(proof.source()))
+        {
+            readings.push(proof.reading);
+        }
+    }
+    Outcome::Answer { readings, option }
+}
+
+/// An answer from a document is withheld when another passage of equal standing seems to say otherwise.
+fn doubted(
+    winner: &Reading,
+    proofs: &[Proof],
+    candidates: &[Candidate],
+    inquiry: &Inquiry,
+) -> Option<Outcome> {
+    let source = &winner.evidence.source;
+    let proof = proofs
+        .iter()
+        .find(|proof| proof.source().is_same_as(source))
+        .filter(|_| source.question().is_none())?;
+    let is_weighed = |candidate: &Candidate| {
+        let lost = |other: &&Proof| !other.finding.agrees_with(&proof.finding);
+        proofs.iter().filter(lost).any(|other| other.source().is_same_as(&candidate.source))
+    };
+    let peers = candidates
+        .iter()
+        .filter(|c| c.source.force == Force::Binding || source.force != Force::Binding);
+    peers.filter(|candidate| !is_weighed(candidate)).find_map(|candidate| {
+        let rival = builtin::doubt(inquiry, candidate, &proof.finding)?;
+        let reason = format!(
+            "{} seems to settle it, but {} speaks for \"{rival}\"",
+            source.citation, candidate.source.citation
+        );
+        Some(Outcome::Open { reason })
+    })
+}
+
+fn explain(inquiry: &Inquiry, attempts: &[Attempt]) -> Vec<String> {
+    let topic = format!("meaningful words: {}", inquiry.question.topic_words().join(", "));
+    let line = |Attempt { candidate: Candidate { source, passage }, result }: &Attempt| {
+        let verdict = match result {
+            Ok(Finding { option: Some(index), .. }) => {
+                format!("backs \"{}\"", inquiry.options[*index])
+            }
+            Ok(_) => "settles it".to_owned(),
+            Err(objection) => objection.reason.clone(),
+        };
+        format!(
+            "{}:{} \"{}\": {verdict}",
+            source.citation,
+            passage.lines[0],
+            text::abridge(&passage.quote, 60)
+        )
+    };
+    let shown =
+        attempts.iter().enumerate().filter(|(index, attempt)| *index < 8 || attempt.result.is_ok());
+    std::iter::once(topic).chain(shown.map(|(_, attempt)| line(attempt))).collect()
+}

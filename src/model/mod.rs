@@ -1,0 +1,156 @@
+//! The model that the user configured, if any: a prompt in, one JSON object out.
+//!
+//! Its command, URL and key come from the user's git config and environment, never from a clone.
+
+mod command;
+mod http;
+
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::text;
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+/// Set for the reader's command. An agent that is started as the reader may have hooks that call
+/// the oracle, which must not start the reader again.
+const NESTED: &str = "GIT_ORACLE_READER";
+
+pub struct Model {
+    transport: Transport,
+    name: Option<String>,
+    timeout: Duration,
+}
+
+enum Transport {
+    Command(String),
+    Http { url: String, key_variable: String },
+}
+
+struct Message {
+    role: &'static str,
+    content: String,
+}
+
+impl Model {
+    /// `config` looks up a git config key.
+    pub fn configured(config: impl Fn(&str) -> Option<String>) -> Result<Option<Self>> {
+        let name = config("oracle.reader.model");
+        let transport = match (config("oracle.reader.command"), config("oracle.reader.url")) {
+            _ if std::env::var_os(NESTED).is_some() => return Ok(None),
+            (Some(command), _) => Transport::Command(command),
+            (None, Some(_)) if name.is_none() => {
+                return Err(Error::usage(
+                    "oracle.reader.url is set, but oracle.reader.model is not",
+                )
+                .hint("run `git config oracle.reader.model <name>`"));
+            }
+            (None, Some(url)) => {
+                let key_variable = config("oracle.reader.keyEnv");
+                Transport::Http {
+                    url,
+                    key_variable: key_variable.unwrap_or("GIT_ORACLE_API_KEY".into()),
+                }
+            }
+            (None, None) => return Ok(None),
+        };
+        let timeout = match config("oracle.reader.timeout") {
+            None => DEFAULT_TIMEOUT,
+            Some(seconds) => (seconds
+                .parse()
+                .ok()
+                .filter(|seconds| (0.0..=86_400.0).contains(seconds)))
+            .map(Duration::from_secs_f64)
+            .ok_or_else(|| {
+                Error::usage(format!("oracle.reader.timeout is {seconds}, not a number of seconds"))
+            })?,
+        };
+        Ok(Some(Self { transport, name, timeout }))
+    }
+
+    /// What verdicts call it. A command's arguments may hold a secret, so only its program is named.
+    pub fn name(&self) -> String {
+        let program = match &self.transport {
+            Transport::Command(command) => command::program(command),
+            Transport::Http { .. } => None,
+        };
+        text::one_line(&self.name.clone().or(program).unwrap_or_else(|| "model".to_owned()))
+    }
+
+    /// Differs between any two models that might reply differently.
+    pub fn identity(&self) -> String {
+        let (Transport::Command(place) | Transport::Http { url: place, .. }) = &self.transport;
+        format!("{place} {}", self.name())
+    }
+}
+
+/// One request, and at most one correction, under one deadline.
+pub struct Conversation<'a> {
+    model: &'a Model,
+    schema: Value,
+    messages: Vec<Message>,
+    deadline: Instant,
+}
+
+impl<'a> Conversation<'a> {
+    pub fn new(model: &'a Model, instructions: &str, schema: Value) -> Self {
+        let messages = vec![Message { role: "system", content: instructions.to_owned() }];
+        Self { model, schema, messages, deadline: Instant::now() + model.timeout }
+    }
+
+    /// `interpret` fails with what is wrong with a reply, which the model is told once.
+    pub fn ask<T>(
+        mut self,
+        prompt: &str,
+        interpret: impl Fn(Value) -> Result<T, String>,
+    ) -> Result<T> {
+        let mut round = |content: String| -> Result<Result<T, String>> {
+            self.messages.push(Message { role: "user", content });
+            let reply = self.send()?;
+            let result = only_object(&reply).and_then(&interpret);
+            self.messages.push(Message { role: "assistant", content: text::abridge(&reply, 1000) });
+            Ok(result)
+        };
+        let fault = match round(prompt.to_owned())? {
+            Ok(value) => return Ok(value),
+            Err(fault) => fault,
+        };
+        round(format!(
+            "That reply cannot be used: {fault}. Reply once more, with the JSON object alone."
+        ))?
+        .map_err(|fault| Error::failure(format!("its reply cannot be used: {fault}")))
+    }
+
+    fn send(&self) -> Result<String> {
+        match &self.model.transport {
+            Transport::Command(line) => command::send(line, &self.messages, self.deadline),
+            Transport::Http { url, key_variable } => {
+                let key = std::env::var(key_variable).ok().filter(|key| !key.is_empty());
+                let endpoint =
+                    http::Endpoint { url, key: key.as_deref(), model: &self.model.name() };
+                endpoint.send(&self.messages, &self.schema, self.deadline)
+            }
+        }
+    }
+}
+
+/// The JSON object in a reply, which may be fenced or have chatter around it. A reply that holds
+/// several that differ has not made up its mind, or is echoing the prompt.
+fn only_object(reply: &str) -> Result<Value, String> {
+    let mut rest = reply.rsplit("</think>").next().unwrap_or(reply);
+    let mut objects: Vec<Value> = Vec::new();
+    for _ in 0..64 {
+        let Some(start) = rest.find('{') else { break };
+        let mut values = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Value>();
+        let parsed = values.next().and_then(Result::ok);
+        rest = &rest[start + parsed.as_ref().map_or(1, |_| values.byte_offset())..];
+        objects.extend(parsed);
+    }
+    objects.dedup();
+    match (objects.pop(), objects.is_empty()) {
+        (Some(object), true) => Ok(object),
+        (Some(_), false) => Err("it holds more than one JSON object".to_owned()),
+        (None, _) => Err("it holds no JSON object".to_owned()),
+    }
+}
