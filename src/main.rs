@@ -1,10 +1,20 @@
-#![allow(dead_code, unused_imports)]
+//! `git oracle`. The layers are described in `docs/architecture.md`.
+
 mod cache;
+mod cli;
+mod document;
+mod english;
 mod error;
 mod git;
+mod knowledge;
 mod limits;
+mod model;
+mod ops;
 mod process;
 mod records;
 mod store;
 mod text;
-fn main() {}
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

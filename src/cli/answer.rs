@@ -1,0 +1,189 @@
+//! `answer`, `capture`, `discard` and `wait`.
+
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+
+use super::args::{DecisionFlags, WriteFlags};
+use super::console::{Console, Exit, field};
+use super::written;
+use crate::english::Tier;
+use crate::error::{Error, Result};
+use crate::ops::{self, Captured, Fate, Resolution, Resolved};
+use crate::records::Authority;
+use crate::text;
+
+#[derive(Args)]
+pub struct Answer {
+    /// The question, with or without `q-`
+    slug: String,
+    /// The decision, in your own words
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    #[command(flatten)]
+    flags: DecisionFlags,
+}
+
+impl Answer {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let written = console.open()?.answer(&self.slug, &self.text, &self.flags.terms())?;
+        written::emit(console, "Answered", &written)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("reason", |arg| arg.required(true)))]
+pub struct Discard {
+    /// The question, with or without `q-`
+    slug: String,
+    #[command(flatten)]
+    write: WriteFlags,
+}
+
+impl Discard {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let written = console
+            .open()?
+            .discard(&self.slug, self.write.reason.as_deref().unwrap_or_default())?;
+        written::emit(console, "Discarded", &written)
+    }
+}
+
+#[derive(Args)]
+pub struct Capture {
+    /// The question, with or without `q-`
+    slug: String,
+    /// What the person said; "b" or "2" means that option
+    #[arg(allow_hyphen_values = true)]
+    reply: String,
+    /// The tier [default: from the configured model, else the built-in rules]
+    #[arg(long, ignore_case = true)]
+    tier: Option<TierName>,
+    /// The person expressly agreed to have a habit or a preference recorded
+    #[arg(long)]
+    consent: bool,
+    /// Say what would happen, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    flags: DecisionFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TierName {
+    /// A lasting position: a binding answer
+    Include,
+    /// A one-off: discarded
+    Exclude,
+    /// A habit or a preference: advisory with --consent, and otherwise discarded
+    Consent,
+}
+
+impl Capture {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let tier = self.tier.map(|tier| match tier {
+            TierName::Include => Tier::Include,
+            TierName::Exclude => Tier::Exclude,
+            TierName::Consent => Tier::Consent,
+        });
+        let (reply, terms) = (self.reply.clone(), self.flags.terms());
+        let capture = ops::Capture {
+            reply,
+            tier,
+            has_consent: self.consent,
+            is_literal: false,
+            is_dry_run: self.dry_run,
+            terms,
+        };
+        console.emit(&console.open()?.capture(&self.slug, &capture)?, captured_lines)
+    }
+}
+
+/// What happened, why, and the command that would do otherwise.
+fn captured_lines(captured: &Captured) -> Vec<String> {
+    let Captured { name, tier, outcome, .. } = captured;
+    let reply = text::one_line(&captured.reply);
+    let reply = shlex::try_quote(&reply).unwrap_or_default();
+    let mut lines = match (&captured.written, outcome) {
+        (_, Fate::Pending) => vec![format!("Left {name} pending")],
+        (Some(written), Fate::Discarded) => written::lines("Discarded", written),
+        (Some(written), _) => written::lines("Answered", written),
+        (None, Fate::Discarded) => vec![format!("Would discard {name}")],
+        (None, Fate::Advisory) => vec![format!("Would answer {name} (advisory)")],
+        (None, Fate::Answered) => vec![format!("Would answer {name} (binding)")],
+    };
+    lines.extend(field("Tier", Some(tier.to_string()).filter(|_| *outcome != Fate::Pending)));
+    lines.extend(field("Reason", Some(&captured.reason)));
+    let (purpose, command) = match (outcome, tier) {
+        (Fate::Answered | Fate::Advisory, _) if captured.dry_run => {
+            ("To discard it", format!("capture {name} {reply} --tier exclude"))
+        }
+        (Fate::Answered | Fate::Advisory, _) => {
+            ("To withdraw it", format!("retire {name} -m <reason>"))
+        }
+        (Fate::Discarded, Tier::Consent) => {
+            ("To record it as advisory", format!("capture {name} {reply} --tier consent --consent"))
+        }
+        (Fate::Discarded | Fate::Pending, _) => {
+            ("To record it as binding", format!("capture {name} {reply} --tier include"))
+        }
+    };
+    lines.push(format!("{purpose}: git oracle {command}"));
+    lines
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "Exits 0 on a reply, 1 if the question was dropped without one, and 3 if it is still pending."
+)]
+pub struct Wait {
+    /// The question, with or without `q-`
+    name: String,
+    /// Give up after this long [default: never]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let number = text.trim_end_matches('s').parse().ok();
+    number
+        .and_then(|number| Duration::try_from_secs_f64(number).ok())
+        .ok_or_else(|| "give a number of seconds, such as 30".to_owned())
+}
+
+impl Wait {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let resolved = console.open()?.wait(&self.name, self.timeout)?;
+        console.emit(&resolved, resolved_lines)?;
+        Ok(match resolved.state {
+            Resolution::Answered | Resolution::OneOff => Exit::Yes,
+            Resolution::Discarded => Exit::No,
+            Resolution::Pending => {
+                let waiting =
+                    Error::refused(format!("nobody has replied to {} yet", resolved.name));
+                console.report(
+                    "timed out",
+                    &waiting.hint("it stays pending; wait again, or park this work"),
+                );
+                Exit::Waiting
+            }
+        })
+    }
+}
+
+fn resolved_lines(resolved: &Resolved) -> Vec<String> {
+    let word = match resolved.state {
+        Resolution::Answered => "ANSWERED",
+        Resolution::OneOff => "ONE-OFF",
+        Resolution::Discarded => "DISCARDED",
+        Resolution::Pending => "PENDING",
+    };
+    let fields = [
+        field("Reply", resolved.reply.as_ref()),
+        field("Authority", (resolved.authority == Some(Authority::Advisory)).then_some("advisory")),
+        field("Cited", resolved.citation.as_ref()),
+        field("By", resolved.by.as_ref()),
+        field("Reason", resolved.reason.as_ref()),
+    ];
+    std::iter::once(word.to_owned()).chain(fields.into_iter().flatten()).collect()
+}

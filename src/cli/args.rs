@@ -1,0 +1,117 @@
+//! The commands, and the flags that several of them share.
+
+use std::ffi::OsString;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::{answer, ask, browse, ledger, setup, status, teach};
+use crate::ops::Terms;
+use crate::records::Authority;
+
+const EPILOGUE: &str = "\
+Start with:
+  git oracle ask \"Which log format do we use?\" -o JSON -o logfmt -r JSON
+
+Exit codes: 0 yes, 1 no or refused, 2 usage, 3 still waiting, 128 failure.";
+
+/// Answer from recorded decisions with a citation and a quote, or queue the question
+#[derive(Parser)]
+#[command(name = "git-oracle", bin_name = "git oracle", version, max_term_width = 100, after_help = EPILOGUE)]
+pub struct Arguments {
+    /// Run as if started in <DIR>
+    #[arg(short = 'C', value_name = "DIR", global = true, display_order = 900)]
+    pub folders: Vec<OsString>,
+    /// Print JSON
+    #[arg(long, global = true, display_order = 901)]
+    pub json: bool,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Get a cited ANSWER, or INSUFFICIENT and a queued question
+    Ask(Box<ask::Ask>),
+    /// Show the passages that are worth reading for a question
+    Lookup(ask::Lookup),
+    /// Check the citations and quotes of a verdict on stdin
+    CheckVerdict(ask::CheckVerdict),
+    /// Block until a person replies to a question
+    Wait(answer::Wait),
+    /// List what waits for a person
+    Pending,
+    /// Work through what is pending, in a dialog
+    Inbox,
+    /// Answer a question, once
+    Answer(answer::Answer),
+    /// Sort a person's reply into a tier, then answer or discard
+    Capture(answer::Capture),
+    /// Drop a pending question
+    Discard(answer::Discard),
+    /// Turn answers into pages, or correct a decision
+    Teach(teach::Teach),
+    /// Record a decision that nobody asked for, or pages written by hand
+    Record(teach::Record),
+    /// Withdraw a decision
+    Retire(teach::Retire),
+    /// Keep a personal preference, outside the team's store
+    Remember(teach::Remember),
+    /// Withdraw a personal preference
+    Forget(teach::Forget),
+    /// Print what a citation names
+    Show(browse::Show),
+    /// List the decisions in force
+    List(browse::List),
+    /// Show the history of the store, or of one decision
+    Log(browse::Log),
+    /// Print a change's consultations as Markdown
+    Ledger(ledger::Ledger),
+    /// Show the store's health, and how to mend it
+    Status(status::Status),
+    /// Create the store
+    Init(setup::Init),
+    /// Read or set the store's shared settings
+    Config(setup::Config),
+    /// Bring in a shipd wiki folder
+    Import(setup::Import),
+}
+
+// What every write takes.
+#[derive(Args)]
+pub struct WriteFlags {
+    /// Why, for the commit's subject
+    #[arg(short = 'm', long, value_name = "REASON", allow_hyphen_values = true)]
+    pub reason: Option<String>,
+}
+
+// What every write of a decision takes.
+#[derive(Args)]
+pub struct DecisionFlags {
+    /// Make it a recommended default, which does not bind
+    #[arg(long)]
+    pub advisory: bool,
+    /// Limit it to paths that match (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub applies_to: Vec<String>,
+    /// Let it prevail over another source (repeatable)
+    #[arg(long, value_name = "CITATION")]
+    pub overrules: Vec<String>,
+    #[command(flatten)]
+    pub write: WriteFlags,
+}
+
+impl DecisionFlags {
+    pub fn terms(&self) -> Terms {
+        Terms {
+            authority: self.advisory.then_some(Authority::Advisory),
+            applies_to: Some(self.applies_to.clone()).filter(|globs| !globs.is_empty()),
+            overrules: self.overrules.clone(),
+            reason: self.write.reason.clone(),
+        }
+    }
+}
+
+#[test]
+fn the_definitions_are_consistent() {
+    <Arguments as clap::CommandFactory>::command().debug_assert();
+}

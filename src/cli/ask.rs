@@ -1,0 +1,357 @@
+//! `ask`, `lookup` and `check-verdict`.
+
+use std::io::{self, BufRead, Read};
+
+use clap::Args;
+use serde::Serialize;
+use serde_json::json;
+
+use super::args::WriteFlags;
+use super::console::{Console, Exit, field, indented};
+use super::{dialog, verdict_text};
+use crate::error::{Context, Error, Result};
+use crate::knowledge::{Quoted, Verdict};
+use crate::ops::{self, Consulted, Oracle, Query};
+use crate::records::Authority;
+use crate::{limits, text};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  git oracle ask \"Which log format do we use?\" -o JSON -o logfmt -r JSON
+  git oracle ask \"Are logs structured?\" --cite adr/0003-logs --quote \"We log JSON lines.\"")]
+pub struct Ask {
+    /// One decision, in a sentence
+    #[arg(required_unless_present = "batch")]
+    question: Option<String>,
+    #[command(flatten)]
+    frame: Frame,
+    /// The option that you would take
+    #[arg(short, long, value_name = "OPTION", allow_hyphen_values = true)]
+    recommend: Option<String>,
+    /// The name to queue it under
+    #[arg(long)]
+    slug: Option<String>,
+    /// Who is asking [default: the repository's folder]
+    #[arg(long, value_name = "NAME")]
+    asker: Option<String>,
+    /// Record the consultation in this change's ledger
+    #[arg(long, value_name = "NAME")]
+    change: Option<String>,
+    /// Do not queue the question
+    #[arg(long)]
+    no_queue: bool,
+    /// Exit 1 unless the verdict is a binding ANSWER
+    #[arg(long)]
+    exit_code: bool,
+    /// Say why each close passage does or does not settle it
+    #[arg(long)]
+    explain: bool,
+    /// Read questions from stdin and write verdicts, as JSON Lines
+    #[arg(long, conflicts_with_all = ["question", "options", "recommend", "slug", "cite", "interactive"])]
+    batch: bool,
+    /// Put what is not settled to you, in a dialog
+    #[arg(short, long, conflicts_with = "no_queue")]
+    interactive: bool,
+    #[command(flatten)]
+    write: WriteFlags,
+    /// A source from `lookup` that settles the question
+    #[arg(long, value_name = "CITATION", requires = "quote", help_heading = "Your own reading")]
+    cite: Option<String>,
+    /// Its deciding words, verbatim
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "cite",
+        allow_hyphen_values = true,
+        help_heading = "Your own reading"
+    )]
+    quote: Option<String>,
+    /// The option that they back
+    #[arg(
+        long,
+        value_name = "OPTION",
+        requires = "cite",
+        allow_hyphen_values = true,
+        help_heading = "Your own reading"
+    )]
+    choice: Option<String>,
+}
+
+#[derive(Args)]
+struct Frame {
+    /// One of the choices (repeatable)
+    #[arg(short = 'o', long = "option", value_name = "TEXT", allow_hyphen_values = true)]
+    options: Vec<String>,
+    /// Where you are working (repeatable)
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Lookup {
+    /// One decision, in a sentence
+    question: String,
+    #[command(flatten)]
+    frame: Frame,
+    /// Ignored, so that the arguments of `ask` can be reused
+    #[arg(short, long, hide = true, allow_hyphen_values = true)]
+    recommend: Option<String>,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "The verdict may be text or JSON. Exits 1 if it is demoted to INSUFFICIENT."
+)]
+pub struct CheckVerdict {
+    /// The question that the verdict answers, which its text does not say
+    #[arg(long)]
+    question: Option<String>,
+    #[command(flatten)]
+    frame: Frame,
+}
+
+/// A verdict with what a flag adds to it.
+#[derive(Serialize)]
+struct Reported<'v> {
+    #[serde(flatten)]
+    verdict: &'v Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<&'v [String]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reply: Option<String>,
+}
+
+impl Frame {
+    fn query(&self, question: Option<&str>) -> Query {
+        let (options, paths) = (self.options.clone(), self.paths.clone());
+        Query {
+            question: question.unwrap_or_default().to_owned(),
+            options,
+            paths,
+            ..Query::default()
+        }
+    }
+}
+
+impl Ask {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open();
+        if self.batch {
+            return self.run_batch(console, &oracle);
+        }
+        let query = self.with_flags(Query {
+            recommendation: self.recommend.clone(),
+            slug: self.slug.clone(),
+            cite: self.cite.clone(),
+            quote: self.quote.clone(),
+            choice: self.choice.clone(),
+            ..self.frame.query(self.question.as_deref())
+        });
+        let mut consulted = consult(console, &oracle, &query)?;
+        let mut reply = None;
+        if self.interactive && !consulted.verdict.is_binding() {
+            reply = dialog::put_to_person(
+                console,
+                oracle.as_ref().ok(),
+                &query,
+                &mut consulted.verdict,
+            )?;
+        }
+        let verdict = &consulted.verdict;
+        console.emit(&self.reported(&consulted, reply), |reported| {
+            verdict_text::render(verdict)
+                .into_iter()
+                .chain(field("Reply", reported.reply.as_ref()))
+                .collect()
+        })?;
+        if !console.is_json {
+            self.remark(console, &consulted);
+        }
+        Ok(self.exit(verdict))
+    }
+
+    /// One line out for each line in, so that a bad one costs only itself.
+    fn run_batch(&self, console: &Console, oracle: &Result<Oracle>) -> Result<Exit> {
+        let (mut exit, mut stdin) = (Exit::Yes, io::stdin().lock());
+        for number in 1.. {
+            let Some(line) = next_line(&mut stdin).context("read stdin")? else { break };
+            let query = line.and_then(|line| parse_query(&line)).transpose();
+            let Some(query) = query else { continue };
+            match query.and_then(|query| consult(console, oracle, &self.with_flags(query))) {
+                Ok(consulted) => {
+                    console.json_line(&self.reported(&consulted, None))?;
+                    exit = exit.max(self.exit(&consulted.verdict));
+                }
+                Err(error) => {
+                    console.json_line(&json!({"error": error.message, "line": number}))?;
+                    console.report(
+                        "error",
+                        &Error { message: format!("line {number}: {}", error.message), ..error },
+                    );
+                    exit = Exit::Usage;
+                }
+            }
+        }
+        Ok(exit)
+    }
+
+    fn with_flags(&self, query: Query) -> Query {
+        Query {
+            paths: if query.paths.is_empty() { self.frame.paths.clone() } else { query.paths },
+            asker: query.asker.or_else(|| self.asker.clone()),
+            change: query.change.or_else(|| self.change.clone()),
+            no_queue: query.no_queue || self.no_queue,
+            reason: query.reason.or_else(|| self.write.reason.clone()),
+            ..query
+        }
+    }
+
+    fn reported<'v>(&self, consulted: &'v Consulted, reply: Option<String>) -> Reported<'v> {
+        Reported {
+            verdict: &consulted.verdict,
+            explanation: self.explain.then_some(&consulted.explanation),
+            reply,
+        }
+    }
+
+    /// The verdict's lines are fixed, so its reasons go to stderr.
+    fn remark(&self, console: &Console, Consulted { verdict, explanation }: &Consulted) {
+        if self.explain {
+            explanation.iter().for_each(|line| console.note(&text::one_line(line)));
+        }
+        let is_notable = self.explain
+            || self.cite.is_some()
+            || verdict.is_answer()
+            || !verdict.conflicts.is_empty();
+        if let Some(line) = field("note", verdict.reason.as_ref().filter(|_| is_notable)) {
+            console.note(&line);
+        }
+        if let Some(name) = verdict.queued.as_ref().filter(|_| !self.interactive) {
+            console.suggest(&format!(
+                "settle it in `git oracle inbox`, or wait with `git oracle wait {name}`"
+            ));
+        }
+    }
+
+    fn exit(&self, verdict: &Verdict) -> Exit {
+        if self.exit_code && !verdict.is_binding() { Exit::No } else { Exit::Yes }
+    }
+}
+
+fn consult(console: &Console, oracle: &Result<Oracle>, query: &Query) -> Result<Consulted> {
+    match oracle {
+        Ok(oracle) => oracle.ask(query),
+        Err(cause) => ops::unconsulted(query, cause.clone(), &console.warnings),
+    }
+}
+
+/// A line that is too long is passed over without being held in memory.
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
+    let mut line = Vec::new();
+    if input.take(limits::FILE_BYTES).read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.len() as u64 == limits::FILE_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+        return Ok(Some(Err(too_long("line"))));
+    }
+    Ok(Some(Ok(line)))
+}
+
+fn too_long(what: &str) -> Error {
+    Error::usage(format!("the {what} is over {} bytes long", limits::FILE_BYTES)).hint("shorten it")
+}
+
+/// `None` for a blank line.
+fn parse_query(line: &[u8]) -> Result<Option<Query>> {
+    let malformed = |problem: String| {
+        Error::usage(problem)
+            .hint(r#"write one object a line, in UTF-8: {"question": "…", "options": ["…"]}"#)
+    };
+    let line = text::decode(line).ok_or_else(|| malformed("it is not text".to_owned()))?;
+    match line.trim() {
+        "" => Ok(None),
+        line if line.starts_with('{') => {
+            serde_json::from_str(line).map_err(|error| malformed(error.to_string()))
+        }
+        _ => Err(malformed("it is not a JSON object".to_owned())),
+    }
+}
+
+impl Lookup {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let passages = console.open()?.lookup(&self.frame.query(Some(&self.question)))?;
+        console.emit(&json!({"passages": passages}), |_| {
+            passages.iter().map(passage_lines).collect::<Vec<_>>().join(&String::new())
+        })?;
+        match passages.len() {
+            0 if !console.is_json => console.note("no recorded passage shares a word with it"),
+            _ => console.suggest("if one settles it, repeat the question with `ask … --cite <citation> --quote <text>`"),
+        }
+        Ok(Exit::Yes)
+    }
+}
+
+fn passage_lines(passage: &Quoted) -> Vec<String> {
+    let Quoted { citation, path, lines: [first, last], .. } = passage;
+    let standing = match passage.authority {
+        Some(Authority::Binding) => None,
+        Some(Authority::Advisory) => Some("advisory"),
+        None => Some("in conflict"),
+    };
+    let about: Vec<&str> = [passage.status.as_deref(), passage.date.as_deref(), standing]
+        .into_iter()
+        .flatten()
+        .collect();
+    let about = if about.is_empty() { String::new() } else { format!("  ({})", about.join(", ")) };
+    let trail: Vec<&str> =
+        passage.headings.iter().chain(&passage.lead_in).map(String::as_str).collect();
+    let mut lines = vec![
+        text::one_line(citation)
+            + "  "
+            + &text::one_line(&format!("{path}:{first}-{last}"))
+            + &about,
+    ];
+    lines.extend(indented("  ", &text::one_line(&trail.join(" > "))));
+    lines.extend(indented("    ", &passage.quote));
+    lines
+}
+
+impl CheckVerdict {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let mut bytes = Vec::new();
+        io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).context("read stdin")?;
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            return Err(too_long("verdict"));
+        }
+        let input = text::decode(&bytes).unwrap_or_default();
+        let is_json = input.trim_start().starts_with('{');
+        let claimed = if is_json { parse_json(&input)? } else { verdict_text::parse(&input)? };
+        let was_answer = claimed.is_answer();
+        let verdict =
+            console.open()?.check_verdict(claimed, &self.frame.query(self.question.as_deref()))?;
+        if is_json {
+            console.json_line(&verdict)?;
+        } else {
+            console.emit(&verdict, verdict_text::render)?;
+        }
+        let demotion = verdict.reason.as_ref().filter(|_| was_answer && !verdict.is_answer());
+        let Some(line) = field("demoted", demotion) else { return Ok(Exit::Yes) };
+        console.note(&line);
+        Ok(Exit::No)
+    }
+}
+
+fn parse_json(input: &str) -> Result<Verdict> {
+    let malformed = |problem: String| {
+        Error::usage(format!("this is not a verdict: {problem}"))
+            .hint("pipe in one object as `git oracle ask --json` prints it")
+    };
+    let value: serde_json::Value =
+        serde_json::from_str(input).map_err(|error| malformed(error.to_string()))?;
+    if value.get("verdict").is_none() {
+        return Err(malformed("it has no `verdict`".to_owned()));
+    }
+    serde_json::from_value(value).map_err(|error| malformed(error.to_string()))
+}

@@ -1,0 +1,154 @@
+//! `pending`, `list`, `log` and `show`.
+
+use clap::Args;
+
+use super::console::{Console, Exit, field, indented};
+use crate::error::Result;
+use crate::ops::{Listed, Logged, Shown, Waiting, WaitingKind};
+use crate::records::{Authority, render_list};
+use crate::text::{self, one_line};
+
+pub fn pending(console: &Console) -> Result<Exit> {
+    let all = console.open()?.pending()?;
+    console.emit(&all[..], |all| {
+        all.iter().map(waiting_lines).collect::<Vec<_>>().join(&String::new())
+    })?;
+    console.suggest(if all.is_empty() {
+        "nothing is pending"
+    } else {
+        "work through these with `git oracle inbox`"
+    });
+    Ok(Exit::Yes)
+}
+
+/// Its name, and when and by whom it was asked.
+pub fn waiting_title(waiting: &Waiting) -> String {
+    let conflict = (waiting.kind == WaitingKind::Conflict).then(|| "conflict".to_owned());
+    let asked = waiting
+        .asked
+        .as_ref()
+        .zip(waiting.asker.as_ref())
+        .map(|(date, who)| format!("asked {date} by {}", one_line(who)));
+    with_remarks(&waiting.name, conflict.into_iter().chain(asked))
+}
+
+fn waiting_lines(waiting: &Waiting) -> Vec<String> {
+    let list = |items: &[String]| Some(render_list(items)).filter(|_| !items.is_empty());
+    let mut details = vec![
+        field("Question", waiting.question.as_ref()),
+        field("Options", list(&waiting.options)),
+        field("Recommendation", waiting.recommendation.as_ref()),
+        field("Paths", list(&waiting.paths)),
+        field("Reason", waiting.reason.as_ref()),
+    ];
+    for side in &waiting.sides {
+        let position = side
+            .position
+            .as_ref()
+            .map_or_else(|| "retired".to_owned(), |text| format!("\"{text}\""));
+        details.push(field("Conflict", Some(format!("{} — {position}", side.source))));
+    }
+    details.extend(waiting.suggestions.iter().map(|suggestion| {
+        field(
+            "Suggested",
+            Some(format!(
+                "{} — \"{}\"",
+                suggestion.citation.as_deref().unwrap_or("a reply"),
+                suggestion.text
+            )),
+        )
+    }));
+    std::iter::once(waiting_title(waiting))
+        .chain(details.into_iter().flatten().map(|line| format!("  {line}")))
+        .collect()
+}
+
+fn with_remarks(title: &str, remarks: impl IntoIterator<Item = String>) -> String {
+    match remarks.into_iter().collect::<Vec<_>>().join("; ") {
+        remarks if remarks.is_empty() => one_line(title),
+        remarks => format!("{}  ({})", one_line(title), one_line(&remarks)),
+    }
+}
+
+#[derive(Args)]
+pub struct List {
+    /// Only what applies to someone working here (repeatable)
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<String>,
+}
+
+impl List {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let all = console.open()?.list(&self.paths)?;
+        console.emit(&all[..], |all| all.iter().flat_map(listed_lines).collect())?;
+        console.suggest("`git oracle status --sources` lists the documents that are read too");
+        Ok(Exit::Yes)
+    }
+}
+
+fn listed_lines(listed: &Listed) -> Vec<String> {
+    const WIDTH: usize = 200;
+    let advisory = (listed.authority == Authority::Advisory).then(|| "advisory".to_owned());
+    let scope = (!listed.applies_to.is_empty())
+        .then(|| format!("applies to {}", listed.applies_to.join(", ")));
+    let details = listed
+        .question
+        .iter()
+        .chain([&listed.position])
+        .map(|line| format!("  {}", text::abridge(line, WIDTH)));
+    std::iter::once(with_remarks(&listed.citation, advisory.into_iter().chain(scope)))
+        .chain(details)
+        .collect()
+}
+
+#[derive(Args)]
+pub struct Log {
+    /// One decision or question
+    slug: Option<String>,
+    /// Show only the newest commits
+    #[arg(short = 'n', long, value_name = "COUNT")]
+    max_count: Option<usize>,
+}
+
+impl Log {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let commits =
+            console.open()?.log(self.slug.as_deref(), self.max_count.unwrap_or(usize::MAX))?;
+        let line = |Logged { commit, date, author, subject }: &Logged| {
+            let name = author.split(" <").next().unwrap_or(author);
+            format!("{} {date} {}  {}", commit.short(), one_line(name), one_line(subject))
+        };
+        console.emit(&commits[..], |commits| commits.iter().map(line).collect())
+    }
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// As on a `Cited:` line, such as `[[slug]]`, `queue q-slug` or `adr/0004-dns`
+    #[arg(required = true)]
+    citation: Vec<String>,
+}
+
+impl Show {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let shown = console.open()?.show(&self.citation.join(" "))?;
+        console.emit(&shown[..], |shown| {
+            shown.iter().map(shown_lines).collect::<Vec<_>>().join(&String::new())
+        })
+    }
+}
+
+fn shown_lines(shown: &Shown) -> Vec<String> {
+    let standing = match shown.authority {
+        Some(Authority::Binding) => "binding",
+        Some(Authority::Advisory) => "advisory",
+        None => "not citable",
+    };
+    let why = shown.reason.as_ref().or(shown.status.as_ref().filter(|_| shown.authority.is_none()));
+    let standing = field(standing, why).unwrap_or_else(|| standing.to_owned());
+    [
+        vec![with_remarks(&shown.citation, [shown.path.clone(), standing]), String::new()],
+        indented("", &shown.text),
+    ]
+    .concat()
+}

@@ -1,0 +1,118 @@
+//! Results go to stdout and everything else to stderr, with nothing in them that drives a terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+
+use serde::Serialize;
+
+use crate::error::{Context, Error, Kind, Result, Warnings};
+use crate::git::Attendance;
+use crate::ops::Oracle;
+use crate::text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Yes = 0,
+    No = 1,
+    Usage = 2,
+    Waiting = 3,
+    Failure = 128,
+}
+
+pub struct Console {
+    pub is_json: bool,
+    pub warnings: Warnings,
+}
+
+impl Console {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json, warnings: Warnings::default() }
+    }
+
+    pub fn attendance(&self) -> Attendance {
+        if io::stdin().is_terminal() { Attendance::Person } else { Attendance::Nobody }
+    }
+
+    pub fn open(&self) -> Result<Oracle<'_>> {
+        Oracle::open(&self.warnings, self.attendance())
+    }
+
+    /// Prints `value` as JSON, or else the lines that `render` makes of it.
+    pub fn emit<T: Serialize + ?Sized>(
+        &self,
+        value: &T,
+        render: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<Exit> {
+        if !self.is_json {
+            return self.print(&render(value));
+        }
+        let serialise = if io::stdout().is_terminal() {
+            serde_json::to_string_pretty
+        } else {
+            serde_json::to_string
+        };
+        self.write(&(serialise(value).context("write JSON")? + "\n"))
+    }
+
+    pub fn json_line(&self, value: &impl Serialize) -> Result<Exit> {
+        self.write(&(serde_json::to_string(value).context("write JSON")? + "\n"))
+    }
+
+    pub fn print(&self, lines: &[String]) -> Result<Exit> {
+        self.write(&lines.iter().map(|line| text::inert(line) + "\n").collect::<String>())
+    }
+
+    fn write(&self, output: &str) -> Result<Exit> {
+        self.flush_warnings();
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()) {
+            // A reader such as `head` has seen enough.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Exit::Yes),
+            written => written.context("write to stdout").map(|()| Exit::Yes),
+        }
+    }
+
+    pub fn note(&self, line: &str) {
+        // There is nowhere left to report that stderr is closed.
+        let _ = writeln!(io::stderr(), "{}", text::inert(line));
+    }
+
+    /// A next step for a person at a terminal. A script's log is spared it.
+    pub fn suggest(&self, step: &str) {
+        if io::stderr().is_terminal() && !self.is_json {
+            self.note(&format!("hint: {step}"));
+        }
+    }
+
+    pub fn report(&self, label: &str, error: &Error) {
+        self.note(&format!("{label}: {}", text::one_line(&error.message)));
+        error.hints.iter().for_each(|hint| self.note(&format!("hint: {}", text::one_line(hint))));
+    }
+
+    pub fn flush_warnings(&self) {
+        self.warnings.take().iter().for_each(|warning| self.report("warning", warning));
+    }
+
+    pub fn finish(&self, outcome: Result<Exit>) -> ExitCode {
+        self.flush_warnings();
+        let exit = outcome.unwrap_or_else(|error| {
+            self.report("error", &error);
+            match error.kind {
+                Kind::Refused => Exit::No,
+                Kind::Usage => Exit::Usage,
+                Kind::Failure | Kind::Cache | Kind::CacheStale => Exit::Failure,
+            }
+        });
+        ExitCode::from(exit as u8)
+    }
+}
+
+/// A line for a field that has a value.
+pub fn field(name: &str, value: Option<impl AsRef<str>>) -> Option<String> {
+    value.map(|value| format!("{name}: {}", text::one_line(value.as_ref())))
+}
+
+/// Every line of someone's text, set in so that none passes for a line of ours.
+pub fn indented(margin: &str, text: &str) -> Vec<String> {
+    text::inert(text).lines().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect()
+}

@@ -1,0 +1,195 @@
+//! Walks what is pending. Each reply is committed as it is given, so stopping loses nothing.
+
+use std::collections::BTreeSet;
+
+use super::menu::{Choice, Menu, cited};
+use super::prompt::Prompt;
+use super::tier;
+use crate::cli::browse::waiting_title;
+use crate::cli::console::{Console, Exit};
+use crate::cli::written;
+use crate::error::{Kind, Result};
+use crate::ops::{Correction, Fate, Oracle, Terms, Waiting, WaitingKind, Written};
+use crate::text::count;
+
+pub struct Dialog<'d> {
+    pub console: &'d Console,
+    pub oracle: &'d Oracle<'d>,
+    pub prompt: &'d Prompt,
+}
+
+pub enum Step {
+    /// With the person's reply, if they gave one.
+    Next(Option<String>),
+    Again,
+    Quit,
+}
+
+pub fn inbox(console: &Console) -> Result<Exit> {
+    let oracle = console.open()?;
+    let prompt = Prompt::open(
+        "list the questions with `git oracle pending`, and use `git oracle answer <slug> <text>`",
+    )?;
+    let (dialog, mut seen) =
+        (Dialog { console, oracle: &oracle, prompt: &prompt }, BTreeSet::new());
+    loop {
+        let mut left = oracle.pending()?;
+        left.retain(|waiting| !seen.contains(&waiting.id));
+        let Some(waiting) = left.first() else { break };
+        prompt.say("")?;
+        prompt.aside(&format!(
+            "[{}/{}] {}",
+            seen.len() + 1,
+            seen.len() + left.len(),
+            waiting_title(waiting)
+        ))?;
+        let actions = [('s', "skip"), ('d', "discard"), ('o', "discard old ones"), ('q', "quit")];
+        match dialog.put(waiting, &actions)? {
+            Step::Next(_) => drop(seen.insert(waiting.id.clone())),
+            Step::Again => {}
+            Step::Quit => break,
+        }
+    }
+    prompt.say(&match oracle.pending()?.len() {
+        0 => "Nothing is pending.".to_owned(),
+        left => format!("{} still pending.", count(left, "question")),
+    })?;
+    Ok(Exit::Yes)
+}
+
+impl Dialog<'_> {
+    /// A refusal, as when someone else has just answered, is shown and the dialog goes on.
+    pub fn put(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
+        self.console.flush_warnings();
+        self.prompt.title(waiting.question.as_ref().unwrap_or(&waiting.name))?;
+        if !waiting.paths.is_empty() {
+            self.prompt.hang("In: ", &waiting.paths.join(", "))?;
+        }
+        if let Some(reason) = &waiting.reason {
+            self.prompt.hang("Conflict: ", reason)?;
+        }
+        self.prompt.say("")?;
+        let actions: Vec<_> =
+            actions.iter().copied().filter(|(key, _)| *key != 'd' || !waiting.is_decided).collect();
+        let choice = self.menu(waiting)?.run(self.prompt, &actions)?;
+        match self.act(waiting, choice) {
+            Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
+                self.console.report("error", &error);
+                Ok(Step::Again)
+            }
+            step => step,
+        }
+    }
+
+    fn menu(&self, waiting: &Waiting) -> Result<Menu> {
+        let mut menu = Menu::default();
+        if waiting.kind == WaitingKind::Conflict {
+            for side in &waiting.sides {
+                match &side.position {
+                    Some(position) => menu.add(
+                        cited("Keep", &side.source, position),
+                        Choice::Reply(position.clone()),
+                    ),
+                    None => {
+                        menu.add(format!("Retire it, as on {}", side.source), Choice::Retirement)
+                    }
+                }
+            }
+            return Ok(menu);
+        }
+        let passage = |citation: &str, quote: &str| Choice::Passage {
+            citation: citation.to_owned(),
+            quote: quote.to_owned(),
+        };
+        for suggestion in &waiting.suggestions {
+            match &suggestion.citation {
+                Some(citation) => menu.recommend(
+                    cited("Confirm an agent's reading of", citation, &suggestion.text),
+                    passage(citation, &suggestion.text),
+                ),
+                None => menu.recommend(
+                    format!("Confirm \"{}\"", suggestion.text),
+                    Choice::Reply(suggestion.text.clone()),
+                ),
+            }
+        }
+        menu.add_options(&waiting.options, waiting.recommendation.as_ref());
+        for related in self.oracle.related(waiting)? {
+            if waiting
+                .suggestions
+                .iter()
+                .all(|suggestion| suggestion.citation.as_ref() != Some(&related.citation))
+            {
+                menu.add(
+                    cited("Already decided here:", &related.citation, &related.quote),
+                    passage(&related.citation, &related.quote),
+                );
+            }
+        }
+        Ok(menu)
+    }
+
+    fn act(&self, waiting: &Waiting, choice: Choice) -> Result<Step> {
+        let (oracle, name) = (self.oracle, waiting.name.as_str());
+        match choice {
+            Choice::Reply(position) if waiting.kind == WaitingKind::Conflict => {
+                let terms =
+                    Terms { reason: Some(self.reason("settles a conflict")?), ..Terms::default() };
+                self.tell(
+                    "Settled",
+                    &oracle.correct(name, &Correction { position: Some(position), terms })?,
+                )
+            }
+            Choice::Reply(reply) => {
+                Ok(match tier::capture(self.prompt, oracle, name, &reply, Terms::default())? {
+                    Some(captured) => Step::Next(
+                        Some(captured.reply).filter(|_| captured.outcome != Fate::Pending),
+                    ),
+                    None => Step::Again,
+                })
+            }
+            Choice::Passage { citation, quote } => {
+                self.tell("Linked to", &oracle.link(name, &citation, &quote)?)
+            }
+            Choice::Retirement => {
+                self.tell("Retired", &oracle.retire(name, &self.reason("settles a conflict")?)?)
+            }
+            Choice::Action('d') => {
+                self.tell("Discarded", &oracle.discard(name, &self.reason("no longer needed")?)?)
+            }
+            Choice::Action('o') => self.discard_old().map(|()| Step::Again),
+            Choice::Action('q') => Ok(Step::Quit),
+            Choice::Action(_) => Ok(Step::Next(None)),
+        }
+    }
+
+    fn tell(&self, verb: &str, written: &Written) -> Result<Step> {
+        written::lines(verb, written).iter().try_for_each(|line| self.prompt.say(line))?;
+        Ok(Step::Next(written.position.clone()))
+    }
+
+    fn reason(&self, default: &str) -> Result<String> {
+        let typed = self.prompt.line(&format!("Why? [{default}]"))?;
+        Ok(if typed.is_empty() { default.to_owned() } else { typed })
+    }
+
+    fn discard_old(&self) -> Result<()> {
+        let Ok(days) = self.prompt.line("Discard questions at least how many days old?")?.parse()
+        else {
+            return self.prompt.say("That is not a number of days, so nothing was discarded.");
+        };
+        let names = self.oracle.pending_for(days)?;
+        if names.is_empty() {
+            return self.prompt.say("No question is that old.");
+        }
+        self.prompt.say(&format!("Discard {}? y yes · n no", names.join(", ")))?;
+        if self.prompt.key("\nyn")? == 'y' {
+            let discarded = self.oracle.discard_all(
+                &names,
+                &format!("pending for {} or more", count(days as usize, "day")),
+            )?;
+            self.prompt.say(&format!("Discarded {}", count(discarded.len(), "question")))?;
+        }
+        Ok(())
+    }
+}

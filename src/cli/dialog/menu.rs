@@ -1,0 +1,102 @@
+//! One question with its choices. Enter takes the first, and typed text is the person's own reply.
+
+use super::prompt::Prompt;
+use crate::error::Result;
+use crate::text;
+
+const QUOTE_WIDTH: usize = 300;
+
+#[derive(Clone)]
+pub enum Choice {
+    /// Words to take as the person's reply.
+    Reply(String),
+    /// A passage that settles it already.
+    Passage {
+        citation: String,
+        quote: String,
+    },
+    /// The side of a conflict that withdrew the decision.
+    Retirement,
+    Action(char),
+}
+
+#[derive(Default)]
+pub struct Menu {
+    choices: Vec<(String, Choice)>,
+    /// Whether anything speaks for the first choice. If nothing does, Enter takes none.
+    has_default: bool,
+}
+
+impl Menu {
+    pub fn add(&mut self, label: String, choice: Choice) {
+        self.choices.push((label, choice));
+    }
+
+    /// Adds a choice that something speaks for. Enter takes it, if it is the first.
+    pub fn recommend(&mut self, label: String, choice: Choice) {
+        self.has_default |= self.choices.is_empty();
+        self.add(label, choice);
+    }
+
+    /// The recommendation, and then the other options.
+    pub fn add_options(&mut self, options: &[String], recommendation: Option<&String>) {
+        let is_recommended =
+            |option: &&String| recommendation.is_some_and(|r| text::fold(r) == text::fold(option));
+        if let Some(option) = options.iter().find(is_recommended).or(recommendation) {
+            self.recommend(format!("{option} (recommended)"), Choice::Reply(option.clone()));
+        }
+        for option in options.iter().filter(|option| !is_recommended(option)) {
+            self.add(option.clone(), Choice::Reply(option.clone()));
+        }
+    }
+
+    /// `actions` are letters with what they do.
+    pub fn run(&self, prompt: &Prompt, actions: &[(char, &str)]) -> Result<Choice> {
+        let keys = self.keys();
+        for (key, (label, _)) in keys.iter().zip(&self.choices) {
+            prompt.hang(&format!("{key:>3}  "), label)?;
+        }
+        let how = match (self.has_default, keys.first()) {
+            (true, Some(first)) => {
+                format!("Enter takes {first}. Pick another, or type your own answer.")
+            }
+            (_, Some(_)) => "Pick one, or type your own answer.".to_owned(),
+            (_, None) => "Type your answer.".to_owned(),
+        };
+        prompt.say("")?;
+        prompt.aside(&how)?;
+        prompt.aside(
+            &actions
+                .iter()
+                .map(|(key, effect)| format!("{key} {effect}"))
+                .collect::<Vec<_>>()
+                .join(" · "),
+        )?;
+        loop {
+            let typed = prompt.line("Answer")?;
+            let lower = typed.to_lowercase();
+            let picked = keys
+                .iter()
+                .position(|key| *key == lower)
+                .or((typed.is_empty() && self.has_default).then_some(0));
+            let action = actions.iter().find(|(key, _)| key.to_string() == lower);
+            match (picked, action) {
+                (Some(index), _) => return Ok(self.choices[index].1.clone()),
+                (None, Some((key, _))) => return Ok(Choice::Action(*key)),
+                (None, None) if typed.is_empty() => {}
+                (None, None) => return Ok(Choice::Reply(typed)),
+            }
+        }
+    }
+
+    /// Where an option is itself a number, a typed "2" must mean two, so the keys are `#1`, `#2`.
+    fn keys(&self) -> Vec<String> {
+        let is_number = |(_, choice): &(String, Choice)| matches!(choice, Choice::Reply(text) if text.parse::<u64>().is_ok());
+        let mark = if self.choices.iter().any(is_number) { "#" } else { "" };
+        (1..=self.choices.len()).map(|number| format!("{mark}{number}")).collect()
+    }
+}
+
+pub fn cited(lead: &str, citation: &str, quote: &str) -> String {
+    format!("{lead} {citation} — \"{}\"", text::abridge(quote, QUOTE_WIDTH))
+}

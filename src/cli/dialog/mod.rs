@@ -1,0 +1,142 @@
+//! The dialogs: `inbox`, and `ask -i` for one question.
+
+mod inbox;
+mod menu;
+mod prompt;
+mod tier;
+
+pub use inbox::inbox;
+
+use super::console::Console;
+use crate::error::Result;
+use crate::knowledge::{Citation, Marker, Verdict};
+use crate::ops::{Fate, Oracle, Query, Terms};
+use inbox::{Dialog, Step};
+use menu::{Choice, Menu, cited};
+use prompt::Prompt;
+
+const SKIP: [(char, &str); 1] = [('s', "skip")];
+
+/// Puts a verdict that does not bind to the person, and returns their reply. `verdict` becomes
+/// what the oracle says afterwards. With no terminal it stays as it is.
+pub fn put_to_person(
+    console: &Console,
+    oracle: Option<&Oracle>,
+    query: &Query,
+    verdict: &mut Verdict,
+) -> Result<Option<String>> {
+    let prompt = match Prompt::open("leave out -i, and answer later with `git oracle inbox`") {
+        Ok(prompt) => prompt,
+        Err(error) => {
+            console.print(&if console.is_json {
+                Vec::new()
+            } else {
+                super::verdict_text::render(verdict)
+            })?;
+            return Err(error);
+        }
+    };
+    console.flush_warnings();
+    let reply = match (oracle, &verdict.queued) {
+        (Some(oracle), _) if verdict.is_answer() => {
+            match offer_advice(console, &prompt, oracle, query, verdict)? {
+                Advice::Taken => return Ok(verdict.position.clone()),
+                Advice::Skipped => return Ok(None),
+                Advice::Overridden(reply) => Some(reply),
+            }
+        }
+        (Some(oracle), Some(name)) => settle(&Dialog { console, oracle, prompt: &prompt }, name)?,
+        _ => return unrecorded(&prompt, verdict),
+    };
+    if let (Some(oracle), Some(_)) = (oracle, &reply) {
+        let advice = std::mem::replace(verdict, oracle.ask(&query.without_effects())?.verdict);
+        // A typed answer wins even where it was not kept, so the old advice must not be relayed.
+        if verdict.is_answer() && verdict.cited == advice.cited {
+            *verdict = advice.demoted("a person overrode the advice, this once");
+        }
+    }
+    Ok(reply)
+}
+
+enum Advice {
+    Taken,
+    Skipped,
+    Overridden(String),
+}
+
+fn offer_advice(
+    console: &Console,
+    prompt: &Prompt,
+    oracle: &Oracle,
+    query: &Query,
+    verdict: &Verdict,
+) -> Result<Advice> {
+    let (position, citation) = (
+        verdict.position.as_deref().unwrap_or_default(),
+        verdict.cited.first().cloned().unwrap_or_default(),
+    );
+    let mut menu = Menu::default();
+    menu.recommend(cited("Follow", &citation, position) + " (advisory)", Choice::Action('y'));
+    let others: Vec<String> = verdict
+        .options
+        .iter()
+        .filter(|option| Some(*option) != verdict.option.as_ref())
+        .cloned()
+        .collect();
+    menu.add_options(&others, None);
+    loop {
+        prompt.title(verdict.question.as_deref().unwrap_or_default())?;
+        prompt.say("")?;
+        let reply = match menu.run(prompt, &SKIP)? {
+            Choice::Reply(reply) => reply,
+            Choice::Action('y') => return Ok(Advice::Taken),
+            _ => return Ok(Advice::Skipped),
+        };
+        let name = match oracle.queue_anyway(query) {
+            Ok(name) => name,
+            Err(error) => {
+                console.report("not recorded", &error);
+                return Ok(Advice::Overridden(reply));
+            }
+        };
+        let is_personal = matches!(
+            Citation::parse(&citation),
+            Citation::Decision { marker: Marker::Personal, .. }
+        );
+        let terms = Terms {
+            overrules: Vec::from_iter((!is_personal).then(|| citation.clone())),
+            ..Terms::default()
+        };
+        match tier::capture(prompt, oracle, &name, &reply, terms)? {
+            Some(captured) if captured.outcome == Fate::Pending => return Ok(Advice::Skipped),
+            Some(captured) => return Ok(Advice::Overridden(captured.reply)),
+            None => drop(oracle.discard(&name, "the reply was undone")?),
+        }
+    }
+}
+
+fn settle(dialog: &Dialog, name: &str) -> Result<Option<String>> {
+    while let Some(waiting) =
+        dialog.oracle.pending()?.into_iter().find(|waiting| waiting.name == name)
+    {
+        match dialog.put(&waiting, &SKIP)? {
+            Step::Next(reply) => return Ok(reply),
+            Step::Again => {}
+            Step::Quit => break,
+        }
+    }
+    Ok(None)
+}
+
+/// With nowhere to queue the question, a reply holds for the caller alone.
+fn unrecorded(prompt: &Prompt, verdict: &Verdict) -> Result<Option<String>> {
+    prompt.title(verdict.question.as_deref().unwrap_or_default())?;
+    prompt.say("It is not queued, so your answer holds this once and is not recorded.")?;
+    prompt.say("")?;
+    let mut menu = Menu::default();
+    menu.add_options(&verdict.options, verdict.recommendation.as_ref());
+    Ok(match menu.run(prompt, &SKIP)? {
+        Choice::Reply(reply) => Some(reply),
+        _ => None,
+    })
+}

@@ -1,0 +1,69 @@
+//! Shows what a reply will become, and lets one key change that.
+
+use super::prompt::Prompt;
+use crate::cli::written;
+use crate::english::Tier;
+use crate::error::Result;
+use crate::ops::{Capture, Captured, Fate, Oracle, Terms};
+
+/// `None` if the person went back to the question.
+pub fn capture(
+    prompt: &Prompt,
+    oracle: &Oracle,
+    name: &str,
+    reply: &str,
+    terms: Terms,
+) -> Result<Option<Captured>> {
+    // The menu's numbers are not the options' order, so nothing typed there is read as one again.
+    let mut capture = Capture {
+        reply: reply.to_owned(),
+        is_literal: true,
+        is_dry_run: true,
+        terms,
+        ..Capture::default()
+    };
+    let proposed = oracle.capture(name, &capture)?;
+    let asks_consent = proposed.tier == Tier::Consent;
+    let (label, enter) = match proposed.outcome {
+        Fate::Pending => ("none", "Enter leaves it pending"),
+        Fate::Answered | Fate::Advisory => ("include", "Enter records it as binding"),
+        Fate::Discarded if asks_consent => {
+            ("consent", "Record this as advisory? y yes · n or Enter no")
+        }
+        Fate::Discarded => ("exclude", "Enter uses it this once"),
+    };
+    prompt.hang("Tier: ", &format!("{label}, since {}.", proposed.reason))?;
+    prompt.say(enter)?;
+    prompt.aside("b binding · a advisory · o this once only · u undo")?;
+    let chosen = match prompt.key(if asks_consent { "\nbaouyn" } else { "\nbaou" })? {
+        'u' => return Ok(None),
+        'b' => Some(Tier::Include),
+        'a' | 'y' => Some(Tier::Consent),
+        'o' => Some(Tier::Exclude),
+        _ => None,
+    };
+    if chosen.is_none() && proposed.outcome == Fate::Pending {
+        prompt.say(&format!("Left {name} pending"))?;
+        return Ok(Some(proposed));
+    }
+    if chosen.is_none() && proposed.outcome == Fate::Discarded {
+        capture.terms.reason = Some(proposed.reason);
+    }
+    // What was shown is what is written, even if a model would sort it otherwise a second time.
+    let tier = chosen.or(Some(proposed.tier));
+    let captured = oracle.capture(
+        name,
+        &Capture { tier, has_consent: chosen.is_some(), is_dry_run: false, ..capture },
+    )?;
+    let verb = if captured.outcome == Fate::Discarded {
+        "Used once, and did not record"
+    } else {
+        "Answered"
+    };
+    captured
+        .written
+        .iter()
+        .flat_map(|written| written::lines(verb, written))
+        .try_for_each(|line| prompt.say(&line))?;
+    Ok(Some(captured))
+}

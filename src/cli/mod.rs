@@ -1,0 +1,67 @@
+//! The command line: parse, call one operation, render.
+
+mod answer;
+mod args;
+mod ask;
+mod browse;
+mod console;
+mod dialog;
+mod ledger;
+mod setup;
+mod status;
+mod teach;
+mod verdict_text;
+mod written;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::{Error, Result};
+use args::{Arguments, Command};
+use console::{Console, Exit};
+
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let console = Console::new(arguments.json);
+    let outcome = enter(&arguments).and_then(|()| dispatch(&console, arguments.command));
+    console.finish(outcome)
+}
+
+/// As with git, each `-C` is relative to the one before, and an empty one changes nothing.
+fn enter(arguments: &Arguments) -> Result<()> {
+    for folder in arguments.folders.iter().filter(|folder| !folder.is_empty()) {
+        std::env::set_current_dir(folder).map_err(|error| {
+            Error::failure(format!("cannot change to {}: {error}", folder.display()))
+                .hint("check the path given to -C")
+        })?;
+    }
+    Ok(())
+}
+
+fn dispatch(console: &Console, command: Command) -> Result<Exit> {
+    match command {
+        Command::Ask(args) => args.run(console),
+        Command::Lookup(args) => args.run(console),
+        Command::CheckVerdict(args) => args.run(console),
+        Command::Wait(args) => args.run(console),
+        Command::Pending => browse::pending(console),
+        Command::Inbox => dialog::inbox(console),
+        Command::Answer(args) => args.run(console),
+        Command::Capture(args) => args.run(console),
+        Command::Discard(args) => args.run(console),
+        Command::Teach(args) => args.run(console),
+        Command::Record(args) => args.run(console),
+        Command::Retire(args) => args.run(console),
+        Command::Remember(args) => args.run(console),
+        Command::Forget(args) => args.run(console),
+        Command::Show(args) => args.run(console),
+        Command::List(args) => args.run(console),
+        Command::Log(args) => args.run(console),
+        Command::Ledger(args) => args.run(console),
+        Command::Status(args) => args.run(console),
+        Command::Init(args) => args.run(console),
+        Command::Config(args) => args.run(console),
+        Command::Import(args) => args.run(console),
+    }
+}

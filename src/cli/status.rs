@@ -1,0 +1,121 @@
+//! `status`.
+
+use clap::Args;
+
+use super::console::{Console, Exit, field};
+use super::written;
+use crate::error::Result;
+use crate::ops::{self, SourceReport, Stale, Trouble};
+use crate::records::Authority;
+use crate::text::{count, one_line};
+
+#[derive(Args)]
+pub struct Status {
+    /// List the documents that were found, and why any is ignored
+    #[arg(long)]
+    sources: bool,
+}
+
+impl Status {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open()?;
+        if self.sources {
+            console.emit(&oracle.sources()?[..], |sources| {
+                sources.iter().map(source_line).collect()
+            })?;
+            console.suggest("to read more documents, run `git oracle config sources <glob>…`");
+            return Ok(Exit::Yes);
+        }
+        console.emit(&oracle.status()?, status_lines)
+    }
+}
+
+fn source_line(source: &SourceReport) -> String {
+    let standing = match source.authority {
+        Some(Authority::Binding) => "binding",
+        Some(Authority::Advisory) => "advisory",
+        None => "ignored",
+    };
+    let reason = source.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    format!("{standing:<9}{}", one_line(&format!("{} ({}){reason}", source.citation, source.path)))
+}
+
+fn status_lines(status: &ops::Status) -> Vec<String> {
+    let mut lines = match &status.branch {
+        Some(branch) => store_lines(branch, status),
+        None => vec!["Store: none; `git oracle init` creates one".to_owned()],
+    };
+    for other in &status.other_stores {
+        lines.extend(field(
+            "Also reading",
+            Some(format!("{}, with {}", other.store, count(other.decisions, "decision"))),
+        ));
+    }
+    let ops::Status { artifacts, ignored_artifacts, artifact_revision, .. } = status;
+    let documents = format!(
+        "{artifacts} read and {ignored_artifacts} ignored, binding as on {artifact_revision}"
+    );
+    lines.extend(field("Documents", Some(documents)));
+    lines.extend(field("Model", status.model.as_ref()));
+    let troubles = status.conflicts.iter().map(|one| trouble_lines("Conflict", one));
+    let troubles = troubles.chain(status.stale.iter().map(stale_lines));
+    for block in troubles.chain(status.problems.iter().map(|one| trouble_lines("Problem", one))) {
+        lines.push(String::new());
+        lines.extend(block);
+    }
+    lines
+}
+
+fn store_lines(branch: &str, status: &ops::Status) -> Vec<String> {
+    let ops::Status { ahead, behind, .. } = status;
+    let review = if status.review { ", under review" } else { "" };
+    let remote =
+        status.remote.as_ref().map(|remote| format!("{remote}; {ahead} ahead and {behind} behind"));
+    let undrained = format!(
+        " and {} in the queue; `git oracle teach` drains it",
+        count(status.answered, "answer")
+    );
+    let decisions = count(status.pages, "page") + if status.answered > 0 { &undrained } else { "" };
+    let pending = match &status.pending_since {
+        Some(date) => format!(
+            "{}, the oldest from {date}; run `git oracle inbox`",
+            count(status.pending, "question")
+        ),
+        None => "none".to_owned(),
+    };
+    let fields = [
+        field("Store", Some(format!("{branch}{review}"))),
+        field("Remote", remote),
+        field("Decisions", Some(decisions)),
+        field("Pending", Some(pending)),
+    ];
+    fields.into_iter().flatten().collect()
+}
+
+fn trouble_lines(label: &str, Trouble { message, hints }: &Trouble) -> Vec<String> {
+    field(label, Some(message))
+        .into_iter()
+        .chain(hints.iter().map(|hint| format!("  {}", one_line(hint))))
+        .collect()
+}
+
+fn stale_lines(Stale { name, rests_on, in_force, before, after }: &Stale) -> Vec<String> {
+    let fate = if after.is_some() { "has changed" } else { "is gone or no longer in force" };
+    let effect = if *in_force { "" } else { ", so it is not cited" };
+    let mut lines = Vec::from_iter(field(
+        "Stale",
+        Some(format!("{name} rests on {rests_on}, which {fate}{effect}")),
+    ));
+    if let Some(before) = before {
+        lines.extend(
+            written::diff(before, after.as_deref().unwrap_or_default())
+                .iter()
+                .map(|line| format!("  {line}")),
+        );
+    }
+    lines.push(
+        "  confirm or correct it with `git oracle teach <slug> --edit -m <reason>`, or retire it"
+            .to_owned(),
+    );
+    lines
+}

@@ -1,0 +1,246 @@
+//! `teach`, `record`, `retire`, `remember` and `forget`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{DecisionFlags, WriteFlags};
+use super::console::{Console, Exit};
+use super::{ledger, written};
+use crate::error::{Error, Result};
+use crate::ops::{Correction, Oracle, Personal, Terms, Written};
+use crate::records::Authority;
+use crate::text;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  git oracle teach                       turn every answered question into a page
+  git oracle teach retention --position \"Prune after 90 days.\" -m \"audits need a quarter\"
+  git oracle teach add-export Q2         print a ledger entry; add --position to correct it
+  git oracle teach adr/0007-logs --not-for \"How long are audit logs kept?\"")]
+pub struct Teach {
+    /// A decision, or a change when an entry follows
+    #[arg(value_name = "SLUG")]
+    name: Option<String>,
+    /// An entry of that change's ledger
+    #[arg(value_name = "Q<n>")]
+    entry: Option<String>,
+    /// The corrected position
+    #[arg(long, value_name = "TEXT", requires = "name", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Correct it in git's editor
+    #[arg(long, requires = "name", conflicts_with = "position")]
+    edit: bool,
+    /// A question that this source does not settle
+    #[arg(long, value_name = "QUESTION", requires = "name", conflicts_with_all = ["position", "edit", "binding", "everywhere", "advisory", "applies_to", "overrules"])]
+    not_for: Option<String>,
+    /// Make an advisory decision bind
+    #[arg(long, requires = "name", conflicts_with = "advisory")]
+    binding: bool,
+    /// Lift its limit to some paths
+    #[arg(long, requires = "name", conflicts_with = "applies_to")]
+    everywhere: bool,
+    #[command(flatten)]
+    flags: DecisionFlags,
+}
+
+impl Teach {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open()?;
+        match (&self.name, &self.entry) {
+            (Some(change), Some(entry)) => self.teach_entry(console, &oracle, change, entry),
+            (Some(name), None) if self.changes_something() => self.correct(console, &oracle, name),
+            _ if self.changes_something() => {
+                Err(Error::usage("draining changes no decision's terms")
+                    .hint("name the decision to correct: `git oracle teach <slug> … -m <reason>`"))
+            }
+            (only, _) => {
+                let pages = oracle.drain(only.as_deref(), self.flags.write.reason.as_deref())?;
+                emit_pages(
+                    console,
+                    "Drained",
+                    &pages,
+                    "Nothing to drain: no answer is waiting in the queue",
+                )
+            }
+        }
+    }
+
+    fn terms(&self) -> Terms {
+        let terms = self.flags.terms();
+        Terms {
+            authority: self.binding.then_some(Authority::Binding).or(terms.authority),
+            applies_to: self.everywhere.then(Vec::new).or(terms.applies_to),
+            ..terms
+        }
+    }
+
+    fn changes_something(&self) -> bool {
+        let Terms { authority, applies_to, overrules, .. } = self.terms();
+        let changes_terms = authority.is_some() || applies_to.is_some() || !overrules.is_empty();
+        changes_terms || self.position.is_some() || self.edit || self.not_for.is_some()
+    }
+
+    fn correct(&self, console: &Console, oracle: &Oracle, name: &str) -> Result<Exit> {
+        let terms = self.terms();
+        if let Some(question) = &self.not_for {
+            let written = oracle.rule_out(name, question, terms.reason.as_deref())?;
+            let line =
+                format!("{} does not settle: {}", written.citation, text::one_line(question));
+            return console.emit(&written, |_| vec![line]);
+        }
+        let written = if self.edit {
+            oracle.edit(name, &terms)?
+        } else {
+            oracle.correct(name, &Correction { position: self.position.clone(), terms })?
+        };
+        written::emit(console, "Corrected", &written)
+    }
+
+    fn teach_entry(
+        &self,
+        console: &Console,
+        oracle: &Oracle,
+        change: &str,
+        name: &str,
+    ) -> Result<Exit> {
+        let entry = oracle.ledger_entry(change, name)?;
+        if !self.changes_something() {
+            console.emit(&entry, ledger::entry_lines)?;
+            console
+                .suggest("to correct the decision behind it, add `--position <text> -m <reason>`");
+            return Ok(Exit::Yes);
+        }
+        if !console.is_json {
+            console.print(&[ledger::entry_lines(&entry), vec![String::new()]].concat())?;
+        }
+        match (&self.position, &entry.decision, entry.cited.first()) {
+            (Some(position), ..) => written::emit(
+                console,
+                "Corrected",
+                &oracle.correct_entry(&entry, position, &self.terms())?,
+            ),
+            (None, Some(name), _) => self.correct(console, oracle, name),
+            (None, None, Some(citation)) if self.not_for.is_some() => {
+                self.correct(console, oracle, citation)
+            }
+            (None, ..) => {
+                Err(Error::refused(format!("no decision of this store is behind {}", entry.name))
+                    .hint("give the right answer with `--position <text> -m <reason>`"))
+            }
+        }
+    }
+}
+
+fn emit_pages(console: &Console, verb: &str, pages: &[Written], if_none: &str) -> Result<Exit> {
+    console.emit(pages, |pages| match pages {
+        [] => vec![if_none.to_owned()],
+        _ => pages.iter().flat_map(|page| written::lines(verb, page)).collect(),
+    })
+}
+
+#[derive(Args)]
+pub struct Record {
+    /// The question that it settles
+    #[arg(required_unless_present = "from", requires = "position")]
+    question: Option<String>,
+    /// The decision, in your own words
+    #[arg(allow_hyphen_values = true)]
+    position: Option<String>,
+    /// The page's name
+    #[arg(long)]
+    slug: Option<String>,
+    /// Take a Markdown page, or a folder of them
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["question", "slug"])]
+    from: Option<PathBuf>,
+    #[command(flatten)]
+    flags: DecisionFlags,
+}
+
+impl Record {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let (oracle, terms) = (console.open()?, self.flags.terms());
+        if let Some(path) = &self.from {
+            return emit_pages(
+                console,
+                "Recorded",
+                &oracle.record_pages(path, &terms)?,
+                "Nothing to record",
+            );
+        }
+        let [question, position] =
+            [&self.question, &self.position].map(|text| text.as_deref().unwrap_or_default());
+        written::emit(
+            console,
+            "Recorded",
+            &oracle.record(question, position, self.slug.as_deref(), &terms)?,
+        )
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("reason", |arg| arg.required(true)))]
+pub struct Retire {
+    /// The decision
+    slug: String,
+    #[command(flatten)]
+    write: WriteFlags,
+}
+
+impl Retire {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let written =
+            console.open()?.retire(&self.slug, self.write.reason.as_deref().unwrap_or_default())?;
+        written::emit(console, "Retired", &written)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("advisory", |arg| arg.hide(true)), mut_arg("overrules", |arg| arg.hide(true)))]
+pub struct Remember {
+    /// The preference, which is always advisory
+    #[arg(allow_hyphen_values = true)]
+    text: String,
+    /// The question that it answers
+    #[arg(long)]
+    question: Option<String>,
+    /// The note's name
+    #[arg(long)]
+    slug: Option<String>,
+    #[command(flatten)]
+    flags: DecisionFlags,
+}
+
+impl Remember {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        if !self.flags.overrules.is_empty() {
+            return Err(Error::usage("a personal note cannot overrule a source")
+                .hint("decide it for the team with `git oracle record`"));
+        }
+        let personal = Personal::open(console.attendance())?;
+        let written = personal.remember(
+            &self.text,
+            self.question.as_deref(),
+            self.slug.as_deref(),
+            &self.flags.terms(),
+        )?;
+        written::emit(console, "Remembered", &written)
+    }
+}
+
+#[derive(Args)]
+pub struct Forget {
+    /// The note
+    slug: String,
+    #[command(flatten)]
+    write: WriteFlags,
+}
+
+impl Forget {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let written = Personal::open(console.attendance())?
+            .forget(&self.slug, self.write.reason.as_deref())?;
+        written::emit(console, "Forgot", &written)
+    }
+}

@@ -1,0 +1,212 @@
+//! The ways in which a question stops being pending. Each works once.
+
+use std::collections::BTreeSet;
+
+use super::{Oracle, Terms, Written, input};
+use crate::english;
+use crate::error::{Error, Result};
+use crate::knowledge::{Inquiry, Reading};
+use crate::records::{Authority, Closure, Decision, Id, Note, Ruling, Version, date_of};
+use crate::store::{Entry, Snapshot, State, Transaction};
+use crate::text;
+
+const SECONDS_PER_DAY: i64 = 86_400;
+
+impl Oracle<'_> {
+    pub fn answer(&self, name: &str, answer: &str, terms: &Terms) -> Result<Written> {
+        let answer = input::position("answer", answer)?;
+        let terms = self.checked_terms(terms)?;
+        let committed = self.write(|transaction| {
+            let decision = unanswered(transaction.snapshot, name)?.decision;
+            put_answer(transaction, decision, terms.ruling(&answer), terms.reason.as_deref())
+        });
+        Ok(committed?.into())
+    }
+
+    pub fn discard(&self, name: &str, reason: &str) -> Result<Written> {
+        self.close(name, &input::line("reason", reason)?, None)
+    }
+
+    /// `reply` is kept for whoever waits on the question, and is never evidence.
+    pub(super) fn close(&self, name: &str, reason: &str, reply: Option<&str>) -> Result<Written> {
+        let committed = self.write(|transaction| {
+            let entry = unanswered(transaction.snapshot, name)?;
+            if let Some(Closure { closed, reason, .. }) = &entry.decision.closure {
+                return Err(Error::refused(format!(
+                    "{name} was already discarded by {} on {}: {reason}",
+                    closed.who, closed.date
+                ))
+                .hint(format!(
+                    "to keep an answer after all, run `git oracle answer {name} <text>`"
+                )));
+            }
+            let written = put_closure(transaction, entry.decision, reason, reply, None)?;
+            transaction.describe("discard", &written.name, reason);
+            Ok(written)
+        });
+        Ok(committed?.into())
+    }
+
+    /// The names of the pending questions that were asked at least `days` ago. Conflicts stay.
+    pub fn pending_for(&self, days: u32) -> Result<Vec<String>> {
+        let cutoff = date_of(
+            time::OffsetDateTime::now_utc().unix_timestamp() - i64::from(days) * SECONDS_PER_DAY,
+        );
+        let is_old = |entry: &&Entry| {
+            entry.decision.notes(Note::Conflict).next().is_none()
+                && entry
+                    .decision
+                    .question
+                    .as_ref()
+                    .is_some_and(|question| question.asked.date <= cutoff)
+        };
+        self.read_store(|snapshot| {
+            let pending = snapshot.in_states(&[State::Pending])?;
+            pending
+                .iter()
+                .filter(is_old)
+                .map(|entry| Ok(format!("q-{}", snapshot.label(&entry.decision)?)))
+                .collect()
+        })
+    }
+
+    /// Discards, in one commit, those of `names` that are still pending.
+    pub fn discard_all(&self, names: &[String], reason: &str) -> Result<Vec<Written>> {
+        let reason = input::line("reason", reason)?;
+        let committed = self.write(|transaction| {
+            let mut discarded = Vec::new();
+            for name in names {
+                let entry = transaction.snapshot.resolve(name)?;
+                if entry.state() == State::Pending {
+                    discarded.push(put_closure(transaction, entry.decision, &reason, None, None)?);
+                }
+            }
+            transaction.describe("discard", &text::count(discarded.len(), "question"), &reason);
+            Ok(discarded)
+        });
+        Ok(committed?.each())
+    }
+
+    /// A person says that a passage already settles a pending question.
+    ///
+    /// A decision of this store gains the question as another wording. Any other source cannot be
+    /// written to, so the question is answered with the quote, which falls if the source changes.
+    pub fn link(&self, name: &str, citation: &str, quote: &str) -> Result<Written> {
+        let pending = self.read_store(|snapshot| unanswered(snapshot, name))?.decision;
+        let question = pending.question.clone().unwrap_or_default();
+        let paths: Vec<String> = pending.notes(Note::Path).map(str::to_owned).collect();
+        let inquiry = Inquiry::new(&question.text, &question.options, &paths);
+        let reading = self.read(|ladder| ladder.check(citation, quote, &inquiry))?;
+        let source = &reading.evidence.source;
+        if source.is_personal() {
+            return Err(Error::refused(format!(
+                "{citation} is personal, and the team cannot see it"
+            ))
+            .hint("answer the question in your own words"));
+        }
+        let ruling = quoting(&reading)?;
+        let reason = format!("already decided in {}", source.portable_citation());
+        let committed = self.write(|transaction| {
+            let pending = unanswered(transaction.snapshot, name)?.decision;
+            let answers_question =
+                source.decision.as_ref().filter(|held| held.entry.decision.question.is_some());
+            let here =
+                answers_question.map(|held| transaction.snapshot.get(&held.entry.decision.id));
+            let Some(Entry { mut decision, .. }) = here.transpose()?.flatten() else {
+                return put_answer(transaction, pending, ruling.clone(), Some(&reason));
+            };
+            decision.note(Note::AlsoAsked, &question.text);
+            let closed =
+                put_closure(transaction, pending, &reason, None, Some(decision.id.clone()))?;
+            transaction.describe("link", &closed.name, &reason);
+            transaction.put(decision.clone());
+            Written::of(transaction.snapshot, &decision)
+        });
+        Ok(committed?.into())
+    }
+}
+
+/// A quote as an answer. It is no stronger and no wider than its source.
+fn quoting(Reading { evidence, .. }: &Reading) -> Result<Ruling> {
+    let source = &evidence.source;
+    let is_advisory = source
+        .decision
+        .as_ref()
+        .is_some_and(|held| held.version.ruling.authority == Authority::Advisory);
+    Ok(Ruling {
+        position: Some(input::position("quote", &evidence.passage.quote)?),
+        authority: if is_advisory || source.is_only_on_branch() {
+            Authority::Advisory
+        } else {
+            Authority::Binding
+        },
+        applies_to: source.scope().into_iter().collect(),
+        rests_on: BTreeSet::from([source.as_ground()]),
+        ..Ruling::default()
+    })
+}
+
+/// The question that `name` means, unless history shows that it was ever answered.
+pub(super) fn unanswered(snapshot: &Snapshot, name: &str) -> Result<Entry> {
+    let entry = snapshot.unfolded(snapshot.resolve(name)?)?;
+    let label = snapshot.label(&entry.decision)?;
+    let error = match &entry.answered {
+        Some(act) => Error::refused(format!("q-{label} was already answered {act}")),
+        None if entry.decision.is_page => {
+            Error::refused(format!("[[{label}]] is a page, not a question"))
+        }
+        None => return Ok(entry),
+    };
+    Err(error.hint(format!(
+        "to correct it, run `git oracle teach {label} --position <text> -m <reason>`"
+    )))
+}
+
+pub(super) fn put_answer(
+    transaction: &mut Transaction,
+    mut decision: Decision,
+    mut ruling: Ruling,
+    reason: Option<&str>,
+) -> Result<Written> {
+    let position = ruling.position.clone().unwrap_or_default();
+    ruling.overrules.extend(losing_sides(&decision, &position));
+    let decided = BTreeSet::from([transaction.stamp()]);
+    decision.add(Version {
+        ruling,
+        decided,
+        reason: reason.map(str::to_owned),
+        ..Version::default()
+    });
+    let written = Written::of(transaction.snapshot, &decision)?;
+    transaction.describe("answer", &written.name, reason.unwrap_or(&position));
+    transaction.put(decision);
+    Ok(written)
+}
+
+/// A question that was queued over a conflict is settled only if its answer overrules the losers.
+fn losing_sides(decision: &Decision, answer: &str) -> Vec<String> {
+    let question = decision.question.clone().unwrap_or_default();
+    let backed = english::Question::new(&question.text, &question.options).option_backed_by(answer);
+    let backed = backed.map(|index| &question.options[index]);
+    let mut sides = decision.mentions(Note::Conflict);
+    sides.retain(|side| {
+        let has_same_option = backed.is_some() && side.option.as_ref() == backed;
+        !has_same_option && text::fold(&side.text) != text::fold(answer)
+    });
+    sides.into_iter().filter_map(|side| side.citation).collect()
+}
+
+fn put_closure(
+    transaction: &mut Transaction,
+    mut decision: Decision,
+    reason: &str,
+    reply: Option<&str>,
+    folded_into: Option<Id>,
+) -> Result<Written> {
+    let (closed, reason, reply) =
+        (transaction.stamp(), reason.to_owned(), reply.map(str::to_owned));
+    decision.closure = Some(Closure { closed, reason, reply, folded_into });
+    let written = Written::of(transaction.snapshot, &decision)?;
+    transaction.put(decision);
+    Ok(written)
+}

@@ -1,0 +1,293 @@
+//! One question in, one verdict out.
+
+use serde::Deserialize;
+
+use super::queue::Filing;
+use super::{Oracle, input};
+use crate::error::{Error, Kind, Result, Warnings};
+use crate::knowledge::{
+    Claimed, Inquiry, Ladder, ModelReader, Outcome, Quoted, ReadBy, Reading, Verdict, Weighed,
+    Word, shortlist,
+};
+use crate::{limits, text};
+
+/// A question as a caller puts it. The fields are named as in the verdict's JSON.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Query {
+    pub question: String,
+    #[serde(deserialize_with = "one_or_many")]
+    pub options: Vec<String>,
+    #[serde(alias = "recommend")]
+    pub recommendation: Option<String>,
+    #[serde(alias = "path", deserialize_with = "one_or_many")]
+    pub paths: Vec<String>,
+    pub slug: Option<String>,
+    pub asker: Option<String>,
+    pub change: Option<String>,
+    pub cite: Option<String>,
+    pub quote: Option<String>,
+    pub choice: Option<String>,
+    pub no_queue: bool,
+    /// Why it is asked, for the commit's subject.
+    pub reason: Option<String>,
+}
+
+pub struct Consulted {
+    pub verdict: Verdict,
+    /// What the built-in reader made of each passage, a line each.
+    pub explanation: Vec<String>,
+}
+
+/// A verdict, and what is needed to queue its question and to record it.
+pub(super) struct Judgement {
+    pub verdict: Verdict,
+    pub outcome: Outcome,
+    /// Whether the built-in reader has an answer, whatever became of another reader's claim.
+    pub is_decided: bool,
+    explanation: Vec<String>,
+}
+
+impl Oracle<'_> {
+    /// Fails only if the query is malformed. Any other trouble is a warning beside INSUFFICIENT.
+    pub fn ask(&self, query: &Query) -> Result<Consulted> {
+        let query = self.checked_query(query)?;
+        let mut is_retry = false;
+        loop {
+            let mut judgement = match self.judge(&query) {
+                Ok(judgement) => judgement,
+                Err(error) => return unconsulted(&query, error, self.warnings),
+            };
+            match self.file(&query, &judgement, is_retry) {
+                Ok(Filing::Overtaken) => {
+                    is_retry = true;
+                    continue;
+                }
+                Ok(Filing::Done { queued }) => judgement.verdict.queued = queued,
+                Err(error) => {
+                    let lost =
+                        if judgement.verdict.is_answer() { "not recorded" } else { "not queued" };
+                    self.warnings
+                        .add(Error { message: format!("{lost}: {}", error.message), ..error });
+                }
+            }
+            return Ok(Consulted {
+                verdict: judgement.verdict,
+                explanation: judgement.explanation,
+            });
+        }
+    }
+
+    /// The passages worth reading for a question. None is evidence until a reader cites it.
+    pub fn lookup(&self, query: &Query) -> Result<Vec<Quoted>> {
+        let inquiry = self.checked_query(query)?.inquiry();
+        self.read(|ladder| {
+            Ok(shortlist(&ladder.candidates(&inquiry)?).iter().map(Quoted::from).collect())
+        })
+    }
+
+    pub(super) fn checked_query(&self, query: &Query) -> Result<Query> {
+        let paths = input::repository_paths(self.repo(), &query.paths)?;
+        Ok(Query { paths, ..query.checked(self.warnings)? })
+    }
+
+    fn judge(&self, query: &Query) -> Result<Judgement> {
+        let inquiry = query.inquiry();
+        let judge = |claim: Option<(&Claimed, ReadBy)>| {
+            self.read(|ladder| {
+                let weighed = ladder.weigh(&inquiry)?;
+                let outcome = match claim {
+                    Some((claimed, _)) => ladder.weigh_claim(&inquiry, claimed, &weighed)?,
+                    None => weighed.outcome.clone(),
+                };
+                let read_by = claim.map_or(ReadBy::Builtin, |(_, read_by)| read_by);
+                Ok((judgement(ladder, query, outcome, read_by, &weighed)?, weighed.shortlist))
+            })
+        };
+        if let Some(claimed) = query.claim() {
+            return Ok(judge(Some((&claimed, ReadBy::Caller)))?.0);
+        }
+        let (builtin, shortlist) = judge(None)?;
+        if !matches!(builtin.outcome, Outcome::Open { .. }) || shortlist.is_empty() {
+            return Ok(builtin);
+        }
+        // The cache is not held while the model thinks, so the claim is checked on a fresh read.
+        let reading = self.model().and_then(|model| {
+            let Some(model) = model else { return Ok(None) };
+            let claimed = self.model_reading(&ModelReader::new(&model, &inquiry, shortlist)?)?;
+            Ok(claimed.map(|claimed| (model.name(), claimed)))
+        });
+        match reading {
+            Ok(Some((name, claimed))) => {
+                let (mut judgement, _) = judge(Some((&claimed, ReadBy::Model)))?;
+                judgement.verdict.model = judgement.verdict.is_answer().then_some(name);
+                Ok(judgement)
+            }
+            Ok(None) => Ok(builtin),
+            Err(error) => {
+                self.warnings.add(Error {
+                    message: format!("the model abstains: {}", error.message),
+                    ..error
+                });
+                Ok(builtin)
+            }
+        }
+    }
+
+    /// Failures are not kept, so the next ask tries again.
+    fn model_reading(&self, reader: &ModelReader) -> Result<Option<Claimed>> {
+        let key = reader.cache_key();
+        if let Some(kept) = self.cache.with(|db| db.note(&key))? {
+            return Ok(kept);
+        }
+        let reading = reader.read()?;
+        self.cache.with(|db| db.set_note(&key, &reading))?;
+        Ok(reading)
+    }
+}
+
+/// The verdict when nothing could be read at all.
+pub fn unconsulted(query: &Query, cause: Error, warnings: &Warnings) -> Result<Consulted> {
+    let verdict =
+        Verdict { reason: Some(cause.message.clone()), ..query.checked(warnings)?.blank_verdict() };
+    warnings
+        .add(Error { message: format!("nothing was read or queued: {}", cause.message), ..cause });
+    Ok(Consulted { verdict, explanation: Vec::new() })
+}
+
+fn judgement(
+    ladder: &Ladder,
+    query: &Query,
+    outcome: Outcome,
+    read_by: ReadBy,
+    weighed: &Weighed,
+) -> Result<Judgement> {
+    let mut verdict = query.blank_verdict();
+    match &outcome {
+        Outcome::Answer { readings, option } => {
+            fill_answer(&mut verdict, ladder, readings, &query.paths)?;
+            verdict.option = option.and_then(|index| query.options.get(index)).cloned();
+            verdict.read_by = Some(read_by);
+        }
+        Outcome::Conflict { sides, reason } => {
+            verdict.conflicts = sides.iter().map(|(side, _)| side.into()).collect();
+            verdict.reason = Some(reason.clone());
+        }
+        Outcome::Open { reason } => verdict.reason = Some(reason.clone()),
+    }
+    if !verdict.is_answer() {
+        let is_side = |related: &Quoted| {
+            verdict.conflicts.iter().any(|side| side.citation == related.citation)
+        };
+        let related =
+            weighed.related.iter().map(Quoted::from).filter(|related| !is_side(related)).collect();
+        verdict.related = related;
+    }
+    let is_decided = matches!(weighed.outcome, Outcome::Answer { .. });
+    Ok(Judgement { verdict, outcome, is_decided, explanation: weighed.explanation.clone() })
+}
+
+/// The first reading gives the position and the authority.
+fn fill_answer(
+    verdict: &mut Verdict,
+    ladder: &Ladder,
+    readings: &[Reading],
+    paths: &[String],
+) -> Result<()> {
+    let Some(Reading { evidence, position }) = readings.first() else { return Ok(()) };
+    verdict.verdict = Word::Answer;
+    verdict.position = Some(position.clone());
+    verdict.authority = evidence.source.force.authority();
+    verdict.reason = evidence.source.force.reason().map(str::to_owned);
+    verdict.evidence = readings.iter().map(|reading| (&reading.evidence).into()).collect();
+    verdict.cited = verdict.evidence.iter().map(|quoted| quoted.citation.clone()).collect();
+    for citation in ladder.firm_ground(&evidence.source, paths)? {
+        if !verdict.cited.contains(&citation) {
+            verdict.cited.push(citation);
+        }
+    }
+    Ok(())
+}
+
+impl Query {
+    fn checked(&self, warnings: &Warnings) -> Result<Self> {
+        let line = |what: &str, raw: &String| input::asked(what, raw, limits::LINE_BYTES, warnings);
+        let optional = |what: &str, raw: &Option<String>| {
+            raw.as_ref().filter(|raw| !raw.trim().is_empty()).map(|raw| line(what, raw)).transpose()
+        };
+        let question = input::asked("question", &self.question, limits::QUESTION_BYTES, warnings)?;
+        limits::check_count("options", self.options.len(), limits::OPTIONS)?;
+        let mut options = Vec::new();
+        for option in &self.options {
+            let option = line("option", option)?;
+            if !options.contains(&option) {
+                options.push(option);
+            }
+        }
+        if self.cite.is_some() != self.quote.is_some()
+            || (self.choice.is_some() && self.cite.is_none())
+        {
+            return Err(Error::new(Kind::Usage, "a reading needs both `cite` and `quote`")
+                .hint("take both from one passage that `git oracle lookup` gives"));
+        }
+        limits::check_size(
+            "quote",
+            self.quote.as_deref().unwrap_or_default(),
+            limits::ANSWER_BYTES,
+        )?;
+        let name = |what: &str, raw: &Option<String>| -> Result<Option<String>> {
+            optional(what, raw)?.map(|raw| Ok(input::slug(what, &raw)?.to_string())).transpose()
+        };
+        Ok(Self {
+            question,
+            options,
+            recommendation: optional("recommendation", &self.recommendation)?,
+            slug: name("slug", &self.slug)?,
+            asker: optional("asker", &self.asker)?,
+            change: name("change", &self.change)?,
+            cite: self.cite.as_deref().map(|citation| text::abridge(citation, limits::LINE_BYTES)),
+            choice: optional("choice", &self.choice)?,
+            reason: optional("reason", &self.reason)?,
+            ..self.clone()
+        })
+    }
+
+    /// The same question for the oracle's own readers, leaving nothing behind.
+    pub fn without_effects(&self) -> Self {
+        Self { no_queue: true, change: None, cite: None, quote: None, choice: None, ..self.clone() }
+    }
+
+    pub(super) fn inquiry(&self) -> Inquiry {
+        Inquiry::new(&self.question, &self.options, &self.paths)
+    }
+
+    fn claim(&self) -> Option<Claimed> {
+        Some(Claimed {
+            citation: self.cite.clone()?,
+            quote: self.quote.clone()?,
+            choice: self.choice.clone(),
+        })
+    }
+
+    fn blank_verdict(&self) -> Verdict {
+        Verdict {
+            question: Some(self.question.clone()),
+            options: self.options.clone(),
+            recommendation: self.recommendation.clone(),
+            ..Verdict::default()
+        }
+    }
+}
+
+fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a string or a list of strings")]
+    enum Strings {
+        Many(Vec<String>),
+        One(Option<String>),
+    }
+    Ok(match Strings::deserialize(deserializer)? {
+        Strings::Many(many) => many,
+        Strings::One(one) => one.into_iter().collect(),
+    })
+}

@@ -1,0 +1,92 @@
+//! Puts a verdict that someone else wrote through the evidence check.
+
+use super::{Oracle, Query};
+use crate::error::{Kind, Result};
+use crate::knowledge::{Claimed, Inquiry, Ladder, Outcome, Quoted, Reading, Verdict};
+use crate::records::Authority;
+use crate::text;
+
+/// Why an ANSWER does not hold.
+struct Demotion {
+    reason: String,
+    conflicts: Vec<Quoted>,
+}
+
+impl Oracle<'_> {
+    /// The verdict as it holds. An INSUFFICIENT is passed through, and nothing is queued.
+    ///
+    /// `context` supplies the question and the paths, which a verdict's text does not carry.
+    pub fn check_verdict(&self, mut verdict: Verdict, context: &Query) -> Result<Verdict> {
+        if !verdict.is_answer() {
+            return Ok(verdict);
+        }
+        let paths = super::input::repository_paths(self.repo(), &context.paths)?;
+        verdict.question =
+            Some(text::one_line(&context.question)).filter(|q| !q.is_empty()).or(verdict.question);
+        if !context.options.is_empty() {
+            verdict.options = context.options.iter().map(|option| text::one_line(option)).collect();
+        }
+        let inquiry =
+            Inquiry::new(verdict.question.as_deref().unwrap_or_default(), &verdict.options, &paths);
+        Ok(match self.read(|ladder| examine(ladder, &verdict, &inquiry))? {
+            Ok(readings) => {
+                let advisory =
+                    readings.first().and_then(|reading| reading.evidence.source.force.reason());
+                // A claim of less authority than the source has does no harm, and is left as it is.
+                verdict.authority = advisory
+                    .map(|_| Authority::Advisory)
+                    .max(verdict.authority)
+                    .or(Some(Authority::Binding));
+                verdict.reason = advisory.map(str::to_owned).or(verdict.reason);
+                verdict.evidence =
+                    readings.iter().map(|reading| (&reading.evidence).into()).collect();
+                verdict.position =
+                    verdict.position.or_else(|| Some(readings.first()?.position.clone()));
+                verdict
+            }
+            Err(Demotion { reason, conflicts }) => Verdict { conflicts, ..verdict.demoted(reason) },
+        })
+    }
+}
+
+/// The evidence as it stands in its sources, an advisory piece first if there is one.
+fn examine(
+    ladder: &Ladder,
+    verdict: &Verdict,
+    inquiry: &Inquiry,
+) -> Result<Result<Vec<Reading>, Demotion>> {
+    let demoted = |reason: String| Ok(Err(Demotion { reason, conflicts: Vec::new() }));
+    if verdict.cited.is_empty() || verdict.evidence.is_empty() {
+        let missing = if verdict.cited.is_empty() { "Cited" } else { "Evidence" };
+        return demoted(format!("the ANSWER has no {missing} line"));
+    }
+    let mut cited = Vec::new();
+    for citation in &verdict.cited {
+        match ladder.in_force(citation, &inquiry.paths) {
+            Err(error) if error.kind == Kind::Refused => return demoted(error.message),
+            sources => cited.extend(sources?),
+        }
+    }
+    let (builtin, mut readings) = (ladder.weigh(inquiry)?, Vec::new());
+    for Quoted { citation, quote, .. } in &verdict.evidence {
+        let choice = verdict.option.clone().filter(|_| !inquiry.options.is_empty());
+        let claimed = Claimed { citation: citation.clone(), quote: quote.clone(), choice };
+        let reading = match ladder.weigh_claim(inquiry, &claimed, &builtin)? {
+            Outcome::Answer { .. } => ladder.check(citation, quote, inquiry)?,
+            Outcome::Open { reason } => return demoted(reason),
+            Outcome::Conflict { sides, reason } => {
+                return Ok(Err(Demotion {
+                    reason,
+                    conflicts: sides.iter().map(|(side, _)| side.into()).collect(),
+                }));
+            }
+        };
+        if !cited.iter().any(|source| source.is_same_as(&reading.evidence.source)) {
+            return demoted(format!("it quotes {citation}, which no Cited line names"));
+        }
+        readings.push(reading);
+    }
+    // The position may rest on any of the quotes, so a binding one does not lend it its authority.
+    readings.sort_by_key(|reading| reading.evidence.source.force.reason().is_none());
+    Ok(Ok(readings))
+}

@@ -1,0 +1,93 @@
+//! Creating the store, and the settings that it shares.
+
+use serde::Serialize;
+
+use super::{Oracle, input, no_identity};
+use crate::error::{Error, Result};
+use crate::git::{Identity, Oid};
+use crate::records::settings::{self, Settings};
+use crate::store::Transaction;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Initialised {
+    pub branch: String,
+    /// False if the store was there already.
+    pub created: bool,
+    pub commit: Option<Oid>,
+}
+
+#[derive(Debug, Clone)]
+pub enum Setting {
+    Review(bool),
+    Sources(Vec<String>),
+}
+
+impl Oracle<'_> {
+    pub fn init(&self, review: bool, reason: Option<&str>) -> Result<Initialised> {
+        let (store, reason) = (&self.stores.own, input::reason(reason)?);
+        let branch = store.branch.clone();
+        if self.cache.with(|db| Ok(store.snapshot(db)?.exists()))? {
+            let commit = if review {
+                self.configure(&Setting::Review(true), reason.as_deref())?
+            } else {
+                None
+            };
+            return Ok(Initialised { branch, created: false, commit });
+        }
+        let stand_in = || store.repo.remotes().is_empty().then(Identity::placeholder);
+        let identity = store.repo.identity()?.or_else(stand_in).ok_or_else(no_identity)?;
+        let committed = store.transact(&self.cache, &identity, self.attendance, |transaction| {
+            if !transaction.snapshot.exists() {
+                lay_out(transaction, review);
+                transaction.describe(
+                    "init",
+                    "store",
+                    reason.as_deref().unwrap_or("start recording decisions"),
+                );
+            }
+            Ok(())
+        })?;
+        Ok(Initialised { branch, created: committed.commit.is_some(), commit: committed.commit })
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        self.read_store(|snapshot| snapshot.require().map(|()| snapshot.settings.clone()))
+    }
+
+    /// `None` if it was set so already.
+    pub fn configure(&self, setting: &Setting, reason: Option<&str>) -> Result<Option<Oid>> {
+        let reason = input::reason(reason)?;
+        let committed = self.write(|transaction| {
+            let mut settings = transaction.snapshot.settings.clone();
+            let (key, value) = match setting {
+                Setting::Review(review) => {
+                    settings.review = *review;
+                    ("review", review.to_string())
+                }
+                Setting::Sources(globs) => {
+                    settings.sources =
+                        globs.iter().map(|glob| input::glob(glob)).collect::<Result<_>>()?;
+                    ("sources", format!("[{}]", settings.sources.join(", ")))
+                }
+            };
+            let previous = transaction.snapshot.file(settings::PATH)?.unwrap_or_default();
+            if let Err(problem) = Settings::parse(&previous) {
+                self.warnings
+                    .add(Error::failure(format!("writing {} afresh: {problem}", settings::PATH)));
+            }
+            transaction.put_file(settings::PATH, settings.render(&previous));
+            transaction.describe(
+                "config",
+                key,
+                reason.as_ref().unwrap_or(&format!("set to {value}")),
+            );
+            Ok(())
+        });
+        Ok(committed?.commit)
+    }
+}
+
+pub(super) fn lay_out(transaction: &mut Transaction, review: bool) {
+    transaction.put_file(settings::PATH, Settings { review, ..Settings::default() }.render(""));
+    transaction.put_file("README.md", include_str!("branch-readme.md").replace("\r\n", "\n"));
+}

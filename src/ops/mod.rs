@@ -1,0 +1,101 @@
+//! The operations that front ends call. Each returns a value, and none prints or prompts.
+
+mod answer;
+mod ask;
+mod capture;
+mod check;
+mod correct;
+mod drain;
+mod import;
+mod init;
+mod input;
+mod ledger;
+mod listing;
+mod pages;
+mod pending;
+mod personal;
+mod queue;
+mod record;
+mod show;
+mod status;
+mod wait;
+mod written;
+
+pub use ask::{Consulted, Query, unconsulted};
+pub use capture::{Capture, Captured, Fate};
+pub use correct::Correction;
+
+pub use init::Setting;
+pub use input::Terms;
+pub use ledger::LedgerEntry;
+pub use listing::{Listed, Logged};
+pub use pending::{Waiting, WaitingKind};
+pub use personal::Personal;
+pub use show::Shown;
+pub use status::{SourceReport, Stale, Status, Trouble};
+pub use wait::{Resolution, Resolved};
+pub use written::Written;
+
+use crate::cache::Cache;
+use crate::error::{Error, Result, Warnings};
+use crate::git::{Attendance, Repo};
+use crate::knowledge::{Ladder, Stores};
+use crate::model::Model;
+use crate::store::{Committed, Snapshot, Transaction};
+
+/// A repository with the stores around it.
+pub struct Oracle<'w> {
+    stores: Stores,
+    cache: Cache,
+    warnings: &'w Warnings,
+    /// Whether a person's writes may prompt for a passphrase.
+    attendance: Attendance,
+}
+
+impl<'w> Oracle<'w> {
+    /// Opens the repository that the current folder is in.
+    pub fn open(warnings: &'w Warnings, attendance: Attendance) -> Result<Self> {
+        let repo = Repo::discover()?;
+        let cache = Cache::in_folder(&repo.private_folder());
+        Ok(Self { stores: Stores::open(repo, warnings)?, cache, warnings, attendance })
+    }
+
+    fn repo(&self) -> &Repo {
+        &self.stores.own.repo
+    }
+
+    fn model(&self) -> Result<Option<Model>> {
+        Model::configured(|key| self.repo().config(key))
+    }
+
+    /// Reads every source. `work` may be run more than once.
+    fn read<T>(&self, work: impl Fn(&Ladder) -> Result<T>) -> Result<T> {
+        self.cache.with(|db| work(&Ladder::load(&self.stores, db, self.warnings)?))
+    }
+
+    /// Reads only the store that writes go to, which spares the search index.
+    fn read_store<T>(&self, work: impl Fn(&Snapshot) -> Result<T>) -> Result<T> {
+        let store = self.stores.home()?;
+        self.cache.with(|db| {
+            let snapshot = store.snapshot(db)?;
+            snapshot.troubles()?.into_iter().for_each(|trouble| self.warnings.add(trouble));
+            work(&snapshot)
+        })
+    }
+
+    /// Commits something that a person decided, to a store that exists.
+    fn write<T>(&self, operation: impl Fn(&mut Transaction) -> Result<T>) -> Result<Committed<T>> {
+        let store = self.stores.home()?;
+        let identity = store.repo.identity()?.ok_or_else(no_identity)?;
+        store.transact(&self.cache, &identity, self.attendance, |transaction| {
+            transaction.snapshot.require()?;
+            operation(transaction)
+        })
+    }
+}
+
+fn no_identity() -> Error {
+    Error::refused("git does not know who you are, and each change names its author").hint(
+        "run `git config --global user.name <name>` and `git config --global user.email <address>`",
+    )
+}

@@ -1,0 +1,121 @@
+//! What waits for a person.
+
+use serde::Serialize;
+
+use super::Oracle;
+use crate::error::Result;
+use crate::knowledge::{Inquiry, Outcome, Quoted};
+use crate::records::{Id, Mention, Note};
+use crate::store::{Entry, Snapshot, State};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Waiting {
+    pub name: String,
+    pub kind: WaitingKind,
+    pub id: Id,
+    /// Null for a page of free prose.
+    pub question: Option<String>,
+    pub options: Vec<String>,
+    pub recommendation: Option<String>,
+    pub asked: Option<String>,
+    pub asker: Option<String>,
+    pub paths: Vec<String>,
+    /// Why it is a conflict.
+    pub reason: Option<String>,
+    /// The positions that are in conflict.
+    pub sides: Vec<Side>,
+    /// What a caller or a model has read as its answer.
+    pub suggestions: Vec<Mention>,
+    /// Whether it has versions, so that `teach` settles it and `answer` does not.
+    #[serde(skip)]
+    pub is_decided: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WaitingKind {
+    Conflict,
+    Question,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Side {
+    /// Null for a retirement.
+    pub position: Option<String>,
+    /// A citation, or who decided and when.
+    pub source: String,
+    pub option: Option<String>,
+}
+
+impl Oracle<'_> {
+    /// Conflicts first, and then the oldest.
+    pub fn pending(&self) -> Result<Vec<Waiting>> {
+        self.read_store(|snapshot| {
+            if !snapshot.exists() {
+                self.warnings.add(snapshot.store.absent());
+            }
+            let entries = snapshot.in_states(&[State::Pending, State::Conflict, State::Held])?;
+            let mut all =
+                entries.iter().map(|entry| waiting(snapshot, entry)).collect::<Result<Vec<_>>>()?;
+            all.sort_by_key(|item| (item.kind, item.asked.clone()));
+            Ok(all)
+        })
+    }
+
+    /// The team's passages that come close to a waiting question, one that settles it first.
+    pub fn related(&self, waiting: &Waiting) -> Result<Vec<Quoted>> {
+        let inquiry = Inquiry::new(
+            waiting.question.as_deref().unwrap_or_default(),
+            &waiting.options,
+            &waiting.paths,
+        );
+        self.read(|ladder| {
+            let weighed = ladder.weigh(&inquiry)?;
+            let close = match weighed.outcome {
+                Outcome::Answer { readings, .. } => {
+                    readings.into_iter().map(|reading| reading.evidence).collect()
+                }
+                _ => weighed.related,
+            };
+            Ok(close
+                .iter()
+                .filter(|candidate| !candidate.source.is_personal())
+                .map(Quoted::from)
+                .collect())
+        })
+    }
+}
+
+fn waiting(snapshot: &Snapshot, entry: &Entry) -> Result<Waiting> {
+    let (decision, question) = (&entry.decision, entry.decision.question.as_ref());
+    let versions = decision.heads().into_iter().map(|(_, version)| Side {
+        position: version.ruling.position.clone(),
+        source: version.decided.first().map(ToString::to_string).unwrap_or_default(),
+        option: None,
+    });
+    let sources =
+        decision.mentions(Note::Conflict).into_iter().map(|Mention { text, citation, option }| {
+            Side { position: Some(text), source: citation.unwrap_or_default(), option }
+        });
+    let sides: Vec<Side> = versions.chain(sources).collect();
+    let reason = match (entry.state(), &entry.breach) {
+        (_, Some(breach)) => Some(breach.to_string()),
+        (State::Conflict, _) => Some("it was decided in more than one way".to_owned()),
+        _ => (!sides.is_empty()).then(|| "its sources disagree".to_owned()),
+    };
+    Ok(Waiting {
+        name: format!("q-{}", snapshot.label(decision)?),
+        kind: if reason.is_some() { WaitingKind::Conflict } else { WaitingKind::Question },
+        id: decision.id.clone(),
+        question: question.map(|question| question.text.clone()),
+        options: question.map(|question| question.options.clone()).unwrap_or_default(),
+        recommendation: question.and_then(|question| question.recommendation.clone()),
+        asked: question.map(|question| question.asked.date.clone()),
+        asker: question.map(|question| question.asked.who.clone()),
+        paths: decision.notes(Note::Path).map(str::to_owned).collect(),
+        reason,
+        sides,
+        suggestions: decision.mentions(Note::Suggested),
+        is_decided: entry.answered.is_some(),
+    })
+}

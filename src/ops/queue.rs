@@ -1,0 +1,255 @@
+//! What an ask leaves behind, in one commit: a pending question, a suggestion, a ledger entry.
+
+use super::ask::Judgement;
+use super::{Oracle, Query, input, ledger, no_identity};
+use crate::english;
+use crate::error::{Error, Result};
+use crate::git::{Attendance, Identity};
+use crate::knowledge::{Candidate, Force, Marker, Outcome, ReadBy};
+use crate::limits;
+use crate::records::{Decision, Mention, Note, Question, Stamp};
+use crate::store::{Entry, Snapshot, State, Store, Transaction};
+
+/// More suggestions than this would not help anyone choose.
+const SUGGESTIONS: usize = 3;
+
+pub(super) enum Filing {
+    Done {
+        queued: Option<String>,
+    },
+    /// Someone answered the question while it was being judged.
+    Overtaken,
+}
+
+impl Oracle<'_> {
+    pub(super) fn file(
+        &self,
+        query: &Query,
+        judgement: &Judgement,
+        is_retry: bool,
+    ) -> Result<Filing> {
+        let verdict = &judgement.verdict;
+        let wants_queue = !query.no_queue && !verdict.is_answer() && !judgement.is_decided;
+        let suggestion = suggestion(judgement).filter(|_| !query.no_queue);
+        if !wants_queue && suggestion.is_none() && query.change.is_none() {
+            return Ok(Filing::Done { queued: None });
+        }
+        // Asking again is common, and needs neither the lock nor a repository that can be written.
+        let (exists, twin) = self.read_store(|snapshot| {
+            let twin = waiting_twin(snapshot, query, &judgement.outcome)?;
+            let labelled =
+                twin.map(|twin| snapshot.label(&twin.decision).map(|label| (label, twin)));
+            Ok((snapshot.exists(), labelled.transpose()?))
+        })?;
+        match (query.change.is_none(), twin) {
+            (true, None) if !wants_queue => return Ok(Filing::Done { queued: None }),
+            (true, Some((label, twin)))
+                if annotated(&twin, query, judgement, suggestion.as_ref()).is_none() =>
+            {
+                return Ok(Filing::Done { queued: wants_queue.then(|| format!("q-{label}")) });
+            }
+            _ if !exists => return Err(self.stores.home()?.absent()),
+            _ => {}
+        }
+        self.write_as_agent(|transaction| {
+            let snapshot = transaction.snapshot;
+            let waiting = match waiting_twin(snapshot, query, &judgement.outcome)? {
+                Some(twin) => {
+                    let label = snapshot.label(&twin.decision)?;
+                    if let Some(decision) = annotated(&twin, query, judgement, suggestion.as_ref())
+                        .filter(|_| !query.no_queue)
+                    {
+                        let operation = if suggestion.is_some() { "suggest" } else { "ask" };
+                        transaction.describe(
+                            operation,
+                            &format!("q-{label}"),
+                            query.reason.as_ref().unwrap_or(&query.question),
+                        );
+                        transaction.put(decision);
+                    }
+                    wants_queue.then_some((twin.decision.id, label))
+                }
+                None if !wants_queue => None,
+                None if !is_retry && is_answered(snapshot, query)? => return Ok(Filing::Overtaken),
+                None => {
+                    let decision = self.enqueue(transaction, query, &judgement.outcome)?;
+                    Some((decision.id.clone(), decision.name().to_string()))
+                }
+            };
+            let question = self.question(transaction, query);
+            ledger::record(
+                transaction,
+                query,
+                question,
+                judgement,
+                waiting.as_ref().map(|(id, _)| id),
+            )?;
+            Ok(Filing::Done { queued: waiting.map(|(_, label)| format!("q-{label}")) })
+        })
+    }
+
+    /// Queues a question whatever is known about it, so that a person can override an advisory answer.
+    pub fn queue_anyway(&self, query: &Query) -> Result<String> {
+        let query = self.checked_query(query)?;
+        let open = Outcome::Open { reason: String::new() };
+        self.write_as_agent(|transaction| {
+            transaction.snapshot.require()?;
+            let label = match waiting_twin(transaction.snapshot, &query, &open)? {
+                Some(twin) => transaction.snapshot.label(&twin.decision)?,
+                None => self.enqueue(transaction, &query, &open)?.name().to_string(),
+            };
+            Ok(format!("q-{label}"))
+        })
+    }
+
+    fn write_as_agent<T>(&self, operation: impl Fn(&mut Transaction) -> Result<T>) -> Result<T> {
+        let store = self.stores.home()?;
+        Ok(store
+            .transact(&self.cache, &agent_identity(store)?, Attendance::Nobody, operation)?
+            .value)
+    }
+
+    fn enqueue(
+        &self,
+        transaction: &mut Transaction,
+        query: &Query,
+        outcome: &Outcome,
+    ) -> Result<Decision> {
+        let question = self.question(transaction, query);
+        let wanted = input::name(query.slug.as_deref(), &query.question)?;
+        let name = transaction.free_name(&wanted)?;
+        if query.slug.is_some() && name != wanted {
+            self.warnings.add(Error::refused(format!(
+                "q-{wanted} names another question, so this one is q-{name}"
+            )));
+        }
+        let mut decision =
+            Decision::new(transaction.free_id(question.ids())?, name.clone(), Some(question));
+        add_context(&mut decision, query, outcome);
+        transaction.describe(
+            "ask",
+            &format!("q-{name}"),
+            query.reason.as_ref().unwrap_or(&query.question),
+        );
+        transaction.put(decision.clone());
+        Ok(decision)
+    }
+
+    fn question(&self, transaction: &Transaction, query: &Query) -> Question {
+        let root = self.repo().main_root();
+        let folder = root.file_name().map(|name| crate::text::one_line(&name.to_string_lossy()));
+        Question {
+            asked: Stamp {
+                who: query.asker.clone().or(folder).unwrap_or_default(),
+                ..transaction.stamp()
+            },
+            text: query.question.clone(),
+            options: query.options.clone(),
+            recommendation: query.recommendation.clone(),
+        }
+    }
+}
+
+/// A made-up author is harmless only where there is no server to refuse it.
+fn agent_identity(store: &Store) -> Result<Identity> {
+    let stand_in = || store.repo.remotes().is_empty().then(Identity::placeholder);
+    store.repo.identity()?.or_else(stand_in).ok_or_else(no_identity)
+}
+
+/// The entry that already puts this question before a person.
+fn waiting_twin(snapshot: &Snapshot, query: &Query, outcome: &Outcome) -> Result<Option<Entry>> {
+    if let Outcome::Conflict { sides, .. } = outcome {
+        let unsettled =
+            sides.iter().filter(|(side, _)| matches!(side.source.force, Force::Unsettled(_)));
+        for held in unsettled.filter_map(|(side, _)| side.source.decision.as_ref()) {
+            if let Some(entry) =
+                snapshot.get(&held.entry.decision.id)?.filter(|_| held.marker != Marker::Personal)
+            {
+                return Ok(Some(entry));
+            }
+        }
+    }
+    same_question(
+        snapshot,
+        &query.question,
+        &query.options,
+        &[State::Pending, State::Held, State::Conflict],
+    )
+}
+
+/// The oldest entry in one of `states` that asks the same thing, by the built-in reader's own test.
+pub(super) fn same_question(
+    snapshot: &Snapshot,
+    text: &str,
+    options: &[String],
+    states: &[State],
+) -> Result<Option<Entry>> {
+    let new = english::Question::new(text, options);
+    let is_same = |entry: &Entry| {
+        let old = entry
+            .decision
+            .question
+            .as_ref()
+            .map(|old| english::Question::new(&old.text, &old.options));
+        states.contains(&entry.state())
+            && old.is_some_and(|old| english::is_same_question(&new, &old).is_ok())
+    };
+    match snapshot.by_wording(text)?.into_iter().find(is_same) {
+        Some(entry) => Ok(Some(entry)),
+        None => Ok(snapshot.in_states(states)?.into_iter().find(is_same)),
+    }
+}
+
+fn is_answered(snapshot: &Snapshot, query: &Query) -> Result<bool> {
+    Ok(snapshot
+        .by_wording(&query.question)?
+        .iter()
+        .any(|entry| matches!(entry.state(), State::Answered | State::Page)))
+}
+
+/// A pending question with what this ask adds to it. `None` if that is nothing.
+fn annotated(
+    twin: &Entry,
+    query: &Query,
+    judgement: &Judgement,
+    suggestion: Option<&Mention>,
+) -> Option<Decision> {
+    let mut decision = twin.decision.clone();
+    add_context(&mut decision, query, &judgement.outcome);
+    let known = decision.mentions(Note::Suggested);
+    let is_new = |new: &&Mention| {
+        known.len() < SUGGESTIONS && known.iter().all(|old| old.citation != new.citation)
+    };
+    if let Some(suggestion) = suggestion.filter(is_new) {
+        decision.note(Note::Suggested, &suggestion.render());
+    }
+    (twin.state() == State::Pending && decision != twin.decision).then_some(decision)
+}
+
+fn add_context(decision: &mut Decision, query: &Query, outcome: &Outcome) {
+    let room = limits::PATHS.saturating_sub(decision.notes(Note::Path).count());
+    query.paths.iter().take(room).for_each(|path| decision.note(Note::Path, path));
+    if let Outcome::Conflict { sides, .. } = outcome {
+        let mentions = sides
+            .iter()
+            .filter_map(|(side, option)| mention(side, option.and_then(|i| query.options.get(i))));
+        mentions.for_each(|mention| decision.note(Note::Conflict, &mention.render()));
+    }
+}
+
+/// What a caller or a model read. A person may confirm it; until then it is not knowledge.
+fn suggestion(Judgement { verdict, outcome, .. }: &Judgement) -> Option<Mention> {
+    let Outcome::Answer { readings, .. } = outcome else { return None };
+    mention(&readings.first()?.evidence, verdict.option.as_ref())
+        .filter(|_| verdict.read_by != Some(ReadBy::Builtin))
+}
+
+/// `None` for what must not reach the team's branch.
+fn mention(Candidate { source, passage }: &Candidate, option: Option<&String>) -> Option<Mention> {
+    let text = crate::text::secrets::mask(&passage.quote);
+    (!source.is_personal()).then(|| Mention {
+        text,
+        citation: Some(source.portable_citation()),
+        option: option.cloned(),
+    })
+}

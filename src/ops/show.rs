@@ -1,0 +1,79 @@
+//! From a citation to the text that it names.
+
+use serde::Serialize;
+
+use super::Oracle;
+use crate::error::{Error, Result};
+use crate::git::Oid;
+use crate::knowledge::{Citation, Ladder, Marker, Source};
+use crate::records::{self, Authority};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Shown {
+    /// As it is cited today. A queue entry that has been drained is cited as its page.
+    pub citation: String,
+    pub path: String,
+    pub blob: Option<Oid>,
+    pub status: Option<String>,
+    /// Null if it cannot be cited.
+    pub authority: Option<Authority>,
+    /// Why it is advisory, or cannot be cited.
+    pub reason: Option<String>,
+    pub text: String,
+}
+
+impl Oracle<'_> {
+    /// More than one where a citation names a folder, or a file that this branch has changed.
+    pub fn show(&self, citation: &str) -> Result<Vec<Shown>> {
+        self.read(|ladder| match Citation::parse(citation) {
+            Citation::Decision { name, marker } => Ok(vec![decision(ladder, &name, &marker)?]),
+            Citation::Artifact(_) => {
+                let text = |source: &Source| -> Result<String> {
+                    ladder.repo.text(source.blob())?.map_err(|problem| {
+                        Error::refused(format!("cannot show {}: {problem}", source.path()))
+                    })
+                };
+                ladder
+                    .sources(citation, &[])?
+                    .iter()
+                    .map(|source| shown(ladder, source, text(source)?))
+                    .collect()
+            }
+        })
+    }
+}
+
+/// The record that history supports, which is not the file if that was edited by hand.
+fn decision(ladder: &Ladder, name: &str, marker: &Marker) -> Result<Shown> {
+    let (rung, entry) = ladder.entry(name, marker)?;
+    let (citation, text) = (ladder.cite_decision(rung, &entry)?, records::render(&entry.decision));
+    match ladder.sources_of(rung, &entry, &[])?.first() {
+        Some(source) => shown(ladder, source, text),
+        None => Ok(Shown {
+            citation,
+            path: entry.files.keys().next().cloned().unwrap_or_else(|| entry.decision.path(false)),
+            blob: entry.files.values().next().copied(),
+            status: Some(entry.state().as_str().to_owned()),
+            authority: None,
+            reason: entry.breach.as_ref().map(ToString::to_string),
+            text,
+        }),
+    }
+}
+
+fn shown(ladder: &Ladder, source: &Source, text: String) -> Result<Shown> {
+    let overruler = ladder.overrulers(source, &[])?.into_iter().next();
+    let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
+    Ok(Shown {
+        citation: source.citation.clone(),
+        path: source.path().to_owned(),
+        blob: Some(source.blob()),
+        status: source.status.clone(),
+        authority: source
+            .force
+            .authority()
+            .filter(|_| overruled.is_none() || !source.is_one_decision()),
+        reason: overruled.or_else(|| source.force.reason().map(str::to_owned)),
+        text,
+    })
+}

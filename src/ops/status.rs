@@ -1,0 +1,171 @@
+//! The health of the store and of the sources around it.
+
+use serde::Serialize;
+
+use super::{Oracle, WaitingKind};
+use crate::error::Result;
+use crate::knowledge::{Ladder, Marker, Shift};
+use crate::records::Authority;
+use crate::store::{Snapshot, State};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Status {
+    /// Null if there is no store.
+    pub branch: Option<String>,
+    pub remote: Option<String>,
+    pub review: bool,
+    /// Commits that the remote lacks, and that only the remote has.
+    pub ahead: usize,
+    pub behind: usize,
+    pub pages: usize,
+    /// Answers that are still in the queue.
+    pub answered: usize,
+    pub pending: usize,
+    /// The day on which the oldest pending question was asked.
+    pub pending_since: Option<String>,
+    pub conflicts: Vec<Trouble>,
+    pub stale: Vec<Stale>,
+    /// Malformed files, rewritten history, stores that were skipped and the like.
+    pub problems: Vec<Trouble>,
+    pub other_stores: Vec<OtherStore>,
+    pub artifacts: usize,
+    pub ignored_artifacts: usize,
+    pub artifact_revision: String,
+    pub model: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Trouble {
+    pub message: String,
+    pub hints: Vec<String>,
+}
+
+/// A decision whose ground has shifted.
+#[derive(Debug, Clone, Serialize)]
+pub struct Stale {
+    pub name: String,
+    pub rests_on: String,
+    /// False if it only quoted what is no longer there.
+    pub in_force: bool,
+    pub before: Option<String>,
+    /// Null if the source is gone or no longer in force.
+    pub after: Option<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct OtherStore {
+    pub store: String,
+    pub decisions: usize,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct SourceReport {
+    pub citation: String,
+    pub path: String,
+    pub status: Option<String>,
+    /// Null if it is ignored.
+    pub authority: Option<Authority>,
+    /// Why it is advisory, or ignored.
+    pub reason: Option<String>,
+}
+
+impl Oracle<'_> {
+    pub fn status(&self) -> Result<Status> {
+        let home = self.stores.home()?;
+        let mut status = self.read(|ladder| {
+            let mut status =
+                Status { artifact_revision: ladder.artifact_revision.clone(), ..Status::default() };
+            for (index, rung) in
+                ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.snapshot.exists())
+            {
+                if rung.snapshot.store.key() == home.key() {
+                    describe_store(&mut status, &rung.snapshot)?;
+                    status.stale = stale(ladder, index)?;
+                }
+                if rung.marker != Marker::Own {
+                    let decisions =
+                        rung.snapshot.count(State::Page)? + rung.snapshot.count(State::Answered)?;
+                    let store = rung.marker.to_string().trim().trim_matches(['(', ')']).to_owned();
+                    status.other_stores.push(OtherStore { store, decisions });
+                }
+            }
+            let artifacts = ladder.artifact_sources(&[])?;
+            status.artifacts = artifacts.iter().filter(|source| source.force.is_citable()).count();
+            status.ignored_artifacts = artifacts.len() - status.artifacts;
+            Ok(status)
+        })?;
+        for waiting in if status.branch.is_some() { self.pending()? } else { Vec::new() } {
+            if waiting.kind == WaitingKind::Question {
+                status.pending += 1;
+                status.pending_since = status.pending_since.or(waiting.asked);
+                continue;
+            }
+            let name = waiting.name;
+            status.conflicts.push(Trouble {
+                message: format!("{name}: {}", waiting.reason.unwrap_or_default()),
+                hints: vec![format!(
+                    "settle it with `git oracle teach {name} --position <text> -m <reason>`"
+                )],
+            });
+        }
+        match self.model() {
+            Ok(model) => status.model = model.map(|model| model.name()),
+            Err(error) => self.warnings.add(error),
+        }
+        let problems = self.warnings.take().into_iter();
+        status.problems =
+            problems.map(|error| Trouble { message: error.message, hints: error.hints }).collect();
+        Ok(status)
+    }
+
+    /// Every artifact that was found, with why it is ignored if it is.
+    pub fn sources(&self) -> Result<Vec<SourceReport>> {
+        self.read(|ladder| {
+            let mut reports = Vec::new();
+            for source in ladder.artifact_sources(&[])? {
+                let overruler = ladder
+                    .overrulers(&source, &[])?
+                    .into_iter()
+                    .next()
+                    .filter(|_| source.is_one_decision());
+                let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
+                reports.push(SourceReport {
+                    path: source.path().to_owned(),
+                    authority: source.force.authority().filter(|_| overruled.is_none()),
+                    reason: overruled.or_else(|| source.force.reason().map(str::to_owned)),
+                    citation: source.citation,
+                    status: source.status,
+                });
+            }
+            Ok(reports)
+        })
+    }
+}
+
+fn describe_store(status: &mut Status, snapshot: &Snapshot) -> Result<()> {
+    status.branch = Some(snapshot.store.branch.clone());
+    status.remote = snapshot.store.remote.clone();
+    status.review = snapshot.settings.review;
+    (status.ahead, status.behind) = snapshot.ahead_and_behind();
+    status.pages = snapshot.count(State::Page)?;
+    status.answered = snapshot.count(State::Answered)?;
+    Ok(())
+}
+
+fn stale(ladder: &Ladder, rung: usize) -> Result<Vec<Stale>> {
+    let mut stale = Vec::new();
+    for source in ladder.decision_sources(rung, &[])? {
+        let Some(held) = &source.decision else { continue };
+        for Shift { citation, before, after } in ladder.shifted_ground(&held.version.ruling)? {
+            let in_force = source.force.is_citable();
+            stale.push(Stale {
+                name: source.citation.clone(),
+                rests_on: citation,
+                in_force,
+                before,
+                after,
+            });
+        }
+    }
+    Ok(stale)
+}

@@ -1,0 +1,98 @@
+//! Waiting for a person. It only reads, so a timeout leaves the question as it was.
+
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::Oracle;
+use crate::error::Result;
+use crate::records::{Authority, Standing};
+use crate::store::{Entry, Snapshot, State};
+
+const POLL: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Resolved {
+    pub name: String,
+    pub state: Resolution,
+    pub reply: Option<String>,
+    pub by: Option<String>,
+    /// Null unless the reply was kept as a decision.
+    pub citation: Option<String>,
+    pub authority: Option<Authority>,
+    pub reason: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Resolution {
+    Answered,
+    /// The reply holds for the asker, this once.
+    OneOff,
+    Discarded,
+    Pending,
+}
+
+impl Oracle<'_> {
+    pub fn wait(&self, name: &str, timeout: Option<Duration>) -> Result<Resolved> {
+        let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        // By its id from here on, since another clone's question may come to share the name.
+        let (id, label) = self.read_store(|snapshot| {
+            let decision = snapshot.resolve(name)?.decision;
+            Ok((decision.id.clone(), snapshot.label(&decision)?))
+        })?;
+        loop {
+            let resolved = self.read_store(|snapshot| {
+                let entry = snapshot.get(&id)?.map_or_else(|| snapshot.resolve(name), Ok)?;
+                resolution(snapshot, format!("q-{label}"), &snapshot.unfolded(entry)?)
+            })?;
+            let left = deadline
+                .map_or(POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
+            if resolved.state != Resolution::Pending || left.is_zero() {
+                return Ok(resolved);
+            }
+            std::thread::sleep(left.min(POLL));
+        }
+    }
+}
+
+fn resolution(snapshot: &Snapshot, name: String, entry: &Entry) -> Result<Resolved> {
+    let bare = |state, reason: Option<&str>| Resolved {
+        name: name.clone(),
+        state,
+        reply: None,
+        by: None,
+        citation: None,
+        authority: None,
+        reason: reason.map(str::to_owned),
+    };
+    Ok(match (entry.state(), entry.decision.standing()) {
+        (State::Answered | State::Page, Standing::InForce(_, version)) => Resolved {
+            reply: version.ruling.position.clone(),
+            by: version.decided.first().map(|stamp| stamp.who.clone()),
+            citation: Some(snapshot.citation(&entry.decision)?),
+            authority: Some(if snapshot.awaits_review(entry) {
+                Authority::Advisory
+            } else {
+                version.ruling.authority
+            }),
+            ..bare(Resolution::Answered, version.reason.as_deref())
+        },
+        (State::Discarded, Standing::Discarded(closure)) => {
+            let state =
+                if closure.reply.is_some() { Resolution::OneOff } else { Resolution::Discarded };
+            Resolved {
+                reply: closure.reply.clone(),
+                by: Some(closure.closed.who.clone()),
+                ..bare(state, Some(&closure.reason))
+            }
+        }
+        (State::Retired, _) => bare(Resolution::Discarded, Some("its answer was retired")),
+        (State::Empty, _) => bare(Resolution::Discarded, Some("its file was deleted")),
+        (State::Conflict, _) => bare(Resolution::Pending, Some("its answers conflict")),
+        (State::Held, _) => {
+            bare(Resolution::Pending, entry.breach.as_ref().map(ToString::to_string).as_deref())
+        }
+        _ => bare(Resolution::Pending, None),
+    })
+}

@@ -1,0 +1,103 @@
+//! What a write did, and whom it concerns.
+
+use serde::Serialize;
+
+use crate::english;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::records::{Authority, Consultation, Decision, Id, Ruling, Standing};
+use crate::store::{Committed, Snapshot};
+use crate::text;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Written {
+    /// What other commands take.
+    pub name: String,
+    pub id: Id,
+    pub citation: String,
+    /// Null if none is in force.
+    pub position: Option<String>,
+    pub authority: Option<Authority>,
+    pub applies_to: Vec<String>,
+    pub overrules: Vec<String>,
+    /// The positions that this write took out of force.
+    pub replaced: Vec<String>,
+    /// The consultations whose changes may now be wrong.
+    pub affected: Vec<Affected>,
+    /// Null if the store already said this.
+    pub commit: Option<Oid>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Affected {
+    pub change: String,
+    pub entry: String,
+    pub reason: String,
+}
+
+impl Written {
+    /// `decision` is as it is about to be written, and `snapshot` is the store before that.
+    pub(super) fn of(snapshot: &Snapshot, decision: &Decision) -> Result<Self> {
+        let ruling = match decision.standing() {
+            Standing::InForce(_, version) => version.ruling.clone(),
+            _ => Ruling::default(),
+        };
+        let before = snapshot.get(&decision.id)?.map(|entry| entry.decision);
+        let old_heads = before
+            .iter()
+            .flat_map(Decision::heads)
+            .filter(|(id, _)| !decision.head_ids().contains(id));
+        let replaced: Vec<String> =
+            old_heads.filter_map(|(_, version)| version.ruling.position.clone()).collect();
+        let label = snapshot.label(decision)?;
+        let is_first_answer = before.is_some_and(|before| before.versions.is_empty());
+        let is_changed = replaced.iter().any(|old| Some(old) != ruling.position.as_ref());
+        let concern = |consultation: &Consultation| match &ruling.position {
+            Some(answer) if is_first_answer => parked_elsewhere(consultation, answer),
+            _ => is_changed.then(|| "it relied on the old position".to_owned()),
+        };
+        let affected =
+            snapshot.consultations_of(&decision.id)?.into_iter().filter_map(|consultation| {
+                let (change, entry) =
+                    (consultation.change.to_string(), format!("Q{}", consultation.number));
+                Some(Affected { change, entry, reason: concern(&consultation)? })
+            });
+        Ok(Self {
+            name: if decision.is_page { label } else { format!("q-{label}") },
+            id: decision.id.clone(),
+            citation: snapshot.citation(decision)?,
+            affected: affected.collect(),
+            authority: ruling.position.as_ref().map(|_| ruling.authority),
+            position: ruling.position,
+            applies_to: ruling.applies_to.into_iter().collect(),
+            overrules: ruling.overrules.into_iter().collect(),
+            replaced,
+            commit: None,
+        })
+    }
+}
+
+/// An unattended change goes on with its recommendation, which the answer may not bear out.
+fn parked_elsewhere(Consultation { question, .. }: &Consultation, answer: &str) -> Option<String> {
+    let recommendation = question.recommendation.as_ref()?;
+    let mut options = question.options.clone();
+    if !options.contains(recommendation) {
+        options.push(recommendation.clone());
+    }
+    let backed = english::Question::new(&question.text, &options).option_backed_by(answer);
+    let agrees =
+        backed.is_some_and(|index| text::fold(&options[index]) == text::fold(recommendation));
+    (!agrees).then(|| format!("it parked on \"{recommendation}\""))
+}
+
+impl From<Committed<Written>> for Written {
+    fn from(Committed { value, commit }: Committed<Written>) -> Self {
+        Self { commit, ..value }
+    }
+}
+
+impl Committed<Vec<Written>> {
+    pub(super) fn each(self) -> Vec<Written> {
+        self.value.into_iter().map(|written| Written { commit: self.commit, ..written }).collect()
+    }
+}
