@@ -136,9 +136,10 @@ impl Status {
                     .filter(|_| is_header || genre == Genre::Adr && block.depth == 0 && is_heading);
                 if let Some(label) = stated {
                     labels.push(label);
-                } else if is_header && section == "status" && !is_heading && !is_metadata(line) {
-                    labels.push(plain(line));
-                } else if (is_header && is_banner(line)) || says_it_ended(line) {
+                } else if (is_header && section == "status" && !is_heading && !is_metadata(line))
+                    || (is_header && is_banner(line))
+                    || says_it_ended(line)
+                {
                     labels.push(plain(line));
                 }
                 if is_header && status.date.is_none() {

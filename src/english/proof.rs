@@ -196,9 +196,7 @@ impl Reading<'_> {
         };
         let unexplained: Vec<&str> = (question.topic.iter().enumerate())
             .filter(|(index, word)| {
-                !is_stated(word)
-                    && !is_framed(word)
-                    && !(backs_option && self.is_dispensable(*index))
+                !(is_stated(word) || is_framed(word) || backs_option && self.is_dispensable(*index))
             })
             .map(|(_, word)| &*word.text)
             .collect();
@@ -210,7 +208,7 @@ impl Reading<'_> {
             |word: &Word| is_stated(word) || (is_outcome && word.is_among(&frame.headings));
         let is_plain_choice = question.topic.is_empty()
             && question.options.words().any(|word| word.is_among(claim.with(&[Stance::Denied])));
-        if !question.topic.iter().any(is_anchor) && !(is_plain_choice && backs_option) {
+        if !(question.topic.iter().any(is_anchor) || is_plain_choice && backs_option) {
             return Err(Objection {
                 unexplained: 1,
                 reason: "it is not about the question itself".into(),

@@ -93,7 +93,7 @@ impl Ladder<'_> {
         }
         let Some(held) = &source.decision else { return Ok(None) };
         let Some(place) = held.entry.places.get(&held.version_id) else { return Ok(None) };
-        let file = self.repo.text(place.blob)?.unwrap_or_default();
+        let file = self.rungs[held.rung].snapshot.store.repo.text(place.blob)?.unwrap_or_default();
         let is_in_blob = text::one_line(&file).contains(&text::one_line(&place.quote));
         let passages = shelving::passages_of(&held.entry.decision, place);
         Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))

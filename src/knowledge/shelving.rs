@@ -75,7 +75,7 @@ impl Shelver<'_> {
             blob,
             kind: Kind::Decision { id: decision.id.clone(), version: version.cloned() },
         };
-        let about: Vec<String> = decision.notes(Note::About).map(|c| link_to(c)).collect();
+        let about: Vec<String> = decision.notes(Note::About).map(link_to).collect();
         let shown = match entry.state() {
             State::Answered | State::Page => 1,
             State::Conflict | State::Held => usize::MAX,

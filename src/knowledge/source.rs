@@ -424,10 +424,14 @@ impl Ladder<'_> {
                 holders.push(entry);
             }
         }
+        let is_verbatim = |wording: &str| text::fold(wording) == text::fold(&inquiry.question.text);
+        // What was ruled out reads like the question that was answered, or it would not have been misread.
+        let is_its_own =
+            source.decision.iter().any(|held| held.entry.decision.wordings().any(is_verbatim));
         let is_this_question = |wording: &str| {
-            english::is_same_question(&inquiry.question, &Question::new(wording, &inquiry.options))
-                .is_ok()
-                || text::fold(wording) == text::fold(&inquiry.question.text)
+            let ruled_out = Question::new(wording, &inquiry.options);
+            is_verbatim(wording)
+                || (!is_its_own && english::is_same_question(&inquiry.question, &ruled_out).is_ok())
         };
         let is_ruled_out =
             holders.iter().any(|entry| entry.decision.notes(Note::NotFor).any(is_this_question));
