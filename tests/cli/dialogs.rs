@@ -1,0 +1,225 @@
+//! `inbox` and `ask -i`, through a real pseudo-terminal.
+
+use rexpect::session::{PtySession, spawn_command};
+
+use crate::evidence::{PARAPHRASE, QUOTE, repo_with_record};
+use crate::harness::*;
+
+const PROMPT: &str = "Answer";
+const TIER_KEYS: &str = "u undo";
+
+pub struct Terminal(PtySession);
+
+impl Terminal {
+    pub fn run(repo: &Repo, line: &str) -> Self {
+        let mut command = repo.oracle(line);
+        command.stdin(std::process::Stdio::inherit()).env("TERM", "xterm").env("NO_COLOR", "1");
+        Self(spawn_command(command, Some(60_000)).unwrap())
+    }
+
+    /// Waits for `text`, and then presses `keys`.
+    #[track_caller]
+    pub fn on(&mut self, text: &str, keys: &str) -> &mut Self {
+        self.0.exp_string(text).unwrap();
+        self.0.send(keys).unwrap();
+        self.0.flush().unwrap();
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        self.on(text, "")
+    }
+
+    #[track_caller]
+    pub fn rest(&mut self) -> String {
+        self.0.exp_eof().unwrap().replace('\r', "")
+    }
+}
+
+#[test]
+fn a_binding_answer_is_relayed_with_no_dialog() {
+    assert!(
+        Terminal::run(&Repo::with_answer(), &format!("ask -i {RETENTION}"))
+            .rest()
+            .starts_with("ANSWER\n30 days\n")
+    );
+}
+
+#[test]
+fn insufficient_is_one_dialog_with_the_recommendation_first() {
+    let repo = Repo::new();
+    let mut terminal = Terminal::run(&repo, &format!("ask -i {RETENTION} -r '90 days'"));
+    terminal
+        .sees("1  90 days (recommended)")
+        .on(PROMPT, "\r")
+        .sees("Tier: include")
+        .on(TIER_KEYS, "\r");
+    assert_has(&terminal.rest(), "ANSWER\n90 days\n");
+    assert_eq!(repo.position(RETENTION).as_deref(), Some("90 days"));
+}
+
+#[test]
+fn advice_is_put_first_cited_and_taken_by_one_key() {
+    let repo = Repo::with_question();
+    repo.ok("answer retention '30 days' --advisory");
+    let mut terminal = Terminal::run(&repo, &format!("ask -i {RETENTION} -r '7 days'"));
+    assert_has(
+        &terminal.sees("1  Follow queue q-retention").on(PROMPT, "\r").rest(),
+        "Reply: 30 days",
+    );
+    assert_eq!(repo.commits(), 3);
+}
+
+#[test]
+fn a_typed_answer_wins_over_advice_whether_or_not_it_is_kept() {
+    let repo = Repo::with_question();
+    repo.ok("answer retention '30 days' --advisory");
+    let typed = |key| {
+        Terminal::run(&repo, &format!("ask -i {RETENTION}"))
+            .on(PROMPT, "a year\r")
+            .on(TIER_KEYS, key)
+            .rest()
+    };
+    let once = typed("o");
+    assert!(once.contains("INSUFFICIENT") && once.contains("Reply: a year"), "{once}");
+    assert_eq!(repo.position(RETENTION).as_deref(), Some("30 days"));
+    assert_has(&typed("b"), "ANSWER\na year\n");
+    assert_eq!(repo.position(RETENTION).as_deref(), Some("a year"));
+}
+
+#[test]
+fn with_no_store_a_reply_holds_for_the_caller_alone() {
+    let mut terminal = Terminal::run(&Repo::without_store(), &format!("ask -i {RETENTION}"));
+    assert_has(
+        &terminal.sees("not recorded").on(PROMPT, "2\r").rest(),
+        "Queued: none\nReply: 90 days",
+    );
+}
+
+#[test]
+fn a_habit_takes_an_express_yes() {
+    for (key, authority) in [("\r", None), ("y", Some("advisory"))] {
+        let repo = Repo::new();
+        repo.ok("ask 'How should I merge branches?'");
+        Terminal::run(&repo, "inbox")
+            .on(PROMPT, "always squash-merge\r")
+            .sees("Record this as advisory?")
+            .on(TIER_KEYS, key)
+            .rest();
+        assert_eq!(repo.verdict("'How should I merge branches?'")["authority"].as_str(), authority);
+        assert!(repo.pending().is_empty());
+    }
+}
+
+#[test]
+fn the_inbox_takes_conflicts_first_and_then_the_oldest() {
+    let repo = Repo::with_question();
+    Run::of(repo.oracle("ask 'Which font?'").env("GIT_AUTHOR_DATE", "2020-01-01T00:00:00Z"))
+        .exits(0);
+    repo.commit(&[
+        ("AGENTS.md", "Use MySQL as the database.\n"),
+        ("CLAUDE.md", "Use PostgreSQL as the database.\n"),
+    ]);
+    repo.ok("ask 'Which database do we use?' -o MySQL -o PostgreSQL");
+    let mut terminal = Terminal::run(&repo, "inbox");
+    terminal
+        .sees("[1/3] q-database")
+        .on(PROMPT, "2\r")
+        .on("Why?", "\r")
+        .sees("Overrules: doc/AGENTS.md");
+    terminal.sees("[2/3] q-font").on(PROMPT, "d\r").on("Why?", "obsolete\r");
+    assert_has(
+        &terminal.sees("[3/3] q-retention").on(PROMPT, "s\r").rest(),
+        "1 question still pending",
+    );
+    assert_eq!(
+        repo.verdict("'Which database do we use?' -o MySQL -o PostgreSQL")["option"],
+        "PostgreSQL"
+    );
+    repo.run("wait font").exits(1).prints("obsolete");
+}
+
+#[test]
+fn already_decided_here_is_stored_as_another_wording() {
+    let repo = Repo::with_answer();
+    let reworded = "'When are audit logs purged?'";
+    repo.ok(&format!("ask {reworded} --slug purge"));
+    Terminal::run(&repo, "inbox")
+        .sees("1  Already decided here: queue q-retention")
+        .on(PROMPT, "1\r")
+        .rest();
+    assert_has(&repo.stored("queue/retention.md"), "- Also asked: When are audit logs purged?");
+    assert_eq!(repo.position(reworded).as_deref(), Some("30 days"));
+    repo.run("wait purge").exits(0).prints("Reply: 30 days");
+}
+
+#[test]
+fn a_suggestion_is_confirmed_by_one_key_and_falls_with_its_source() {
+    let repo = repo_with_record();
+    repo.ok(&format!("ask {PARAPHRASE}"));
+    repo.ok(&format!("ask {PARAPHRASE} --cite adr/0001-db --quote '{QUOTE}'"));
+    Terminal::run(&repo, "inbox").sees("1  Confirm").on(PROMPT, "\r").rest();
+    let verdict = repo.verdict(PARAPHRASE);
+    assert_eq!(
+        [&verdict["option"], &verdict["read_by"], &verdict["cited"][1]],
+        ["PostgreSQL", "builtin", "adr/0001-db"]
+    );
+    repo.replace("adr/0001-db.md", "Accepted", "Superseded");
+    repo.commit(&[]);
+    assert_eq!(repo.position(PARAPHRASE), None);
+}
+
+#[test]
+fn old_questions_are_discarded_in_bulk() {
+    let repo = Repo::with_question();
+    for question in ["font", "size"] {
+        Run::of(
+            repo.oracle(&format!("ask 'Which {question}?'"))
+                .env("GIT_AUTHOR_DATE", "2020-01-01T00:00:00Z"),
+        )
+        .exits(0);
+    }
+    let before = repo.commits();
+    let mut terminal = Terminal::run(&repo, "inbox");
+    terminal
+        .on(PROMPT, "o\r")
+        .on("days old?", "30\r")
+        .on("q-font, q-size?", "y")
+        .sees("q-retention")
+        .on(PROMPT, "q\r")
+        .rest();
+    assert_eq!((repo.pending(), repo.commits()), (vec!["q-retention".to_owned()], before + 1));
+}
+
+#[test]
+fn ctrl_c_loses_nothing_and_a_refusal_does_not_end_the_dialog() {
+    let repo = Repo::with_question();
+    for question in ["size", "weight"] {
+        repo.ok(&format!("ask 'Which {question}?'"));
+    }
+    let mut terminal = Terminal::run(&repo, "inbox");
+    terminal.sees("[1/3]").sees(PROMPT);
+    repo.ok("answer retention '7 days'");
+    terminal
+        .on("", "2\r")
+        .sees("already answered")
+        .sees("q-size")
+        .on(PROMPT, "large\r")
+        .on(TIER_KEYS, "b");
+    terminal.sees("q-weight").on(PROMPT, "half typed\u{3}").rest();
+    assert_eq!(
+        (repo.pending(), repo.position("'Which size?'")),
+        (vec!["q-weight".to_owned()], Some("large".to_owned()))
+    );
+}
+
+#[test]
+fn with_no_terminal_it_exits_with_a_hint() {
+    let repo = Repo::with_question();
+    repo.run("inbox").exits(1).complains("git oracle answer");
+    repo.run(&format!("ask -i {RETENTION}"))
+        .exits(1)
+        .prints("Queued: q-retention")
+        .complains("git oracle inbox");
+}

@@ -1,0 +1,153 @@
+//! The caller as reader, and `check-verdict`: one check, whoever proposes the reading.
+
+use serde_json::json;
+
+use crate::harness::*;
+
+pub const PARAPHRASE: &str = "'Where does the ledger data end up?' -o PostgreSQL -o MySQL";
+pub const QUOTE: &str = "We will use PostgreSQL as our database.";
+
+pub fn repo_with_record() -> Repo {
+    let repo = Repo::new();
+    let record = adr(
+        "Ledger data",
+        "Accepted",
+        "We will use PostgreSQL\nas our database. Never shard it by hand.",
+    );
+    repo.commit(&[
+        ("adr/0001-db.md", &record),
+        ("adr/0002-old.md", &adr("Queue", "Superseded", "We will use Kafka.")),
+    ]);
+    repo
+}
+
+fn claimed(citation: &str, quote: &str) -> String {
+    format!("ANSWER\nSome position.\nCited: {citation}\nEvidence: {citation} — \"{quote}\"\n")
+}
+
+#[test]
+fn a_true_quote_gives_an_answer_that_is_not_stored() {
+    let repo = repo_with_record();
+    assert_eq!(repo.position(PARAPHRASE), None);
+    let printed = repo
+        .ok(&format!("ask {PARAPHRASE} --cite adr/0001-db --quote '{QUOTE}' --choice postgresql"));
+    assert_eq!(
+        printed,
+        format!(
+            "ANSWER\n{QUOTE}\nOption: PostgreSQL\nCited: adr/0001-db\nEvidence: adr/0001-db — \"{QUOTE}\"\nRead-by: caller\n"
+        )
+    );
+    assert_eq!((repo.position(PARAPHRASE), repo.commits()), (None, 1));
+}
+
+#[test]
+fn a_reading_that_fails_the_check_is_insufficient_and_says_why() {
+    let repo = repo_with_record();
+    for (reading, reason) in [
+        ("adr/0001-db --quote 'We will use MySQL'", "the quote is not in"),
+        ("adr/0001-db --quote 'Something had to be chosen.'", "states no position"),
+        ("adr/0002-old --quote 'We will use Kafka.'", "Superseded"),
+        ("adr/0009-none --quote x", "no committed document"),
+        ("adr/0001-db --quote 'use PostgreSQL' --choice MySQL", "backs \"PostgreSQL\""),
+        ("adr/0001-db --quote 'use PostgreSQL' --choice Oracle", "not one of the options"),
+    ] {
+        repo.run(&format!("ask {PARAPHRASE} --no-queue --cite {reading}"))
+            .exits(0)
+            .prints("INSUFFICIENT")
+            .complains(reason);
+    }
+}
+
+#[test]
+fn a_quote_cannot_leave_its_negation_behind() {
+    let reading = "'Can ledgers be split up?' --cite adr/0001-db --quote 'shard it by hand'";
+    assert_eq!(repo_with_record().position(reading).as_deref(), Some("Never shard it by hand."));
+}
+
+#[test]
+fn a_reading_of_a_pending_question_becomes_a_suggestion_and_no_more() {
+    let repo = repo_with_record();
+    repo.ok(&format!("ask {PARAPHRASE}"));
+    for _ in 0..2 {
+        repo.run(&format!(
+            "ask {PARAPHRASE} --cite adr/0001-db --quote '{QUOTE}' --choice PostgreSQL"
+        ))
+        .prints("ANSWER");
+    }
+    assert_eq!(
+        repo.json("pending")[0]["suggestions"],
+        json!([{"text": QUOTE, "citation": "adr/0001-db", "option": "PostgreSQL"}])
+    );
+    assert_eq!((repo.position(PARAPHRASE), repo.commits()), (None, 3));
+}
+
+#[test]
+fn check_verdict_passes_what_ask_prints_in_either_form() {
+    let repo = Repo::with_answer();
+    for line in [
+        format!("ask {RETENTION}"),
+        format!("ask {RETENTION} --json"),
+        "ask 'Which font?' -o a -o 'b | c'".to_owned(),
+    ] {
+        let verdict = repo.ok(&line);
+        assert_eq!(repo.pipe("check-verdict", &verdict).exits(0).stdout, verdict);
+    }
+    repo.pipe("check-verdict", "Sure, here it is").exits(2).complains("not a verdict");
+}
+
+#[test]
+fn check_verdict_demotes_what_is_missing_or_false() {
+    let repo = repo_with_record();
+    repo.pipe(
+        "check-verdict",
+        claimed("adr/0001-db", "We will use\r\nPostgreSQL as our database."),
+    )
+    .exits(0)
+    .prints("ANSWER");
+    for (verdict, reason) in [
+        (format!("ANSWER\nx\nEvidence: adr/0001-db — \"{QUOTE}\""), "no Cited line"),
+        ("ANSWER\nx\nCited: adr/0001-db".to_owned(), "no Evidence line"),
+        (claimed("[[nothing]]", QUOTE), "no question or page"),
+        (claimed("adr/0002-old", "We will use Kafka."), "Superseded"),
+        (claimed("adr/0001-db", "We will use MySQL"), "the quote is not in"),
+        (claimed("adr/0001-db", ""), "the quote is not in"),
+        (claimed("adr/0001-db", QUOTE) + "Cited: adr/0009-none", "no committed document"),
+    ] {
+        let run = repo.pipe("check-verdict", verdict).exits(1).complains(reason);
+        assert!(run.stdout.starts_with("INSUFFICIENT\n"));
+    }
+}
+
+#[test]
+fn check_verdict_restores_a_dropped_authority() {
+    let repo = Repo::with_question();
+    repo.ok("answer retention '30 days' --advisory");
+    repo.pipe("check-verdict", claimed("queue q-retention", "30 days"))
+        .exits(0)
+        .prints("Some position.\nAuthority: advisory\n");
+}
+
+#[test]
+fn a_true_quote_is_demoted_if_it_is_in_conflict_overruled_or_for_other_paths() {
+    let repo = Repo::new();
+    repo.ok("record 'Which database do we use?' MySQL --slug mysql");
+    repo.commit(&[("adr/0001-db.md", &adr("Database", "Accepted", QUOTE))]);
+    repo.pipe("check-verdict", claimed("adr/0001-db", QUOTE))
+        .exits(1)
+        .prints("Conflict: [[mysql]]");
+    repo.pipe("check-verdict", claimed("[[mysql]]", "MySQL"))
+        .exits(1)
+        .prints("Conflict: adr/0001-db");
+    assert_eq!(repo.position(&format!("{PARAPHRASE} --cite adr/0001-db --quote '{QUOTE}'")), None);
+
+    repo.ok("teach mysql --overrules adr/0001-db -m moved");
+    repo.pipe("check-verdict", claimed("adr/0001-db", QUOTE))
+        .exits(1)
+        .complains("[[mysql]] overrules it");
+
+    repo.ok("record 'Which font?' Inter --applies-to 'web/**'");
+    repo.pipe("check-verdict --path api/main.rs", claimed("[[font]]", "Inter"))
+        .exits(1)
+        .complains("applies only to web/**");
+    repo.pipe("check-verdict", claimed("[[font]]", "Inter")).exits(0).prints("Authority: advisory");
+}

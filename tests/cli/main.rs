@@ -1,0 +1,21 @@
+//! The built binary, run as a user would run it, against real git. One crate, so that it links once.
+
+mod artifacts;
+mod ask;
+mod bad_input;
+mod cache;
+mod capture;
+#[cfg(unix)]
+mod dialogs;
+mod durability;
+mod evidence;
+mod fixtures;
+mod harness;
+mod identity;
+mod ledgers;
+mod model;
+mod odd_repositories;
+mod stores;
+mod teach;
+mod tutorial;
+mod write_once;
