@@ -9,6 +9,7 @@ mod status;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -23,7 +24,7 @@ pub use status::{Reference, Standing, Status};
 const PASSAGE_BYTES: usize = 600;
 const PASSAGE_LINES: usize = 30;
 const HARD_BYTES: usize = 1500;
-const PROBLEM_BYTES: usize = 600;
+const VOCABULARY_TERMS: usize = 300;
 
 /// What sort of document it is, which decides how its sections are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,8 +53,8 @@ pub enum Role {
 pub struct Document {
     pub genre: Genre,
     pub status: Status,
-    /// How a decision record states its problem, as plain text.
-    pub problem: String,
+    /// The search terms of a decision record, between spaces: what it speaks of.
+    pub vocabulary: String,
     pub passages: Vec<Passage>,
 }
 
@@ -137,8 +138,8 @@ impl Document {
                 });
             }
         }
-        let problem = if genre == Genre::Adr { problem(&passages) } else { String::new() };
-        Self { genre, status: Status::read(text, &blocks, genre), problem, passages }
+        let vocabulary = if genre == Genre::Adr { vocabulary(&passages) } else { String::new() };
+        Self { genre, status: Status::read(text, &blocks, genre), vocabulary, passages }
     }
 }
 
@@ -209,14 +210,14 @@ fn end_of_introduced(text: &str, blocks: &[Block], index: usize, own: &Range<usi
         .unwrap_or(own.end)
 }
 
-fn problem(passages: &[Passage]) -> String {
-    let is_problem = |passage: &&Passage| {
-        passage.role == Role::Context
-            && passage.headings.last().is_some_and(|h| roles::states_problem(h))
-    };
-    let text: Vec<String> =
-        passages.iter().filter(is_problem).map(|p| plain(p.own_text())).collect();
-    let text = text.join(" ");
-    // A long history mentions too much to say what the record is about.
-    if text.len() <= PROBLEM_BYTES { text } else { String::new() }
+/// Only the first of them, since a long record mentions too much to say what it is about.
+fn vocabulary(passages: &[Passage]) -> String {
+    let prose = passages.iter().filter(|passage| passage.role != Role::Example);
+    let mut seen = BTreeSet::new();
+    let terms = prose.flat_map(|passage| english::search_terms(&plain(passage.own_text())));
+    terms
+        .filter(|term| seen.insert(term.clone()))
+        .take(VOCABULARY_TERMS)
+        .collect::<Vec<_>>()
+        .join(" ")
 }

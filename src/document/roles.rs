@@ -257,7 +257,7 @@ pub(super) fn names_a_section(label: &str) -> bool {
         && !label.trim_end_matches([':', '*']).contains(':')
 }
 
-pub(super) fn states_problem(heading: &str) -> bool {
+fn states_problem(heading: &str) -> bool {
     let words = normalised(heading);
     words.starts_with("context") || words.starts_with("problem")
 }

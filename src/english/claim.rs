@@ -145,7 +145,7 @@ fn mark_subordinates(clause: &mut [Marked]) {
             "as" if next.is_some_and(|w| w.is(&["it", "they", "this", "we", "there"])) => {
                 Some((Stance::Aside, is_first))
             }
-            "so" | "which" if follows_comma => Some((Stance::Aside, false)),
+            "so" | "which" | "to" if follows_comma => Some((Stance::Aside, false)),
             "eg" => Some((Stance::Aside, true)),
             _ => None,
         };

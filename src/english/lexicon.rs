@@ -49,7 +49,8 @@ const CLASSES: &[(Class, &str)] = &[
          decides decided take takes taken give gives given let lets having doing done new like \
          look looks supposed expected allowed permitted required continue continues ensure sure \
          okay fine acceptable right correct proper appropriate best recommended general \
-         happen happens thing things something stick based plain simple one-off",
+         happen happens thing things something stick based plain simple one-off live lives carry \
+         carries apply applies deal deals belong belongs sit sits",
     ),
     (
         Class::Category,
@@ -147,8 +148,12 @@ const SPELLINGS: &str = "
     protobuf proto
     yaml yml
     library lib libs
-    maximum max longest largest
-    minimum min shortest smallest
+    maximum max longest largest biggest highest
+    minimum min shortest smallest lowest
+    boolean bool bools
+    invite invitation invitations
+    millisecond millis
+    several multiple
     message msg
     organization org orgs
     package pkg
@@ -171,9 +176,12 @@ const SPELLINGS: &str = "
     artifact artefact artefacts
     money monetary
     length long
-    keep kept retain retains retained retaining retention
-    store save saves saved saving persist persists persisted
-    remove delete deletes deleted deleting deletion removal
+    keep kept retain retains retained retaining retention stay stays remain remains
+    keep store stores stored storing storage save saves saved saving persist persists persisted
+    remove delete deletes deleted deleting deletion removal purge purged prune pruned erase erased
+    handle treat treats treated
+    organize structured arrange arranged
+    represent representation
     display show shows shown showing
     expire expiry expiration
     fail failure failures
@@ -186,7 +194,7 @@ const SPELLINGS: &str = "
     throw thrown
     catch caught
     break broke broken
-    find found
+    find found locate locates
     see seen view
     pay paid
     buy bought
@@ -196,6 +204,93 @@ const SPELLINGS: &str = "
     person people
     unavailable unreachable
 ";
+
+/// Nouns that stand for the project or for whatever is at hand.
+pub const GENERAL_NOUNS: &[&str] = &[
+    "project",
+    "codebase",
+    "repository",
+    "code",
+    "application",
+    "service",
+    "system",
+    "team",
+    "user",
+    "file",
+    "change",
+    "behavior",
+    "feature",
+    "output",
+    "case",
+    "block",
+    "item",
+    "entry",
+    "record",
+    "value",
+    "name",
+    "type",
+];
+
+/// Verbs that say little more than that something is done. Each is in its usual spelling.
+pub const GENERAL_VERBS: &[&str] = &[
+    "write",
+    "add",
+    "set",
+    "run",
+    "work",
+    "handle",
+    "define",
+    "declare",
+    "specify",
+    "provide",
+    "return",
+    "print",
+    "emit",
+    "talk",
+    "receive",
+    "accept",
+    "cover",
+    "hold",
+    "contain",
+    "implement",
+    "perform",
+    "represent",
+    "reach",
+];
+
+/// What an answer is measured or told in. The option says that by itself.
+pub const DIMENSIONS: &[&str] = &[
+    "number",
+    "version",
+    "code",
+    "status",
+    "value",
+    "unit",
+    "type",
+    "width",
+    "length",
+    "size",
+    "time",
+    "day",
+    "age",
+    "order",
+    "window",
+    "amount",
+    "percentage",
+    "share",
+    "protocol",
+    "method",
+    "template",
+];
+
+/// Kinds of thing that have a product's name.
+pub const TOOLS: &[&str] = &["tool", "library", "framework"];
+
+/// Names that are not a tool's.
+pub const STANDARDS: &[&str] = &[
+    "json", "yaml", "xml", "csv", "toml", "html", "markdown", "sql", "utc", "utf", "iso", "rfc",
+    "http", "https", "tls", "rest", "grpc", "uuid", "ci", "english", "stdout", "stderr",
+];
 
 /// Words that the stemmer would confuse with an unrelated one, as production with product.
 pub const UNSTEMMED: &[&str] = &[

@@ -211,6 +211,12 @@ impl Choice {
         }
         let mut words = Claim::whole(words).words;
         words.retain(|(word, _)| word.is_meaningful());
+        // People leave the maker out: "S3" for "Amazon S3".
+        if let [(maker, stance), _, ..] = &mut words[..]
+            && ["amazon", "aws", "apache", "hashicorp", "microsoft"].contains(&&*maker.text)
+        {
+            *stance = Stance::Aside;
+        }
         Self { text: text.to_owned(), polarity, words }
     }
 }

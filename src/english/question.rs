@@ -11,6 +11,10 @@ pub struct Question {
     pub(super) form: Form,
     /// The words that a source must account for.
     pub(super) topic: Vec<Word>,
+    /// What each of them does in the question.
+    pub(super) parts: Vec<Part>,
+    /// The words of the options that it spells out, which are not in its topic.
+    pub(super) alternatives: Vec<Word>,
     /// Every word, marked for negation.
     pub(super) claim: Claim,
     pub(super) options: Options,
@@ -33,6 +37,15 @@ pub(super) enum Form {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    /// The kind of thing that is asked for: the "runner" of "Which test runner".
+    Focus,
+    /// In what the asker tells of their task, before the question proper.
+    Narration,
+    Body,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mood {
     May,
     Should,
@@ -48,6 +61,7 @@ impl Question {
         let or = words.iter().rposition(|word| word.is(&["or", "versus"]));
         let or = or.filter(|&or| or > opening.unwrap_or(0) && !options.are_yes_and_no());
         let mut form = opening.map_or(Form::Other, |at| form(&words, at, &mut is_topic));
+        let was_topic = is_topic.clone();
         if let Some(or) = or {
             if options.is_empty() {
                 options = Options::around(&words, or);
@@ -57,14 +71,23 @@ impl Question {
                     if matches!(form, Form::Polar(_) | Form::Other) { Form::Choice } else { form };
             }
         }
-        if let Some(at) = opening {
-            drop_task_verb(&words[..at], &mut is_topic);
-        }
-        let topic = words.iter().zip(is_topic).filter(|(_, keep)| *keep).map(|(w, _)| w.clone());
+        let spelled = (0..words.len()).filter(|&index| was_topic[index] && !is_topic[index]);
+        let alternatives = spelled.map(|index| words[index].clone()).collect();
+        let narration = opening.filter(|&at| is_narration(&words[..at])).unwrap_or(0);
+        drop_task_verb(&words[..opening.unwrap_or(0)], &mut is_topic);
+        let focus = opening.and_then(|at| focus(&words, at));
+        let part = |index: usize| match index {
+            _ if Some(index) == focus => Part::Focus,
+            _ if index < narration => Part::Narration,
+            _ => Part::Body,
+        };
+        let kept = (0..words.len()).filter(|&index| is_topic[index]);
         Self {
             text: text.to_owned(),
             form,
-            topic: topic.collect(),
+            topic: kept.clone().map(|index| words[index].clone()).collect(),
+            parts: kept.map(part).collect(),
+            alternatives,
             claim: as_claim(words, opening),
             options,
         }
@@ -210,10 +233,34 @@ fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
     }
 }
 
+/// The last word of the noun phrase in "Which X should" or "What is the X for".
+fn focus(words: &[Word], at: usize) -> Option<usize> {
+    let rest = words[at..].split_first().filter(|(first, _)| first.is(&["which", "what"]))?.1;
+    let is_copular = rest.first().is_some_and(|word| word.is(&["is", "are"]));
+    let lead =
+        rest.iter().take_while(|word| is_copular && word.is(&["is", "are", "the", "our"])).count();
+    let length = rest[lead..].iter().take_while(|word| word.is_meaningful()).count();
+    // Otherwise a verb is among them, as in "What marks a folder".
+    let ends_phrase = |next: &Word| {
+        is_copular
+            || matches!(next.class, Class::Auxiliary | Class::Light)
+            || next.is(&["of", "for", "?"])
+    };
+    (length > 0 && rest.get(lead + length).is_none_or(ends_phrase)).then_some(at + lead + length)
+}
+
+/// "I'm adding an export;" tells of a task. "For exports," and "If it fails," limit the question.
+fn is_narration(preamble: &[Word]) -> bool {
+    let is_limit =
+        |word: &Word| word.class == Class::Preposition || word.is(&["if", "when", "unless"]);
+    preamble.first().is_some_and(|first| !is_limit(first))
+        && preamble.iter().rev().take(2).any(|word| word.is(&[";", ":", "."]))
+}
+
 /// "What is the retention period" asks "how long".
 fn form_named_by(noun: &Word) -> Option<Form> {
     Some(match &*noun.text {
-        "period" | "duration" => Form::Amount(Measure::Duration),
+        "period" | "duration" | "lifetime" => Form::Amount(Measure::Duration),
         "frequency" | "cadence" => Form::Amount(Measure::Frequency),
         "location" | "place" => Form::Place,
         _ => return None,

@@ -1,10 +1,10 @@
 //! Whether a question is one that was asked before, and what the earlier answer means for it.
 
 use super::claim::{Stance, claims};
-use super::lexicon::Class;
+use super::lexicon::{self, Class};
 use super::options::opening_polarity;
 use super::proof::{Finding, Objection};
-use super::question::{Form, Mood, Question};
+use super::question::{Form, Mood, Part, Question};
 use super::sentences::sentences;
 use super::words::{Word, words};
 use crate::text;
@@ -27,20 +27,21 @@ pub fn is_same_question(new: &Question, old: &Question) -> Result<(), String> {
     if !has_subject(new) && !options_agree {
         return Err("it has too few words to tell".to_owned());
     }
-    if (new.form == Form::Choice || old.form == Form::Choice) && both_have_options && shared == 0 {
+    let is_known = |word: &Word| old.mentions(word) || word.is_among(old.options.words());
+    let spells_the_same = !new.alternatives.is_empty() && new.alternatives.iter().all(is_known);
+    if (new.form == Form::Choice || old.form == Form::Choice)
+        && both_have_options
+        && !options_agree
+        && !spells_the_same
+    {
         return Err("it chooses among other things".to_owned());
     }
-    let (added, lost) = (unexplained(new, old), unexplained(old, new));
-    // With the same options, "which format" and "which style" ask the same. Without, they may not.
-    let swaps_category = !added.is_empty() && !lost.is_empty() && !options_agree;
-    let has_other_options = both_have_options && shared == 0;
-    let matters = |word: &&Word| !is_dispensable(word) || swaps_category || has_other_options;
-    if let Some(word) = added.into_iter().find(matters) {
-        return Err(format!("it does not account for \"{}\"", word.text));
-    }
-    if let Some(word) = lost.into_iter().find(matters) {
-        return Err(format!("it is limited to \"{}\"", word.text));
-    }
+    let likeness = match shared {
+        _ if options_agree || spells_the_same => Likeness::SameOptions,
+        0 if both_have_options => Likeness::OtherOptions,
+        _ => Likeness::Unknown,
+    };
+    compare_topics(new, old, likeness)?;
     if negations(new) != negations(old) {
         return Err("one of the two is negated".to_owned());
     }
@@ -48,6 +49,57 @@ pub fn is_same_question(new: &Question, old: &Question) -> Result<(), String> {
         return Err("it has the same things the other way round".to_owned());
     }
     Ok(())
+}
+
+/// What two questions' options say about them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Likeness {
+    SameOptions,
+    Unknown,
+    OtherOptions,
+}
+
+/// A general word may come or go. One word put in the place of another makes another question.
+fn compare_topics(new: &Question, old: &Question, likeness: Likeness) -> Result<(), String> {
+    let (added, lost) = (unexplained(new, old), unexplained(old, new));
+    let is_noun = |word: &&Word| word.has_stem_of(lexicon::GENERAL_NOUNS);
+    let swaps_nouns = added.iter().any(|(word, part)| *part == Part::Body && is_noun(word))
+        && lost.iter().any(|(word, part)| *part == Part::Body && is_noun(word));
+    let is_category = |(word, _): &(&Word, Part)| word.class == Class::Category;
+    let swaps_categories = added.iter().any(is_category) && lost.iter().any(is_category);
+    let is_idle = |(word, part): &&(&Word, Part)| match likeness {
+        Likeness::OtherOptions => false,
+        Likeness::Unknown => is_dispensable(word) && !swaps_categories,
+        Likeness::SameOptions if is_noun(word) => !swaps_nouns,
+        Likeness::SameOptions => {
+            let is_measure = *part == Part::Focus && word.has_stem_of(lexicon::DIMENSIONS);
+            is_dispensable(word)
+                || word.is_general()
+                || is_measure
+                || (*part == Part::Focus && new.options.measure().is_none())
+        }
+    };
+    let is_chatter = |(word, part): &&(&Word, Part)| {
+        *part == Part::Narration && likeness == Likeness::SameOptions && !narrows(new, word, old)
+    };
+    if let Some((word, _)) = added.iter().find(|word| !is_idle(word) && !is_chatter(word)) {
+        return Err(format!("it does not account for \"{}\"", word.text));
+    }
+    match lost.iter().find(|word| !is_idle(word)) {
+        Some((word, _)) => Err(format!("it is limited to \"{}\"", word.text)),
+        None => Ok(()),
+    }
+}
+
+/// Whether `word` picks out a kind of something that `old` asks about in general.
+fn narrows(new: &Question, word: &Word, old: &Question) -> bool {
+    let words: Vec<&Word> = new.words().collect();
+    let is_verb =
+        word.text.ends_with("ing") && words.first().is_some_and(|first| first.matches(word));
+    !is_verb
+        && words.windows(2).any(|pair| {
+            pair[0].matches(word) && pair[1].is_specific() && pair[1].is_among(&old.topic)
+        })
 }
 
 /// What `answer`, given to `old`, says to `new`. Fails with why it says nothing.
@@ -113,8 +165,12 @@ fn about_one_option(new: &Question, old: &Question, answer: &str) -> Option<Find
     if matches!(old.form, Form::Polar(_) | Form::Other) || negations(new) + negations(old) > 0 {
         return None;
     }
-    let added: Vec<&Word> =
-        unexplained(new, old).into_iter().filter(|w| !is_dispensable(w)).collect();
+    let is_idle = |word: &Word| is_dispensable(word) || word.is_general();
+    let added: Vec<&Word> = unexplained(new, old)
+        .into_iter()
+        .map(|(word, _)| word)
+        .filter(|word| !is_idle(word) || old.options.tells_apart(word))
+        .collect();
     let spelled =
         new.topic.iter().filter(|word| old.options.tells_apart(word) && !word.is_among(&old.topic));
     let named: Vec<&Word> = added.into_iter().chain(spelled).collect();
@@ -129,7 +185,10 @@ fn about_one_option(new: &Question, old: &Question, answer: &str) -> Option<Find
         asked.next().filter(|_| asked.next().is_none())?,
         old.options.backed_by_text(answer, &old.topic)?,
     );
-    let keeps_subject = unexplained(old, new).into_iter().all(is_dispensable);
+    // The option stands in for the kind of thing that was asked for, unless it is an amount.
+    let is_implied = |part: Part| part == Part::Focus && old.options.measure().is_none();
+    let keeps_subject =
+        unexplained(old, new).into_iter().all(|(word, part)| is_idle(word) || is_implied(part));
     // Under a limit of 10, it is not wrong to ask for 5.
     let is_bound = mood == Mood::May && old.options.measure().is_some() && asked != chosen;
     let finding = Finding::of_polarity(new, asked == chosen);
@@ -162,12 +221,17 @@ fn forms_agree(one: Form, other: Form, options_agree: bool) -> bool {
 }
 
 /// The topic words of `one` that `other` lacks.
-fn unexplained<'q>(one: &'q Question, other: &Question) -> Vec<&'q Word> {
-    one.topic.iter().filter(|word| !other.mentions(word)).collect()
+fn unexplained<'q>(one: &'q Question, other: &Question) -> Vec<(&'q Word, Part)> {
+    one.topic
+        .iter()
+        .zip(one.parts.iter().copied())
+        .filter(|(word, _)| !other.mentions(word))
+        .collect()
 }
 
 fn is_dispensable(word: &Word) -> bool {
-    word.class == Class::Category || word.has_stem_of(&["write", "set", "add"])
+    word.class == Class::Category
+        || word.has_stem_of(&["write", "set", "add", "handle", "represent"])
 }
 
 fn negations(question: &Question) -> usize {

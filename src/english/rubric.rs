@@ -4,6 +4,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::lexicon::{self, Class};
+use super::options::opening_polarity;
+use super::question::Question;
+use super::words::words;
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +35,9 @@ const NO_DECISION: &str = "\
     whatever you|up to you|your call|you decide|you pick|you choose|do not care|do not mind|\
     no preference|no opinion|no strong|not my call|not decided|not decide|undecided|tbd|idk|\
     ask me later|ask me again|park it|park that|come back to|hard to say|good question|\
-    either is fine|either works|either way is fine|either one|whichever|beats me|sleep on it";
+    either is fine|either works|either way is fine|either one|whichever|beats me|sleep on it|\
+    can not tell|can not say|could not tell|do not remember|forget|never mind|nevermind|never used|\
+    never tried|never heard|wrong thread|wrong person|at some point|some day|someday|who knows";
 
 const ONE_OFF: &str = "\
     this once|just once|this time|this one|that one|for this|in this case|for now|right now|\
@@ -42,11 +48,20 @@ const ONE_OFF: &str = "\
     the incident|til we|until we|till we|revisit|for the launch|on fire|go ahead|ship it|\
     as an exception|make an exception|clean it up later|fix it later|follow up";
 
+/// These make a rule wherever they stand.
 const GENERAL: &str = "\
-    always|never|any|anything|anywhere|every|everything|everywhere|all|as a rule|by default|\
-    in general|generally|from now on|going forward|no exceptions|across the board|standard|\
-    convention|policy|rule|principle|whenever|ever|same for|same everywhere|goes for|none of|\
-    nothing|nobody|we do not|we only|we use|default|must|across";
+    as a rule|by default|in general|generally|from now on|going forward|no exceptions|anywhere|\
+    everywhere|across the board|standard|convention|policy|rule|principle|same for|goes for|\
+    we do not|we only|we use|we never|we always|must|has to|have to|belong|belongs|banned|\
+    forbidden|not allowed|requirement|codebase";
+
+/// These make one where they open a clause, or follow its subject.
+const QUANTIFIERS: &str = "always|never|any|anything|every|everything|all|nothing|no|only|whenever";
+
+/// A clause that opens with one of these is about something in particular.
+const POINTERS: &str = "\
+    it|its|this|that|thats|these|those|they|theyre|them|theres|there|i|you|he|she|lets|just|yes|\
+    thanks|please|pls|looks|sounds|seems|works|depends";
 
 const PERSONAL: &str = "\
     i like|i prefer|i hate|i love|i usually|i always|i never|i tend|i normally|i want to see|\
@@ -60,7 +75,7 @@ const PERSONAL: &str = "\
 /// How the work is done, as against what is built.
 const PROCESS: &str = "\
     commit|commits|committing|squash|rebase|rebasing|merge|merging|merged|branch|branches|pr|prs|\
-    pull request|pull requests|reviewer|reviewers|review|reviews|push|pushing|amend|worktree|stash|\
+    pull request|pull requests|reviewer|reviewers|review|reviews|i push|we push|force push|pushing|amend|worktree|stash|\
     ticket|tickets|jira|standup|slack|channel|rerun|re run|ask you|tell you|show you|ping you|\
     send you|give you|notify you|with you|for you|you want|you like|you prefer|your|confirm|\
     confirmation|summary|summaries|status updates|my reasoning|my changes|my work|my replies|\
@@ -79,46 +94,121 @@ const PARTICULAR: &str = "\
     this|these|that|those|here|i added|i wrote|i just|i found|the two|the failing|the broken|\
     the old|the unused|the remaining|the existing|now|first|too|as well";
 
-pub fn sort_reply(question: &str, reply: &str) -> Sorting {
-    let (asked, said) = (Phrases::of(question), Phrases::of(reply));
+pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
+    let (asked, said) = (Phrases::of(&question.text), Phrases::of(reply));
     let sorted = |tier, reason: String| Sorting { tier: Some(tier), reason };
-    let general = said.find(GENERAL);
-    if let Some(cue) = said.find(NO_DECISION).or_else(|| defers(reply, &said)) {
+    let general = said.find(GENERAL).map(str::to_owned).or_else(|| general_clause(reply));
+    if let Some(cue) = said
+        .find(NO_DECISION)
+        .filter(|cue| *cue != "forget" || said.speaks_of_self())
+        .or_else(|| defers(reply, &said))
+    {
         return Sorting { tier: None, reason: format!("it decides nothing (\"{cue}\")") };
     }
     if let Some(cue) = said.find(ONE_OFF).filter(|_| !said.widens_its_scope()) {
         return sorted(Tier::Exclude, format!("it is about this occasion only (\"{cue}\")"));
     }
-    if let Some(cue) = said.find(PERSONAL) {
+    let speaks_for_self =
+        said.speaks_of_self() && asked.is_about_own_next_step() && said.find("we|our").is_none();
+    if let Some(cue) = said.find(PERSONAL).or(speaks_for_self.then_some("I")) {
         return sorted(Tier::Consent, format!("it is a personal preference (\"{cue}\")"));
     }
     let file = said.find(SETTINGS_FILES).or_else(|| asked.find(SETTINGS_FILES));
-    if let Some(file) = file.or_else(|| settings_file(reply)).or_else(|| settings_file(question))
-        && said.find("never|as a rule|every|any|no exceptions|from now on").is_none()
+    if let Some(file) =
+        file.or_else(|| settings_file(reply)).or_else(|| settings_file(&question.text))
+        && said.find("as a rule|every|any|no exceptions|from now on|has to|must").is_none()
     {
         return sorted(Tier::Exclude, format!("a file will be its own record (\"{file}\")"));
     }
-    let particular =
-        asked.find(PARTICULAR).or_else(|| asked.is_about_own_next_step().then_some("I"));
-    if let Some(cue) = asked.find(PROCESS) {
-        return match (general, asked.find(PARTICULAR)) {
-            (None, Some(_)) => {
+    let particular = asked.find(PARTICULAR).is_some();
+    let is_team_rule = said.find("convention|policy|rule|standard|requirement").is_some();
+    if let Some(cue) = asked.find(PROCESS).filter(|_| !is_team_rule) {
+        return match general {
+            None if particular => {
                 sorted(Tier::Exclude, "it is about one step of this task".to_owned())
             }
             _ => sorted(Tier::Consent, format!("it is about the way of working (\"{cue}\")")),
         };
     }
-    match (general, particular) {
-        (Some(cue), _) => {
-            sorted(Tier::Include, format!("it states a general position (\"{cue}\")"))
-        }
-        (None, None) if asked.is_general() => {
+    let asks_in_general = !particular && !asked.is_about_own_next_step() && asked.is_general();
+    match general {
+        Some(cue) => sorted(Tier::Include, format!("it states a general position (\"{cue}\")")),
+        None if asks_in_general && is_responsive(question, reply) => {
             sorted(Tier::Include, "it settles a general question".to_owned())
         }
-        (None, _) => {
-            sorted(Tier::Exclude, "nothing says that it holds beyond this case".to_owned())
-        }
+        None => sorted(Tier::Exclude, "nothing says that it holds beyond this case".to_owned()),
     }
+}
+
+/// The opening of a clause that speaks of a whole kind: "never log tokens", "flags are lower case".
+fn general_clause(reply: &str) -> Option<String> {
+    let clauses = reply
+        .split([',', ';', '!', '?', '\n', '('])
+        .flat_map(|part| part.split(". "))
+        .flat_map(|part| part.split(" - "));
+    clauses.map(Phrases::of).find_map(|clause| {
+        let words: Vec<&str> = clause
+            .0
+            .split_whitespace()
+            .skip_while(|word| ["yes", "yeah", "yep", "nope", "and", "but", "so"].contains(word))
+            .collect();
+        let is_in = |cues: &str, word: &str| cues.split('|').any(|cue| cue == word);
+        if words.len() < 2
+            || is_in(POINTERS, words[0])
+            || words.iter().any(|word| is_in("it|them|this|these|those|was|were", word))
+                && !words.iter().any(|word| is_in("always|never|every|any", word))
+        {
+            return None;
+        }
+        let is_quantifier = |index: usize| match words[index] {
+            "no" => {
+                index == 0
+                    && words.len() >= 4
+                    && !is_in("need|point|rush|worries|thanks|reason", words[1])
+                    && !is_in(POINTERS, words[1])
+            }
+            "all" => words
+                .get(index + 1)
+                .is_some_and(|next| !is_in("of|the|good|set|done|fine|three|four|five", next)),
+            "only" => index > 1 && index + 1 == words.len(),
+            "every" => words.get(index + 1).is_some_and(|next| *next != "time"),
+            "never" => !words[..index].contains(&"then"),
+            word => is_in(QUANTIFIERS, word),
+        };
+        let is_plural = |word: &str| {
+            word.len() > 3
+                && word.ends_with('s')
+                && !word.ends_with("ss")
+                && !word.ends_with("us")
+                && lexicon::class_of(word) == Class::Content
+        };
+        let verb = words
+            .iter()
+            .take(4)
+            .position(|word| is_in("are|do|go|get|should|stay|live|need|use|have|can|come", word));
+        let is_bare_plural = |verb: usize| {
+            verb > 0
+                && verb + 1 < words.len()
+                && is_plural(words[verb - 1])
+                && !is_in("the|my|your|both|some", words[0])
+        };
+        let cue = (0..words.len())
+            .find(|&index| is_quantifier(index))
+            .map(|index| words[index].to_owned());
+        cue.or_else(|| {
+            verb.filter(|&verb| is_bare_plural(verb)).map(|verb| words[..=verb].join(" "))
+        })
+    })
+}
+
+/// Whether a reply has anything to do with the question.
+fn is_responsive(question: &Question, reply: &str) -> bool {
+    let said = words(reply);
+    let is_hedged =
+        said.iter().any(|word| lexicon::HEDGES.contains(&&*word.text) && word.text != "would");
+    let takes_it_up = opening_polarity(&said).is_some()
+        || question.options.words().chain(&question.topic).any(|word| word.is_among(&said));
+    !is_hedged && (takes_it_up || (said.len() <= 6 && !Phrases::of(reply).speaks_of_self()))
 }
 
 /// A question in return, a pointer to someone else, or a guess.
@@ -161,13 +251,20 @@ struct Phrases(String);
 
 impl Phrases {
     fn of(text: &str) -> Self {
-        let folded = text::fold(text).replace(['\'', '’'], "");
+        let folded = text::fold(text)
+            .replace('’', "'")
+            .replace("i'd", "i would")
+            .replace("id rather", "i would rather")
+            .replace('\'', "");
         let spelled = |word| match word {
             "dont" => "do not",
             "doesnt" => "does not",
             "cant" | "cannot" => "can not",
             "havent" => "have not",
             "ill" => "i will",
+            "ive" => "i have",
+            "shouldnt" => "should not",
+            "arent" => "are not",
             "im" => "i am",
             "youre" | "ur" => "you are",
             "u" => "you",
@@ -187,6 +284,10 @@ impl Phrases {
             "not just|not only|and every|and any|and all|or anywhere|from now on|going forward",
         )
         .is_some()
+    }
+
+    fn speaks_of_self(&self) -> bool {
+        self.find("i|me|my|myself").is_some()
     }
 
     fn is_about_own_next_step(&self) -> bool {

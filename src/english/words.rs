@@ -27,13 +27,30 @@ impl Word {
     }
 
     pub fn has_stem_of(&self, any_of: &[&str]) -> bool {
-        let initial = self.stem.as_bytes().first();
-        !self.is_name
-            && any_of.iter().any(|w| w.as_bytes().first() == initial && stem(w) == self.stem)
+        // Stemming is slow, and leaves the start of a word alone.
+        let could_be = |word: &&&str| word.bytes().take(2).eq(self.stem.bytes().take(2));
+        !self.is_name && any_of.iter().filter(could_be).any(|word| stem(word) == self.stem)
     }
 
     pub fn is_meaningful(&self) -> bool {
         matches!(self.class, Class::Content | Class::Category)
+    }
+
+    /// "Project" and "run" are: they fit so many decisions that they tell none apart.
+    pub fn is_general(&self) -> bool {
+        self.has_stem_of(lexicon::GENERAL_NOUNS) || self.has_stem_of(lexicon::GENERAL_VERBS)
+    }
+
+    pub fn is_specific(&self) -> bool {
+        self.class == Class::Content && !self.is_general() && !self.is_temporal()
+    }
+
+    pub fn is_temporal(&self) -> bool {
+        !self.is_name && matches!(&*self.text, "before" | "after" | "once" | "until")
+    }
+
+    pub fn is_bare_number(&self) -> bool {
+        self.quantity.as_ref().is_some_and(|quantity| quantity.canonical == quantity.number)
     }
 
     pub fn measure(&self) -> Option<Measure> {
@@ -161,10 +178,15 @@ fn tokens(text: &str) -> Vec<Token> {
                 }
                 c => c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c),
             };
-            while continues(index) {
+            // A "non-breaking" change is no kind of breaking change.
+            let is_prefix = |end: usize| {
+                at(end) == '-'
+                    && characters[start..end].iter().map(char::to_ascii_lowercase).eq("non".chars())
+            };
+            while continues(index) || is_prefix(index) {
                 index += 1;
             }
-            expand_contraction(characters[start..index].iter().collect())
+            expand_contraction(characters[start..index].iter().filter(|c| **c != '-').collect())
                 .into_iter()
                 .for_each(push);
             is_attached = "-_./".contains(at(index)) && at(index + 1).is_alphanumeric();
@@ -289,6 +311,12 @@ fn stem(word: &str) -> String {
     if lexicon::UNSTEMMED.contains(&word) {
         return format!("{}0", singular(word));
     }
+    // The stemmer leaves the plural of an acronym such as "PDF" alone.
+    let word = if word.contains(['a', 'e', 'i', 'o', 'u', 'y']) || word.len() < 4 {
+        word
+    } else {
+        singular(word)
+    };
     Stemmer::new(Algorithm::English).stem(&american(word)).into_owned()
 }
 

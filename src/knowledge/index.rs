@@ -39,7 +39,7 @@ pub struct Indexed {
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Kind {
-    Artifact { artifact: Artifact, status: Status, problem: String },
+    Artifact { artifact: Artifact, status: Status, vocabulary: String },
     Decision { id: Id, version: Option<Id> },
 }
 

@@ -197,12 +197,12 @@ impl Shelver<'_> {
                 read_artifact(self.repo, &change.path, blob, &artifact)?.map(|(_, parsed)| parsed)
             }
         };
-        let (mut status, mut problem, mut passages) =
+        let (mut status, mut vocabulary, mut passages) =
             (Status::default(), String::new(), Vec::new());
         match parsed {
             Ok(document) => {
-                (artifact.genre, status, problem) =
-                    (document.genre, document.status, document.problem);
+                (artifact.genre, status, vocabulary) =
+                    (document.genre, document.status, document.vocabulary);
                 passages = document.passages;
             }
             Err(reason) => artifact.ignored = Some(reason),
@@ -215,7 +215,7 @@ impl Shelver<'_> {
         let superseded = status.supersedes.iter();
         let links: Vec<String> =
             superseded.map(|r| supersession(&change.path, &r.target)).collect();
-        let kind = Kind::Artifact { artifact, status, problem };
+        let kind = Kind::Artifact { artifact, status, vocabulary };
         let document = Indexed { shelf: shelf.to_owned(), path: change.path.clone(), blob, kind };
         self.index.add(&document, &passages, &links, "")
     }

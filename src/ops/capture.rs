@@ -121,7 +121,8 @@ impl Oracle<'_> {
         question: &Question,
         reply: &str,
     ) -> Result<(Sorting, &'static str)> {
-        let builtin = english::sort_reply(&question.text, reply);
+        let builtin =
+            english::sort_reply(&english::Question::new(&question.text, &question.options), reply);
         // To pick a side of a conflict is to repeat a source, and that is just what must be kept.
         if builtin.tier.is_some() && decision.notes(Note::Conflict).next().is_none() {
             let paths: Vec<String> = decision.notes(Note::Path).map(str::to_owned).collect();

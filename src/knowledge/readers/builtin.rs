@@ -87,9 +87,16 @@ fn unfit(candidate: &Candidate, sentence: &str) -> Option<&'static str> {
 
 fn each_sentence(candidate: &Candidate, mut visit: impl FnMut(Range<usize>, &str, &Setting)) {
     let Candidate { source, passage } = candidate;
-    let (genre, problem) = match &source.document.kind {
-        Kind::Artifact { artifact, problem, .. } => (artifact.genre, problem.as_str()),
+    let (genre, vocabulary) = match &source.document.kind {
+        Kind::Artifact { artifact, vocabulary, .. } => (artifact.genre, vocabulary.as_str()),
         Kind::Decision { .. } => (Genre::Guide, ""),
+    };
+    let (title, nearby) = match genre {
+        Genre::Adr => (passage.headings.first().map_or("", String::as_str), vocabulary.to_owned()),
+        _ => (
+            "",
+            english::search_terms(&format!("{} . {}", source.path(), passage.own_text())).join(" "),
+        ),
     };
     let (prefix, frame) = lead_in_as_prefix_or_frame(passage);
     let headings =
@@ -104,7 +111,8 @@ fn each_sentence(candidate: &Candidate, mut visit: impl FnMut(Range<usize>, &str
         let setting = Setting {
             headings: &headings,
             preceding: &preceding,
-            problem: if genre == Genre::Adr { problem } else { "" },
+            title,
+            nearby: &nearby,
             opens_section: passage.opens_section && index == 0 && genre != Genre::Guide,
         };
         match prefix.filter(|_| index == 0) {

@@ -1,0 +1,240 @@
+//! The conditions under which a sentence of a document settles a question.
+
+mod limits;
+mod own_words;
+mod polar;
+mod topic;
+
+use super::claim::{Claim, Stance, claims};
+use super::lexicon::Class;
+use super::options::Backing;
+use super::question::{Form, Question};
+use super::words::{Word, words};
+use topic::Purpose;
+
+const CLAIMED: &str = "?";
+
+/// What a source says in answer to a question.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    /// The index of the caller's option that it backs.
+    pub option: Option<usize>,
+    /// The words that make up the answer, to compare with another source's.
+    pub(super) value: Vec<String>,
+}
+
+/// The text around a sentence, which says what it is about.
+#[derive(Default)]
+pub struct Setting<'a> {
+    /// The title and the headings above it.
+    pub headings: &'a str,
+    /// The earlier sentences of its paragraph.
+    pub preceding: &'a str,
+    /// The title of its record, if that is a record of one decision.
+    pub title: &'a str,
+    /// The search terms of that record, or else of the sentence's paragraph, between spaces.
+    pub nearby: &'a str,
+    /// Whether it opens its section, so that the heading alone can be its subject.
+    pub opens_section: bool,
+}
+
+impl Finding {
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        match (self.option, other.option) {
+            (Some(one), Some(two)) => one == two,
+            (None, None) => {
+                let within = |a: &Self, b: &Self| a.value.iter().all(|word| b.value.contains(word));
+                within(self, other) || within(other, self)
+            }
+            _ => false,
+        }
+    }
+
+    /// Another reader's finding, of which only the option is known.
+    pub fn for_option(option: Option<usize>) -> Self {
+        Self { option, value: vec![CLAIMED.to_owned()] }
+    }
+
+    pub fn is_claimed(&self) -> bool {
+        self.value == [CLAIMED]
+    }
+
+    pub(super) fn of_polarity(question: &Question, polarity: bool) -> Self {
+        Self { option: question.options.saying(polarity), value: vec![polarity.to_string()] }
+    }
+
+    pub(super) fn of_option(question: &Question, index: usize) -> Self {
+        let value = question.options.words_of(index).map(|word| word.stem.clone()).collect();
+        Self { option: question.options.are_given.then_some(index), value }
+    }
+}
+
+/// Why a sentence does not settle the question, and how far it got.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Objection {
+    pub unexplained: usize,
+    pub reason: String,
+}
+
+impl Objection {
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self { unexplained: 0, reason: reason.into() }
+    }
+}
+
+/// The option that `quote` backs while it turns `choice` down. This only catches a reader in a
+/// plain contradiction: a quote may well back an option without naming it.
+pub fn option_against(question: &Question, quote: &str, choice: Option<usize>) -> Option<usize> {
+    let backed = question.options.backed_by_text(quote, &question.topic)?;
+    let is_named_whole = question.options.words_of(backed).all(|word| word.is_among(&words(quote)));
+    choice.filter(|_| is_named_whole && !question.options.are_yes_and_no()).map(|_| backed)
+}
+
+pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<Finding, Objection> {
+    let frame = Frame::new(setting);
+    let claims = claims(sentence);
+    let mut closest = Objection { unexplained: usize::MAX, reason: "it says nothing".to_owned() };
+    let mut found: Option<Finding> = None;
+    for (index, claim) in claims.iter().enumerate() {
+        let reading = Reading { question, claim, frame: &frame, is_first: index == 0 };
+        match (reading.prove(), &found) {
+            (Ok(finding), Some(earlier)) if !finding.agrees_with(earlier) => {
+                return Err(Objection::new("it says two things about this"));
+            }
+            (Ok(finding), _) => found = Some(finding),
+            (Err(objection), _) if objection.unexplained < closest.unexplained => {
+                closest = objection
+            }
+            (Err(_), _) => {}
+        }
+    }
+    let finding = found.ok_or(closest)?;
+    match claims.iter().find_map(|claim| rival(question, claim, &finding)) {
+        Some(rival) => Err(Objection::new(format!("it also names \"{rival}\""))),
+        None => Ok(finding),
+    }
+}
+
+/// Another option that a sentence backs while speaking of most of the question. That proves
+/// nothing, but it is how a later record that overrides an earlier one looks.
+pub fn doubt<'q>(
+    question: &'q Question,
+    sentence: &str,
+    setting: &Setting,
+    finding: &Finding,
+) -> Option<&'q str> {
+    let headings = words(setting.headings);
+    claims(sentence).iter().filter(|claim| claim.hedge().is_none()).find_map(|claim| {
+        let required = || question.topic.iter().filter(|word| word.class == Class::Content);
+        let held = required().filter(|word| word.is_among(claim.stated().chain(&headings))).count();
+        rival(question, claim, finding).filter(|_| held * 3 >= required().count() * 2)
+    })
+}
+
+fn rival<'q>(question: &'q Question, claim: &Claim, finding: &Finding) -> Option<&'q str> {
+    let Backing::One(index) = question.options.backed_by(claim, &question.topic) else {
+        return None;
+    };
+    // "A for x, and B for y" is no doubt about x.
+    let has_own_scope = limits::unasked_scope(question, claim, &[]).is_some();
+    let differs = !Finding::of_option(question, index).agrees_with(finding);
+    (differs && !has_own_scope).then(|| question.options.text(index))
+}
+
+struct Frame<'a> {
+    headings: Vec<Word>,
+    preceding: Vec<Word>,
+    title: Vec<Word>,
+    nearby: &'a str,
+    opens_section: bool,
+}
+
+impl<'a> Frame<'a> {
+    fn new(setting: &Setting<'a>) -> Self {
+        Self {
+            headings: words(setting.headings),
+            preceding: words(setting.preceding),
+            title: words(setting.title),
+            nearby: setting.nearby,
+            opens_section: setting.opens_section,
+        }
+    }
+}
+
+struct Reading<'a> {
+    question: &'a Question,
+    claim: &'a Claim,
+    frame: &'a Frame<'a>,
+    is_first: bool,
+}
+
+impl Reading<'_> {
+    fn prove(&self) -> Result<Finding, Objection> {
+        let Self { question, claim, .. } = *self;
+        let backing = question.options.backed_by(claim, &question.topic);
+        let is_polar = matches!(question.form, Form::Polar(_))
+            && (question.options.is_empty() || question.options.are_yes_and_no());
+        let purpose = match backing {
+            _ if is_polar => Purpose::YesOrNo,
+            Backing::One(index) => Purpose::Option(index),
+            _ => Purpose::OwnWords,
+        };
+        self.account_for_topic(purpose)?;
+        if let Some(hedge) = claim.hedge() {
+            return Err(Objection::new(format!("it hedges with \"{hedge}\"")));
+        }
+        self.check_limits(purpose)?;
+        match (question.form, backing) {
+            (Form::Other, _) => Err(Objection::new("the question is not of a kind that it reads")),
+            (Form::Polar(mood), _) if is_polar => self.yes_or_no(mood),
+            _ if question.is_negated() => Err(Objection::new("the question is negated")),
+            (_, Backing::One(index)) => self.for_option(index),
+            (_, Backing::Unclear) => Err(Objection::new("it does not back exactly one option")),
+            (_, Backing::Nothing) => self.in_its_own_words(),
+        }
+    }
+
+    /// Whether it opens its section, so that the headings can be its subject.
+    fn is_outcome(&self) -> bool {
+        self.is_first && self.frame.opens_section
+    }
+
+    fn for_option(&self, index: usize) -> Result<Finding, Objection> {
+        let Self { question, claim, .. } = *self;
+        if question.topic.iter().any(|word| {
+            self.is_only_denied(word)
+                && !question.denies(word)
+                && !word.is_among(question.options.words())
+        }) && !claim.is_prohibition
+        {
+            return Err(Objection::new("what the question is about is what it turns down"));
+        }
+        if self.offers_alternatives(index) {
+            return Err(Objection::new("it leaves a choice open"));
+        }
+        Ok(Finding::of_option(question, index))
+    }
+
+    fn is_only_denied(&self, word: &Word) -> bool {
+        word.is_among(self.claim.with(&[Stance::Denied]))
+            && !word.is_among(self.claim.with(&[Stance::Affirmed]).chain(&self.frame.headings))
+    }
+
+    /// "Use A or B" does not choose A.
+    fn offers_alternatives(&self, option: usize) -> bool {
+        let words: Vec<&Word> = self.claim.with(&[Stance::Affirmed]).collect();
+        let is_option = |word: &Word| word.is_among(self.question.options.words_of(option));
+        let has_or = self.question.options.text(option).contains(" or ");
+        !has_or
+            && words.windows(2).any(|pair| {
+                (pair[0].is(&["or"]) && is_option(pair[1]))
+                    || (is_option(pair[0]) && pair[1].is(&["or"]))
+            })
+    }
+
+    /// The words that the claim adds to the question.
+    fn news(&self, stance: Stance) -> Vec<&Word> {
+        let is_new = |word: &&Word| word.class == Class::Content && !self.question.mentions(word);
+        self.claim.with(&[stance]).filter(is_new).collect()
+    }
+}
