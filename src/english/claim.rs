@@ -109,6 +109,7 @@ impl Claim {
                 "used" => before(&["to"]) && after(&["we", "it", "they"]),
                 "plan" | "intend" | "aim" | "try" | "like" => before(&["to"]),
                 "future" => after(&["the", "in"]),
+                "some" | "certain" | "specific" | "rare" => after(&["in"]),
                 "decided" | "chosen" => after(&["not", "be"]),
                 text => lexicon::HEDGES.contains(&text),
             };

@@ -39,7 +39,7 @@ const CLASSES: &[(Class, &str)] = &[
          either such also too very just only still already always ever now again please eg ie etc \
          instead-of in-favor-of instead without versus yes ok however therefore thus really \
          actually simply currently generally usually typically normally exactly explicitly \
-         consistently initially ones own other",
+         consistently initially ones own other someone somebody anyone anybody",
     ),
     (
         Class::Light,
@@ -50,7 +50,7 @@ const CLASSES: &[(Class, &str)] = &[
          look looks supposed expected allowed permitted required continue continues ensure sure \
          okay fine acceptable right correct proper appropriate best recommended general \
          happen happens thing things something stick based plain simple one-off live lives carry \
-         carries apply applies deal deals belong belongs sit sits",
+         carries apply applies deal deals belong belongs belonging sit sits",
     ),
     (
         Class::Category,
@@ -68,6 +68,12 @@ pub const PHRASES: &[(&[&str], &str)] = &[
     (&["is", "it", "okay", "to"], "can"),
     (&["no", "more", "than"], "maximum"),
     (&["no", "longer", "than"], "maximum"),
+    (&["no", "greater", "than"], "maximum"),
+    (&["no", "larger", "than"], "maximum"),
+    (&["more", "than", "one"], "several"),
+    (&["is", "down"], "unavailable"),
+    (&["regular", "expression"], "regex"),
+    (&["regular", "expressions"], "regex"),
     (&["no", "fewer", "than"], "minimum"),
     (&["no", "less", "than"], "minimum"),
     (&["not", "exceed"], "maximum"),
@@ -150,6 +156,8 @@ const SPELLINGS: &str = "
     library lib libs
     maximum max longest largest biggest highest
     minimum min shortest smallest lowest
+    certificate cert certs
+    call invoke invokes invoked
     boolean bool bools
     invite invitation invitations
     millisecond millis
@@ -187,7 +195,7 @@ const SPELLINGS: &str = "
     fail failure failures
     write wrote written
     build built
-    send sent
+    send sent transmit transmits transmitted
     run ran
     hold held
     hide hidden
@@ -203,6 +211,7 @@ const SPELLINGS: &str = "
     child children
     person people
     unavailable unreachable
+    unknown unrecognized unrecognised
 ";
 
 /// Nouns that stand for the project or for whatever is at hand.
@@ -256,6 +265,29 @@ pub const GENERAL_VERBS: &[&str] = &[
     "perform",
     "represent",
     "reach",
+];
+
+/// Nouns that people leave off the end of a phrase: "REST" for "REST API", "reads" for "read requests".
+pub const ELIDED_NOUNS: &[&str] =
+    &["api", "endpoint", "request", "amount", "body", "address", "model"];
+
+/// Nouns that ask for a decision and say nothing of its subject.
+pub const VAGUE_NOUNS: &[&str] = &[
+    "way",
+    "approach",
+    "convention",
+    "strategy",
+    "policy",
+    "scheme",
+    "style",
+    "pattern",
+    "mechanism",
+    "rule",
+    "standard",
+    "kind",
+    "practice",
+    "form",
+    "position",
 ];
 
 /// What an answer is measured or told in. The option says that by itself.

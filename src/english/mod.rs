@@ -4,11 +4,13 @@
 
 mod claim;
 mod lexicon;
+mod likeness;
 mod options;
 mod proof;
 mod quantity;
 mod question;
 mod repeat;
+mod roles;
 mod rubric;
 mod sentences;
 mod words;
@@ -16,9 +18,10 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub use likeness::is_same_question;
 pub use proof::{Finding, Objection, Setting, doubt, option_against, prove};
 pub use question::Question;
-pub use repeat::{is_same_question, read_answer, read_linked_answer, restates};
+pub use repeat::{read_answer, read_linked_answer, restates};
 pub use rubric::{Sorting, Tier, sort_reply};
 pub use sentences::sentences;
 pub use words::{is_negated, is_negative_heading, key_words, search_terms};

@@ -145,6 +145,23 @@ impl Options {
         }
     }
 
+    pub fn is_turned_down_by(&self, index: usize, answer: &str, given: &[Word]) -> bool {
+        let all: Vec<Claim> =
+            sentences(answer).into_iter().flat_map(|range| claims(&answer[range])).collect();
+        let is_held = |word: &Word, stance| all.iter().any(|claim| holds(claim, word, stance));
+        let mut words = self.telling_words(index, given).peekable();
+        words.peek().is_some()
+            && words.all(|(word, stance)| {
+                *stance == Stance::Affirmed
+                    && is_held(word, Stance::Denied)
+                    && !is_held(word, Stance::Affirmed)
+            })
+    }
+
+    pub fn is_wholly_in(&self, index: usize, claim: &Claim, given: &[Word]) -> bool {
+        self.support(index, claim, given).missing == 0
+    }
+
     /// The option that a whole answer backs: the one it repeats, or the only one its claims back.
     pub fn backed_by_text(&self, answer: &str, given: &[Word]) -> Option<usize> {
         let folded = text::fold(answer);

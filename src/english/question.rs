@@ -66,7 +66,10 @@ impl Question {
             if options.is_empty() {
                 options = Options::around(&words, or);
             }
-            if mark_alternatives(&words, or, &options, &mut is_topic) {
+            let offers_choice = options.are_given
+                && options.len() == 2
+                && options.polarity(0).or(options.polarity(1)).is_none();
+            if mark_alternatives(&words, or, &options, &mut is_topic) || offers_choice {
                 form =
                     if matches!(form, Form::Polar(_) | Form::Other) { Form::Choice } else { form };
             }
@@ -188,12 +191,13 @@ fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
         }
         (
             "how",
-            degree @ ("many" | "much" | "long" | "soon" | "often" | "frequently" | "big" | "large"),
+            degree @ ("many" | "much" | "long" | "soon" | "quickly" | "often" | "frequently"
+            | "big" | "large"),
             _,
         ) => {
             spend(2);
             Form::Amount(match degree {
-                "long" | "soon" => Measure::Duration,
+                "long" | "soon" | "quickly" => Measure::Duration,
                 "often" | "frequently" => Measure::Frequency,
                 "big" | "large" => Measure::Size,
                 _ => Measure::Count,
@@ -260,9 +264,9 @@ fn is_narration(preamble: &[Word]) -> bool {
 /// "What is the retention period" asks "how long".
 fn form_named_by(noun: &Word) -> Option<Form> {
     Some(match &*noun.text {
-        "period" | "duration" | "lifetime" => Form::Amount(Measure::Duration),
+        "period" | "duration" | "lifetime" | "window" => Form::Amount(Measure::Duration),
         "frequency" | "cadence" => Form::Amount(Measure::Frequency),
-        "location" | "place" => Form::Place,
+        "location" | "place" | "home" => Form::Place,
         _ => return None,
     })
 }

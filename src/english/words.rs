@@ -15,6 +15,7 @@ pub struct Word {
     pub quantity: Option<Quantity>,
     /// Whether it is written as a name or as code.
     pub is_name: bool,
+    pub is_code: bool,
     /// Whether it is part of one compound with the word before it, as in `snake_case`.
     pub is_attached: bool,
     /// The single words that it forms with its neighbours: "lockfile" for either of "lock file".
@@ -29,7 +30,8 @@ impl Word {
     pub fn has_stem_of(&self, any_of: &[&str]) -> bool {
         // Stemming is slow, and leaves the start of a word alone.
         let could_be = |word: &&&str| word.bytes().take(2).eq(self.stem.bytes().take(2));
-        !self.is_name && any_of.iter().filter(could_be).any(|word| stem(word) == self.stem)
+        (!self.is_name || self.stem == "api")
+            && any_of.iter().filter(could_be).any(|word| stem(word) == self.stem)
     }
 
     pub fn is_meaningful(&self) -> bool {
@@ -269,7 +271,9 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
             let length = quantity.as_ref().map_or(1, |(_, length)| *length);
             (rest[..length].join(" "), length)
         });
-        let opens_sentence = words.last().is_none_or(|last| last.is(&[".", ":", "?"]));
+        let is_outcome = texts[..index].ends_with(&["option", ":"]);
+        let opens_sentence =
+            words.last().is_none_or(|last| last.is(&[".", ":", "?"])) && !is_outcome;
         let is_capitalised = token.original.starts_with(char::is_uppercase);
         let is_in_compound =
             token.is_attached || tokens.get(index + 1).is_some_and(|t| t.is_attached);
@@ -295,6 +299,7 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
                 && (token.is_code
                     || token.has_humps
                     || (is_capitalised && (is_emphasis || !opens_sentence))),
+            is_code: token.is_code,
             is_attached: token.is_attached,
             quantity: quantity.map(|(quantity, _)| quantity),
             compounds: Vec::new(),

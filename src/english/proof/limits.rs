@@ -1,36 +1,33 @@
 //! Whether a claim is narrower than the question.
 
-use super::topic::Purpose;
 use super::{Objection, Reading};
-use crate::english::claim::{Claim, Stance};
+use crate::english::claim::Stance;
 use crate::english::lexicon::{self, Class};
-use crate::english::question::{Form, Question};
+
 use crate::english::words::Word;
 
 impl Reading<'_> {
-    pub(super) fn check_limits(&self, purpose: Purpose) -> Result<(), Objection> {
-        let Self { question, claim, frame, .. } = *self;
-        self.check_condition(purpose)?;
-        if claim.with(&[Stance::Exception]).any(Word::is_meaningful) {
+    pub(super) fn check_limits(&self) -> Result<(), Objection> {
+        self.check_condition()?;
+        if self.claim.with(&[Stance::Exception]).any(Word::is_meaningful) {
             return Err(Objection::new("it makes an exception"));
         }
-        let scope = unasked_scope(question, claim, &frame.headings);
-        match scope.or_else(|| self.unasked_modifier()).or_else(|| self.unasked_section()) {
+        match self.unasked_limit() {
             Some(word) => Err(Objection::new(format!("it is limited to \"{}\"", word.text))),
             None => Ok(()),
         }
     }
 
-    fn check_condition(&self, purpose: Purpose) -> Result<(), Objection> {
+    /// A word that limits the claim to something that the question does not speak of.
+    pub(super) fn unasked_limit(&self) -> Option<&Word> {
+        self.unasked_scope().or_else(|| self.unasked_modifier()).or_else(|| self.unasked_section())
+    }
+
+    fn check_condition(&self) -> Result<(), Objection> {
         let Self { question, claim, .. } = *self;
         let condition: Vec<&Word> =
             claim.with(&[Stance::Condition]).filter(|word| word.is_meaningful()).collect();
-        let is_the_answer = |option| {
-            question.options.words_of(option).any(|word| word.is_among(condition.iter().copied()))
-        };
-        if condition.is_empty()
-            || matches!(purpose, Purpose::Option(option) if question.form == Form::Time && is_the_answer(option))
-        {
+        if condition.is_empty() {
             return Ok(());
         }
         if condition.iter().filter(|word| question.mentions(word)).count() * 2 < condition.len() {
@@ -49,24 +46,12 @@ impl Reading<'_> {
     fn unasked_modifier(&self) -> Option<&Word> {
         let Self { question, claim, frame, .. } = *self;
         let words: Vec<&Word> = claim.stated().collect();
+        let is_known = |word: &Word| {
+            question.mentions(word)
+                || word.is_among(question.options.words().chain(&frame.headings))
+        };
         let modifier = |index: usize| {
-            let before = *words.get(index.checked_sub(1)?)?;
-            let opens_predicate = |word: &Word| {
-                matches!(word.class, Class::Auxiliary | Class::Negator)
-                    || word.is(&["to", "we", "always", ":", ",", "and"])
-            };
-            let is_in_verbs_place = index
-                .checked_sub(2)
-                .map_or(claim.subject_length == 0, |at| opens_predicate(words[at]));
-            let is_verb = !before.is_name
-                && (lexicon::COMMON_VERBS.contains(&&*before.text)
-                    || is_in_verbs_place
-                    || ["s", "ly", "ing"].iter().any(|ending| before.text.ends_with(ending)));
-            let is_known = question.mentions(before)
-                || before.quantity.is_some()
-                || before.is_temporal()
-                || before.is_among(question.options.words().chain(&frame.headings));
-            (before.class == Class::Content && !is_verb && !is_known).then_some(before)
+            modifier_of(&words, index, claim.subject_length > 0).filter(|word| !is_known(word))
         };
         question.topic.iter().filter(|word| !word.is_temporal()).find_map(|word| {
             let modifiers: Option<Vec<&Word>> = (0..words.len())
@@ -91,28 +76,61 @@ impl Reading<'_> {
             .find(|word| self.is_unasked(word))
             .filter(|_| !section.iter().any(|word| self.question.mentions(word)))
     }
-}
 
-/// The "sessions" of "Use Redis for sessions", if the question does not speak of them.
-pub(super) fn unasked_scope<'c>(
-    question: &Question,
-    claim: &'c Claim,
-    headings: &[Word],
-) -> Option<&'c Word> {
-    let words: Vec<&Word> = claim.with(&[Stance::Affirmed]).collect();
-    (0..words.len()).filter(|&index| words[index].is(&["for"])).find_map(|index| {
-        let continues = |word: &&Word| {
-            word.is(&["of"])
-                || !(matches!(word.class, Class::Auxiliary | Class::Preposition)
-                    || word.is_temporal())
-        };
-        let phrase = words[index + 1..].iter().copied().take_while(continues);
-        let phrase: Vec<&Word> = phrase.filter(|word| word.class == Class::Content).collect();
-        let is_known = |word: &&Word| {
+    /// The "sessions" of "Use Redis for sessions", if the question does not speak of them.
+    fn unasked_scope(&self) -> Option<&Word> {
+        let Self { question, claim, frame, .. } = *self;
+        let words: Vec<&Word> = claim.with(&[Stance::Affirmed]).collect();
+        let is_known = |word: &Word| {
             word.quantity.is_some()
                 || question.mentions(word)
-                || word.is_among(question.options.words().chain(headings))
+                || word.is_among(question.options.words().chain(&frame.headings))
         };
-        phrase.first().copied().filter(|_| !phrase.iter().any(is_known))
-    })
+        // In "…, which gives a clear API for users", the phrase limits only the remark.
+        let is_in_remark = |index: usize| {
+            words[..index].iter().rev().take(3).filter(|word| self.is_unasked(word)).count() > 1
+        };
+        (0..words.len())
+            .filter(|&index| words[index].is(&["for"]) && !is_in_remark(index))
+            .find_map(|index| {
+                let continues = |word: &&Word| {
+                    word.is(&["of"])
+                        || !(matches!(word.class, Class::Auxiliary | Class::Preposition)
+                            || word.is_temporal())
+                };
+                let phrase = words[index + 1..].iter().copied().take_while(continues);
+                let mut phrase: Vec<&Word> =
+                    phrase.filter(|word| word.class == Class::Content).collect();
+                if phrase.iter().any(|word| word.is_specific()) {
+                    phrase.retain(|word| word.is_specific());
+                }
+                phrase.first().copied().filter(|_| !phrase.iter().any(|word| is_known(word)))
+            })
+    }
+}
+
+/// The word before `index`, if it picks out a kind of the one there.
+pub(super) fn modifier_of<'w>(
+    words: &[&'w Word],
+    index: usize,
+    has_subject: bool,
+) -> Option<&'w Word> {
+    let before = *words.get(index.checked_sub(1)?)?;
+    let opens_predicate = |word: &Word| {
+        matches!(word.class, Class::Auxiliary | Class::Negator)
+            || word.is(&["to", "we", "always", ":", ",", "and"])
+    };
+    let is_in_verbs_place =
+        index.checked_sub(2).map_or(!has_subject, |at| opens_predicate(words[at]));
+    let is_verb = !before.is_name
+        && (lexicon::COMMON_VERBS.contains(&&*before.text)
+            || is_in_verbs_place
+            || ["s", "ly", "ing"].iter().any(|ending| before.text.ends_with(ending)));
+    // "… shall be a short script" describes, and "the marker `x`" only names.
+    let mut lead = words[..index].iter().rev().skip_while(|word| word.is_meaningful());
+    let describes = lead.next().is_some_and(|word| word.is(&["a", "an"]))
+        && lead.next().is_some_and(|word| word.is(&["be", "is"]));
+    let is_modifier =
+        before.class == Class::Content && before.quantity.is_none() && !before.is_temporal();
+    (is_modifier && !is_verb && !describes && !words[index].is_code).then_some(before)
 }

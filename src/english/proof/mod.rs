@@ -96,7 +96,13 @@ pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<F
     let mut closest = Objection { unexplained: usize::MAX, reason: "it says nothing".to_owned() };
     let mut found: Option<Finding> = None;
     for (index, claim) in claims.iter().enumerate() {
-        let reading = Reading { question, claim, frame: &frame, is_first: index == 0 };
+        let timed = timed(question, claim);
+        let reading = Reading {
+            question,
+            claim: timed.as_ref().unwrap_or(claim),
+            frame: &frame,
+            is_first: index == 0,
+        };
         match (reading.prove(), &found) {
             (Ok(finding), Some(earlier)) if !finding.agrees_with(earlier) => {
                 return Err(Objection::new("it says two things about this"));
@@ -109,10 +115,24 @@ pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<F
         }
     }
     let finding = found.ok_or(closest)?;
-    match claims.iter().find_map(|claim| rival(question, claim, &finding)) {
+    match claims
+        .iter()
+        .find_map(|claim| rival(question, claim, &Frame::new(&Setting::default()), &finding))
+    {
         Some(rival) => Err(Objection::new(format!("it also names \"{rival}\""))),
         None => Ok(finding),
     }
+}
+
+/// Where the question asks when, a condition that holds one of the options is the answer.
+fn timed(question: &Question, claim: &Claim) -> Option<Claim> {
+    let backing = |claim: &Claim| question.options.backed_by(claim, &question.topic);
+    let mut timed = (question.form == Form::Time && backing(claim) == Backing::Nothing)
+        .then(|| claim.clone())?;
+    for (_, stance) in timed.words.iter_mut().filter(|(_, stance)| *stance == Stance::Condition) {
+        *stance = Stance::Affirmed;
+    }
+    matches!(backing(&timed), Backing::One(_)).then_some(timed)
 }
 
 /// Another option that a sentence backs while speaking of most of the question. That proves
@@ -123,20 +143,27 @@ pub fn doubt<'q>(
     setting: &Setting,
     finding: &Finding,
 ) -> Option<&'q str> {
-    let headings = words(setting.headings);
+    let frame = Frame::new(setting);
     claims(sentence).iter().filter(|claim| claim.hedge().is_none()).find_map(|claim| {
         let required = || question.topic.iter().filter(|word| word.class == Class::Content);
-        let held = required().filter(|word| word.is_among(claim.stated().chain(&headings))).count();
-        rival(question, claim, finding).filter(|_| held * 3 >= required().count() * 2)
+        let held =
+            required().filter(|word| word.is_among(claim.stated().chain(&frame.headings))).count();
+        rival(question, claim, &frame, finding).filter(|_| held * 3 >= required().count() * 2)
     })
 }
 
-fn rival<'q>(question: &'q Question, claim: &Claim, finding: &Finding) -> Option<&'q str> {
+fn rival<'q>(
+    question: &'q Question,
+    claim: &Claim,
+    frame: &Frame,
+    finding: &Finding,
+) -> Option<&'q str> {
     let Backing::One(index) = question.options.backed_by(claim, &question.topic) else {
         return None;
     };
     // "A for x, and B for y" is no doubt about x.
-    let has_own_scope = limits::unasked_scope(question, claim, &[]).is_some();
+    let has_own_scope =
+        Reading { question, claim, frame, is_first: false }.unasked_limit().is_some();
     let differs = !Finding::of_option(question, index).agrees_with(finding);
     (differs && !has_own_scope).then(|| question.options.text(index))
 }
@@ -183,11 +210,13 @@ impl Reading<'_> {
         if let Some(hedge) = claim.hedge() {
             return Err(Objection::new(format!("it hedges with \"{hedge}\"")));
         }
-        self.check_limits(purpose)?;
+        self.check_limits()?;
         match (question.form, backing) {
             (Form::Other, _) => Err(Objection::new("the question is not of a kind that it reads")),
             (Form::Polar(mood), _) if is_polar => self.yes_or_no(mood),
-            _ if question.is_negated() => Err(Objection::new("the question is negated")),
+            _ if question.is_negated() && !self.shares_negated_condition() => {
+                Err(Objection::new("the question is negated"))
+            }
             (_, Backing::One(index)) => self.for_option(index),
             (_, Backing::Unclear) => Err(Objection::new("it does not back exactly one option")),
             (_, Backing::Nothing) => self.in_its_own_words(),
@@ -201,11 +230,12 @@ impl Reading<'_> {
 
     fn for_option(&self, index: usize) -> Result<Finding, Objection> {
         let Self { question, claim, .. } = *self;
-        if question.topic.iter().any(|word| {
-            self.is_only_denied(word)
-                && !question.denies(word)
-                && !word.is_among(question.options.words())
-        }) && !claim.is_prohibition
+        let is_turned_down = |word: &Word| self.is_only_denied(word) && !question.denies(word);
+        // In "A instead of B for x", the x is marked with B, and yet is what A is for.
+        let contrasts_options = question.options.words().any(|word| {
+            self.is_only_denied(word) && !word.is_among(question.options.words_of(index))
+        });
+        if question.topic.iter().any(is_turned_down) && !claim.is_prohibition && !contrasts_options
         {
             return Err(Objection::new("what the question is about is what it turns down"));
         }
@@ -213,6 +243,13 @@ impl Reading<'_> {
             return Err(Objection::new("it leaves a choice open"));
         }
         Ok(Finding::of_option(question, index))
+    }
+
+    /// Both say "if … not …", and the question negates nothing else.
+    fn shares_negated_condition(&self) -> bool {
+        let negates = |word: &Word| word.class == Class::Negator;
+        let mut main_clause = self.question.words().take_while(|word| !word.is(&["if", "when"]));
+        !main_clause.any(negates) && self.claim.with(&[Stance::Condition]).any(negates)
     }
 
     fn is_only_denied(&self, word: &Word) -> bool {

@@ -102,6 +102,12 @@ impl Reading<'_> {
         {
             return None;
         }
+        let asks_what_happens = question.words().any(|word| word.is(&["happen", "happens"]));
+        if asks_what_happens {
+            let is_condition =
+                question.topic.iter().all(|word| word.is_among(claim.with(&[Stance::Condition])));
+            return is_condition.then(|| self.news(Stance::Affirmed));
+        }
         let first_news = said.iter().position(|word| self.is_unasked(word))?;
         let (opening, rest) = said.split_at(first_news);
         // What tells when, or for how long, does not tell how or what.

@@ -4,7 +4,7 @@ use super::{Finding, Objection, Reading};
 use crate::english::claim::Stance;
 use crate::english::lexicon::Class;
 use crate::english::question::Mood;
-use crate::english::repeat::reverses;
+use crate::english::roles::reverses;
 use crate::english::words::Word;
 
 impl Reading<'_> {

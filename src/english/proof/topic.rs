@@ -4,6 +4,7 @@
 //! of word are excused, each only where the source has nothing else in its place: that is what
 //! tells a word of chatter from a neighbouring subject.
 
+use super::limits::modifier_of;
 use super::{Objection, Reading};
 use crate::english::claim::Stance;
 use crate::english::lexicon::{self, Class};
@@ -37,9 +38,10 @@ impl Reading<'_> {
         let count = |accounts: &[Account], kinds: &[Account]| {
             accounts.iter().filter(|a| kinds.contains(a)).count()
         };
-        if count(&accounts, &[Account::Nearby]) * 2
-            > count(&accounts, &[Account::Stated, Account::Framed]) + 1
-        {
+        let is_mostly_nearby = count(&accounts, &[Account::Nearby]) * 2
+            > count(&accounts, &[Account::Stated, Account::Framed]) + 1;
+        let (asked, subject) = self.subject_asked();
+        if is_mostly_nearby && (asked < subject || self.frame.title.is_empty()) {
             accounts
                 .iter_mut()
                 .filter(|a| **a == Account::Nearby)
@@ -91,7 +93,9 @@ impl Reading<'_> {
             Account::Framed
         } else if self.has_another_in_place_of(word) {
             Account::Missing
-        } else if self.is_excused(index, purpose) {
+        } else if self.is_excused(index, purpose)
+            || (purpose != Purpose::OwnWords && self.is_under_quantifier(word))
+        {
             Account::Excused
         } else if self.is_nearby(word, purpose) {
             Account::Nearby
@@ -137,38 +141,63 @@ impl Reading<'_> {
 
     fn is_nearby(&self, word: &Word, purpose: Purpose) -> bool {
         let Purpose::Option(option) = purpose else { return false };
-        let subject: Vec<&Word> = self
-            .frame
-            .title
-            .iter()
-            .filter(|word| word.is_specific() && !word.is_among(self.question.options.words()))
-            .collect();
-        let asked = subject.iter().filter(|word| self.question.mentions(word)).count();
+        let (asked, subject) = self.subject_asked();
         // A record's context names the neighbours of its subject too.
-        let asks_its_subject =
-            if word.is_name { asked == subject.len() } else { asked * 2 >= subject.len() };
+        let asks_its_subject = if word.is_name { asked == subject } else { asked * 2 >= subject };
         asks_its_subject
+            && self.question.options.is_wholly_in(option, self.claim, &self.question.topic)
             && !self.is_amount(option)
             && !self.has_unasked_subject()
             && self.frame.nearby.split(' ').any(|stem| stem == word.stem)
     }
 
+    /// How many words of the record's title the question has, and how many there are, options aside.
+    fn subject_asked(&self) -> (usize, usize) {
+        let is_subject = |word: &&Word| {
+            word.is_specific()
+                && word.quantity.is_none()
+                && !word.is_among(self.question.options.words())
+        };
+        let subject = self.frame.title.iter().filter(is_subject);
+        (subject.clone().filter(|word| self.question.mentions(word)).count(), subject.count())
+    }
+
     /// The question has "output file" or "asset slave", and the source "input file" or "asset master".
     fn has_another_in_place_of(&self, word: &Word) -> bool {
         let asked: Vec<&Word> = self.question.words().collect();
-        let said: Vec<&Word> = self.claim.stated().chain(&self.frame.title).collect();
-        let differs = |ours: usize, shared: usize| {
-            let is_pair =
-                |pair: &&[&Word]| pair[ours].matches(word) && pair[shared].class == Class::Content;
-            asked.windows(2).filter(is_pair).any(|pair| {
-                said.windows(2).any(|theirs| {
-                    theirs[shared].matches(pair[shared]) && self.is_unasked(theirs[ours])
-                })
+        let sources: [Vec<&Word>; 2] =
+            [self.claim.stated().collect(), self.frame.title.iter().collect()];
+        let differs = |said: &[&Word], index: usize| {
+            let pairs = asked
+                .windows(2)
+                .filter(|pair| pair.iter().all(|word| word.class == Class::Content));
+            pairs.into_iter().any(|pair| {
+                let has_other_modifier =
+                    || modifier_of(said, index, true).is_some_and(|other| self.is_unasked(other));
+                let has_other_head = || {
+                    word.is_specific()
+                        && said.get(index + 1).is_some_and(|other| self.is_unasked(other))
+                };
+                (pair[0].matches(word) && pair[1].matches(said[index]) && has_other_modifier())
+                    || (pair[1].matches(word) && pair[0].matches(said[index]) && has_other_head())
             })
         };
-        word.class == Class::Content
-            && !word.is_temporal()
-            && (differs(0, 1) || (word.is_specific() && differs(1, 0)))
+        !word.is_temporal()
+            && !word.has_stem_of(lexicon::GENERAL_VERBS)
+            && sources.iter().any(|said| (0..said.len()).any(|index| differs(said, index)))
+    }
+
+    /// "Any station" and "all logs" hold for every kind of them.
+    fn is_under_quantifier(&self, word: &Word) -> bool {
+        let (asked, said): (Vec<&Word>, Vec<&Word>) =
+            (self.question.words().collect(), self.claim.stated().collect());
+        let is_quantified = |noun: &Word| {
+            said.windows(2)
+                .any(|pair| pair[0].is(&["any", "all", "every"]) && pair[1].matches(noun))
+        };
+        asked
+            .windows(2)
+            .any(|pair| pair[0].matches(word) && pair[1].is_specific() && is_quantified(pair[1]))
     }
 
     /// "Before the merge" against "after the merge".
