@@ -132,6 +132,12 @@ impl Builder<'_> {
             Tag::List(_) => self.lead_ins.push(self.introduction()),
             Tag::BlockQuote(kind) => self.quotes.push(kind.is_none()),
             Tag::CodeBlock(_) => self.push(Shape::Code, range),
+            // A table with no body is only a way to frame its one row.
+            Tag::Table(_) if self.text[range.clone()].lines().count() == 2 => {
+                let row = self.text[range.clone()].lines().next().unwrap_or_default().len();
+                self.table_header = None;
+                self.push(Shape::Row, range.start..range.start + row);
+            }
             Tag::TableHead => self.table_header = Some(plain(&self.text[range])),
             Tag::TableRow => self.push(Shape::Row, range),
             _ => {}

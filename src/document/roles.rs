@@ -215,7 +215,7 @@ pub(super) fn assign(genre: Genre, blocks: &[Block], text: &str) -> Vec<Option<R
 
 /// The innermost section that has a role gives it, but nothing under an option escapes being one.
 fn under<'a>(genre: Genre, names: impl Iterator<Item = &'a str>) -> Option<Role> {
-    let mut found = None;
+    let (mut found, mut is_removed) = (None, false);
     for name in names {
         let words = normalised(name);
         let role = match genre {
@@ -231,8 +231,8 @@ fn under<'a>(genre: Genre, names: impl Iterator<Item = &'a str>) -> Option<Role>
             }
             _ => section(name),
         };
-        let is_settled =
-            found == Some(Role::Option) || (found == Some(Role::Context) && genre == Genre::Spec);
+        let is_settled = found == Some(Role::Option) || is_removed;
+        is_removed |= genre == Genre::Spec && words.starts_with("removed ");
         let is_outcome = role == Some(Role::Decision) && genre != Genre::Spec;
         found = if is_settled && !is_outcome { found } else { role.or(found) };
     }
@@ -244,7 +244,12 @@ fn section(name: &str) -> Option<Role> {
     let opens_with = |cue: &&str| {
         words.strip_prefix(cue).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '))
     };
-    if words.ends_with(" considered") || words.ends_with(" rejected") {
+    // "Calls are queued, not rejected" is a sentence, and no section's name.
+    if !name.contains(',')
+        && (words.ends_with(" considered") || words.ends_with(" rejected"))
+        && !words.contains(" are ")
+        && !words.contains(" is ")
+    {
         return Some(Role::Option);
     }
     SECTIONS.iter().find(|(_, cues)| cues.iter().any(opens_with)).map(|(role, _)| *role)

@@ -138,7 +138,11 @@ fn mark_subordinates(clause: &mut [Marked]) {
         let follows_comma = index > 0 && clause[index - 1].0.is(&[","]);
         let is_first = clause[..index].iter().all(|(_, stance)| *stance != Stance::Affirmed);
         let opened = match &*word.text {
-            _ if *stance != Stance::Affirmed || word.class == Class::Content => None,
+            _ if *stance != Stance::Affirmed => None,
+            // The parts of a Y-statement that are not its decision.
+            "facing" | "accepting" if follows_comma => Some((Stance::Aside, true)),
+            "although" | "though" => Some((Stance::Aside, true)),
+            _ if word.class == Class::Content => None,
             "if" | "when" | "whenever" | "while" => Some((Stance::Condition, true)),
             "where" if is_first => Some((Stance::Condition, true)),
             "unless" | "except" => Some((Stance::Exception, is_first)),
@@ -237,7 +241,10 @@ fn mark_denials(words: &mut [Marked], subject_length: usize) -> bool {
             "picked",
             "use",
         ]) || word.has_stem_of(&["favor"]);
-        is_moving |= word.has_stem_of(&["move", "migrate", "switch", "change", "upgrade", "away"]);
+        is_moving |= word.has_stem_of(&[
+            "move", "migrate", "switch", "change", "upgrade", "away", "raise", "lower", "increase",
+            "decrease", "reduce", "cut", "extend", "shorten",
+        ]);
 
         let mut denies_subject = false;
         if word.class == Class::Negator {

@@ -39,7 +39,7 @@ const CLASSES: &[(Class, &str)] = &[
          either such also too very just only still already always ever now again please eg ie etc \
          instead-of in-favor-of instead without versus yes ok however therefore thus really \
          actually simply currently generally usually typically normally exactly explicitly \
-         consistently initially ones own other someone somebody anyone anybody",
+         consistently initially ones own other else someone somebody anyone anybody",
     ),
     (
         Class::Light,
@@ -72,6 +72,10 @@ pub const PHRASES: &[(&[&str], &str)] = &[
     (&["no", "larger", "than"], "maximum"),
     (&["more", "than", "one"], "several"),
     (&["is", "down"], "unavailable"),
+    (&["which", "one"], "which"),
+    (&["time", "out"], "timeout"),
+    (&["times", "out"], "timeout"),
+    (&["in", "the", "context", "of"], "for"),
     (&["regular", "expression"], "regex"),
     (&["regular", "expressions"], "regex"),
     (&["no", "fewer", "than"], "minimum"),
@@ -154,9 +158,13 @@ const SPELLINGS: &str = "
     protobuf proto
     yaml yml
     library lib libs
-    maximum max longest largest biggest highest
+    maximum max longest largest biggest highest limit limits cap
     minimum min shortest smallest lowest
     certificate cert certs
+    menu menus
+    cpu cpus
+    gpu gpus
+    sku skus
     call invoke invokes invoked
     boolean bool bools
     invite invitation invitations
@@ -267,6 +275,12 @@ pub const GENERAL_VERBS: &[&str] = &[
     "reach",
 ];
 
+/// What tools are for. A source that names a tool and a thing, and no other act, implies one of these.
+pub const IMPLIED_VERBS: &[&str] = &[
+    "generate", "manage", "build", "create", "keep", "pass", "serve", "host", "fit", "target",
+    "draw",
+];
+
 /// Nouns that people leave off the end of a phrase: "REST" for "REST API", "reads" for "read requests".
 pub const ELIDED_NOUNS: &[&str] =
     &["api", "endpoint", "request", "amount", "body", "address", "model"];
@@ -313,10 +327,14 @@ pub const DIMENSIONS: &[&str] = &[
     "protocol",
     "method",
     "template",
+    "rate",
 ];
 
 /// Kinds of thing that have a product's name.
 pub const TOOLS: &[&str] = &["tool", "library", "framework"];
+
+/// Makers, whose names people put before a product's or leave out.
+pub const MAKERS: &[&str] = &["amazon", "aws", "apache", "hashicorp", "microsoft"];
 
 /// Names that are not a tool's.
 pub const STANDARDS: &[&str] = &[
@@ -407,6 +425,17 @@ pub const HEDGES: &[&str] = &[
     "yet",
     "trial",
     "trialling",
+    "said",
+    "told",
+    "thinks",
+    "thought",
+    "believes",
+    "argued",
+    "argues",
+    "claimed",
+    "feels",
+    "wondered",
+    "suggests",
     "either",
 ];
 

@@ -1,7 +1,7 @@
 //! Which of the caller's options a claim backs.
 
 use super::claim::{Claim, Stance, claims};
-use super::lexicon::Class;
+use super::lexicon::{self, Class};
 use super::quantity::Measure;
 use super::sentences::sentences;
 use super::words::{Word, words};
@@ -230,7 +230,7 @@ impl Choice {
         words.retain(|(word, _)| word.is_meaningful());
         // People leave the maker out: "S3" for "Amazon S3".
         if let [(maker, stance), _, ..] = &mut words[..]
-            && ["amazon", "aws", "apache", "hashicorp", "microsoft"].contains(&&*maker.text)
+            && lexicon::MAKERS.contains(&&*maker.text)
         {
             *stance = Stance::Aside;
         }

@@ -1,7 +1,7 @@
 //! What a question asks for, and which of its words carry its meaning.
 
 use super::claim::{Claim, Stance};
-use super::lexicon::Class;
+use super::lexicon::{self, Class};
 use super::options::Options;
 use super::quantity::Measure;
 use super::words::{Word, words};
@@ -81,6 +81,13 @@ impl Question {
         let focus = opening.and_then(|at| focus(&words, at));
         let part = |index: usize| match index {
             _ if Some(index) == focus => Part::Focus,
+            // "The size limit" asks for a size.
+            _ if Some(index + 1) == focus
+                && words[index + 1].stem == "maximum"
+                && words[index].has_stem_of(lexicon::DIMENSIONS) =>
+            {
+                Part::Focus
+            }
             _ if index < narration => Part::Narration,
             _ => Part::Body,
         };
@@ -94,6 +101,11 @@ impl Question {
             claim: as_claim(words, opening),
             options,
         }
+    }
+
+    /// "How many" asks for a bare number, where "how much" may be answered in any unit.
+    pub(super) fn asks_how_many(&self) -> bool {
+        self.form == Form::Amount(Measure::Count) && self.words().any(|word| word.text == "many")
     }
 
     /// The words that a source must account for, as written.
@@ -191,13 +203,13 @@ fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
         }
         (
             "how",
-            degree @ ("many" | "much" | "long" | "soon" | "quickly" | "often" | "frequently"
-            | "big" | "large"),
+            degree @ ("many" | "much" | "long" | "far" | "soon" | "quickly" | "often"
+            | "frequently" | "big" | "large"),
             _,
         ) => {
             spend(2);
             Form::Amount(match degree {
-                "long" | "soon" | "quickly" => Measure::Duration,
+                "long" | "far" | "soon" | "quickly" => Measure::Duration,
                 "often" | "frequently" => Measure::Frequency,
                 "big" | "large" => Measure::Size,
                 _ => Measure::Count,

@@ -113,6 +113,15 @@ pub fn search_terms(text: &str) -> Vec<String> {
     for token in tokens.iter().filter(|token| token.has_humps) {
         terms.extend(humps(&token.original).iter().map(|part| stem(&part.to_lowercase())));
     }
+    let is_capitalised = |token: &Token| {
+        token.original.starts_with(char::is_uppercase)
+            && token.original.ends_with(char::is_lowercase)
+    };
+    for name in tokens.windows(3).filter(|name| name.iter().all(is_capitalised)) {
+        terms.push(stem(
+            &name.iter().filter_map(|token| token.text.chars().next()).collect::<String>(),
+        ));
+    }
     // Chinese, Japanese and Thai are written without spaces, so pairs of characters stand in.
     let pairs = |term: &String| -> Vec<String> {
         let characters: Vec<char> = term.chars().collect();
@@ -139,7 +148,32 @@ pub fn is_negated(text: &str) -> bool {
 
 /// "Don'ts", "Out of scope" and the like, under which an item means the opposite of what it says.
 pub fn is_negative_heading(heading: &str) -> bool {
-    const CUES: &[&str] = &["non", "anti", "donts", "out", "mistakes", "pitfalls", "wrong", "bad"];
+    const CUES: &[&str] = &[
+        "non",
+        "nongoal",
+        "nongoals",
+        "anti",
+        "antipatterns",
+        "donts",
+        "out",
+        "mistakes",
+        "pitfalls",
+        "wrong",
+        "bad",
+        "smells",
+        "stop",
+        "lose",
+        "against",
+        "old",
+        "former",
+        "past",
+        "previous",
+        "legacy",
+        "obsolete",
+        "later",
+        "someday",
+        "wishlist",
+    ];
     let is_cue =
         |word: &Word| CUES.contains(&&*word.text) || word.has_stem_of(lexicon::DISCARDING_VERBS);
     is_negated(heading) || classify(&tokens(&heading.to_lowercase())).iter().any(is_cue)
@@ -282,7 +316,11 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
             _ if !token.is_code && text.len() == 1 && ".,;:?()".contains(&text) => Class::Mark,
             _ if token.is_code => Class::Content,
             // "Go" and "US" are names; "opt-in" and "no-op" are single ideas.
-            _ if matches!(&*token.original, "Go" | "Make") && !opens_sentence => Class::Content,
+            _ if matches!(&*token.original, "Go" | "Make")
+                && (!opens_sentence || tokens.len() == 1) =>
+            {
+                Class::Content
+            }
             _ if matches!(&*token.original, "US" | "IT") => Class::Content,
             Class::Preposition | Class::Negator
                 if is_in_compound && length == 1 && text != "per" =>

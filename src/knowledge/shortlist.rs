@@ -131,24 +131,35 @@ fn query(inquiry: &Inquiry) -> Vec<String> {
 
 /// What a caller or a model is shown of `candidates`.
 pub fn shortlist(candidates: &[Candidate]) -> Vec<Candidate> {
-    let (mut kept, mut bytes): (Vec<Candidate>, usize) = (Vec::new(), 0);
+    let mut kept: Vec<Candidate> = Vec::new();
     for candidate in candidates {
         let Candidate { source, passage } = candidate;
         let passage = passage.excerpt(0..opening_length(&passage.quote));
         let is_held =
             source.decision.as_ref().is_some_and(|held| held.entry.state() == State::Held);
-        let is_shown = kept.iter().any(|other| {
-            Rc::ptr_eq(&other.source, source)
-                && other.passage.offset <= passage.offset
-                && passage.offset + passage.quote.len()
-                    <= other.passage.offset + other.passage.quote.len()
-        });
-        if kept.len() < PASSAGES && bytes + passage.quote.len() <= BYTES && !is_held && !is_shown {
-            bytes += passage.quote.len();
-            kept.push(Candidate { source: source.clone(), passage });
+        let shown = Candidate { source: source.clone(), passage };
+        if is_held || kept.iter().any(|other| contains(other, &shown)) {
+            continue;
+        }
+        // A list takes the place of its own items.
+        let mut with_it = kept.clone();
+        let place = with_it.iter().position(|other| contains(&shown, other));
+        with_it.retain(|other| !contains(&shown, other));
+        with_it.insert(place.unwrap_or(with_it.len()), shown);
+        if with_it.len() <= PASSAGES
+            && with_it.iter().map(|one| one.passage.quote.len()).sum::<usize>() <= BYTES
+        {
+            kept = with_it;
         }
     }
     kept
+}
+
+fn contains(outer: &Candidate, inner: &Candidate) -> bool {
+    let end = |Candidate { passage, .. }: &Candidate| passage.offset + passage.quote.len();
+    Rc::ptr_eq(&outer.source, &inner.source)
+        && outer.passage.offset <= inner.passage.offset
+        && end(inner) <= end(outer)
 }
 
 /// The length of a quote, or of as many of its sentences as fit.

@@ -307,14 +307,22 @@ fn doubted(
     let peers = candidates
         .iter()
         .filter(|c| c.source.force == Force::Binding || source.force != Force::Binding);
-    peers.filter(|candidate| !is_weighed(candidate)).find_map(|candidate| {
-        let rival = builtin::doubt(inquiry, candidate, &proof.finding)?;
-        let reason = format!(
-            "{} seems to settle it, but {} speaks for \"{rival}\"",
-            source.citation, candidate.source.citation
-        );
-        Some(Outcome::Open { reason })
-    })
+    // The rows of one table share its header, and each speaks of its own subject.
+    let is_other_row = |Candidate { source: theirs, passage }: &Candidate| {
+        passage.is_table_row
+            && theirs.is_same_as(source)
+            && passage.lead_in == winner.evidence.passage.lead_in
+    };
+    peers.filter(|candidate| !is_weighed(candidate) && !is_other_row(candidate)).find_map(
+        |candidate| {
+            let rival = builtin::doubt(inquiry, candidate, &proof.finding)?;
+            let reason = format!(
+                "{} seems to settle it, but {} speaks for \"{rival}\"",
+                source.citation, candidate.source.citation
+            );
+            Some(Outcome::Open { reason })
+        },
+    )
 }
 
 fn explain(inquiry: &Inquiry, attempts: &[Attempt]) -> Vec<String> {

@@ -130,6 +130,15 @@ proptest! {
     }
 
     #[test]
+fn a_ledger_entry_parses_back_to_what_was_rendered(
+        question in question(), answer in option::of(prose()), cited in vec(line(), 0..3),
+    ) {
+        let entry = Consultation::new(Slug::from_text("change").unwrap(), 3, question, "ANSWER");
+        let entry = Consultation { answer, cited, ..entry };
+        prop_assert_eq!(Consultation::parse(&entry.path(), &entry.render()), Ok(entry));
+    }
+
+    #[test]
     fn the_join_is_commutative(a in decision(), b in decision()) {
         prop_assert_eq!(a.clone().join(&b), b.join(&a));
     }

@@ -12,7 +12,7 @@ impl Reading<'_> {
         if self.claim.with(&[Stance::Exception]).any(Word::is_meaningful) {
             return Err(Objection::new("it makes an exception"));
         }
-        match self.unasked_limit() {
+        match self.unasked_limit().or_else(|| self.unasked_head()) {
             Some(word) => Err(Objection::new(format!("it is limited to \"{}\"", word.text))),
             None => Ok(()),
         }
@@ -53,13 +53,41 @@ impl Reading<'_> {
         let modifier = |index: usize| {
             modifier_of(&words, index, claim.subject_length > 0).filter(|word| !is_known(word))
         };
-        question.topic.iter().filter(|word| !word.is_temporal()).find_map(|word| {
-            let modifiers: Option<Vec<&Word>> = (0..words.len())
-                .filter(|&index| word.matches(words[index]))
-                .map(modifier)
-                .collect();
-            modifiers?.first().copied()
-        })
+        question.topic.iter().filter(|word| !word.is_temporal() && word.stem != "maximum").find_map(
+            |word| {
+                let modifiers: Option<Vec<&Word>> = (0..words.len())
+                    .filter(|&index| word.matches(words[index]))
+                    .map(modifier)
+                    .collect();
+                modifiers?.first().copied()
+            },
+        )
+    }
+
+    /// The "backups" of "Order backups are …", if the question asks about orders.
+    fn unasked_head(&self) -> Option<&Word> {
+        let Self { question, claim, frame, .. } = *self;
+        let said: Vec<&Word> = claim.with(&[Stance::Affirmed]).collect();
+        let is_imperative = claim.subject_length == 0
+            && said.first().is_some_and(|verb| lexicon::COMMON_VERBS.contains(&&*verb.text));
+        let phrase = said
+            .iter()
+            .skip(usize::from(is_imperative))
+            .skip_while(|word| word.class == Class::Function);
+        let phrase: Vec<&Word> = phrase
+            .copied()
+            .take_while(|word| word.class == Class::Content && word.quantity.is_none())
+            .collect();
+        let (head, modifiers) = phrase
+            .split_last()
+            .filter(|_| is_imperative || claim.subject_length >= phrase.len())?;
+        let is_only_modifier = |word: &&Word| {
+            word.is_among(&question.topic)
+                && !word.is_among(question.options.words())
+                && said.iter().filter(|other| other.matches(word)).count() == 1
+        };
+        let is_unasked = self.is_unasked(head) && !head.is_code && !head.is_among(&frame.headings);
+        (is_unasked && modifiers.last().is_some_and(is_only_modifier)).then_some(head)
     }
 
     /// A sentence with no subject, such as "Should be brief", is about its heading.
@@ -122,10 +150,19 @@ pub(super) fn modifier_of<'w>(
     };
     let is_in_verbs_place =
         index.checked_sub(2).map_or(!has_subject, |at| opens_predicate(words[at]));
+    // "Runs tests" has a verb, and "the orders table" and "keep orders tables" have none there.
+    let follows_opener = index.checked_sub(2).is_some_and(|at| {
+        words[at].is(&["the", "our", "each", "every", "all"])
+            || (at == 0 && !has_subject)
+            || (words[at].class == Class::Preposition && before.text.ends_with('s'))
+    });
+    let is_inflected =
+        ["s", "ing"].iter().any(|ending| before.text.ends_with(ending)) && !follows_opener;
     let is_verb = !before.is_name
         && (lexicon::COMMON_VERBS.contains(&&*before.text)
             || is_in_verbs_place
-            || ["s", "ly", "ing"].iter().any(|ending| before.text.ends_with(ending)));
+            || is_inflected
+            || before.text.ends_with("ly"));
     // "… shall be a short script" describes, and "the marker `x`" only names.
     let mut lead = words[..index].iter().rev().skip_while(|word| word.is_meaningful());
     let describes = lead.next().is_some_and(|word| word.is(&["a", "an"]))

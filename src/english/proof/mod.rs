@@ -6,8 +6,9 @@ mod polar;
 mod topic;
 
 use super::claim::{Claim, Stance, claims};
-use super::lexicon::Class;
+use super::lexicon::{self, Class};
 use super::options::Backing;
+use super::quantity;
 use super::question::{Form, Question};
 use super::words::{Word, words};
 use topic::Purpose;
@@ -127,8 +128,9 @@ pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<F
 /// Where the question asks when, a condition that holds one of the options is the answer.
 fn timed(question: &Question, claim: &Claim) -> Option<Claim> {
     let backing = |claim: &Claim| question.options.backed_by(claim, &question.topic);
-    let mut timed = (question.form == Form::Time && backing(claim) == Backing::Nothing)
-        .then(|| claim.clone())?;
+    let asks_when = question.form == Form::Time
+        || question.words().next().is_some_and(|first| first.is(&["at"]));
+    let mut timed = (asks_when && backing(claim) == Backing::Nothing).then(|| claim.clone())?;
     for (_, stance) in timed.words.iter_mut().filter(|(_, stance)| *stance == Stance::Condition) {
         *stance = Stance::Affirmed;
     }
@@ -230,7 +232,12 @@ impl Reading<'_> {
 
     fn for_option(&self, index: usize) -> Result<Finding, Objection> {
         let Self { question, claim, .. } = *self;
-        let is_turned_down = |word: &Word| self.is_only_denied(word) && !question.denies(word);
+        let asks_about_removal = question.topic.iter().any(|word| {
+            word.has_stem_of(lexicon::DISCARDING_VERBS) && word.is_among(claim.stated())
+        });
+        let is_turned_down = |word: &Word| {
+            self.is_only_denied(word) && !question.denies(word) && !asks_about_removal
+        };
         // In "A instead of B for x", the x is marked with B, and yet is what A is for.
         let contrasts_options = question.options.words().any(|word| {
             self.is_only_denied(word) && !word.is_among(question.options.words_of(index))
@@ -239,10 +246,34 @@ impl Reading<'_> {
         {
             return Err(Objection::new("what the question is about is what it turns down"));
         }
+        if self.measures_something_else(index) {
+            return Err(Objection::new("its number measures something else"));
+        }
         if self.offers_alternatives(index) {
             return Err(Objection::new("it leaves a choice open"));
         }
         Ok(Finding::of_option(question, index))
+    }
+
+    /// "10 MB" and "10 a minute" are not how many there are.
+    fn measures_something_else(&self, option: usize) -> bool {
+        let Self { question, claim, .. } = *self;
+        let said: Vec<&Word> = claim.stated().collect();
+        let is_asked =
+            |word: &Word| question.mentions(word) || word.is_among(question.options.words());
+        let is_number = |word: &Word| {
+            question
+                .options
+                .words_of(option)
+                .any(|ours| ours.is_bare_number() && ours.matches(word))
+        };
+        let Some(at) = said.iter().position(|word| is_number(word)) else { return false };
+        let is_period = |word: &Word| quantity::is_period(&word.text);
+        let has_other_rate = said[at..]
+            .windows(2)
+            .take(4)
+            .any(|pair| pair[0].is(&["per"]) && is_period(pair[1]) && !is_asked(pair[1]));
+        question.asks_how_many() && (!said[at].is_bare_number() || has_other_rate)
     }
 
     /// Both say "if … not …", and the question negates nothing else.

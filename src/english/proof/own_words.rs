@@ -28,6 +28,9 @@ impl Reading<'_> {
         let of_measure = |measure| -> Vec<&Word> {
             news.iter().copied().filter(|word| word.measure() == Some(measure)).collect()
         };
+        let amounts = || -> Vec<&Word> {
+            news.iter().copied().filter(|word| word.quantity.is_some()).collect()
+        };
         let is_stated = |word: &&Word| {
             word.is_among(claim.with(&[Stance::Affirmed]))
                 || (self.is_outcome() && word.is_among(&frame.title))
@@ -38,11 +41,18 @@ impl Reading<'_> {
             {
                 Vec::new()
             }
+            (None, Form::Amount(Measure::Count)) if !question.asks_how_many() => amounts(),
             (Some(measure), _) | (None, Form::Amount(measure)) => of_measure(measure),
             (None, Form::Time) => {
-                [of_measure(Measure::Duration), of_measure(Measure::Frequency)].concat()
+                let weekdays = news
+                    .iter()
+                    .copied()
+                    .filter(|word| word.is_name && word.stem.ends_with("day"))
+                    .collect();
+                [of_measure(Measure::Duration), of_measure(Measure::Frequency), weekdays].concat()
             }
             _ if !question.options.is_empty() && !question.options.are_names() => Vec::new(),
+            (None, Form::Thing) if self.is_its_subject() && !amounts().is_empty() => amounts(),
             (None, Form::Thing) if self.asks_for_kind() && !self.is_outcome() => self
                 .after(&["as", "is", "are", "be", "use", "uses", "in"], &news)
                 .into_iter()
@@ -58,12 +68,27 @@ impl Reading<'_> {
             .then_some(value)
     }
 
+    /// "What is the fee?" against "The fee is …".
+    fn is_its_subject(&self) -> bool {
+        let (subject, predicate) = self.claim.words.split_at(self.claim.subject_length);
+        let is_copular = predicate
+            .iter()
+            .find(|(word, _)| !word.is(&["shall", "must", "will", "should"]))
+            .is_some_and(|(word, _)| word.is(&["is", "be"]));
+        is_copular
+            && self
+                .question
+                .topic
+                .iter()
+                .all(|word| word.is_among(subject.iter().map(|(word, _)| word)))
+    }
+
     fn focus(&self) -> Option<&Word> {
         let mut parts = self.question.topic.iter().zip(&self.question.parts);
         parts.find(|(_, part)| **part == Part::Focus).map(|(word, _)| word)
     }
 
-    fn asks_for_tool(&self) -> bool {
+    pub(super) fn asks_for_tool(&self) -> bool {
         self.focus().is_some_and(|word| word.has_stem_of(lexicon::TOOLS))
     }
 
@@ -74,7 +99,13 @@ impl Reading<'_> {
     /// The X of "Use X for …" or "… with X", where the claim says nothing else.
     pub(super) fn named_tool(&self) -> Option<Vec<&Word>> {
         let news = self.news(Stance::Affirmed);
-        let value = self.after(&["use", "uses", "with", "using"], &news);
+        let lists_tools = self
+            .frame
+            .headings
+            .iter()
+            .any(|word| word.has_stem_of(lexicon::TOOLS) || word.is(&["use"]));
+        let markers = ["use", "uses", "with", "using", ":"];
+        let value = self.after(&markers[..markers.len() - usize::from(!lists_tools)], &news);
         // Tools are often written in lower case, but not in the plural.
         let is_tool = |word: &&Word| {
             (word.is_name || word.stem == word.text)

@@ -16,6 +16,11 @@ impl Reading<'_> {
         if question.is_negated() || stated.len() < 2 || stated.len() * 2 <= question.topic.len() {
             return Err(Objection::new("it does not say enough of the question to mean yes or no"));
         }
+        let negations =
+            claim.stated().filter(|word| word.class == Class::Negator || word.is(&["without"]));
+        if claim.is_prohibition && says(&["without"]) && negations.count() > 1 {
+            return Err(Objection::new("it negates twice"));
+        }
         if says(&["only"]) {
             return Err(Objection::new("it holds only in some cases"));
         }

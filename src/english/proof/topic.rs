@@ -85,7 +85,12 @@ impl Reading<'_> {
             .words
             .first()
             .is_some_and(|(first, _)| first.is(&["it", "they", "this", "these"]));
-        if word.is_among(claim.stated()) || (refers_back && word.is_among(&frame.preceding)) {
+        let is_agent =
+            backs_option && question.parts[index] == Part::Focus && self.does_what_is_named(word);
+        if word.is_among(claim.stated())
+            || is_agent
+            || (refers_back && word.is_among(&frame.preceding))
+        {
             Account::Stated
         } else if word.is_among(&frame.headings)
             || (backs_option && word.is_among(claim.with(&[Stance::Aside])))
@@ -110,6 +115,9 @@ impl Reading<'_> {
             let says_nothing_else =
                 || self.news(Stance::Affirmed).len() + self.news(Stance::Denied).len() == 0;
             return match purpose {
+                Purpose::YesOrNo if word.has_stem_of(lexicon::GENERAL_NOUNS) => {
+                    !self.has_unasked_subject()
+                }
                 Purpose::YesOrNo => word.is_general() && says_nothing_else(),
                 _ => self.is_excused_without_option(word, part),
             };
@@ -123,7 +131,8 @@ impl Reading<'_> {
             }
             _ if word.is_temporal() => !self.has_opposite_of(word),
             Part::Focus if word.has_stem_of(lexicon::DIMENSIONS) => true,
-            Part::Focus if self.is_tight() || self.does_what_is_named(word) => true,
+            Part::Focus if self.is_tight() => true,
+            _ if word.has_stem_of(lexicon::IMPLIED_VERBS) && self.is_tight() => true,
             _ if word.has_stem_of(lexicon::GENERAL_VERBS) => is_safe_amount(),
             _ if word.is_general() => is_safe_amount() && !self.has_unasked_subject(),
             _ => false,
@@ -131,7 +140,8 @@ impl Reading<'_> {
     }
 
     fn is_excused_without_option(&self, word: &Word, part: Part) -> bool {
-        let is_tool = part == Part::Focus && word.has_stem_of(lexicon::TOOLS);
+        let is_tool = (part == Part::Focus && word.has_stem_of(lexicon::TOOLS))
+            || (self.asks_for_tool() && word.has_stem_of(lexicon::IMPLIED_VERBS));
         let is_whole_project = word.has_stem_of(&["project", "codebase", "repository", "team"]);
         let is_how_to_write = self.question.form == Form::Thing
             && word.has_stem_of(&["write"])
@@ -172,8 +182,10 @@ impl Reading<'_> {
                 .windows(2)
                 .filter(|pair| pair.iter().all(|word| word.class == Class::Content));
             pairs.into_iter().any(|pair| {
-                let has_other_modifier =
-                    || modifier_of(said, index, true).is_some_and(|other| self.is_unasked(other));
+                let has_other_modifier = || {
+                    modifier_of(said, index, said.iter().any(|word| word.class == Class::Auxiliary))
+                        .is_some_and(|other| self.is_unasked(other))
+                };
                 let has_other_head = || {
                     word.is_specific()
                         && said.get(index + 1).is_some_and(|other| self.is_unasked(other))
@@ -271,6 +283,7 @@ impl Reading<'_> {
 
     pub(super) fn is_unasked(&self, word: &Word) -> bool {
         word.is_specific()
+            && !lexicon::MAKERS.contains(&&*word.text)
             && !self.question.mentions(word)
             && !word.is_among(self.question.options.words())
     }
