@@ -126,7 +126,6 @@ const IN_GUIDES: &[&str] = &[
     "see also",
     "references",
     "history",
-    "changelog",
     "future work",
     "ideas",
     "todo",

@@ -50,7 +50,7 @@ const CLASSES: &[(Class, &str)] = &[
          look looks supposed expected allowed permitted required continue continues ensure sure \
          okay fine acceptable right correct proper appropriate best recommended general \
          happen happens thing things something stick based plain simple one-off live lives carry \
-         carries apply applies deal deals belong belongs belonging sit sits",
+         carries apply applies deal deals belong belongs belonging sit sits come comes",
     ),
     (
         Class::Category,
@@ -88,6 +88,8 @@ pub const PHRASES: &[(&[&str], &str)] = &[
     (&["limited", "to"], "maximum"),
     (&["at", "least"], "minimum"),
     (&["or", "more"], "minimum"),
+    (&["or", "less"], "maximum"),
+    (&["or", "fewer"], "maximum"),
     (&["or", "later"], "minimum"),
     (&["or", "newer"], "minimum"),
     (&["instead", "of"], "instead-of"),
@@ -328,6 +330,7 @@ pub const DIMENSIONS: &[&str] = &[
     "method",
     "template",
     "rate",
+    "hour",
 ];
 
 /// Kinds of thing that have a product's name.

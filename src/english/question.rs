@@ -150,6 +150,14 @@ impl Question {
         word.is_among(self.words())
     }
 
+    /// Whether `word` follows "I" or "we" in the question, which makes it a verb.
+    pub(super) fn is_own_act(&self, word: &Word) -> bool {
+        self.claim
+            .words
+            .windows(2)
+            .any(|pair| pair[0].0.is(&["i", "we"]) && pair[1].0.matches(word))
+    }
+
     pub(super) fn is_negated(&self) -> bool {
         self.words().any(|word| word.class == Class::Negator || word.is(&["without", "except"]))
     }
@@ -203,13 +211,13 @@ fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
         }
         (
             "how",
-            degree @ ("many" | "much" | "long" | "far" | "soon" | "quickly" | "often"
-            | "frequently" | "big" | "large"),
+            degree @ ("many" | "much" | "long" | "far" | "late" | "early" | "soon" | "quickly"
+            | "often" | "frequently" | "big" | "large"),
             _,
         ) => {
             spend(2);
             Form::Amount(match degree {
-                "long" | "far" | "soon" | "quickly" => Measure::Duration,
+                "long" | "far" | "late" | "early" | "soon" | "quickly" => Measure::Duration,
                 "often" | "frequently" => Measure::Frequency,
                 "big" | "large" => Measure::Size,
                 _ => Measure::Count,

@@ -65,7 +65,7 @@ fn finding_in(new: &Question, old: &Question, answer: &str) -> Finding {
     let value = stated.filter(|(word, stance)| {
         *stance == Stance::Affirmed && word.class == Class::Content && !new.mentions(word)
     });
-    Finding { option: None, value: value.map(|(word, _)| word.stem).collect() }
+    Finding::new(None, value.map(|(word, _)| word.stem).collect())
 }
 
 /// "May we use B?", where the old question chose among A and B.

@@ -53,10 +53,11 @@ const GENERAL: &str = "\
     as a rule|by default|in general|generally|from now on|going forward|no exceptions|anywhere|\
     everywhere|across the board|standard|convention|policy|rule|principle|same for|goes for|\
     we do not|we only|we use|we never|we always|must|has to|have to|belong|belongs|banned|\
-    forbidden|not allowed|requirement|codebase";
+    forbidden|not allowed|requirement|codebase|team agreed|we agreed|across the|no new";
 
 /// These make one where they open a clause, or follow its subject.
-const QUANTIFIERS: &str = "always|never|any|anything|every|everything|all|nothing|no|only|whenever";
+const QUANTIFIERS: &str =
+    "always|never|any|anything|each|every|everything|all|nothing|no|only|whenever";
 
 /// A clause that opens with one of these is about something in particular.
 const POINTERS: &str = "\
@@ -120,7 +121,9 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
     {
         return sorted(Tier::Exclude, format!("a file will be its own record (\"{file}\")"));
     }
-    let particular = asked.find(PARTICULAR).is_some();
+    let is_whole_project =
+        asked.find("this project|this repo|this repository|this monorepo|this codebase").is_some();
+    let particular = asked.find(PARTICULAR).is_some() && !is_whole_project;
     let is_team_rule = said.find("convention|policy|rule|standard|requirement").is_some();
     if let Some(cue) = asked.find(PROCESS).filter(|_| !is_team_rule) {
         return match general {
@@ -172,7 +175,10 @@ fn general_clause(reply: &str) -> Option<String> {
                 .is_some_and(|next| !is_in("of|the|good|set|done|fine|three|four|five", next)),
             "only" => index > 1 && index + 1 == words.len(),
             "every" => words.get(index + 1).is_some_and(|next| *next != "time"),
-            "never" => !words[..index].contains(&"then"),
+            "never" => {
+                !words[..index].contains(&"then")
+                    && !words.get(index + 1).is_some_and(|verb| verb.ends_with("ed"))
+            }
             word => is_in(QUANTIFIERS, word),
         };
         let is_plural = |word: &str| {
@@ -182,10 +188,9 @@ fn general_clause(reply: &str) -> Option<String> {
                 && !word.ends_with("us")
                 && lexicon::class_of(word) == Class::Content
         };
-        let verb = words
-            .iter()
-            .take(4)
-            .position(|word| is_in("are|do|go|get|should|stay|live|need|use|have|can|come", word));
+        let verb = words.iter().take(4).position(|word| {
+            is_in("are|do|go|get|should|stay|live|need|use|have|can|come|keep|wait|only", word)
+        });
         let is_bare_plural = |verb: usize| {
             verb > 0
                 && verb + 1 < words.len()
@@ -301,7 +306,8 @@ impl Phrases {
             ["should", "do", "does", "can", "may", "is", "are", "must"].contains(word)
         };
         let subject = words.iter().position(is_verb).and_then(|verb| words.get(verb + 1));
-        subject.is_some_and(|word| *word != "the") || self.find("our|we|api|apis").is_some()
+        subject.is_some_and(|word| *word != "the") && words[0] != "why"
+            || self.find("our|we|api|apis").is_some()
     }
 }
 

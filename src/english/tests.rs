@@ -112,6 +112,16 @@ fn a_number_must_measure_what_was_asked() {
                 "Uploads are limited to 10MB.",
                 "10 MB",
             ),
+            (
+                "How big can a patch be? | 200 lines | 400 lines",
+                "A patch needs two approvals.",
+                "-",
+            ),
+            (
+                "Who approves refunds under 50 euros? | support | finance",
+                "Finance approves refunds over 50 euros.",
+                "-",
+            ),
             ("How many uploads are allowed? | 5 | 10", "Uploads of 10 MB are allowed.", "-"),
             (
                 "How many jobs does the queue hold? | 5 | 10",
@@ -252,6 +262,16 @@ fn a_records_context_explains_a_word_only_if_its_subject_is_asked() {
 }
 
 #[test]
+fn a_heading_supplies_the_subject_only_where_the_sentence_has_no_other() {
+    const BUGS: &str = "Where do I report a bug? | email | Jira";
+    let setting = Setting { headings: "Bugs", ..Setting::default() };
+    assert_reads(
+        &setting,
+        &[(BUGS, "Report them in Jira.", "Jira"), (BUGS, "Report leaked keys by email.", "-")],
+    );
+}
+
+#[test]
 fn a_heading_can_reverse_what_is_under_it() {
     for heading in ["Non-goals", "Don'ts", "Out of scope", "Habits to lose"] {
         assert!(is_negative_heading(heading), "{heading}");
@@ -305,6 +325,8 @@ fn like_words_can_make_another_question() {
             "Can we copy data from staging to production?",
             "Can we copy data from production to staging?",
         ),
+        ("Who approves refunds over 50 euros?", "Who approves refunds under 50 euros?"),
+        ("May we copy data to staging?", "May we copy data from staging?"),
         ("Where do Python unit tests live?", "Where do Python unit tests run?"),
         ("What do we use for logs?", "Which format do we use for logs?"),
         ("Which one should I use? | tabs | spaces", "Which one should I use? | red | blue"),

@@ -243,6 +243,14 @@ fn decide(mut proofs: Vec<Proof>) -> Outcome {
     let deepest = proofs.iter().filter_map(depth).max();
     proofs.retain(|proof| depth(proof).is_none_or(|depth| Some(depth) == deepest));
 
+    // Within one source, a sentence that says it all prevails over one that leans on its heading.
+    let outright: Vec<Proof> =
+        proofs.iter().filter(|proof| !proof.finding.is_inferred).cloned().collect();
+    proofs.retain(|proof| {
+        !proof.finding.is_inferred
+            || !outright.iter().any(|other| other.source().is_same_as(proof.source()))
+    });
+
     let Some(first) = proofs.first() else {
         return Outcome::Open { reason: "no recorded decision settles it".to_owned() };
     };
@@ -254,7 +262,8 @@ fn decide(mut proofs: Vec<Proof>) -> Outcome {
     let reason = match (unsettled, dissenter) {
         (Some(reason), _) => reason,
         (None, Some(other))
-            if other.source().is_same_as(first.source()) && first.finding.option.is_none() =>
+            if other.source().is_same_as(first.source())
+                && (first.finding.option.is_none() || first.finding.is_inferred) =>
         {
             return Outcome::Open {
                 reason: format!("{} says several things about it", first.source().citation),

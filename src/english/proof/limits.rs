@@ -69,7 +69,9 @@ impl Reading<'_> {
         let Self { question, claim, frame, .. } = *self;
         let said: Vec<&Word> = claim.with(&[Stance::Affirmed]).collect();
         let is_imperative = claim.subject_length == 0
-            && said.first().is_some_and(|verb| lexicon::COMMON_VERBS.contains(&&*verb.text));
+            && said.first().is_some_and(|verb| {
+                lexicon::COMMON_VERBS.contains(&&*verb.text) || question.is_own_act(verb)
+            });
         let phrase = said
             .iter()
             .skip(usize::from(is_imperative))
@@ -87,7 +89,19 @@ impl Reading<'_> {
                 && said.iter().filter(|other| other.matches(word)).count() == 1
         };
         let is_unasked = self.is_unasked(head) && !head.is_code && !head.is_among(&frame.headings);
-        (is_unasked && modifiers.last().is_some_and(is_only_modifier)).then_some(head)
+        // Under "Bugs", "Report leaks by email" is not about bugs.
+        let has_other_object = is_imperative
+            && !phrase
+                .iter()
+                .any(|word| question.mentions(word) || word.is_among(question.options.words()))
+            && said.iter().any(|word| word.is_among(question.options.words()))
+            && question.topic.iter().any(|word| {
+                word.is_specific()
+                    && !word.is_among(said.iter().copied())
+                    && word.is_among(&frame.headings)
+            });
+        (is_unasked && (has_other_object || modifiers.last().is_some_and(is_only_modifier)))
+            .then_some(head)
     }
 
     /// A sentence with no subject, such as "Should be brief", is about its heading.
@@ -167,7 +181,9 @@ pub(super) fn modifier_of<'w>(
     let mut lead = words[..index].iter().rev().skip_while(|word| word.is_meaningful());
     let describes = lead.next().is_some_and(|word| word.is(&["a", "an"]))
         && lead.next().is_some_and(|word| word.is(&["be", "is"]));
-    let is_modifier =
-        before.class == Class::Content && before.quantity.is_none() && !before.is_temporal();
+    let is_modifier = before.class == Class::Content
+        && before.quantity.is_none()
+        && !before.is_temporal()
+        && !before.has_stem_of(&["primary", "main"]);
     (is_modifier && !is_verb && !describes && !words[index].is_code).then_some(before)
 }

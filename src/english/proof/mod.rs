@@ -10,6 +10,7 @@ use super::lexicon::{self, Class};
 use super::options::Backing;
 use super::quantity;
 use super::question::{Form, Question};
+use super::roles;
 use super::words::{Word, words};
 use topic::Purpose;
 
@@ -22,6 +23,8 @@ pub struct Finding {
     pub option: Option<usize>,
     /// The words that make up the answer, to compare with another source's.
     pub(super) value: Vec<String>,
+    /// Whether a heading or the like had to supply some of the question.
+    pub is_inferred: bool,
 }
 
 /// The text around a sentence, which says what it is about.
@@ -40,6 +43,9 @@ pub struct Setting<'a> {
 }
 
 impl Finding {
+    pub(super) fn new(option: Option<usize>, value: Vec<String>) -> Self {
+        Self { option, value, is_inferred: false }
+    }
     pub fn agrees_with(&self, other: &Self) -> bool {
         match (self.option, other.option) {
             (Some(one), Some(two)) => one == two,
@@ -53,7 +59,7 @@ impl Finding {
 
     /// Another reader's finding, of which only the option is known.
     pub fn for_option(option: Option<usize>) -> Self {
-        Self { option, value: vec![CLAIMED.to_owned()] }
+        Self::new(option, vec![CLAIMED.to_owned()])
     }
 
     pub fn is_claimed(&self) -> bool {
@@ -61,12 +67,12 @@ impl Finding {
     }
 
     pub(super) fn of_polarity(question: &Question, polarity: bool) -> Self {
-        Self { option: question.options.saying(polarity), value: vec![polarity.to_string()] }
+        Self::new(question.options.saying(polarity), vec![polarity.to_string()])
     }
 
     pub(super) fn of_option(question: &Question, index: usize) -> Self {
         let value = question.options.words_of(index).map(|word| word.stem.clone()).collect();
-        Self { option: question.options.are_given.then_some(index), value }
+        Self::new(question.options.are_given.then_some(index), value)
     }
 }
 
@@ -108,7 +114,13 @@ pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<F
             (Ok(finding), Some(earlier)) if !finding.agrees_with(earlier) => {
                 return Err(Objection::new("it says two things about this"));
             }
-            (Ok(finding), _) => found = Some(finding),
+            (Ok(finding), _) => {
+                let is_inferred = question
+                    .topic
+                    .iter()
+                    .any(|word| word.is_specific() && !word.is_among(claim.stated()));
+                found = Some(Finding { is_inferred, ..finding });
+            }
             (Err(objection), _) if objection.unexplained < closest.unexplained => {
                 closest = objection
             }
@@ -232,9 +244,10 @@ impl Reading<'_> {
 
     fn for_option(&self, index: usize) -> Result<Finding, Objection> {
         let Self { question, claim, .. } = *self;
-        let asks_about_removal = question.topic.iter().any(|word| {
-            word.has_stem_of(lexicon::DISCARDING_VERBS) && word.is_among(claim.stated())
-        });
+        let asks_about_removal =
+            question.topic.iter().chain(question.options.words_of(index)).any(|word| {
+                word.has_stem_of(lexicon::DISCARDING_VERBS) && word.is_among(claim.stated())
+            });
         let is_turned_down = |word: &Word| {
             self.is_only_denied(word) && !question.denies(word) && !asks_about_removal
         };
@@ -245,6 +258,9 @@ impl Reading<'_> {
         if question.topic.iter().any(is_turned_down) && !claim.is_prohibition && !contrasts_options
         {
             return Err(Objection::new("what the question is about is what it turns down"));
+        }
+        if roles::is_turned_around(question.words(), claim.stated()) {
+            return Err(Objection::new("it has the same things the other way round"));
         }
         if self.measures_something_else(index) {
             return Err(Objection::new("its number measures something else"));

@@ -18,7 +18,7 @@ impl Reading<'_> {
         let value = value.ok_or_else(|| {
             Objection::new("it backs no option, and does not plainly give another answer")
         })?;
-        Ok(Finding { option: None, value: value.iter().map(|word| word.stem.clone()).collect() })
+        Ok(Finding::new(None, value.iter().map(|word| word.stem.clone()).collect()))
     }
 
     /// A name, an amount, a place or a person: whichever the question's form calls for.
@@ -26,10 +26,16 @@ impl Reading<'_> {
         let Self { question, claim, frame, .. } = *self;
         let news = self.news(Stance::Affirmed);
         let of_measure = |measure| -> Vec<&Word> {
-            news.iter().copied().filter(|word| word.measure() == Some(measure)).collect()
+            news.iter()
+                .copied()
+                .filter(|word| word.measure() == Some(measure) && self.counts_what_is_asked(word))
+                .collect()
         };
         let amounts = || -> Vec<&Word> {
-            news.iter().copied().filter(|word| word.quantity.is_some()).collect()
+            news.iter()
+                .copied()
+                .filter(|word| word.quantity.is_some() && self.counts_what_is_asked(word))
+                .collect()
         };
         let is_stated = |word: &&Word| {
             word.is_among(claim.with(&[Stance::Affirmed]))
@@ -66,6 +72,15 @@ impl Reading<'_> {
         let is_amount = value.iter().any(|word| word.quantity.is_some());
         (!value.is_empty() && news.len() <= value.len() + 3 && !(is_amount && value.len() > 1))
             .then_some(value)
+    }
+
+    /// "Two approvals" is no answer to how many lines.
+    fn counts_what_is_asked(&self, amount: &Word) -> bool {
+        let said: Vec<&Word> = self.claim.stated().collect();
+        let counted =
+            said.windows(2).find(|pair| std::ptr::eq(pair[0], amount)).map(|pair| pair[1]);
+        !amount.is_bare_number()
+            || counted.is_none_or(|noun| !self.is_unasked(noun) || noun.text == "times")
     }
 
     /// "What is the fee?" against "The fee is …".
