@@ -216,6 +216,21 @@ const SPELLINGS: &str = "
     see seen view
     pay paid
     buy bought
+    draw drawn drew
+    tear torn
+    know known
+    freeze frozen
+    spell spelt
+    lose lost
+    leave left
+    tell told
+    sell sold
+    spend spent
+    bind bound
+    withdraw withdrawn
+    override overridden
+    rewrite rewritten
+    overwrite overwritten
     begin began begun
     index indices
     child children

@@ -216,6 +216,12 @@ fn form(words: &[Word], at: usize, is_topic: &mut [bool]) -> Form {
             _,
         ) => {
             spend(2);
+            // "How long does it last" asks no more than "how long is it".
+            for index in (at + 2..words.len())
+                .filter(|&index| degree == "long" && words[index].text == "last")
+            {
+                is_topic[index] &= words[index - 1].class != Class::Content;
+            }
             Form::Amount(match degree {
                 "long" | "far" | "late" | "early" | "soon" | "quickly" => Measure::Duration,
                 "often" | "frequently" => Measure::Frequency,

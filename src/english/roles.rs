@@ -72,6 +72,8 @@ fn roles<'w>(words: impl Iterator<Item = &'w Word>) -> Vec<(&'w Word, Role<'w>)>
     for word in words {
         match word.class {
             Class::Preposition => role = Role::After(&word.text),
+            // "Before or after" takes neither side.
+            _ if word.is_temporal() && role == Role::Alternative => {}
             _ if matches!(&*word.text, "before" | "after" | "than" | "instead-of") => {
                 role = Role::After(&word.text)
             }

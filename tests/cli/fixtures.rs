@@ -1,5 +1,7 @@
 //! The stores in `testrepos/`, and this project's own decisions.
 
+use serde_json::json;
+
 use crate::harness::*;
 
 #[test]
@@ -28,6 +30,48 @@ fn the_three_example_verdicts_line_for_line() {
         )
     );
     assert_has(&repo.stored("queue/answered-queue-retention.md"), "\n- Answer: pending");
+}
+
+/// `testrepos/format-1/` is as a release wrote it. It must never be regenerated.
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let repo = Repo::from_fixture("format-1");
+    let status = repo.json("status");
+    assert_eq!([&status["problems"], &status["conflicts"], &status["stale"]], [&json!([]); 3]);
+    assert_eq!(
+        column(&repo.json("list"), "citation"),
+        ["[[headings]]", "[[indentation]]", "[[retention]]", "queue q-merging"]
+    );
+    assert_eq!(repo.pending(), ["q-port", "q-typeface"]);
+    assert_eq!(repo.json("pending")[1]["suggestions"][0]["citation"], "adr/0001-font");
+    assert_eq!(repo.json("config sources"), json!(["handbook/*.md"]));
+    for (question, position) in [
+        (RETENTION, Some("90 days")),
+        ("'How long should audit logs be stored?'", None),
+        ("'How should branches be merged?'", Some("pending\n- Answer: on a second line")),
+        ("'What do we use for indentation?' --path web/a.ts", Some("spaces")),
+        ("'Which queue do we use?'", None),
+        ("'Which font do we use?'", None),
+    ] {
+        assert_eq!(repo.position(question).as_deref(), position, "{question}");
+    }
+    repo.run("wait rollback").exits(0).prints("Reply: not this once");
+    repo.run("ledger export").prints("### Q2").prints("corrected to: 90 days");
+
+    // Today's build renders each record, and derives each id, as that one did.
+    for (name, path) in [
+        ("retention", "wiki/retention.md"),
+        ("merging", "queue/merging.md"),
+        ("queue", "wiki/queue.md"),
+    ] {
+        assert_eq!(
+            repo.json(&format!("show {name}"))[0]["text"].as_str().unwrap().trim_end(),
+            repo.stored(path)
+        );
+    }
+    let fresh = Repo::new();
+    fresh.ok("ask 'Which port does the proxy use?'");
+    assert_eq!(fresh.json("pending")[0]["id"], repo.json("pending")[0]["id"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::cli::browse::waiting_title;
 use crate::cli::console::{Console, Exit};
 use crate::cli::written;
 use crate::error::{Kind, Result};
+use crate::knowledge::Quoted;
 use crate::ops::{Correction, Fate, Oracle, Terms, Waiting, WaitingKind, Written};
 use crate::text::count;
 
@@ -55,6 +56,11 @@ pub fn inbox(console: &Console) -> Result<Exit> {
         left => format!("{} still pending.", count(left, "question")),
     })?;
     Ok(Exit::Yes)
+}
+
+/// A quote such as "90 days" means nothing without the question above it.
+fn with_heading(Quoted { citation, headings, .. }: &Quoted) -> String {
+    headings.first().map_or(citation.clone(), |heading| format!("{citation} ({heading})"))
 }
 
 impl Dialog<'_> {
@@ -121,7 +127,7 @@ impl Dialog<'_> {
                 .all(|suggestion| suggestion.citation.as_ref() != Some(&related.citation))
             {
                 menu.add(
-                    cited("Already decided here:", &related.citation, &related.quote),
+                    cited("Already decided here:", &with_heading(&related), &related.quote),
                     passage(&related.citation, &related.quote),
                 );
             }
@@ -149,7 +155,7 @@ impl Dialog<'_> {
                 })
             }
             Choice::Passage { citation, quote } => {
-                self.tell("Linked to", &oracle.link(name, &citation, &quote)?)
+                self.tell("Settled by", &oracle.link(name, &citation, &quote)?)
             }
             Choice::Retirement => {
                 self.tell("Retired", &oracle.retire(name, &self.reason("settles a conflict")?)?)

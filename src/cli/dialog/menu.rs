@@ -63,7 +63,9 @@ impl Menu {
             (_, Some(_)) => "Pick one, or type your own answer.".to_owned(),
             (_, None) => "Type your answer.".to_owned(),
         };
-        prompt.say("")?;
+        if !keys.is_empty() {
+            prompt.say("")?;
+        }
         prompt.aside(&how)?;
         prompt.aside(
             &actions
