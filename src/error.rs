@@ -42,6 +42,23 @@ impl Error {
         Self::new(Kind::Failure, message)
     }
 
+    pub fn no_identity() -> Self {
+        Self::refused("git does not know who you are, and each change names its author")
+        .hint("run `git config --global user.name <name>` and `git config --global user.email <address>`")
+    }
+
+    pub fn rewritten(message: String) -> Self {
+        Self::refused(message)
+            .hint("if that was deliberate, run `git oracle sync --accept-rewrite`")
+            .hint("to put back what was lost, run `git oracle sync --restore`")
+    }
+
+    /// The same trouble, with what it led to put first.
+    #[must_use]
+    pub fn so(self, consequence: impl fmt::Display) -> Self {
+        Self { message: format!("{consequence}: {}", self.message), ..self }
+    }
+
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
@@ -93,6 +110,10 @@ impl Warnings {
         if !warnings.iter().any(|known| known.message == warning.message) {
             warnings.push(warning);
         }
+    }
+
+    pub fn retain(&self, still_holds: impl Fn(&Error) -> bool) {
+        self.0.borrow_mut().retain(still_holds);
     }
 
     pub fn take(&self) -> Vec<Error> {

@@ -58,7 +58,7 @@ fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
 /// ssh and gpg prompt on `/dev/tty`, whatever their standard streams are. A new session has none.
 #[cfg(unix)]
 #[expect(unsafe_code)]
-fn leave_terminal(command: &mut Command) {
+pub fn leave_terminal(command: &mut Command) {
     use std::os::unix::process::CommandExt;
     // SAFETY: `setsid` is async-signal-safe, and the closure neither allocates nor locks.
     unsafe {
@@ -67,7 +67,7 @@ fn leave_terminal(command: &mut Command) {
 }
 
 #[cfg(not(unix))]
-fn leave_terminal(_: &mut Command) {}
+pub fn leave_terminal(_: &mut Command) {}
 
 fn kill_with_children(child: &mut Child) {
     // Each of these fails only when the process is gone already.

@@ -142,6 +142,9 @@ pub struct Wait {
     /// Give up after this long [default: never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+    /// Deliver the question, and look for the reply on the remote
+    #[arg(long)]
+    sync: bool,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -153,7 +156,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Wait {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let resolved = console.open()?.wait(&self.name, self.timeout)?;
+        let resolved = console.open()?.wait(&self.name, self.timeout, self.sync)?;
         console.emit(&resolved, resolved_lines)?;
         Ok(match resolved.state {
             Resolution::Answered | Resolution::OneOff => Exit::Yes,

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{answer, ask, browse, ledger, setup, status, teach};
+use super::{answer, ask, browse, hook, ledger, setup, status, teach, team};
 use crate::ops::Terms;
 use crate::records::Authority;
 
@@ -41,7 +41,11 @@ pub enum Command {
     /// List what waits for a person
     Pending,
     /// Work through what is pending, in a dialog
-    Inbox,
+    Inbox {
+        /// Sync before and after
+        #[arg(long)]
+        sync: bool,
+    },
     /// Answer a question, once
     Answer(answer::Answer),
     /// Sort a person's reply into a tier, then answer or discard
@@ -55,8 +59,10 @@ pub enum Command {
     /// Withdraw a decision
     Retire(teach::Retire),
     /// Keep a personal preference, outside the team's store
+    #[command(mut_arg("sync", |arg| arg.hide(true)))]
     Remember(teach::Remember),
     /// Withdraw a personal preference
+    #[command(mut_arg("sync", |arg| arg.hide(true)))]
     Forget(teach::Forget),
     /// Print what a citation names
     Show(browse::Show),
@@ -68,6 +74,18 @@ pub enum Command {
     Ledger(ledger::Ledger),
     /// Show the store's health, and how to mend it
     Status(status::Status),
+    /// Exchange questions and answers with the team's remote
+    Sync(team::Sync),
+    /// Push unpublished changes for review in a pull request
+    Propose(team::Propose),
+    /// Show the decisions that were added, corrected and retired
+    Diff(team::Diff),
+    /// Check the store's history
+    Verify(team::Verify),
+    /// Install git's hooks
+    Setup(hook::Setup),
+    /// What those hooks call
+    Hook(hook::Hook),
     /// Create the store
     Init(setup::Init),
     /// Read or set the store's shared settings
@@ -82,6 +100,9 @@ pub struct WriteFlags {
     /// Why, for the commit's subject
     #[arg(short = 'm', long, value_name = "REASON", allow_hyphen_values = true)]
     pub reason: Option<String>,
+    /// Sync before and after
+    #[arg(long)]
+    pub sync: bool,
 }
 
 // What every write of a decision takes.

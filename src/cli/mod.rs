@@ -6,25 +6,43 @@ mod ask;
 mod browse;
 mod console;
 mod dialog;
+mod hook;
 mod ledger;
 mod setup;
 mod status;
+mod synced;
 mod teach;
+mod team;
 mod verdict_text;
 mod written;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use crate::error::{Error, Result};
 use args::{Arguments, Command};
 use console::{Console, Exit};
 
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let matches = Arguments::command().get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let wants_sync = matches
+        .subcommand()
+        .is_some_and(|(_, flags)| matches!(flags.try_get_one("sync"), Ok(Some(true))));
     let console = Console::new(arguments.json);
-    let outcome = enter(&arguments).and_then(|()| dispatch(&console, arguments.command));
+    let outcome = enter(&arguments).and_then(|()| match &arguments.command {
+        // The personal store has no remote, and `wait` syncs as it goes.
+        Command::Remember(_) | Command::Forget(_) | Command::Wait(_) => {
+            dispatch(&console, &arguments.command)
+        }
+        command if wants_sync => {
+            synced::around(&console, matches!(command, Command::Ask(_)), || {
+                dispatch(&console, command)
+            })
+        }
+        command => dispatch(&console, command),
+    });
     console.finish(outcome)
 }
 
@@ -39,14 +57,14 @@ fn enter(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn dispatch(console: &Console, command: Command) -> Result<Exit> {
+fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
     match command {
         Command::Ask(args) => args.run(console),
         Command::Lookup(args) => args.run(console),
         Command::CheckVerdict(args) => args.run(console),
         Command::Wait(args) => args.run(console),
         Command::Pending => browse::pending(console),
-        Command::Inbox => dialog::inbox(console),
+        Command::Inbox { .. } => dialog::inbox(console),
         Command::Answer(args) => args.run(console),
         Command::Capture(args) => args.run(console),
         Command::Discard(args) => args.run(console),
@@ -60,6 +78,12 @@ fn dispatch(console: &Console, command: Command) -> Result<Exit> {
         Command::Log(args) => args.run(console),
         Command::Ledger(args) => args.run(console),
         Command::Status(args) => args.run(console),
+        Command::Sync(args) => args.run(console),
+        Command::Propose(args) => args.run(console),
+        Command::Diff(args) => args.run(console),
+        Command::Verify(args) => args.run(console),
+        Command::Setup(args) => args.run(console),
+        Command::Hook(args) => args.run(console),
         Command::Init(args) => args.run(console),
         Command::Config(args) => args.run(console),
         Command::Import(args) => args.run(console),

@@ -15,16 +15,29 @@ pub struct Init {
     /// Let answers bind only once they are merged on the remote
     #[arg(long)]
     review: bool,
+    /// Put a workflow on the branch that runs `verify`
+    #[arg(long, value_name = "FORGE", ignore_case = true)]
+    ci: Option<Forge>,
     #[command(flatten)]
     write: WriteFlags,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Forge {
+    Github,
+}
+
 impl Init {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let initialised = console.open()?.init(self.review, self.write.reason.as_deref())?;
+        let oracle = console.open()?;
+        let mut initialised = oracle.init(self.review, self.write.reason.as_deref())?;
+        let workflow =
+            self.ci.map(|Forge::Github| oracle.add_github_workflow()).transpose()?.flatten();
+        initialised.commit = workflow.or(initialised.commit);
         let state = if initialised.created { "Created the store" } else { "The store is already" };
         console.emit(&initialised, |initialised| {
-            vec![format!("{state} on the branch {}", initialised.branch)]
+            let next = "Added a workflow; set the repository variable GIT_ORACLE_SOURCE to the git URL of git-oracle";
+            std::iter::once(format!("{state} on the branch {}", initialised.branch)).chain(workflow.map(|_| next.to_owned())).collect()
         })
     }
 }

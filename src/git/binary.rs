@@ -25,13 +25,28 @@ impl Repo {
         let mut command = Command::new("git");
         command.env_remove("GIT_INDEX_FILE");
         if !self.is_current {
-            for variable in REPOSITORY_VARIABLES {
-                command.env_remove(variable);
-            }
+            leave_repository(&mut command);
             command.arg("--git-dir").arg(self.gix.git_dir());
         }
         command
     }
+
+    /// Runs a command that is local and never prompts.
+    pub(super) fn query(&self, arguments: &[&str], attempt: &str) -> Result<String> {
+        let mut command = self.git();
+        command.args(arguments);
+        query(command, attempt)
+    }
+}
+
+pub(super) fn leave_repository(command: &mut Command) {
+    for variable in REPOSITORY_VARIABLES {
+        command.env_remove(variable);
+    }
+}
+
+pub(super) fn query(mut command: Command, attempt: &str) -> Result<String> {
+    stdout_of(command.output().context(attempt)?, attempt)
 }
 
 /// Runs git and returns its output. Unattended, it cannot prompt and has `patience` to finish.
@@ -45,6 +60,7 @@ pub(super) fn run(
         Attendance::Person => command.stdin(Stdio::inherit()).output(),
         Attendance::Nobody => {
             command.env("GIT_TERMINAL_PROMPT", "0").env("SSH_ASKPASS_REQUIRE", "never");
+            command.env("GCM_INTERACTIVE", "never");
             for variable in ["GPG_TTY", "DISPLAY", "WAYLAND_DISPLAY"] {
                 command.env_remove(variable);
             }
@@ -52,6 +68,10 @@ pub(super) fn run(
         }
     }
     .context(attempt)?;
+    stdout_of(output, attempt)
+}
+
+fn stdout_of(output: Output, attempt: &str) -> Result<String> {
     if !output.status.success() {
         return Err(Error::failure(format!("cannot {attempt}: {}", complaint(&output))));
     }

@@ -25,8 +25,19 @@ pub struct WriteLock<'r> {
 
 impl Repo {
     pub fn lock(&self) -> Result<WriteLock<'_>> {
+        let lock = WriteLock { repo: self, _file: self.lock_file("writer")? };
+        lock.clear_leftovers().context("clean up after an interrupted write")?;
+        Ok(lock)
+    }
+
+    /// Held for the length of a sync. Writers do not wait for it, and so not for the network.
+    pub fn lock_for_sync(&self) -> Result<File> {
+        self.lock_file("syncer")
+    }
+
+    fn lock_file(&self, name: &str) -> Result<File> {
         let folder = self.private_folder();
-        let path = folder.join("writer");
+        let path = folder.join(name);
         let file = fs::create_dir_all(&folder)
             .and_then(|()| File::options().create(true).append(true).open(&path))
             .context(format_args!("write in {}", self.gix.common_dir().display()))
@@ -37,9 +48,7 @@ impl Repo {
             Error::failure("another git oracle command has been writing for a minute")
                 .hint("it may be waiting for a passphrase; finish or stop it, then try again")
         })?;
-        let lock = WriteLock { repo: self, _file: locked.context("take the writers' lock")? };
-        lock.clear_leftovers().context("clean up after an interrupted write")?;
-        Ok(lock)
+        locked.context("take the writers' lock")
     }
 }
 
@@ -74,6 +83,17 @@ impl WriteLock<'_> {
             sync_folder_of(&target);
         }
         outcome
+    }
+
+    /// Sets or deletes a ref that only this tool writes, or that only mirrors a remote.
+    pub fn set_ref(&self, name: &str, new: Option<Oid>) -> Result<()> {
+        match (self.repo.read_ref(name)?, new) {
+            (old, new) if old == new => Ok(()),
+            (old, Some(new)) => self.swap_ref(name, old, new).map(drop),
+            (_, None) => {
+                self.repo.query(&["update-ref", "-d", name], &format!("delete {name}")).map(drop)
+            }
+        }
     }
 
     /// Writes the ref's next content to a file of ours, which then becomes `<ref>.lock` in one step.

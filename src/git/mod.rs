@@ -2,12 +2,15 @@
 
 mod binary;
 mod editor;
+mod hooks;
 mod lock;
 mod objects;
 mod refs;
+mod transport;
 mod write;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use gix::bstr::ByteSlice;
 
@@ -15,8 +18,10 @@ use crate::error::{Context, Error, Result};
 
 pub use lock::WriteLock;
 pub use objects::{Change, Commit, Oid};
+pub use transport::{Extent, SYNCING, Transport};
 pub use write::{Attendance, Identity};
 
+#[derive(Clone)]
 pub struct Repo {
     gix: gix::Repository,
     /// False for a repository other than the one that `GIT_DIR` and its kin describe.
@@ -120,6 +125,14 @@ impl Repo {
         (!value.is_empty()).then(|| value.to_str_lossy().into_owned())
     }
 
+    /// Whether this repository's own config sets `key`, as against the user's or the system's.
+    pub fn sets_locally(&self, key: &str) -> bool {
+        let is_local = |meta: &gix::config::file::Metadata| {
+            meta.source.kind() == gix::config::source::Kind::Repository
+        };
+        self.gix.config_snapshot().plumbing().string_filter(key, is_local).is_some()
+    }
+
     pub fn config_all(&self, key: &str) -> Vec<String> {
         let values = self.gix.config_snapshot().plumbing().strings(key).unwrap_or_default();
         values.iter().map(|value| value.to_str_lossy().into_owned()).collect()
@@ -128,6 +141,16 @@ impl Repo {
     pub fn config_bool(&self, key: &str) -> Result<bool> {
         let value = self.gix.config_snapshot().try_boolean(key);
         Ok(value.context(format_args!("read git config {key}"))?.unwrap_or(false))
+    }
+
+    pub fn config_seconds(&self, key: &str) -> Result<Option<Duration>> {
+        let Some(value) = self.config(key) else { return Ok(None) };
+        let seconds = value.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+        let invalid = || {
+            Error::usage(format!("{key} is {value}, not a number of seconds"))
+                .hint(format!("run `git config {key} 60`"))
+        };
+        seconds.map(|seconds| Some(Duration::from_secs_f64(seconds))).ok_or_else(invalid)
     }
 
     pub fn remotes(&self) -> Vec<String> {

@@ -26,6 +26,7 @@ pub struct Commit {
     /// When it was authored, in seconds since 1970.
     pub time: i64,
     pub subject: String,
+    pub is_signed: bool,
 }
 
 /// A regular file that differs between two trees.
@@ -50,6 +51,7 @@ impl Repo {
             author: text::one_line(&format!("{} <{}>", author.name, author.email)),
             time: author.seconds(),
             subject: text::one_line(&subject.to_str_lossy()),
+            is_signed: commit.extra_headers.iter().any(|(name, _)| name.starts_with(b"gpgsig")),
         })
     }
 
@@ -121,6 +123,30 @@ impl Repo {
         Ok(ancestor == descendant || self.merge_base(ancestor, descendant)? == Some(ancestor))
     }
 
+    /// The commits that `tip` has and `base` has not, through every parent, oldest first.
+    pub fn commits_between(&self, base: Option<Oid>, tip: Oid) -> Result<Vec<Commit>> {
+        let attempt = "walk the history";
+        let walk =
+            self.gix.rev_walk([tip.0]).with_hidden(base.map(|id| id.0)).all().context(attempt)?;
+        let mut commits = walk
+            .map(|info| self.commit(Oid(info.context(attempt)?.id)))
+            .collect::<Result<Vec<_>>>()?;
+        commits.reverse();
+        Ok(commits)
+    }
+
+    /// The one of `boundary` at which the first parents of `tip` are cut off, if they are.
+    pub fn first_parents_reach(&self, tip: Oid, boundary: &[Oid]) -> Result<Option<Oid>> {
+        let mut next = Some(tip).filter(|_| !boundary.is_empty());
+        while let Some(id) = next {
+            next = self.commit(id)?.parents.first().copied();
+            if next.is_some() && boundary.contains(&id) {
+                return Ok(Some(id));
+            }
+        }
+        Ok(None)
+    }
+
     pub(super) fn object(&self, id: Oid) -> Result<gix::Object<'_>> {
         let object = self.gix.try_find_object(id.0).context(format_args!("read object {id}"))?;
         object.ok_or_else(|| self.missing(id))
@@ -132,14 +158,10 @@ impl Repo {
 
     /// Git would fetch a partial clone's missing object on demand, but a read stays offline.
     fn with_fetch_hint(&self, error: Error) -> Error {
-        let is_promisor =
-            |remote: &String| self.config_bool(&format!("remote.{remote}.promisor")) == Ok(true);
-        match self.remotes().into_iter().find(is_promisor) {
-            Some(remote) => error.hint(format!(
-                "this is a partial clone; fetch the branch whole with \
-                 `git fetch --refetch --no-filter {remote} {}`",
-                self.knowledge_branch(),
-            )),
+        match self.promisor() {
+            Some(_) => {
+                error.hint("this is a partial clone; fetch the store whole with `git oracle sync`")
+            }
             None => error.hint("check the repository with `git fsck`"),
         }
     }

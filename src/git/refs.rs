@@ -1,7 +1,9 @@
 //! Reading refs, always afresh.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gix::bstr::ByteSlice;
 use gix::refs::Target;
 
 use super::{Oid, Repo};
@@ -39,6 +41,33 @@ impl Repo {
             }
         }
         Err(Error::failure(format!("{name} is a loop of symbolic refs")))
+    }
+
+    /// The refs whose names start with `prefix`, by the rest of the name.
+    pub fn refs_under(&self, prefix: &str) -> Result<BTreeMap<String, Oid>> {
+        let references = self.gix.references().context("list the refs")?;
+        let found = references.prefixed(prefix).context("list the refs")?.flatten();
+        let named = |found: gix::Reference| {
+            Some((
+                found.name().as_bstr().to_string().strip_prefix(prefix)?.to_owned(),
+                Oid(found.try_id()?.detach()),
+            ))
+        };
+        Ok(found.filter_map(named).collect())
+    }
+
+    /// What the full ref `name` pointed to before each forced update that its reflog shows.
+    pub fn replaced_by_force(&self, name: &str) -> Vec<Oid> {
+        let log = std::fs::read(self.gix.common_dir().join("logs").join(name)).unwrap_or_default();
+        let forced = log.lines().filter(|line| line.ends_with(b"forced-update"));
+        forced.filter_map(|line| line.split_str(" ").next()?.to_str().ok()?.parse().ok()).collect()
+    }
+
+    pub fn clear_reflog(&self, name: &str) -> Result<()> {
+        if !self.gix.common_dir().join("logs").join(name).exists() {
+            return Ok(());
+        }
+        self.query(&["reflog", "expire", "--expire=all", name], "clear a reflog").map(drop)
     }
 
     /// The commit that a revision such as `main~2` names.

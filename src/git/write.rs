@@ -7,10 +7,11 @@ use std::time::Duration;
 use gix::actor::Signature;
 use gix::objs::tree::{Editor, EntryKind};
 
-use super::{Oid, Repo, binary, lock};
+use super::{Commit, Oid, Repo, binary, lock};
 use crate::error::{Context, Error, Result};
 use crate::text;
 
+const PLACEHOLDER_EMAIL: &str = "git-oracle@localhost";
 const SIGNER_PATIENCE: Duration = Duration::from_secs(10);
 
 /// Whether anyone is there to type a passphrase.
@@ -31,7 +32,7 @@ impl Identity {
     pub fn placeholder() -> Self {
         let signature = Signature {
             name: "git-oracle".into(),
-            email: "git-oracle@localhost".into(),
+            email: PLACEHOLDER_EMAIL.into(),
             time: gix::date::Time::now_utc(),
         };
         Self { author: signature.clone(), committer: signature }
@@ -40,6 +41,10 @@ impl Identity {
     /// `Name <email>`
     pub fn author(&self) -> String {
         text::one_line(&format!("{} <{}>", self.author.name, self.author.email))
+    }
+
+    pub fn name(&self) -> String {
+        self.author.name.to_string()
     }
 
     /// Seconds since 1970. Like git, this honours `GIT_AUTHOR_DATE`.
@@ -65,6 +70,30 @@ impl Repo {
         let (author, committer) = (owned(author)?, owned(committer)?);
         let is_named = !author.name.is_empty() && !committer.name.is_empty();
         Ok(is_named.then_some(Identity { author, committer }))
+    }
+
+    /// `identity` as the committer, with the author of `commit` unless that is only a stand-in.
+    pub fn as_author_of(&self, commit: Oid, identity: Identity) -> Result<Identity> {
+        let (object, attempt) = (self.object(commit)?, format!("read commit {commit}"));
+        let author = object
+            .try_to_commit_ref()
+            .context(&attempt)?
+            .author()
+            .context(&attempt)?
+            .to_owned()
+            .context(&attempt)?;
+        let author = if author.email == PLACEHOLDER_EMAIL {
+            Signature { time: author.time, ..identity.author }
+        } else {
+            author
+        };
+        Ok(Identity { author, ..identity })
+    }
+
+    /// False for a commit that a server may refuse: by a stand-in, or unsigned where signing is on.
+    pub fn is_fit_to_push(&self, commit: &Commit) -> Result<bool> {
+        Ok(!commit.author.contains(PLACEHOLDER_EMAIL)
+            && (commit.is_signed || !self.config_bool("commit.gpgSign")?))
     }
 
     /// Applies `edits` (`None` deletes) to `base`, and returns the new tree once it is on disk.

@@ -44,6 +44,9 @@ impl<'a> Ladder<'a> {
         for rung in rungs.iter().filter(|rung| rung.marker == Marker::Own) {
             globs.extend(rung.snapshot.settings.sources.iter().cloned());
             rung.snapshot.troubles()?.into_iter().for_each(|trouble| warnings.add(trouble));
+            if !rung.snapshot.exists() && stores.own.is_unfetched() {
+                warnings.add(stores.own.absent());
+            }
         }
         globs
             .iter()

@@ -14,7 +14,7 @@ mod stores;
 mod verdict;
 mod weighing;
 
-pub use artifacts::glob;
+pub use artifacts::{covers, glob};
 pub use citation::{Citation, Marker};
 pub use evidence::{Claimed, Reading};
 pub use ground::{Shift, split_ground};
@@ -22,7 +22,7 @@ pub use ladder::Ladder;
 pub use readers::model::ModelReader;
 pub use shortlist::shortlist;
 pub use source::{Candidate, Force, Source};
-pub use stores::{Stores, personal_path};
+pub use stores::{Stores, base_mirror, personal_path};
 pub use verdict::{Quoted, ReadBy, Verdict, Word};
 pub use weighing::{Outcome, Weighed};
 

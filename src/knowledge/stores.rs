@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Marker;
 use crate::error::{Error, Result, Warnings};
 use crate::git::Repo;
+use crate::records::Id;
 use crate::store::Store;
 
 pub struct Stores {
@@ -32,8 +33,7 @@ impl Stores {
             outer.extend(store.map(|store| (marker, store)));
         }
         if let Some(base) = repo.config("oracle.base") {
-            let path =
-                if is_url(&base) { base_mirror(&repo) } else { root.join(expand_home(&base)) };
+            let path = base_mirror(&repo, &base).unwrap_or_else(|| root.join(expand_home(&base)));
             if path.exists() {
                 outer.extend(open(&Marker::Base, &path).map(|store| (Marker::Base, store)));
             } else if is_url(&base) {
@@ -93,7 +93,8 @@ fn is_url(location: &str) -> bool {
     location.split_once(':').is_some_and(|(head, _)| head.len() > 1 && !head.contains(['/', '\\']))
 }
 
-/// Where `sync` keeps a copy of a base store that is given by URL.
-fn base_mirror(repo: &Repo) -> PathBuf {
-    repo.private_folder().join("base.git")
+/// Where `sync` keeps a copy of the base store. `None` if `location` is not a URL.
+pub fn base_mirror(repo: &Repo, location: &str) -> Option<PathBuf> {
+    is_url(location)
+        .then(|| repo.private_folder().join(format!("base-{}.git", Id::derive([location]))))
 }

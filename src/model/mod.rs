@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::git::Repo;
 use crate::text;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -34,8 +35,8 @@ struct Message {
 }
 
 impl Model {
-    /// `config` looks up a git config key.
-    pub fn configured(config: impl Fn(&str) -> Option<String>) -> Result<Option<Self>> {
+    pub fn configured(repo: &Repo) -> Result<Option<Self>> {
+        let config = |key| repo.config(key);
         let name = config("oracle.reader.model");
         let transport = match (config("oracle.reader.command"), config("oracle.reader.url")) {
             _ if std::env::var_os(NESTED).is_some() => return Ok(None),
@@ -55,17 +56,7 @@ impl Model {
             }
             (None, None) => return Ok(None),
         };
-        let timeout = match config("oracle.reader.timeout") {
-            None => DEFAULT_TIMEOUT,
-            Some(seconds) => (seconds
-                .parse()
-                .ok()
-                .filter(|seconds| (0.0..=86_400.0).contains(seconds)))
-            .map(Duration::from_secs_f64)
-            .ok_or_else(|| {
-                Error::usage(format!("oracle.reader.timeout is {seconds}, not a number of seconds"))
-            })?,
-        };
+        let timeout = repo.config_seconds("oracle.reader.timeout")?.unwrap_or(DEFAULT_TIMEOUT);
         Ok(Some(Self { transport, name, timeout }))
     }
 

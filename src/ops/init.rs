@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Oracle, input, no_identity};
+use super::{Oracle, input};
 use crate::error::{Error, Result};
 use crate::git::{Identity, Oid};
 use crate::records::settings::{self, Settings};
@@ -35,7 +35,7 @@ impl Oracle<'_> {
             return Ok(Initialised { branch, created: false, commit });
         }
         let stand_in = || store.repo.remotes().is_empty().then(Identity::placeholder);
-        let identity = store.repo.identity()?.or_else(stand_in).ok_or_else(no_identity)?;
+        let identity = store.repo.identity()?.or_else(stand_in).ok_or_else(Error::no_identity)?;
         let committed = store.transact(&self.cache, &identity, self.attendance, |transaction| {
             if !transaction.snapshot.exists() {
                 lay_out(transaction, review);
@@ -48,6 +48,23 @@ impl Oracle<'_> {
             Ok(())
         })?;
         Ok(Initialised { branch, created: committed.commit.is_some(), commit: committed.commit })
+    }
+
+    /// Puts a workflow on the branch that verifies each pull request. `None` if there is one already.
+    pub fn add_github_workflow(&self) -> Result<Option<Oid>> {
+        const PATH: &str = ".github/workflows/oracle-verify.yml";
+        let committed = self.write(|transaction| {
+            if transaction.snapshot.file(PATH)?.is_none() {
+                let branch = serde_json::Value::from(transaction.snapshot.store.branch.as_str());
+                transaction.put_file(
+                    PATH,
+                    include_str!("github-workflow.yml").replace("[BRANCH]", &format!("[{branch}]")),
+                );
+                transaction.describe("init", "ci", "verify pull requests on GitHub");
+            }
+            Ok(())
+        });
+        Ok(committed?.commit)
     }
 
     pub fn settings(&self) -> Result<Settings> {

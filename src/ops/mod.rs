@@ -18,6 +18,7 @@ mod queue;
 mod record;
 mod show;
 mod status;
+pub mod team;
 mod wait;
 mod written;
 
@@ -55,7 +56,10 @@ pub struct Oracle<'w> {
 impl<'w> Oracle<'w> {
     /// Opens the repository that the current folder is in.
     pub fn open(warnings: &'w Warnings, attendance: Attendance) -> Result<Self> {
-        let repo = Repo::discover()?;
+        Self::of(Repo::discover()?, warnings, attendance)
+    }
+
+    pub fn of(repo: Repo, warnings: &'w Warnings, attendance: Attendance) -> Result<Self> {
         let cache = Cache::in_folder(&repo.private_folder());
         Ok(Self { stores: Stores::open(repo, warnings)?, cache, warnings, attendance })
     }
@@ -65,7 +69,7 @@ impl<'w> Oracle<'w> {
     }
 
     fn model(&self) -> Result<Option<Model>> {
-        Model::configured(|key| self.repo().config(key))
+        Model::configured(self.repo())
     }
 
     /// Reads every source. `work` may be run more than once.
@@ -86,16 +90,10 @@ impl<'w> Oracle<'w> {
     /// Commits something that a person decided, to a store that exists.
     fn write<T>(&self, operation: impl Fn(&mut Transaction) -> Result<T>) -> Result<Committed<T>> {
         let store = self.stores.home()?;
-        let identity = store.repo.identity()?.ok_or_else(no_identity)?;
+        let identity = store.repo.identity()?.ok_or_else(Error::no_identity)?;
         store.transact(&self.cache, &identity, self.attendance, |transaction| {
             transaction.snapshot.require()?;
             operation(transaction)
         })
     }
-}
-
-fn no_identity() -> Error {
-    Error::refused("git does not know who you are, and each change names its author").hint(
-        "run `git config --global user.name <name>` and `git config --global user.email <address>`",
-    )
 }

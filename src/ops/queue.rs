@@ -1,7 +1,7 @@
 //! What an ask leaves behind, in one commit: a pending question, a suggestion, a ledger entry.
 
 use super::ask::Judgement;
-use super::{Oracle, Query, input, ledger, no_identity};
+use super::{Oracle, Query, input, ledger};
 use crate::english;
 use crate::error::{Error, Result};
 use crate::git::{Attendance, Identity};
@@ -153,7 +153,7 @@ impl Oracle<'_> {
 /// A made-up author is harmless only where there is no server to refuse it.
 fn agent_identity(store: &Store) -> Result<Identity> {
     let stand_in = || store.repo.remotes().is_empty().then(Identity::placeholder);
-    store.repo.identity()?.or_else(stand_in).ok_or_else(no_identity)
+    store.repo.identity()?.or_else(stand_in).ok_or_else(Error::no_identity)
 }
 
 /// The entry that already puts this question before a person.

@@ -1,14 +1,16 @@
-//! Waiting for a person. It only reads, so a timeout leaves the question as it was.
+//! Waiting for a person. A timeout leaves the question as it was.
 
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
 use super::Oracle;
+use super::team::Request;
 use crate::error::Result;
 use crate::records::{Authority, Standing};
 use crate::store::{Entry, Snapshot, State};
 
+const SYNC_INTERVAL: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone, Serialize)]
@@ -34,8 +36,9 @@ pub enum Resolution {
 }
 
 impl Oracle<'_> {
-    pub fn wait(&self, name: &str, timeout: Option<Duration>) -> Result<Resolved> {
+    pub fn wait(&self, name: &str, timeout: Option<Duration>, syncs: bool) -> Result<Resolved> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        let mut next_sync = syncs.then(|| self.sync_while_waiting(deadline));
         // By its id from here on, since another clone's question may come to share the name.
         let (id, label) = self.read_store(|snapshot| {
             let decision = snapshot.resolve(name)?.decision;
@@ -52,7 +55,22 @@ impl Oracle<'_> {
                 return Ok(resolved);
             }
             std::thread::sleep(left.min(POLL));
+            if next_sync.is_some_and(|next| next <= Instant::now()) {
+                next_sync = Some(self.sync_while_waiting(deadline));
+            }
         }
+    }
+
+    /// Returns when to sync next. A remote that is down is no reason to stop waiting.
+    fn sync_while_waiting(&self, deadline: Option<Instant>) -> Instant {
+        let patience = deadline
+            .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SYNC_INTERVAL));
+        if let Err(error) =
+            self.sync(&Request { is_unattended: true, patience, ..Request::default() })
+        {
+            self.warnings.add(error);
+        }
+        Instant::now() + SYNC_INTERVAL
     }
 }
 

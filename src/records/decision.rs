@@ -58,6 +58,8 @@ pub enum Note {
     /// A source that disagreed with another when the question was queued.
     Conflict,
     Suggested,
+    /// The decision that took over the answers of this duplicate, which is retired.
+    FoldedInto,
 }
 
 /// A possible answer that nobody has confirmed. It is never evidence.
@@ -106,6 +108,33 @@ impl Decision {
         }
         self.drop_what_an_answer_beats();
         self
+    }
+
+    /// Makes in this copy the change that turned `before` into `after` in another. Unlike the join
+    /// it brings nothing that the change left alone, and it can remove a note.
+    #[must_use]
+    pub fn with_changes(mut self, before: &Self, after: &Self) -> Self {
+        let mut added = after.clone();
+        added.versions.retain(|id, version| before.versions.get(id) != Some(version));
+        added.notes.retain(|note| !before.notes.contains(note));
+        added.names.retain(|name| !before.names.contains(name));
+        added.closure = added.closure.filter(|closure| Some(closure) != before.closure.as_ref());
+        added.is_page &= !(self.versions.is_empty() && added.versions.is_empty());
+        added.question = None;
+        if self.question == before.question {
+            self.question.clone_from(&after.question);
+        }
+        self.notes.retain(|note| after.notes.contains(note) || !before.notes.contains(note));
+        self.join(&added)
+    }
+
+    /// The decision that it was found to be a duplicate of.
+    pub fn folded_into(&self) -> Option<Id> {
+        match self.standing() {
+            Standing::Discarded(closure) => closure.folded_into.clone(),
+            Standing::Retired(_) => self.notes(Note::FoldedInto).find_map(Id::parse),
+            _ => None,
+        }
     }
 
     pub fn add(&mut self, version: Version) -> Id {
@@ -222,7 +251,8 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 7] = [
+    pub(super) const ALL: [Self; 8] = [
+        Self::FoldedInto,
         Self::AlsoAsked,
         Self::NotFor,
         Self::About,
@@ -241,6 +271,7 @@ impl Note {
             Self::SeeAlso => "See also",
             Self::Suggested => "Suggested",
             Self::Conflict => "Conflict",
+            Self::FoldedInto => "Duplicate of",
         }
     }
 }

@@ -48,6 +48,20 @@ impl Settings {
         Ok(settings)
     }
 
+    /// Makes in these settings the change that turned `before` into `after`.
+    #[must_use]
+    pub fn with_changes(mut self, before: &Self, after: &Self) -> Self {
+        if before.review != after.review {
+            self.review = after.review;
+        }
+        self.sources.retain(|glob| after.sources.contains(glob) || !before.sources.contains(glob));
+        self.sources
+            .extend(after.sources.iter().filter(|glob| !before.sources.contains(glob)).cloned());
+        self.sources.sort();
+        self.sources.dedup();
+        self
+    }
+
     /// Writes these settings into the file's `previous` text, keeping comments and unknown keys.
     pub fn render(&self, previous: &str) -> String {
         let mut document = document(previous).unwrap_or_default();

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::replay::{self, Item};
-use super::{Store, belief};
+use super::{Store, Tips, belief};
 use crate::cache::{Db, to_json};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
@@ -39,6 +39,7 @@ pub(super) const BREACHED_UPSTREAM: &str = "!upstream";
 struct Inputs {
     local: Option<Oid>,
     upstream: Option<Oid>,
+    proposals: Vec<Oid>,
     shallow: Vec<Oid>,
 }
 
@@ -53,7 +54,9 @@ pub(super) struct Shape {
     pub fork: i64,
     /// The number of upstream's commits beyond the fork, and the keys that they change.
     pub behind: usize,
-    upstream_keys: BTreeSet<String>,
+    pub upstream_keys: BTreeSet<String>,
+    /// The questions that are pending on unmerged proposals.
+    proposed_keys: BTreeSet<String>,
 }
 
 pub(super) struct Catalog<'a> {
@@ -62,11 +65,13 @@ pub(super) struct Catalog<'a> {
 }
 
 impl Catalog<'_> {
-    pub fn refresh(&self, local: Option<Oid>, upstream: Option<Oid>) -> Result<Shape> {
+    pub fn refresh(&self, tips: &Tips) -> Result<Shape> {
         self.db.define("catalog", SCHEMA)?;
         let subject = format!("shape of {}", self.store.key);
         let shape = || Ok(self.db.note::<Shape>(&subject)?.unwrap_or_default());
-        let inputs = Inputs { local, upstream, shallow: self.store.repo.shallow_boundary()? };
+        let Tips { local, upstream, proposals, .. } = tips.clone();
+        let inputs =
+            Inputs { local, upstream, proposals, shallow: self.store.repo.shallow_boundary()? };
         self.db.refresh(&format!("tips of {}", self.store.key), &inputs, |previous| {
             let mut dirty = BTreeSet::new();
             if previous.is_some_and(|previous| previous.shallow != inputs.shallow) {
@@ -104,7 +109,15 @@ impl Catalog<'_> {
             tree = Some(commit.tree);
         }
 
+        let mut proposed = BTreeMap::new();
+        for &proposal in &inputs.proposals {
+            // Anyone can push a proposal, and a broken one must not stop a read.
+            proposed
+                .extend(replay::questions_on(repo, inputs.upstream, proposal).unwrap_or_default());
+        }
+
         let shape = Shape {
+            proposed_keys: proposed.keys().cloned().collect(),
             revision: old.revision + 1,
             length,
             fork,
@@ -113,8 +126,12 @@ impl Catalog<'_> {
         };
         dirty.extend(self.keys_changed(old.fork.min(fork), old.fork.max(fork))?);
         dirty.extend(old.upstream_keys.into_iter().chain(upstream.keys().cloned()));
+        dirty.extend(old.proposed_keys.into_iter().chain(proposed.keys().cloned()));
         for key in dirty {
-            let item = self.join(&key, &shape, upstream.remove(&key))?;
+            let item = match self.join(&key, &shape, upstream.remove(&key))? {
+                Item::Nothing => proposed.remove(&key).unwrap_or(Item::Nothing),
+                item => item,
+            };
             self.publish(&key, &item, shape.revision)?;
         }
         Ok(shape)

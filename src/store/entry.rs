@@ -111,6 +111,13 @@ impl State {
     }
 }
 
+impl Breach {
+    pub fn act(&self) -> &Act {
+        let (Self::Edited(act) | Self::Removed(act)) = self;
+        act
+    }
+}
+
 impl From<&Commit> for Act {
     fn from(commit: &Commit) -> Self {
         Self { commit: commit.id, author: commit.author.clone(), time: commit.time }

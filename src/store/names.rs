@@ -40,9 +40,7 @@ impl Snapshot<'_> {
     pub fn unfolded(&self, mut entry: Entry) -> Result<Entry> {
         // Files written by hand could fold in a circle.
         for _ in 0..8 {
-            let target =
-                entry.decision.closure.as_ref().and_then(|closure| closure.folded_into.as_ref());
-            match target.map(|id| self.get(id)).transpose()?.flatten() {
+            match entry.decision.folded_into().map(|id| self.get(&id)).transpose()?.flatten() {
                 Some(target) => entry = target,
                 None => break,
             }

@@ -84,6 +84,39 @@ pub(super) fn step(
     Ok(items)
 }
 
+/// The questions that a proposal adds and leaves pending. They have no file on any tip that is read.
+pub(super) fn questions_on(
+    repo: &Repo,
+    upstream: Option<Oid>,
+    proposal: Oid,
+) -> Result<BTreeMap<String, Item>> {
+    let Some(base) =
+        upstream.map(|upstream| repo.merge_base(upstream, proposal)).transpose()?.flatten()
+    else {
+        return Ok(BTreeMap::new());
+    };
+    let (commit, mut questions) = (repo.commit(proposal)?, BTreeMap::new());
+    for Change { path, old, new } in repo.diff(Some(repo.commit(base)?.tree), Some(commit.tree))? {
+        let Some(blob) = new.filter(|_| old.is_none() && Folder::of(&path) == Some(Folder::Queue))
+        else {
+            continue;
+        };
+        let Some(file) = read(repo, &path, blob)?.ok().filter(|file| file.versions.is_empty())
+        else {
+            continue;
+        };
+        if let Some(entry) =
+            belief::after_commit(None, &[Seen { path, blob, file }], &Act::from(&commit))
+        {
+            questions.insert(
+                entry.decision.id.to_string(),
+                Item::Decision(Box::new(Entry { files: BTreeMap::new(), ..entry })),
+            );
+        }
+    }
+    Ok(questions)
+}
+
 /// A ledger entry is never edited, so the first text under its path is the one that is believed.
 fn consultation(repo: &Repo, change: &Change, before: Item) -> Result<Item> {
     let Some(blob) = change.new else { return Ok(Item::Nothing) };

@@ -9,14 +9,13 @@ use crate::git::Oid;
 use crate::records::settings::{self, Settings};
 use crate::records::{Id, Question};
 
-const ACCEPT_HINT: &str = "if that was deliberate, run `git oracle sync --accept-rewrite`";
-
 pub struct Snapshot<'a> {
     pub store: &'a Store,
     pub tips: Tips,
     pub settings: Settings,
     /// Whether versions bind only once upstream has them.
     pub is_under_review: bool,
+
     settings_problem: Option<Malformed>,
     pub(super) db: &'a Db<'a>,
     pub(super) shape: Shape,
@@ -29,7 +28,7 @@ impl<'a> Snapshot<'a> {
         let upstream = tips.upstream.map(|tip| read_settings(store, tip)).transpose()?;
 
         let catalog = Catalog { store, db };
-        let shape = catalog.refresh(tips.local, tips.upstream)?;
+        let shape = catalog.refresh(&tips)?;
         let wants_review = |read: &Option<SettingsFile>| {
             read.as_ref().is_some_and(|file| file.parsed.as_ref().is_ok_and(|s| s.review))
         };
@@ -77,10 +76,20 @@ impl<'a> Snapshot<'a> {
 
     /// A file that is not a decision, as text.
     pub fn file(&self, path: &str) -> Result<Option<String>> {
-        let Some(tip) = self.tip() else { return Ok(None) };
+        let text = self.blob_at(path)?.map(|blob| self.store.repo.text(blob));
+        Ok(text.transpose()?.and_then(Result::ok))
+    }
+
+    pub(super) fn blob_at(&self, path: &str) -> Result<Option<Oid>> {
         let repo = &self.store.repo;
-        let blob = repo.find(repo.commit(tip)?.tree, path)?;
-        Ok(blob.map(|blob| repo.text(blob)).transpose()?.and_then(Result::ok))
+        self.tip().map_or(Ok(None), |tip| repo.find(repo.commit(tip)?.tree, path))
+    }
+
+    /// What the local branch alone supports.
+    pub fn on_local_branch(&self, id: &Id) -> Result<Option<Entry>> {
+        Ok(Catalog { store: self.store, db: self.db }
+            .belief(id.as_str(), self.shape.length)?
+            .into_entry())
     }
 
     pub fn get(&self, id: &Id) -> Result<Option<Entry>> {
@@ -121,12 +130,12 @@ impl<'a> Snapshot<'a> {
         }
         if self.tips.rewritten.is_some() {
             let message = format!("{upstream} was rewritten; reading it as it was before");
-            troubles.push(Error::failure(message).hint(ACCEPT_HINT));
+            troubles.push(Error::rewritten(message));
         }
         for entry in self.breached_upstream()? {
             let (name, breach) = (self.label(&entry.decision)?, entry.upstream_breach);
             let message = |breach| format!("keeping q-{name} as it was: on {upstream}, {breach}");
-            troubles.extend(breach.map(|breach| Error::failure(message(breach)).hint(ACCEPT_HINT)));
+            troubles.extend(breach.map(|breach| Error::rewritten(message(breach))));
         }
         Ok(troubles)
     }
@@ -173,6 +182,13 @@ impl<'a> Snapshot<'a> {
         let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
                    WHERE store = ? AND handle = ? AND state != ? ORDER BY key";
         self.db.all_json(sql, (self.store.key(), handle, catalog::MALFORMED))
+    }
+}
+
+impl Store {
+    /// Whether the settings at `tip` ask for changes to come as proposals.
+    pub fn wants_review(&self, tip: Oid) -> Result<bool> {
+        Ok(read_settings(self, tip)?.parsed.is_ok_and(|settings| settings.review))
     }
 }
 

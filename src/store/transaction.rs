@@ -51,7 +51,7 @@ impl Store {
         for _ in 0..ATTEMPTS {
             let tips = self.tips()?;
             let (value, staged, accepted) = cache.with(|db| {
-                let (snapshot, accepted) = self.snapshot_for_writing(db, tips)?;
+                let (snapshot, accepted) = self.snapshot_for_writing(db, &tips)?;
                 let mut transaction = Transaction::new(&snapshot, identity);
                 let value = operation(&mut transaction)?;
                 Ok((value, transaction.finish()?, accepted))
@@ -84,14 +84,14 @@ impl Store {
     fn snapshot_for_writing<'a>(
         &'a self,
         db: &'a Db,
-        tips: Tips,
+        tips: &Tips,
     ) -> Result<(Snapshot<'a>, Option<Oid>)> {
-        let snapshot = Snapshot::at(self, db, tips)?;
+        let snapshot = Snapshot::at(self, db, tips.clone())?;
         if !snapshot.breached_upstream()?.is_empty() {
             return Ok((snapshot, None));
         }
         if let (0, 1..) = snapshot.ahead_and_behind() {
-            let caught_up = Tips { local: tips.upstream, ..tips };
+            let caught_up = Tips { local: tips.upstream, ..tips.clone() };
             return Ok((Snapshot::at(self, db, caught_up)?, tips.upstream));
         }
         Ok((snapshot, tips.upstream))
@@ -104,19 +104,17 @@ impl Store {
         Ok((Some(tree) != base).then_some(tree))
     }
 
-    /// Records an upstream tip, so that a later rewrite of it shows.
-    pub(super) fn accept(&self, lock: &WriteLock, tip: Option<Oid>) -> Result<()> {
-        let (Some(remote), Some(tip)) = (&self.remote, tip) else { return Ok(()) };
-        let name = self.accepted_ref(remote);
-        let old = self.repo.read_ref(&name)?;
-        if old != Some(tip) {
-            lock.swap_ref(&name, old, tip)?;
+    /// Moves the local branch to a tip that was built for it. False if it was not at `old`.
+    pub fn advance(&self, lock: &WriteLock, old: Option<Oid>, new: Oid) -> Result<bool> {
+        if old == Some(new) {
+            return Ok(true);
         }
-        Ok(())
+        self.refuse_if_checked_out()?;
+        lock.swap_ref(&self.local_ref(), old, new)
     }
 
     /// That work tree would show our commit as staged deletions, and its next commit would undo it.
-    pub(super) fn refuse_if_checked_out(&self) -> Result<()> {
+    fn refuse_if_checked_out(&self) -> Result<()> {
         let Some(path) = self.repo.checkout_of(&self.local_ref())? else { return Ok(()) };
         Err(Error::refused(format!("{} is checked out at {}", self.branch, path.display()))
             .hint("switch that work tree to another branch, then try again"))
@@ -132,6 +130,10 @@ impl<'a> Transaction<'a> {
     /// Sets the commit's subject. It has no body, so no text can become a trailer.
     pub fn describe(&mut self, operation: &str, target: &str, reason: &str) {
         self.subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
+    }
+
+    pub(super) fn set_subject(&mut self, subject: &str) {
+        subject.clone_into(&mut self.subject);
     }
 
     pub fn is_described(&self) -> bool {
@@ -158,6 +160,10 @@ impl<'a> Transaction<'a> {
     /// Stages a file that is not a decision.
     pub fn put_file(&mut self, path: &str, content: impl Into<Vec<u8>>) {
         self.files.insert(path.to_owned(), Some(content.into()));
+    }
+
+    pub(super) fn remove_file(&mut self, path: &str) {
+        self.files.insert(path.to_owned(), None);
     }
 
     /// `wanted`, or the nearest name that has never meant anything.

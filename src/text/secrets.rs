@@ -76,6 +76,14 @@ pub fn find(text: &str) -> Option<&'static str> {
     matches(text).first().map(|(_, name)| *name)
 }
 
+/// The same, of those that `earlier` did not hold already.
+pub fn find_new(text: &str, earlier: &str) -> Option<&'static str> {
+    matches(text)
+        .into_iter()
+        .find(|(range, _)| !earlier.contains(&text[range.clone()]))
+        .map(|(_, name)| name)
+}
+
 pub fn mask(text: &str) -> String {
     let (mut masked, mut done) = (String::new(), 0);
     for (range, _) in matches(text) {

@@ -95,6 +95,19 @@ impl Repo {
         origin
     }
 
+    /// This repository as `origin`'s first clone, then a second clone by another person, and `origin`.
+    pub fn team(self) -> (Self, Self, Self) {
+        let origin = self.beside("origin.git");
+        origin.git("init -q --bare");
+        self.git(&format!("remote add origin {}", quoted(&origin.url())));
+        self.git("push -q origin main");
+        self.ok("sync");
+        let second = origin.clone_as("second", "");
+        second.git("config user.name 'Second Tester'");
+        second.git("config user.email second@example.invalid");
+        (self, second, origin)
+    }
+
     pub fn clone_as(&self, name: &str, flags: &str) -> Self {
         let clone = self.beside(name);
         clone.git(&format!("clone -q {flags} {} .", quoted(&self.url())));
@@ -223,6 +236,31 @@ impl Repo {
         self.git(&format!("rev-parse {BRANCH}"))
     }
 
+    pub fn tree(&self) -> String {
+        self.git(&format!("rev-parse {BRANCH}^{{tree}}"))
+    }
+
+    /// Copied by another process, so that no thread of this one holds it open when it is run.
+    pub fn write_script(&self, path: &str, content: &str) {
+        self.write(&format!("{path}.txt"), content);
+        Run::of(self.command("sh").args([
+            "-c",
+            r#"cp "$0.txt" "$0" && chmod +x "$0" && rm "$0.txt""#,
+            path,
+        ]))
+        .exits(0);
+    }
+
+    pub fn sign_commits(&self) {
+        let signature = r"-----BEGIN PGP SIGNATURE-----\n\nmark\n-----END PGP SIGNATURE-----\n";
+        self.write_script(".git/signer", &format!("#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\nprintf -- '{signature}'\n"));
+        self.git(&format!(
+            "config gpg.program {}",
+            quoted(&self.path.join(".git/signer").to_string_lossy())
+        ));
+        self.git("config commit.gpgSign true");
+    }
+
     pub fn commits(&self) -> usize {
         self.git(&format!("rev-list --count {BRANCH}")).parse().unwrap()
     }
@@ -316,6 +354,17 @@ pub fn copy_folder(from: &Path, to: &Path) {
             fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
         }
     }
+}
+
+/// Syncs each in turn, and then again, after which all must hold the same.
+#[track_caller]
+pub fn converge(clones: &[&Repo]) {
+    clones.iter().chain(clones).for_each(|clone| drop(clone.ok("sync")));
+    for clone in clones {
+        assert_eq!(clone.tip(), clones[0].tip());
+    }
+    assert_eq!(clones[0].git(&format!("rev-list --merges {BRANCH}")), "");
+    clones[0].ok("verify");
 }
 
 /// Runs `work` for each of `0..count` at once.

@@ -30,16 +30,7 @@ fn with_no_identity_a_question_is_queued_only_where_nothing_will_be_pushed() {
 #[cfg(unix)]
 #[test]
 fn commits_are_signed_where_signing_is_on_and_a_failed_signature_writes_nothing() {
-    use std::os::unix::fs::PermissionsExt;
-
     let repo = Repo::with_question();
-    let signer = repo.path.join("signer");
-    let script = "#!/bin/sh\ncat >/dev/null\nprintf '\\n[GNUPG:] SIG_CREATED \\n' >&2\n\
-                  printf -- '-----BEGIN PGP SIGNATURE-----\\n\\nmark\\n-----END PGP SIGNATURE-----\\n'\n";
-    repo.write("signer.txt", script);
-    // Copied by another process, so that no thread of this one holds it open when it is run.
-    Run::of(repo.command("cp").args(["signer.txt", "signer"])).exits(0);
-    std::fs::set_permissions(&signer, PermissionsExt::from_mode(0o755)).unwrap();
     repo.git("config commit.gpgSign true");
 
     repo.git("config gpg.program false");
@@ -47,7 +38,7 @@ fn commits_are_signed_where_signing_is_on_and_a_failed_signature_writes_nothing(
     repo.run("ask 'Which font?'").exits(0).prints("Queued: none");
     assert_eq!(repo.commits(), 2);
 
-    repo.git(&format!("config gpg.program {}", quoted(&signer.to_string_lossy())));
+    repo.sign_commits();
     repo.ok("answer retention '30 days'");
     assert_has(
         &repo.git(&format!("cat-file commit {BRANCH}")),

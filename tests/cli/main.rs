@@ -11,11 +11,18 @@ mod durability;
 mod evidence;
 mod fixtures;
 mod harness;
+#[cfg(unix)]
+mod hooks;
 mod identity;
 mod ledgers;
 mod model;
 mod odd_repositories;
+mod review;
+mod rewrites;
+mod simulation;
 mod stores;
+mod sync;
 mod teach;
 mod tutorial;
+mod verify;
 mod write_once;

@@ -1,0 +1,216 @@
+//! `hook`, which git's hooks call, and `setup`, which installs them.
+//!
+//! A hook exits 1 only to refuse on purpose. Trouble of the oracle's own never stops work on the code.
+
+use std::io::{self, IsTerminal};
+use std::process::Stdio;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+
+use super::console::{Console, Exit, indented};
+use super::team::verdict_on;
+use crate::error::{Context, Result};
+use crate::git::{Attendance, Repo};
+use crate::ops::Oracle;
+use crate::ops::team::{HookChange, HookOutcome, RefUpdate, Reminder, start_in_background};
+use crate::text::{self, count};
+
+const SHOWN: usize = 3;
+const LINE_WIDTH: usize = 78;
+/// The longest that a commit or a push waits for the oracle. What is left goes on behind it.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Args)]
+pub struct Hook {
+    name: HookName,
+    /// What git passes to the hook
+    #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    arguments: Vec<std::ffi::OsString>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+#[expect(clippy::enum_variant_names, reason = "git names them")]
+enum HookName {
+    /// Show pending questions
+    PreCommit,
+    /// Verify the knowledge branch, and sync if oracle.autoSync is set
+    PrePush,
+    /// Verify the knowledge branch, on a server
+    PreReceive,
+}
+
+impl Hook {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let exit = match self.name {
+            HookName::PreCommit => Ok(pre_commit(console).unwrap_or(Exit::Yes)),
+            HookName::PrePush => pre_push(console),
+            HookName::PreReceive => pre_receive(console),
+        };
+        // These are for `git oracle status` to tell, not for every commit.
+        console.warnings.take();
+        exit
+    }
+}
+
+fn pre_commit(console: &Console) -> Result<Exit> {
+    thread::spawn(|| {
+        thread::sleep(PATIENCE);
+        // A large store is being read for the first time, and will be ready for the next commit.
+        let _ = start_in_background("pending", Stdio::null());
+        std::process::exit(0);
+    });
+    let reminder = Oracle::open(&console.warnings, Attendance::Nobody)?.reminder()?;
+    reminder_lines(&reminder).iter().for_each(|line| console.note(line));
+    Ok(if reminder.blocks() { Exit::No } else { Exit::Yes })
+}
+
+fn reminder_lines(reminder: &Reminder) -> Vec<String> {
+    let Reminder { waiting, about_staged, unsynced, .. } = reminder;
+    let mut lines = Vec::new();
+    if let Some(first) = waiting.first() {
+        let staged = if *about_staged > 0 {
+            format!(", {about_staged} about what you are committing")
+        } else {
+            String::new()
+        };
+        lines.push(format!("git oracle: {} pending{staged}", count(waiting.len(), "question")));
+        for one in waiting.iter().take(SHOWN) {
+            let width = LINE_WIDTH.saturating_sub(one.name.len() + 4).max(LINE_WIDTH / 2);
+            lines.push(format!(
+                "  {}  {}",
+                one.name,
+                text::abridge(one.question.as_deref().unwrap_or_default(), width)
+            ));
+        }
+        let direct = if first.is_decided {
+            String::new()
+        } else {
+            format!(", or `git oracle answer {} <text>`", first.name)
+        };
+        lines.push(format!("  Run `git oracle inbox`{direct}"));
+    }
+    lines.extend((*unsynced > 0).then(|| {
+        format!("git oracle: {} not synced; run `git oracle sync`", count(*unsynced, "change"))
+    }));
+    lines.extend(reminder.blocks().then(|| {
+        "git oracle: oracle.hook.strict stops this commit; answer first, or use --no-verify"
+            .to_owned()
+    }));
+    lines
+}
+
+fn pre_push(console: &Console) -> Result<Exit> {
+    let Ok(oracle) = Oracle::open(&console.warnings, Attendance::Nobody) else {
+        return Ok(Exit::Yes);
+    };
+    let mut updates = read_updates(|fields| match fields {
+        [_, new, name, old] => Some(RefUpdate::new(name, old, new)),
+        _ => None,
+    })?;
+    // The pre-commit framework keeps stdin to itself, and tells of one ref in the environment.
+    if let (true, Ok(name)) = (updates.is_empty(), std::env::var("PRE_COMMIT_REMOTE_BRANCH")) {
+        let variable = |name| std::env::var(name).unwrap_or_default();
+        updates.push(oracle.update_between(
+            &name,
+            &variable("PRE_COMMIT_FROM_REF"),
+            &variable("PRE_COMMIT_LOCAL_BRANCH"),
+        ));
+    }
+    if updates.iter().any(|update| oracle.is_about_store(update)) {
+        return check(console, &oracle, &updates);
+    }
+    if let Ok(Some((mut sync, log))) = oracle.start_auto_sync() {
+        let deadline = Instant::now() + PATIENCE;
+        while sync.try_wait().is_ok_and(|status| status.is_none()) && Instant::now() < deadline {
+            thread::sleep(Duration::from_millis(10));
+        }
+        let complaints = std::fs::read_to_string(log).unwrap_or_default();
+        complaints
+            .lines()
+            .take(SHOWN)
+            .for_each(|line| console.note(&format!("git oracle sync: {line}")));
+    }
+    Ok(Exit::Yes)
+}
+
+fn pre_receive(console: &Console) -> Result<Exit> {
+    let updates = read_updates(|fields| match fields {
+        [old, new, name] => Some(RefUpdate::new(name, old, new)),
+        _ => None,
+    })?;
+    let mut repo = Repo::discover()?;
+    let _quarantine = repo.see_quarantine()?;
+    check(console, &Oracle::of(repo, &console.warnings, Attendance::Nobody)?, &updates)
+}
+
+fn check(console: &Console, oracle: &Oracle, updates: &[RefUpdate]) -> Result<Exit> {
+    let verified = oracle.check_push(updates)?;
+    verified
+        .faults
+        .iter()
+        .for_each(|fault| console.note(&text::one_line(&format!("git oracle: {fault}"))));
+    Ok(verdict_on(console, &verified))
+}
+
+fn read_updates(parse: impl Fn(&[&str]) -> Option<RefUpdate>) -> Result<Vec<RefUpdate>> {
+    let mut input = Vec::new();
+    if !io::stdin().is_terminal() {
+        io::Read::read_to_end(&mut io::stdin(), &mut input)
+            .context("read the refs that are pushed")?;
+    }
+    Ok(String::from_utf8_lossy(&input)
+        .lines()
+        .filter_map(|line| parse(&line.split_whitespace().collect::<Vec<_>>()))
+        .collect())
+}
+
+#[derive(Args)]
+pub struct Setup {
+    target: Target,
+    /// Take it out again, leaving the files as they were
+    #[arg(long)]
+    remove: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// The pre-commit and pre-push hooks, or pre-receive in a bare repository
+    Git,
+}
+
+impl Setup {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let changes = match self.target {
+            Target::Git => console.open()?.set_up_git(self.remove, self.dry_run)?,
+        };
+        console.emit(&changes[..], |changes| {
+            changes.iter().flat_map(|change| self.change_lines(change)).collect()
+        })
+    }
+
+    fn change_lines(
+        &self,
+        HookChange { hook, path, outcome, snippet }: &HookChange,
+    ) -> Vec<String> {
+        let path = path.display();
+        let line = match (outcome, self.dry_run) {
+            (HookOutcome::Installed, false) => format!("Installed in {path}"),
+            (HookOutcome::Installed, true) => format!("Would install in {path}"),
+            (HookOutcome::Removed, false) => format!("Removed from {path}"),
+            (HookOutcome::Removed, true) => format!("Would remove from {path}"),
+            (HookOutcome::Unchanged, _) => format!("Unchanged: {path}"),
+            (HookOutcome::Manual, _) => format!(
+                "The {hook} hook is managed elsewhere, and will not run the oracle until you add this to {path}:"
+            ),
+        };
+        let snippet = snippet.iter().flat_map(|snippet| {
+            [vec![String::new()], indented("", snippet), vec![String::new()]].concat()
+        });
+        std::iter::once(line).chain(snippet).collect()
+    }
+}

@@ -1,0 +1,28 @@
+//! `--sync`: a write between two syncs.
+
+use super::console::{Console, Exit};
+use super::team::synced_lines;
+use crate::error::Result;
+use crate::ops::team::{Errand, Request};
+
+/// The sync before shows the write what the team has decided meanwhile. The one after delivers it.
+///
+/// An ask never prompts, and ends in its verdict whatever becomes of the syncs.
+pub fn around(
+    console: &Console,
+    is_ask: bool,
+    write: impl FnOnce() -> Result<Exit>,
+) -> Result<Exit> {
+    let sync = |errand| {
+        console.open()?.sync(&Request { errand, is_unattended: is_ask, ..Request::default() })
+    };
+    // If this fails, so does the next, which reports it.
+    let _ = sync(Errand::Receive);
+    let exit = write()?;
+    match sync(Errand::Sync) {
+        Ok(synced) => synced_lines(&synced).iter().for_each(|line| console.note(line)),
+        Err(error) if is_ask => console.warnings.add(error),
+        Err(error) => return Err(error.so("it is committed here")),
+    }
+    Ok(exit)
+}

@@ -1,0 +1,203 @@
+//! `sync`, `propose`, `diff` and `verify`.
+
+use clap::{Args, ValueEnum};
+
+use super::console::{Console, Exit, field};
+use crate::error::Result;
+use crate::ops::team::{
+    self, Changed, Errand, OnRewrite, Proposed, Request, Span, Synced, Verified,
+};
+use crate::text::{count, one_line};
+
+#[derive(Args)]
+pub struct Sync {
+    /// The remote to read and write [default: the one that has the store]
+    remote: Option<String>,
+    /// Take a rewritten remote as it is, and drop here what it removed
+    #[arg(long)]
+    accept_rewrite: bool,
+    /// Put back what a rewritten remote lost
+    #[arg(long, conflicts_with = "accept_rewrite")]
+    restore: bool,
+}
+
+impl Sync {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let on_rewrite = match (self.accept_rewrite, self.restore) {
+            (true, _) => OnRewrite::Accept,
+            (_, true) => OnRewrite::Restore,
+            _ => OnRewrite::Refuse,
+        };
+        let synced = console.open()?.sync(&Request {
+            remote: self.remote.clone(),
+            on_rewrite,
+            ..Request::default()
+        })?;
+        console.emit(&synced, synced_lines)
+    }
+}
+
+#[derive(Args)]
+pub struct Propose {
+    /// Pushed as oracle-proposal/<NAME> [default: your own name]
+    name: Option<String>,
+    /// Only this decision (repeatable)
+    #[arg(long, value_name = "SLUG")]
+    only: Vec<String>,
+    /// Drop its commits, from the proposal and from this clone
+    #[arg(long)]
+    withdraw: bool,
+}
+
+impl Propose {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let (name, only) = (self.name.clone(), self.only.clone());
+        let errand = if self.withdraw {
+            Errand::Withdraw { name, only }
+        } else {
+            Errand::Propose { name, only }
+        };
+        let synced = console.open()?.sync(&Request { errand, ..Request::default() })?;
+        console.emit(&synced, |synced| {
+            let mut lines: Vec<String> = synced
+                .withdrawn
+                .iter()
+                .filter_map(|subject| field("Withdrew", Some(subject)))
+                .collect();
+            if let Some(proposed) = &synced.proposal {
+                lines.push(proposed_line(proposed));
+                lines.extend(pull_request_lines(proposed).into_iter().filter(|_| !self.withdraw));
+            }
+            lines
+        })
+    }
+}
+
+pub fn synced_lines(synced: &Synced) -> Vec<String> {
+    let Synced { remote, received, sent, .. } = synced;
+    let mut lines = vec![match (received, sent) {
+        (0, 0) if synced.proposal.is_some() || !synced.held.is_empty() => {
+            format!("Nothing new on {remote}")
+        }
+        (0, 0) => format!("Up to date with {remote}"),
+        _ => {
+            format!("Synced with {remote}: received {} and sent {sent}", count(*received, "commit"))
+        }
+    }];
+    if let Some(proposed) = &synced.proposal {
+        lines.push(proposed_line(proposed));
+        lines.extend(pull_request_lines(proposed).into_iter().filter(|_| proposed.needs_review));
+    }
+    for held in &synced.held {
+        let (name, commits) = (&held.name, count(held.commits, "commit"));
+        lines.push(match held.closed {
+            true => format!("Not delivered: {commits} of a proposal that was closed; run `git oracle propose {name}`, or add --withdraw"),
+            false => format!("Not merged yet: {commits} of the proposal {name}; `git oracle propose {name}` updates it"),
+        });
+    }
+    let waiting = [(synced.conflicts, "conflict"), (synced.pending, "question")];
+    let waiting: Vec<String> = waiting
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, noun)| count(number, noun))
+        .collect();
+    lines.extend(
+        (!waiting.is_empty())
+            .then(|| format!("Pending: {}; run `git oracle inbox`", waiting.join(" and "))),
+    );
+    lines
+}
+
+fn proposed_line(Proposed { commits, branch, remote, .. }: &Proposed) -> String {
+    format!("Proposed {} on {remote} as {branch}", count(*commits, "commit"))
+}
+
+fn pull_request_lines(Proposed { url, branch, base, .. }: &Proposed) -> Vec<String> {
+    match url {
+        Some(url) => vec!["Open a pull request:".to_owned(), format!("  {url}")],
+        None => vec![format!(
+            "Open a pull request from {branch} into {base}; `git oracle diff --format markdown` describes it"
+        )],
+    }
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// Such as `origin/oracle-knowledge..origin/oracle-proposal/<name>` [default: what the team's branch lacks]
+    range: Option<String>,
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    /// For a terminal, marked as `git diff --word-diff` is
+    Text,
+    /// For a pull request
+    Markdown,
+}
+
+impl Diff {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        console.emit(&console.open()?.diff(self.range.as_deref())?, |diff: &team::Diff| match self
+            .format
+        {
+            Format::Markdown => diff.markdown().lines().map(str::to_owned).collect(),
+            Format::Text => {
+                let files =
+                    diff.files.iter().map(|path| vec![format!("Changed {}", one_line(path))]);
+                diff.decisions
+                    .iter()
+                    .map(changed_lines)
+                    .chain(files)
+                    .collect::<Vec<_>>()
+                    .join(&String::new())
+            }
+        })
+    }
+}
+
+fn changed_lines(changed: &Changed) -> Vec<String> {
+    let marked = |span| match span {
+        Span::Same(text) => text,
+        Span::Removed(text) => format!("[-{text}-]"),
+        Span::Added(text) => format!("{{+{text}+}}"),
+    };
+    let words = changed.spans().into_iter().map(marked).collect::<Vec<_>>().join(" ");
+    let details = [
+        field("Question", changed.question.as_ref()),
+        field("Position", Some(words).filter(|words| !words.is_empty())),
+        field("Reason", changed.reason.as_ref()),
+    ];
+    let title = format!("{} {}", changed.kind.label(), changed.name);
+    std::iter::once(title)
+        .chain(details.into_iter().flatten().map(|line| format!("  {line}")))
+        .collect()
+}
+
+#[derive(Args)]
+#[command(after_help = "\
+Exits 1 on a rewritten or deleted answer, an edited ledger entry, a malformed record, a dead link or a \
+credential, and on history that this clone does not have.")]
+pub struct Verify {
+    /// `<base>..<tip>`, or a tip for all of its history [default: the whole store]
+    range: Option<String>,
+}
+
+impl Verify {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let verified = console.open()?.verify(self.range.as_deref())?;
+        console.emit(&verified, |Verified { commits, faults }| match faults.len() {
+            0 => vec![format!("Verified {}", count(*commits, "commit"))],
+            _ => faults.iter().map(|fault| one_line(&fault.to_string())).collect(),
+        })?;
+        Ok(verdict_on(console, &verified))
+    }
+}
+
+pub fn verdict_on(console: &Console, Verified { faults, .. }: &Verified) -> Exit {
+    let remedies: std::collections::BTreeSet<&str> =
+        faults.iter().map(|fault| fault.kind.remedy()).collect();
+    remedies.iter().for_each(|remedy| console.note(&format!("hint: {remedy}")));
+    if faults.is_empty() { Exit::Yes } else { Exit::No }
+}

@@ -1,0 +1,89 @@
+//! Two clones that asked one question in different words gave it two ids. This makes them one.
+//!
+//! Nothing here depends on who syncs, or when, so the result is the same in any order.
+
+use std::collections::BTreeSet;
+
+use crate::english;
+use crate::error::Result;
+use crate::records::{Closure, Decision, Id, Note, Version};
+use crate::store::{Entry, Rebuild, State, Transaction};
+
+/// Folds each decision that the replayed commits touch with its twin among those just `received`.
+pub(super) fn duplicates(rebuild: &mut Rebuild, received: &BTreeSet<Id>) -> Result<()> {
+    let ours: BTreeSet<Id> =
+        rebuild.kept.iter().flat_map(|operation| operation.ids().cloned()).collect();
+    for id in ours.iter().filter(|_| !received.is_empty()) {
+        rebuild.extend(|transaction| {
+            let Some(ours) = transaction.snapshot.get(id)?.filter(is_foldable) else {
+                return Ok(());
+            };
+            for other in received.iter().filter(|other| *other != id) {
+                if let Some(theirs) = transaction.snapshot.get(other)?.filter(|theirs| {
+                    is_foldable(theirs) && are_twins(&ours.decision, &theirs.decision)
+                }) {
+                    let mut pair = [ours.decision, theirs.decision];
+                    pair.sort_by_key(|decision| {
+                        (
+                            decision.versions.is_empty(),
+                            decision.question.clone(),
+                            decision.id.clone(),
+                        )
+                    });
+                    let [kept, duplicate] = pair;
+                    fold(transaction, kept, duplicate);
+                    break;
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// A person who overruled a source, or ruled a question out, meant the two to stand apart.
+fn is_foldable(entry: &Entry) -> bool {
+    let decision = &entry.decision;
+    matches!(entry.state(), State::Pending | State::Answered | State::Page | State::Conflict)
+        && decision.notes(Note::NotFor).chain(decision.notes(Note::Conflict)).next().is_none()
+        && decision
+            .heads()
+            .iter()
+            .all(|(_, head)| head.ruling.overrules.is_empty() && head.ruling.applies_to.is_empty())
+}
+
+fn are_twins(one: &Decision, other: &Decision) -> bool {
+    let read = |decision: &Decision| {
+        decision
+            .question
+            .as_ref()
+            .map(|question| english::Question::new(&question.text, &question.options))
+    };
+    let (Some(one), Some(other)) = (read(one), read(other)) else { return false };
+    english::is_same_question(&one, &other).is_ok()
+        && english::is_same_question(&other, &one).is_ok()
+}
+
+/// The duplicate's answers join the other's, where they conflict unless they say the same.
+fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decision) {
+    let reason = format!("the same question as q-{}", kept.name());
+    transaction.describe("fold", &format!("q-{}", duplicate.name()), &reason);
+    duplicate.notes(Note::Path).for_each(|path| kept.note(Note::Path, path));
+    let closed =
+        duplicate.question.as_ref().map(|question| question.asked.clone()).unwrap_or_default();
+    if duplicate.versions.is_empty() {
+        duplicate.closure =
+            Some(Closure { closed, reason, reply: None, folded_into: Some(kept.id.clone()) });
+    } else {
+        duplicate.versions.values().for_each(|version| drop(kept.add(version.clone())));
+        duplicate.add(Version {
+            supersedes: duplicate.head_ids(),
+            reason: Some(reason),
+            ..Version::default()
+        });
+        duplicate.note(Note::FoldedInto, kept.id.as_str());
+        duplicate.is_page = true;
+    }
+    transaction.put(kept);
+    transaction.put(duplicate);
+}

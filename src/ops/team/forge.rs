@@ -1,0 +1,107 @@
+//! The link that opens a pull request, on GitHub or GitLab.
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::proposals::Proposed;
+use crate::git::Repo;
+
+/// Servers refuse a URL of more than about 8 KiB, and escaping can triple a text.
+const DESCRIPTION_BYTES: usize = 2000;
+
+#[derive(Debug, PartialEq, Eq)]
+struct Project {
+    host: String,
+    path: String,
+}
+
+pub(super) fn pull_request_url(
+    repo: &Repo,
+    base_remote: &str,
+    proposed: &Proposed,
+) -> Option<String> {
+    let project = |remote: &str| {
+        let is_on_forge =
+            |project: &Project| project.host.contains("github") || project.host.contains("gitlab");
+        let written =
+            repo.config(&format!("remote.{remote}.url")).and_then(|url| Project::at(&url));
+        written
+            .filter(is_on_forge)
+            .or_else(|| Project::at(&repo.resolved_url(remote).ok()?).filter(is_on_forge))
+    };
+    Some(link(&project(base_remote)?, &project(&proposed.remote)?, proposed))
+}
+
+fn link(
+    target: &Project,
+    source: &Project,
+    Proposed { branch, base, title, description, .. }: &Proposed,
+) -> String {
+    let escape = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();
+    let description = match description.len() {
+        0..=DESCRIPTION_BYTES => description.clone(),
+        _ => {
+            let head = &description[..description.floor_char_boundary(DESCRIPTION_BYTES)];
+            format!(
+                "{}\n\n`git oracle diff` shows the rest.",
+                head.rsplit_once('\n').map_or("", |(whole_lines, _)| whole_lines)
+            )
+        }
+    };
+    let (title, description) = (escape(title), escape(&description));
+    if target.host.contains("gitlab") {
+        // A merge request starts in the fork, and GitLab aims it at the project that was forked.
+        let fields = [
+            ("source_branch", escape(branch)),
+            ("target_branch", escape(base)),
+            ("title", title),
+            ("description", description),
+        ];
+        let query =
+            fields.map(|(key, value)| format!("merge_request%5B{key}%5D={value}")).join("&");
+        return format!("https://{}/{}/-/merge_requests/new?{query}", source.host, source.path);
+    }
+    let owner = if source == target {
+        String::new()
+    } else {
+        format!("{}:", source.path.replacen('/', ":", 1))
+    };
+    format!(
+        "https://{}/{}/compare/{base}...{owner}{branch}?quick_pull=1&title={title}&body={description}",
+        target.host, target.path
+    )
+}
+
+impl Project {
+    /// A user's name or token in the URL is left out, and so is a port that is SSH's.
+    fn at(url: &str) -> Option<Self> {
+        let (authority, path) = match url.split_once("://") {
+            Some((_, rest)) => rest.split_once('/')?,
+            None => url.split_once(':')?,
+        };
+        let host = authority.rsplit('@').next()?.to_lowercase();
+        let host = if url.starts_with("http") {
+            &host
+        } else {
+            host.split(':').next()?.trim_start_matches("ssh.")
+        };
+        Some(Self {
+            host: host.to_owned(),
+            path: path.trim_matches('/').trim_end_matches(".git").to_owned(),
+        })
+    }
+}
+
+#[test]
+fn a_project_is_read_from_any_form_of_url() {
+    for url in [
+        "git@github.com:team/app.git",
+        "ssh://git@ssh.github.com:443/team/app",
+        "https://user:token@GitHub.com/team/app.git/",
+    ] {
+        assert_eq!(
+            Project::at(url),
+            Some(Project { host: "github.com".to_owned(), path: "team/app".to_owned() }),
+            "{url}"
+        );
+    }
+}

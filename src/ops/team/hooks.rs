@@ -1,0 +1,164 @@
+//! What git's hooks ask of the oracle.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use super::verify::{Verified, forced};
+use crate::error::{Context, Result};
+use crate::git::{Oid, SYNCING};
+use crate::knowledge::covers;
+use crate::ops::{Oracle, Waiting};
+use crate::process;
+use crate::store::{Fault, FaultKind, Operation, PROPOSALS, Store};
+
+/// What someone who is about to commit should know.
+#[derive(Debug, Default)]
+pub struct Reminder {
+    /// Those about the staged paths come first.
+    pub waiting: Vec<Waiting>,
+    pub about_staged: usize,
+    pub unsynced: usize,
+    pub is_strict: bool,
+}
+
+/// One ref of a push. `None` is a ref that does not exist.
+pub struct RefUpdate {
+    pub name: String,
+    pub old: Option<Oid>,
+    pub new: Option<Oid>,
+}
+
+impl Reminder {
+    pub fn blocks(&self) -> bool {
+        self.is_strict && self.about_staged > 0
+    }
+}
+
+impl RefUpdate {
+    /// Git names a ref that does not exist by a row of zeros.
+    pub fn new(name: &str, old: &str, new: &str) -> Self {
+        let [old, new] =
+            [old, new].map(|hex| hex.parse().ok().filter(|_| hex.contains(|c| c != '0')));
+        Self { name: name.to_owned(), old, new }
+    }
+}
+
+impl Oracle<'_> {
+    pub fn update_between(&self, name: &str, old: &str, new: &str) -> RefUpdate {
+        RefUpdate {
+            name: name.to_owned(),
+            old: self.repo().resolve(old),
+            new: self.repo().resolve(new),
+        }
+    }
+    pub fn reminder(&self) -> Result<Reminder> {
+        let mut waiting = self.pending()?;
+        // An agent has found its answer, so nobody is held up.
+        waiting.retain(|waiting| waiting.suggestions.is_empty());
+        let has_paths = waiting.iter().any(|waiting| !waiting.paths.is_empty());
+        let staged = if has_paths { self.repo().staged_paths()? } else { Vec::new() };
+        let is_under = |path: &String, file: &String| {
+            file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+                || (path.contains('*') && covers(path, file))
+        };
+        let is_staged = |waiting: &Waiting| {
+            waiting.paths.iter().any(|path| staged.iter().any(|file| is_under(path, file)))
+        };
+        waiting.sort_by_cached_key(|waiting| !is_staged(waiting));
+        Ok(Reminder {
+            about_staged: waiting.iter().take_while(|waiting| is_staged(waiting)).count(),
+            waiting,
+            unsynced: unsynced(self.stores.home()?)?,
+            is_strict: self.repo().config_bool("oracle.hook.strict")?,
+        })
+    }
+
+    pub fn is_about_store(&self, update: &RefUpdate) -> bool {
+        update.name == self.stores.own.local_ref()
+            || update.name.starts_with(&format!("refs/heads/{PROPOSALS}"))
+    }
+
+    /// Verifies what a push brings to the store's branch or to a proposal.
+    pub fn check_push(&self, updates: &[RefUpdate]) -> Result<Verified> {
+        let (store, mut verified) = (&self.stores.own, Verified::default());
+        let may_rewrite = store.repo.config_bool("oracle.allowRewrite")?;
+        for update in updates.iter().filter(|update| self.is_about_store(update)) {
+            let is_branch = update.name == store.local_ref();
+            // Git itself refuses a push over a tip that the pusher has not seen, unless it is forced.
+            let is_kept = |old, new| {
+                Result::<bool>::Ok(store.repo.has_object(old) && store.repo.is_ancestor(old, new)?)
+            };
+            match (update.old, update.new) {
+                (_, Some(new)) if !is_branch => {
+                    let tips = store.tips()?;
+                    self.audit(store, tips.upstream.or(tips.local), new, &mut verified)?;
+                }
+                (Some(old), Some(new)) if !is_kept(old, new)? => {
+                    verified.faults.extend((!may_rewrite).then(|| forced(old, new)))
+                }
+                (old, Some(new)) => self.audit(store, old, new, &mut verified)?,
+                (Some(old), None) if is_branch && !may_rewrite => {
+                    let message = format!("this would delete {}", store.branch);
+                    verified.faults.push(Fault {
+                        kind: FaultKind::Rewritten,
+                        commit: old,
+                        path: None,
+                        message,
+                    });
+                }
+                (_, None) => {}
+            }
+        }
+        Ok(verified)
+    }
+
+    /// Starts a sync that outlives this process, if `oracle.autoSync` asks for one. Returns it with
+    /// the file that takes its complaints.
+    ///
+    /// The first publication of a store takes this repository's own setting, not a global one.
+    pub fn start_auto_sync(&self) -> Result<Option<(Child, PathBuf)>> {
+        const KEY: &str = "oracle.autoSync";
+        let (repo, tips) = (self.repo(), self.stores.home()?.tips()?);
+        let is_wanted = repo.config_bool(KEY)?
+            && (tips.upstream.is_some() || (tips.local.is_some() && repo.sets_locally(KEY)));
+        if !is_wanted || std::env::var_os(SYNCING).is_some() {
+            return Ok(None);
+        }
+        let log = repo.private_folder().join("auto-sync.log");
+        let file = std::fs::create_dir_all(repo.private_folder())
+            .and_then(|()| File::create(&log))
+            .context("start a sync")?;
+        Ok(Some((start_in_background("sync", file.into())?, log)))
+    }
+}
+
+pub fn start_in_background(subcommand: &str, stderr: Stdio) -> Result<Child> {
+    let attempt = format!("start `git oracle {subcommand}`");
+    let mut command = Command::new(std::env::current_exe().context(&attempt)?);
+    command.arg(subcommand).stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr);
+    process::leave_terminal(&mut command);
+    command.spawn().context(&attempt)
+}
+
+/// The commits that have gone neither to the team's branch nor to a proposal.
+fn unsynced(store: &Store) -> Result<usize> {
+    let tips = store.tips()?;
+    let Some(local) =
+        tips.local.filter(|&local| store.remote.is_some() && Some(local) != tips.upstream)
+    else {
+        return Ok(0);
+    };
+    let mut proposed = BTreeSet::new();
+    for tip in store.proposed()?.into_values() {
+        proposed
+            .extend(store.repo.commits_between(tips.upstream, tip)?.iter().map(Operation::key_of));
+    }
+    Ok(store
+        .repo
+        .commits_between(tips.upstream, local)?
+        .iter()
+        .filter(|commit| !proposed.contains(&Operation::key_of(commit)))
+        .count())
+}

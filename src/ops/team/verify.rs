@@ -1,0 +1,55 @@
+//! Checks the store's history, for CI and for a person.
+
+use serde::Serialize;
+
+use super::diff::parse_range;
+use crate::error::Result;
+use crate::git::Oid;
+use crate::ops::Oracle;
+use crate::store::{Fault, FaultKind, Store};
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub struct Verified {
+    pub commits: usize,
+    pub faults: Vec<Fault>,
+}
+
+impl Oracle<'_> {
+    /// With no range, all of the local branch and of what was fetched.
+    pub fn verify(&self, range: Option<&str>) -> Result<Verified> {
+        let (store, mut verified) = (self.stores.home()?, Verified::default());
+        let tips = store.tips()?;
+        let local = tips.local.or(tips.upstream).ok_or_else(|| store.absent());
+        if let Some((base, tip)) = range.map(|range| parse_range(store, range)).transpose()? {
+            self.audit(store, base, tip.map_or(local, Ok)?, &mut verified)?;
+            return Ok(verified);
+        }
+        let local = local?;
+        self.audit(store, None, local, &mut verified)?;
+        if let Some(upstream) = tips.upstream {
+            self.audit(store, Some(local), upstream, &mut verified)?;
+        }
+        verified
+            .faults
+            .extend(tips.upstream.zip(tips.rewritten).map(|(old, new)| forced(old, new)));
+        Ok(verified)
+    }
+
+    pub(super) fn audit(
+        &self,
+        store: &Store,
+        base: Option<Oid>,
+        tip: Oid,
+        verified: &mut Verified,
+    ) -> Result<()> {
+        let (faults, commits) = self.cache.with(|db| store.audit(db, base, tip))?;
+        verified.faults.extend(faults);
+        verified.commits += commits;
+        Ok(())
+    }
+}
+
+pub(super) fn forced(old: Oid, new: Oid) -> Fault {
+    let message = format!("history was rewritten: it no longer holds {}", old.short());
+    Fault { kind: FaultKind::Rewritten, commit: new, path: None, message }
+}

@@ -1,0 +1,254 @@
+//! A commit of the branch as what it changed, so that it can be made again on another tip.
+
+use std::collections::BTreeSet;
+
+use super::catalog::Catalog;
+use super::entry::Entry;
+use super::replay::Item;
+use super::{Snapshot, Transaction};
+use crate::error::Result;
+use crate::git::{Change, Commit, Oid};
+use crate::records::settings::{self, Settings};
+use crate::records::{Consultation, Folder, Id};
+use crate::text;
+
+#[derive(Clone)]
+pub struct Operation {
+    pub commit: Commit,
+    pub decisions: Vec<Revised>,
+    /// The files that are not decisions, less those that upstream has had.
+    pub files: Vec<Change>,
+    /// False if some of the commit has been left out.
+    pub(super) is_whole: bool,
+}
+
+/// What was believed about a decision at two points of history.
+#[derive(Clone)]
+pub struct Revised {
+    pub before: Option<Entry>,
+    pub after: Entry,
+}
+
+impl Snapshot<'_> {
+    /// What only the local branch has, oldest first.
+    pub fn unpublished(&self) -> Result<Vec<Operation>> {
+        let (repo, catalog) = (&self.store.repo, Catalog { store: self.store, db: self.db });
+        let (mut operations, mut next) = (Vec::new(), self.tips.local);
+        for depth in (self.shape.fork + 1..=self.shape.length).rev() {
+            let Some(commit) = next.map(|id| repo.commit(id)).transpose()? else { break };
+            next = commit.parents.first().copied();
+            let mut files = Vec::new();
+            for change in repo.diff(catalog.tree_at(depth - 1)?, Some(commit.tree))? {
+                files.extend(as_plain_file(&catalog, change, depth)?);
+            }
+            operations.push(Operation {
+                commit,
+                decisions: revised(&catalog, depth - 1, depth)?,
+                files,
+                is_whole: true,
+            });
+        }
+        if operations.iter().any(|operation| !operation.files.is_empty()) {
+            drop_delivered_files(&mut operations, &self.files_received()?);
+        }
+        operations.reverse();
+        Ok(operations)
+    }
+
+    /// The decisions that the local branch has changed since it parted from upstream.
+    pub fn revised(&self) -> Result<Vec<Revised>> {
+        revised(&Catalog { store: self.store, db: self.db }, self.shape.fork, self.shape.length)
+    }
+
+    /// The ids that upstream has changed since then.
+    pub fn received(&self) -> BTreeSet<Id> {
+        self.shape.upstream_keys.iter().filter_map(|key| Id::parse(key)).collect()
+    }
+
+    /// The tree at which the two parted.
+    pub fn common_tree(&self) -> Result<Option<Oid>> {
+        Catalog { store: self.store, db: self.db }.tree_at(self.shape.fork)
+    }
+
+    fn files_received(&self) -> Result<BTreeSet<(String, Option<Oid>)>> {
+        let repo = &self.store.repo;
+        let (mut files, mut next) =
+            (BTreeSet::new(), self.tips.upstream.map(|id| repo.commit(id)).transpose()?);
+        for _ in 0..self.shape.behind {
+            let Some(commit) = next else { break };
+            next = commit
+                .parents
+                .first()
+                .filter(|&&id| repo.has_object(id))
+                .map(|&id| repo.commit(id))
+                .transpose()?;
+            let changes = repo.diff(next.as_ref().map(|parent| parent.tree), Some(commit.tree))?;
+            files.extend(changes.into_iter().map(|change| (change.path, change.new)));
+        }
+        Ok(files)
+    }
+}
+
+fn revised(catalog: &Catalog, from: i64, to: i64) -> Result<Vec<Revised>> {
+    let mut all = Vec::new();
+    for key in BTreeSet::from_iter(catalog.keys_changed(from, to)?) {
+        let before = catalog.belief(&key, from)?.into_entry();
+        all.extend(catalog.belief(&key, to)?.into_entry().map(|after| Revised { before, after }));
+    }
+    Ok(all)
+}
+
+/// A file among the decisions counts only for as long as it is not one.
+fn as_plain_file(catalog: &Catalog, change: Change, depth: i64) -> Result<Option<Change>> {
+    if Folder::of(&change.path).is_none() {
+        return Ok(Some(change));
+    }
+    let is_malformed =
+        |depth| catalog.belief(&change.path, depth).map(|item| matches!(item, Item::Malformed(_)));
+    let (was, is) = (is_malformed(depth - 1)?, is_malformed(depth)?);
+    Ok((was || is).then(|| Change { new: change.new.filter(|_| is), ..change }))
+}
+
+/// What upstream took and later reverted must not come back. A squash shows only a file's last
+/// content, so that stands for the changes before it too. `operations` are newest first.
+fn drop_delivered_files(operations: &mut [Operation], received: &BTreeSet<(String, Option<Oid>)>) {
+    let mut delivered = BTreeSet::new();
+    for operation in operations {
+        operation.files.retain(|Change { path, new, .. }| {
+            delivered.extend(received.contains(&(path.clone(), *new)).then(|| path.clone()));
+            !delivered.contains(path)
+        });
+    }
+}
+
+impl Operation {
+    /// Stays the same when it is replayed.
+    pub fn key(&self) -> (i64, String) {
+        Self::key_of(&self.commit)
+    }
+
+    pub fn key_of(commit: &Commit) -> (i64, String) {
+        (commit.time, commit.subject.clone())
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &Id> {
+        self.decisions.iter().map(|revised| &revised.after.decision.id)
+    }
+
+    /// What it does to these decisions alone. `None` if that is nothing.
+    pub fn restricted_to(mut self, ids: &BTreeSet<Id>) -> Option<Self> {
+        let is_whole = self.ids().all(|id| ids.contains(id));
+        self.is_whole = is_whole;
+        self.decisions.retain(|revised| ids.contains(&revised.after.decision.id));
+        self.files.retain(|_| self.is_whole);
+        (!self.decisions.is_empty()).then_some(self)
+    }
+
+    /// Whether it builds on something that `snapshot` does not have, and would bring that back.
+    pub(super) fn lacks_ground_in(&self, snapshot: &Snapshot) -> Result<bool> {
+        for revised in self.decisions.iter().filter(|revised| revised.before.is_some()) {
+            if snapshot.get(&revised.after.decision.id)?.is_none() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Stages its changes, and returns a remark on each that could not be made as it was.
+    pub(super) fn stage(&self, transaction: &mut Transaction) -> Result<Vec<String>> {
+        let mut remarks = Vec::new();
+        for revised in &self.decisions {
+            remarks.extend(revised.stage(transaction)?);
+        }
+        for change in &self.files {
+            remarks.extend(self.stage_file(transaction, change)?);
+        }
+        Ok(remarks)
+    }
+
+    fn stage_file(
+        &self,
+        transaction: &mut Transaction,
+        Change { path, old, new }: &Change,
+    ) -> Result<Option<String>> {
+        let (snapshot, repo) = (transaction.snapshot, &transaction.snapshot.store.repo);
+        let theirs = snapshot.blob_at(path)?;
+        let text_of = |blob: Option<Oid>| -> Result<String> {
+            Ok(blob
+                .map(|blob| repo.text(blob))
+                .transpose()?
+                .and_then(Result::ok)
+                .unwrap_or_default())
+        };
+        if Consultation::is_at(path)
+            && (old.is_some() || quotes_what_is_gone(snapshot, path, &text_of(*new)?)?)
+        {
+            return Ok(Some(format!(
+                "left out {path}: it was edited, or quotes a decision that is gone"
+            )));
+        }
+        let is_first_readme = self.commit.parents.is_empty() && path == "README.md";
+        match new {
+            _ if theirs == *new => {}
+            None if theirs == *old => transaction.remove_file(path),
+            Some(blob) if theirs == *old || theirs.is_none() => {
+                transaction.put_file(path, repo.blob(*blob)?)
+            }
+            Some(_) if path == settings::PATH => {
+                let [before, ours, text] = [text_of(*old)?, text_of(*new)?, text_of(theirs)?];
+                let [before, ours, theirs] =
+                    [&before, &ours, &text].map(|text| Settings::parse(text).unwrap_or_default());
+                transaction.put_file(path, theirs.with_changes(&before, &ours).render(&text));
+            }
+            Some(blob) if !is_first_readme => {
+                let aside = format!("{path}.{}", blob.short());
+                transaction.put_file(&aside, repo.blob(*blob)?);
+                return Ok(Some(format!(
+                    "{path} was changed on both sides; yours is kept as {aside}"
+                )));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
+/// A ledger entry repeats the position that it relied on, which a rewrite may have removed.
+fn quotes_what_is_gone(snapshot: &Snapshot, path: &str, text: &str) -> Result<bool> {
+    let Ok(entry) = Consultation::parse(path, text) else { return Ok(false) };
+    let is_from_outer_store = entry.cited.iter().any(|citation| citation.ends_with(')'));
+    for (id, version) in entry.relied_on.iter().filter(|_| !is_from_outer_store) {
+        if snapshot.get(id)?.is_none_or(|entry| !entry.decision.versions.contains_key(version)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+impl Revised {
+    /// Only what changed is carried over, so nothing that upstream has removed comes back with it.
+    fn stage(&self, transaction: &mut Transaction) -> Result<Option<String>> {
+        let Self { before, after } = self;
+        let Some(theirs) = transaction.snapshot.get(&after.decision.id)? else {
+            transaction.put(after.decision.clone());
+            return Ok(None);
+        };
+        let joined = match before {
+            Some(before) => theirs.decision.clone().with_changes(&before.decision, &after.decision),
+            None => theirs.decision.clone().join(&after.decision),
+        };
+        let adds_version = joined.versions.len() > theirs.decision.versions.len();
+        if after.is_deleted && joined.versions.is_empty() {
+            theirs.files.keys().for_each(|path| transaction.remove_file(path));
+        } else if adds_version
+            || (joined != theirs.decision && theirs.breach.is_none() && !theirs.is_deleted)
+        {
+            transaction.put(joined);
+        }
+        let is_new_breach = before.as_ref().is_none_or(|before| before.breach.is_none());
+        let breach = after.breach.as_ref().filter(|_| is_new_breach);
+        Ok(breach.map(|breach| {
+            text::one_line(&format!("left out a change to {}: {breach}", after.decision.name()))
+        }))
+    }
+}

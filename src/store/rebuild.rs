@@ -1,0 +1,110 @@
+//! Builds a line of commits on upstream's tip. It moves no ref.
+
+use super::operation::Operation;
+use super::{Snapshot, Store, Tips, Transaction};
+use crate::cache::Cache;
+use crate::error::{Error, Result};
+use crate::git::{Attendance, Identity, Oid};
+
+pub struct Rebuild<'a> {
+    store: &'a Store,
+    cache: &'a Cache,
+    attendance: Attendance,
+    upstream: Option<Oid>,
+    pub tip: Option<Oid>,
+    /// The operations that made a commit, as against those that upstream had already.
+    pub kept: Vec<Operation>,
+    /// What could not be carried over as it was.
+    pub remarks: Vec<String>,
+}
+
+impl Store {
+    pub fn rebuild<'a>(
+        &'a self,
+        cache: &'a Cache,
+        attendance: Attendance,
+        upstream: Option<Oid>,
+    ) -> Rebuild<'a> {
+        Rebuild {
+            store: self,
+            cache,
+            attendance,
+            upstream,
+            tip: upstream,
+            kept: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+}
+
+impl Rebuild<'_> {
+    pub fn replay(&mut self, operation: &Operation) -> Result<()> {
+        let (repo, commit, start) = (&self.store.repo, &operation.commit, self.tip);
+        let is_in_place = commit.parents.as_slice() == self.tip.as_slice() && operation.is_whole;
+        if is_in_place && repo.is_fit_to_push(commit)? {
+            self.tip = Some(commit.id);
+        } else {
+            let identity = repo
+                .identity()?
+                .map(|identity| repo.as_author_of(commit.id, identity))
+                .transpose()?;
+            let remarks = self.commit(identity, |transaction| {
+                transaction.set_subject(&commit.subject);
+                if operation.lacks_ground_in(transaction.snapshot)? {
+                    return Ok(vec![format!(
+                        "left out \"{}\": the decision that it changes is gone",
+                        commit.subject
+                    )]);
+                }
+                operation.stage(transaction)
+            })?;
+            self.remarks.extend(remarks);
+        }
+        self.kept.extend((self.tip != start).then(|| operation.clone()));
+        Ok(())
+    }
+
+    /// Adds a commit of the user's own, if `operation` stages anything.
+    pub fn extend(&mut self, operation: impl Fn(&mut Transaction) -> Result<()>) -> Result<()> {
+        self.commit(self.store.repo.identity()?, operation)
+    }
+
+    /// Goes back to upstream if what was replayed comes to nothing, as after a squash.
+    pub fn drop_if_idle(&mut self) -> Result<()> {
+        let tree = |tip: Option<Oid>| {
+            tip.map(|id| self.store.repo.commit(id).map(|commit| commit.tree)).transpose()
+        };
+        if tree(self.tip)? == tree(self.upstream)? {
+            self.tip = self.upstream;
+            self.kept.clear();
+        }
+        Ok(())
+    }
+
+    /// An identity is needed only if there turns out to be something to commit.
+    fn commit<T>(
+        &mut self,
+        identity: Option<Identity>,
+        operation: impl Fn(&mut Transaction) -> Result<T>,
+    ) -> Result<T> {
+        let (store, staging) = (self.store, identity.clone().unwrap_or_else(Identity::placeholder));
+        let (value, staged) = self.cache.with(|db| {
+            let snapshot = Snapshot::at(store, db, Tips::between(self.upstream, self.tip))?;
+            let mut transaction = Transaction::new(&snapshot, &staging);
+            Ok((operation(&mut transaction)?, transaction.finish()?))
+        })?;
+        if !staged.files.is_empty()
+            && let Some(tree) = store.write_tree(&staged)?
+        {
+            let identity = identity.ok_or_else(Error::no_identity)?;
+            self.tip = Some(store.repo.write_commit(
+                tree,
+                self.tip,
+                &staged.subject,
+                &identity,
+                self.attendance,
+            )?);
+        }
+        Ok(value)
+    }
+}

@@ -1,0 +1,154 @@
+//! The store's refs that concern a remote: what it holds, what was accepted of it, what was proposed.
+
+use std::collections::BTreeMap;
+
+use super::{Store, Tips};
+use crate::error::Result;
+use crate::git::{Oid, Repo, WriteLock};
+
+pub const PROPOSALS: &str = "oracle-proposal/";
+/// A file that says that a fetch has looked for the store.
+const LOOKED: &str = "fetched";
+
+impl Store {
+    pub fn tips(&self) -> Result<Tips> {
+        let local = self.repo.read_ref(&self.local_ref())?;
+        let Some(remote) = &self.remote else { return Ok(Tips::between(None, local)) };
+        let (tracking, accepted) = (self.tracking()?, self.accepted()?);
+        let mut seen = accepted;
+        // A fetch leaves no accepted tip, but its reflog shows what a forced update replaced.
+        for replaced in self.repo.replaced_by_force(&self.tracking_ref(remote)) {
+            if self.repo.has_object(replaced)
+                && seen.map_or(Ok(true), |seen| self.repo.is_ancestor(seen, replaced))?
+            {
+                seen = Some(replaced);
+            }
+        }
+        let (upstream, rewritten) = match (seen, tracking) {
+            (Some(old), Some(new)) if !self.repo.is_ancestor(old, new)? => (seen, tracking),
+            _ => (tracking.or(accepted), None),
+        };
+        let proposals = self.proposals_on(remote)?.into_values().collect();
+        Ok(Tips { local, upstream, rewritten, proposals })
+    }
+
+    /// The remote's branch, as last fetched.
+    pub fn tracking(&self) -> Result<Option<Oid>> {
+        self.remote
+            .as_ref()
+            .map_or(Ok(None), |remote| self.repo.read_ref(&self.tracking_ref(remote)))
+    }
+
+    pub fn accepted(&self) -> Result<Option<Oid>> {
+        self.remote
+            .as_ref()
+            .map_or(Ok(None), |remote| self.repo.read_ref(&self.accepted_ref(remote)))
+    }
+
+    /// Records an upstream tip, so that a later rewrite of it shows.
+    pub fn accept(&self, lock: &WriteLock, tip: Option<Oid>) -> Result<()> {
+        let (Some(remote), Some(_)) = (&self.remote, tip) else { return Ok(()) };
+        lock.set_ref(&self.accepted_ref(remote), tip)
+    }
+
+    /// Git updates a tracking ref after a push only if the remote's refspecs cover it.
+    pub fn note_push(
+        &self,
+        lock: &WriteLock,
+        remote: &str,
+        branch: &str,
+        tip: Option<Oid>,
+    ) -> Result<()> {
+        let name = format!("refs/remotes/{remote}/{branch}");
+        // A plain fetch may have brought a later tip meanwhile.
+        let is_overtaken =
+            |(tip, now)| branch == self.branch && self.repo.is_ancestor(tip, now) == Ok(true);
+        if tip.zip(self.repo.read_ref(&name)?).is_some_and(is_overtaken) {
+            Ok(())
+        } else {
+            lock.set_ref(&name, tip)
+        }
+    }
+
+    /// Lets go of the history that a rewrite replaced, so that `git gc` can remove it.
+    pub fn forget_replaced(&self, lock: &WriteLock, remote: &str) -> Result<()> {
+        lock.set_ref(&self.accepted_ref(remote), self.tracking()?)?;
+        [self.tracking_ref(remote), self.local_ref()]
+            .iter()
+            .try_for_each(|name| self.repo.clear_reflog(name))
+    }
+
+    /// Where proposals go. In a fork that is not the remote that is read.
+    pub fn push_remote(&self) -> Option<String> {
+        let keys = [
+            "oracle.pushRemote".to_owned(),
+            format!("branch.{}.pushRemote", self.branch),
+            "remote.pushDefault".to_owned(),
+        ];
+        keys.iter().find_map(|key| self.repo.config(key)).or_else(|| self.remote.clone())
+    }
+
+    /// Everyone's proposals by name, as last fetched.
+    pub fn proposals_on(&self, remote: &str) -> Result<BTreeMap<String, Oid>> {
+        self.repo.refs_under(&format!("refs/remotes/{remote}/{PROPOSALS}"))
+    }
+
+    /// This clone's proposals by name, as it last pushed them.
+    pub fn proposed(&self) -> Result<BTreeMap<String, Oid>> {
+        self.repo.refs_under(&self.proposed_ref(""))
+    }
+
+    pub fn set_proposed(&self, lock: &WriteLock, name: &str, tip: Option<Oid>) -> Result<()> {
+        lock.set_ref(&self.proposed_ref(name), tip)
+    }
+
+    /// Whether the remote may well have a store that this clone has never asked it for.
+    pub fn is_unfetched(&self) -> bool {
+        let is_left_out = |remote: &String| {
+            !self.repo.fetches(remote, &self.branch)
+                && !self.repo.config_all(&format!("remote.{remote}.fetch")).is_empty()
+        };
+        self.remote.as_ref().is_some_and(is_left_out)
+            && !self.repo.private_folder().join(LOOKED).exists()
+    }
+
+    /// Records that a fetch has looked for the store.
+    pub fn note_fetch(&self) {
+        // Without it there is only a needless warning.
+        let _ = std::fs::write(self.repo.private_folder().join(LOOKED), "");
+    }
+
+    fn tracking_ref(&self, remote: &str) -> String {
+        format!("refs/remotes/{remote}/{}", self.branch)
+    }
+
+    fn accepted_ref(&self, remote: &str) -> String {
+        format!("refs/oracle/accepted/{remote}/{}", self.branch)
+    }
+
+    fn proposed_ref(&self, name: &str) -> String {
+        format!("refs/oracle/proposed/{}/{name}", self.branch)
+    }
+}
+
+/// The configured remote, else the first that has the branch. A fork's `upstream` is the team's.
+pub(super) fn choose(repo: &Repo, branch: &str) -> Result<Option<String>> {
+    if let Some(remote) = repo.config("oracle.remote") {
+        return Ok(Some(remote));
+    }
+    let mut remotes = repo.remotes();
+    let tracked = repo.config(&format!("branch.{branch}.remote"));
+    remotes.sort_by_key(|r| (Some(r) != tracked.as_ref(), r != "upstream", r != "origin"));
+    for remote in &remotes {
+        // One that has deleted the branch is still the team's, and no other stands in for it.
+        for name in [
+            format!("refs/remotes/{remote}/{branch}"),
+            format!("refs/oracle/accepted/{remote}/{branch}"),
+        ] {
+            if repo.read_ref(&name)?.is_some() {
+                return Ok(Some(remote.clone()));
+            }
+        }
+    }
+    Ok(remotes.iter().find(|remote| *remote == "origin").or(remotes.first()).cloned())
+}
