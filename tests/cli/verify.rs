@@ -16,7 +16,8 @@ fn each_fault_is_named_with_its_commit_and_file() {
     let repo = store();
     let (clean, ledger) = (repo.tip(), repo.files_in("ledger").remove(0));
     let token = format!("Lato, with ghp_{}", "a1B2".repeat(9));
-    let edits: [(&str, &dyn Fn(&Repo), &str); 9] = [
+    type Edit<'a> = &'a dyn Fn(&Repo);
+    let edits: [(&str, Edit, &str); 9] = [
         (
             "queue/retention.md",
             &|store| store.replace("queue/retention.md", "Answer: 30", "Answer: 7"),
