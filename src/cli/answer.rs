@@ -114,6 +114,10 @@ fn captured_lines(captured: &Captured) -> Vec<String> {
     };
     lines.extend(field("Tier", Some(tier.to_string()).filter(|_| *outcome != Fate::Pending)));
     lines.extend(field("Reason", Some(&captured.reason)));
+    lines.extend(field(
+        "Answer",
+        Some(&captured.reply).filter(|_| matches!(outcome, Fate::Answered | Fate::Advisory)),
+    ));
     let (purpose, command) = match (outcome, tier) {
         (Fate::Answered | Fate::Advisory, _) if captured.dry_run => {
             ("To discard it", format!("capture {name} {reply} --tier exclude"))

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::console::{Console, Exit, field, indented};
+use crate::document;
 use crate::error::Result;
 use crate::ops::{Listed, Logged, Shown, Waiting, WaitingKind};
 use crate::records::{Authority, render_list};
@@ -91,10 +92,15 @@ fn listed_lines(listed: &Listed) -> Vec<String> {
     let advisory = (listed.authority == Authority::Advisory).then(|| "advisory".to_owned());
     let scope = (!listed.applies_to.is_empty())
         .then(|| format!("applies to {}", listed.applies_to.join(", ")));
+    let position = if listed.question.is_some() {
+        listed.position.clone()
+    } else {
+        document::summary(&listed.position)
+    };
     let details = listed
         .question
         .iter()
-        .chain([&listed.position])
+        .chain([&position])
         .map(|line| format!("  {}", text::abridge(line, WIDTH)));
     std::iter::once(with_remarks(&listed.citation, advisory.into_iter().chain(scope)))
         .chain(details)

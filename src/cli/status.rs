@@ -81,6 +81,9 @@ fn store_lines(branch: &str, status: &ops::Status) -> Vec<String> {
             "{}, the oldest from {date}; run `git oracle inbox`",
             count(status.pending, "question")
         ),
+        None if status.pending > 0 => {
+            format!("{}; run `git oracle inbox`", count(status.pending, "question"))
+        }
         None => "none".to_owned(),
     };
     let fields = [

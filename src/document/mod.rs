@@ -148,6 +148,38 @@ impl Passage {
         self.quote.get(..self.own_bytes).unwrap_or(&self.quote)
     }
 
+    /// A heading or a label such as "Don't" or "Bad:", under which it may mean the opposite.
+    pub fn reversing_label(&self) -> Option<&str> {
+        let label = self
+            .lead_in
+            .as_deref()
+            .filter(|lead_in| !self.is_table_row && lead_in.split(' ').count() <= 3);
+        // A lone heading may be the title, as in "Stop using cron".
+        let heading = self
+            .headings
+            .last()
+            .filter(|last| self.headings.len() > 1 || last.split(' ').count() <= 2);
+        label
+            .into_iter()
+            .chain(heading.map(String::as_str))
+            .find(|label| english::is_negative_heading(label))
+    }
+
+    /// Where the sentence after `end` ends, if it takes back or narrows what came before.
+    pub fn qualifier_after(&self, end: usize) -> Option<usize> {
+        let rest = self.own_text().get(end..)?;
+        let next = english::sentences(rest).into_iter().next()?;
+        english::qualifies(&plain(&rest[next.clone()])).then_some(end + next.end)
+    }
+
+    /// Whether the text at `offset` in its file is struck through.
+    pub fn is_struck_at(&self, offset: usize) -> bool {
+        let (before, after) =
+            self.quote.split_at_checked(offset.saturating_sub(self.offset)).unwrap_or_default();
+        before.matches("~~").count() % 2 == 1 && after.contains("~~")
+            || after.starts_with("~~") && plain(after).trim().is_empty()
+    }
+
     /// The part of the quote in `range`, as a passage of its own.
     pub fn excerpt(&self, range: Range<usize>) -> Self {
         let first = self.lines[0] + self.quote[..range.start].matches('\n').count();
@@ -160,6 +192,26 @@ impl Passage {
             ..self.clone()
         }
     }
+}
+
+/// A page's title and prose, with no markup.
+pub fn summary(text: &str) -> String {
+    let blocks = blocks::parse(text)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|block| block.shape != Shape::FrontMatter);
+    let line = |block: Block| match block.shape {
+        Shape::Heading(_) => format!("{}:", block.headings.last().map_or("", String::as_str)),
+        _ => plain(&text[block.range]),
+    };
+    blocks.map(line).collect::<Vec<_>>().join(" ")
+}
+
+/// The status of a page that calls itself a draft, a proposal or the like.
+pub fn void_status(text: &str) -> Option<String> {
+    let blocks = blocks::parse(text).ok().filter(|_| text.to_lowercase().contains("status"))?;
+    let status = Status::read(text, &blocks, Genre::Guide);
+    status.label.filter(|_| status.standing == Standing::Void)
 }
 
 fn cut(text: &str, block: Range<usize>) -> Vec<Range<usize>> {

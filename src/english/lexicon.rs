@@ -73,6 +73,8 @@ pub const PHRASES: &[(&[&str], &str)] = &[
     (&["more", "than", "one"], "several"),
     (&["is", "down"], "unavailable"),
     (&["which", "one"], "which"),
+    (&["anything", "but"], "not"),
+    (&["everything", "but"], "not"),
     (&["time", "out"], "timeout"),
     (&["times", "out"], "timeout"),
     (&["in", "the", "context", "of"], "for"),
@@ -163,6 +165,12 @@ const SPELLINGS: &str = "
     maximum max longest largest biggest highest limit limits cap
     minimum min shortest smallest lowest
     certificate cert certs
+    provider vendor vendors supplier suppliers
+    succeed success successful
+    lose loss
+    describe description
+    analyze analysis
+    summarize summary summaries
     menu menus
     cpu cpus
     gpu gpus
@@ -350,6 +358,28 @@ pub const DIMENSIONS: &[&str] = &[
 
 /// Kinds of thing that have a product's name.
 pub const TOOLS: &[&str] = &["tool", "library", "framework"];
+
+/// What people say of the option that they choose.
+pub const APPROVALS: &[&str] = &[
+    "good",
+    "better",
+    "enough",
+    "plenty",
+    "default",
+    "primary",
+    "main",
+    "approved",
+    "mandatory",
+    "switch",
+    "switched",
+    "moved",
+    "moving",
+];
+
+pub const FORMATS: &[&str] = &[
+    "json", "yaml", "xml", "csv", "toml", "markdown", "logfmt", "protobuf", "avro", "parquet",
+    "png", "jpeg", "webp", "svg", "pdf",
+];
 
 /// Makers, whose names people put before a product's or leave out.
 pub const MAKERS: &[&str] = &["amazon", "aws", "apache", "hashicorp", "microsoft"];

@@ -3,6 +3,7 @@
 //! Everything here is pure, and works by conditions that can be stated, never by a score.
 
 mod claim;
+mod contradiction;
 mod lexicon;
 mod likeness;
 mod options;
@@ -18,8 +19,9 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub use contradiction::{option_against, other_amount, other_value, qualifies, turns_down};
 pub use likeness::is_same_question;
-pub use proof::{Finding, Objection, Setting, doubt, option_against, prove};
+pub use proof::{Finding, Objection, Setting, doubt, prove};
 pub use question::Question;
 pub use repeat::{read_answer, read_linked_answer, restates};
 pub use rubric::{Sorting, Tier, sort_reply};

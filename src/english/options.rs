@@ -140,9 +140,64 @@ impl Options {
         });
         match (winners.next(), winners.next()) {
             (Some(winner), None) => Backing::One(winner),
+            _ if let Some(index) = self.spelled_out_in(claim) => Backing::One(index),
             _ if named.is_empty() => Backing::Nothing,
             _ => Backing::Unclear,
         }
+    }
+
+    /// "A is our queue" chooses A. "A is overkill" says something of it that may be anything.
+    pub fn is_only_judged(&self, index: usize, claim: &Claim, given: &[Word]) -> bool {
+        let (subject, predicate) = claim.words.split_at(claim.subject_length);
+        let is_subject = self
+            .telling_words(index, given)
+            .all(|(word, _)| word.is_among(subject.iter().map(|(word, _)| word)));
+        let mut rest = predicate
+            .iter()
+            .map(|(word, _)| word)
+            .skip_while(|word| !word.is(&["is", "are", "be"]))
+            .skip(1);
+        let verdict = rest.find(|word| word.class != Class::Function);
+        is_subject
+            && verdict.is_some_and(|word| {
+                word.is_specific()
+                    && !word.is_among(given)
+                    && !lexicon::APPROVALS.contains(&&*word.text)
+            })
+    }
+
+    /// A person's answer is held to no question's words, so what leads up to the option must be known
+    /// to be harmless: "we moved off A" and "nicht A" name A as plainly as "use A" does.
+    fn is_endorsed(&self, index: usize, claim: &Claim, given: &[Word]) -> bool {
+        let is_option =
+            |word: &Word| self.telling_words(index, given).any(|(ours, _)| ours.matches(word));
+        let lead = claim.with(&[Stance::Affirmed]).take_while(|word| !is_option(word));
+        let is_harmless = |word: &Word| {
+            !word.is_specific()
+                || word.quantity.is_some()
+                || word.is_among(given.iter().chain(self.words_of(index)))
+                || [lexicon::COMMON_VERBS, lexicon::IMPLIED_VERBS, lexicon::APPROVALS]
+                    .iter()
+                    .any(|list| list.contains(&&*word.text))
+        };
+        lead.into_iter().all(is_harmless) && !self.is_only_judged(index, claim, given)
+    }
+
+    /// The only option that the claim gives as code, word for word. That tells `yyyy-mm-dd` from
+    /// `dd-mm-yyyy`, which have the same words.
+    fn spelled_out_in(&self, claim: &Claim) -> Option<usize> {
+        let said: Vec<&Word> = claim.with(&[Stance::Affirmed]).collect();
+        let spans: Vec<&[&Word]> =
+            said.split(|word| !word.is_code).filter(|span| span.len() > 1).collect();
+        let is_spelled = |&index: &usize| {
+            let option: Vec<&Word> = self.words_of(index).collect();
+            spans.iter().any(|span| {
+                span.len() == option.len()
+                    && span.iter().zip(&option).all(|(a, b)| a.stem == b.stem)
+            })
+        };
+        let mut spelled = (0..self.len()).filter(is_spelled);
+        spelled.next().filter(|_| spelled.next().is_none())
     }
 
     pub fn is_turned_down_by(&self, index: usize, answer: &str, given: &[Word]) -> bool {
@@ -175,6 +230,7 @@ impl Options {
             match self.backed_by(&claim, given) {
                 Backing::Nothing => {}
                 _ if claim.hedge().is_some() || is_limited => return None,
+                Backing::One(index) if !self.is_endorsed(index, &claim, given) => return None,
                 Backing::One(index) if backed.is_none_or(|other| other == index) => {
                     backed = Some(index)
                 }
@@ -240,7 +296,11 @@ impl Choice {
 
 /// "No" and "no, because" say no. "No threshold" says something else.
 pub(super) fn opening_polarity(words: &[Word]) -> Option<bool> {
-    let stands_alone = words.get(1).is_none_or(|next| next.class == Class::Mark);
+    let opens_clause = |next: &Word| {
+        matches!(next.class, Class::Mark | Class::Negator)
+            || next.is(&["we", "you", "it", "they", "i", "do"])
+    };
+    let stands_alone = words.get(1).is_none_or(opens_clause);
     match &*words.first()?.text {
         "yes" | "yep" | "yeah" | "yup" => Some(true),
         "nope" | "nah" => Some(false),

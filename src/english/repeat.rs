@@ -17,6 +17,14 @@ pub fn read_answer(new: &Question, old: &Question, answer: &str) -> Result<Findi
         return about_one_option(new, old, answer).ok_or(Objection::new(difference));
     }
     let chosen = old.options.backed_by_text(answer, &old.topic);
+    // What need not be done may still be right to do, and what should be done may not be required.
+    match (old.form, new.form, polarity(old, answer, chosen)) {
+        (Form::Polar(Mood::Must), Form::Polar(Mood::Should), Some(false))
+        | (Form::Polar(Mood::Should), Form::Polar(Mood::Must), Some(true)) => {
+            return Err(Objection::new("one asks what is required, and the other what is advised"));
+        }
+        _ => {}
+    }
     if let Form::Polar(_) = new.form
         && let Some(polarity) = polarity(old, answer, chosen)
         && (new.options.is_empty() || new.options.saying(polarity).is_some())

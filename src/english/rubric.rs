@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::lexicon::{self, Class};
 use super::options::opening_polarity;
-use super::question::Question;
-use super::words::words;
+use super::question::{Form, Question};
+use super::words::{Word, words};
 use crate::text;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +37,8 @@ const NO_DECISION: &str = "\
     ask me later|ask me again|park it|park that|come back to|hard to say|good question|\
     either is fine|either works|either way is fine|either one|whichever|beats me|sleep on it|\
     can not tell|can not say|could not tell|do not remember|forget|never mind|nevermind|never used|\
-    never tried|never heard|wrong thread|wrong person|at some point|some day|someday|who knows";
+    never tried|never heard|wrong thread|wrong person|at some point|some day|someday|who knows|\
+    discussing|will decide|to be decided|still deciding|still thinking";
 
 const ONE_OFF: &str = "\
     this once|just once|this time|this one|that one|for this|in this case|for now|right now|\
@@ -46,7 +47,9 @@ const ONE_OFF: &str = "\
     this afternoon|just here|only here|just this|only this|this pr|this ticket|this change|\
     this branch|while you are there|while you are at it|while you are in|demo|spike|hotfix|\
     the incident|til we|until we|till we|revisit|for the launch|on fire|go ahead|ship it|\
-    as an exception|make an exception|clean it up later|fix it later|follow up";
+    as an exception|make an exception|clean it up later|fix it later|follow up|\
+    do not record|do not save|off the record|until monday|until tuesday|until wednesday|until thursday|\
+    until friday|until next";
 
 /// These make a rule wherever they stand.
 const GENERAL: &str = "\
@@ -89,6 +92,8 @@ const SETTINGS_FILES: &str = "\
     dependabot|manifest|overlay|helm chart|values yaml|compose|tfvars|workflow file|config file|\
     the config|the yaml|the toml|env example|toolchain|pin it|bump|already in|already says|\
     already set|it is in the|see the readme|check the";
+
+const CHATTER: &str = "hm|hmm|um|uh|huh|lol|haha|whatever|thanks|thx|stop|wait|pending|meh|cool|nice|hi|hello|sorry|test";
 
 /// A question about the thing in hand.
 const PARTICULAR: &str = "\
@@ -138,6 +143,9 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
         Some(cue) => sorted(Tier::Include, format!("it states a general position (\"{cue}\")")),
         None if asks_in_general && is_responsive(question, reply) => {
             sorted(Tier::Include, "it settles a general question".to_owned())
+        }
+        None if asks_in_general => {
+            Sorting { tier: None, reason: "it does not plainly answer the question".to_owned() }
         }
         None => sorted(Tier::Exclude, "nothing says that it holds beyond this case".to_owned()),
     }
@@ -211,9 +219,21 @@ fn is_responsive(question: &Question, reply: &str) -> bool {
     let said = words(reply);
     let is_hedged =
         said.iter().any(|word| lexicon::HEDGES.contains(&&*word.text) && word.text != "would");
-    let takes_it_up = opening_polarity(&said).is_some()
+    let is_polar = matches!(question.form, Form::Polar(_));
+    let has_amount = said
+        .iter()
+        .any(|word| word.measure().is_some() && word.measure() == question.options.measure());
+    let takes_it_up = (is_polar && opening_polarity(&said).is_some())
+        || has_amount
         || question.options.words().chain(&question.topic).any(|word| word.is_among(&said));
-    !is_hedged && (takes_it_up || (said.len() <= 6 && !Phrases::of(reply).speaks_of_self()))
+    // With no options to go by, a bare name or amount is an answer.
+    let content: Vec<&Word> = said.iter().filter(|word| word.class != Class::Mark).collect();
+    let is_bare = question.options.is_empty()
+        && !is_polar
+        && (1..=3).contains(&content.len())
+        && content.iter().all(|word| word.class == Class::Content)
+        && Phrases::of(reply).find(CHATTER).is_none();
+    !is_hedged && (takes_it_up || is_bare)
 }
 
 /// A question in return, a pointer to someone else, or a guess.

@@ -43,6 +43,9 @@ fn the_winner_is_told_from_the_loser() {
                 "Redis",
             ),
             (CACHE, "Avoid Redis for caching.", "-"),
+            (CACHE, "❌ Use Redis for caching.", "-"),
+            (CACHE, "Redis is overkill for caching.", "-"),
+            (CACHE, "Redis is used for caching.", "Redis"),
             (CACHE, "Use Redis or Memcached for caching.", "-"),
             (LOGS, "Audit log retention is cut from 90 days to 30 days.", "30d"),
         ],
@@ -168,6 +171,13 @@ fn spellings_and_chatter_do_not_matter() {
                 "The backend is written in Go.",
                 "Go",
             ),
+            (
+                "Which format do dates use? | dd-mm-yyyy | yyyy-mm-dd",
+                "Dates use the format `yyyy-mm-dd`.",
+                "yyyy-mm-dd",
+            ),
+            ("Which label do chores get? | misc | feature", "`misc` (for chores)", "misc"),
+            ("Which label do chores get? | misc | feature", "`misc` (not for chores)", "-"),
             ("Which linter should I run? | Ruff | Pylint", "Lint with Ruff.", "Ruff"),
             (
                 "Which formatter should I run on scripts? | Ruff | Black",
@@ -314,6 +324,40 @@ fn a_question_asked_again() {
 }
 
 #[test]
+fn an_answer_backs_an_option_only_if_it_plainly_chooses_it() {
+    let (queue, options) = question("Which queue do we use? | Kafka | SQS");
+    let backed = |answer| outcome(&options, read_answer(&queue, &queue, answer));
+    for answer in [
+        "Kafka",
+        "Use Kafka.",
+        "Kafka is fine.",
+        "Let's go with Kafka, it scales.",
+        "We moved from SQS to Kafka.",
+    ] {
+        assert_eq!(backed(answer), "Kafka", "{answer}");
+    }
+    for answer in [
+        "Anything but Kafka.",
+        "We moved off Kafka.",
+        "Kafka is overkill.",
+        "Kafka is out.",
+        "Nicht Kafka.",
+    ] {
+        assert_eq!(backed(answer), "own words", "{answer}");
+    }
+}
+
+#[test]
+fn what_is_not_required_may_still_be_advised() {
+    let [(must, _), (should, options)] =
+        ["Must we sign commits?", "Should we sign commits? | yes | no"].map(question);
+    assert_eq!(
+        ["No", "Yes"].map(|answer| outcome(&options, read_answer(&should, &must, answer))),
+        ["-", "yes"]
+    );
+}
+
+#[test]
 fn like_words_can_make_another_question() {
     for (one, other) in [
         ("Should file names be plural? | yes | no", "Should type names be plural? | yes | no"),
@@ -327,6 +371,7 @@ fn like_words_can_make_another_question() {
         ),
         ("Who approves refunds over 50 euros?", "Who approves refunds under 50 euros?"),
         ("May we copy data to staging?", "May we copy data from staging?"),
+        ("Which database do we use for service A?", "Which database do we use for a service?"),
         ("Where do Python unit tests live?", "Where do Python unit tests run?"),
         ("What do we use for logs?", "Which format do we use for logs?"),
         ("Which one should I use? | tabs | spaces", "Which one should I use? | red | blue"),
@@ -349,7 +394,13 @@ fn replies_are_sorted_towards_the_tier_that_captures_less() {
         ("Which Python should CI use?", "3.13, put it in pyproject.toml", exclude),
         ("Should I add diagrams?", "yes always, I think in pictures", consent),
         ("Should commits be squashed?", "always", consent),
+        ("Which format do dates use? | ISO | epoch", "ISO, but don't record this", exclude),
         ("Which format do dates use? | ISO | epoch", "never mind", None),
+        ("Which format do dates use? | ISO | epoch", "ok", None),
+        ("Which format do dates use? | ISO | epoch", "7", None),
+        ("Which format do dates use? | ISO | epoch", "je ne sais pas", None),
+        ("Which format do dates use?", "hmm", None),
+        ("Which format do dates use?", "ISO 8601", include),
         ("Which format do dates use? | ISO | epoch", "ask the data team", None),
     ] {
         assert_eq!(sort_reply(&question(asked).0, reply).tier, tier, "{asked} {reply}");

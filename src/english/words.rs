@@ -67,7 +67,9 @@ impl Word {
         }
         let forms =
             |whole: &Self, part: &Self| part.compounds.iter().any(|c| c == singular(&whole.text));
-        (self.stem == other.stem && self.class != Class::Mark)
+        (self.stem == other.stem
+            && self.class != Class::Mark
+            && (self.stem != "a" || self.class == other.class))
             || forms(self, other)
             || forms(other, self)
     }
@@ -228,6 +230,8 @@ fn tokens(text: &str) -> Vec<Token> {
             is_attached = "-_./".contains(at(index)) && at(index + 1).is_alphanumeric();
         } else if c == '`' {
             is_code = !is_code;
+        } else if "❌🚫⛔✗✘❎👎".contains(c) {
+            push("not".to_owned());
         } else if "$€£%".contains(c) {
             push(c.to_string());
         } else if "<>=!&≤≥".contains(c) && stands_alone {
@@ -309,6 +313,11 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
         let opens_sentence =
             words.last().is_none_or(|last| last.is(&[".", ":", "?"])) && !is_outcome;
         let is_capitalised = token.original.starts_with(char::is_uppercase);
+        // "Service A", but not the article in "Use A Queue".
+        let names_one = words.last().is_some_and(Word::is_meaningful)
+            && !tokens
+                .get(index + 1)
+                .is_some_and(|next| next.original.starts_with(char::is_uppercase));
         let is_in_compound =
             token.is_attached || tokens.get(index + 1).is_some_and(|t| t.is_attached);
         let class = match lexicon::class_of(lexicon::usual_spelling(&text).unwrap_or(&text)) {
@@ -321,7 +330,11 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
             {
                 Class::Content
             }
-            _ if matches!(&*token.original, "US" | "IT") => Class::Content,
+            _ if matches!(&*token.original, "US" | "IT")
+                || (token.original == "A" && names_one) =>
+            {
+                Class::Content
+            }
             Class::Preposition | Class::Negator
                 if is_in_compound && length == 1 && text != "per" =>
             {

@@ -71,6 +71,9 @@ impl Ladder<'_> {
             let reason = match (source.force.is_citable(), passage_at(&passages, &range)) {
                 (false, _) => source.force.reason().unwrap_or_default().to_owned(),
                 (true, Err(reason)) => reason,
+                (true, Ok(passage)) if passage.is_struck_at(range.start) => {
+                    "the quote is struck through".to_owned()
+                }
                 (true, Ok(passage)) => {
                     let whole = Candidate { source: source.clone(), passage: passage.clone() };
                     match self.exclusion(&whole, inquiry)? {
@@ -135,8 +138,16 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
                 .lead_in
                 .as_deref()
                 .filter(|lead_in| lead_in.ends_with(':') && span.start <= passage.offset);
-            let sentences = text::one_line(&plain(&text[span]));
-            lead_in.map_or(sentences.clone(), |lead_in| format!("{lead_in} {sentences}"))
+            let qualified = passage
+                .qualifier_after(span.end - passage.offset)
+                .map_or(span.end, |end| passage.offset + end);
+            let sentences = text::one_line(&plain(&text[span.start..qualified]));
+            let label = passage.reversing_label().filter(|_| !english::is_negated(&sentences));
+            let label = label.map(|label| format!("{}:", label.trim_end_matches(':')));
+            lead_in
+                .map(str::to_owned)
+                .or(label)
+                .map_or(sentences.clone(), |lead_in| format!("{lead_in} {sentences}"))
         });
     let quote = text[range.clone()].to_owned();
     let lines = [line, line + quote.matches('\n').count()];

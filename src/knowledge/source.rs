@@ -6,7 +6,7 @@ use super::artifacts::{self, Artifact};
 use super::index::{Indexed, Kind};
 use super::shelving::{self, BINDING, BRANCH};
 use super::{Inquiry, Ladder, Marker};
-use crate::document::{Genre, Passage, Reference, Standing, Status};
+use crate::document::{self, Genre, Passage, Reference, Standing, Status};
 use crate::english::{self, Question};
 use crate::error::{Error, Result};
 use crate::git::Oid;
@@ -315,10 +315,14 @@ impl Ladder<'_> {
     /// Leaves its scope aside.
     pub fn force_of_decision(&self, held: &Held) -> Result<Force> {
         let Held { entry, version, .. } = held;
+        let prose =
+            version.ruling.position.as_deref().filter(|_| entry.decision.question.is_none());
         Ok(if let Some(breach) = &entry.breach {
             Force::Unsettled(breach.to_string())
         } else if entry.state() == State::Conflict {
             Force::Unsettled("it has versions that conflict".to_owned())
+        } else if let Some(label) = prose.and_then(document::void_status) {
+            Force::Void(format!("its status is \"{label}\""))
         } else if let Some(citation) = self.lost_ground(&version.ruling)? {
             Force::Void(format!("it quotes {citation}, which no longer says so"))
         } else if held.marker == Marker::Personal {
@@ -446,7 +450,9 @@ fn force_in_scope(scope: &[String], paths: &[String]) -> Force {
     let limit = || format!("it applies only to {}", scope.join(", "));
     match paths.iter().filter(is_inside).count() {
         _ if scope.is_empty() => Force::Binding,
-        _ if paths.is_empty() => Force::Advisory(format!("{}, and no --path was given", limit())),
+        _ if paths.is_empty() => {
+            Force::Advisory(format!("{}, and no --path says where you are working", limit()))
+        }
         0 => Force::Void(limit()),
         inside if inside < paths.len() => Force::Advisory(limit()),
         _ => Force::Binding,

@@ -11,6 +11,7 @@ use crate::text;
 const RELATED: usize = 3;
 const STATEMENT_WORDS: usize = 3;
 const CORROBORATIONS: usize = 3;
+const NEARBY_QUESTIONS: usize = 4;
 
 #[derive(Debug, Clone)]
 pub enum Outcome {
@@ -66,6 +67,22 @@ impl Ladder<'_> {
                 a.result.as_ref().map_or_else(|o| o.unexplained.saturating_add(1), |_| 0)
             };
             closest.extend(attempts.into_iter().min_by_key(distance));
+        }
+        let answers: Vec<Reading> = proofs
+            .iter()
+            .filter(|proof| proof.source().question().is_some() && proof.finding.option.is_none())
+            .map(|proof| proof.reading.clone())
+            .collect();
+        for Reading { position, .. } in &answers {
+            let documents =
+                candidates.iter().filter(|candidate| candidate.source.artifact().is_some());
+            for mut rival in
+                documents.flat_map(|candidate| builtin::rivals(inquiry, candidate, position))
+            {
+                let is_known =
+                    proofs.iter().any(|proof| proof.source().is_same_as(&rival.candidate.source));
+                proofs.extend(self.confirm(&mut rival, inquiry)?.filter(|_| !is_known));
+            }
         }
         let mut outcome = decide(proofs.clone());
         if let Outcome::Answer { readings, .. } = &outcome {
@@ -153,7 +170,7 @@ impl Ladder<'_> {
             }
             proof => proof?,
         };
-        if let Some(conflict) = self.known_conflict(&proof.reading, inquiry)? {
+        if let Some(conflict) = self.known_conflict(&proof.reading, inquiry, NEARBY_QUESTIONS)? {
             return Ok(conflict);
         }
         // With no option to compare, the claim can only be seen to disagree with its own passage.
@@ -179,6 +196,14 @@ impl Ladder<'_> {
         let choice = choice.transpose()?;
         let proved =
             builtin.proofs.iter().find(|proof| proof.source().is_same_as(&reading.evidence.source));
+        if let Some(choice) = choice.filter(|&choice| {
+            proved.is_none() && english::turns_down(&inquiry.question, &reading.position, choice)
+        }) {
+            return Err(Error::refused(format!(
+                "{citation} turns \"{}\" down",
+                inquiry.options[choice]
+            )));
+        }
         let backed = match proved {
             Some(proof) => proof.finding.option,
             None => english::option_against(&inquiry.question, &reading.position, choice),
@@ -192,34 +217,86 @@ impl Ladder<'_> {
         }
     }
 
-    /// A conflict that the quoted passage is one side of. A question in other words may hide it, so
-    /// the questions of the decisions nearest to the quote are asked as they were recorded.
-    pub fn known_conflict(&self, reading: &Reading, inquiry: &Inquiry) -> Result<Option<Outcome>> {
+    /// What stands against the quoted passage: a conflict that it is one side of, or a nearer store.
+    ///
+    /// A question in other words, or with no options, may hide that. So the questions that were
+    /// recorded about the source, and those of some `nearby` decisions, are asked as they were.
+    fn known_conflict(
+        &self,
+        reading: &Reading,
+        inquiry: &Inquiry,
+        nearby: usize,
+    ) -> Result<Option<Outcome>> {
         let Candidate { source, passage } = &reading.evidence;
-        let about = format!("{} {}", passage.headings.join(" "), reading.position);
-        let nearby = self.candidates(&Inquiry::new(&about, &[], &inquiry.paths))?;
-        let entries = std::iter::once(&reading.evidence)
-            .chain(&nearby)
-            .filter_map(|c| c.source.decision.as_ref());
-        let mut questions: Vec<_> =
-            entries.filter_map(|held| held.entry.decision.question.clone()).take(4).collect();
+        let question_of =
+            |source: &Source| source.decision.as_ref()?.entry.decision.question.clone();
+        let own = question_of(source);
+        let mut questions = Vec::from_iter(own.clone());
+        if nearby > 0 {
+            let about = format!("{} {}", passage.headings.join(" "), reading.position);
+            let candidates = self.candidates(&Inquiry::new(&about, &[], &inquiry.paths))?;
+            questions.extend(
+                candidates
+                    .iter()
+                    .filter_map(|candidate| question_of(&candidate.source))
+                    .take(nearby),
+            );
+        } else {
+            // The built-in reader has just weighed this much.
+            questions.retain(|own| !own.options.is_empty() && inquiry.options.is_empty());
+        }
         for rung in &self.rungs {
             questions.extend(rung.snapshot.queued_over(&source.portable_citation())?);
         }
+        let is_quoted = |(side, _): &(Candidate, _)| {
+            side.source.is_same_as(source)
+                && side.passage.lines[0] <= passage.lines[1]
+                && passage.lines[0] <= side.passage.lines[1]
+        };
+        let rung = |source: &Source| {
+            source
+                .decision
+                .as_ref()
+                .map(|held| held.rung)
+                .filter(|_| source.force == Force::Binding)
+        };
         for question in questions {
-            let outcome = self
+            match self
                 .weigh(&Inquiry::new(&question.text, &question.options, &inquiry.paths))?
-                .outcome;
-            let is_quoted = |(side, _): &(Candidate, _)| {
-                side.source.is_same_as(source)
-                    && side.passage.lines[0] <= passage.lines[1]
-                    && passage.lines[0] <= side.passage.lines[1]
-            };
-            if matches!(&outcome, Outcome::Conflict { sides, .. } if sides.iter().any(is_quoted)) {
-                return Ok(Some(outcome));
+                .outcome
+            {
+                Outcome::Conflict { sides, reason } if sides.iter().any(is_quoted) => {
+                    // Its options are those of the recorded question, and not the asker's.
+                    return Ok(Some(Outcome::Conflict {
+                        sides: sides.into_iter().map(|(side, _)| (side, None)).collect(),
+                        reason,
+                    }));
+                }
+                Outcome::Answer { readings, .. } if Some(&question) == own.as_ref() => {
+                    let winner = &readings[0].evidence.source;
+                    if rung(winner).zip(rung(source)).is_some_and(|(theirs, ours)| theirs < ours) {
+                        return Ok(Some(Outcome::Open {
+                            reason: format!(
+                                "{} is nearer than {}, and prevails",
+                                winner.citation, source.citation
+                            ),
+                        }));
+                    }
+                }
+                _ => {}
             }
         }
         Ok(None)
+    }
+
+    /// What the built-in reader found, unless it is one side of a conflict that is already known.
+    pub fn undisputed(&self, inquiry: &Inquiry, builtin: &Weighed) -> Result<Outcome> {
+        let Outcome::Answer { readings, .. } = &builtin.outcome else {
+            return Ok(builtin.outcome.clone());
+        };
+        Ok(self
+            .known_conflict(&readings[0], inquiry, 0)?
+            .unwrap_or_else(|| builtin.outcome.clone()))
     }
 }
 

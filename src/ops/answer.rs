@@ -18,9 +18,15 @@ impl Oracle<'_> {
         let terms = self.checked_terms(terms)?;
         let committed = self.write(|transaction| {
             let decision = unanswered(transaction.snapshot, name)?.decision;
-            put_answer(transaction, decision, terms.ruling(&answer), terms.reason.as_deref())
-        });
-        Ok(committed?.into())
+            let doubts = doubts(transaction.snapshot, &decision, &answer, &terms)?;
+            Ok((
+                put_answer(transaction, decision, terms.ruling(&answer), terms.reason.as_deref())?,
+                doubts,
+            ))
+        })?;
+        let (written, doubts) = committed.value;
+        doubts.into_iter().for_each(|doubt| self.warnings.add(doubt));
+        Ok(Written { commit: committed.commit, ..written })
     }
 
     pub fn discard(&self, name: &str, reason: &str) -> Result<Written> {
@@ -39,6 +45,15 @@ impl Oracle<'_> {
                 .hint(format!(
                     "to keep an answer after all, run `git oracle answer {name} <text>`"
                 )));
+            }
+            for (asked, reply) in transaction
+                .snapshot
+                .consultations_of(&entry.decision.id)?
+                .into_iter()
+                .zip(reply.into_iter().cycle())
+            {
+                let one_off = asked.with_one_off(transaction.stamp().who, reply);
+                transaction.put_file(&one_off.path(), one_off.render());
             }
             let written = put_closure(transaction, entry.decision, reason, reply, None)?;
             transaction.describe("discard", &written.name, reason);
@@ -124,6 +139,46 @@ impl Oracle<'_> {
         });
         Ok(committed?.into())
     }
+}
+
+/// Ways in which an answer may not do what the person meant. It is recorded as it was given.
+fn doubts(
+    snapshot: &Snapshot,
+    decision: &Decision,
+    answer: &str,
+    terms: &Terms,
+) -> Result<Vec<Error>> {
+    let (question, name) =
+        (decision.question.clone().unwrap_or_default(), snapshot.label(decision)?);
+    let mend = |doubt: String, flags: &str| {
+        Error::refused(doubt).hint(format!(
+            "if you did not mean that, run `git oracle teach {name} {flags} -m <reason>`"
+        ))
+    };
+    let mut doubts = Vec::new();
+    if super::capture::spelled_out(answer, &question.options) != answer {
+        doubts.push(mend(
+            format!("the answer is the text \"{answer}\", and not that option"),
+            "--position <text>",
+        ));
+    }
+    if terms.authority.is_none() && answer.to_lowercase().starts_with("advisory:") {
+        doubts.push(mend("the answer binds, whatever its text says".to_owned(), "--advisory"));
+    }
+    for other in snapshot
+        .by_wording(&question.text)?
+        .into_iter()
+        .filter(|other| matches!(other.state(), State::Answered | State::Page))
+    {
+        if terms.overrules.is_empty() && terms.applies_to.is_none() {
+            let doubt = format!(
+                "{} answers this question too, and the two conflict wherever both apply and differ",
+                snapshot.citation(&other.decision)?
+            );
+            doubts.push(mend(doubt, "--applies-to <glob>"));
+        }
+    }
+    Ok(doubts)
 }
 
 /// A quote as an answer. It is no stronger and no wider than its source.

@@ -95,7 +95,8 @@ impl Oracle<'_> {
         let inquiry = query.inquiry();
         let judge = |claim: Option<(&Claimed, ReadBy)>| {
             self.read(|ladder| {
-                let weighed = ladder.weigh(&inquiry)?;
+                let mut weighed = ladder.weigh(&inquiry)?;
+                weighed.outcome = ladder.undisputed(&inquiry, &weighed)?;
                 let outcome = match claim {
                     Some((claimed, _)) => ladder.weigh_claim(&inquiry, claimed, &weighed)?,
                     None => weighed.outcome.clone(),

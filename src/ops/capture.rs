@@ -169,13 +169,30 @@ fn ask_model(model: &Model, question: &Question, reply: &str) -> Result<Sorting>
     Conversation::new(model, RUBRIC, schema).ask(&format!("{data:#}"), interpret)
 }
 
-/// "b", "2", "(b)" and "option 2" are the second option, unless they can be read as they stand.
-fn spelled_out(reply: &str, options: &[String]) -> String {
+/// "b", "2", "(b)" and "the second one" are the second option, unless they can be read as they stand.
+pub(super) fn spelled_out(reply: &str, options: &[String]) -> String {
     let folded = text::fold(reply);
-    let label = folded.trim_start_matches("option ").trim_matches(['(', ')', '#']);
+    let label = folded
+        .trim_start_matches("the ")
+        .trim_start_matches("option ")
+        .trim_end_matches(" one")
+        .trim_end_matches(" option")
+        .trim_matches(['(', ')', '#']);
+    // Among "3 replicas" and "2 replicas", "2" is two.
+    let counts = |option: &&String| {
+        folded.parse::<u32>().is_ok() && option.split_whitespace().next() == Some(&folded)
+    };
+    if let Some(option) = options.iter().find(counts) {
+        return option.clone();
+    }
     let is_literal = label == folded && options.iter().any(|option| text::fold(option) == folded);
     let index = match label.as_bytes() {
         _ if is_literal => None,
+        _ if let Some(index) =
+            ["first", "second", "third", "fourth"].iter().position(|word| *word == label) =>
+        {
+            Some(index)
+        }
         [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
         _ => label.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
     };

@@ -4,7 +4,7 @@ use super::{Oracle, Query};
 use crate::error::{Kind, Result};
 use crate::knowledge::{Claimed, Inquiry, Ladder, Outcome, Quoted, Reading, Verdict};
 use crate::records::Authority;
-use crate::text;
+use crate::{english, text};
 
 /// Why an ANSWER does not hold.
 struct Demotion {
@@ -26,8 +26,10 @@ impl Oracle<'_> {
         if !context.options.is_empty() {
             verdict.options = context.options.iter().map(|option| text::one_line(option)).collect();
         }
+        let options =
+            if verdict.options.is_empty() { verdict.option.as_slice() } else { &verdict.options };
         let inquiry =
-            Inquiry::new(verdict.question.as_deref().unwrap_or_default(), &verdict.options, &paths);
+            Inquiry::new(verdict.question.as_deref().unwrap_or_default(), options, &paths);
         Ok(match self.read(|ladder| examine(ladder, &verdict, &inquiry))? {
             Ok(readings) => {
                 let advisory =
@@ -69,7 +71,7 @@ fn examine(
     }
     let (builtin, mut readings) = (ladder.weigh(inquiry)?, Vec::new());
     for Quoted { citation, quote, .. } in &verdict.evidence {
-        let choice = verdict.option.clone().filter(|_| !inquiry.options.is_empty());
+        let choice = verdict.option.clone();
         let claimed = Claimed { citation: citation.clone(), quote: quote.clone(), choice };
         let reading = match ladder.weigh_claim(inquiry, &claimed, &builtin)? {
             Outcome::Answer { .. } => ladder.check(citation, quote, inquiry)?,
@@ -85,6 +87,14 @@ fn examine(
             return demoted(format!("it quotes {citation}, which no Cited line names"));
         }
         readings.push(reading);
+    }
+    let said: Vec<&str> = readings.iter().map(|reading| reading.position.as_str()).collect();
+    if let Some(amount) = verdict
+        .position
+        .iter()
+        .find_map(|position| english::other_amount(position, &said.join(" . ")))
+    {
+        return demoted(format!("it says {amount}, and its evidence gives another amount"));
     }
     // The position may rest on any of the quotes, so a binding one does not lend it its authority.
     readings.sort_by_key(|reading| reading.evidence.source.force.reason().is_none());

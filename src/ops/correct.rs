@@ -69,6 +69,14 @@ impl Oracle<'_> {
                 &Correction { position: Some(position.to_owned()), terms: terms.clone() },
             ),
             Some(name) => self.answer(name, position, terms),
+            None if entry.answered_by.is_some() && entry.cited.is_empty() => {
+                Err(Error::refused(format!(
+                    "{} was answered from a personal note, which is not the team's to correct",
+                    entry.name
+                ))
+                .hint("change the note with `git oracle forget` and `git oracle remember`")
+                .hint("or decide it for the team with `git oracle record`"))
+            }
             None => {
                 let overrules = [&terms.overrules[..], &entry.cited].concat();
                 self.record(&entry.question, position, None, &Terms { overrules, ..terms.clone() })

@@ -88,7 +88,8 @@ impl Oracle<'_> {
         let slug = input::slug("change", change)?;
         self.read_store(|snapshot| {
             snapshot.require()?;
-            let all = snapshot.ledger(&slug)?;
+            let (one_offs, all): (Vec<_>, Vec<_>) =
+                snapshot.ledger(&slug)?.into_iter().partition(Consultation::is_one_off);
             if all.is_empty() {
                 let changes = snapshot.changes()?;
                 let hint = match text::closest(slug.as_str(), &changes) {
@@ -105,7 +106,27 @@ impl Oracle<'_> {
                 1 => format!("Q{}", entry.number),
                 _ => format!("Q{}.{}", entry.number, entry.id()),
             };
-            all.iter().map(|entry| as_it_stands(snapshot, name(entry), entry.clone())).collect()
+            let shown = |recorded: &Consultation| {
+                let entry = as_it_stands(snapshot, name(recorded), recorded.clone())?;
+                let Some(one_off) =
+                    one_offs.iter().find(|one_off| one_off.is_one_off_for(recorded))
+                else {
+                    return Ok(entry);
+                };
+                let later = entry.cited.first().map(|citation| {
+                    format!("a one-off, discarded; {citation} has decided it since")
+                });
+                let (answered_by, answer) = (one_off.answered_by.clone(), one_off.answer.clone());
+                Ok(LedgerEntry {
+                    answered_by,
+                    answer,
+                    authority: None,
+                    cited: Vec::new(),
+                    note: later.or(entry.note),
+                    ..entry
+                })
+            };
+            all.iter().map(shown).collect()
         })
     }
 

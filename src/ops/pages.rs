@@ -211,6 +211,12 @@ fn read_drafts(path: &Path) -> Result<Vec<(PathBuf, Draft)>> {
                 ))
                 .hint("rename one"));
             }
+            if let Some(status) = document::void_status(&text) {
+                return Err(Error::refused(format!(
+                    "its status is \"{status}\", so it decides nothing"
+                ))
+                .hint("record it once it is accepted"));
+            }
             Draft::parse(&name, &text).map_err(Error::refused)
         });
         drafts.push((file.clone(), draft.map_err(|error| refusal(&file, error))?));

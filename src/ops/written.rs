@@ -52,16 +52,29 @@ impl Written {
         let label = snapshot.label(decision)?;
         let is_first_answer = before.is_some_and(|before| before.versions.is_empty());
         let is_changed = replaced.iter().any(|old| Some(old) != ruling.position.as_ref());
+        let consultations = snapshot.consultations_of(&decision.id)?;
         let concern = |consultation: &Consultation| match &ruling.position {
+            _ if consultations
+                .iter()
+                .any(|later| later != consultation && later.is_one_off_for(consultation)) =>
+            {
+                None
+            }
+            Some(answer) if consultation.is_one_off() => {
+                let told = consultation
+                    .answer
+                    .as_ref()
+                    .filter(|told| is_first_answer && text::fold(told) != text::fold(answer));
+                told.map(|told| format!("it was told \"{}\"", text::abridge(told, 60)))
+            }
             Some(answer) if is_first_answer => parked_elsewhere(consultation, answer),
             _ => is_changed.then(|| "it relied on the old position".to_owned()),
         };
-        let affected =
-            snapshot.consultations_of(&decision.id)?.into_iter().filter_map(|consultation| {
-                let (change, entry) =
-                    (consultation.change.to_string(), format!("Q{}", consultation.number));
-                Some(Affected { change, entry, reason: concern(&consultation)? })
-            });
+        let affected = consultations.iter().filter_map(|consultation| {
+            let (change, entry) =
+                (consultation.change.to_string(), format!("Q{}", consultation.number));
+            Some(Affected { change, entry, reason: concern(consultation)? })
+        });
         Ok(Self {
             name: if decision.is_page { label } else { format!("q-{label}") },
             id: decision.id.clone(),

@@ -165,9 +165,11 @@ fn unsealed(version: Version, field: &Field) -> Written {
     Written { version, seal: None, is_body: false, quote: field.raw.clone(), lines: field.lines }
 }
 
-/// Only the first line counts, so that a note added under a pending answer does not become one.
+/// A note beside or under a pending answer does not make it one. "Pending orders expire" is one.
 fn is_pending(value: &str) -> bool {
-    value.lines().next().is_some_and(|line| line.trim().eq_ignore_ascii_case(PENDING))
+    let line = value.lines().next().unwrap_or_default().to_lowercase();
+    let rest = [PENDING, "tbd"].into_iter().find_map(|word| line.trim().strip_prefix(word));
+    rest.is_some_and(|rest| !rest.trim_start().starts_with(char::is_alphanumeric))
 }
 
 fn strip_advisory(value: &str) -> Option<&str> {

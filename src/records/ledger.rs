@@ -13,7 +13,7 @@ pub struct Consultation {
     /// The `n` of `Q<n>`. Clones may give one number to different consultations.
     pub number: u32,
     pub question: Question,
-    /// `ANSWER` or `INSUFFICIENT`.
+    /// `ANSWER` or `INSUFFICIENT`, or `ONE-OFF` for the reply to one that was.
     pub verdict: String,
     pub answered_by: Option<String>,
     pub answer: Option<String>,
@@ -26,6 +26,28 @@ pub struct Consultation {
 }
 
 impl Consultation {
+    const ONE_OFF: &str = "ONE-OFF";
+
+    /// The entry that follows this one, under its number, when a person replies for this once.
+    #[must_use]
+    pub fn with_one_off(self, who: String, reply: &str) -> Self {
+        Self {
+            verdict: Self::ONE_OFF.to_owned(),
+            answered_by: Some(who),
+            answer: Some(reply.to_owned()),
+            ..self
+        }
+    }
+
+    pub fn is_one_off(&self) -> bool {
+        self.verdict == Self::ONE_OFF
+    }
+
+    pub fn is_one_off_for(&self, asked: &Self) -> bool {
+        self.is_one_off()
+            && (&self.change, self.number, &self.queued)
+                == (&asked.change, asked.number, &asked.queued)
+    }
     pub fn new(change: Slug, number: u32, question: Question, verdict: &str) -> Self {
         Self {
             change,

@@ -86,13 +86,15 @@ fn what_an_artifact_states_is_excluded_with_its_citation() {
 #[test]
 fn a_letter_or_a_number_means_that_option_and_a_dry_run_writes_nothing() {
     let repo = Repo::with_question();
-    for reply in ["b", "2", "(B)", "option 2"] {
+    for reply in ["b", "2", "(B)", "option 2", "the second one"] {
         assert_eq!(
             repo.json(&format!("capture retention '{reply}' --tier include --dry-run"))["reply"],
             "90 days"
         );
     }
     assert_eq!(repo.commits(), 2);
+    assert_eq!(repo.json("capture retention 7 --tier include --dry-run")["reply"], "7 days");
+    repo.run("answer retention b").exits(0).complains("not that option");
     repo.ok("ask 'How many retries?' -o 2 -o 1 --slug retries");
     assert_eq!(repo.json("capture retries 1 --tier include")["written"]["position"], "1");
 }

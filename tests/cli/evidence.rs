@@ -65,6 +65,64 @@ fn a_quote_cannot_leave_its_negation_behind() {
 }
 
 #[test]
+fn a_quote_keeps_the_heading_and_the_sentence_that_qualify_it() {
+    let repo = Repo::without_store();
+    let guide = "## Don't\n\n- Use floats for money.\n\n## Tools\n\n- ~~Use Yarn for packages.~~\n- Use Jest for tests. (No longer true.)\n\nBad:\n\n- Use lodash for cloning.\n";
+    repo.commit(&[("AGENTS.md", guide)]);
+    for (subject, option, position) in [
+        ("money", "floats", Some("Don't: Use floats for money.")),
+        ("packages", "Yarn", None),
+        ("tests", "Jest", Some("Use Jest for tests. (No longer true.)")),
+        ("cloning", "lodash", Some("Bad: Use lodash for cloning.")),
+    ] {
+        let question = format!("'What do we use for {subject}?' -o {option} -o other");
+        assert_eq!(repo.position(&question), None, "{subject}");
+        assert_eq!(
+            repo.position(&format!("{question} --cite AGENTS.md --quote 'Use {option}'"))
+                .as_deref(),
+            position
+        );
+    }
+    let reversed = "ask 'Which type?' -o floats -o cents --cite AGENTS.md --quote 'Use floats' --choice floats";
+    repo.run(reversed).prints("INSUFFICIENT").complains("turns \"floats\" down");
+}
+
+#[test]
+fn a_conflict_is_seen_with_no_options_too() {
+    let repo = Repo::new();
+    repo.commit(&[("AGENTS.md", "Indent shell scripts with tabs.\n")]);
+    repo.ok("record 'Which whitespace do shell scripts get?' 'Indent shell scripts with spaces.'");
+    assert_eq!(
+        column(&repo.verdict("'Which whitespace do shell scripts get?'")["conflicts"], "citation")
+            .len(),
+        2
+    );
+    repo.pipe("check-verdict", claimed("doc/AGENTS.md", "Indent shell scripts with tabs."))
+        .exits(1);
+
+    for line in [
+        "ask 'Do we sign tags?' --slug a",
+        "discard a -m later",
+        "ask 'Do we sign tags?' --slug b",
+        "answer a 'Yes always'",
+    ] {
+        repo.ok(line);
+    }
+    repo.run("answer b 'No never'").exits(0).complains("answers this question too");
+    assert_eq!(repo.position("'Do we sign tags?'"), None);
+}
+
+#[test]
+fn check_verdict_demotes_a_position_with_another_amount_than_its_evidence() {
+    let verdict = claimed("queue q-retention", "30 days");
+    let repo = Repo::with_answer();
+    repo.pipe("check-verdict", verdict.replace("Some position", "Keep them for 30d")).exits(0);
+    repo.pipe("check-verdict", verdict.replace("Some position", "Keep them for 7 days"))
+        .exits(1)
+        .complains("another amount");
+}
+
+#[test]
 fn a_reading_of_a_pending_question_becomes_a_suggestion_and_no_more() {
     let repo = repo_with_record();
     repo.ok(&format!("ask {PARAPHRASE}"));

@@ -79,6 +79,20 @@ fn an_answer_lists_the_changes_that_parked_on_another_recommendation() {
 }
 
 #[test]
+fn a_one_off_stays_in_the_ledger_when_the_question_is_decided_later() {
+    let repo = Repo::new();
+    repo.ok(&format!("ask {RETENTION} --slug retention --change export"));
+    repo.ok("capture retention 'a week, just this once'");
+    repo.run("answer retention '90 days'")
+        .prints("Review: export Q1: it was told \"a week, just this once\"");
+    let ledger = repo.json("ledger export");
+    assert_eq!(
+        (column(&ledger, "name"), column(&ledger, "answer")),
+        (vec!["Q1".to_owned()], vec!["a week, just this once".to_owned()])
+    );
+}
+
+#[test]
 fn racing_consultations_each_get_a_number() {
     let repo = Repo::with_answer();
     in_parallel(6, |_| repo.ok(&format!("ask {RETENTION} --change export")));

@@ -24,6 +24,7 @@ fn a_personal_note_is_advisory_and_never_reaches_the_teams_branch() {
     for private in ["Lato", "mine"] {
         assert_lacks(&repo.history(), private);
     }
+    repo.run("teach work Q1 --position Arial -m nicer").exits(1).complains("personal note");
     assert_has(&repo.ok("show '[[mine]] (personal)'"), "Lato");
     repo.ok("forget mine");
     assert_eq!(repo.position(FONT), None);
@@ -44,6 +45,10 @@ fn the_nearer_store_wins_and_each_is_marked() {
     inner.git("config oracle.base ../../company");
     let inherited =
         format!("[[font]] (inherited {})", outer.path.canonicalize().unwrap().display());
+    inner
+        .run(&format!("ask 'Which typeface?' --no-queue --cite '{inherited}' --quote Lato"))
+        .prints("INSUFFICIENT")
+        .complains("is nearer");
     for (store, citation, font) in [(&inner, "[[font]]", "Inter"), (&outer, &inherited, "Lato")] {
         assert_eq!(inner.verdict(FONT)["cited"], json!([citation]));
         assert_has(&inner.ok(&format!("show '{citation}'")), font);

@@ -106,6 +106,7 @@ fn pages_by_hand_are_refused_whole_on_a_dead_link_or_citation() {
     drafts.write("fonts.md", "# Fonts\n\nUse Inter as the font. See [[sizes]].\n");
     for (text, complaint) in [
         ("See [[nothing]].", "[[nothing]] is dead"),
+        ("---\nstatus: draft\n---\n\nBig.", "decides nothing"),
         ("Rests on: adr/0009-none\n\nBig.", "adr/0009-none does not resolve"),
     ] {
         drafts.write("sizes.md", text);

@@ -86,9 +86,24 @@ impl Menu {
                 (Some(index), _) => return Ok(self.choices[index].1.clone()),
                 (None, Some((key, _))) => return Ok(Choice::Action(*key)),
                 (None, None) if typed.is_empty() => {}
+                (None, None) if let Some(choice) = self.lettered(&lower) => {
+                    return Ok(choice.clone());
+                }
                 (None, None) => return Ok(Choice::Reply(typed)),
             }
         }
+    }
+
+    /// "b" is the second choice, unless one of them is "B" itself.
+    fn lettered(&self, typed: &str) -> Option<&Choice> {
+        let [letter @ b'a'..=b'z'] = typed.as_bytes() else { return None };
+        let mut choices = self.choices.iter().map(|(_, choice)| choice);
+        choices
+            .clone()
+            .find(
+                |choice| matches!(choice, Choice::Reply(text) if text.eq_ignore_ascii_case(typed)),
+            )
+            .or_else(|| choices.nth(usize::from(letter - b'a')))
     }
 
     /// Where an option is itself a number, a typed "2" must mean two, so the keys are `#1`, `#2`.

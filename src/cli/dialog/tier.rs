@@ -32,6 +32,7 @@ pub fn capture(
         }
         Fate::Discarded => ("exclude", "Enter uses it this once"),
     };
+    prompt.hang("Reply: ", &proposed.reply)?;
     prompt.hang("Tier: ", &format!("{label}, since {}.", proposed.reason))?;
     prompt.say(enter)?;
     prompt.aside("b binding · a advisory · o this once only · u undo")?;

@@ -50,7 +50,10 @@ impl Finding {
         match (self.option, other.option) {
             (Some(one), Some(two)) => one == two,
             (None, None) => {
-                let within = |a: &Self, b: &Self| a.value.iter().all(|word| b.value.contains(word));
+                let within = |a: &Self, b: &Self| {
+                    a.value.is_empty() == b.value.is_empty()
+                        && a.value.iter().all(|word| b.value.contains(word))
+                };
                 within(self, other) || within(other, self)
             }
             _ => false,
@@ -87,14 +90,6 @@ impl Objection {
     pub fn new(reason: impl Into<String>) -> Self {
         Self { unexplained: 0, reason: reason.into() }
     }
-}
-
-/// The option that `quote` backs while it turns `choice` down. This only catches a reader in a
-/// plain contradiction: a quote may well back an option without naming it.
-pub fn option_against(question: &Question, quote: &str, choice: Option<usize>) -> Option<usize> {
-    let backed = question.options.backed_by_text(quote, &question.topic)?;
-    let is_named_whole = question.options.words_of(backed).all(|word| word.is_among(&words(quote)));
-    choice.filter(|_| is_named_whole && !question.options.are_yes_and_no()).map(|_| backed)
 }
 
 pub fn prove(question: &Question, sentence: &str, setting: &Setting) -> Result<Finding, Objection> {
@@ -264,6 +259,9 @@ impl Reading<'_> {
         }
         if self.measures_something_else(index) {
             return Err(Objection::new("its number measures something else"));
+        }
+        if question.options.is_only_judged(index, claim, &question.topic) {
+            return Err(Objection::new("it says something of that option, and does not choose it"));
         }
         if self.offers_alternatives(index) {
             return Err(Objection::new("it leaves a choice open"));

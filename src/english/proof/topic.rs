@@ -54,8 +54,20 @@ impl Reading<'_> {
             let reason = format!("it does not account for \"{}\"", missing.join("\", \""));
             return Err(Objection { unexplained: missing.len(), reason });
         }
+        // In a list item such as "`misc` (for chores)", the remark is all that it says.
+        let remark = || {
+            self.claim
+                .with(&[Stance::Aside])
+                .skip_while(|word| !word.is(&["("]))
+                .take_while(|word| !word.is(&[")"]))
+        };
+        let is_gloss = matches!(purpose, Purpose::Option(_))
+            && self.is_tight()
+            && remark().any(|word| word.is(&["for"]))
+            && !remark().any(|word| self.is_unasked(word) || word.class == Class::Negator);
         let is_anchored = topic.iter().zip(&accounts).any(|(word, account)| {
             *account == Account::Stated
+                || (is_gloss && word.is_among(remark()))
                 || (self.is_outcome() && word.is_among(&self.frame.headings))
         });
         if !is_anchored && !self.is_plain_choice(purpose, count(&accounts, &[Account::Nearby])) {
@@ -146,7 +158,9 @@ impl Reading<'_> {
         let is_how_to_write = self.question.form == Form::Thing
             && word.has_stem_of(&["write"])
             && self.is_tight_but_for_its_object();
-        is_how_to_write || is_whole_project || (is_tool && self.named_tool().is_some())
+        let is_format = word.has_stem_of(&["format"])
+            && matches!(self.news(Stance::Affirmed)[..], [value] if lexicon::FORMATS.contains(&&*value.text));
+        is_how_to_write || is_whole_project || is_format || (is_tool && self.named_tool().is_some())
     }
 
     fn is_nearby(&self, word: &Word, purpose: Purpose) -> bool {

@@ -25,7 +25,7 @@ pub fn read(inquiry: &Inquiry, candidate: &Candidate) -> Vec<Attempt> {
     let mut attempts = Vec::new();
     each_sentence(candidate, |range, sentence, setting| {
         let result = english::prove(&inquiry.question, sentence, setting);
-        let result = result.and_then(|finding| match unfit(candidate, sentence) {
+        let result = result.and_then(|finding| match unfit(candidate, sentence, range.end) {
             Some(reason) => Err(Objection::new(reason)),
             None => Ok(finding),
         });
@@ -43,6 +43,21 @@ pub fn doubt(inquiry: &Inquiry, candidate: &Candidate, finding: &Finding) -> Opt
         });
     }
     rival.map(str::to_owned)
+}
+
+/// The sentences of a document that repeat a recorded `answer` with another value.
+pub fn rivals(inquiry: &Inquiry, candidate: &Candidate, answer: &str) -> Vec<Attempt> {
+    let mut rivals = Vec::new();
+    each_sentence(candidate, |range, sentence, _| {
+        let finding = english::other_value(&inquiry.question, answer, sentence)
+            .filter(|_| unfit(candidate, sentence, range.end).is_none());
+        let candidate = Candidate {
+            source: candidate.source.clone(),
+            passage: candidate.passage.excerpt(range),
+        };
+        rivals.extend(finding.map(|finding| Attempt { candidate, result: Ok(finding) }));
+    });
+    rivals
 }
 
 /// `None` unless the candidate is the answer to a question, or has been linked to this one.
@@ -71,15 +86,16 @@ fn read_earlier_answer(
 }
 
 /// Why this reader leaves a sentence alone, whatever it says.
-fn unfit(candidate: &Candidate, sentence: &str) -> Option<&'static str> {
+fn unfit(candidate: &Candidate, sentence: &str, end: usize) -> Option<&'static str> {
     let Candidate { source, passage } = candidate;
-    let heading = passage.headings.iter().skip(1).last().map(String::as_str).unwrap_or_default();
     if passage.role != Role::Decision {
         Some("it is not where its document states decisions")
     } else if source.is_doubtful {
         Some("its record may be partly superseded")
-    } else if english::is_negative_heading(heading) && !english::is_negated(sentence) {
+    } else if passage.reversing_label().is_some() && !english::is_negated(sentence) {
         Some("its heading may reverse it")
+    } else if passage.qualifier_after(end).is_some() {
+        Some("the next sentence qualifies it")
     } else {
         None
     }
