@@ -118,6 +118,7 @@ fn pre_push(console: &Console) -> Result<Exit> {
             &variable("PRE_COMMIT_LOCAL_BRANCH"),
         ));
     }
+    oracle.screen_push(&mut updates)?;
     if updates.iter().any(|update| oracle.is_about_store(update)) {
         return check(console, &oracle, &updates);
     }

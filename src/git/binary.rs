@@ -88,6 +88,8 @@ pub(super) fn why_no_repository() -> Option<Error> {
 }
 
 fn complaint(output: &Output) -> String {
-    let stderr = String::from_utf8_lossy(&output.stderr);
+    // A hook may give its reason on either.
+    let stderr =
+        String::from_utf8_lossy(&[&output.stdout[..], b"\n", &output.stderr].concat()).into_owned();
     text::secrets::mask(&text::one_line(&stderr.replace("fatal: ", "").replace("error: ", "")))
 }

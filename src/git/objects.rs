@@ -26,6 +26,7 @@ pub struct Commit {
     /// When it was authored, in seconds since 1970.
     pub time: i64,
     pub subject: String,
+    pub message: String,
     pub is_signed: bool,
 }
 
@@ -51,6 +52,7 @@ impl Repo {
             author: text::one_line(&format!("{} <{}>", author.name, author.email)),
             time: author.seconds(),
             subject: text::one_line(&subject.to_str_lossy()),
+            message: commit.message.to_str_lossy().into_owned(),
             is_signed: commit.extra_headers.iter().any(|(name, _)| name.starts_with(b"gpgsig")),
         })
     }

@@ -79,6 +79,14 @@ impl Settings {
     }
 }
 
+/// A mistake elsewhere in the file must not turn review off.
+pub fn asks_for_review(text: &str) -> bool {
+    let says_so =
+        |line: &str| line.strip_prefix("review").is_some_and(|rest| !rest.contains("false"));
+    Settings::parse(text)
+        .map_or_else(|_| text.lines().map(str::trim).any(says_so), |settings| settings.review)
+}
+
 fn document(text: &str) -> Result<DocumentMut, String> {
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();

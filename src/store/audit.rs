@@ -100,7 +100,7 @@ impl Store {
             Ok(text::decode(&bytes).unwrap_or_default())
         };
         let mut faults =
-            Vec::from_iter(secrets::find(&commit.subject).map(|kind| fault(None, kind)));
+            Vec::from_iter(secrets::find(&commit.message).map(|kind| fault(None, kind)));
         for Change { path, old, new } in changes {
             let new = text_of(*new)?;
             if secrets::find(&new).is_some() {

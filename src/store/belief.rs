@@ -20,6 +20,7 @@ pub(super) struct Seen {
 pub(super) fn after_commit(before: Option<Entry>, files: &[Seen], act: &Act) -> Option<Entry> {
     let shown = files.iter().map(|seen| seen.file.decision.clone()).reduce(|a, b| a.join(&b));
     let mut entry = before.or_else(|| Some(first_sight(shown.clone()?, act)))?;
+    let old_wording = wording(&entry.decision).filter(|_| !entry.decision.versions.is_empty());
     let mut is_edited = shown.is_some_and(|shown| !adopt_header(&mut entry.decision, shown));
 
     let written =
@@ -31,7 +32,9 @@ pub(super) fn after_commit(before: Option<Entry>, files: &[Seen], act: &Act) -> 
     for (seen, written) in written() {
         let id = if written.is_body {
             let is_new = entry.files.get(&seen.path) != Some(&seen.blob);
-            page_body(&mut entry.decision, written, is_new, act)
+            // Under another question the same words say something else.
+            let is_retitled = old_wording.is_some() && old_wording != wording(&entry.decision);
+            page_body(&mut entry.decision, written, is_new, is_retitled, act)
         } else if written.is_intact() || seen.file.folder == Folder::Wiki {
             continue;
         } else {
@@ -121,8 +124,9 @@ fn first_sight(decision: Decision, act: &Act) -> Entry {
 /// Takes everything but the versions from the files. False if that would put another question
 /// above an answer in the queue, which changes the answer's meaning as surely as editing it.
 fn adopt_header(believed: &mut Decision, mut shown: Decision) -> bool {
-    let wording = |decision: &Decision| decision.question.as_ref().map(|q| text::fold(&q.text));
-    if !believed.versions.is_empty() && !shown.is_page && wording(&shown) != wording(believed) {
+    let asks =
+        |decision: &Decision| decision.question.as_ref().and_then(|question| question.ids().next());
+    if !believed.versions.is_empty() && !shown.is_page && asks(&shown) != asks(believed) {
         return false;
     }
     for version in std::mem::take(&mut believed.versions).into_values() {
@@ -132,19 +136,27 @@ fn adopt_header(believed: &mut Decision, mut shown: Decision) -> bool {
     true
 }
 
+fn wording(decision: &Decision) -> Option<String> {
+    decision.question.as_ref().map(|question| text::fold(&question.text))
+}
+
 /// The version that a page's body stands for. A body that history does not hold in force is a
-/// correction by the commit's author.
-fn page_body(decision: &mut Decision, body: &Written, is_new: bool, act: &Act) -> Option<Id> {
+/// correction by the commit's author, unless it is an older file put back, as by a revert.
+fn page_body(
+    decision: &mut Decision,
+    body: &Written,
+    is_new: bool,
+    is_retitled: bool,
+    act: &Act,
+) -> Option<Id> {
     let ruling = &body.version.ruling;
-    let same_head = decision
-        .heads()
-        .into_iter()
-        .find(|(id, head)| Version { ruling: ruling.clone(), ..(*head).clone() }.id() == **id);
-    if let Some((id, _)) = same_head {
-        return Some(id.clone());
-    }
-    if !is_new {
-        return None;
+    let is_same = |(id, head): &(&Id, &Version)| {
+        Version { ruling: ruling.clone(), ..(*head).clone() }.id() == **id
+    };
+    match decision.heads().into_iter().find(is_same) {
+        Some((id, _)) if !is_retitled => return Some(id.clone()),
+        None if !is_new || body.is_intact() && !is_edited_back(decision, body) => return None,
+        _ => {}
     }
     // A squash can hide the version that was edited, but other clones still hold it.
     let unseen = body.seal.iter().filter(|seal| !decision.versions.contains_key(seal));
@@ -155,6 +167,18 @@ fn page_body(decision: &mut Decision, body: &Written, is_new: bool, act: &Act) -
         decided: BTreeSet::from([Stamp::new(act.time, &act.author)]),
         reason: None,
     }))
+}
+
+/// An edit by hand leaves the seal as it was, so a second edit can match it again.
+fn is_edited_back(decision: &Decision, body: &Written) -> bool {
+    let sealed = body.version.id();
+    let is_later = |version: &&Version| version.supersedes.contains(&sealed);
+    decision
+        .versions
+        .values()
+        .filter(is_later)
+        .chain(decision.heads().into_iter().map(|(_, head)| head))
+        .all(|version| version.reason.is_none())
 }
 
 /// An `Answer:` line that this tool did not write counts only as a question's first answer.

@@ -233,6 +233,16 @@ impl Revised {
             transaction.put(after.decision.clone());
             return Ok(None);
         };
+        let mut after = after.clone();
+        // A squash keeps only the outcome of an edit by hand, and credits it to whoever squashed.
+        let superseded: BTreeSet<&Id> =
+            theirs.decision.versions.values().flat_map(|version| &version.supersedes).collect();
+        after.decision.versions.retain(|id, version| {
+            match theirs.decision.versions.contains_key(id) {
+                true => version.reason.is_some() || version.supersedes.is_empty(),
+                false => !superseded.contains(id),
+            }
+        });
         let joined = match before {
             Some(before) => theirs.decision.clone().with_changes(&before.decision, &after.decision),
             None => theirs.decision.clone().join(&after.decision),

@@ -29,9 +29,8 @@ impl<'a> Snapshot<'a> {
 
         let catalog = Catalog { store, db };
         let shape = catalog.refresh(&tips)?;
-        let wants_review = |read: &Option<SettingsFile>| {
-            read.as_ref().is_some_and(|file| file.parsed.as_ref().is_ok_and(|s| s.review))
-        };
+        let wants_review =
+            |read: &Option<SettingsFile>| read.as_ref().is_some_and(|file| file.wants_review);
         let is_under_review =
             wants_review(&upstream) || (wants_review(&local) && store.remote.is_some());
         let newest = match (local, upstream) {
@@ -188,21 +187,24 @@ impl<'a> Snapshot<'a> {
 impl Store {
     /// Whether the settings at `tip` ask for changes to come as proposals.
     pub fn wants_review(&self, tip: Oid) -> Result<bool> {
-        Ok(read_settings(self, tip)?.parsed.is_ok_and(|settings| settings.review))
+        Ok(read_settings(self, tip)?.wants_review)
     }
 }
 
 struct SettingsFile {
     blob: Option<Oid>,
     parsed: Result<Settings, String>,
+    wants_review: bool,
 }
 
 fn read_settings(store: &Store, tip: Oid) -> Result<SettingsFile> {
     let (repo, branch) = (&store.repo, &store.branch);
     let tree = repo.commit(tip)?.tree;
     let blob = repo.find(tree, settings::PATH)?;
-    let parsed = match blob {
-        Some(blob) => repo.text(blob)?.and_then(|text| Settings::parse(&text)),
+    let text = blob.map(|blob| repo.text(blob)).transpose()?;
+    let wants_review = text.iter().flatten().any(|text| settings::asks_for_review(text));
+    let parsed = match text {
+        Some(text) => text.and_then(|text| Settings::parse(&text)),
         None if repo.find(tree, "queue")?.or(repo.find(tree, "wiki")?).is_some() => {
             Err("it is missing".to_owned())
         }
@@ -220,6 +222,6 @@ fn read_settings(store: &Store, tip: Oid) -> Result<SettingsFile> {
             settings::FORMAT
         ))
         .hint("upgrade git-oracle")),
-        parsed => Ok(SettingsFile { blob, parsed }),
+        parsed => Ok(SettingsFile { blob, parsed, wants_review }),
     }
 }

@@ -159,6 +159,19 @@ fn pre_push_verifies_the_branch_and_leaves_the_refs_for_the_rest_of_the_hook() {
 }
 
 #[test]
+fn pushing_every_branch_delivers_the_code_and_does_not_skip_review() {
+    let (repo, second, origin) = Repo::with_question().team();
+    repo.ok("setup git");
+    second.ok("config review true --sync");
+    commit(&repo, "a").exits(0);
+    repo.try_git("push --all origin").exits(1).complains("fetch first");
+    assert_eq!(origin.git("rev-parse main"), repo.git("rev-parse main"));
+
+    repo.ok("answer retention '30 days' --sync");
+    repo.try_git("push --all origin").exits(1).complains("is under review");
+}
+
+#[test]
 fn pre_receive_verifies_on_the_server() {
     let (repo, _, origin) = Repo::with_question().team();
     origin.run("setup git").prints("pre-receive");

@@ -4,12 +4,15 @@ use serde_json::json;
 
 use crate::harness::*;
 
-const ROLLING: &str = "oracle-proposal/first-tester";
+const ROLLING: &str = "oracle-proposal/first";
 
 fn under_review() -> (Repo, Repo, Repo) {
     let repo = Repo::with_question();
     repo.ok("config review true");
-    repo.team()
+    let (first, second, origin) = repo.team();
+    first.git("config --global oracle.proposal first");
+    second.git("config oracle.proposal second-tester");
+    (first, second, origin)
 }
 
 /// Does to a proposal what a forge's button does.
@@ -116,6 +119,85 @@ fn one_persons_two_clones_share_their_proposal() {
 }
 
 #[test]
+fn two_people_of_one_name_have_a_proposal_each() {
+    let (first, second, origin) = under_review();
+    first.git("config --global --unset oracle.proposal");
+    second.git("config --unset oracle.proposal");
+    second.git("config --unset user.name");
+    first.ok("record 'Which font?' Inter --sync");
+    second.ok("record 'Which port?' 80 --sync");
+    assert_eq!(proposals(&origin).matches("oracle-proposal/first-tester-").count(), 2);
+}
+
+#[test]
+fn what_a_reviewer_changes_or_takes_out_is_not_proposed_again() {
+    for (flags, is_merged_first) in
+        [("-m Review", false), ("-m Review", true), ("--amend --no-edit", false)]
+    {
+        let (first, _, origin) = under_review();
+        first.ok("record 'Which port?' 80");
+        first.ok("record 'Which font?' Inter --sync");
+        let reviewer = origin.clone_as("reviewer", &format!("-b {ROLLING}"));
+        reviewer.git("rm -q wiki/port.md");
+        reviewer.replace("wiki/font.md", "Inter", "Lato");
+        reviewer.git(&format!("commit -q -a {flags}"));
+        reviewer.git("push -q --force");
+        if !is_merged_first {
+            first.run("sync").exits(0).complains("\"record port: Which port?\" was taken out");
+        }
+        merge(&origin, ROLLING, "squash");
+        first.ok("sync");
+        assert_eq!(
+            (first.tip(), proposals(&origin)),
+            (origin.tip(), String::new()),
+            "{flags} {is_merged_first}"
+        );
+        assert_eq!(column(&first.json("list"), "position"), ["Lato"]);
+    }
+}
+
+#[test]
+fn what_one_clone_withdraws_the_other_does_not_bring_back() {
+    let (first, _, origin) = under_review();
+    let laptop = origin.clone_as("laptop", "");
+    first.ok("record 'Which font?' Inter --sync");
+    laptop.ok("record 'Which port?' 80 --sync");
+    first.ok("propose --withdraw --only font");
+    laptop.ok("sync");
+    assert_eq!(
+        (
+            origin.git(&format!("ls-tree --name-only {ROLLING}:wiki")).as_str(),
+            laptop.position("'Which font?'")
+        ),
+        ("port.md", None)
+    );
+}
+
+#[test]
+fn a_mistake_in_the_settings_does_not_turn_review_off() {
+    let (first, second, origin) = under_review();
+    first.edit_store(|store| {
+        store.write("config.toml", store.read("config.toml") + "sources = [\n")
+    });
+    first.git(&format!("push -q origin {BRANCH}"));
+    second
+        .run("record 'Which font?' Inter --sync")
+        .complains("skipping config.toml")
+        .complains("Proposed 1 commit");
+    assert_eq!(origin.tip(), first.tip());
+}
+
+#[test]
+fn a_bundle_carries_the_changes_of_someone_who_cannot_push() {
+    let (first, _, origin) = under_review();
+    first.ok("answer retention '30 days'");
+    first.git(&format!("bundle create ../oracle.bundle {BRANCH}"));
+    let helper = origin.clone_as("helper", "");
+    helper.git(&format!("fetch ../oracle.bundle {BRANCH}:{BRANCH}"));
+    helper.run("propose handed-over").prints("Proposed 1 commit");
+}
+
+#[test]
 fn what_was_withdrawn_closed_or_reverted_does_not_come_back() {
     let (first, _, origin) = under_review();
     first.ok("answer retention '30 days' --sync");
@@ -174,6 +256,7 @@ fn a_fork_reads_upstream_and_writes_only_where_it_is_told() {
     clone.run("answer retention '30 days' --sync").exits(1).complains("oracle.pushRemote");
     assert_eq!(fork.git("for-each-ref --format=%(refname)"), "refs/heads/main");
 
+    clone.git("config oracle.proposal first");
     clone.git("config oracle.pushRemote origin");
     clone.run("sync").exits(0).prints("on origin as");
     assert_eq!((proposals(&fork).as_str(), proposals(&team).as_str()), (ROLLING, ""));

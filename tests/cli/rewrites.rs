@@ -74,6 +74,21 @@ fn a_rewritten_answer_is_not_adopted() {
 }
 
 #[test]
+fn a_reverted_correction_or_retirement_does_not_bring_the_old_position_back() {
+    for line in ["teach retention --position '7 days' -m cost", "retire retention -m gone"] {
+        let (first, second, _) = team();
+        first.ok("teach");
+        first.ok(&format!("{line} --sync"));
+        second.ok("sync");
+        first.edit_store(|store| drop(store.git("revert --no-commit HEAD")));
+        first.run("verify").exits(1).prints("was deleted");
+        first.git(&format!("push -q origin {BRANCH}"));
+        second.run("sync").exits(1).complains("has rewritten q-retention");
+        assert_ne!(second.position(RETENTION).as_deref(), Some("30 days"));
+    }
+}
+
+#[test]
 fn a_secret_that_was_removed_on_purpose_is_not_published_again() {
     let (first, second, origin) = team();
     let clean = first.tip();

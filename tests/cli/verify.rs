@@ -78,6 +78,13 @@ fn a_credential_counts_even_after_it_is_deleted() {
     repo.edit_store(|store| store.write("notes.txt", format!("AKIA{}", "Q7R2".repeat(4))));
     repo.edit_store(|store| drop(store.git("rm notes.txt")));
     repo.run("verify").exits(1).prints("notes.txt: it holds a likely AWS access key");
+
+    let commit = repo.git(&format!(
+        "commit-tree -p {BRANCH} -m Note -m AKIA{} {}",
+        "Q7R2".repeat(4),
+        repo.tree()
+    ));
+    repo.run(&format!("verify {BRANCH}..{commit}")).exits(1).prints("AWS access key");
 }
 
 #[test]

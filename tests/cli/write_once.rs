@@ -80,6 +80,24 @@ fn a_page_edited_by_hand_is_a_correction_by_its_author() {
 }
 
 #[test]
+fn so_is_a_new_title_and_an_edit_back_to_the_old_text() {
+    let repo = Repo::with_answer();
+    repo.ok("teach");
+    repo.edit_store(|store| store.replace("wiki/retention.md", "audit", "access"));
+    repo.run(&format!("diff {BRANCH}~"))
+        .prints("Corrected retention")
+        .prints("[-audit-] {+access+}");
+    repo.run("show retention").prints("Second Tester");
+    for (old, new) in [("\n30 days\n", "\n7 days\n"), ("\n7 days\n", "\n30 days\n")] {
+        repo.edit_store(|store| store.replace("wiki/retention.md", old, new));
+        assert_eq!(
+            repo.position("'How long do we keep access logs?'").as_deref(),
+            Some(new.trim())
+        );
+    }
+}
+
+#[test]
 fn other_line_ends_are_no_edit() {
     let repo = Repo::with_answer();
     repo.edit_store(|store| {

@@ -101,7 +101,17 @@ pub(super) fn parse_range(store: &Store, range: &str) -> Result<(Option<Oid>, Op
 fn changed(Revised { before, after }: &Revised) -> Option<Changed> {
     let (old, decision) =
         (before.as_ref().and_then(|entry| stated(&entry.decision)), &after.decision);
-    let (mut new, state) = (stated(decision), after.state());
+    let (mut old, mut new, state) = (old, stated(decision), after.state());
+    let [was_asked, is_asked] = [before.as_ref(), Some(after)]
+        .map(|entry| entry.and_then(|entry| entry.decision.wordings().next()));
+    if let (Some(was), Some(is)) = (was_asked, is_asked)
+        && text::fold(was) != text::fold(is)
+    {
+        (old, new) = (
+            old.map(|old| format!("{old} (to: {was})")),
+            new.map(|new| format!("{new} (to: {is})")),
+        );
+    }
     let kind = match state {
         _ if old == new
             && before.as_ref().is_some_and(|before| {

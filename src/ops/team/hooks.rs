@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use super::verify::{Verified, forced};
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, Result};
 use crate::git::{Oid, SYNCING};
 use crate::knowledge::covers;
 use crate::ops::{Oracle, Waiting};
@@ -80,22 +80,43 @@ impl Oracle<'_> {
             || update.name.starts_with(&format!("refs/heads/{PROPOSALS}"))
     }
 
+    /// Stops a plain push of the store's branch where `sync` is what was meant. Beside code, one that
+    /// is behind the remote is left to git, which refuses it alone.
+    pub fn screen_push(&self, updates: &mut Vec<RefUpdate>) -> Result<()> {
+        let store = &self.stores.own;
+        let Some(index) = updates.iter().position(|update| update.name == store.local_ref()) else {
+            return Ok(());
+        };
+        let RefUpdate { old: Some(old), new: Some(new), .. } = updates[index] else {
+            return Ok(());
+        };
+        let problem = match store.repo.has_object(old) {
+            false if updates.len() > 1 => {
+                updates.remove(index);
+                return Ok(());
+            }
+            false => "has commits on the remote that this clone lacks",
+            true if store.repo.is_ancestor(old, new)? && store.wants_review(old)? => {
+                "is under review, and this push would skip that"
+            }
+            true => return Ok(()),
+        };
+        Err(Error::refused(format!("{} {problem}", store.branch))
+            .hint("push your code by itself, and run `git oracle sync`"))
+    }
+
     /// Verifies what a push brings to the store's branch or to a proposal.
     pub fn check_push(&self, updates: &[RefUpdate]) -> Result<Verified> {
         let (store, mut verified) = (&self.stores.own, Verified::default());
         let may_rewrite = store.repo.config_bool("oracle.allowRewrite")?;
         for update in updates.iter().filter(|update| self.is_about_store(update)) {
             let is_branch = update.name == store.local_ref();
-            // Git itself refuses a push over a tip that the pusher has not seen, unless it is forced.
-            let is_kept = |old, new| {
-                Result::<bool>::Ok(store.repo.has_object(old) && store.repo.is_ancestor(old, new)?)
-            };
             match (update.old, update.new) {
                 (_, Some(new)) if !is_branch => {
                     let tips = store.tips()?;
                     self.audit(store, tips.upstream.or(tips.local), new, &mut verified)?;
                 }
-                (Some(old), Some(new)) if !is_kept(old, new)? => {
+                (Some(old), Some(new)) if !store.repo.is_ancestor(old, new)? => {
                     verified.faults.extend((!may_rewrite).then(|| forced(old, new)))
                 }
                 (old, Some(new)) => self.audit(store, old, new, &mut verified)?,

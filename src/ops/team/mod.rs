@@ -1,5 +1,6 @@
 //! A team on one branch: exchanging it through a remote, reviewing it and checking it.
 
+mod adopt;
 mod diff;
 mod fold;
 mod forge;

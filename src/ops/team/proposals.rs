@@ -11,10 +11,11 @@ use super::forge;
 use super::integrate::{Line, OnRewrite};
 use super::sync::{Exchange, Synced};
 use crate::error::{Error, Result};
-use crate::git::Oid;
+use crate::git::{Identity, Oid};
 use crate::ops::input;
 use crate::records::Id;
 use crate::store::{Operation, PROPOSALS};
+use crate::text;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Proposed {
@@ -50,9 +51,15 @@ pub(super) struct Proposals<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    pub fn proposals(&'a self, line: Line) -> Result<Proposals<'a>> {
+    pub fn proposals(&'a self, mut line: Line) -> Result<Proposals<'a>> {
         let (store, rolling) = (self.store, self.rolling_name()?);
         let (mut recorded, on_remote) = (store.proposed()?, store.proposals_on(&self.push_remote)?);
+        for (name, pushed) in &mut recorded {
+            if let Some(&now) = on_remote.get(name).filter(|now| *now != pushed) {
+                line = self.adopt(line, name, Some(*pushed), now)?;
+                *pushed = now;
+            }
+        }
         // A rolling proposal that was closed must not take its commits along into the next one.
         if let Some((name, tip)) = rolling
             .as_ref()
@@ -95,7 +102,15 @@ impl<'a> Exchange<'a> {
 
     fn rolling_name(&self) -> Result<Option<String>> {
         let repo = &self.store.repo;
-        let person = repo.identity()?.map(|identity| identity.name());
+        // Two people may have one name.
+        let with_mark = |identity: Identity| {
+            format!(
+                "{} {}",
+                text::abridge(&identity.name(), 40),
+                &Id::derive([identity.author().to_lowercase()]).as_str()[..4]
+            )
+        };
+        let person = repo.identity()?.map(with_mark);
         let name = repo.config("oracle.proposal").or(person);
         Ok(name
             .map(|name| input::slug("proposal's name", &name))
@@ -183,7 +198,10 @@ impl Proposals<'_> {
             dropped.retain(|operation| operation.ids().any(|id| ids.contains(id)));
         }
         if dropped.is_empty() && synced.withdrawn.is_empty() {
-            let known = self.recorded.keys().map(|name| format!("this clone has proposed {name}"));
+            let known = self
+                .recorded
+                .keys()
+                .map(|name| format!("for {name}, run `git oracle propose --withdraw {name}`"));
             return Err(known.fold(
                 Error::refused(format!("the proposal {name} holds nothing to withdraw")),
                 Error::hint,
@@ -200,24 +218,12 @@ impl Proposals<'_> {
         rest.push(&name, &rest.owned_by(&[Some(&name)]), synced)
     }
 
-    /// Takes in what a reviewer, or this person's other clone, has pushed to the proposal.
+    /// Takes in a proposal that this person's other clone has started.
     fn with_additions_to(self, name: &str) -> Result<Self> {
-        let Some(&tip) =
-            self.on_remote.get(name).filter(|tip| self.recorded.get(name) != Some(tip))
-        else {
-            return Ok(self);
-        };
-        let theirs = self.exchange.operations(self.line.upstream, Some(tip))?;
-        let exchange = self.exchange;
-        let line = exchange.integrate(OnRewrite::Refuse, |ours| {
-            let known: BTreeSet<_> = ours.iter().map(Operation::key).collect();
-            Ok(ours
-                .into_iter()
-                .chain(theirs.iter().filter(|operation| !known.contains(&operation.key())).cloned())
-                .collect())
-        })?;
-        exchange.store.set_proposed(&exchange.store.repo.lock()?, name, Some(tip))?;
-        exchange.proposals(line.unwrap_or(self.line))
+        match self.on_remote.get(name).filter(|_| !self.recorded.contains_key(name)) {
+            Some(&now) => self.exchange.proposals(self.exchange.adopt(self.line, name, None, now)?),
+            None => Ok(self),
+        }
     }
 
     fn reintegrate(

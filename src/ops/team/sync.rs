@@ -204,6 +204,7 @@ impl Exchange<'_> {
         }
         (synced.pending, synced.conflicts) = self.oracle.cache.with(|db| {
             let snapshot = self.store.snapshot(db)?;
+            snapshot.troubles()?.into_iter().for_each(|trouble| self.oracle.warnings.add(trouble));
             Ok((
                 snapshot.count(State::Pending)?,
                 snapshot.count(State::Conflict)? + snapshot.count(State::Held)?,
