@@ -5,12 +5,13 @@ use std::process::Command;
 use std::time::Duration;
 
 use super::{Attendance, Oid, Repo, binary};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Set for git while it works for a sync, so that our own hooks do not start another.
 pub const SYNCING: &str = "GIT_ORACLE_SYNCING";
 /// Deep enough for any branch. The largest depth means `--unshallow`, which deepens the code too.
 const WHOLE_HISTORY: &str = "--depth=1000000000";
+const FETCH_RETRIES: usize = 3;
 
 pub struct Transport<'r> {
     pub repo: &'r Repo,
@@ -30,6 +31,19 @@ pub enum Extent {
 impl Transport<'_> {
     /// Mirrors the branches that match `patterns`. Nothing else changes: no tag, no FETCH_HEAD.
     pub fn fetch(&self, remote: &str, patterns: &[String], extent: Extent) -> Result<()> {
+        // Git fails, naming the ref, when another fetch moves it meanwhile, as an editor's may.
+        let has_lost_race =
+            |error: &Error| error.message.contains(&format!("refs/remotes/{remote}/"));
+        let mut outcome = self.fetch_once(remote, patterns, extent);
+        for _ in 0..FETCH_RETRIES {
+            if outcome.as_ref().is_err_and(has_lost_race) {
+                outcome = self.fetch_once(remote, patterns, extent);
+            }
+        }
+        outcome
+    }
+
+    fn fetch_once(&self, remote: &str, patterns: &[String], extent: Extent) -> Result<()> {
         let mut command = self.git();
         command.args(["fetch", "--quiet", "--prune", "--refmap=", "--no-tags", "--no-prune-tags"]);
         command.args(["--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-maintenance"]);

@@ -363,7 +363,10 @@ pub fn converge(clones: &[&Repo]) {
     for clone in clones {
         assert_eq!(clone.tip(), clones[0].tip());
     }
-    assert_eq!(clones[0].git(&format!("rev-list --merges {BRANCH}")), "");
+    assert_eq!(
+        clones[0].git(&format!("rev-list --merges --invert-grep --grep=^Merge$ {BRANCH}")),
+        ""
+    );
     clones[0].ok("verify");
 }
 

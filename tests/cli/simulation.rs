@@ -9,22 +9,53 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::harness::*;
 
-const STEPS: usize = 300;
 const SUBJECTS: usize = 24;
 
-/// `ORACLE_SEED=7 cargo test simulation` tries another history.
 #[test]
 fn every_acknowledged_answer_survives() {
+    simulate(300, false);
+}
+
+#[test]
+fn so_it_does_when_all_goes_through_pull_requests() {
+    simulate(200, true);
+}
+
+/// Squashes or merges a proposal, if there is one and a forge would offer to.
+fn merge_a_proposal(forge: &Repo, choice: usize) -> bool {
+    forge.git("fetch -q --prune");
+    let branches =
+        forge.git("for-each-ref --format=%(refname) refs/remotes/origin/oracle-proposal");
+    let Some(branch) = branches.lines().cycle().nth(choice) else { return false };
+    forge.git(&format!("checkout -q -f -B {BRANCH} origin/{BRANCH}"));
+    let how = ["--squash", "--no-ff --no-commit"][choice % 2];
+    if forge.try_git(&format!("merge {how} {branch}")).code == 0
+        && forge.try_git("commit -m Merge").code == 0
+        && forge.run(&format!("verify origin/{BRANCH}..HEAD")).code == 0
+    {
+        forge.git(&format!("push -q origin {BRANCH}"));
+    }
+    forge.git("reset -q --hard");
+    true
+}
+
+/// `ORACLE_SEED=7 cargo test simulation` tries another history.
+fn simulate(steps: usize, is_reviewed: bool) {
     let seed = std::env::var("ORACLE_SEED").map_or(1, |seed| seed.parse().unwrap());
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
-    let (_, _, origin) = Repo::new().team();
+    let repo = Repo::new();
+    repo.ok(&format!("config review {is_reviewed}"));
+    let (_, forge, origin) = repo.team();
     let clones: Vec<Repo> =
         (0..5).map(|number| origin.clone_as(&format!("clone{number}"), "")).collect();
+    for (number, clone) in clones.iter().enumerate() {
+        clone.git(&format!("config user.name 'Tester {number}'"));
+    }
     // Each acknowledged position, which is unique, with the id of its decision.
     let mut acknowledged: BTreeMap<String, String> = BTreeMap::new();
     let mut corrected: Vec<String> = Vec::new();
 
-    for step in 0..STEPS {
+    for step in 0..steps {
         let (clone, subject) =
             (&clones[random.random_range(0..clones.len())], random.random_range(0..SUBJECTS));
         // Two wordings for each subject, and a name that two subjects share.
@@ -47,6 +78,10 @@ fn every_acknowledged_answer_survives() {
                 format!("teach {} --position '{step} days' -m settled", pick(clone.pending()))
             }
             63..67 => "teach".to_owned(),
+            67..75 if is_reviewed => {
+                merge_a_proposal(&forge, step);
+                continue;
+            }
             67..90 => {
                 clone.ok("sync");
                 continue;
@@ -79,6 +114,13 @@ fn every_acknowledged_answer_survives() {
         }
     }
 
+    for round in 0.. {
+        clones.iter().for_each(|clone| drop(clone.ok("sync")));
+        if !merge_a_proposal(&forge, round) {
+            break;
+        }
+        assert!(round < 20, "the proposals never run out:\n{}", clones[0].ok("sync"));
+    }
     converge(&clones.iter().collect::<Vec<_>>());
     let (last, pending) = (&clones[0], clones[0].json("pending"));
     let mut standing = column(&last.json("list"), "position");
@@ -90,7 +132,7 @@ fn every_acknowledged_answer_survives() {
             .flat_map(|waiting| waiting["sides"].as_array().unwrap())
             .filter_map(|side| side["position"].as_str().map(str::to_owned)),
     );
-    assert!(acknowledged.len() > 30 && !corrected.is_empty(), "{acknowledged:?}");
+    assert!(acknowledged.len() > steps / 12 && !corrected.is_empty(), "{acknowledged:?}");
     for (position, id) in &acknowledged {
         assert!(
             standing.contains(position) || corrected.contains(position),
