@@ -185,10 +185,7 @@ impl Ask {
                 }
                 Err(error) => {
                     console.json_line(&json!({"error": error.message, "line": number}))?;
-                    console.report(
-                        "error",
-                        &Error { message: format!("line {number}: {}", error.message), ..error },
-                    );
+                    console.report("error", &error.so(format_args!("line {number}")));
                     exit = Exit::Usage;
                 }
             }

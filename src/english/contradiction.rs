@@ -25,7 +25,15 @@ pub fn turns_down(question: &Question, quote: &str, choice: usize) -> bool {
     let negates_once =
         said.iter().filter(|word| word.class == Class::Negator || word.is(&["without"])).count()
             == 1;
-    is_plain && negates_once && options.is_turned_down_by(choice, quote, &question.topic)
+    let is_option = |word: &Word| word.is_among(options.words_of(choice));
+    let mut negated = said.iter().skip_while(|word| word.class != Class::Negator);
+    let follows_negation = negated
+        .find(|word| is_option(word) || word.is_specific() && !question.mentions(word))
+        .is_some_and(is_option);
+    is_plain
+        && negates_once
+        && follows_negation
+        && options.is_turned_down_by(choice, quote, &question.topic)
 }
 
 /// An amount in `claim` where `source` has only others of its kind.

@@ -14,6 +14,7 @@ mod repeat;
 mod roles;
 mod rubric;
 mod sentences;
+mod spellings;
 mod words;
 
 #[cfg(test)]

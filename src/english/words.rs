@@ -5,6 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::lexicon::{self, Class};
 use super::quantity::{self, Measure, Quantity};
+use super::spellings;
 
 #[derive(Debug, Clone)]
 pub struct Word {
@@ -300,7 +301,7 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
     let (mut words, mut index) = (Vec::<Word>::new(), 0);
     while let Some(token) = tokens.get(index) {
         let rest = &texts[index..];
-        let phrase = lexicon::PHRASES
+        let phrase = spellings::PHRASES
             .iter()
             .find(|(phrase, _)| !token.is_code && rest.starts_with(phrase))
             .map(|(phrase, word)| ((*word).to_owned(), phrase.len()));
@@ -320,7 +321,7 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
                 .is_some_and(|next| next.original.starts_with(char::is_uppercase));
         let is_in_compound =
             token.is_attached || tokens.get(index + 1).is_some_and(|t| t.is_attached);
-        let class = match lexicon::class_of(lexicon::usual_spelling(&text).unwrap_or(&text)) {
+        let class = match lexicon::class_of(spellings::usual_spelling(&text).unwrap_or(&text)) {
             _ if quantity.is_some() => Class::Content,
             _ if !token.is_code && text.len() == 1 && ".,;:?()".contains(&text) => Class::Mark,
             _ if token.is_code => Class::Content,
@@ -363,8 +364,8 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
 }
 
 fn stem(word: &str) -> String {
-    let word = lexicon::usual_spelling(word).unwrap_or(word);
-    if lexicon::UNSTEMMED.contains(&word) {
+    let word = spellings::usual_spelling(word).unwrap_or(word);
+    if spellings::UNSTEMMED.contains(&word) {
         return format!("{}0", singular(word));
     }
     // The stemmer leaves the plural of an acronym such as "PDF" alone.

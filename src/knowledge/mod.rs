@@ -2,10 +2,12 @@
 
 mod artifacts;
 mod citation;
+mod claims;
 mod evidence;
 mod ground;
 mod index;
 mod ladder;
+mod overruling;
 mod readers;
 mod shelving;
 mod shortlist;

@@ -5,14 +5,13 @@ use std::rc::Rc;
 use super::artifacts::{self, Artifact};
 use super::index::{Indexed, Kind};
 use super::shelving::{self, BINDING, BRANCH};
-use super::{Inquiry, Ladder, Marker};
+use super::{Ladder, Marker};
 use crate::document::{self, Genre, Passage, Reference, Standing, Status};
-use crate::english::{self, Question};
+use crate::english::Question;
 use crate::error::{Error, Result};
 use crate::git::Oid;
-use crate::records::{Authority, Id, Note, Version};
+use crate::records::{Authority, Id, Version};
 use crate::store::{Entry, State};
-use crate::text;
 
 /// An artifact, or one unsuperseded version of a decision.
 #[derive(Debug)]
@@ -334,113 +333,6 @@ impl Ladder<'_> {
         } else {
             Force::Binding
         })
-    }
-
-    /// The decisions in force that overrule a source.
-    pub fn overrulers(&self, source: &Source, paths: &[String]) -> Result<Vec<Source>> {
-        let mut overrulers = Vec::new();
-        for other in self.all_sources(self.linking_to(source)?, paths)? {
-            let Some(held) = &other.decision else { continue };
-            let outranks = other.force == Force::Binding
-                || (other.force.is_citable() && source.force != Force::Binding);
-            // An outer store's `adr/0004` is a record of its own repository, not of this one.
-            let may_overrule = held.marker == Marker::Own
-                || source.decision.as_ref().is_some_and(|theirs| held.rung <= theirs.rung);
-            if outranks
-                && may_overrule
-                && !other.is_same_as(source)
-                && self.names(&held.version.ruling.overrules, source)?
-            {
-                overrulers.push(other);
-            }
-        }
-        Ok(overrulers)
-    }
-
-    fn linking_to(&self, source: &Source) -> Result<Vec<Indexed>> {
-        let names: Vec<String> = match &source.decision {
-            Some(held) => held.entry.names.iter().map(ToString::to_string).collect(),
-            None => vec![source.citation.clone()],
-        };
-        let linking = names.iter().map(|name| self.index.linking_to(&shelving::link_to(name)));
-        Ok(linking.collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    fn names<'c>(
-        &self,
-        citations: impl IntoIterator<Item = &'c String>,
-        source: &Source,
-    ) -> Result<bool> {
-        let is_source = |document: &Indexed| match (&document.kind, &source.document.kind) {
-            (Kind::Decision { id, .. }, Kind::Decision { id: ours, .. }) => {
-                id == ours && document.shelf == source.document.shelf
-            }
-            (Kind::Artifact { .. }, Kind::Artifact { .. }) => document.path == source.path(),
-            _ => false,
-        };
-        for citation in citations {
-            // A short citation that has become ambiguous still names what it named.
-            let is_short =
-                source.artifact().is_some_and(|a| a.citation.eq_ignore_ascii_case(citation));
-            match self.documents(citation) {
-                Err(error) if error.concerns_cache() => return Err(error),
-                found
-                    if is_short
-                        || found.as_ref().is_ok_and(|found| found.iter().any(is_source)) =>
-                {
-                    return Ok(true);
-                }
-                _ => {}
-            }
-        }
-        Ok(false)
-    }
-
-    /// Why a person has ruled this passage out for this question, if they have.
-    pub(super) fn exclusion(
-        &self,
-        candidate: &Candidate,
-        inquiry: &Inquiry,
-    ) -> Result<Option<String>> {
-        let Candidate { source, passage } = candidate;
-
-        for overruler in self.overrulers(source, &inquiry.paths)? {
-            let text =
-                format!("{} {}", passage.lead_in.as_deref().unwrap_or_default(), passage.quote);
-            let bears_on = |question: Question| {
-                question.is_touched_by(&text)
-                    || english::is_same_question(&inquiry.question, &question).is_ok()
-            };
-            if source.is_one_decision() || overruler.question().is_none_or(bears_on) {
-                return Ok(Some(format!("{} overrules it", overruler.citation)));
-            }
-        }
-        let mut holders: Vec<Entry> =
-            source.decision.iter().map(|held| held.entry.clone()).collect();
-        for page in self.linking_to(source)? {
-            if let Kind::Decision { id, version: None } = &page.kind
-                && let Some((_, entry)) = self.entry_on(&page.shelf, id)?
-                && self.names(
-                    &entry.decision.notes(Note::About).map(str::to_owned).collect::<Vec<_>>(),
-                    source,
-                )?
-            {
-                holders.push(entry);
-            }
-        }
-        let is_verbatim = |wording: &str| text::fold(wording) == text::fold(&inquiry.question.text);
-        // What was ruled out reads like the question that was answered, or it would not have been misread.
-        let is_its_own =
-            source.decision.iter().any(|held| held.entry.decision.wordings().any(is_verbatim));
-        let is_this_question = |wording: &str| {
-            let ruled_out = Question::new(wording, &inquiry.options);
-            is_verbatim(wording)
-                || (!is_its_own && english::is_same_question(&inquiry.question, &ruled_out).is_ok())
-        };
-        let is_ruled_out =
-            holders.iter().any(|entry| entry.decision.notes(Note::NotFor).any(is_this_question));
-        Ok(is_ruled_out
-            .then(|| "a person has said that it does not settle this question".to_owned()))
     }
 }
 

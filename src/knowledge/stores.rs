@@ -66,7 +66,7 @@ impl Stores {
 }
 
 pub(super) fn skipped(marker: &Marker, error: Error) -> Error {
-    Error { message: format!("skipping the store{marker}: {}", error.message), ..error }
+    error.so(format_args!("skipping the store{marker}"))
 }
 
 /// `oracle.personal`, or a folder among the user's application data.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::record::put_first_version;
 use super::{Oracle, Terms, Written, input};
 use crate::english;
 use crate::error::{Error, Result};
 use crate::knowledge::{Inquiry, Reading};
-use crate::records::{Authority, Closure, Decision, Id, Note, Ruling, Version, date_of};
+use crate::records::{Authority, Closure, Decision, Id, Note, Ruling, date_of};
 use crate::store::{Entry, Snapshot, State, Transaction};
 use crate::text;
 
@@ -219,22 +220,14 @@ pub(super) fn unanswered(snapshot: &Snapshot, name: &str) -> Result<Entry> {
 
 pub(super) fn put_answer(
     transaction: &mut Transaction,
-    mut decision: Decision,
+    decision: Decision,
     mut ruling: Ruling,
     reason: Option<&str>,
 ) -> Result<Written> {
     let position = ruling.position.clone().unwrap_or_default();
     ruling.overrules.extend(losing_sides(&decision, &position));
-    let decided = BTreeSet::from([transaction.stamp()]);
-    decision.add(Version {
-        ruling,
-        decided,
-        reason: reason.map(str::to_owned),
-        ..Version::default()
-    });
-    let written = Written::of(transaction.snapshot, &decision)?;
+    let written = put_first_version(transaction, decision, ruling, reason)?;
     transaction.describe("answer", &written.name, reason.unwrap_or(&position));
-    transaction.put(decision);
     Ok(written)
 }
 

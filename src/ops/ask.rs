@@ -67,8 +67,7 @@ impl Oracle<'_> {
                 Err(error) => {
                     let lost =
                         if judgement.verdict.is_answer() { "not recorded" } else { "not queued" };
-                    self.warnings
-                        .add(Error { message: format!("{lost}: {}", error.message), ..error });
+                    self.warnings.add(error.so(lost));
                 }
             }
             return Ok(Consulted {
@@ -126,10 +125,7 @@ impl Oracle<'_> {
             }
             Ok(None) => Ok(builtin),
             Err(error) => {
-                self.warnings.add(Error {
-                    message: format!("the model abstains: {}", error.message),
-                    ..error
-                });
+                self.warnings.add(error.so("the model abstains"));
                 Ok(builtin)
             }
         }
@@ -151,8 +147,7 @@ impl Oracle<'_> {
 pub fn unconsulted(query: &Query, cause: Error, warnings: &Warnings) -> Result<Consulted> {
     let verdict =
         Verdict { reason: Some(cause.message.clone()), ..query.checked(warnings)?.blank_verdict() };
-    warnings
-        .add(Error { message: format!("nothing was read or queued: {}", cause.message), ..cause });
+    warnings.add(cause.so("nothing was read or queued"));
     Ok(Consulted { verdict, explanation: Vec::new() })
 }
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::answer::unanswered;
 use super::{Oracle, Terms, Written, input};
 use crate::english::{self, Sorting, Tier};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::knowledge::Inquiry;
 use crate::model::{Conversation, Model};
 use crate::records::{Authority, Decision, Note, Question};
@@ -139,9 +139,7 @@ impl Oracle<'_> {
             Ok(Some(sorting)) => return Ok((sorting, "model")),
             Ok(None) => {}
             Err(error) => {
-                let message =
-                    format!("using the built-in rules, since the model failed: {}", error.message);
-                self.warnings.add(Error { message, ..error });
+                self.warnings.add(error.so("using the built-in rules, since the model failed"))
             }
         }
         Ok((builtin, "builtin"))

@@ -131,11 +131,7 @@ fn shared_source(ladder: &Ladder, citation: &str) -> Result<Source> {
 }
 
 fn broken(what: &str, cause: Error) -> Error {
-    if cause.concerns_cache() {
-        cause
-    } else {
-        Error { message: format!("{what}: {}", cause.message), ..cause }
-    }
+    if cause.concerns_cache() { cause } else { cause.so(what) }
 }
 
 fn refusal(file: &Path, error: Error) -> Error {
