@@ -195,7 +195,7 @@ pub(super) fn assign(genre: Genre, blocks: &[Block], text: &str) -> Vec<Option<R
             (Shape::Heading(_) | Shape::FrontMatter, _) => return None,
             (Shape::Code, _) => Role::Example,
             (Shape::Task, _) if genre != Genre::Guide => Role::Context,
-            _ if status::is_metadata(raw) => Role::Context,
+            _ if status::is_metadata(raw) || is_only_a_link(raw) => Role::Context,
             _ if genre == Genre::Adr
                 && raw.trim_start_matches('*').starts_with("Chosen option") =>
             {
@@ -279,6 +279,12 @@ fn introduces_options(lead_in: &str) -> bool {
     ]
     .iter()
     .any(|cue| words.contains(cue))
+}
+
+/// An entry in a table of contents, which names a rule without stating it.
+fn is_only_a_link(raw: &str) -> bool {
+    let target = raw.trim().strip_prefix('[').and_then(|rest| rest.split_once("]("));
+    target.is_some_and(|(_, rest)| rest.ends_with(')') && !rest.contains(char::is_whitespace))
 }
 
 /// The "Rejected" of "**Rejected:** Redis".

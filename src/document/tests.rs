@@ -93,6 +93,16 @@ fn a_scenario_is_one_passage_and_a_specs_purpose_is_context() {
 }
 
 #[test]
+fn a_table_of_contents_states_no_position() {
+    let text = "# Style\n\n- [Tabs indent code](#tabs)\n- [Black](https://example.com) formats (all) code\n";
+    let guide = Document::parse(text, Genre::Guide).unwrap();
+    assert_eq!(
+        [role_of(&guide, "[Tabs"), role_of(&guide, "[Black")],
+        [Role::Context, Role::Decision]
+    );
+}
+
+#[test]
 fn a_comment_is_no_passage_and_an_endless_line_is_cut() {
     let text = format!("<!-- Use MySQL. -->\n\n{}", "日本語".repeat(2000));
     let passages = Document::parse(&text, Genre::Guide).unwrap().passages;

@@ -145,6 +145,10 @@ fn mark_subordinates(clause: &mut [Marked]) {
             _ if word.class == Class::Content => None,
             "if" | "when" | "whenever" | "while" => Some((Stance::Condition, true)),
             "where" if is_first => Some((Stance::Condition, true)),
+            // A scenario's premise, commas and all.
+            "given" if is_first => {
+                Some((Stance::Condition, !clause.iter().any(|(word, _)| word.is(&["then"]))))
+            }
             "unless" | "except" => Some((Stance::Exception, is_first)),
             "because" | "since" => Some((Stance::Aside, is_first)),
             "as" if next.is_some_and(|w| w.is(&["it", "they", "this", "we", "there"])) => {

@@ -35,7 +35,7 @@ pub(super) enum Backing {
 struct Support {
     held: usize,
     missing: usize,
-    /// A number or a name is missing, or a word is held with the opposite stance.
+    /// A number or part of an identifier is missing, or a word is held with the opposite stance.
     is_contradicted: bool,
 }
 
@@ -265,7 +265,8 @@ impl Options {
                 support.held += 1;
             } else if word.class != Class::Category {
                 support.missing += 1;
-                support.is_contradicted |= word.quantity.is_some() || holds(claim, word, opposite);
+                let is_exact = word.quantity.is_some() || word.is_code || word.is_attached;
+                support.is_contradicted |= is_exact || holds(claim, word, opposite);
             }
         }
         support

@@ -38,7 +38,8 @@ const NO_DECISION: &str = "\
     either is fine|either works|either way is fine|either one|whichever|beats me|sleep on it|\
     can not tell|can not say|could not tell|do not remember|forget|never mind|nevermind|never used|\
     never tried|never heard|wrong thread|wrong person|at some point|some day|someday|who knows|\
-    discussing|will decide|to be decided|still deciding|still thinking";
+    discussing|will decide|to be decided|still deciding|still thinking|leaning|not final|\
+    tentatively|not settled|nothing final|do not quote me|do not hold me";
 
 const ONE_OFF: &str = "\
     this once|just once|this time|this one|that one|for this|in this case|for now|right now|\
@@ -48,8 +49,8 @@ const ONE_OFF: &str = "\
     this branch|while you are there|while you are at it|while you are in|demo|spike|hotfix|\
     the incident|til we|until we|till we|revisit|for the launch|on fire|go ahead|ship it|\
     as an exception|make an exception|clean it up later|fix it later|follow up|\
-    do not record|do not save|off the record|until monday|until tuesday|until wednesday|until thursday|\
-    until friday|until next";
+    do not record|do not save|off the record|all yours|until monday|until tuesday|until wednesday|\
+    until thursday|until friday|until next|until lunch|until noon|until then";
 
 /// These make a rule wherever they stand.
 const GENERAL: &str = "\
@@ -74,7 +75,7 @@ const PERSONAL: &str = "\
     stop asking|quit asking|do not ask|never ask|no need to ask|without asking|why are you|\
     ask me|ping me|tell me|show me|message me|msg me|dm me|bug me|bugging me|bother me|bothering me|\
     let me know|notify me|wake me|send me|give me|with me|to me|permission|sick of|tired of|\
-    annoying|drives me";
+    annoying|drives me|would be nice|would be great|would be handy|i would like|i would love";
 
 /// How the work is done, as against what is built.
 const PROCESS: &str = "\
@@ -111,7 +112,9 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
     {
         return Sorting { tier: None, reason: format!("it decides nothing (\"{cue}\")") };
     }
-    if let Some(cue) = said.find(ONE_OFF).filter(|_| !said.widens_its_scope()) {
+    if let Some(cue) =
+        said.find(ONE_OFF).or(said.ends_at_an_hour()).filter(|_| !said.widens_its_scope())
+    {
         return sorted(Tier::Exclude, format!("it is about this occasion only (\"{cue}\")"));
     }
     let speaks_for_self =
@@ -182,7 +185,7 @@ fn general_clause(reply: &str) -> Option<String> {
                 .get(index + 1)
                 .is_some_and(|next| !is_in("of|the|good|set|done|fine|three|four|five", next)),
             "only" => index > 1 && index + 1 == words.len(),
-            "every" => words.get(index + 1).is_some_and(|next| *next != "time"),
+            "every" | "each" => words.get(index + 1).is_some_and(|next| *next != "time"),
             "never" => {
                 !words[..index].contains(&"then")
                     && !words.get(index + 1).is_some_and(|verb| verb.ends_with("ed"))
@@ -309,6 +312,16 @@ impl Phrases {
             "not just|not only|and every|and any|and all|or anywhere|from now on|going forward",
         )
         .is_some()
+    }
+
+    /// "Until 5" and "till 3pm", but not "until 3 attempts have failed".
+    fn ends_at_an_hour(&self) -> Option<&'static str> {
+        let words: Vec<&str> = self.0.split_whitespace().collect();
+        let is_hour = |word: &&str| {
+            word.trim_end_matches(['a', 'p', 'm']).bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let until = words.iter().rposition(|word| ["until", "till", "til"].contains(word))?;
+        words[until + 1..].iter().all(is_hour).then_some("until")
     }
 
     fn speaks_of_self(&self) -> bool {
