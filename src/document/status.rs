@@ -136,6 +136,8 @@ impl Status {
                     .filter(|_| is_header || genre == Genre::Adr && block.depth == 0 && is_heading);
                 if let Some(label) = stated {
                     labels.push(label);
+                } else if is_header && let Some(stated) = status_in_pair(line, genre) {
+                    labels.push(stated);
                 } else if (is_header && section == "status" && !is_heading && !is_metadata(line))
                     || (is_header && is_banner(line))
                     || says_it_ended(line)
@@ -196,6 +198,42 @@ fn column(header: Option<&str>, row: &str, name: &str) -> Option<String> {
     let index = header.iter().position(|cell| normalised(cell) == name)?;
     let is_pair = header.get(index + 1).is_some_and(|next| keyword(&normalised(next)).is_some());
     cells(row).into_iter().nth(index).filter(|_| !is_pair)
+}
+
+/// A row of a two-column table, or a field that is filled in with nothing: `draft: false`.
+fn pair(line: &str) -> Option<(String, String)> {
+    if let Some(row) = line.trim().strip_prefix('|') {
+        let (key, value) = row.strip_suffix('|')?.split_once('|')?;
+        let value = value.split("<!--").next().unwrap_or_default();
+        return (!value.contains('|')).then(|| (plain(key), plain(value)));
+    }
+    let (key, value) = line.split_once([':', '='])?;
+    // With no value at all, the next line may hold it.
+    let is_filled = !value.trim_matches(['*', '_', ' ']).is_empty();
+    (is_filled && is_nothing(value)).then(|| (plain(key), String::new()))
+}
+
+/// What "Superseded | 7" or "Changed | Accepted (2024-01-05)" says. It is empty for "Superseded | ".
+fn status_in_pair(line: &str, genre: Genre) -> Option<String> {
+    let (key, value) = pair(line)?;
+    let key = normalised(&key);
+    let word = key.trim_end_matches(" by");
+    let would_void = ENDED.contains(&word) || word == "draft";
+    if is_nothing(&value) {
+        return would_void.then(String::new);
+    }
+    let undated = value.trim_end_matches(|c: char| !c.is_alphabetic());
+    match genre {
+        Genre::Adr if would_void => Some(format!("{key} {value}")),
+        Genre::Adr if is_banner(undated) => Some(value),
+        // In other documents, a table under the title is as likely to hold their rules.
+        _ => None,
+    }
+}
+
+fn is_nothing(value: &str) -> bool {
+    !value.contains(|c: char| c.is_numeric() || "✅✓✔".contains(c))
+        && matches!(&*normalised(value), "" | "no" | "false" | "none" | "null" | "n a" | "na")
 }
 
 fn keyword(word: &str) -> Option<Standing> {

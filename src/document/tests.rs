@@ -44,6 +44,25 @@ fn a_status_is_found_wherever_it_is_written() {
 }
 
 #[test]
+fn a_field_ends_a_record_only_if_it_is_filled_in() {
+    let table =
+        |rows: &str| format!("|Field|Value|\n|--|--|\n|Created|Proposed (2024-01-05)|\n{rows}");
+    for (header, standing) in [
+        (table("|Changed|Accepted (2024-01-06)|\n|Superseded||\n"), Standing::InForce),
+        (table("|Changed|Accepted|\n| Superseded by | - |\n"), Standing::InForce),
+        (table("|Changed|Accepted|\n|Superseded|0007|\n"), Standing::Void),
+        (table("|Changed||\n|Superseded||\n"), Standing::Void),
+        ("---\ndraft: false\ndeprecated: no\n---\n".to_owned(), Standing::InForce),
+        ("---\ndraft: true\n---\n".to_owned(), Standing::Void),
+        ("**Superseded:** n/a\n".to_owned(), Standing::InForce),
+        ("**Superseded:**\nsee the next record\n".to_owned(), Standing::Void),
+    ] {
+        let text = header + "\n# Title\n\n## Decision\n\nUse it.\n";
+        assert_eq!(record(&text).status.standing, standing, "{text}");
+    }
+}
+
+#[test]
 fn only_the_outcome_of_a_madr_record_states_a_position() {
     let document = record(
         "# Queue\n\n## Context and Problem Statement\n\nWe need one.\n\n## Considered Options\n\n* Kafka\n\n\
