@@ -39,7 +39,8 @@ const NO_DECISION: &str = "\
     can not tell|can not say|could not tell|do not remember|forget|never mind|nevermind|never used|\
     never tried|never heard|wrong thread|wrong person|at some point|some day|someday|who knows|\
     discussing|will decide|to be decided|still deciding|still thinking|leaning|not final|\
-    tentatively|not settled|nothing final|do not quote me|do not hold me";
+    tentatively|not settled|nothing final|do not quote me|do not hold me|not convinced|\
+    leave it open|leave that open|keep it open|still open|on the fence";
 
 const ONE_OFF: &str = "\
     this once|just once|this time|this one|that one|for this|in this case|for now|right now|\
@@ -50,7 +51,8 @@ const ONE_OFF: &str = "\
     the incident|til we|until we|till we|revisit|for the launch|on fire|go ahead|ship it|\
     as an exception|make an exception|clean it up later|fix it later|follow up|\
     do not record|do not save|off the record|all yours|until monday|until tuesday|until wednesday|\
-    until thursday|until friday|until next|until lunch|until noon|until then";
+    until thursday|until friday|until next|until lunch|until noon|until then|\
+    this mornings|this weeks|this sprints|yesterday|yesterdays|last night|last nights";
 
 /// These make a rule wherever they stand.
 const GENERAL: &str = "\
@@ -116,6 +118,9 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
         said.find(ONE_OFF).or(said.ends_at_an_hour()).filter(|_| !said.widens_its_scope())
     {
         return sorted(Tier::Exclude, format!("it is about this occasion only (\"{cue}\")"));
+    }
+    if asked.is_about_the_past() && said.find(GENERAL).is_none() {
+        return sorted(Tier::Exclude, "it reports what happened".to_owned());
     }
     let speaks_for_self =
         said.speaks_of_self() && asked.is_about_own_next_step() && said.find("we|our").is_none();
@@ -326,6 +331,15 @@ impl Phrases {
 
     fn speaks_of_self(&self) -> bool {
         self.find("i|me|my|myself").is_some()
+    }
+
+    /// "Why did the job fail?", but not "What did we decide?".
+    fn is_about_the_past(&self) -> bool {
+        self.0
+            .split_whitespace()
+            .take(2)
+            .any(|word| ["did", "was", "were", "happened"].contains(&word))
+            && self.find("we").is_none()
     }
 
     fn is_about_own_next_step(&self) -> bool {
