@@ -5,6 +5,7 @@ mod plain;
 mod references;
 mod roles;
 mod status;
+mod supersession;
 
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,8 @@ use crate::english;
 use blocks::{Block, Shape};
 pub use plain::plain;
 pub use references::references;
-pub use status::{Reference, Standing, Status};
+pub use status::{Standing, Status};
+pub use supersession::Reference;
 
 /// A passage is cut at a sentence's end to stay within these, and always within [`HARD_BYTES`].
 const PASSAGE_BYTES: usize = 600;
