@@ -142,6 +142,24 @@ fn two_answers_are_a_conflict_when_each_side_asked_separately() {
 }
 
 #[test]
+fn a_duplicate_that_is_folded_twice_hides_no_answer() {
+    let (short, long) = ("How long do we keep logs?", "For how long should logs be kept?");
+    for (lone, shared) in [(short, long), (long, short)] {
+        let (_, _, origin) = Repo::new().team();
+        let clones = ["a", "b", "c"].map(|name| origin.clone_as(name, ""));
+        let answers = ["30 days", "7 days", "90 days"];
+        for ((clone, wording), answer) in clones.iter().zip([lone, shared, shared]).zip(answers) {
+            clone.ok(&format!("ask '{wording}' --slug logs"));
+            clone.ok(&format!("answer logs '{answer}'"));
+        }
+        converge(&clones.each_ref());
+        let mut sides = column(&clones[0].json("pending")[0]["sides"], "position");
+        sides.sort();
+        assert_eq!(sides, answers, "{lone}");
+    }
+}
+
+#[test]
 fn the_same_answer_twice_is_no_conflict_and_an_answer_beats_a_discard() {
     let (first, second, _) = Repo::with_question().team();
     first.ok("ask 'Which font?' --sync");

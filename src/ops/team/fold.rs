@@ -9,6 +9,9 @@ use crate::error::Result;
 use crate::records::{Closure, Decision, Id, Note, Version};
 use crate::store::{Entry, Rebuild, State, Transaction};
 
+/// How the reason for a fold opens.
+const REASON: &str = "the same question as";
+
 /// Folds each decision that the replayed commits touch with its twin among those just `received`.
 pub(super) fn duplicates(rebuild: &mut Rebuild, received: &BTreeSet<Id>) -> Result<()> {
     let ours: BTreeSet<Id> =
@@ -66,7 +69,7 @@ fn are_twins(one: &Decision, other: &Decision) -> bool {
 
 /// The duplicate's answers join the other's, where they conflict unless they say the same.
 fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decision) {
-    let reason = format!("the same question as q-{}", kept.name());
+    let reason = format!("{REASON} q-{}", kept.name());
     transaction.describe("fold", &format!("q-{}", duplicate.name()), &reason);
     duplicate.notes(Note::Path).for_each(|path| kept.note(Note::Path, path));
     let closed =
@@ -75,7 +78,10 @@ fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decisi
         duplicate.closure =
             Some(Closure { closed, reason, reply: None, folded_into: Some(kept.id.clone()) });
     } else {
-        duplicate.versions.values().for_each(|version| drop(kept.add(version.clone())));
+        // An earlier fold retired the duplicate, not its answers, which live on in the other.
+        for version in duplicate.versions.values().filter(|version| !marks_a_fold(version)) {
+            kept.add(version.clone());
+        }
         duplicate.add(Version {
             supersedes: duplicate.head_ids(),
             reason: Some(reason),
@@ -86,4 +92,10 @@ fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decisi
     }
     transaction.put(kept);
     transaction.put(duplicate);
+}
+
+fn marks_a_fold(version: &Version) -> bool {
+    version.ruling.position.is_none()
+        && version.decided.is_empty()
+        && version.reason.as_ref().is_some_and(|reason| reason.starts_with(REASON))
 }
