@@ -11,6 +11,15 @@ pub const PATHS: usize = 64;
 pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
 /// Lists and quotations inside one another in a Markdown file.
 pub const NESTING: usize = 32;
+pub const REVIEWERS: usize = 32;
+/// In one reviewer's envelope.
+pub const FINDINGS: usize = 500;
+/// As much of a plan as a model is sent.
+pub const PLAN_BYTES: usize = 512 * 1024;
+
+pub fn too_long(what: &str) -> Error {
+    Error::usage(format!("{what} is over {FILE_BYTES} bytes long")).hint("shorten it")
+}
 
 pub fn check_count(what: &str, count: usize, limit: usize) -> Result<()> {
     if count <= limit {

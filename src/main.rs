@@ -12,6 +12,7 @@ mod model;
 mod ops;
 mod process;
 mod records;
+mod reviews;
 mod store;
 mod text;
 

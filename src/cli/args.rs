@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{answer, ask, browse, hook, ledger, setup, status, teach, team};
+use super::{answer, ask, browse, hook, ledger, setup, status, synthesize, teach, team};
 use crate::ops::Terms;
 use crate::records::Authority;
 
@@ -38,6 +38,8 @@ pub enum Command {
     CheckVerdict(ask::CheckVerdict),
     /// Block until a person replies to a question
     Wait(answer::Wait),
+    /// Fold a plan's reviews into one verdict
+    Synthesize(synthesize::Synthesize),
     /// List what waits for a person
     Pending,
     /// Work through what is pending, in a dialog

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::args::WriteFlags;
-use super::console::{Console, Exit, field, indented};
+use super::console::{Console, Exit, field, indented, read_text};
 use super::{dialog, verdict_text};
 use crate::error::{Context, Error, Result};
 use crate::knowledge::{Quoted, Verdict};
@@ -251,13 +251,9 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
     }
     if line.len() as u64 == limits::FILE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        return Ok(Some(Err(too_long("line"))));
+        return Ok(Some(Err(limits::too_long("the line"))));
     }
     Ok(Some(Ok(line)))
-}
-
-fn too_long(what: &str) -> Error {
-    Error::usage(format!("the {what} is over {} bytes long", limits::FILE_BYTES)).hint("shorten it")
 }
 
 /// `None` for a blank line.
@@ -317,12 +313,7 @@ fn passage_lines(passage: &Quoted) -> Vec<String> {
 
 impl CheckVerdict {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let mut bytes = Vec::new();
-        io::stdin().take(limits::FILE_BYTES + 1).read_to_end(&mut bytes).context("read stdin")?;
-        if bytes.len() as u64 > limits::FILE_BYTES {
-            return Err(too_long("verdict"));
-        }
-        let input = text::decode(&bytes).unwrap_or_default();
+        let input = read_text(io::stdin(), "the verdict")?;
         let is_json = input.trim_start().starts_with('{');
         let claimed = if is_json { parse_json(&input)? } else { verdict_text::parse(&input)? };
         let was_answer = claimed.is_answer();

@@ -1,6 +1,6 @@
 //! Results go to stdout and everything else to stderr, with nothing in them that drives a terminal.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::error::{Context, Error, Kind, Result, Warnings};
 use crate::git::Attendance;
 use crate::ops::Oracle;
-use crate::text;
+use crate::{limits, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
@@ -105,6 +105,19 @@ impl Console {
         });
         ExitCode::from(exit as u8)
     }
+}
+
+/// All of a file or of stdin, however it was saved. What is not text reads as empty.
+pub fn read_text(source: impl Read, name: &str) -> Result<String> {
+    let mut bytes = Vec::new();
+    source
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .context(format_args!("read {name}"))?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        return Err(limits::too_long(name));
+    }
+    Ok(text::decode(&bytes).unwrap_or_default())
 }
 
 /// A line for a field that has a value.

@@ -11,10 +11,13 @@ mod ledger;
 mod setup;
 mod status;
 mod synced;
+mod synthesis_markdown;
+mod synthesize;
 mod teach;
 mod team;
 mod verdict_text;
 mod written;
+mod yaml;
 
 use std::process::ExitCode;
 
@@ -63,6 +66,7 @@ fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
         Command::Lookup(args) => args.run(console),
         Command::CheckVerdict(args) => args.run(console),
         Command::Wait(args) => args.run(console),
+        Command::Synthesize(args) => args.run(console),
         Command::Pending => browse::pending(console),
         Command::Inbox { .. } => dialog::inbox(console),
         Command::Answer(args) => args.run(console),

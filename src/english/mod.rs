@@ -3,6 +3,7 @@
 //! Everything here is pure, and works by conditions that can be stated, never by a score.
 
 mod claim;
+mod complaint;
 mod contradiction;
 mod lexicon;
 mod likeness;
@@ -20,6 +21,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
+pub use complaint::Complaint;
 pub use contradiction::{option_against, other_amount, other_value, qualifies, turns_down};
 pub use likeness::is_same_question;
 pub use proof::{Finding, Objection, Setting, doubt, prove};

@@ -117,7 +117,8 @@ impl Repo {
     /// A setting as it stands outside any repository.
     pub fn global_config(key: &str) -> Option<String> {
         let options = gix::open::Options::default().cli_overrides(command_line_config());
-        Some(gix::config(None, &options).ok()?.string(key)?.to_str_lossy().into_owned())
+        let value = gix::config(None, &options).ok()?.string(key)?.to_str_lossy().into_owned();
+        (!value.is_empty()).then_some(value)
     }
 
     pub fn config(&self, key: &str) -> Option<String> {
@@ -143,16 +144,6 @@ impl Repo {
         Ok(value.context(format_args!("read git config {key}"))?.unwrap_or(false))
     }
 
-    pub fn config_seconds(&self, key: &str) -> Result<Option<Duration>> {
-        let Some(value) = self.config(key) else { return Ok(None) };
-        let seconds = value.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
-        let invalid = || {
-            Error::usage(format!("{key} is {value}, not a number of seconds"))
-                .hint(format!("run `git config {key} 60`"))
-        };
-        seconds.map(|seconds| Some(Duration::from_secs_f64(seconds))).ok_or_else(invalid)
-    }
-
     pub fn remotes(&self) -> Vec<String> {
         self.gix.remote_names().iter().map(|name| name.to_string()).collect()
     }
@@ -162,6 +153,17 @@ impl Repo {
         let commits = self.gix.shallow_commits().context("read the shallow file")?;
         Ok(commits.iter().flat_map(|commits| commits.iter().copied().map(Oid)).collect())
     }
+}
+
+/// A setting that is a number of seconds.
+pub fn seconds(key: &str, config: impl Fn(&str) -> Option<String>) -> Result<Option<Duration>> {
+    let Some(value) = config(key) else { return Ok(None) };
+    let seconds = value.parse().ok().filter(|seconds| (0.0..=86_400.0).contains(seconds));
+    let invalid = || {
+        Error::usage(format!("{key} is {value}, not a number of seconds"))
+            .hint(format!("run `git config {key} 60`"))
+    };
+    seconds.map(|seconds| Some(Duration::from_secs_f64(seconds))).ok_or_else(invalid)
 }
 
 /// Unlike `canonicalize`, this gives no `\\?\` prefix on Windows.

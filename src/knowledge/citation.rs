@@ -39,6 +39,14 @@ impl Citation {
     }
 }
 
+/// A citation without anything that is true of this machine alone.
+pub fn portable(citation: &str) -> String {
+    match citation.split_once(" (inherited ") {
+        Some((name, _)) => format!("{name} (inherited)"),
+        None => citation.to_owned(),
+    }
+}
+
 impl fmt::Display for Marker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

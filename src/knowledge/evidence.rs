@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shelving;
 use super::{Candidate, Inquiry, Ladder, Source};
-use crate::document::{Passage, plain};
+use crate::document::{Passage, Role, plain};
 use crate::english;
 use crate::error::{Error, Result};
 use crate::text;
@@ -45,6 +45,28 @@ impl Ladder<'_> {
             }
         }
         Err(Error::refused(refusal.unwrap_or_else(|| format!("the quote is not in {citation}"))))
+    }
+
+    /// What to quote of a source that is cited as a whole: its decision, or of a guide's many rules
+    /// the one that is closest to the inquiry. The quote has yet to pass [`Self::check`].
+    pub fn deciding_words(&self, citation: &str, inquiry: &Inquiry) -> Result<(Source, String)> {
+        let wanted = english::search_terms(&inquiry.question.text);
+        for source in self.in_force(citation, &inquiry.paths)? {
+            let Some((_, _, mut passages)) = self.citable_text(&source)? else { continue };
+            let closeness = |passage: &Passage| {
+                let terms = english::search_terms(&passage.quote);
+                wanted.iter().filter(|term| terms.contains(term)).count()
+            };
+            passages.retain(|p| {
+                p.role.states_a_position() && (source.is_one_decision() || closeness(p) > 0)
+            });
+            let best =
+                passages.iter().rev().max_by_key(|p| (p.role == Role::Decision, closeness(p)));
+            if let Some(passage) = best {
+                return Ok((source, passage.quote.clone()));
+            }
+        }
+        Err(Error::refused(format!("{citation} states no position on it")))
     }
 
     /// `None` if the quote is not in the source at all, or not at `line`.
@@ -115,7 +137,7 @@ fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<&'p P
             .next()
             .ok_or_else(|| "the quote is not in a passage that states a position".to_owned()),
         Some(other) => (passages.iter().filter(introduces))
-            .find(|p| p.role.states_a_position() && other.role == crate::document::Role::Example)
+            .find(|p| p.role.states_a_position() && other.role == Role::Example)
             .ok_or_else(|| {
                 format!("the quote is from {}, which states no position", other.role.describe())
             }),

@@ -17,7 +17,7 @@ mod verdict;
 mod weighing;
 
 pub use artifacts::{covers, glob};
-pub use citation::{Citation, Marker};
+pub use citation::{Citation, Marker, portable};
 pub use evidence::{Claimed, Reading};
 pub use ground::{Shift, split_ground};
 pub use ladder::Ladder;

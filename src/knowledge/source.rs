@@ -108,12 +108,8 @@ impl Source {
         Some(Question::new(&question.text, &question.options))
     }
 
-    /// The citation without anything that is true of this machine alone.
     pub fn portable_citation(&self) -> String {
-        match self.citation.split_once(" (inherited ") {
-            Some((name, _)) => format!("{name} (inherited)"),
-            None => self.citation.clone(),
-        }
+        super::portable(&self.citation)
     }
 }
 

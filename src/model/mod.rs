@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::git::Repo;
-use crate::text;
+use crate::{git, text};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// Set for the reader's command. An agent that is started as the reader may have hooks that call
@@ -35,8 +34,8 @@ struct Message {
 }
 
 impl Model {
-    pub fn configured(repo: &Repo) -> Result<Option<Self>> {
-        let config = |key| repo.config(key);
+    /// `config` looks up the user's git config.
+    pub fn configured(config: impl Fn(&str) -> Option<String>) -> Result<Option<Self>> {
         let name = config("oracle.reader.model");
         let transport = match (config("oracle.reader.command"), config("oracle.reader.url")) {
             _ if std::env::var_os(NESTED).is_some() => return Ok(None),
@@ -56,7 +55,7 @@ impl Model {
             }
             (None, None) => return Ok(None),
         };
-        let timeout = repo.config_seconds("oracle.reader.timeout")?.unwrap_or(DEFAULT_TIMEOUT);
+        let timeout = git::seconds("oracle.reader.timeout", &config)?.unwrap_or(DEFAULT_TIMEOUT);
         Ok(Some(Self { transport, name, timeout }))
     }
 

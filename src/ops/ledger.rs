@@ -6,7 +6,7 @@ use super::ask::Judgement;
 use super::{Oracle, Query, input};
 use crate::error::{Error, Result};
 use crate::knowledge::{Outcome, ReadBy, Verdict};
-use crate::records::{Authority, Consultation, Id, Question, Standing};
+use crate::records::{Authority, Consultation, Id, Question, Slug, Standing};
 use crate::store::{Snapshot, State, Transaction};
 use crate::text;
 
@@ -40,11 +40,7 @@ pub(super) fn record(
 ) -> Result<()> {
     let Some(change) = &query.change else { return Ok(()) };
     let change = input::slug("change", change)?;
-    let number = transaction
-        .snapshot
-        .ledger(&change)?
-        .last()
-        .map_or(1, |last| last.number.saturating_add(1));
+    let number = next_number(transaction.snapshot, &change)?;
     let verdict = &judgement.verdict;
     let mut entry = Consultation::new(change, number, question, verdict.verdict.as_str());
     entry.queued = queued.cloned();
@@ -73,6 +69,10 @@ pub(super) fn record(
     }
     transaction.put_file(&entry.path(), entry.render());
     Ok(())
+}
+
+pub(super) fn next_number(snapshot: &Snapshot, change: &Slug) -> Result<u32> {
+    Ok(snapshot.ledger(change)?.last().map_or(1, |last| last.number.saturating_add(1)))
 }
 
 fn reader(verdict: &Verdict) -> String {

@@ -18,6 +18,7 @@ mod queue;
 mod record;
 mod show;
 mod status;
+mod synthesize;
 pub mod team;
 mod wait;
 mod written;
@@ -34,6 +35,7 @@ pub use pending::{Waiting, WaitingKind};
 pub use personal::Personal;
 pub use show::Shown;
 pub use status::{SourceReport, Stale, Status, Trouble};
+pub use synthesize::{Synthesize, synthesize};
 pub use wait::{Resolution, Resolved};
 pub use written::Written;
 
@@ -69,7 +71,7 @@ impl<'w> Oracle<'w> {
     }
 
     fn model(&self) -> Result<Option<Model>> {
-        Model::configured(self.repo())
+        Model::configured(|key| self.repo().config(key))
     }
 
     /// Reads every source. `work` may be run more than once.

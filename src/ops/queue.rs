@@ -102,7 +102,10 @@ impl Oracle<'_> {
         })
     }
 
-    fn write_as_agent<T>(&self, operation: impl Fn(&mut Transaction) -> Result<T>) -> Result<T> {
+    pub(super) fn write_as_agent<T>(
+        &self,
+        operation: impl Fn(&mut Transaction) -> Result<T>,
+    ) -> Result<T> {
         let store = self.stores.home()?;
         Ok(store
             .transact(&self.cache, &agent_identity(store)?, Attendance::Nobody, operation)?
@@ -135,7 +138,7 @@ impl Oracle<'_> {
         Ok(decision)
     }
 
-    fn question(&self, transaction: &Transaction, query: &Query) -> Question {
+    pub(super) fn question(&self, transaction: &Transaction, query: &Query) -> Question {
         let root = self.repo().main_root();
         let folder = root.file_name().map(|name| crate::text::one_line(&name.to_string_lossy()));
         Question {

@@ -13,7 +13,7 @@ pub struct Consultation {
     /// The `n` of `Q<n>`. Clones may give one number to different consultations.
     pub number: u32,
     pub question: Question,
-    /// `ANSWER` or `INSUFFICIENT`, or `ONE-OFF` for the reply to one that was.
+    /// `ANSWER` or `INSUFFICIENT`, `ONE-OFF` for the reply to one that was, or the verdict on a plan.
     pub verdict: String,
     pub answered_by: Option<String>,
     pub answer: Option<String>,

@@ -22,6 +22,7 @@ mod rewrites;
 mod simulation;
 mod stores;
 mod sync;
+mod synthesize;
 mod teach;
 mod tutorial;
 mod verify;

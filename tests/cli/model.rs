@@ -14,7 +14,7 @@ fn reading(quote: &str) -> String {
 }
 
 /// A reader that logs each prompt, and replies with `first` and then with `later`.
-fn script(repo: &Repo, first: &str, later: &str) {
+pub fn script(repo: &Repo, first: &str, later: &str) {
     repo.write(".git/reply", first);
     repo.write(".git/later", later);
     repo.write(".git/prompts", "");
@@ -22,7 +22,7 @@ fn script(repo: &Repo, first: &str, later: &str) {
     repo.git("config oracle.reader.model scripted");
 }
 
-fn calls(repo: &Repo) -> usize {
+pub fn calls(repo: &Repo) -> usize {
     repo.read(".git/prompts").matches("CALL").count()
 }
 

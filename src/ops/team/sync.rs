@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::integrate::{Line, OnRewrite};
 use super::proposals::{Held, Proposed};
 use crate::error::{Error, Result};
-use crate::git::{Attendance, Extent, Oid, Transport};
+use crate::git::{self, Attendance, Extent, Oid, Transport};
 use crate::knowledge::base_mirror;
 use crate::ops::Oracle;
 use crate::store::{FaultKind, PROPOSALS, State, Store};
@@ -168,7 +168,8 @@ impl Oracle<'_> {
     }
 
     fn transport<'s>(&self, store: &'s Store, request: &Request) -> Result<Transport<'s>> {
-        let configured = store.repo.config_seconds("oracle.syncTimeout")?.unwrap_or(PATIENCE);
+        let configured =
+            git::seconds("oracle.syncTimeout", |key| store.repo.config(key))?.unwrap_or(PATIENCE);
         Ok(Transport {
             repo: &store.repo,
             attendance: if request.is_unattended { Attendance::Nobody } else { self.attendance },

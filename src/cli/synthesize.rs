@@ -1,0 +1,126 @@
+//! `synthesize`: reads the reviews, and prints their verdict.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+
+use super::args::WriteFlags;
+use super::console::{Console, Exit, read_text};
+use super::{synthesis_markdown, yaml};
+use crate::error::{Context, Error, Result};
+use crate::ops;
+use crate::reviews::{Grade, Input, Keyword};
+
+/// The files of a folder that are read.
+const EXTENSIONS: [&str; 8] = ["yaml", "yml", "json", "jsonl", "md", "markdown", "txt", ""];
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  git oracle synthesize reviews/ --plan-dir plan/ --format markdown
+  git oracle synthesize input.yaml --waive f-7kq2m9xw4c=adr/0009-no-rollback
+
+Exits 1 on BLOCK, and 2 if a review is missing or malformed.")]
+pub struct Synthesize {
+    /// Files or folders that hold the reviewers' envelopes, or - for stdin
+    #[arg(required = true, value_name = "FILE|DIR|-")]
+    inputs: Vec<PathBuf>,
+    /// The panel [default: metis,momus,redteam-security,redteam-scope,redteam-assumptions]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+    reviewers: Vec<String>,
+    /// Check the evidence against the plan in this folder
+    #[arg(long, value_name = "DIR")]
+    plan_dir: Option<PathBuf>,
+    /// What the plan is for
+    #[arg(long, value_name = "TEXT")]
+    task: Option<String>,
+    /// Accept a finding under a binding decision (repeatable)
+    #[arg(long, value_name = "ID=CITATION")]
+    waive: Vec<String>,
+    /// Where the plan works, for a decision that is limited to paths (repeatable)
+    #[arg(long = "path", value_name = "PATH", requires = "waive")]
+    paths: Vec<String>,
+    /// Exit 1 on this verdict or a worse one: caution, risky or block
+    #[arg(long, value_name = "VERDICT", default_value = "block", value_parser = Grade::from_word)]
+    fail_on: Grade,
+    /// How to print the verdict
+    #[arg(long, default_value = "yaml", ignore_case = true)]
+    format: Format,
+    /// Record the verdict in this change's ledger
+    #[arg(long, value_name = "NAME")]
+    change: Option<String>,
+    #[command(flatten)]
+    write: WriteFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Yaml,
+    Json,
+    /// For a comment on a pull request
+    #[value(alias = "md")]
+    Markdown,
+}
+
+impl Synthesize {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let request = ops::Synthesize {
+            inputs: self
+                .inputs
+                .iter()
+                .map(|path| read(path))
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .collect(),
+            reviewers: self.reviewers.clone(),
+            plan_dir: self.plan_dir.clone(),
+            task: self.task.clone(),
+            waivers: self.waive.clone(),
+            paths: self.paths.clone(),
+            change: self.change.clone(),
+            reason: self.write.reason.clone(),
+        };
+        let synthesis = ops::synthesize(&request, &console.open(), &console.warnings)?;
+        let value = serde_json::to_value(&synthesis).context("write the verdict")?;
+        match self.format {
+            Format::Yaml => console.emit(&value, yaml::lines),
+            Format::Json => console.json_line(&value),
+            Format::Markdown => console.emit(&synthesis, synthesis_markdown::lines),
+        }?;
+        Ok(if synthesis.verdict >= self.fail_on { Exit::No } else { Exit::Yes })
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<Input>> {
+    if path == "-" {
+        let text = read_text(io::stdin(), "stdin")?;
+        return Ok(vec![Input { name: "stdin".to_owned(), text, is_incidental: false }]);
+    }
+    let unreadable = |path: &Path, error: io::Error| {
+        Error::usage(format!("cannot read {}: {error}", path.display()))
+            .hint("name the files or the folder that hold the reviews")
+    };
+    let input = |file: &Path| {
+        let name = file.display().to_string();
+        let text = read_text(File::open(file).map_err(|error| unreadable(file, error))?, &name)?;
+        Ok(Input { name, text, is_incidental: file != path })
+    };
+    if !path.is_dir() {
+        return Ok(vec![input(path)?]);
+    }
+    let entries = fs::read_dir(path).map_err(|error| unreadable(path, error))?;
+    let mut files: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(|file| may_hold_reviews(file)).collect();
+    files.sort();
+    files.iter().map(|file| input(file)).collect()
+}
+
+fn may_hold_reviews(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    file.is_file()
+        && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
+        && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}

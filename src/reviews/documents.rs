@@ -1,0 +1,102 @@
+//! Finds the YAML or JSON in what a model wrote, which may be fenced and have chatter around it.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::tree::{self, Flaw, Node};
+
+/// A key that only a review has.
+static REVIEW_KEY: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"(?im)(^|[{,])[\s-]*["']?(reviewer|verdict|findings|plan_dir|[\w-]+[_-]envelope)["']?\s*:"#).ok()
+});
+static REVIEWER_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    Regex::new(r#"(?i)\breviewer["']?\s*:\s*["']?(\w[\w -]*)|([\w-]+)[_-]envelope["']?\s*:"#).ok()
+});
+
+/// What is wrong with a text, and whose review it seems to be in.
+pub struct Misreading {
+    pub flaw: Flaw,
+    pub reviewer: Option<String>,
+}
+
+/// None if the text holds nothing like a review.
+pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
+    let parse =
+        |text: &str, line| tree::parse(text, line).map_err(|flaw| misreading(flaw, text, line));
+    if !is_like_review(text) {
+        return Ok(Vec::new());
+    }
+    let (whole, blocks) = (parse(text, first_line), fenced(text));
+    // A review may itself quote a fence.
+    let is_bare = whole.as_ref().is_ok_and(|nodes| nodes.iter().any(is_review));
+    if is_bare || !blocks.iter().any(|block| is_like_review(&block.text)) {
+        return whole;
+    }
+    let mut documents = Vec::new();
+    for block in blocks.iter().filter(|block| is_like_review(&block.text)) {
+        let line = first_line + block.offset;
+        if !block.is_closed {
+            let problem = "its code fence is never closed, so it may be cut short".to_owned();
+            return Err(misreading(Flaw { line: line - 1, problem }, &block.text, line));
+        }
+        documents.extend(parse(&block.text, line)?);
+    }
+    Ok(documents)
+}
+
+fn is_like_review(text: &str) -> bool {
+    REVIEW_KEY.as_ref().is_some_and(|key| key.is_match(text))
+}
+
+fn is_review(document: &Node) -> bool {
+    let mut keys = document.items().iter().flat_map(Node::entries);
+    keys.any(|(key, _)| is_like_review(&format!("{key}:")))
+}
+
+/// The reviewer is the last one named up to the flaw's line, or else the first.
+fn misreading(flaw: Flaw, text: &str, first_line: usize) -> Misreading {
+    let lines = text.split_inclusive('\n').take((flaw.line + 1).saturating_sub(first_line));
+    let end: usize = lines.map(str::len).sum();
+    let names: Vec<_> = (REVIEWER_NAME.iter().flat_map(|name| name.captures_iter(text)))
+        .filter_map(|found| found.get(1).or(found.get(2)))
+        .collect();
+    let nearest = names.iter().rfind(|name| name.start() < end).or(names.first());
+    Misreading { flaw, reviewer: nearest.map(|name| name.as_str().to_owned()) }
+}
+
+struct Block {
+    /// The number of lines before its first.
+    offset: usize,
+    text: String,
+    is_closed: bool,
+}
+
+/// Unlike in CommonMark, a fence that is indented further than the opening one closes nothing. It
+/// is part of a block scalar, and to stop there would drop the findings after it.
+fn fenced(text: &str) -> Vec<Block> {
+    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let (mut blocks, mut lines) = (Vec::new(), text.lines().zip(1..));
+    while let Some((opening, offset)) = lines.next() {
+        let Some(mark) = opening.trim_start().chars().next().filter(|c| "`~".contains(*c)) else {
+            continue;
+        };
+        let info = opening.trim().trim_start_matches(mark);
+        let width = opening.trim().len() - info.len();
+        if width < 3 || info.contains('`') {
+            continue;
+        }
+        let mut block = Block { offset, text: String::new(), is_closed: false };
+        for (line, _) in lines.by_ref() {
+            block.is_closed = indent(line) <= indent(opening)
+                && line.trim().len() >= width
+                && line.trim().chars().all(|c| c == mark);
+            if block.is_closed {
+                break;
+            }
+            block.text.extend([&line[indent(line).min(indent(opening))..], "\n"]);
+        }
+        blocks.push(block);
+    }
+    blocks
+}

@@ -1,0 +1,268 @@
+//! One reviewer's envelope, read strictly: what is in doubt is an error and never a default.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::tree::{Flaw, Node, Value};
+use crate::records::Id;
+use crate::{limits, text};
+
+/// From best to worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Grade {
+    Safe,
+    Caution,
+    Risky,
+    Block,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Confidence {
+    High,
+    Medium,
+    Low,
+}
+
+/// The gravest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Severity {
+    Critical,
+    Major,
+    Minor,
+}
+
+/// One of a few fixed words, which are read in any letter case.
+pub trait Keyword: Copy + PartialEq + 'static {
+    const ALL: &[(Self, &str)];
+
+    fn word(self) -> &'static str {
+        Self::ALL.iter().find(|(value, _)| *value == self).map_or("", |(_, word)| word)
+    }
+
+    /// Fails with the words that it could have been.
+    fn from_word(text: &str) -> Result<Self, String> {
+        let known = Self::ALL.iter().find(|(_, word)| word.eq_ignore_ascii_case(text));
+        known.map(|(value, _)| *value).ok_or_else(|| {
+            let words: Vec<&str> = Self::ALL.iter().map(|(_, word)| *word).collect();
+            format!("not one of {}", words.join(", "))
+        })
+    }
+}
+
+impl Keyword for Grade {
+    const ALL: &[(Self, &str)] = &[
+        (Self::Safe, "SAFE"),
+        (Self::Caution, "CAUTION"),
+        (Self::Risky, "RISKY"),
+        (Self::Block, "BLOCK"),
+    ];
+}
+
+impl Keyword for Confidence {
+    const ALL: &[(Self, &str)] =
+        &[(Self::High, "HIGH"), (Self::Medium, "MEDIUM"), (Self::Low, "LOW")];
+}
+
+impl Keyword for Severity {
+    const ALL: &[(Self, &str)] =
+        &[(Self::Critical, "CRITICAL"), (Self::Major, "MAJOR"), (Self::Minor, "MINOR")];
+}
+
+impl Keyword for bool {
+    const ALL: &[(Self, &str)] = &[(true, "true"), (false, "false"), (true, "yes"), (false, "no")];
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Envelope {
+    pub reviewer: String,
+    pub verdict: Grade,
+    pub confidence: Confidence,
+    pub summary: String,
+    #[serde(skip)]
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Finding {
+    pub severity: Severity,
+    pub reviewer: String,
+    pub summary: String,
+    /// Derived from the finding alone, so no other finding can change it.
+    pub id: String,
+    pub category: Option<String>,
+    pub suggestion: Option<String>,
+    pub blocks_emission: bool,
+    #[serde(skip)]
+    pub evidence: Vec<Evidence>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+pub struct Evidence {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan_file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line_range: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub excerpt: Option<String>,
+    /// Whether it is in the plan. Absent if there was no plan to check it against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub verified: Option<bool>,
+    /// Why it is not verified.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
+}
+
+impl Envelope {
+    pub(super) fn read(node: &Node, reviewer: &str) -> Result<Self, Flaw> {
+        if node.entries().is_empty() {
+            return Err(node.flaw("it is empty"));
+        }
+        let (verdict, confidence) = (keyword(node, "verdict")?, keyword(node, "confidence")?);
+        let summary = required(node, "summary")?;
+        let listed = node
+            .get("findings")
+            .ok_or_else(|| node.flaw("it has no `findings`; write `findings: []` for none"))?;
+        let items = if is_blank(listed) { &[] } else { listed.items() };
+        if items.len() > limits::FINDINGS {
+            return Err(listed.flaw(format!(
+                "it has {} findings; the limit is {}",
+                items.len(),
+                limits::FINDINGS
+            )));
+        }
+        let mut findings = items
+            .iter()
+            .map(|item| Finding::read(item, reviewer))
+            .collect::<Result<Vec<_>, _>>()?;
+        findings.sort();
+        findings.dedup();
+        Ok(Self { reviewer: reviewer.to_owned(), verdict, confidence, summary, findings })
+    }
+}
+
+impl Finding {
+    fn read(node: &Node, reviewer: &str) -> Result<Self, Flaw> {
+        if node.entries().is_empty() {
+            return Err(node.flaw("a finding needs a `severity` and a `summary`"));
+        }
+        let cited =
+            node.get("evidence").map_or(&[][..], Node::items).iter().filter(|item| !is_blank(item));
+        let mut evidence = cited.map(Evidence::read).collect::<Result<Vec<_>, _>>()?;
+        evidence.retain(|evidence| *evidence != Evidence::default());
+        evidence.sort();
+        evidence.dedup();
+        let mut finding = Self {
+            severity: keyword(node, "severity")?,
+            reviewer: reviewer.to_owned(),
+            summary: required(node, "summary")?,
+            id: String::new(),
+            category: optional(node, "category")?
+                .map(|text| text.to_lowercase().replace(['_', ' '], "-")),
+            suggestion: optional(node, "suggestion")?,
+            blocks_emission: optional(node, "blocks_emission")?.is_some()
+                && keyword(node, "blocks_emission")?,
+            evidence,
+        };
+        finding.id = finding.derived_id();
+        Ok(finding)
+    }
+
+    fn derived_id(&self) -> String {
+        let fixed =
+            [&self.reviewer, self.severity.word(), &self.summary, self.blocks_emission.word()];
+        let places = self.evidence.iter().flat_map(|e| [&e.plan_file, &e.line_range, &e.excerpt]);
+        let optional = [&self.category, &self.suggestion].into_iter().chain(places);
+        format!(
+            "f-{}",
+            Id::derive(
+                fixed.into_iter().chain(optional.map(|part| part.as_deref().unwrap_or_default()))
+            )
+        )
+    }
+
+    pub fn is_blocking(&self) -> bool {
+        self.blocks_emission || self.severity != Severity::Minor
+    }
+}
+
+impl Evidence {
+    fn read(node: &Node) -> Result<Self, Flaw> {
+        if !matches!(node.value, Value::Map(_)) {
+            return Ok(Self { excerpt: scalar(node, "evidence")?, ..Self::default() });
+        }
+        let ends = node.get("line_range").map_or(&[][..], Node::items).iter();
+        let ends: Vec<String> = ends
+            .filter_map(|end| scalar(end, "line_range").transpose())
+            .collect::<Result<_, _>>()?;
+        Ok(Self {
+            plan_file: optional(node, "plan_file")?,
+            line_range: Some(ends.join(if ends.len() == 2 { "-" } else { ", " }))
+                .filter(|range| !range.is_empty()),
+            excerpt: optional(node, "excerpt")?,
+            ..Self::default()
+        })
+    }
+
+    /// As a path from the plan's folder. `None` for "n/a".
+    pub(super) fn file(&self) -> Option<String> {
+        let file = self.plan_file.as_deref().filter(|file| !says_nothing(file))?;
+        Some(file.replace('\\', "/").trim_start_matches("./").to_owned())
+    }
+
+    /// Each span of "12-15", "L12" or "3, 7–9". None for "n/a", and `None` if it is unreadable.
+    pub(super) fn spans(&self) -> Option<Vec<[usize; 2]>> {
+        let Some(range) = self.line_range.as_deref().filter(|range| !says_nothing(range)) else {
+            return Some(Vec::new());
+        };
+        let span = |part: &str| {
+            let numbers = part.split(|c: char| !c.is_ascii_digit()).filter(|n| !n.is_empty());
+            match numbers.map(|number| number.parse().ok()).collect::<Option<Vec<usize>>>()?[..] {
+                [line] => Some([line, line]),
+                [first, last] if first <= last => Some([first, last]),
+                _ => None,
+            }
+        };
+        range.split([',', ';']).map(span).collect()
+    }
+}
+
+pub(super) fn says_nothing(text: &str) -> bool {
+    ["", "n/a", "na", "none", "-"].iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+}
+
+fn is_blank(node: &Node) -> bool {
+    matches!(&node.value, Value::Text(text) if says_nothing(text))
+}
+
+fn scalar(node: &Node, key: &str) -> Result<Option<String>, Flaw> {
+    match &node.value {
+        Value::Null => Ok(None),
+        Value::Text(raw) => {
+            limits::check_size(key, raw, limits::ANSWER_BYTES)
+                .map_err(|error| node.flaw(error.message))?;
+            Ok(Some(text::clean(raw)).filter(|text| !text.is_empty()))
+        }
+        _ => Err(node.flaw(format!("`{key}` is not text; put it in quotes"))),
+    }
+}
+
+pub(super) fn optional(node: &Node, key: &str) -> Result<Option<String>, Flaw> {
+    node.get(key).map_or(Ok(None), |value| scalar(value, key))
+}
+
+fn required(node: &Node, key: &str) -> Result<String, Flaw> {
+    optional(node, key)?
+        .ok_or_else(|| node.get(key).unwrap_or(node).flaw(format!("`{key}` is missing")))
+}
+
+fn keyword<K: Keyword>(node: &Node, key: &str) -> Result<K, Flaw> {
+    let word = required(node, key)?;
+    K::from_word(&word).map_err(|problem| {
+        node.get(key)
+            .unwrap_or(node)
+            .flaw(format!("`{key}` is \"{}\", {problem}", text::abridge(&word, 40)))
+    })
+}

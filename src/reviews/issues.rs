@@ -1,0 +1,144 @@
+//! Findings to issues. The same gap from several reviewers is one issue; in doubt both are kept.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::envelope::{Envelope, Evidence, Finding, Severity};
+use crate::english::Complaint;
+use crate::text;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Issue {
+    /// The highest that any reviewer gave it.
+    pub severity: Severity,
+    pub source_reviewers: Vec<String>,
+    pub summary: String,
+    pub evidence: Cited,
+    /// That of its gravest finding.
+    pub id: String,
+    pub waiver: Option<Waiver>,
+    /// What each reviewer wrote.
+    pub findings: Vec<Finding>,
+}
+
+/// One place, or a list of none or several, as in a reviewer's envelope.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Cited {
+    One(Evidence),
+    Other(Vec<Evidence>),
+}
+
+/// The binding decision under which an issue is accepted.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Waiver {
+    pub citation: String,
+    pub quote: String,
+}
+
+impl Cited {
+    pub fn all(&self) -> &[Evidence] {
+        match self {
+            Self::One(evidence) => std::slice::from_ref(evidence),
+            Self::Other(all) => all,
+        }
+    }
+}
+
+impl Issue {
+    /// `None` for no findings. `envelopes` give the reviewers' order.
+    pub(super) fn of(mut findings: Vec<Finding>, envelopes: &[Envelope]) -> Option<Self> {
+        findings.sort();
+        let reviewers = envelopes.iter().map(|envelope| envelope.reviewer.clone());
+        let places: BTreeSet<_> =
+            findings.iter().flat_map(|finding| finding.evidence.clone()).collect();
+        let gravest = findings.first()?;
+        Some(Self {
+            severity: gravest.severity,
+            source_reviewers: reviewers
+                .filter(|name| findings.iter().any(|f| f.reviewer == *name))
+                .collect(),
+            summary: gravest.summary.clone(),
+            evidence: match <[Evidence; 1]>::try_from(Vec::from_iter(places)) {
+                Ok([one]) => Cited::One(one),
+                Err(other) => Cited::Other(other),
+            },
+            id: gravest.id.clone(),
+            waiver: None,
+            findings,
+        })
+    }
+
+    pub fn is_blocking(&self) -> bool {
+        self.findings.iter().any(Finding::is_blocking)
+    }
+
+    /// Any of its findings' ids names it, with or without `f-`.
+    pub fn is_named(&self, id: &str) -> bool {
+        let id = format!("f-{}", id.trim().to_lowercase().trim_start_matches("f-"));
+        self.findings.iter().any(|finding| finding.id == id)
+    }
+}
+
+/// A finding joins an issue only if it is the same as every finding there, so likeness never chains.
+pub fn gather(envelopes: &[Envelope]) -> Vec<Issue> {
+    let mut findings: Vec<&Finding> =
+        envelopes.iter().flat_map(|envelope| &envelope.findings).collect();
+    findings.sort();
+    let mut groups: Vec<Vec<(&Finding, Complaint)>> = Vec::new();
+    for finding in findings {
+        let new = (finding, Complaint::new(&finding.summary));
+        match groups.iter_mut().find(|group| group.iter().all(|old| is_same_gap(old, &new))) {
+            Some(group) => group.push(new),
+            None => groups.push(vec![new]),
+        }
+    }
+    let findings =
+        |group: Vec<(&Finding, _)>| group.into_iter().map(|(finding, _)| finding.clone()).collect();
+    groups.into_iter().filter_map(|group| Issue::of(findings(group), envelopes)).collect()
+}
+
+/// A reviewer who lists two findings means two things.
+fn is_same_gap(
+    (one, says): &(&Finding, Complaint),
+    (other, also_says): &(&Finding, Complaint),
+) -> bool {
+    one.reviewer != other.reviewer
+        && says.is_same_as(also_says)
+        && (says.names_its_subject()
+            || !(are_apart(one, other) || quote_different_things(one, other)))
+}
+
+/// Whether both say where they are, and no place of one touches a place of the other.
+fn are_apart(one: &Finding, other: &Finding) -> bool {
+    let places = |finding: &Finding| -> Vec<(String, Vec<[usize; 2]>)> {
+        let placed = |e: &Evidence| Some((e.file()?.to_lowercase(), e.spans().unwrap_or_default()));
+        finding.evidence.iter().filter_map(placed).collect()
+    };
+    let overlap = |ours: &[[usize; 2]], theirs: &[[usize; 2]]| {
+        ours.is_empty()
+            || theirs.is_empty()
+            || ours.iter().any(|a| theirs.iter().any(|b| a[0] <= b[1] && b[0] <= a[1]))
+    };
+    let (ours, theirs) = (places(one), places(other));
+    !ours.is_empty()
+        && !theirs.is_empty()
+        && !ours.iter().any(|a| theirs.iter().any(|b| a.0 == b.0 && overlap(&a.1, &b.1)))
+}
+
+fn quote_different_things(one: &Finding, other: &Finding) -> bool {
+    let excerpts = |finding: &Finding| -> Vec<String> {
+        finding
+            .evidence
+            .iter()
+            .filter_map(|evidence| evidence.excerpt.as_deref())
+            .map(text::fold)
+            .collect()
+    };
+    let (ours, theirs) = (excerpts(one), excerpts(other));
+    !ours.is_empty()
+        && !theirs.is_empty()
+        && !ours.iter().any(|a| theirs.iter().any(|b| a.contains(b) || b.contains(a)))
+}

@@ -1,0 +1,193 @@
+//! From a plan's reviews to one verdict. The same envelopes, in any order, give the same result.
+
+mod documents;
+mod editor;
+mod envelope;
+mod issues;
+mod panel;
+mod plan;
+mod prose;
+mod tree;
+
+#[cfg(test)]
+mod tests;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use envelope::{Confidence, Envelope, Evidence, Grade, Keyword};
+pub use issues::{Issue, Waiver};
+pub use panel::{Input, Panel};
+pub use plan::Plan;
+pub use prose::NOT_ASSESSED;
+use prose::Topic;
+
+use crate::text::count;
+
+/// The oracle's own envelope. Its JSON form is a contract.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Synthesis {
+    /// Always `oracle`.
+    pub reviewer: &'static str,
+    pub verdict: Grade,
+    pub confidence: Confidence,
+    pub summary: String,
+    pub release_coherence: String,
+    pub deployment_risk: String,
+    pub migration_cost: String,
+    pub blast_radius: String,
+    pub breaking_changes: Vec<String>,
+    pub monitoring_recommendations: Vec<String>,
+    pub blocking_issues: Vec<Issue>,
+    pub blocking_issues_count: usize,
+    pub non_blocking_issues: Vec<Issue>,
+    /// Reviewers whose verdicts are two or more steps apart.
+    pub disagreements: Vec<String>,
+    pub reviews: Vec<Envelope>,
+    /// The model that worded the prose, if one did.
+    pub model: Option<String>,
+}
+
+pub struct Reviews {
+    envelopes: Vec<Envelope>,
+    /// The gravest first.
+    pub issues: Vec<Issue>,
+    claims: Vec<(Topic, String)>,
+    editor: Option<String>,
+}
+
+impl Reviews {
+    pub fn new(mut envelopes: Vec<Envelope>, plan: Option<&mut Plan>) -> Self {
+        if let Some(plan) = plan {
+            let findings = envelopes.iter_mut().flat_map(|envelope| &mut envelope.findings);
+            findings
+                .flat_map(|finding| &mut finding.evidence)
+                .for_each(|evidence| plan.mark(evidence));
+        }
+        Self { issues: issues::gather(&envelopes), envelopes, claims: Vec::new(), editor: None }
+    }
+
+    pub fn synthesis(&self) -> Synthesis {
+        let list = |topic| match self.remarks(topic) {
+            remarks if remarks.is_empty() => vec![NOT_ASSESSED.to_owned()],
+            remarks => remarks,
+        };
+        let (blocking_issues, non_blocking_issues): (Vec<_>, _) =
+            self.issues.iter().cloned().partition(Issue::is_blocking);
+        let unsure =
+            self.envelopes.iter().filter(|envelope| envelope.confidence == Confidence::Low);
+        Synthesis {
+            reviewer: "oracle",
+            verdict: self.verdict(),
+            confidence: match unsure.count() {
+                0 => Confidence::High,
+                1 => Confidence::Medium,
+                _ => Confidence::Low,
+            },
+            summary: self.summary(blocking_issues.len()),
+            release_coherence: list(Topic::Coherence).join(" "),
+            deployment_risk: list(Topic::DeploymentRisk).join(" "),
+            migration_cost: list(Topic::MigrationCost).join(" "),
+            blast_radius: list(Topic::BlastRadius).join(" "),
+            breaking_changes: list(Topic::BreakingChanges),
+            monitoring_recommendations: list(Topic::Monitoring),
+            blocking_issues_count: blocking_issues.len(),
+            blocking_issues,
+            non_blocking_issues,
+            disagreements: self.disagreements(),
+            reviews: self.envelopes.clone(),
+            model: self.editor.clone(),
+        }
+    }
+
+    fn verdict(&self) -> Grade {
+        let standing = |envelope: &Envelope| {
+            if self.is_waived(envelope) { Grade::Risky } else { envelope.verdict }
+        };
+        self.envelopes.iter().map(standing).max().unwrap_or(Grade::Block)
+    }
+
+    /// A BLOCK that names no blocking finding has nothing that could be waived.
+    fn is_waived(&self, envelope: &Envelope) -> bool {
+        let mut blocking =
+            envelope.findings.iter().filter(|finding| finding.is_blocking()).peekable();
+        envelope.verdict == Grade::Block
+            && blocking.peek().is_some()
+            && blocking.all(|finding| {
+                self.issues
+                    .iter()
+                    .any(|issue| issue.waiver.is_some() && issue.findings.contains(finding))
+            })
+    }
+
+    /// "a, b say SAFE". `None` if nobody does.
+    fn those_who_say(&self, grade: Grade) -> Option<String> {
+        let names: Vec<&str> =
+            self.envelopes.iter().filter(|e| e.verdict == grade).map(|e| &*e.reviewer).collect();
+        let verb = if names.len() == 1 { "says" } else { "say" };
+        (!names.is_empty()).then(|| format!("{} {verb} {}", names.join(", "), grade.word()))
+    }
+
+    fn disagreements(&self) -> Vec<String> {
+        let far_apart = [
+            (Grade::Block, Grade::Safe),
+            (Grade::Block, Grade::Caution),
+            (Grade::Risky, Grade::Safe),
+        ];
+        let named = |(worse, better)| {
+            Some(format!("{}, but {}", self.those_who_say(worse)?, self.those_who_say(better)?))
+        };
+        far_apart.into_iter().filter_map(named).collect()
+    }
+
+    fn claims_on(&self, topic: Topic) -> Vec<String> {
+        self.claims
+            .iter()
+            .filter(|(about, _)| *about == topic)
+            .map(|(_, text)| text.clone())
+            .collect()
+    }
+
+    fn remarks(&self, topic: Topic) -> Vec<String> {
+        Some(self.claims_on(topic))
+            .filter(|claims| !claims.is_empty())
+            .unwrap_or_else(|| topic.remarks(&self.envelopes))
+    }
+
+    /// The tally comes first whoever words the rest.
+    fn summary(&self, blocking: usize) -> String {
+        let tally: Vec<String> =
+            Grade::ALL.iter().rev().filter_map(|(grade, _)| self.those_who_say(*grade)).collect();
+        let others = count(self.issues.len() - blocking, "other finding");
+        let dissent = if self.disagreements().is_empty() { "" } else { ", and reviewers disagree" };
+        let mut sentences = vec![format!(
+            "The plan has {} and {others}{dissent}: {}.",
+            count(blocking, "blocking issue"),
+            tally.join("; ")
+        )];
+        let waived = self.envelopes.iter().filter(|envelope| self.is_waived(envelope));
+        sentences.extend(waived.map(|envelope| {
+            format!("Recorded decisions waive each blocking finding of {}.", envelope.reviewer)
+        }));
+        let mut worded = self.claims_on(Topic::Summary);
+        if worded.is_empty() {
+            let harshest = self
+                .envelopes
+                .iter()
+                .rev()
+                .max_by_key(|envelope| (envelope.verdict, !self.is_waived(envelope)));
+            worded.extend(
+                harshest.map(|envelope| prose::attributed(&envelope.reviewer, &envelope.summary)),
+            );
+        }
+        let silent = Topic::ALL
+            .iter()
+            .filter(|(topic, _)| *topic != Topic::Summary && self.remarks(*topic).is_empty());
+        let silent: Vec<&str> = silent.map(|(_, word)| *word).collect();
+        worded.extend(
+            (!silent.is_empty())
+                .then(|| format!("Unknown, because not assessed: {}.", silent.join(", "))),
+        );
+        [sentences, worded].concat().join(" ")
+    }
+}
