@@ -11,6 +11,9 @@ pub const PATHS: usize = 64;
 pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
 /// Lists and quotations inside one another in a Markdown file.
 pub const NESTING: usize = 32;
+/// A longer line of shell is not parsed, and so waits for a person.
+pub const COMMAND_BYTES: usize = 64 * 1024;
+pub const COMMAND_PARTS: usize = 4000;
 pub const REVIEWERS: usize = 32;
 /// In one reviewer's envelope.
 pub const FINDINGS: usize = 500;

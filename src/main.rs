@@ -5,14 +5,17 @@ mod cli;
 mod document;
 mod english;
 mod error;
+mod gate;
 mod git;
 mod knowledge;
 mod limits;
 mod model;
 mod ops;
+mod policy;
 mod process;
 mod records;
 mod reviews;
+mod shell;
 mod store;
 mod text;
 

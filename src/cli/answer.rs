@@ -1,6 +1,4 @@
-//! `answer`, `capture`, `discard` and `wait`.
-
-use std::time::Duration;
+//! `answer`, `capture` and `discard`.
 
 use clap::{Args, ValueEnum};
 
@@ -8,9 +6,8 @@ use super::args::{DecisionFlags, WriteFlags};
 use super::console::{Console, Exit, field};
 use super::written;
 use crate::english::Tier;
-use crate::error::{Error, Result};
-use crate::ops::{self, Captured, Fate, Resolution, Resolved};
-use crate::records::Authority;
+use crate::error::Result;
+use crate::ops::{self, Captured, Fate};
 use crate::text;
 
 #[derive(Args)]
@@ -134,63 +131,4 @@ fn captured_lines(captured: &Captured) -> Vec<String> {
     };
     lines.push(format!("{purpose}: git oracle {command}"));
     lines
-}
-
-#[derive(Args)]
-#[command(
-    after_help = "Exits 0 on a reply, 1 if the question was dropped without one, and 3 if it is still pending."
-)]
-pub struct Wait {
-    /// The question, with or without `q-`
-    name: String,
-    /// Give up after this long [default: never]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    timeout: Option<Duration>,
-    /// Deliver the question, and look for the reply on the remote
-    #[arg(long)]
-    sync: bool,
-}
-
-fn seconds(text: &str) -> Result<Duration, String> {
-    let number = text.trim_end_matches('s').parse().ok();
-    number
-        .and_then(|number| Duration::try_from_secs_f64(number).ok())
-        .ok_or_else(|| "give a number of seconds, such as 30".to_owned())
-}
-
-impl Wait {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let resolved = console.open()?.wait(&self.name, self.timeout, self.sync)?;
-        console.emit(&resolved, resolved_lines)?;
-        Ok(match resolved.state {
-            Resolution::Answered | Resolution::OneOff => Exit::Yes,
-            Resolution::Discarded => Exit::No,
-            Resolution::Pending => {
-                let waiting =
-                    Error::refused(format!("nobody has replied to {} yet", resolved.name));
-                console.report(
-                    "timed out",
-                    &waiting.hint("it stays pending; wait again, or park this work"),
-                );
-                Exit::Waiting
-            }
-        })
-    }
-}
-
-fn resolved_lines(resolved: &Resolved) -> Vec<String> {
-    let word = match resolved.state {
-        Resolution::Answered => "ANSWERED",
-        Resolution::OneOff => "ONE-OFF",
-        Resolution::Discarded => "DISCARDED",
-        Resolution::Pending => "PENDING",
-    };
-    let fields = [
-        field("Reply", resolved.reply.as_ref()),
-        field("Authority", (resolved.authority == Some(Authority::Advisory)).then_some("advisory")),
-        field("Cited", resolved.citation.as_ref()),
-        field("By", resolved.by.as_ref()),
-        field("Reason", resolved.reason.as_ref()),
-    ];
-    std::iter::once(word.to_owned()).chain(fields.into_iter().flatten()).collect()
 }

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::{answer, ask, browse, hook, ledger, setup, status, synthesize, teach, team};
+use super::{
+    answer, ask, browse, gate, hook, ledger, run, setup, status, synthesize, teach, team, wait,
+};
 use crate::ops::Terms;
 use crate::records::Authority;
 
@@ -36,8 +38,8 @@ pub enum Command {
     Lookup(ask::Lookup),
     /// Check the citations and quotes of a verdict on stdin
     CheckVerdict(ask::CheckVerdict),
-    /// Block until a person replies to a question
-    Wait(answer::Wait),
+    /// Block until a person replies or rules, or a run parks
+    Wait(wait::Wait),
     /// Fold a plan's reviews into one verdict
     Synthesize(synthesize::Synthesize),
     /// List what waits for a person
@@ -76,6 +78,18 @@ pub enum Command {
     Ledger(ledger::Ledger),
     /// Show the store's health, and how to mend it
     Status(status::Status),
+    /// Start, wrap and inspect unattended runs
+    #[command(subcommand)]
+    Run(run::Run),
+    /// Rule on a run's tool call: APPROVE, DENY or WAIT
+    Gate(gate::Gate),
+    /// Release a waiting call, once
+    Approve(gate::Approve),
+    /// Refuse a waiting call
+    Deny(gate::Deny),
+    /// Set, show or accept the gate's rules
+    #[command(subcommand)]
+    Envelope(gate::Envelope),
     /// Exchange questions and answers with the team's remote
     Sync(team::Sync),
     /// Push unpublished changes for review in a pull request

@@ -11,6 +11,7 @@ use super::console::{Console, Exit, field, indented, read_text};
 use super::{dialog, verdict_text};
 use crate::error::{Context, Error, Result};
 use crate::knowledge::{Quoted, Verdict};
+use crate::ops::gate::RUN_VARIABLE;
 use crate::ops::{self, Consulted, Oracle, Query};
 use crate::records::Authority;
 use crate::{limits, text};
@@ -86,6 +87,9 @@ struct Frame {
     /// Where you are working (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
+    /// The unattended run that asks, whose intent may answer
+    #[arg(long, value_name = "ID", env = RUN_VARIABLE, hide_env_values = true)]
+    run: Option<String>,
 }
 
 #[derive(Args)]
@@ -129,6 +133,7 @@ impl Frame {
             question: question.unwrap_or_default().to_owned(),
             options,
             paths,
+            run: self.run.clone(),
             ..Query::default()
         }
     }
@@ -198,6 +203,7 @@ impl Ask {
             paths: if query.paths.is_empty() { self.frame.paths.clone() } else { query.paths },
             asker: query.asker.or_else(|| self.asker.clone()),
             change: query.change.or_else(|| self.change.clone()),
+            run: query.run.or_else(|| self.frame.run.clone()),
             no_queue: query.no_queue || self.no_queue,
             reason: query.reason.or_else(|| self.write.reason.clone()),
             ..query

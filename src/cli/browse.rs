@@ -3,6 +3,7 @@
 use clap::Args;
 
 use super::console::{Console, Exit, field, indented};
+use super::gate::call_lines;
 use crate::document;
 use crate::error::Result;
 use crate::ops::{Listed, Logged, Shown, Waiting, WaitingKind};
@@ -59,6 +60,7 @@ fn waiting_lines(waiting: &Waiting) -> Vec<String> {
             )),
         )
     }));
+    details.extend(waiting.call.iter().flat_map(call_lines).map(Some));
     std::iter::once(waiting_title(waiting))
         .chain(details.into_iter().flatten().map(|line| format!("  {line}")))
         .collect()

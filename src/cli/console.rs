@@ -1,6 +1,8 @@
 //! Results go to stdout and everything else to stderr, with nothing in them that drives a terminal.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Serialize;
@@ -12,11 +14,13 @@ use crate::{limits, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
-    Yes = 0,
-    No = 1,
-    Usage = 2,
-    Waiting = 3,
-    Failure = 128,
+    Yes,
+    No,
+    Usage,
+    Waiting,
+    Failure,
+    /// That of a command that was run.
+    Inherited(u8),
 }
 
 pub struct Console {
@@ -103,7 +107,14 @@ impl Console {
                 Kind::Failure | Kind::Cache | Kind::CacheStale => Exit::Failure,
             }
         });
-        ExitCode::from(exit as u8)
+        ExitCode::from(match exit {
+            Exit::Yes => 0,
+            Exit::No => 1,
+            Exit::Usage => 2,
+            Exit::Waiting => 3,
+            Exit::Failure => 128,
+            Exit::Inherited(code) => code,
+        })
     }
 }
 
@@ -118,6 +129,18 @@ pub fn read_text(source: impl Read, name: &str) -> Result<String> {
         return Err(limits::too_long(name));
     }
     Ok(text::decode(&bytes).unwrap_or_default())
+}
+
+/// The same, of a file that the user named. `-` is stdin.
+pub fn read_file(path: &Path) -> Result<String> {
+    if path == "-" {
+        return read_text(io::stdin(), "stdin");
+    }
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| {
+        Error::usage(format!("cannot read {name}: {error}")).hint("check the path")
+    })?;
+    read_text(file, &name)
 }
 
 /// A line for a field that has a value.

@@ -6,8 +6,10 @@ mod ask;
 mod browse;
 mod console;
 mod dialog;
+mod gate;
 mod hook;
 mod ledger;
+mod run;
 mod setup;
 mod status;
 mod synced;
@@ -16,6 +18,7 @@ mod synthesize;
 mod teach;
 mod team;
 mod verdict_text;
+mod wait;
 mod written;
 mod yaml;
 
@@ -30,9 +33,8 @@ use console::{Console, Exit};
 pub fn run() -> ExitCode {
     let matches = Arguments::command().get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let wants_sync = matches
-        .subcommand()
-        .is_some_and(|(_, flags)| matches!(flags.try_get_one("sync"), Ok(Some(true))));
+    let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
+    let wants_sync = levels.any(|flags| matches!(flags.try_get_one("sync"), Ok(Some(true))));
     let console = Console::new(arguments.json);
     let outcome = enter(&arguments).and_then(|()| match &arguments.command {
         // The personal store has no remote, and `wait` syncs as it goes.
@@ -82,6 +84,11 @@ fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
         Command::Log(args) => args.run(console),
         Command::Ledger(args) => args.run(console),
         Command::Status(args) => args.run(console),
+        Command::Run(args) => args.run(console),
+        Command::Gate(args) => args.run(console),
+        Command::Approve(args) => args.run(console),
+        Command::Deny(args) => args.run(console),
+        Command::Envelope(args) => args.run(console),
         Command::Sync(args) => args.run(console),
         Command::Propose(args) => args.run(console),
         Command::Diff(args) => args.run(console),

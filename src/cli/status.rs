@@ -56,6 +56,8 @@ fn status_lines(status: &ops::Status) -> Vec<String> {
         "{artifacts} read and {ignored_artifacts} ignored, binding as on {artifact_revision}"
     );
     lines.extend(field("Documents", Some(documents)));
+    let calls = format!("{} waiting; run `git oracle inbox`", count(status.waiting_calls, "call"));
+    lines.extend(field("Gate", Some(calls).filter(|_| status.waiting_calls > 0)));
     lines.extend(field("Model", status.model.as_ref()));
     let troubles = status.conflicts.iter().map(|one| trouble_lines("Conflict", one));
     let troubles = troubles.chain(status.stale.iter().map(stale_lines));

@@ -1,15 +1,13 @@
 //! `synthesize`: reads the reviews, and prints their verdict.
 
-use std::fs::{self, File};
-use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::args::WriteFlags;
-use super::console::{Console, Exit, read_text};
+use super::console::{Console, Exit, read_file};
 use super::{synthesis_markdown, yaml};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::ops;
 use crate::reviews::{Grade, Input, Keyword};
 
@@ -95,23 +93,14 @@ impl Synthesize {
 }
 
 fn read(path: &Path) -> Result<Vec<Input>> {
-    if path == "-" {
-        let text = read_text(io::stdin(), "stdin")?;
-        return Ok(vec![Input { name: "stdin".to_owned(), text, is_incidental: false }]);
-    }
-    let unreadable = |path: &Path, error: io::Error| {
-        Error::usage(format!("cannot read {}: {error}", path.display()))
-            .hint("name the files or the folder that hold the reviews")
-    };
     let input = |file: &Path| {
-        let name = file.display().to_string();
-        let text = read_text(File::open(file).map_err(|error| unreadable(file, error))?, &name)?;
-        Ok(Input { name, text, is_incidental: file != path })
+        let name = if file == "-" { "stdin".to_owned() } else { file.display().to_string() };
+        Ok(Input { name, text: read_file(file)?, is_incidental: file != path })
     };
     if !path.is_dir() {
         return Ok(vec![input(path)?]);
     }
-    let entries = fs::read_dir(path).map_err(|error| unreadable(path, error))?;
+    let entries = path.read_dir().context(format_args!("read {}", path.display()))?;
     let mut files: Vec<PathBuf> =
         entries.flatten().map(|entry| entry.path()).filter(|file| may_hold_reviews(file)).collect();
     files.sort();

@@ -126,6 +126,23 @@ impl Repo {
         (!value.is_empty()).then(|| value.to_str_lossy().into_owned())
     }
 
+    /// A setting of this repository's own, as it is now and not as it was when it was opened.
+    pub fn current_config(&self, key: &str) -> Option<String> {
+        let path = self.gix.common_dir().join("config");
+        let file =
+            gix::config::File::from_path_no_includes(path, gix::config::Source::Local).ok()?;
+        Some(file.string(key)?.to_str_lossy().into_owned())
+    }
+
+    /// Sets `key` in this repository's own config.
+    pub fn set_config(&self, key: &str, value: &str) -> Result<()> {
+        self.query(
+            &["config", "--local", "--replace-all", key, value],
+            &format!("set git config {key}"),
+        )
+        .map(drop)
+    }
+
     /// Whether this repository's own config sets `key`, as against the user's or the system's.
     pub fn sets_locally(&self, key: &str) -> bool {
         let is_local = |meta: &gix::config::file::Metadata| {
@@ -168,7 +185,21 @@ pub fn seconds(key: &str, config: impl Fn(&str) -> Option<String>) -> Result<Opt
 
 /// Unlike `canonicalize`, this gives no `\\?\` prefix on Windows.
 pub fn real_path(path: &Path) -> PathBuf {
-    gix::path::realpath(path).unwrap_or_else(|_| path.to_owned())
+    resolved(path).unwrap_or_else(|| path.to_owned())
+}
+
+/// With its links followed, whether or not it exists. `None` if there are too many of them.
+pub fn resolved(path: &Path) -> Option<PathBuf> {
+    gix::path::realpath(path).ok()
+}
+
+/// Git's own globs, in which only `**` crosses a `/`.
+pub fn wildmatch(pattern: &str, text: &str) -> bool {
+    gix::glob::wildmatch(
+        pattern.into(),
+        text.into(),
+        gix::glob::wildmatch::Mode::NO_MATCH_SLASH_LITERAL,
+    )
 }
 
 /// The settings of `git -c key=value oracle …`, which gix does not read by itself.

@@ -12,8 +12,21 @@ use super::Repo;
 use crate::error::{Context, Error, Result};
 use crate::{limits, text};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    schemars::JsonSchema,
+)]
 #[serde(into = "String", try_from = "String")]
+#[schemars(with = "String")]
 pub struct Oid(pub(super) gix::ObjectId);
 
 #[derive(Debug, Clone)]
@@ -55,6 +68,13 @@ impl Repo {
             message: commit.message.to_str_lossy().into_owned(),
             is_signed: commit.extra_headers.iter().any(|(name, _)| name.starts_with(b"gpgsig")),
         })
+    }
+
+    /// The id that `text` has as a blob, whether or not it is stored.
+    pub fn hash(&self, text: &str) -> Result<Oid> {
+        let id =
+            gix::objs::compute_hash(self.gix.object_hash(), gix::objs::Kind::Blob, text.as_bytes());
+        id.map(Oid).context("hash a text")
     }
 
     pub fn has_object(&self, id: Oid) -> bool {

@@ -142,19 +142,35 @@ impl Repo {
         let id = if self.config_bool("commit.gpgSign")? {
             self.write_signed_commit(tree, parent, subject, identity, attendance)?
         } else {
-            let commit = gix::objs::Commit {
-                tree: tree.0,
-                parents: parent.iter().map(|id| id.0).collect(),
-                author: identity.author.clone(),
-                committer: identity.committer.clone(),
-                encoding: None,
-                message: format!("{subject}\n").into(),
-                extra_headers: Vec::new(),
-            };
-            Oid(self.gix.write_object(commit).context("write a commit")?.detach())
+            self.write_unsigned_commit(tree, parent, subject, identity)?
         };
-        self.make_durable(&[id])?;
-        Ok(id)
+        self.make_durable(&[id]).map(|()| id)
+    }
+
+    /// Writes a commit that is never pushed, and so needs neither a signature nor an identity.
+    pub fn write_local_commit(&self, tree: Oid, parent: Option<Oid>, subject: &str) -> Result<Oid> {
+        let identity = self.identity()?.unwrap_or_else(Identity::placeholder);
+        let id = self.write_unsigned_commit(tree, parent, subject, &identity)?;
+        self.make_durable(&[id]).map(|()| id)
+    }
+
+    fn write_unsigned_commit(
+        &self,
+        tree: Oid,
+        parent: Option<Oid>,
+        subject: &str,
+        identity: &Identity,
+    ) -> Result<Oid> {
+        let commit = gix::objs::Commit {
+            tree: tree.0,
+            parents: parent.iter().map(|id| id.0).collect(),
+            author: identity.author.clone(),
+            committer: identity.committer.clone(),
+            encoding: None,
+            message: format!("{subject}\n").into(),
+            extra_headers: Vec::new(),
+        };
+        Ok(Oid(self.gix.write_object(commit).context("write a commit")?.detach()))
     }
 
     fn write_signed_commit(

@@ -18,7 +18,10 @@ impl Ladder<'_> {
         if let Outcome::Conflict { .. } = builtin.outcome {
             return Ok(builtin.outcome.clone());
         }
-        let proof = match self.prove_claim(inquiry, claimed, builtin) {
+        let reading = self.check(&claimed.citation, &claimed.quote, inquiry);
+        let proof = match reading
+            .and_then(|reading| proof_of(reading, inquiry, claimed, &builtin.proofs))
+        {
             Err(error) if error.kind == Kind::Refused => {
                 return Ok(Outcome::Open { reason: error.message });
             }
@@ -32,43 +35,6 @@ impl Ladder<'_> {
             proof.finding.option.is_some() && !other.source().is_same_as(proof.source())
         });
         Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect()))
-    }
-
-    fn prove_claim(
-        &self,
-        inquiry: &Inquiry,
-        claimed: &Claimed,
-        builtin: &Weighed,
-    ) -> Result<Proof> {
-        let reading = self.check(&claimed.citation, &claimed.quote, inquiry)?;
-        let citation = &reading.evidence.source.citation;
-        let choice = claimed.choice.as_ref().map(|choice| {
-            inquiry
-                .option_named(choice)
-                .ok_or_else(|| Error::refused(format!("\"{choice}\" is not one of the options")))
-        });
-        let choice = choice.transpose()?;
-        let proved =
-            builtin.proofs.iter().find(|proof| proof.source().is_same_as(&reading.evidence.source));
-        if let Some(choice) = choice.filter(|&choice| {
-            proved.is_none() && english::turns_down(&inquiry.question, &reading.position, choice)
-        }) {
-            return Err(Error::refused(format!(
-                "{citation} turns \"{}\" down",
-                inquiry.options[choice]
-            )));
-        }
-        let backed = match proved {
-            Some(proof) => proof.finding.option,
-            None => english::option_against(&inquiry.question, &reading.position, choice),
-        };
-        match (choice, backed) {
-            (Some(choice), Some(backed)) if choice != backed => Err(Error::refused(format!(
-                "{citation} backs \"{}\", not \"{}\"",
-                inquiry.options[backed], inquiry.options[choice]
-            ))),
-            _ => Ok(Proof { finding: Finding::for_option(choice.or(backed)), reading }),
-        }
     }
 
     /// What stands against the quoted passage: a conflict that it is one side of, or a nearer store.
@@ -151,5 +117,42 @@ impl Ladder<'_> {
         Ok(self
             .known_conflict(&readings[0], inquiry, 0)?
             .unwrap_or_else(|| builtin.outcome.clone()))
+    }
+}
+
+/// The option that a checked reading backs. Refused if that is not the one that was claimed.
+/// `proofs` are the built-in reader's.
+pub(super) fn proof_of(
+    reading: Reading,
+    inquiry: &Inquiry,
+    claimed: &Claimed,
+    proofs: &[Proof],
+) -> Result<Proof> {
+    let citation = &reading.evidence.source.citation;
+    let choice = claimed.choice.as_ref().map(|choice| {
+        inquiry
+            .option_named(choice)
+            .ok_or_else(|| Error::refused(format!("\"{choice}\" is not one of the options")))
+    });
+    let choice = choice.transpose()?;
+    let proved = proofs.iter().find(|proof| proof.source().is_same_as(&reading.evidence.source));
+    if let Some(choice) = choice.filter(|&choice| {
+        proved.is_none() && english::turns_down(&inquiry.question, &reading.position, choice)
+    }) {
+        return Err(Error::refused(format!(
+            "{citation} turns \"{}\" down",
+            inquiry.options[choice]
+        )));
+    }
+    let backed = match proved {
+        Some(proof) => proof.finding.option,
+        None => english::option_against(&inquiry.question, &reading.position, choice),
+    };
+    match (choice, backed) {
+        (Some(choice), Some(backed)) if choice != backed => Err(Error::refused(format!(
+            "{citation} backs \"{}\", not \"{}\"",
+            inquiry.options[backed], inquiry.options[choice]
+        ))),
+        _ => Ok(Proof { finding: Finding::for_option(choice.or(backed)), reading }),
     }
 }

@@ -136,7 +136,11 @@ impl Ladder<'_> {
     }
 
     /// Passes what the built-in reader proposes through the evidence check, like any other reading.
-    fn confirm(&self, attempt: &mut Attempt, inquiry: &Inquiry) -> Result<Option<Proof>> {
+    pub(super) fn confirm(
+        &self,
+        attempt: &mut Attempt,
+        inquiry: &Inquiry,
+    ) -> Result<Option<Proof>> {
         let Ok(finding) = attempt.result.clone() else { return Ok(None) };
         let Candidate { source, passage } = &attempt.candidate;
         if let Force::Unsettled(_) = source.force {
@@ -229,7 +233,7 @@ fn answer(mut proofs: Vec<Proof>) -> Outcome {
 }
 
 /// An answer from a document is withheld when another passage of equal standing seems to say otherwise.
-fn doubted(
+pub(super) fn doubted(
     winner: &Reading,
     proofs: &[Proof],
     candidates: &[Candidate],

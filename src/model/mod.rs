@@ -81,12 +81,25 @@ pub struct Conversation<'a> {
     schema: Value,
     messages: Vec<Message>,
     deadline: Instant,
+    allows_chatter: bool,
 }
 
 impl<'a> Conversation<'a> {
     pub fn new(model: &'a Model, instructions: &str, schema: Value) -> Self {
         let messages = vec![Message { role: "system", content: instructions.to_owned() }];
-        Self { model, schema, messages, deadline: Instant::now() + model.timeout }
+        Self {
+            model,
+            schema,
+            messages,
+            deadline: Instant::now() + model.timeout,
+            allows_chatter: true,
+        }
+    }
+
+    /// Takes only a reply that is the object alone, or in a code fence. Among chatter, an object may
+    /// be one that the model is merely quoting from the prompt.
+    pub fn without_chatter(self) -> Self {
+        Self { allows_chatter: false, ..self }
     }
 
     /// `interpret` fails with what is wrong with a reply, which the model is told once.
@@ -98,7 +111,13 @@ impl<'a> Conversation<'a> {
         let mut round = |content: String| -> Result<Result<T, String>> {
             self.messages.push(Message { role: "user", content });
             let reply = self.send()?;
-            let result = only_object(&reply).and_then(&interpret);
+            let thought_out = reply.rsplit("</think>").next().unwrap_or(&reply);
+            let object = if self.allows_chatter {
+                only_object(thought_out)
+            } else {
+                bare_object(thought_out)
+            };
+            let result = object.and_then(&interpret);
             self.messages.push(Message { role: "assistant", content: text::abridge(&reply, 1000) });
             Ok(result)
         };
@@ -125,10 +144,15 @@ impl<'a> Conversation<'a> {
     }
 }
 
+fn bare_object(reply: &str) -> Result<Value, String> {
+    let unfenced = reply.trim().trim_matches('`').trim_start_matches("json");
+    serde_json::from_str(unfenced).map_err(|_| "it is not one JSON object alone".to_owned())
+}
+
 /// The JSON object in a reply, which may be fenced or have chatter around it. A reply that holds
 /// several that differ has not made up its mind, or is echoing the prompt.
 fn only_object(reply: &str) -> Result<Value, String> {
-    let mut rest = reply.rsplit("</think>").next().unwrap_or(reply);
+    let mut rest = reply;
     let mut objects: Vec<Value> = Vec::new();
     for _ in 0..64 {
         let Some(start) = rest.find('{') else { break };

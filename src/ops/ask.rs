@@ -28,6 +28,8 @@ pub struct Query {
     pub cite: Option<String>,
     pub quote: Option<String>,
     pub choice: Option<String>,
+    /// The unattended run that asks, whose intent may answer.
+    pub run: Option<String>,
     pub no_queue: bool,
     /// Why it is asked, for the commit's subject.
     pub reason: Option<String>,
@@ -54,7 +56,7 @@ impl Oracle<'_> {
         let query = self.checked_query(query)?;
         let mut is_retry = false;
         loop {
-            let mut judgement = match self.judge(&query) {
+            let mut judgement = match self.judge_in_run(&query) {
                 Ok(judgement) => judgement,
                 Err(error) => return unconsulted(&query, error, self.warnings),
             };
@@ -70,6 +72,11 @@ impl Oracle<'_> {
                     self.warnings.add(error.so(lost));
                 }
             }
+            if let Some((run, name)) = query.run.as_ref().zip(judgement.verdict.queued.as_ref())
+                && let Err(error) = self.park_on(run, name)
+            {
+                self.warnings.add(error);
+            }
             return Ok(Consulted {
                 verdict: judgement.verdict,
                 explanation: judgement.explanation,
@@ -80,14 +87,38 @@ impl Oracle<'_> {
     /// The passages worth reading for a question. None is evidence until a reader cites it.
     pub fn lookup(&self, query: &Query) -> Result<Vec<Quoted>> {
         let inquiry = self.checked_query(query)?.inquiry();
-        self.read(|ladder| {
+        let mut passages: Vec<Quoted> = self.read(|ladder| {
             Ok(shortlist(&ladder.candidates(&inquiry)?).iter().map(Quoted::from).collect())
-        })
+        })?;
+        if let Some(run) = query.run.as_ref().filter(|run| !run.is_empty()) {
+            passages.extend(
+                self.intent_passages(run)
+                    .map_err(|error| self.warnings.add(error))
+                    .unwrap_or_default(),
+            );
+        }
+        Ok(passages)
     }
 
     pub(super) fn checked_query(&self, query: &Query) -> Result<Query> {
         let paths = input::repository_paths(self.repo(), &query.paths)?;
         Ok(Query { paths, ..query.checked(self.warnings)? })
+    }
+
+    /// The team's records come first, whatever the caller has read in the run's intent.
+    fn judge_in_run(&self, query: &Query) -> Result<Judgement> {
+        let Some(run) = &query.run else { return self.judge(query) };
+        let cites_team =
+            query.cite.as_ref().is_some_and(|citation| !citation.starts_with("intent/"));
+        let mut judgement =
+            self.judge(&if cites_team { query.clone() } else { query.without_effects() })?;
+        if !cites_team
+            && matches!(judgement.outcome, Outcome::Open { .. })
+            && let Err(error) = self.judge_by_intent(run, query, &mut judgement)
+        {
+            self.warnings.add(error);
+        }
+        Ok(judgement)
     }
 
     fn judge(&self, query: &Query) -> Result<Judgement> {
@@ -132,7 +163,7 @@ impl Oracle<'_> {
     }
 
     /// Failures are not kept, so the next ask tries again.
-    fn model_reading(&self, reader: &ModelReader) -> Result<Option<Claimed>> {
+    pub(super) fn model_reading(&self, reader: &ModelReader) -> Result<Option<Claimed>> {
         let key = reader.cache_key();
         if let Some(kept) = self.cache.with(|db| db.note(&key))? {
             return Ok(kept);
@@ -158,19 +189,7 @@ fn judgement(
     read_by: ReadBy,
     weighed: &Weighed,
 ) -> Result<Judgement> {
-    let mut verdict = query.blank_verdict();
-    match &outcome {
-        Outcome::Answer { readings, option } => {
-            fill_answer(&mut verdict, ladder, readings, &query.paths)?;
-            verdict.option = option.and_then(|index| query.options.get(index)).cloned();
-            verdict.read_by = Some(read_by);
-        }
-        Outcome::Conflict { sides, reason } => {
-            verdict.conflicts = sides.iter().map(|(side, _)| side.into()).collect();
-            verdict.reason = Some(reason.clone());
-        }
-        Outcome::Open { reason } => verdict.reason = Some(reason.clone()),
-    }
+    let Judgement { mut verdict, outcome, .. } = Judgement::of(ladder, query, outcome, read_by)?;
     if !verdict.is_answer() {
         let is_side = |related: &Quoted| {
             verdict.conflicts.iter().any(|side| side.citation == related.citation)
@@ -181,6 +200,25 @@ fn judgement(
     }
     let is_decided = matches!(weighed.outcome, Outcome::Answer { .. });
     Ok(Judgement { verdict, outcome, is_decided, explanation: weighed.explanation.clone() })
+}
+
+impl Judgement {
+    pub fn of(ladder: &Ladder, query: &Query, outcome: Outcome, read_by: ReadBy) -> Result<Self> {
+        let mut verdict = query.blank_verdict();
+        match &outcome {
+            Outcome::Answer { readings, option } => {
+                fill_answer(&mut verdict, ladder, readings, &query.paths)?;
+                verdict.option = option.and_then(|index| query.options.get(index)).cloned();
+                verdict.read_by = Some(read_by);
+            }
+            Outcome::Conflict { sides, reason } => {
+                verdict.conflicts = sides.iter().map(|(side, _)| side.into()).collect();
+                verdict.reason = Some(reason.clone());
+            }
+            Outcome::Open { reason } => verdict.reason = Some(reason.clone()),
+        }
+        Ok(Self { verdict, outcome, is_decided: false, explanation: Vec::new() })
+    }
 }
 
 /// The first reading gives the position and the authority.
@@ -243,6 +281,7 @@ impl Query {
             change: name("change", &self.change)?,
             cite: self.cite.as_deref().map(|citation| text::abridge(citation, limits::LINE_BYTES)),
             choice: optional("choice", &self.choice)?,
+            run: optional("run", &self.run)?,
             reason: optional("reason", &self.reason)?,
             ..self.clone()
         })
@@ -250,14 +289,15 @@ impl Query {
 
     /// The same question for the oracle's own readers, leaving nothing behind.
     pub fn without_effects(&self) -> Self {
-        Self { no_queue: true, change: None, cite: None, quote: None, choice: None, ..self.clone() }
+        let (change, cite, quote, choice, run) = Default::default();
+        Self { no_queue: true, change, cite, quote, choice, run, ..self.clone() }
     }
 
     pub(super) fn inquiry(&self) -> Inquiry {
         Inquiry::new(&self.question, &self.options, &self.paths)
     }
 
-    fn claim(&self) -> Option<Claimed> {
+    pub(super) fn claim(&self) -> Option<Claimed> {
         Some(Claimed {
             citation: self.cite.clone()?,
             quote: self.quote.clone()?,

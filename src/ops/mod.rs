@@ -6,6 +6,7 @@ mod capture;
 mod check;
 mod correct;
 mod drain;
+pub mod gate;
 mod import;
 mod init;
 mod input;

@@ -4,28 +4,32 @@ use serde::Serialize;
 
 use super::Oracle;
 use crate::error::Result;
+use crate::gate::{Ask, Call};
 use crate::knowledge::{Inquiry, Outcome, Quoted};
-use crate::records::{Id, Mention, Note};
+use crate::records::{Mention, Note};
 use crate::store::{Entry, Snapshot, State};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Waiting {
     pub name: String,
     pub kind: WaitingKind,
-    pub id: Id,
-    /// Null for a page of free prose.
+    pub id: String,
+    /// Null for a call, and for a page of free prose.
     pub question: Option<String>,
     pub options: Vec<String>,
     pub recommendation: Option<String>,
     pub asked: Option<String>,
     pub asker: Option<String>,
     pub paths: Vec<String>,
-    /// Why it is a conflict.
+    /// Why it is a conflict, or why a call asks.
     pub reason: Option<String>,
     /// The positions that are in conflict.
     pub sides: Vec<Side>,
     /// What a caller or a model has read as its answer.
     pub suggestions: Vec<Mention>,
+    /// The tool, its input and its folder, for a call. Its `asker` is its run.
+    #[serde(flatten)]
+    pub call: Option<Call>,
     /// Whether it has versions, so that `teach` settles it and `answer` does not.
     #[serde(skip)]
     pub is_decided: bool,
@@ -34,6 +38,7 @@ pub struct Waiting {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum WaitingKind {
+    Call,
     Conflict,
     Question,
 }
@@ -48,8 +53,14 @@ pub struct Side {
 }
 
 impl Oracle<'_> {
-    /// Conflicts first, and then the oldest.
+    /// Calls first, since a run is parked on each.
     pub fn pending(&self) -> Result<Vec<Waiting>> {
+        let calls = self.waiting_calls()?.into_iter().map(waiting_call);
+        Ok(calls.chain(self.pending_questions()?).collect())
+    }
+
+    /// Conflicts first, and then the oldest.
+    pub(super) fn pending_questions(&self) -> Result<Vec<Waiting>> {
         self.read_store(|snapshot| {
             if !snapshot.exists() {
                 self.warnings.add(snapshot.store.absent());
@@ -106,7 +117,7 @@ fn waiting(snapshot: &Snapshot, entry: &Entry) -> Result<Waiting> {
     Ok(Waiting {
         name: format!("q-{}", snapshot.label(decision)?),
         kind: if reason.is_some() { WaitingKind::Conflict } else { WaitingKind::Question },
-        id: decision.id.clone(),
+        id: decision.id.to_string(),
         question: question.map(|question| question.text.clone()),
         options: question.map(|question| question.options.clone()).unwrap_or_default(),
         recommendation: question.and_then(|question| question.recommendation.clone()),
@@ -116,6 +127,27 @@ fn waiting(snapshot: &Snapshot, entry: &Entry) -> Result<Waiting> {
         reason,
         sides,
         suggestions: decision.mentions(Note::Suggested),
+        call: None,
         is_decided: entry.answered.is_some(),
     })
+}
+
+fn waiting_call(Ask { id, run, asked, call, reason, .. }: Ask) -> Waiting {
+    let (question, options, recommendation, paths, sides, suggestions) = Default::default();
+    Waiting {
+        name: id.clone(),
+        kind: WaitingKind::Call,
+        id,
+        asked: Some(asked),
+        asker: Some(run),
+        reason: Some(reason),
+        call: Some(call),
+        is_decided: false,
+        question,
+        options,
+        recommendation,
+        paths,
+        sides,
+        suggestions,
+    }
 }

@@ -250,7 +250,7 @@ fn suggestion(Judgement { verdict, outcome, .. }: &Judgement) -> Option<Mention>
 /// `None` for what must not reach the team's branch.
 fn mention(Candidate { source, passage }: &Candidate, option: Option<&String>) -> Option<Mention> {
     let text = crate::text::secrets::mask(&passage.quote);
-    (!source.is_personal()).then(|| Mention {
+    (!source.is_personal() && !source.is_intent()).then(|| Mention {
         text,
         citation: Some(source.portable_citation()),
         option: option.cloned(),

@@ -25,6 +25,17 @@ pub struct Shown {
 impl Oracle<'_> {
     /// More than one where a citation names a folder, or a file that this branch has changed.
     pub fn show(&self, citation: &str) -> Result<Vec<Shown>> {
+        if let Some(run) = citation.strip_prefix("intent/").and_then(|run| self.run(run).ok()) {
+            return Ok(vec![Shown {
+                citation: citation.to_owned(),
+                path: "intent.md".to_owned(),
+                blob: None,
+                status: None,
+                authority: Some(Authority::Binding),
+                reason: Some("for that run only".to_owned()),
+                text: run.intent,
+            }]);
+        }
         self.read(|ladder| match Citation::parse(citation) {
             Citation::Decision { name, marker } => Ok(vec![decision(ladder, &name, &marker)?]),
             Citation::Artifact(_) => {

@@ -23,6 +23,8 @@ pub struct Status {
     pub pending: usize,
     /// The day on which the oldest pending question was asked.
     pub pending_since: Option<String>,
+    /// Tool calls that wait for a person.
+    pub waiting_calls: usize,
     pub conflicts: Vec<Trouble>,
     pub stale: Vec<Stale>,
     /// Malformed files, rewritten history, stores that were skipped and the like.
@@ -94,7 +96,8 @@ impl Oracle<'_> {
             status.ignored_artifacts = artifacts.len() - status.artifacts;
             Ok(status)
         })?;
-        for waiting in if status.branch.is_some() { self.pending()? } else { Vec::new() } {
+        for waiting in if status.branch.is_some() { self.pending_questions()? } else { Vec::new() }
+        {
             if waiting.kind == WaitingKind::Question {
                 status.pending += 1;
                 status.pending_since = status.pending_since.or(waiting.asked);
@@ -108,6 +111,8 @@ impl Oracle<'_> {
                 )],
             });
         }
+        status.waiting_calls = self.waiting_calls()?.len();
+        self.check_policy();
         match self.model() {
             Ok(model) => status.model = model.map(|model| model.name()),
             Err(error) => self.warnings.add(error),

@@ -44,21 +44,17 @@ impl Oracle<'_> {
             let decision = snapshot.resolve(name)?.decision;
             Ok((decision.id.clone(), snapshot.label(&decision)?))
         })?;
-        loop {
-            let resolved = self.read_store(|snapshot| {
-                let entry = snapshot.get(&id)?.map_or_else(|| snapshot.resolve(name), Ok)?;
-                resolution(snapshot, format!("q-{label}"), &snapshot.unfolded(entry)?)
-            })?;
-            let left = deadline
-                .map_or(POLL, |deadline| deadline.saturating_duration_since(Instant::now()));
-            if resolved.state != Resolution::Pending || left.is_zero() {
-                return Ok(resolved);
-            }
-            std::thread::sleep(left.min(POLL));
+        let look = || {
             if next_sync.is_some_and(|next| next <= Instant::now()) {
                 next_sync = Some(self.sync_while_waiting(deadline));
             }
-        }
+            self.read_store(|snapshot| {
+                let entry = snapshot.get(&id)?.map_or_else(|| snapshot.resolve(name), Ok)?;
+                resolution(snapshot, format!("q-{label}"), &snapshot.unfolded(entry)?)
+            })
+        };
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        poll(left, look, |resolved| resolved.state != Resolution::Pending)
     }
 
     /// Returns when to sync next. A remote that is down is no reason to stop waiting.
@@ -71,6 +67,23 @@ impl Oracle<'_> {
             self.warnings.add(error);
         }
         Instant::now() + SYNC_INTERVAL
+    }
+}
+
+/// What `look` gives once it `is_done`, or when the time is up.
+pub(super) fn poll<T>(
+    timeout: Option<Duration>,
+    mut look: impl FnMut() -> Result<T>,
+    is_done: impl Fn(&T) -> bool,
+) -> Result<T> {
+    let start = Instant::now();
+    loop {
+        let seen = look()?;
+        let left = timeout.map_or(POLL, |timeout| timeout.saturating_sub(start.elapsed()));
+        if is_done(&seen) || left.is_zero() {
+            return Ok(seen);
+        }
+        std::thread::sleep(left.min(POLL));
     }
 }
 

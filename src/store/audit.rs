@@ -12,6 +12,7 @@ use crate::cache::Db;
 use crate::document;
 use crate::error::{Error, Result};
 use crate::git::{Change, Commit, Oid};
+use crate::policy::{self, Policy};
 use crate::records::{self, Consultation, File, Folder, Note};
 use crate::text::{self, secrets};
 
@@ -171,6 +172,12 @@ impl Snapshot<'_> {
             ));
         }
         let mut faults = Vec::new();
+        if path == policy::PATH
+            && let Some(Err(problem)) = self.file(path)?.map(|text| Policy::parse(&text))
+        {
+            faults
+                .extend(touched.fault(FaultKind::Malformed, format!("it is malformed: {problem}")));
+        }
         if Folder::of(path) == Some(Folder::Wiki) {
             for blob in earlier {
                 let message = self.lost_version(path, blob)?;

@@ -7,6 +7,7 @@ mod entry;
 mod ledgers;
 mod names;
 mod operation;
+mod policy;
 mod rebuild;
 mod remote;
 mod replay;

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::git::{Change, Commit, Oid};
 use crate::records::settings::{self, Settings};
 use crate::records::{Consultation, Folder, Id};
-use crate::text;
+use crate::{policy, text};
 
 #[derive(Clone)]
 pub struct Operation {
@@ -199,6 +199,13 @@ impl Operation {
                 let [before, ours, theirs] =
                     [&before, &ours, &text].map(|text| Settings::parse(text).unwrap_or_default());
                 transaction.put_file(path, theirs.with_changes(&before, &ours).render(&text));
+            }
+            Some(_)
+                if path == policy::PATH
+                    && let Some(merged) =
+                        policy::merge(&text_of(*old)?, &text_of(*new)?, &text_of(theirs)?) =>
+            {
+                transaction.put_file(path, merged)
             }
             Some(blob) if !is_first_readme => {
                 let aside = format!("{path}.{}", blob.short());

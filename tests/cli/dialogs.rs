@@ -38,6 +38,19 @@ impl Terminal {
 }
 
 #[test]
+fn the_inbox_shows_a_call_in_full_and_enter_approves_nothing() {
+    let gated = crate::gate::Gated::granted();
+    let (long, other) = (format!("make {}  last", "x".repeat(300)), "cargo add left-pad");
+    gated.park(&long);
+    gated.park(other);
+    let mut terminal = Terminal::run(&gated.repo, "inbox");
+    terminal.sees(&long).on("Ruling", "\r").on("Ruling", "y\r").sees("Approved");
+    terminal.sees(other).on("Ruling", "never\r").on("instead?", "Use std.\r");
+    assert_has(&terminal.rest(), "Standing: Bash(cargo add left-pad)");
+    assert_eq!([gated.bash(&long), gated.bash(other)], ["APPROVE", "DENY"]);
+}
+
+#[test]
 fn a_binding_answer_is_relayed_with_no_dialog() {
     assert!(
         Terminal::run(&Repo::with_answer(), &format!("ask -i {RETENTION}"))

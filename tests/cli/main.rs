@@ -10,6 +10,8 @@ mod dialogs;
 mod durability;
 mod evidence;
 mod fixtures;
+mod gate;
+mod gate_model;
 mod harness;
 #[cfg(unix)]
 mod hooks;
@@ -19,6 +21,9 @@ mod model;
 mod odd_repositories;
 mod review;
 mod rewrites;
+mod runs;
+#[cfg(unix)]
+mod shell;
 mod simulation;
 mod stores;
 mod sync;

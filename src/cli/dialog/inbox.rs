@@ -51,9 +51,12 @@ pub fn inbox(console: &Console) -> Result<Exit> {
             Step::Quit => break,
         }
     }
-    prompt.say(&match oracle.pending()?.len() {
-        0 => "Nothing is pending.".to_owned(),
-        left => format!("{} still pending.", count(left, "question")),
+    let (calls, questions): (Vec<_>, Vec<_>) =
+        oracle.pending()?.into_iter().partition(|waiting| waiting.call.is_some());
+    prompt.say(&match (count(questions.len(), "question"), calls.len()) {
+        (_, 0) if questions.is_empty() => "Nothing is pending.".to_owned(),
+        (questions, 0) => format!("{questions} still pending."),
+        (questions, calls) => format!("{questions} and {} still pending.", count(calls, "call")),
     })?;
     Ok(Exit::Yes)
 }
@@ -67,6 +70,20 @@ impl Dialog<'_> {
     /// A refusal, as when someone else has just answered, is shown and the dialog goes on.
     pub fn put(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
         self.console.flush_warnings();
+        let step = match &waiting.call {
+            Some(call) => self.put_call(waiting, call),
+            None => self.put_question(waiting, actions),
+        };
+        match step {
+            Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
+                self.console.report("error", &error);
+                Ok(Step::Again)
+            }
+            step => step,
+        }
+    }
+
+    fn put_question(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
         self.prompt.title(waiting.question.as_ref().unwrap_or(&waiting.name))?;
         if !waiting.paths.is_empty() {
             self.prompt.hang("In: ", &waiting.paths.join(", "))?;
@@ -78,13 +95,7 @@ impl Dialog<'_> {
         let actions: Vec<_> =
             actions.iter().copied().filter(|(key, _)| *key != 'd' || !waiting.is_decided).collect();
         let choice = self.menu(waiting)?.run(self.prompt, &actions)?;
-        match self.act(waiting, choice) {
-            Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
-                self.console.report("error", &error);
-                Ok(Step::Again)
-            }
-            step => step,
-        }
+        self.act(waiting, choice)
     }
 
     fn menu(&self, waiting: &Waiting) -> Result<Menu> {

@@ -1,5 +1,6 @@
 //! The dialogs: `inbox`, and `ask -i` for one question.
 
+mod call;
 mod inbox;
 mod menu;
 mod prompt;

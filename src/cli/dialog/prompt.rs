@@ -43,6 +43,11 @@ impl Prompt {
         self.write(self.wrapped(label, text).into_iter())
     }
 
+    /// Lines whose spacing matters.
+    pub fn verbatim(&self, lines: &[String]) -> Result<()> {
+        self.write(lines.iter().map(|line| text::inert(line)))
+    }
+
     pub fn line(&self, prompt: &str) -> Result<String> {
         let typed: String = Input::new()
             .with_prompt(prompt)

@@ -54,7 +54,7 @@ impl Oracle<'_> {
         }
     }
     pub fn reminder(&self) -> Result<Reminder> {
-        let mut waiting = self.pending()?;
+        let mut waiting = self.pending_questions()?;
         // An agent has found its answer, so nobody is held up.
         waiting.retain(|waiting| waiting.suggestions.is_empty());
         let has_paths = waiting.iter().any(|waiting| !waiting.paths.is_empty());

@@ -1,0 +1,240 @@
+//! `gate`, `approve`, `deny` and `envelope`.
+
+use std::io;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use serde_json::Value;
+
+use super::args::WriteFlags;
+use super::console::{Console, Exit, field, indented, read_file, read_text};
+use super::written;
+use crate::error::{Context, Error, Result};
+use crate::gate::{Basis, Call, Decider};
+use crate::ops::gate::{Gated, Installed, PersonsRuling, PolicyReport, RUN_VARIABLE, Ruled};
+use crate::policy::{Decree, PATH};
+use crate::text;
+
+#[derive(Args)]
+#[command(after_help = r#"Example:
+  git oracle gate --run r-7kq2m9xw4c --tool Bash --input '{"command": "cargo add serde"}'
+
+Exits 0 on APPROVE, 1 on DENY and 3 on WAIT."#)]
+pub struct Gate {
+    /// The run that makes the call
+    #[arg(long, value_name = "ID", env = RUN_VARIABLE, hide_env_values = true)]
+    run: String,
+    /// The tool, as Claude Code names it: Bash, Write, Edit, Read, mcp__server__tool…
+    #[arg(long, value_name = "NAME")]
+    tool: String,
+    /// The tool's input as a JSON object, or - for stdin
+    #[arg(long, value_name = "JSON|-", default_value = "{}")]
+    input: String,
+}
+
+impl Gate {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let json = if self.input == "-" {
+            read_text(io::stdin(), "the input")?
+        } else {
+            self.input.clone()
+        };
+        let input = serde_json::from_str(&json).map(Value::Object).map_err(|error| {
+            Error::usage(format!("the input is not a JSON object: {error}"))
+                .hint(r#"write it like {"command": "git status"}"#)
+        })?;
+        let gated = console.open().and_then(|oracle| {
+            let folder = std::env::current_dir().context("find the current folder")?;
+            Ok(oracle
+                .gate(&self.run, &Call { tool: text::abridge(&self.tool, 200), input, folder }))
+        });
+        let gated = gated.unwrap_or_else(|error| {
+            console.warnings.add(error.clone());
+            Gated::waiting(None, error.message)
+        });
+        emit(console, &gated)
+    }
+}
+
+pub fn emit(console: &Console, gated: &Gated) -> Result<Exit> {
+    console.emit(gated, |gated| {
+        let decider = gated.decided_by.map(|decider| decider_name(decider, gated.by.as_deref()));
+        let fields = [
+            field("Id", gated.id.as_ref()),
+            field("Decided-by", decider),
+            field("Reason", gated.reason.as_ref()),
+        ];
+        let rest = gated
+            .evidence
+            .iter()
+            .map(|basis| Some(evidence_line(basis)))
+            .chain([field("Guidance", gated.guidance.as_ref())]);
+        std::iter::once(gated.verdict.as_str().to_owned())
+            .chain(fields.into_iter().chain(rest).flatten())
+            .collect()
+    })?;
+    if let (Decree::Wait, Some(id)) = (gated.verdict, &gated.id) {
+        console.suggest(&format!("a person rules with `git oracle approve {id}` or `git oracle deny {id}`; then make the same call again"));
+    }
+    Ok(match gated.verdict {
+        Decree::Approve => Exit::Yes,
+        Decree::Deny => Exit::No,
+        Decree::Wait => Exit::Waiting,
+    })
+}
+
+pub fn decider_name(decider: Decider, by: Option<&str>) -> String {
+    let kind = match decider {
+        Decider::Envelope => "envelope",
+        Decider::Oracle => "oracle",
+        Decider::Person => "person",
+    };
+    by.map_or(kind.to_owned(), |by| format!("{kind} ({})", text::one_line(by)))
+}
+
+pub fn evidence_line(Basis { citation, quote }: &Basis) -> String {
+    text::one_line(&format!("Evidence: {citation} — \"{quote}\""))
+}
+
+/// All of a call, so that nobody rules on what they have not seen.
+pub fn call_lines(call: &Call) -> Vec<String> {
+    let mut lines = Vec::from_iter(field("Tool", Some(&call.tool)));
+    lines.extend(field("In", Some(call.folder.to_string_lossy())));
+    for (key, value) in call.input.as_object().into_iter().flatten() {
+        lines.push(format!("{}:", text::one_line(key)));
+        lines.extend(indented(
+            "  | ",
+            &value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+        ));
+    }
+    lines
+}
+
+#[derive(Args)]
+pub struct Approve {
+    /// The call, as `pending` names it
+    id: String,
+    /// Also make it a standing ruling in gate.toml
+    #[arg(long)]
+    always: bool,
+    #[command(flatten)]
+    write: WriteFlags,
+}
+
+#[derive(Args)]
+pub struct Deny {
+    #[command(flatten)]
+    ruling: Approve,
+    /// What the agent should do instead, in a sentence
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    guidance: Option<String>,
+}
+
+impl Approve {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        self.rule(console, Decree::Approve, None)
+    }
+
+    fn rule(&self, console: &Console, verdict: Decree, guidance: Option<String>) -> Result<Exit> {
+        let ruling = PersonsRuling {
+            verdict,
+            guidance,
+            reason: self.write.reason.clone(),
+            always: self.always,
+        };
+        console.emit(&console.open()?.rule(&self.id, &ruling)?, ruled_lines)
+    }
+}
+
+impl Deny {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        self.ruling.rule(console, Decree::Deny, self.guidance.clone())
+    }
+}
+
+pub fn ruled_lines(Ruled { gated, run, standing, .. }: &Ruled) -> Vec<String> {
+    let id = gated.id.as_deref().unwrap_or_default();
+    let first = match gated.verdict {
+        Decree::Approve => format!("Approved {id}; {run} may make that call once"),
+        _ => format!("Denied {id} for {run}"),
+    };
+    std::iter::once(first)
+        .chain(standing.iter().filter_map(|rule| field("Standing", Some(rule.to_string()))))
+        .collect()
+}
+
+#[derive(Subcommand)]
+pub enum Envelope {
+    /// Install a gate.toml for the team, and accept it yourself
+    Set {
+        /// The file, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        write: WriteFlags,
+    },
+    /// Print gate.toml, or the starter that applies without one
+    Show,
+    /// Accept gate.toml as it stands, after a teammate has changed it
+    Trust,
+    /// Withdraw a standing ruling
+    Revoke {
+        /// Its rule, such as "Bash(cargo add serde)"
+        rule: String,
+        #[command(flatten)]
+        write: WriteFlags,
+    },
+}
+
+impl Envelope {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open()?;
+        let told = |done: String| {
+            move |installed: &Installed| {
+                vec![if installed.commit.is_some() { done } else { format!("Unchanged: {PATH}") }]
+            }
+        };
+        match self {
+            Self::Set { file, write } => console.emit(
+                &oracle.set_policy(&read_file(file)?, write.reason.as_deref())?,
+                told(format!("Installed {PATH}; runs that start from now on use it")),
+            ),
+            Self::Revoke { rule, write } => console.emit(
+                &oracle.revoke_ruling(rule, write.reason.as_deref())?,
+                told(format!("Revoked {}", text::one_line(rule))),
+            ),
+            Self::Trust => console.emit(&oracle.trust_policy()?, |report| {
+                [vec![format!("Accepted {PATH} as it stands")], changes(report)].concat()
+            }),
+            Self::Show => {
+                let report = oracle.policy()?;
+                console.emit(&report, |report| indented("", &report.text))?;
+                remarks(&report)
+                    .iter()
+                    .filter(|_| !console.is_json)
+                    .for_each(|line| console.note(line));
+                Ok(Exit::Yes)
+            }
+        }
+    }
+}
+
+fn changes(report: &PolicyReport) -> Vec<String> {
+    report.trusted_text.iter().flat_map(|earlier| written::diff(earlier, &report.text)).collect()
+}
+
+fn remarks(report: &PolicyReport) -> Vec<String> {
+    let mut lines = Vec::from_iter(field(
+        "warning: it is broken, so every call waits",
+        report.problem.as_ref(),
+    ));
+    lines.extend((!report.installed).then(|| {
+        "note: this is the starter; install your own with `git oracle envelope set <file>`"
+            .to_owned()
+    }));
+    if !report.trusted {
+        lines.push("warning: this version is not trusted, so only its denials apply".to_owned());
+        lines.extend(changes(report));
+        lines.push("hint: accept it with `git oracle envelope trust`".to_owned());
+    }
+    lines
+}

@@ -1,0 +1,201 @@
+//! `run`: start an unattended run, wrap a command in one, and see what became of it.
+
+use std::ffi::OsString;
+use std::process::Command;
+
+use clap::{Args, Subcommand};
+
+use super::console::{Console, Exit, field};
+use super::gate::{decider_name, evidence_line};
+use crate::error::{Error, Result};
+use crate::gate::Ask;
+use crate::ops::gate::{NewRun, RUN_VARIABLE, RunReport, RunState};
+use crate::policy::Decree;
+use crate::text::{self, count};
+
+#[derive(Subcommand)]
+pub enum Run {
+    /// Start a run, and print its id
+    #[command(mut_arg("intent", |arg| arg.required(true)))]
+    Start(Outset),
+    /// Run a command inside a run, and then say what was ruled and what is parked
+    #[command(
+        after_help = "Exits as the command did, or with 3 if that was 0 and the run is parked."
+    )]
+    Exec {
+        #[command(flatten)]
+        outset: Outset,
+        /// Take this run up again, with its budgets as they were
+        #[arg(
+            long,
+            alias = "run",
+            value_name = "ID",
+            required_unless_present = "intent",
+            conflicts_with = "Outset"
+        )]
+        resume: Option<String>,
+        /// The command, which gets GIT_ORACLE_RUN
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
+    /// List the runs, newest first
+    List,
+    /// Show a run's rulings, its budgets and what it waits for
+    Show(Which),
+    /// End a run; what waits for a person stays
+    End(Which),
+}
+
+#[derive(Args)]
+pub struct Outset {
+    /// What the run is for. The more it settles, the less the run asks
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    intent: Option<String>,
+    /// Its envelope in gate.toml [default: default]
+    #[arg(long, value_name = "NAME")]
+    envelope: Option<String>,
+    /// Where the oracle may approve writes (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    scope: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Which {
+    /// The run
+    #[arg(env = RUN_VARIABLE, hide_env_values = true)]
+    id: String,
+}
+
+impl Outset {
+    fn new_run(&self) -> NewRun {
+        NewRun {
+            intent: self.intent.clone().unwrap_or_default(),
+            envelope: self.envelope.clone(),
+            scope: self.scope.clone(),
+        }
+    }
+}
+
+impl Run {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open()?;
+        match self {
+            Self::Start(outset) => {
+                console.emit(&oracle.start_run(&outset.new_run())?, |run| vec![run.id.clone()])
+            }
+            Self::Exec { outset, resume, command } => {
+                let run = resume.as_ref().map_or_else(
+                    || oracle.start_run(&outset.new_run()),
+                    |id| oracle.resume_run(id),
+                )?;
+                exec(console, &run.id, command)
+            }
+            Self::List => console.emit(&oracle.runs()?[..], |runs| {
+                let line = |run: &RunReport| {
+                    format!(
+                        "{}  {:<7}  {}  {}",
+                        run.id,
+                        state_name(run.state),
+                        run.started,
+                        text::abridge(&run.intent, 60)
+                    )
+                };
+                runs.iter().map(line).collect()
+            }),
+            Self::Show(which) => console.emit(&oracle.run(&which.id)?, report_lines),
+            Self::End(which) => console.emit(&oracle.end_run(&which.id)?, report_lines),
+        }
+    }
+}
+
+/// Our own lines go to stderr, since stdout is the command's.
+fn exec(console: &Console, id: &str, command: &[OsString]) -> Result<Exit> {
+    console.flush_warnings();
+    console.note(&format!("git oracle: in run {id}"));
+    let status = Command::new(&command[0]).args(&command[1..]).env(RUN_VARIABLE, id).status();
+    // Opened afresh, since the settings may have changed in the meantime.
+    let report = console.open()?.leave_run(id)?;
+    let status = status.map_err(|error| {
+        Error::failure(format!("cannot run {}: {error}", command[0].display()))
+            .hint("check the command after `--`")
+    })?;
+    if console.is_json {
+        console.json_line(&report)?;
+    } else {
+        report_lines(&report).iter().for_each(|line| console.note(line));
+    }
+    Ok(match status.code().map(u8::try_from) {
+        Some(Ok(0)) if report.state == RunState::Parked => Exit::Waiting,
+        Some(Ok(code)) => Exit::Inherited(code),
+        _ => Exit::Failure,
+    })
+}
+
+pub fn state_name(state: RunState) -> &'static str {
+    match state {
+        RunState::Running => "running",
+        RunState::Parked => "parked",
+        RunState::Ended => "ended",
+    }
+}
+
+pub fn report_lines(run: &RunReport) -> Vec<String> {
+    let RunReport { id, oracle_rulings: rulings, oracle_answers: answers, .. } = run;
+    let fields = [
+        field("Run", Some(format!("{id} ({})", state_name(run.state)))),
+        field("Intent", Some(&run.intent)),
+        field("Envelope", Some(&run.envelope)),
+        field("Scope", Some(run.scope.join(", ")).filter(|scope| !scope.is_empty())),
+        field(
+            "Budget",
+            Some(format!(
+                "{} of {} rulings and {} of {} answers spent",
+                rulings.spent, rulings.limit, answers.spent, answers.limit
+            )),
+        ),
+        field("The oracle does not rule", run.oracle_off.as_ref()),
+    ];
+    let mut lines: Vec<String> = fields.into_iter().flatten().collect();
+    lines.extend(run.calls.iter().flat_map(ask_lines));
+    for answered in &run.answers {
+        lines.push(text::one_line(&format!("ANSWER {}", answered.question)));
+        lines.push(format!("  Evidence: intent/{id} — \"{}\"", text::one_line(&answered.quote)));
+    }
+    if run.vague_intent {
+        let asked = count(run.answers.len() + run.questions_queued, "question");
+        lines.push(format!(
+            "It has asked {asked}, so its intent is probably too vague; say more in the next one."
+        ));
+    }
+    if !run.waiting.is_empty() {
+        lines.push(format!("Waiting for a person: {}", run.waiting.join(", ")));
+        lines.push("Rule with `git oracle inbox`, or with `git oracle approve <id>` and `git oracle deny <id>`.".to_owned());
+    }
+    lines.extend(
+        (run.state == RunState::Parked)
+            .then(|| format!("Carry on with `git oracle run exec --resume {id} -- <command>`.")),
+    );
+    lines
+}
+
+fn ask_lines(ask: &Ask) -> Vec<String> {
+    let mut details = Vec::from_iter(field(
+        "Reason",
+        Some(&ask.reason).filter(|_| ask.verdict() == Decree::Wait),
+    ));
+    for ruling in &ask.rulings {
+        details.push(format!(
+            "{} by {}",
+            ruling.verdict.as_str(),
+            decider_name(ruling.decided_by, ruling.by.as_deref())
+        ));
+        details.extend(ruling.evidence.iter().map(evidence_line));
+        details.extend(
+            [field("Reason", ruling.reason.as_ref()), field("Guidance", ruling.guidance.as_ref())]
+                .into_iter()
+                .flatten(),
+        );
+    }
+    let title = format!("{} {} {}", ask.verdict().as_str(), ask.id, ask.call.title());
+    std::iter::once(title).chain(details.into_iter().map(|line| format!("  {line}"))).collect()
+}

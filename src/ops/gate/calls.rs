@@ -1,0 +1,203 @@
+//! One call in, one verdict out. Whatever goes wrong is WAIT.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::envelopes::Grants;
+use crate::error::Result;
+use crate::gate::{
+    self, Adjudicator, Ask, Basis, ByModel, ByRules, Call, Case, Decider, Journal, Ruling, Sorted,
+};
+use crate::knowledge::{Force, Inquiry, Quoted, shortlist};
+use crate::ops::Oracle;
+use crate::policy::{Decree, PATH, Rule};
+
+const GO_ROUND: &str =
+    "Do not retry it in another form; carry on without it, or stop and say why it is needed.";
+
+/// The gate's verdict. Its JSON form is a contract.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Gated {
+    pub verdict: Decree,
+    /// Of the ask. Null if the envelope decided, or if nothing could be recorded.
+    pub id: Option<String>,
+    pub decided_by: Option<Decider>,
+    /// What to do instead, on DENY.
+    pub guidance: Option<String>,
+    /// The person or the model.
+    pub by: Option<String>,
+    pub reason: Option<String>,
+    pub evidence: Vec<Basis>,
+}
+
+impl Gated {
+    pub fn waiting(id: Option<String>, reason: String) -> Self {
+        Self {
+            verdict: Decree::Wait,
+            id,
+            decided_by: None,
+            guidance: None,
+            by: None,
+            reason: Some(reason),
+            evidence: Vec::new(),
+        }
+    }
+
+    fn ruled(
+        id: Option<String>,
+        Ruling { verdict, decided_by, by, guidance, reason, evidence }: Ruling,
+    ) -> Self {
+        let guidance = guidance.or((verdict == Decree::Deny).then(|| GO_ROUND.to_owned()));
+        Self { verdict, id, decided_by: Some(decided_by), guidance, by, reason, evidence }
+    }
+
+    pub(super) fn of(ask: &Ask) -> Self {
+        match ask.rulings.last().filter(|ruling| ruling.verdict != Decree::Wait) {
+            Some(ruling) => Self::ruled(Some(ask.id.clone()), ruling.clone()),
+            None => Self::waiting(Some(ask.id.clone()), ask.reason.clone()),
+        }
+    }
+}
+
+impl Oracle<'_> {
+    pub fn gate(&self, run: &str, call: &Call) -> Gated {
+        self.rule_on(run, call).unwrap_or_else(|error| {
+            self.warnings.add(error.clone().so("the call waits, and no ask was recorded"));
+            Gated::waiting(None, error.message)
+        })
+    }
+
+    fn rule_on(&self, run: &str, call: &Call) -> Result<Gated> {
+        let journal = Journal::open(self.repo(), run)?;
+        let (grants, places) = (self.grants(&journal)?, self.places(&journal.run));
+        let parts = call.parts(&places);
+        let sorted = gate::sort(&call.tool, &parts, &grants.envelope, &grants.rulings, &places);
+        if let Some(denial) = denial(&sorted) {
+            return Ok(Gated::ruled(None, denial));
+        }
+        journal.run.require_open()?;
+        let (held, reason) = match (sorted, &grants.suspension) {
+            (Sorted::Asking(held), None) => {
+                let mut reasons: Vec<&str> = held.iter().map(|held| &*held.why).collect();
+                reasons.dedup();
+                let reason = reasons[..reasons.len().min(4)].join("; ");
+                (held, reason)
+            }
+            (_, Some(suspension)) => (Vec::new(), suspension.clone()),
+            _ => return Ok(Gated::ruled(None, Ruling::new(Decree::Approve, Decider::Envelope))),
+        };
+
+        let digest = self.repo().hash(&call.identity(&parts))?.to_string();
+        let (_, known) = journal.ask_for(&digest)?;
+        let may_offer = !held.is_empty()
+            && held.iter().all(|held| !held.needs_person)
+            && known.as_ref().is_none_or(|ask| ask.verdict() == Decree::Wait);
+        let case = Case { run: &journal.run, call, held: &held, places: &places };
+        // The lock is not held while a model thinks. The budget is checked again under it.
+        let offered = may_offer.then(|| self.offer(&case, &grants, known.as_ref())).flatten();
+        if let Some(ask) = known.filter(|ask| offered.is_none() && ask.verdict() != Decree::Approve)
+        {
+            return Ok(Gated::of(&ask));
+        }
+        Journal::update(self.repo(), run, |journal| {
+            journal.run.require_open()?;
+            let (id, known) = journal.ask_for(&digest)?;
+            let mut ask = known.clone().unwrap_or_else(|| Ask {
+                id,
+                run: journal.run.id.clone(),
+                number: journal.run.asks + 1,
+                asked: super::now(),
+                call: call.masked(),
+                digest: digest.clone(),
+                reason,
+                rulings: Vec::new(),
+                is_released: false,
+            });
+            let has_budget = journal.run.rulings_spent < grants.envelope.oracle_rulings;
+            if let Some(ruling) = offered.filter(|_| has_budget && ask.verdict() == Decree::Wait) {
+                journal.run.rulings_spent += u32::from(ruling.verdict != Decree::Wait);
+                ask.rulings.push(ruling);
+            }
+            ask.is_released = ask.verdict() == Decree::Approve;
+            if known.as_ref() != Some(&ask) {
+                journal.run.is_stopped = false;
+                journal.put_ask(&ask)?;
+            }
+            Ok(Gated::of(&ask))
+        })
+    }
+
+    /// The oracle's ruling, if it has both grants. A model that has once said WAIT is not asked
+    /// again, or an agent could try until it slipped.
+    fn offer(&self, case: &Case, grants: &Grants, known: Option<&Ask>) -> Option<Ruling> {
+        let ruling = || -> Result<Option<Ruling>> {
+            if !self.repo().config_bool("oracle.gate.enabled")?
+                || case.run.rulings_spent >= grants.envelope.oracle_rulings
+            {
+                return Ok(None);
+            }
+            let standing = if grants.are_rulings_trusted { &grants.rulings[..] } else { &[] };
+            match (ByRules(standing).rule(case)?, self.model()) {
+                (None, Ok(Some(model))) if known.is_none_or(|ask| ask.rulings.is_empty()) => {
+                    ByModel { model: &model, passages: self.binding_passages(case.call)? }
+                        .rule(case)
+                }
+                (None, Err(error)) => Err(error),
+                (ruling, _) => Ok(ruling),
+            }
+        };
+        ruling()
+            .map_err(|error| self.warnings.add(error.so("the oracle does not rule")))
+            .ok()
+            .flatten()
+    }
+
+    /// Each has passed the evidence check, so any words of it may be quoted.
+    fn binding_passages(&self, call: &Call) -> Result<Vec<Quoted>> {
+        let inquiry = Inquiry::new(&call.masked().title(), &[], &[]);
+        self.read(|ladder| {
+            let mut passages = Vec::new();
+            for found in shortlist(&ladder.candidates(&inquiry)?)
+                .iter()
+                .filter(|found| found.source.force == Force::Binding)
+            {
+                match ladder.check(&found.source.citation, &found.passage.quote, &inquiry) {
+                    Ok(reading) if reading.evidence.source.force == Force::Binding => {
+                        passages.push(Quoted::from(&reading.evidence));
+                    }
+                    Err(error) if error.concerns_cache() => return Err(error),
+                    _ => {}
+                }
+            }
+            Ok(passages)
+        })
+    }
+}
+
+fn denial(sorted: &Sorted) -> Option<Ruling> {
+    let denied = |decided_by, reason: String, rule: Option<&Rule>| Ruling {
+        reason: Some(reason),
+        evidence: Vec::from_iter(
+            rule.map(|rule| Basis { citation: PATH.to_owned(), quote: rule.to_string() }),
+        ),
+        ..Ruling::new(Decree::Deny, decided_by)
+    };
+    match sorted {
+        Sorted::Denied { what, rule: None } => {
+            Some(denied(Decider::Envelope, format!("no rule allows {what}"), None))
+        }
+        Sorted::Denied { what, rule } => {
+            Some(denied(Decider::Envelope, format!("the envelope denies {what}"), *rule))
+        }
+        Sorted::RuledOut { what, ruling } => Some(Ruling {
+            by: ruling.decided.clone(),
+            guidance: ruling.guidance.clone(),
+            ..denied(
+                Decider::Person,
+                format!("a standing ruling denies {what}"),
+                Some(&ruling.rule),
+            )
+        }),
+        Sorted::Allowed | Sorted::Asking(_) => None,
+    }
+}

@@ -1,0 +1,218 @@
+//! A run's life: started, parked, taken up again, ended. Reading one changes nothing.
+
+use std::time::{Duration, SystemTime};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::gate::{Answered, Ask, Journal, Run};
+use crate::git::real_path;
+use crate::ops::{Oracle, input, wait};
+use crate::policy::{Decree, PATH};
+use crate::records::Id;
+use crate::store::State;
+use crate::{limits, text};
+
+/// Calls are not counted: one that asks is the envelope at work, and no intent would spare it.
+const QUESTIONS_OF_A_VAGUE_INTENT: usize = 5;
+
+pub struct NewRun {
+    pub intent: String,
+    pub envelope: Option<String>,
+    pub scope: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum RunState {
+    Running,
+    /// Something waits for a person, or its command has exited with work left to do.
+    Parked,
+    Ended,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct RunReport {
+    pub id: String,
+    pub state: RunState,
+    pub intent: String,
+    pub envelope: String,
+    pub scope: Vec<String>,
+    pub started: String,
+    pub ended: Option<String>,
+    pub oracle_rulings: Budget,
+    pub oracle_answers: Budget,
+    /// Why the oracle rules on nothing in this run.
+    pub oracle_off: Option<String>,
+    /// The calls and questions that wait for a person.
+    pub waiting: Vec<String>,
+    pub calls: Vec<Ask>,
+    /// The questions that were answered from the intent.
+    pub answers: Vec<Answered>,
+    /// How many questions it put to a person.
+    pub questions_queued: usize,
+    /// Whether it asks so many questions that its intent is probably too vague.
+    pub vague_intent: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Budget {
+    pub spent: u32,
+    pub limit: u32,
+}
+
+impl Oracle<'_> {
+    pub fn start_run(&self, new: &NewRun) -> Result<RunReport> {
+        let (repo, policy) = (self.repo(), self.policy()?);
+        let intent = input::position("intent", &new.intent)?;
+        let envelope = new.envelope.clone().unwrap_or_else(|| "default".to_owned());
+        self.check_policy();
+        if policy.problem.is_none() && !policy.policy.envelopes.contains_key(&envelope) {
+            let known: Vec<&str> = policy.policy.envelopes.keys().map(String::as_str).collect();
+            return Err(Error::usage(format!("{PATH} has no envelope {envelope:?}"))
+                .hint(format!("give --envelope one of: {}", known.join(", "))));
+        }
+        limits::check_count("scopes", new.scope.len(), limits::PATHS)?;
+        let scope = |raw: &String| match input::repository_path(repo, raw)? {
+            root if root.is_empty() => Ok("**".to_owned()),
+            glob if glob.contains('{') => Err(Error::usage(format!("the scope {glob} has braces"))
+                .hint("give --scope once for each choice")),
+            glob => input::glob(&glob),
+        };
+        let moment = format!("{:?} {}", SystemTime::now(), std::process::id());
+        let run = Run {
+            id: format!("r-{}", Id::derive([&moment, &intent])),
+            intent,
+            envelope,
+            is_trusted: policy.trusted,
+            scope: new.scope.iter().map(scope).collect::<Result<_>>()?,
+            root: repo.work_tree().map_or_else(|| repo.main_root(), real_path),
+            started: super::now(),
+            ..Run::default()
+        };
+        Journal::create(repo, run.clone(), &policy.text)?;
+        self.run(&run.id)
+    }
+
+    /// Its budgets stay as they were.
+    pub fn resume_run(&self, id: &str) -> Result<RunReport> {
+        self.change_run(id, "resume", |run| (run.ended, run.is_stopped) = (None, false))
+    }
+
+    /// What still waits stays, for a person to rule on.
+    pub fn end_run(&self, id: &str) -> Result<RunReport> {
+        self.change_run(id, "end", |run| run.ended = run.ended.take().or(Some(super::now())))
+    }
+
+    /// For when its command has exited: it ends, unless it has something to come back for.
+    pub fn leave_run(&self, id: &str) -> Result<RunReport> {
+        let report = self.run(id)?;
+        let has_approval =
+            report.calls.iter().any(|ask| ask.verdict() == Decree::Approve && !ask.is_released);
+        match has_approval || !report.waiting.is_empty() {
+            true => self.change_run(id, "park", |run| run.is_stopped = true),
+            false => self.end_run(id),
+        }
+    }
+
+    pub fn run(&self, id: &str) -> Result<RunReport> {
+        self.report(&Journal::open(self.repo(), id)?)
+    }
+
+    /// Newest first.
+    pub fn runs(&self) -> Result<Vec<RunReport>> {
+        let mut runs = self
+            .journals()?
+            .iter()
+            .map(|journal| self.report(journal))
+            .collect::<Result<Vec<_>>>()?;
+        runs.sort_by(|a, b| b.started.cmp(&a.started));
+        Ok(runs)
+    }
+
+    /// Returns as soon as it parks, since nothing more will happen until a person acts.
+    pub fn wait_for_run(&self, id: &str, timeout: Option<Duration>) -> Result<RunReport> {
+        wait::poll(timeout, || self.run(id), |report| report.state != RunState::Running)
+    }
+
+    pub(super) fn journals(&self) -> Result<Vec<Journal<'_>>> {
+        let all = Journal::all(self.repo())?.into_iter();
+        Ok(all
+            .filter_map(|journal| journal.map_err(|error| self.warnings.add(error)).ok())
+            .collect())
+    }
+
+    fn change_run(
+        &self,
+        id: &str,
+        operation: &str,
+        change: impl FnOnce(&mut Run),
+    ) -> Result<RunReport> {
+        Journal::update(self.repo(), id, |journal| {
+            let before = journal.run.clone();
+            change(&mut journal.run);
+            if journal.run != before {
+                journal.describe(operation, &before.id);
+            }
+            Ok(())
+        })?;
+        self.run(id)
+    }
+
+    fn report(&self, journal: &Journal) -> Result<RunReport> {
+        let (run, grants, answers) =
+            (journal.run.clone(), self.grants(journal)?, journal.answers()?);
+        let waiting = [Vec::from_iter(run.waiting.clone()), self.unanswered(&run)?].concat();
+        let limit = grants.envelope.oracle_rulings;
+        let oracle_off =
+            grants.suspension.or(match self.repo().config_bool("oracle.gate.enabled") {
+                _ if limit == 0 => Some("its envelope grants no oracle_rulings".to_owned()),
+                Ok(true) => (run.rulings_spent >= limit)
+                    .then(|| format!("it has made its {}", text::count(limit as usize, "ruling"))),
+                _ => Some("git config oracle.gate.enabled is not true".to_owned()),
+            });
+        Ok(RunReport {
+            state: match &run.ended {
+                Some(_) => RunState::Ended,
+                None if run.is_stopped || !waiting.is_empty() => RunState::Parked,
+                None => RunState::Running,
+            },
+            oracle_rulings: Budget { spent: run.rulings_spent, limit },
+            oracle_answers: Budget {
+                spent: run.answers_spent,
+                limit: grants.envelope.oracle_answers,
+            },
+            vague_intent: answers.len() + run.questions.len() >= QUESTIONS_OF_A_VAGUE_INTENT,
+            questions_queued: run.questions.len(),
+            calls: journal.asks()?,
+            id: run.id,
+            intent: run.intent,
+            envelope: run.envelope,
+            scope: run.scope,
+            started: run.started,
+            ended: run.ended,
+            oracle_off,
+            waiting,
+            answers,
+        })
+    }
+
+    fn unanswered(&self, run: &Run) -> Result<Vec<String>> {
+        if run.questions.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.read_store(|snapshot| {
+            let mut names = Vec::new();
+            for id in &run.questions {
+                let entry = snapshot.get(id)?.map(|entry| snapshot.unfolded(entry)).transpose()?;
+                if let Some(entry) = entry.filter(|entry| {
+                    matches!(entry.state(), State::Pending | State::Conflict | State::Held)
+                }) {
+                    names.push(format!("q-{}", snapshot.label(&entry.decision)?));
+                }
+            }
+            Ok(names)
+        })
+    }
+}

@@ -1,0 +1,79 @@
+//! A command line of git's, whose own options come before the subcommand.
+
+use super::{Word, is_listed, program_name};
+
+const VALUED_OPTIONS: &str = "-C -c --git-dir --work-tree --namespace --config-env";
+const READING: &str = "status diff log show blame ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base show-ref for-each-ref";
+
+pub struct GitCall<'w> {
+    /// What stands between `git` and the subcommand.
+    pub options: &'w [Word],
+    /// Empty if there is none.
+    pub subcommand: Word,
+    pub arguments: &'w [Word],
+}
+
+impl<'w> GitCall<'w> {
+    /// Also for `git-oracle` and the like.
+    pub fn of(words: &'w [Word]) -> Option<Self> {
+        let (program, rest) = words.split_first()?;
+        let name = program_name(program);
+        if let Some(subcommand) = name.strip_prefix("git-") {
+            return Some(Self {
+                options: &[],
+                subcommand: Word::fixed(subcommand),
+                arguments: rest,
+            });
+        }
+        let (options, rest) = rest.split_at(leading_options(rest));
+        let subcommand = rest.first().cloned().unwrap_or_else(|| Word::fixed(""));
+        (name == "git").then(|| Self {
+            options,
+            subcommand,
+            arguments: rest.get(1..).unwrap_or_default(),
+        })
+    }
+
+    pub fn only_reads(&self) -> bool {
+        is_listed(READING, &self.subcommand.text)
+    }
+
+    /// The same command without the options that only say how to print, or in which folder below.
+    /// `None` if it has others.
+    pub fn plain(&self) -> Option<Vec<Word>> {
+        let mut options = self.options.iter();
+        while let Some(option) = options.next() {
+            let is_below = |folder: &Word| {
+                folder.is_fixed()
+                    && !folder.text.starts_with(['/', '~'])
+                    && !folder.text.contains("..")
+            };
+            let is_plain = is_listed("--no-pager -P --no-optional-locks", &option.text)
+                || (option.text == "-C" && options.next().is_some_and(is_below));
+            is_plain.then_some(())?;
+        }
+        Some([&[Word::fixed("git"), self.subcommand.clone()], self.arguments].concat())
+    }
+
+    /// The arguments that git hands to a shell.
+    pub(super) fn script(&self) -> &'w [Word] {
+        let keyword = match &*self.subcommand.text {
+            "bisect" => "run",
+            "submodule" => "foreach",
+            "rebase" | "difftool" => "-x",
+            "grep" => "-O",
+            _ => return &[],
+        };
+        let start = self.arguments.iter().position(|word| word.text == keyword);
+        start.map_or(&[], |start| &self.arguments[start + 1..])
+    }
+}
+
+/// How many of `words` are options, or their values.
+pub fn leading_options(words: &[Word]) -> usize {
+    let mut count = 0;
+    while let Some(option) = words.get(count).filter(|word| word.is_option()) {
+        count += 1 + usize::from(is_listed(VALUED_OPTIONS, &option.text));
+    }
+    count.min(words.len())
+}

@@ -1,0 +1,210 @@
+//! A word with its quoting removed, and how much of it is known before the shell runs.
+
+use brush_parser::ParserOptions;
+use brush_parser::word::{
+    self, Parameter, ParameterExpr, TildeExpr, WordPiece, WordPieceWithSource,
+};
+
+use super::syntax::Walker;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Word {
+    /// An expansion stays as it was written.
+    pub text: String,
+    /// The length of the start of `text` that no expansion changes.
+    pub known: usize,
+    pub certainty: Certainty,
+    /// Whether its leading `~` stands for the home folder.
+    pub is_at_home: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Certainty {
+    Fixed,
+    /// It stands for the files that it matches.
+    Glob,
+    Unknown,
+}
+
+impl Word {
+    pub fn fixed(text: &str) -> Self {
+        Self {
+            text: text.to_owned(),
+            known: text.len(),
+            certainty: Certainty::Fixed,
+            is_at_home: false,
+        }
+    }
+
+    pub fn unknown(text: &str) -> Self {
+        Self { known: 0, certainty: Certainty::Unknown, ..Self::fixed(text) }
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.certainty == Certainty::Fixed
+    }
+
+    pub fn is_option(&self) -> bool {
+        self.text.starts_with('-') && self.text != "-"
+    }
+
+    /// What follows its first `start` bytes, such as the value in `--output=file`.
+    pub fn from(&self, start: usize) -> Self {
+        let text = self.text.get(start..).unwrap_or_default();
+        Self {
+            text: text.to_owned(),
+            known: self.known.saturating_sub(start),
+            is_at_home: text.starts_with("~/"),
+            ..*self
+        }
+    }
+
+    fn push(&mut self, text: &str, certainty: Certainty) {
+        self.certainty = self.certainty.max(certainty);
+        self.text.push_str(text);
+        if self.is_fixed() {
+            self.known = self.text.len();
+        }
+    }
+}
+
+impl Walker {
+    /// Also walks the commands that are substituted in it.
+    pub(super) fn word(&mut self, raw: &str) -> Word {
+        let mut word = Word::fixed("");
+        match word::parse(raw, &ParserOptions::default()) {
+            Ok(pieces) => self.pieces(raw, &pieces, false, &mut word),
+            Err(_) => {
+                self.unclear("a word in it does not parse");
+                word = Word::unknown(raw);
+            }
+        }
+        word
+    }
+
+    /// Text in which quotation marks protect nothing, as in a here-document.
+    pub(super) fn expanded_text(&mut self, raw: &str) {
+        match word::parse_heredoc(raw, &ParserOptions::default()) {
+            Ok(pieces) => self.pieces(raw, &pieces, true, &mut Word::fixed("")),
+            Err(_) => self.unclear("an expansion in it does not parse"),
+        }
+    }
+
+    /// Bash evaluates a variable in arithmetic as an expression, which can run a command.
+    pub(super) fn arithmetic(&mut self, expression: &str) {
+        if expression.contains(|c: char| c.is_alphabetic() || "_$`".contains(c)) {
+            self.unclear("its arithmetic depends on values that are only known when it runs");
+            self.expanded_text(expression);
+        }
+    }
+
+    fn pieces(
+        &mut self,
+        raw: &str,
+        pieces: &[WordPieceWithSource],
+        is_quoted: bool,
+        word: &mut Word,
+    ) {
+        for WordPieceWithSource { piece, start_index, end_index } in pieces {
+            let source = raw.get(*start_index..*end_index).unwrap_or(raw);
+            match piece {
+                WordPiece::Text(text) => {
+                    // A substitution that the parser took for text would never be judged.
+                    if text.contains("$(") || text.contains('`') {
+                        self.unclear("a substitution in it does not parse");
+                    }
+                    for (at, c) in text.char_indices() {
+                        let rest = raw.get(start_index + at..).unwrap_or(raw);
+                        word.push(
+                            c.encode_utf8(&mut [0; 4]),
+                            if is_quoted { Certainty::Fixed } else { certainty_of(c, rest) },
+                        );
+                    }
+                }
+                WordPiece::SingleQuotedText(text) => word.push(text, Certainty::Fixed),
+                WordPiece::AnsiCQuotedText(text) if !text.contains('\\') => {
+                    word.push(text, Certainty::Fixed)
+                }
+                WordPiece::DoubleQuotedSequence(inner)
+                | WordPiece::GettextDoubleQuotedSequence(inner) => {
+                    self.pieces(raw, inner, true, word)
+                }
+                WordPiece::EscapeSequence(escape) => word.push(
+                    escape.get(1..).filter(|c| *c != "\n").unwrap_or_default(),
+                    Certainty::Fixed,
+                ),
+                WordPiece::TildeExpansion(TildeExpr::Home) => {
+                    word.is_at_home = word.text.is_empty();
+                    word.push("~", Certainty::Fixed);
+                }
+                expansion => {
+                    self.expansion(expansion, source);
+                    word.push(source, Certainty::Unknown);
+                }
+            }
+        }
+    }
+
+    fn expansion(&mut self, piece: &WordPiece, source: &str) {
+        match piece {
+            WordPiece::CommandSubstitution(script) => self.subshell(|walker| walker.script(script)),
+            WordPiece::BackquotedCommandSubstitution(script) => {
+                let script = script.replace("\\\\", "\\").replace("\\`", "`").replace("\\$", "$");
+                self.subshell(|walker| walker.script(&script));
+            }
+            WordPiece::ArithmeticExpression(expression) => self.arithmetic(&expression.value),
+            WordPiece::ParameterExpansion(expression) => {
+                if !only_yields_text(expression) {
+                    self.unclear("an expansion in it may assign a variable or run a command");
+                }
+                let inside = source
+                    .strip_prefix("${")
+                    .and_then(|rest| rest.strip_suffix('}'))
+                    .unwrap_or_default();
+                if inside.contains("<(") || inside.contains(">(") {
+                    self.unclear("an expansion in it may hold a process substitution");
+                }
+                self.expanded_text(inside);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What an unquoted character does to a word. `rest` starts with it.
+fn certainty_of(c: char, rest: &str) -> Certainty {
+    match c {
+        '*' | '?' => Certainty::Glob,
+        '[' if rest.contains(']') => Certainty::Glob,
+        '{' if rest.contains('}') && (rest.contains(',') || rest.contains("..")) => {
+            Certainty::Unknown
+        }
+        '(' => Certainty::Unknown,
+        _ => Certainty::Fixed,
+    }
+}
+
+fn only_yields_text(expression: &ParameterExpr) -> bool {
+    use ParameterExpr::*;
+    let is_number = |text: &str| text.trim().parse::<i64>().is_ok();
+    let (parameter, indirect) = match expression {
+        Substring { parameter, indirect, offset, length }
+            if is_number(&offset.value) && length.iter().all(|length| is_number(&length.value)) =>
+        {
+            (parameter, indirect)
+        }
+        Parameter { parameter, indirect }
+        | UseDefaultValues { parameter, indirect, .. }
+        | IndicateErrorIfNullOrUnset { parameter, indirect, .. }
+        | UseAlternativeValue { parameter, indirect, .. }
+        | ParameterLength { parameter, indirect }
+        | RemoveSmallestSuffixPattern { parameter, indirect, .. }
+        | RemoveLargestSuffixPattern { parameter, indirect, .. }
+        | RemoveSmallestPrefixPattern { parameter, indirect, .. }
+        | RemoveLargestPrefixPattern { parameter, indirect, .. }
+        | ReplaceSubstring { parameter, indirect, .. } => (parameter, indirect),
+        _ => return false,
+    };
+    !indirect
+        && !matches!(parameter, self::Parameter::NamedWithIndex { index, .. } if !is_number(index))
+}

@@ -1,0 +1,341 @@
+//! Commands that run other commands, and the assignments that change what a command does.
+
+use super::syntax::Walker;
+use super::{Access, Act, GitCall, Invocation, Word, is_listed, is_usual_program, program_name};
+
+const SHELLS: &str = "sh bash dash zsh ksh ash";
+const NO_EFFECT: &str = "true false : exit break continue wait";
+/// Variables that change how a program reports, and never what it runs or where it writes.
+const HARMLESS_VARIABLES: &str = "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE CI DEBUG \
+    VERBOSE LOG_LEVEL RUST_LOG RUST_BACKTRACE RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL NODE_ENV \
+    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED GOOS GOARCH CGO_ENABLED GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS";
+
+struct Wrapper {
+    names: &'static str,
+    /// Its options without a value and with one. Any other hides where the command starts.
+    flags: &'static str,
+    options: &'static str,
+    /// The words between its options and the command.
+    operands: usize,
+    /// False if it gives the command something, such as another user's rights.
+    is_neutral: bool,
+}
+
+const WRAPPERS: &[Wrapper] = &[
+    Wrapper {
+        names: "env",
+        flags: "-i - --ignore-environment",
+        options: "",
+        operands: 0,
+        is_neutral: true,
+    },
+    Wrapper {
+        names: "timeout gtimeout",
+        flags: "-v --verbose --foreground --preserve-status",
+        options: "-s --signal -k --kill-after",
+        operands: 1,
+        is_neutral: true,
+    },
+    Wrapper { names: "nice", flags: "", options: "-n --adjustment", operands: 0, is_neutral: true },
+    Wrapper { names: "ionice", flags: "-t", options: "-c -n", operands: 0, is_neutral: true },
+    Wrapper { names: "stdbuf", flags: "", options: "-i -o -e", operands: 0, is_neutral: true },
+    Wrapper {
+        names: "nohup time command builtin exec",
+        flags: "-p",
+        options: "",
+        operands: 0,
+        is_neutral: true,
+    },
+    Wrapper {
+        names: "xargs",
+        flags: "-0 --null -r --no-run-if-empty -t --verbose -x",
+        options: "-n --max-args -P --max-procs -I -L -d --delimiter -s -E",
+        operands: 0,
+        is_neutral: true,
+    },
+    Wrapper {
+        names: "sudo doas",
+        flags: "-n -E -H -k -S -b",
+        options: "-u --user -g --group",
+        operands: 0,
+        is_neutral: false,
+    },
+    Wrapper {
+        names: "setsid busybox strace ltrace caffeinate unbuffer",
+        flags: "-f",
+        options: "",
+        operands: 0,
+        is_neutral: false,
+    },
+    Wrapper {
+        names: "flock chroot taskset",
+        flags: "-n -x -s",
+        options: "-w",
+        operands: 1,
+        is_neutral: false,
+    },
+];
+
+/// Programs, and their options whose value is a command.
+const COMMAND_OPTIONS: &[(&str, &str)] = &[
+    ("su runuser script flock", "-c --command"),
+    ("env", "-S --split-string"),
+    ("rg", "--pre --hostname-bin"),
+    ("sort", "--compress-program"),
+    ("tar", "--to-command --use-compress-program"),
+    ("git", "--exec --upload-pack --receive-pack --extcmd --open-files-in-pager"),
+];
+
+impl Walker {
+    /// `input` is the text of its here-documents.
+    pub(super) fn invoke(&mut self, mut call: Invocation, input: &[String]) {
+        call.environment.retain(|assignment| !is_harmless(assignment));
+        let Some(program) = call.words.first() else { return };
+        if !program.is_fixed() {
+            self.unclear("its program is only known when it runs");
+        }
+        let name = program_name(program);
+        self.deeper(|walker| {
+            let is_neutral = walker.unwrap(&name, &call, input);
+            walker.files_of(&name, &call.words);
+            for (_, options) in COMMAND_OPTIONS.iter().filter(|(names, _)| is_listed(names, &name))
+            {
+                super::files::values_of(options, &call.words)
+                    .iter()
+                    .for_each(|script| walker.run_text(std::slice::from_ref(script)));
+            }
+            let is_neutral = is_neutral && is_usual_program(program) && call.environment.is_empty();
+            walker.add(Act::Run(Invocation { is_neutral, ..call.clone() }));
+        });
+    }
+
+    /// An assignment with no command. It reaches later programs if the variable is exported, which by
+    /// custom one in lower case is not.
+    pub(super) fn assign(&mut self, assignment: Word) {
+        let name = assignment.text.split(['=', '+', '[']).next().unwrap_or_default();
+        let is_local = !name.contains(char::is_uppercase)
+            && !is_listed("path cdpath fpath", name)
+            && !name.ends_with("_proxy")
+            && !name.starts_with("npm_");
+        let is_neutral = is_local || is_harmless(&assignment);
+        self.add(Act::Run(Invocation {
+            environment: vec![assignment],
+            words: Vec::new(),
+            is_neutral,
+        }));
+    }
+
+    /// Walks whatever the command runs in turn. Returns whether it does nothing else.
+    fn unwrap(&mut self, name: &str, call: &Invocation, input: &[String]) -> bool {
+        let arguments = &call.words[1..];
+        let has = |option: &str| arguments.iter().any(|word| word.text == option);
+        let operands = || arguments.iter().filter(|word| !word.is_option());
+        match name {
+            "cd" | "pushd" => {
+                let folder = operands()
+                    .next()
+                    .filter(|word| word.text != "-")
+                    .cloned()
+                    .unwrap_or_else(|| Word::unknown("~"));
+                self.file(folder.clone(), Access::Enter);
+                self.enter(folder);
+                true
+            }
+            "set" => {
+                !arguments.is_empty()
+                    && arguments.iter().all(|word| {
+                        word.text == "pipefail"
+                            || word
+                                .text
+                                .trim_start_matches(['-', '+'])
+                                .chars()
+                                .all(|c| "euxo".contains(c))
+                    })
+            }
+            "test" | "[" | "printf" if has("-v") => {
+                self.unclear("it names a variable, whose subscript may run a command");
+                false
+            }
+            "test" | "[" => true,
+            "read" => {
+                operands().for_each(|variable| self.read_into(variable));
+                true
+            }
+            "command" if has("-v") || has("-V") => false,
+            "eval" | "trap" | "watch" => {
+                let script = arguments
+                    .iter()
+                    .position(|word| !word.is_option() && word.text.parse::<f64>().is_err());
+                self.run_text(&arguments[script.unwrap_or(arguments.len())..]);
+                name == "eval"
+            }
+            "alias" | "hash" | "enable" => {
+                self.unclear("it changes what a program's name means");
+                false
+            }
+            "find" => {
+                self.find(call);
+                false
+            }
+            "git" => {
+                self.run_text(GitCall::of(&call.words).map_or(&[], |git| git.script()));
+                false
+            }
+            _ if is_listed(SHELLS, name) => self.shell(arguments, input),
+            _ => match WRAPPERS.iter().find(|wrapper| is_listed(wrapper.names, name)) {
+                Some(wrapper) => self.wrapped(name, wrapper, call, input),
+                None => is_listed(NO_EFFECT, name),
+            },
+        }
+    }
+
+    fn read_into(&mut self, variable: &Word) {
+        if !variable.text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+            self.unclear("it names a variable, whose subscript may run a command");
+        }
+        self.assign(Word::unknown(&format!("{}=…", variable.text)));
+    }
+
+    fn run_text(&mut self, words: &[Word]) {
+        if !words.iter().all(Word::is_fixed) {
+            self.unclear("it runs text that is only known when it runs");
+        }
+        self.script(&words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
+    }
+
+    fn shell(&mut self, arguments: &[Word], input: &[String]) -> bool {
+        let is_value = |at: usize| {
+            at > 0 && arguments[at - 1].is_option() && arguments[at - 1].text.ends_with(['o', 'O'])
+        };
+        let first = (0..arguments.len())
+            .find(|&at| !arguments[at].text.starts_with(['-', '+']) && !is_value(at));
+        let options = &arguments[..first.unwrap_or(arguments.len())];
+        let has = |letter| {
+            options.iter().any(|word| {
+                word.is_option() && !word.text.starts_with("--") && word.text.contains(letter)
+            })
+        };
+        match first {
+            Some(at) if has('c') => self.subshell(|walker| walker.run_text(&arguments[at..=at])),
+            Some(at)
+                if !has('s')
+                    && arguments[at].is_fixed()
+                    && !arguments[at].text.starts_with("/dev/") =>
+            {
+                return false;
+            }
+            _ => {
+                self.unclear("it runs a script that is only known when it runs");
+                input.iter().for_each(|script| self.subshell(|walker| walker.script(script)));
+            }
+        }
+        options
+            .iter()
+            .all(|word| word.text == "pipefail" || word.text.chars().all(|c| "-celuxo".contains(c)))
+    }
+
+    fn wrapped(
+        &mut self,
+        name: &str,
+        wrapper: &Wrapper,
+        call: &Invocation,
+        input: &[String],
+    ) -> bool {
+        let (arguments, mut at) = (&call.words[1..], 0);
+        let mut environment = call.environment.clone();
+        while let Some(word) = arguments.get(at).filter(|word| word.text.starts_with('-')) {
+            let has_value = |option: &str| {
+                word.text
+                    .strip_prefix(option)
+                    .is_some_and(|value| option.len() == 2 || value.starts_with('='))
+            };
+            at += match &*word.text {
+                text if is_listed(wrapper.options, text) => 2,
+                text if text == "--"
+                    || is_listed(wrapper.flags, text)
+                    || wrapper.options.split_whitespace().any(has_value) =>
+                {
+                    1
+                }
+                _ => {
+                    self.unclear(&format!("`{name}` has an option that hides what it runs"));
+                    // The command may start at any later word, and may still be denied.
+                    for start in (at + 1..arguments.len()).take(4) {
+                        self.add(Act::Run(Invocation {
+                            words: arguments[start..].to_vec(),
+                            is_neutral: true,
+                            environment: Vec::new(),
+                        }));
+                    }
+                    return false;
+                }
+            };
+        }
+        let (own, mut inner) = arguments.split_at((at + wrapper.operands).min(arguments.len()));
+        if !own.iter().all(Word::is_fixed) {
+            self.unclear(&format!("the arguments of `{name}` are only known when it runs"));
+        }
+        while let [assignment, rest @ ..] = inner
+            && assignment.text[..assignment.known].contains('=')
+            && is_listed("env sudo", name)
+        {
+            environment.push(assignment.clone());
+            inner = rest;
+        }
+        let mut words = inner.to_vec();
+        if name == "xargs" && !words.is_empty() {
+            match super::files::values_of("-I", own).first() {
+                Some(placeholder) => words = filled_in(&words, &placeholder.text),
+                None => words.push(Word::unknown("…")),
+            }
+        }
+        self.invoke(Invocation { environment, words, is_neutral: false }, input);
+        wrapper.is_neutral && !inner.is_empty()
+    }
+
+    fn find(&mut self, call: &Invocation) {
+        let mut rest = &call.words[1..];
+        while let [word, after @ ..] = rest {
+            rest = after;
+            if word.known == 0 && word.certainty == super::Certainty::Unknown {
+                self.unclear(
+                    "an argument of `find` is only known when it runs, and may be an action",
+                );
+            } else if word.text == "-delete" {
+                self.file(Word::unknown("what it finds"), Access::Write);
+            } else if is_listed("-exec -execdir -ok -okdir", &word.text) {
+                let is_end = |at: &usize| {
+                    after[*at].text == ";"
+                        || (after[*at].text == "+" && *at > 0 && after[at - 1].text == "{}")
+                };
+                let (inner, later) =
+                    after.split_at((0..after.len()).find(is_end).unwrap_or(after.len()));
+                rest = later;
+                self.subshell(|walker| {
+                    if word.text.ends_with("dir") {
+                        walker.enter(Word::unknown("{}"));
+                    }
+                    walker
+                        .invoke(Invocation { words: filled_in(inner, "{}"), ..call.clone() }, &[]);
+                });
+            }
+        }
+    }
+}
+
+/// The words, as far as they are known before `placeholder` is replaced.
+fn filled_in(words: &[Word], placeholder: &str) -> Vec<Word> {
+    let filled = |word: &Word| match word.text.find(placeholder) {
+        Some(at) => Word { known: at.min(word.known), ..Word::unknown(&word.text) },
+        None => word.clone(),
+    };
+    words.iter().map(filled).collect()
+}
+
+fn is_harmless(assignment: &Word) -> bool {
+    let (name, value) = assignment.text.split_once('=').unwrap_or_default();
+    is_listed(HARMLESS_VARIABLES, name)
+        || name.starts_with("LC_")
+        || (is_listed("PAGER GIT_PAGER", name) && matches!(value, "" | "cat"))
+        || (name == "IFS" && value.is_empty())
+}
