@@ -1,20 +1,24 @@
 //! `git oracle`. The layers are described in `docs/architecture.md`.
 
 mod cache;
+mod claude;
 mod cli;
 mod document;
 mod english;
 mod error;
+mod files;
 mod gate;
 mod git;
 mod knowledge;
 mod limits;
+mod mcp;
 mod model;
 mod ops;
 mod policy;
 mod process;
 mod records;
 mod reviews;
+mod schema;
 mod shell;
 mod store;
 mod text;

@@ -5,7 +5,8 @@ use std::ffi::OsString;
 use clap::{Args, Parser, Subcommand};
 
 use super::{
-    answer, ask, browse, gate, hook, ledger, run, setup, status, synthesize, teach, team, wait,
+    answer, ask, browse, gate, hook, install, ledger, run, setup, status, synthesize, teach, team,
+    wait,
 };
 use crate::ops::Terms;
 use crate::records::Authority;
@@ -98,10 +99,12 @@ pub enum Command {
     Diff(team::Diff),
     /// Check the store's history
     Verify(team::Verify),
-    /// Install git's hooks
-    Setup(hook::Setup),
-    /// What those hooks call
+    /// Install git's hooks, or set up a coding agent
+    Setup(install::Setup),
+    /// What the hooks call
     Hook(hook::Hook),
+    /// Serve the Model Context Protocol on stdio
+    Mcp,
     /// Create the store
     Init(setup::Init),
     /// Read or set the store's shared settings

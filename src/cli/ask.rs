@@ -153,7 +153,7 @@ impl Ask {
             choice: self.choice.clone(),
             ..self.frame.query(self.question.as_deref())
         });
-        let mut consulted = consult(console, &oracle, &query)?;
+        let mut consulted = ops::consult(&oracle, &query, &console.warnings)?;
         let mut reply = None;
         if self.interactive && !consulted.verdict.is_binding() {
             reply = dialog::put_to_person(
@@ -183,7 +183,9 @@ impl Ask {
             let Some(line) = next_line(&mut stdin).context("read stdin")? else { break };
             let query = line.and_then(|line| parse_query(&line)).transpose();
             let Some(query) = query else { continue };
-            match query.and_then(|query| consult(console, oracle, &self.with_flags(query))) {
+            match query
+                .and_then(|query| ops::consult(oracle, &self.with_flags(query), &console.warnings))
+            {
                 Ok(consulted) => {
                     console.json_line(&self.reported(&consulted, None))?;
                     exit = exit.max(self.exit(&consulted.verdict));
@@ -242,13 +244,6 @@ impl Ask {
     }
 }
 
-fn consult(console: &Console, oracle: &Result<Oracle>, query: &Query) -> Result<Consulted> {
-    match oracle {
-        Ok(oracle) => oracle.ask(query),
-        Err(cause) => ops::unconsulted(query, cause.clone(), &console.warnings),
-    }
-}
-
 /// A line that is too long is passed over without being held in memory.
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
     let mut line = Vec::new();
@@ -280,8 +275,9 @@ fn parse_query(line: &[u8]) -> Result<Option<Query>> {
 
 impl Lookup {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let passages = console.open()?.lookup(&self.frame.query(Some(&self.question)))?;
-        console.emit(&json!({"passages": passages}), |_| {
+        let shortlist = console.open()?.lookup(&self.frame.query(Some(&self.question)))?;
+        let passages = &shortlist.passages;
+        console.emit(&shortlist, |_| {
             passages.iter().map(passage_lines).collect::<Vec<_>>().join(&String::new())
         })?;
         match passages.len() {

@@ -155,7 +155,10 @@ impl Deny {
 pub fn ruled_lines(Ruled { gated, run, standing, .. }: &Ruled) -> Vec<String> {
     let id = gated.id.as_deref().unwrap_or_default();
     let first = match gated.verdict {
-        Decree::Approve => format!("Approved {id}; {run} may make that call once"),
+        Decree::Approve if standing.is_empty() => {
+            format!("Approved {id}; {run} may make that call once")
+        }
+        Decree::Approve => format!("Approved {id} for {run}"),
         _ => format!("Denied {id} for {run}"),
     };
     std::iter::once(first)

@@ -1,20 +1,23 @@
-//! `hook`, which git's hooks call, and `setup`, which installs them.
+//! `hook`, which git's hooks and Claude Code's call.
 //!
-//! A hook exits 1 only to refuse on purpose. Trouble of the oracle's own never stops work on the code.
+//! A git hook exits 1 only to refuse on purpose. Trouble of the oracle's own never stops work on the code.
 
 use std::io::{self, IsTerminal};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Stdio;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 
-use super::console::{Console, Exit, indented};
+use super::console::{Console, Exit, read_text};
 use super::team::verdict_on;
-use crate::error::{Context, Result};
+use crate::claude;
+use crate::error::{Context, Error, Kind, Result};
 use crate::git::{Attendance, Repo};
 use crate::ops::Oracle;
-use crate::ops::team::{HookChange, HookOutcome, RefUpdate, Reminder, start_in_background};
+use crate::ops::gate::current_run;
+use crate::ops::team::{RefUpdate, Reminder, start_in_background};
 use crate::text::{self, count};
 
 const SHOWN: usize = 3;
@@ -31,7 +34,7 @@ pub struct Hook {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-#[expect(clippy::enum_variant_names, reason = "git names them")]
+
 enum HookName {
     /// Show pending questions
     PreCommit,
@@ -39,6 +42,8 @@ enum HookName {
     PrePush,
     /// Verify the knowledge branch, on a server
     PreReceive,
+    /// Any of Claude Code's events, as JSON on stdin
+    Claude,
 }
 
 impl Hook {
@@ -47,10 +52,29 @@ impl Hook {
             HookName::PreCommit => Ok(pre_commit(console).unwrap_or(Exit::Yes)),
             HookName::PrePush => pre_push(console),
             HookName::PreReceive => pre_receive(console),
+            HookName::Claude => claude_event(console),
         };
         // These are for `git oracle status` to tell, not for every commit.
         console.warnings.take();
         exit
+    }
+}
+
+/// The client lets a call through on any failure but exit code 2. So inside a run every failure is
+/// that, a panic included, and outside one none is anything.
+fn claude_event(console: &Console) -> Result<Exit> {
+    let respond = || {
+        let payload = read_text(io::stdin(), "the hook's payload")?;
+        claude::respond(&payload, &console.warnings)?.map_or(Ok(Exit::Yes), |reply| {
+            console.warnings.take();
+            console.json_line(&reply)
+        })
+    };
+    match catch_unwind(AssertUnwindSafe(respond))
+        .unwrap_or_else(|_| Err(Error::failure("git oracle failed")))
+    {
+        Err(error) if current_run().is_some() => Err(Error { kind: Kind::Usage, ..error }),
+        exit => exit.or(Ok(Exit::Yes)),
     }
 }
 
@@ -165,53 +189,4 @@ fn read_updates(parse: impl Fn(&[&str]) -> Option<RefUpdate>) -> Result<Vec<RefU
         .lines()
         .filter_map(|line| parse(&line.split_whitespace().collect::<Vec<_>>()))
         .collect())
-}
-
-#[derive(Args)]
-pub struct Setup {
-    target: Target,
-    /// Take it out again, leaving the files as they were
-    #[arg(long)]
-    remove: bool,
-    /// Say what would change, and change nothing
-    #[arg(long)]
-    dry_run: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Target {
-    /// The pre-commit and pre-push hooks, or pre-receive in a bare repository
-    Git,
-}
-
-impl Setup {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let changes = match self.target {
-            Target::Git => console.open()?.set_up_git(self.remove, self.dry_run)?,
-        };
-        console.emit(&changes[..], |changes| {
-            changes.iter().flat_map(|change| self.change_lines(change)).collect()
-        })
-    }
-
-    fn change_lines(
-        &self,
-        HookChange { hook, path, outcome, snippet }: &HookChange,
-    ) -> Vec<String> {
-        let path = path.display();
-        let line = match (outcome, self.dry_run) {
-            (HookOutcome::Installed, false) => format!("Installed in {path}"),
-            (HookOutcome::Installed, true) => format!("Would install in {path}"),
-            (HookOutcome::Removed, false) => format!("Removed from {path}"),
-            (HookOutcome::Removed, true) => format!("Would remove from {path}"),
-            (HookOutcome::Unchanged, _) => format!("Unchanged: {path}"),
-            (HookOutcome::Manual, _) => format!(
-                "The {hook} hook is managed elsewhere, and will not run the oracle until you add this to {path}:"
-            ),
-        };
-        let snippet = snippet.iter().flat_map(|snippet| {
-            [vec![String::new()], indented("", snippet), vec![String::new()]].concat()
-        });
-        std::iter::once(line).chain(snippet).collect()
-    }
 }

@@ -8,6 +8,7 @@ mod console;
 mod dialog;
 mod gate;
 mod hook;
+mod install;
 mod ledger;
 mod run;
 mod setup;
@@ -95,6 +96,7 @@ fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
         Command::Verify(args) => args.run(console),
         Command::Setup(args) => args.run(console),
         Command::Hook(args) => args.run(console),
+        Command::Mcp => crate::mcp::serve().map(|()| Exit::Yes),
         Command::Init(args) => args.run(console),
         Command::Config(args) => args.run(console),
         Command::Import(args) => args.run(console),

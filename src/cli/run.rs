@@ -1,6 +1,7 @@
 //! `run`: start an unattended run, wrap a command in one, and see what became of it.
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
 
 use clap::{Args, Subcommand};
@@ -88,6 +89,15 @@ impl Run {
                     || oracle.start_run(&outset.new_run()),
                     |id| oracle.resume_run(id),
                 )?;
+                if Path::new(&command[0]).file_stem().is_some_and(|name| name == "claude")
+                    && !oracle.is_claude_gated()
+                {
+                    let ungated = Error::refused(
+                        "this project's settings send none of Claude Code's calls to the gate",
+                    );
+                    console.warnings.add(ungated.hint("run `git oracle setup claude --gate`"));
+                }
+                let _attending = oracle.attend_run(&run.id)?;
                 exec(console, &run.id, command)
             }
             Self::List => console.emit(&oracle.runs()?[..], |runs| {
@@ -169,7 +179,10 @@ pub fn report_lines(run: &RunReport) -> Vec<String> {
     }
     if !run.waiting.is_empty() {
         lines.push(format!("Waiting for a person: {}", run.waiting.join(", ")));
-        lines.push("Rule with `git oracle inbox`, or with `git oracle approve <id>` and `git oracle deny <id>`.".to_owned());
+        lines.push(
+            "Settle that in `git oracle inbox`, or with `git oracle approve`, `deny` and `answer`."
+                .to_owned(),
+        );
     }
     lines.extend(
         (run.state == RunState::Parked)

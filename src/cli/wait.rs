@@ -7,8 +7,7 @@ use clap::Args;
 use super::console::{Console, Exit, field};
 use super::{gate, run};
 use crate::error::{Error, Result};
-use crate::ops::gate::RunState;
-use crate::ops::{Resolution, Resolved};
+use crate::ops::{Resolution, Resolved, Waited};
 use crate::records::Authority;
 
 #[derive(Args)]
@@ -39,18 +38,22 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Wait {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let oracle = console.open()?;
-        if let Some(id) = &self.run {
-            let report = oracle.wait_for_run(id, self.timeout)?;
-            let word = run::state_name(report.state).to_uppercase();
-            console.emit(&report, |report| [vec![word], run::report_lines(report)].concat())?;
-            return Ok(if report.state == RunState::Running { Exit::Waiting } else { Exit::Yes });
-        }
-        let name = self.name.as_deref().unwrap_or_default();
-        if let Some(gated) = oracle.wait_for_call(name, self.timeout)? {
-            return gate::emit(console, &gated);
-        }
-        let resolved = oracle.wait(name, self.timeout, self.sync)?;
+        let waited = console.open()?.wait_for(
+            self.name.as_deref(),
+            self.run.as_deref(),
+            self.timeout,
+            self.sync,
+        )?;
+        let is_over = waited.is_over();
+        let resolved = match waited {
+            Waited::Question(resolved) => resolved,
+            Waited::Call(gated) => return gate::emit(console, &gated),
+            Waited::Run(report) => {
+                let word = run::state_name(report.state).to_uppercase();
+                console.emit(&report, |report| [vec![word], run::report_lines(report)].concat())?;
+                return Ok(if is_over { Exit::Yes } else { Exit::Waiting });
+            }
+        };
         console.emit(&resolved, resolved_lines)?;
         Ok(match resolved.state {
             Resolution::Answered | Resolution::OneOff => Exit::Yes,

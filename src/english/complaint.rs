@@ -75,12 +75,23 @@ const REVIEW_WORDS: &[&str] = &[
     "later",
     "rest",
     "original",
+    "endpoint",
+    "service",
+    "table",
+    "job",
+    "script",
+    "feature",
+    "change",
+    "component",
+    "document",
 ];
 
 pub struct Complaint {
     written: String,
-    /// Signs such as that of "-1", which no word keeps.
-    signs: String,
+    /// What must be the same to the letter: signs, paths, options and units.
+    literals: Vec<String>,
+    /// Whether it goes on to what the gap leads to.
+    has_consequence: bool,
     /// Whether it says that its terms are not there.
     is_absence: bool,
     terms: Vec<Word>,
@@ -108,7 +119,8 @@ impl Complaint {
 
         Self {
             written: text::one_line(summary).to_lowercase(),
-            signs: signs(gap),
+            literals: literals(gap),
+            has_consequence: gap.len() < summary.len(),
             is_absence: absence.is_some(),
             terms,
             names_its_subject: is_specific && !points,
@@ -121,13 +133,17 @@ impl Complaint {
             let is_exact = (is_identifier(one) || is_identifier(two)) && one.quantity.is_none();
             one.text == two.text
                 || (one.is(NEGATIONS) && two.is(NEGATIONS))
-                || (one.stem == two.stem && !is_exact)
+                || (one.stem == two.stem
+                    && !is_exact
+                    && one.text.ends_with("ing") == two.text.ends_with("ing"))
         };
-        self.written == other.written
-            || (!self.terms.is_empty()
-                && (self.is_absence, &self.signs, self.terms.len())
-                    == (other.is_absence, &other.signs, other.terms.len())
-                && self.terms.iter().zip(&other.terms).all(is_alike))
+        // Where each names another consequence, that is the complaint.
+        let differ_in_consequence = self.has_consequence && other.has_consequence;
+        let has_same_terms = !self.terms.is_empty()
+            && !differ_in_consequence
+            && (self.is_absence, self.terms.len()) == (other.is_absence, other.terms.len())
+            && self.terms.iter().zip(&other.terms).all(is_alike);
+        self.literals == other.literals && (self.written == other.written || has_same_terms)
     }
 
     /// False for "Error handling is not specified", which means another gap in another place.
@@ -136,11 +152,23 @@ impl Complaint {
     }
 }
 
-fn signs(text: &str) -> String {
-    let prefixes = text
+fn literals(text: &str) -> Vec<String> {
+    let tokens: Vec<&str> = text
         .split_whitespace()
-        .filter_map(|word| word.chars().next().filter(|c| "-!".contains(*c) && word.len() > 1));
-    text.chars().filter(|c| "<>=+|^~".contains(*c)).chain(prefixes).collect()
+        .map(|token| token.trim_matches(|c| "`'\"“”().,;:".contains(c)))
+        .collect();
+    let is_literal = |&at: &usize| {
+        let token = tokens[at];
+        let is_unit =
+            at > 0 && tokens[at - 1].parse::<f64>().is_ok() && token.ends_with(['b', 'B']);
+        is_unit
+            || token.contains(['<', '>', '=', '+', '|', '^', '~', '/'])
+            || (token.starts_with(['-', '!']) && token.len() > 1)
+    };
+    let mut literals: Vec<String> =
+        (0..tokens.len()).filter(is_literal).map(|at| tokens[at].to_owned()).collect();
+    literals.sort();
+    literals
 }
 
 /// A tail that goes on to something else may hold a second gap, and is kept.
@@ -176,6 +204,10 @@ fn absence(clause: &[Word]) -> Option<(Vec<Word>, Vec<Word>)> {
         word.is(BE) || word.is(HAVE) || (!word.is_attached && word.has_stem_of(STATE))
     };
     let at = clause.iter().position(denies)?;
+    // In "writes undefined values" nothing is absent.
+    if says(&clause[at], ABSENT) && at > 0 && at + 1 < clause.len() && !clause[at - 1].is(BE) {
+        return None;
+    }
     let joins_clauses =
         |word: &Word| word.is(&["but", "while", "whereas", "although", "because", "which", "that"]);
     if clause[at + 1..].iter().any(denies) || clause.iter().any(joins_clauses) {

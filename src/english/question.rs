@@ -132,6 +132,16 @@ impl Question {
         self.topic_held_by(text) * 3 >= self.topic.len().max(1)
     }
 
+    /// Whether `text` names one of the options, by words that are not merely "yes" or "keep".
+    pub fn has_an_option_in(&self, text: &str) -> bool {
+        let words = words(text);
+        self.options.words().any(|word| {
+            word.is_specific()
+                && (word.is_name || self.topic_held_by(text) > 0)
+                && word.is_among(&words)
+        })
+    }
+
     fn topic_held_by(&self, text: &str) -> usize {
         let words = words(text);
         self.topic.iter().filter(|word| word.is_among(&words)).count()

@@ -2,6 +2,7 @@
 //!
 //! The cues are tried from the least capturing to the most, so a borderline reply captures less.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::lexicon::{self, Class};
@@ -10,7 +11,7 @@ use super::question::{Form, Question};
 use super::words::{Word, words};
 use crate::text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
     /// A durable position: recorded as binding.
@@ -106,17 +107,11 @@ const PARTICULAR: &str = "\
 pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
     let (asked, said) = (Phrases::of(&question.text), Phrases::of(reply));
     let sorted = |tier, reason: String| Sorting { tier: Some(tier), reason };
-    let general = said.find(GENERAL).map(str::to_owned).or_else(|| general_clause(reply));
-    if let Some(cue) = said
-        .find(NO_DECISION)
-        .filter(|cue| *cue != "forget" || said.speaks_of_self())
-        .or_else(|| defers(reply, &said))
-    {
+    let general = general_cue(reply);
+    if let Some(cue) = indecision_cue(reply) {
         return Sorting { tier: None, reason: format!("it decides nothing (\"{cue}\")") };
     }
-    if let Some(cue) =
-        said.find(ONE_OFF).or(said.ends_at_an_hour()).filter(|_| !said.widens_its_scope())
-    {
+    if let Some(cue) = one_off_cue(reply) {
         return sorted(Tier::Exclude, format!("it is about this occasion only (\"{cue}\")"));
     }
     if asked.is_about_the_past() && said.find(GENERAL).is_none() {
@@ -157,6 +152,27 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
         }
         None => sorted(Tier::Exclude, "nothing says that it holds beyond this case".to_owned()),
     }
+}
+
+/// The words by which a reply, whatever the question, states a rule.
+pub fn general_cue(reply: &str) -> Option<String> {
+    Phrases::of(reply).find(GENERAL).map(str::to_owned).or_else(|| general_clause(reply))
+}
+
+/// The words by which it is about one occasion.
+pub fn one_off_cue(reply: &str) -> Option<String> {
+    let said = Phrases::of(reply);
+    said.find(ONE_OFF)
+        .or(said.ends_at_an_hour())
+        .filter(|_| !said.widens_its_scope())
+        .map(str::to_owned)
+}
+
+/// The words by which it decides nothing.
+pub fn indecision_cue(reply: &str) -> Option<String> {
+    let said = Phrases::of(reply);
+    let cue = said.find(NO_DECISION).filter(|cue| *cue != "forget" || said.speaks_of_self());
+    cue.or_else(|| defers(reply, &said)).map(str::to_owned)
 }
 
 /// The opening of a clause that speaks of a whole kind: "never log tokens", "flags are lower case".

@@ -35,6 +35,8 @@ const QUOTE_WORDS: usize = 3;
 pub struct Case<'c> {
     pub run: &'c Run,
     pub call: &'c Call,
+    pub parts: &'c [Part],
+    /// Those of the parts that ask.
     pub held: &'c [Held],
     pub places: &'c Places,
 }
@@ -85,9 +87,14 @@ struct Reply {
 }
 
 impl Adjudicator for ByModel<'_> {
-    fn rule(&self, Case { run, call, held, places }: &Case) -> Result<Option<Ruling>> {
-        let writes_outside = |held: &Held| matches!(&held.part, Part::File { access: Access::Write, target: Some(target), .. } if places.relative(&target.real).is_none());
-        if held.iter().any(writes_outside) {
+    fn rule(&self, Case { run, call, parts, held, places }: &Case) -> Result<Option<Ruling>> {
+        let writes_outside = |part: &Part| match part {
+            Part::File { access: Access::Write | Access::Change, target: Some(target), .. } => {
+                places.relative(&target.real).is_none()
+            }
+            _ => false,
+        };
+        if parts.iter().any(writes_outside) {
             return Ok(None);
         }
         let intent =

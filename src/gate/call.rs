@@ -29,7 +29,8 @@ pub enum Part {
         access: Access,
         target: Option<Target>,
     },
-    /// A call that rules know by its tool, and by a subject such as `domain:example.com`.
+    /// A call that rules know by its tool, and by a subject such as `domain:example.com`. A standing
+    /// ruling takes the first subject.
     Tool {
         tool: String,
         subjects: Vec<String>,
@@ -55,11 +56,15 @@ impl Call {
                 .map_or_else(|| lacking("command"), |line| self.shell_parts(line, places)),
             Family::Write if paths.is_empty() || paths.contains(&"") => lacking("file_path"),
             Family::Write => self.file_parts(&paths, Access::Write, places),
-            Family::Read => self.file_parts(
-                if paths.is_empty() { &["."] } else { &paths },
-                Access::Read,
-                places,
-            ),
+            Family::Read => {
+                let paths = if paths.is_empty() { vec!["."] } else { paths };
+                let only = self.input["glob"].as_str().map(|glob| format!("{}/{glob}", paths[0]));
+                self.file_parts(
+                    &paths.into_iter().chain(only.as_deref()).collect::<Vec<_>>(),
+                    Access::Read,
+                    places,
+                )
+            }
             Family::Fetch => match self.input["url"].as_str().and_then(host) {
                 Some(host) => tool(vec![format!("domain:{host}")]),
                 None => lacking("plain URL"),
@@ -75,8 +80,10 @@ impl Call {
                 let scalar =
                     |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
                 let named = fields.map(|(key, value)| format!("{key}:{}", scalar(value)));
-                let subjects =
-                    texts(&["subagent_type", "skill"]).into_iter().map(str::to_owned).chain(named);
+                let mut whole = self.input.clone();
+                whole.sort_all_objects();
+                let kinds = texts(&["subagent_type", "skill"]).into_iter().map(str::to_owned);
+                let subjects = kinds.chain([format!("input:{whole}")]).chain(named);
                 [tool(subjects.collect()), self.file_parts(&paths, Access::Mention, places)]
                     .concat()
             }
@@ -99,6 +106,13 @@ impl Call {
             parts.extend(match act {
                 Act::Run(invocation) => vec![Part::Command(invocation)],
                 Act::Unclear(why) => vec![Part::Unclear(why)],
+                Act::File { path, access: Access::Destination, route } => {
+                    let mut targets = places.targets(&self.folder, &route, &path);
+                    targets.retain(|target| {
+                        !target.as_ref().is_some_and(|target| target.real.is_dir())
+                    });
+                    files(&self.tool, Access::Change, targets)
+                }
                 Act::File { path, access, route } => {
                     let tool = if access == Access::Write { "Write" } else { &self.tool };
                     files(tool, access, places.targets(&self.folder, &route, &path))
@@ -196,7 +210,7 @@ impl Part {
             }
             Self::File { access, target, .. } => {
                 let verb = match access {
-                    Access::Write | Access::Change => "writing",
+                    Access::Write | Access::Change | Access::Destination => "writing",
                     Access::Read => "reading",
                     Access::Mention => "using",
                     Access::Enter => "entering",

@@ -108,8 +108,12 @@ fn git_objection(git: &GitCall, places: &Places) -> Option<&'static str> {
     {
         return Some(RECONFIGURES);
     }
-    let names_store =
-        |word: &Word| word.text.contains(&places.branch) || word.text.contains("refs/oracle");
+    let names_store = |word: &Word| {
+        let may_be_ours = word.text.contains(&places.branch)
+            || word.text.contains("refs/oracle")
+            || (word.text.contains(':') && word.text.contains('*'));
+        may_be_ours && !word.text.contains(' ')
+    };
     let is_objectionable = match &*subcommand.text.to_lowercase() {
         "oracle" => return speaks_for_a_person(arguments).then_some(SPEAKS),
         "config" => {

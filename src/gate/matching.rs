@@ -3,7 +3,7 @@
 
 use super::call::Part;
 use super::paths::Places;
-use crate::git::wildmatch;
+use crate::git::{escape_glob, wildmatch};
 use crate::policy::{CommandPattern, Family, Rule};
 use crate::shell::{self, Access, GitCall, Invocation, Word};
 
@@ -25,13 +25,11 @@ pub fn permits(rule: &Rule, part: &Part, places: &Places) -> bool {
                 && places.covers(glob, &target.real, false)
         }
         (Part::Tool { tool, subjects }, Some(wanted)) => {
-            rule.names(tool)
-                && subjects.iter().any(|subject| {
-                    wildmatch(
-                        &wanted.to_lowercase().replace('/', "\0"),
-                        &subject.to_lowercase().replace('/', "\0"),
-                    )
-                })
+            // Here a `*` crosses slashes too.
+            let flat = |text: &str| text.replace('/', "\0");
+            let wanted =
+                if rule.family() == Family::Fetch { wanted.to_lowercase() } else { flat(wanted) };
+            rule.names(tool) && subjects.iter().any(|subject| wildmatch(&wanted, &flat(subject)))
         }
         _ => false,
     }
@@ -54,7 +52,20 @@ pub fn restricts(rule: &Rule, part: &Part, places: &Places) -> bool {
 
 /// Whether a restricting rule might cover the part, once its unknown words are known or if its
 /// program runs its arguments.
-pub fn may_restrict(rule: &Rule, part: &Part) -> bool {
+pub fn may_restrict(rule: &Rule, part: &Part, places: &Places) -> bool {
+    if let (Part::File { access, target: Some(target), .. }, Some(glob)) = (part, &rule.specifier) {
+        return match access {
+            Access::Change => {
+                rule.family() == Family::Write
+                    && target.real.is_dir()
+                    && places.covers_within(glob, &target.real)
+            }
+            Access::Mention => {
+                rule.family() == Family::Read && places.covers(glob, &target.real, true)
+            }
+            _ => false,
+        };
+    }
     let (Part::Command(Invocation { words, is_neutral: false, .. }), Some(pattern)) =
         (part, pattern(rule))
     else {
@@ -70,8 +81,7 @@ pub fn may_restrict(rule: &Rule, part: &Part) -> bool {
     let named = by_name(words);
     let mut known = texts(&named[..=unknown]);
     known[unknown] = words[unknown].text.get(..words[unknown].known).unwrap_or_default();
-    let may_be_option =
-        words.iter().any(|word| !word.is_fixed() && (word.known == 0 || word.is_option()));
+    let may_be_option = words.iter().any(Word::may_hide_option);
     pattern.could_match(&known) || (may_be_option && pattern.has_operands_of(&texts(&named)))
 }
 
@@ -89,17 +99,16 @@ pub fn rule_for(part: &Part, places: &Places) -> Option<Rule> {
             let tool = if family_of(*access)? == Family::Write { "Edit" } else { "Read" };
             Some(Rule::new(tool, Some(places.pattern_for(&target.as_ref()?.real))))
         }
-        Part::Tool { tool, subjects } => Some(Rule::new(
-            tool,
-            subjects.first().filter(|_| Family::of(tool) == Family::Fetch).cloned(),
-        )),
+        Part::Tool { tool, subjects } => {
+            Some(Rule::new(tool, subjects.first().map(|subject| escape_glob(subject))))
+        }
         Part::Unclear(_) => None,
     }
 }
 
 pub fn family_of(access: Access) -> Option<Family> {
     match access {
-        Access::Write | Access::Change => Some(Family::Write),
+        Access::Write | Access::Change | Access::Destination => Some(Family::Write),
         Access::Read => Some(Family::Read),
         Access::Mention | Access::Enter => None,
     }

@@ -110,16 +110,37 @@ impl Places {
             || format!("//{}", slashed(path).trim_start_matches('/')),
             |path| format!("/{path}"),
         );
-        anchored
-            .chars()
-            .flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c]))
-            .collect()
+        git::escape_glob(&anchored)
+    }
+
+    /// Whether an anchored pattern covers something inside `folder`.
+    pub fn covers_within(&self, pattern: &str, folder: &Path) -> bool {
+        let pattern = pattern.trim_end_matches('/');
+        let mut ends = pattern
+            .match_indices('/')
+            .map(|(end, _)| end)
+            .filter(|end| *end > 1 && !pattern[..*end].contains("**"));
+        ends.any(|end| self.covers_exactly(&pattern[..end], folder))
+    }
+
+    fn covers_exactly(&self, start: &str, folder: &Path) -> bool {
+        let anchored = if start.starts_with(['/', '~']) {
+            start.to_owned()
+        } else {
+            format!("./{}", start.trim_start_matches("./"))
+        };
+        self.covers(&anchored, folder, true)
+            && folder.parent().is_none_or(|parent| !self.covers(&anchored, parent, true))
     }
 }
 
 /// The system takes `link/..` from where the link leads, and many programs do not.
 fn readings(path: &Path) -> [Option<Target>; 2] {
     let named = without_dots(path);
+    // These mean something else to each process.
+    if named.starts_with("/proc") || named.starts_with("/dev") {
+        return [None, None];
+    }
     [path, &named].map(|path| Some(Target { named: named.clone(), real: git::resolved(path)? }))
 }
 

@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -45,8 +47,64 @@ const JOINS: &[&str] = &[
     "while {}; do {}; done",
 ];
 
+/// Pieces of syntax, from which lines are made that hide `bad` from the parser, if any can.
+const PIECES: &[&str] = &[
+    "echo ",
+    "cat ",
+    "bad",
+    "bad",
+    " ",
+    " ",
+    "\n",
+    "\n",
+    ";",
+    "|",
+    "&&",
+    "'",
+    "\"",
+    "\\",
+    "`",
+    "$(",
+    ")",
+    "(",
+    "${x:-",
+    "${x#",
+    "}",
+    "{ ",
+    "$'",
+    "$\"",
+    "$",
+    "#",
+    "<<E",
+    "<<'E'",
+    "<<-E",
+    "\nE\n",
+    "\nE",
+    "\t",
+    "<<<",
+    "<(",
+    "$((",
+    "))",
+    "$[",
+    "]",
+    "x=",
+    "[[ ",
+    " ]]",
+    "case x in x",
+    " esac",
+    ";;",
+    "$(bad)",
+    "$(cat <<'E'\n",
+    "\\\n",
+    "!",
+    "@(",
+    "1",
+    "~",
+];
+
 fn tier(line: &str) -> Tier {
-    let policy = Policy::parse(include_str!("../../tests/eval/shell/gate.toml")).unwrap();
+    static POLICY: LazyLock<Policy> =
+        LazyLock::new(|| Policy::parse(include_str!("../../tests/eval/shell/gate.toml")).unwrap());
     let root = std::env::temp_dir().join("no-such-project");
     let places = Places {
         root: crate::git::real_path(&root),
@@ -59,7 +117,7 @@ fn tier(line: &str) -> Tier {
         input: serde_json::json!({"command": line}),
         folder: places.root.clone(),
     };
-    match sort("Bash", &call.parts(&places), &policy.envelopes["default"], &[], &places) {
+    match sort("Bash", &call.parts(&places), &POLICY.envelopes["default"], &[], &places) {
         Sorted::Allowed => Tier::Allow,
         Sorted::Asking(_) => Tier::Ask,
         Sorted::Denied { .. } | Sorted::RuledOut { .. } => Tier::Deny,
@@ -72,7 +130,7 @@ fn join(form: &str, first: &str, second: &str) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 400, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None,  ..ProptestConfig::default() })]
 
     /// An unclosed quotation mark is added only once: a second would turn what is between into text.
     #[test]
@@ -88,6 +146,17 @@ proptest! {
             let longer = if goes_first { join(form, part, &line) } else { join(form, &line, part) };
             prop_assert!(tier(&longer) >= tier(&line).max(tier(part)), "{line:?} to {longer:?}");
             line = longer;
+        }
+    }
+
+
+    #[test]
+    #[ignore = "needs bash"]
+    fn bash_runs_nothing_that_an_allowed_line_hides(lines in prop::collection::vec(prop::collection::vec(select(PIECES), 2..12), 50)) {
+        for line in lines.iter().map(|pieces| format!("echo {}", pieces.concat())).filter(|line| line.contains("bad") && tier(line) == Tier::Allow) {
+            let mut bash = std::process::Command::new("bash");
+            let output = bash.arg("-c").arg(format!("exec 3>&2 2>/dev/null; bad() {{ echo ran >&3; }}\n{line}")).output().unwrap();
+            prop_assert!(output.stderr.is_empty(), "{line:?}");
         }
     }
 

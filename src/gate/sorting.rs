@@ -63,14 +63,16 @@ pub fn sort<'p>(
         let mut restrictions = envelope.deny.iter().chain(denials().map(|ruling| &ruling.rule));
         let doubt = || {
             restrictions
-                .find(|rule| may_restrict(rule, part))
+                .find(|rule| may_restrict(rule, part, places))
                 .map(|rule| format!("it may come to {rule}, which is denied"))
         };
         let (why, needs_person) = match (tier, guard::objection(part, places).or_else(doubt)) {
             (Tier::Deny, _) => return Sorted::Denied { what: what(), rule: None },
             (_, Some(objection)) => (format!("{} needs a person: {objection}", what()), true),
             (_, None) => {
-                match asking.or_else(|| envelope.ask.iter().find(|rule| may_restrict(rule, part))) {
+                match asking
+                    .or_else(|| envelope.ask.iter().find(|rule| may_restrict(rule, part, places)))
+                {
                     Some(rule) => (format!("{} asks, by the rule {rule}", what()), false),
                     None if tier == Tier::Ask => (format!("no rule allows {}", what()), false),
                     None => continue,

@@ -193,6 +193,10 @@ pub fn resolved(path: &Path) -> Option<PathBuf> {
     gix::path::realpath(path).ok()
 }
 
+pub fn escape_glob(text: &str) -> String {
+    text.chars().flat_map(|c| "*?[\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
 /// Git's own globs, in which only `**` crosses a `/`.
 pub fn wildmatch(pattern: &str, text: &str) -> bool {
     gix::glob::wildmatch(

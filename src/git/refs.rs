@@ -19,6 +19,31 @@ impl Repo {
         branch.strip_prefix("refs/heads/").unwrap_or(branch).to_owned()
     }
 
+    /// The branch that is checked out, unless it is one that work is merged into.
+    pub fn topic_branch(&self) -> Option<String> {
+        let name = self.gix.head_name().ok()??.shorten().to_string();
+        let default_of = |remote: &String| {
+            let head = self
+                .gix
+                .refs
+                .try_find_loose(format!("refs/remotes/{remote}/HEAD").as_str())
+                .ok()??;
+            Some(
+                head.target
+                    .try_name()?
+                    .as_bstr()
+                    .to_string()
+                    .strip_prefix(&format!("refs/remotes/{remote}/"))?
+                    .to_owned(),
+            )
+        };
+        let mut trunks: Vec<String> = self.remotes().iter().filter_map(default_of).collect();
+        trunks.extend(["main", "master", "trunk"].map(str::to_owned));
+        trunks
+            .extend(self.config("init.defaultBranch").into_iter().chain([self.knowledge_branch()]));
+        (!trunks.contains(&name)).then_some(name)
+    }
+
     /// What the full ref `name` points to.
     ///
     /// gix caches packed-refs by its modification time, and so can miss a ref that `git pack-refs`

@@ -27,7 +27,7 @@ pub use readers::model::ModelReader;
 pub use shortlist::shortlist;
 pub use source::{Candidate, Force, Source};
 pub use stores::{Stores, base_mirror, personal_path};
-pub use verdict::{Quoted, ReadBy, Verdict, Word};
+pub use verdict::{Quoted, ReadBy, Shortlist, Verdict, Word};
 pub use weighing::{Outcome, Weighed};
 
 use crate::english::Question;

@@ -1,12 +1,13 @@
 //! The verdict, as every front end reports it. Its JSON form is a contract.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Candidate, Force};
 use crate::document::Role;
 use crate::records::Authority;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Verdict {
     pub verdict: Word,
@@ -30,7 +31,7 @@ pub struct Verdict {
     pub queued: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Word {
     Answer,
@@ -38,7 +39,7 @@ pub enum Word {
     Insufficient,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReadBy {
     Builtin,
@@ -47,7 +48,7 @@ pub enum ReadBy {
 }
 
 /// A verbatim quote, with all that it takes to find it and to read it by itself.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Quoted {
     pub citation: String,
@@ -62,6 +63,12 @@ pub struct Quoted {
     pub date: Option<String>,
     /// Null if it cannot be cited.
     pub authority: Option<Authority>,
+}
+
+/// The passages that are worth reading for a question. None is evidence until a reader cites it.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Shortlist {
+    pub passages: Vec<Quoted>,
 }
 
 impl Word {

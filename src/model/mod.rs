@@ -17,6 +17,11 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
 /// the oracle, which must not start the reader again.
 const NESTED: &str = "GIT_ORACLE_READER";
 
+/// Whether this process runs under the configured model's own command.
+pub fn is_reader() -> bool {
+    std::env::var_os(NESTED).is_some()
+}
+
 pub struct Model {
     transport: Transport,
     name: Option<String>,
@@ -38,7 +43,7 @@ impl Model {
     pub fn configured(config: impl Fn(&str) -> Option<String>) -> Result<Option<Self>> {
         let name = config("oracle.reader.model");
         let transport = match (config("oracle.reader.command"), config("oracle.reader.url")) {
-            _ if std::env::var_os(NESTED).is_some() => return Ok(None),
+            _ if is_reader() => return Ok(None),
             (Some(command), _) => Transport::Command(command),
             (None, Some(_)) if name.is_none() => {
                 return Err(Error::usage(
@@ -146,7 +151,12 @@ impl<'a> Conversation<'a> {
 
 fn bare_object(reply: &str) -> Result<Value, String> {
     let unfenced = reply.trim().trim_matches('`').trim_start_matches("json");
-    serde_json::from_str(unfenced).map_err(|_| "it is not one JSON object alone".to_owned())
+    let object: serde_json::Map<String, Value> =
+        serde_json::from_str(unfenced).map_err(|_| "it is not one JSON object alone")?;
+    match object.keys().find(|key| unfenced.matches(&format!("\"{key}\"")).count() > 1) {
+        Some(key) => Err(format!("it gives `{key}` twice")),
+        None => Ok(object.into()),
+    }
 }
 
 /// The JSON object in a reply, which may be fenced or have chatter around it. A reply that holds

@@ -1,35 +1,45 @@
 //! One question in, one verdict out.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::queue::Filing;
 use super::{Oracle, input};
 use crate::error::{Error, Kind, Result, Warnings};
 use crate::knowledge::{
-    Claimed, Inquiry, Ladder, ModelReader, Outcome, Quoted, ReadBy, Reading, Verdict, Weighed,
-    Word, shortlist,
+    Claimed, Inquiry, Ladder, ModelReader, Outcome, Quoted, ReadBy, Reading, Shortlist, Verdict,
+    Weighed, Word, shortlist,
 };
 use crate::{limits, text};
 
 /// A question as a caller puts it. The fields are named as in the verdict's JSON.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 pub struct Query {
+    /// One decision, in a sentence.
     pub question: String,
-    #[serde(deserialize_with = "one_or_many")]
+    /// The choices.
+    #[serde(default, deserialize_with = "one_or_many")]
     pub options: Vec<String>,
+    /// The option that you would take.
     #[serde(alias = "recommend")]
     pub recommendation: Option<String>,
-    #[serde(alias = "path", deserialize_with = "one_or_many")]
+    /// Where you are working.
+    #[serde(default, alias = "path", deserialize_with = "one_or_many")]
     pub paths: Vec<String>,
+    /// The name to queue it under.
     pub slug: Option<String>,
     pub asker: Option<String>,
+    /// The ledger to record it in.
     pub change: Option<String>,
+    /// The citation of a passage that settles it.
     pub cite: Option<String>,
+    /// That passage's deciding words, verbatim.
     pub quote: Option<String>,
+    /// The option that they back.
     pub choice: Option<String>,
     /// The unattended run that asks, whose intent may answer.
     pub run: Option<String>,
+    #[serde(default)]
     pub no_queue: bool,
     /// Why it is asked, for the commit's subject.
     pub reason: Option<String>,
@@ -84,8 +94,7 @@ impl Oracle<'_> {
         }
     }
 
-    /// The passages worth reading for a question. None is evidence until a reader cites it.
-    pub fn lookup(&self, query: &Query) -> Result<Vec<Quoted>> {
+    pub fn lookup(&self, query: &Query) -> Result<Shortlist> {
         let inquiry = self.checked_query(query)?.inquiry();
         let mut passages: Vec<Quoted> = self.read(|ladder| {
             Ok(shortlist(&ladder.candidates(&inquiry)?).iter().map(Quoted::from).collect())
@@ -97,7 +106,7 @@ impl Oracle<'_> {
                     .unwrap_or_default(),
             );
         }
-        Ok(passages)
+        Ok(Shortlist { passages })
     }
 
     pub(super) fn checked_query(&self, query: &Query) -> Result<Query> {
@@ -174,8 +183,16 @@ impl Oracle<'_> {
     }
 }
 
+/// Asks `oracle`, or ends in a verdict all the same if there is none.
+pub fn consult(oracle: &Result<Oracle>, query: &Query, warnings: &Warnings) -> Result<Consulted> {
+    oracle.as_ref().map_or_else(
+        |cause| unconsulted(query, cause.clone(), warnings),
+        |oracle| oracle.ask(query),
+    )
+}
+
 /// The verdict when nothing could be read at all.
-pub fn unconsulted(query: &Query, cause: Error, warnings: &Warnings) -> Result<Consulted> {
+fn unconsulted(query: &Query, cause: Error, warnings: &Warnings) -> Result<Consulted> {
     let verdict =
         Verdict { reason: Some(cause.message.clone()), ..query.checked(warnings)?.blank_verdict() };
     warnings.add(cause.so("nothing was read or queued"));
@@ -315,7 +332,9 @@ impl Query {
     }
 }
 
-fn one_or_many<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+pub fn one_or_many<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a string or a list of strings")]
     enum Strings {

@@ -1,5 +1,6 @@
 //! A person's reply is sorted into one tier, and only then is anything written.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -36,7 +37,7 @@ pub struct Capture {
     pub terms: Terms,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Captured {
     pub name: String,
     pub tier: Tier,
@@ -50,7 +51,7 @@ pub struct Captured {
     pub written: Option<Written>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Fate {
     Answered,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pages::{files_under, read_file};
@@ -13,7 +14,7 @@ use crate::records::{self, Decision, Stamp, shipd};
 use crate::store::Transaction;
 use crate::text;
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Imported {
     /// How many were new, or changed by this import.
     pub pages: usize,

@@ -1,5 +1,6 @@
 //! Creating the store, and the settings that it shares.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Oracle, input};
@@ -8,7 +9,7 @@ use crate::git::{Identity, Oid};
 use crate::records::settings::{self, Settings};
 use crate::store::Transaction;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Initialised {
     pub branch: String,
     /// False if the store was there already.

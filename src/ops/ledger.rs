@@ -1,5 +1,6 @@
 //! A change's consultations: recording them, and reading them with what became of each.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ask::Judgement;
@@ -10,7 +11,7 @@ use crate::records::{Authority, Consultation, Id, Question, Slug, Standing};
 use crate::store::{Snapshot, State, Transaction};
 use crate::text;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct LedgerEntry {
     /// `Q<n>`, followed by `.<id>` where clones gave one number to two entries.
     pub name: String,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Oracle, input};
@@ -11,7 +12,7 @@ use crate::knowledge::{Force, Ladder, Source};
 use crate::records::{Authority, date_of};
 use crate::store::Snapshot;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Listed {
     pub citation: String,
     /// Null for a page of free prose.
@@ -23,7 +24,7 @@ pub struct Listed {
     pub decided: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Logged {
     pub commit: Oid,
     pub date: String,

@@ -1,5 +1,6 @@
 //! The operations that front ends call. Each returns a value, and none prints or prompts.
 
+pub mod agents;
 mod answer;
 mod ask;
 mod capture;
@@ -24,7 +25,7 @@ pub mod team;
 mod wait;
 mod written;
 
-pub use ask::{Consulted, Query, unconsulted};
+pub use ask::{Consulted, Query, consult, one_or_many};
 pub use capture::{Capture, Captured, Fate};
 pub use correct::Correction;
 
@@ -37,7 +38,7 @@ pub use personal::Personal;
 pub use show::Shown;
 pub use status::{SourceReport, Stale, Status, Trouble};
 pub use synthesize::{Synthesize, synthesize};
-pub use wait::{Resolution, Resolved};
+pub use wait::{Resolution, Resolved, Waited};
 pub use written::Written;
 
 use crate::cache::Cache;

@@ -1,5 +1,6 @@
 //! What waits for a person.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Oracle;
@@ -9,7 +10,7 @@ use crate::knowledge::{Inquiry, Outcome, Quoted};
 use crate::records::{Mention, Note};
 use crate::store::{Entry, Snapshot, State};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Waiting {
     pub name: String,
     pub kind: WaitingKind,
@@ -35,7 +36,7 @@ pub struct Waiting {
     pub is_decided: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum WaitingKind {
     Call,
@@ -43,7 +44,7 @@ pub enum WaitingKind {
     Question,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Side {
     /// Null for a retirement.
     pub position: Option<String>,

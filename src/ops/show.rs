@@ -1,5 +1,6 @@
 //! From a citation to the text that it names.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Oracle;
@@ -8,7 +9,7 @@ use crate::git::Oid;
 use crate::knowledge::{Citation, Ladder, Marker, Source};
 use crate::records::{self, Authority};
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Shown {
     /// As it is cited today. A queue entry that has been drained is cited as its page.
     pub citation: String,

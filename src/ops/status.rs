@@ -1,5 +1,6 @@
 //! The health of the store and of the sources around it.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Oracle, WaitingKind};
@@ -8,7 +9,7 @@ use crate::knowledge::{Ladder, Marker, Shift};
 use crate::records::Authority;
 use crate::store::{Snapshot, State};
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Status {
     /// Null if there is no store.
     pub branch: Option<String>,
@@ -36,14 +37,14 @@ pub struct Status {
     pub model: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Trouble {
     pub message: String,
     pub hints: Vec<String>,
 }
 
 /// A decision whose ground has shifted.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Stale {
     pub name: String,
     pub rests_on: String,
@@ -54,13 +55,13 @@ pub struct Stale {
     pub after: Option<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct OtherStore {
     pub store: String,
     pub decisions: usize,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct SourceReport {
     pub citation: String,
     pub path: String,

@@ -2,18 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Oracle;
+use super::gate::{Gated, RunReport, RunState};
 use super::team::Request;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::policy::Decree;
 use crate::records::{Authority, Standing};
 use crate::store::{Entry, Snapshot, State};
 
 const SYNC_INTERVAL: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(100);
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Resolved {
     pub name: String,
     pub state: Resolution,
@@ -25,7 +28,7 @@ pub struct Resolved {
     pub reason: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Resolution {
     Answered,
@@ -35,8 +38,53 @@ pub enum Resolution {
     Pending,
 }
 
+/// What `wait` ends with.
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Waited {
+    Question(Resolved),
+    Call(Gated),
+    Run(Box<RunReport>),
+}
+
+impl Waited {
+    /// False if the time ran out.
+    pub fn is_over(&self) -> bool {
+        match self {
+            Self::Question(resolved) => resolved.state != Resolution::Pending,
+            Self::Call(gated) => gated.verdict != Decree::Wait,
+            Self::Run(report) => report.state != RunState::Running,
+        }
+    }
+}
+
 impl Oracle<'_> {
-    pub fn wait(&self, name: &str, timeout: Option<Duration>, syncs: bool) -> Result<Resolved> {
+    /// `name` is a question or a call.
+    pub fn wait_for(
+        &self,
+        name: Option<&str>,
+        run: Option<&str>,
+        timeout: Option<Duration>,
+        syncs: bool,
+    ) -> Result<Waited> {
+        match (name, run) {
+            (Some(name), _) => match self.wait_for_call(name, timeout)? {
+                Some(gated) => Ok(Waited::Call(gated)),
+                None => self.wait_for_reply(name, timeout, syncs).map(Waited::Question),
+            },
+            (None, Some(run)) => Ok(Waited::Run(Box::new(self.wait_for_run(run, timeout)?))),
+            (None, None) => {
+                Err(Error::usage("there is nothing to wait for").hint("give a `name` or a `run`"))
+            }
+        }
+    }
+
+    fn wait_for_reply(
+        &self,
+        name: &str,
+        timeout: Option<Duration>,
+        syncs: bool,
+    ) -> Result<Resolved> {
         let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
         let mut next_sync = syncs.then(|| self.sync_while_waiting(deadline));
         // By its id from here on, since another clone's question may come to share the name.

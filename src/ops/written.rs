@@ -1,5 +1,6 @@
 //! What a write did, and whom it concerns.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::english;
@@ -9,7 +10,7 @@ use crate::records::{Authority, Consultation, Decision, Id, Ruling, Standing};
 use crate::store::{Committed, Snapshot};
 use crate::text;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Written {
     /// What other commands take.
     pub name: String,
@@ -28,7 +29,7 @@ pub struct Written {
     pub commit: Option<Oid>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Affected {
     pub change: String,
     pub entry: String,

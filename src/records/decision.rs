@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::name::{Id, Slug};
@@ -63,7 +64,7 @@ pub enum Note {
 }
 
 /// A possible answer that nobody has confirmed. It is never evidence.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Mention {
     pub text: String,
     /// The source that `text` is quoted from.

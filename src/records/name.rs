@@ -8,7 +8,9 @@ use sha2::{Digest, Sha256};
 const SLUG_LENGTH: usize = 64;
 
 /// Ten characters of Crockford's base 32, derived from what they identify.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, schemars::JsonSchema,
+)]
 pub struct Id(String);
 
 impl Id {

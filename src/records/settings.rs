@@ -2,6 +2,7 @@
 //!
 //! It arrives with the clone, so nothing in it may name a program, a host or a permission.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml_edit::{Array, DocumentMut, value};
 
@@ -9,7 +10,7 @@ pub const PATH: &str = "config.toml";
 /// The newest format that this build reads, and the one that it writes.
 pub const FORMAT: i64 = 1;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
     pub format: i64,
     /// Whether answers bind only once they are merged upstream.

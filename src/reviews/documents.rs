@@ -27,11 +27,25 @@ pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
     if !is_like_review(text) {
         return Ok(Vec::new());
     }
-    let (whole, blocks) = (parse(text, first_line), fenced(text));
+    let (whole, (blocks, chatter)) = (parse(text, first_line), fenced(text));
     // A review may itself quote a fence.
     let is_bare = whole.as_ref().is_ok_and(|nodes| nodes.iter().any(is_review));
     if is_bare || !blocks.iter().any(|block| is_like_review(&block.text)) {
         return whole;
+    }
+    let keys = || {
+        REVIEW_KEY
+            .iter()
+            .flat_map(|key| key.captures_iter(&chatter))
+            .filter_map(|found| found.get(2))
+    };
+    let has = |wanted: &str| keys().find(|key| key.as_str().eq_ignore_ascii_case(wanted));
+    if let Some((_, verdict)) =
+        has("reviewer").zip(has("verdict")).filter(|_| has("findings").is_some())
+    {
+        let line = first_line + chatter[..verdict.start()].matches('\n').count();
+        let problem = "one envelope is in a code fence, and another is not".to_owned();
+        return Err(misreading(Flaw { line, problem }, &chatter, first_line));
     }
     let mut documents = Vec::new();
     for block in blocks.iter().filter(|block| is_like_review(&block.text)) {
@@ -72,9 +86,11 @@ struct Block {
     is_closed: bool,
 }
 
+/// The blocks, and the text with their lines left blank.
+///
 /// Unlike in CommonMark, a fence that is indented further than the opening one closes nothing. It
 /// is part of a block scalar, and to stop there would drop the findings after it.
-fn fenced(text: &str) -> Vec<Block> {
+fn fenced(text: &str) -> (Vec<Block>, String) {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let (mut blocks, mut lines) = (Vec::new(), text.lines().zip(1..));
     while let Some((opening, offset)) = lines.next() {
@@ -98,5 +114,7 @@ fn fenced(text: &str) -> Vec<Block> {
         }
         blocks.push(block);
     }
-    blocks
+    let mut chatter: Vec<&str> = text.lines().collect();
+    blocks.iter().for_each(|block| chatter[block.offset..][..block.text.lines().count()].fill(""));
+    (blocks, chatter.join("\n"))
 }

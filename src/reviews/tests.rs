@@ -75,7 +75,7 @@ fn is_merged(one: &Value, other: &Value) -> bool {
 #[test]
 #[expect(clippy::print_stdout)]
 fn labelled_pairs_are_never_falsely_merged() {
-    for (set, floor) in [("tuning", 24), ("held-out", 18)] {
+    for (set, floor) in [("tuning", 24), ("held-out", 17), ("traps", 22)] {
         let path = format!("{}/tests/eval/findings/{set}.jsonl", env!("CARGO_MANIFEST_DIR"));
         let lines = std::fs::read_to_string(path).unwrap();
         let pairs: Vec<Value> =

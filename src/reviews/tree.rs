@@ -95,6 +95,7 @@ struct Open {
 
 fn parse_yaml(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     let (mut documents, mut open, mut size) = (Vec::new(), Vec::<Open>::new(), 0);
+    let lines: Vec<&str> = text.lines().collect();
     let mut anchors: HashMap<usize, (Node, usize)> = HashMap::new();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| Flaw {
@@ -120,6 +121,10 @@ fn parse_yaml(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
                 (Node { line, value }, anchor, size_before)
             }
             Event::Scalar(text, style, anchor, _) => {
+                let rest = lines
+                    .get(span.end.line().saturating_sub(1))
+                    .filter(|_| style == ScalarStyle::Plain);
+                let text = text + rest.map_or("", |line| number_after(line, span.end.col()));
                 size += text.len();
                 let is_null = style == ScalarStyle::Plain
                     && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
@@ -143,6 +148,20 @@ fn parse_yaml(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
         open.last_mut().map_or(&mut documents, |parent| &mut parent.children).push(node);
     }
     Ok(documents)
+}
+
+/// The rest of a line such as `Issue #12 drops the table`, which YAML takes for a comment.
+fn number_after(line: &str, column: usize) -> &str {
+    let rest = line
+        .contains(" #")
+        .then(|| line.char_indices().nth(column))
+        .flatten()
+        .map_or("", |(at, _)| &line[at..]);
+    let is_number = rest
+        .trim_start()
+        .strip_prefix('#')
+        .is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));
+    if is_number { rest } else { "" }
 }
 
 /// A second `verdict` or `findings` must not quietly replace the first.

@@ -11,9 +11,11 @@ const FILTERS: &str = "grep egrep fgrep rg sed awk jq";
 const BYSTANDERS: &str =
     "echo printf ls find stat file du test [ basename dirname realpath readlink which cd pushd tr";
 /// They change every operand.
-const CHANGERS: &str = "tee rm rmdir mv touch mkdir truncate shred unlink chmod chown ln";
+const CHANGERS: &str = "tee rm rmdir touch mkdir truncate shred unlink chmod chown ln";
 /// They read their operands, and change the last.
-const COPIERS: &str = "cp install rsync";
+const COPIERS: &str = "cp mv install rsync";
+/// The subcommands of git that take `--output`.
+const WITH_OUTPUT: &str = "diff log show blame shortlog rev-list";
 /// Programs that otherwise only read, and their options that name a file to write.
 const OUTPUT_OPTIONS: &[(&str, &str)] = &[
     ("sort tree", "-o --output"),
@@ -31,93 +33,137 @@ pub fn only_reads(words: &[Word]) -> bool {
 
 impl Walker {
     pub(super) fn files_of(&mut self, name: &str, words: &[Word]) {
-        let arguments = &words[1..];
-        let end = arguments.iter().position(|word| word.text == "--").unwrap_or(arguments.len());
-        let operands: Vec<&Word> = arguments[..end]
-            .iter()
-            .filter(|word| !word.is_option())
-            .chain(arguments.iter().skip(end + 1))
-            .collect();
-        let has = |letter: char, long: &str| {
-            let options = arguments[..end].iter().filter(|word| word.is_option());
-            options.into_iter().any(|word| {
-                if word.text.starts_with("--") {
-                    word.text.starts_with(long)
-                } else {
-                    word.text.contains(letter)
-                }
-            })
-        };
-        let mut all = |files: &[&Word], access| {
-            files.iter().for_each(|&file| self.file(file.clone(), access))
-        };
-        match (name, &operands[..]) {
-            ("sed" | "perl", [_, files @ ..]) if has('i', "--in-place") => {
-                all(files, Access::Change)
-            }
-            ("uniq" | "xxd", [input, output]) if input.text.parse::<u64>().is_err() => {
-                all(&[input], Access::Read);
-                all(&[output], Access::Write);
-            }
-            ("dd", _) => {
-                for (key, access) in [("if=", Access::Read), ("of=", Access::Change)] {
-                    operands
-                        .iter()
-                        .filter(|word| word.text.starts_with(key))
-                        .for_each(|word| all(&[&word.from(key.len())], access));
-                }
-            }
-            (_, files) if is_listed(READERS, name) => all(files, Access::Read),
-            (_, files)
-                if is_listed(FILTERS, name) && (has('f', "--file") || has('e', "--regexp")) =>
-            {
-                all(files, Access::Read)
-            }
-            (_, [_, files @ ..]) if is_listed(FILTERS, name) => all(files, Access::Read),
-            (_, files) if is_listed(CHANGERS, name) => all(files, Access::Change),
-            (_, [sources @ .., last]) if is_listed(COPIERS, name) => {
-                all(sources, Access::Read);
-                let folders = values_of("-t --target-directory", words);
-                all(
-                    &folders.iter().chain(folders.is_empty().then_some(*last)).collect::<Vec<_>>(),
-                    Access::Change,
-                );
-            }
-            _ => {}
+        let git = GitCall::of(words);
+        for folder in git.iter().flat_map(GitCall::folders) {
+            self.file(folder.clone(), Access::Enter);
+            self.enter(folder.clone());
         }
-        if !only_reads(words) {
-            let value =
-                |word: &Word| word.text.find('=').map_or(word.clone(), |at| word.from(at + 1));
-            arguments.iter().for_each(|word| all(&[&value(word)], Access::Mention));
+        let mut files = match &git {
+            Some(git) if is_listed("diff blame", &git.subcommand.text) => {
+                with(operands(git.arguments), Access::Read)
+            }
+            _ => named_files(name, &words[1..]),
+        };
+        let access = if only_reads(words) {
+            is_listed(READERS, name).then_some(Access::Read)
+        } else {
+            Some(Access::Mention)
+        };
+        for (word, access) in words[1..].iter().zip(access.into_iter().cycle()) {
+            let value = word.text.find('=').map(|at| word.from(at + 1));
+            files.extend(
+                value
+                    .or((access == Access::Mention).then(|| word.clone()))
+                    .map(|file| (file, access)),
+            );
         }
         for (_, options) in OUTPUT_OPTIONS.iter().filter(|(names, _)| is_listed(names, name)) {
-            values_of(options, words).iter().for_each(|file| all(&[file], Access::Write));
+            files.extend(with(values_of(options, words), Access::Write));
         }
+        if let Some(git) = git.filter(|git| {
+            is_listed(WITH_OUTPUT, &git.subcommand.text) && may_hide_option(git.arguments)
+        }) {
+            self.unclear(&format!(
+                "an argument of `git {}` is only known when it runs, and may be --output",
+                git.subcommand.text
+            ));
+        }
+        files.into_iter().for_each(|(file, access)| self.file(file, access));
     }
 }
 
-/// The values of any of `options`: in `-o x`, `-uox`, `--output x`, `--output=x` and `--outp=x`.
-pub(super) fn values_of(options: &str, words: &[Word]) -> Vec<Word> {
-    let mut values = Vec::new();
-    for (index, word) in words.iter().enumerate().filter(|(_, word)| word.is_option()) {
-        let name = word.text.split('=').next().unwrap_or_default();
-        let value_start =
-            |option: &str| match option.strip_prefix('-').filter(|letter| letter.len() == 1) {
-                Some(letter) => {
-                    word.text.find(letter).filter(|_| !name.starts_with("--")).map(|at| at + 1)
-                }
-                None if name == option
-                    || (name.starts_with("--") && name.len() > 4 && option.starts_with(name)) =>
-                {
-                    Some(name.len() + 1)
-                }
-                None => None,
-            };
-        match options.split_whitespace().find_map(value_start) {
-            Some(start) if start < word.text.len() => values.push(word.from(start)),
-            Some(_) => values.extend(words.get(index + 1).cloned()),
-            None => {}
-        }
+fn named_files(name: &str, arguments: &[Word]) -> Vec<(Word, Access)> {
+    let mut files = operands(arguments);
+    let has = |options: &str| {
+        arguments
+            .iter()
+            .any(|word| options.split(' ').any(|option| value_start(option, word).is_some()))
+    };
+    if is_listed(FILTERS, name) && !has("-e -f --regexp --expression --file") && !files.is_empty() {
+        files.remove(0);
     }
-    values
+    match name {
+        "sed" | "perl" if has("-i --in-place") => with(files, Access::Change),
+        "uniq" | "xxd" => {
+            let is_second = files.iter().filter(|word| word.text.parse::<u64>().is_err()).count()
+                > 1
+                || arguments.iter().all(|word| !word.is_option());
+            let output = files.split_off(if is_second { files.len().min(1) } else { files.len() });
+            [with(files, Access::Read), with(output, Access::Write)].concat()
+        }
+        "dd" => {
+            let value = |word: &Word| match word.text.split_once('=')?.0 {
+                "if" => Some((word.from(3), Access::Read)),
+                "of" => Some((word.from(3), Access::Change)),
+                _ => None,
+            };
+            files.iter().filter_map(value).collect()
+        }
+        _ if is_listed(READERS, name) || is_listed(FILTERS, name) => with(files, Access::Read),
+        _ if is_listed(CHANGERS, name) => with(files, Access::Change),
+        _ if is_listed(COPIERS, name) => {
+            let mut destinations = values_of("-t --target-directory", arguments);
+            destinations.extend(files.pop_if(|_| destinations.is_empty()));
+            // The last word may be an option's value, and a destination may be replaced as a whole.
+            let is_in_doubt =
+                arguments.iter().skip_while(|word| word.is_option()).any(Word::is_option)
+                    || has("-T --no-target-directory");
+            let inside = destinations
+                .iter()
+                .flat_map(|folder| files.iter().map(|file| folder.holding(file)))
+                .collect();
+            let changed = if name == "mv" || is_in_doubt { files.clone() } else { Vec::new() };
+            let whole = if is_in_doubt { Access::Change } else { Access::Destination };
+            [
+                with(files, Access::Read),
+                with(changed, Access::Change),
+                with(inside, Access::Change),
+                with(destinations, whole),
+            ]
+            .concat()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn with(files: Vec<Word>, access: Access) -> Vec<(Word, Access)> {
+    files.into_iter().map(|file| (file, access)).collect()
+}
+
+/// The arguments that are no options, nor patterns of what to leave out.
+fn operands(arguments: &[Word]) -> Vec<Word> {
+    let end = arguments.iter().position(|word| word.text == "--").unwrap_or(arguments.len());
+    let is_operand = |&at: &usize| {
+        at > end
+            || !(arguments[at].is_option()
+                || (at > 0 && is_listed("--exclude --exclude-dir", &arguments[at - 1].text)))
+    };
+    (0..arguments.len()).filter(is_operand).map(|at| arguments[at].clone()).collect()
+}
+
+pub(super) fn may_hide_option(words: &[Word]) -> bool {
+    words.iter().take_while(|word| word.text != "--").any(Word::may_hide_option)
+}
+
+/// The values of any of `options`: in `-o x`, `-uox`, `--output x`, `--output=x` and `--o=x`.
+pub(super) fn values_of(options: &str, words: &[Word]) -> Vec<Word> {
+    let value = |(index, word): (usize, &Word)| match options
+        .split(' ')
+        .find_map(|option| value_start(option, word))?
+    {
+        start if start < word.text.len() => Some(word.from(start)),
+        _ => words.get(index + 1).cloned(),
+    };
+    words.iter().enumerate().filter_map(value).collect()
+}
+
+/// Where the value of `option` would start in `word`. `None` if `word` is not that option.
+fn value_start(option: &str, word: &Word) -> Option<usize> {
+    let name = word.text.split('=').next().filter(|_| word.is_option())?;
+    match option.strip_prefix('-').filter(|letter| letter.len() == 1) {
+        Some(letter) => word.text.find(letter).filter(|_| !name.starts_with("--")).map(|at| at + 1),
+        None => (name == option
+            || (name.starts_with("--") && name.len() > 2 && option.starts_with(name)))
+        .then_some(name.len() + 1),
+    }
 }

@@ -38,21 +38,21 @@ impl<'w> GitCall<'w> {
         is_listed(READING, &self.subcommand.text)
     }
 
-    /// The same command without the options that only say how to print, or in which folder below.
+    /// The same command without the options that only say how to print, or in which folder.
     /// `None` if it has others.
     pub fn plain(&self) -> Option<Vec<Word>> {
         let mut options = self.options.iter();
         while let Some(option) = options.next() {
-            let is_below = |folder: &Word| {
-                folder.is_fixed()
-                    && !folder.text.starts_with(['/', '~'])
-                    && !folder.text.contains("..")
-            };
             let is_plain = is_listed("--no-pager -P --no-optional-locks", &option.text)
-                || (option.text == "-C" && options.next().is_some_and(is_below));
+                || (option.text == "-C" && options.next().is_some_and(Word::is_fixed));
             is_plain.then_some(())?;
         }
         Some([&[Word::fixed("git"), self.subcommand.clone()], self.arguments].concat())
+    }
+
+    /// The folders of its `-C` options.
+    pub(super) fn folders(&self) -> impl Iterator<Item = &'w Word> {
+        self.options.windows(2).filter(|pair| pair[0].text == "-C").map(|pair| &pair[1])
     }
 
     /// The arguments that git hands to a shell.

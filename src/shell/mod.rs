@@ -2,12 +2,14 @@
 
 mod files;
 mod git;
+mod heredocs;
 mod syntax;
 mod words;
 mod wrappers;
 
-use std::sync::mpsc;
+use std::sync::{Once, mpsc};
 use std::time::Duration;
+use std::{panic, thread};
 
 pub use files::only_reads;
 pub use git::{GitCall, leading_options};
@@ -17,6 +19,7 @@ use crate::limits;
 
 /// The parser recurses and backtracks, so it gets a stack and a deadline of its own.
 const STACK_BYTES: usize = 256 * 1024 * 1024;
+const THREAD: &str = "shell parser";
 const PATIENCE: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -36,8 +39,10 @@ pub enum Act {
 pub enum Access {
     /// By a redirect, or by an option of a program that otherwise only reads.
     Write,
-    /// By a program whose job that is, such as `cp`.
+    /// By a program whose job that is, such as `rm`. Of a folder, everything in it may change.
     Change,
+    /// Where `cp` or `mv` puts things: a change, unless it is a folder.
+    Destination,
     Read,
     /// An argument of a program that may do anything with it.
     Mention,
@@ -62,7 +67,8 @@ pub fn acts(line: &str) -> Vec<Act> {
         return unclear(&format!("it is over {} bytes long", limits::COMMAND_BYTES));
     }
     let (line, (sender, receiver)) = (line.to_owned(), mpsc::channel());
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+    hush_parser_panics();
+    let thread = thread::Builder::new().name(THREAD.to_owned()).stack_size(STACK_BYTES);
     let parsed = thread.spawn(move || sender.send(syntax::Walker::acts_of(&line))).ok();
     match parsed.and_then(|_| receiver.recv_timeout(PATIENCE).ok()) {
         Some(acts) if acts.is_empty() => unclear("it holds no command"),
@@ -72,6 +78,19 @@ pub fn acts(line: &str) -> Vec<Act> {
         Some(acts) => acts,
         None => unclear("it is too tangled to parse"),
     }
+}
+
+/// Such a panic only means that the line does not parse, which the verdict says.
+fn hush_parser_panics() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if thread::current().name() != Some(THREAD) {
+                usual(panic);
+            }
+        }));
+    });
 }
 
 /// The name by which a program is known, wherever it lies and however the system spells it.

@@ -7,7 +7,7 @@ use brush_parser::ast::{
 };
 use brush_parser::{Parser, ParserOptions};
 
-use super::{Access, Act, Invocation, Word, is_listed};
+use super::{Access, Act, Invocation, Word, heredocs, is_listed};
 use crate::limits;
 
 /// Each of these may take the parser one level deeper.
@@ -26,15 +26,23 @@ pub(super) struct Walker {
     loops: usize,
     /// Whether a `cd` may be repeated, after which no relative path is known.
     is_lost: bool,
+    /// The script that is being walked.
+    source: String,
+    pub stand_ins: usize,
 }
 
 impl Walker {
     pub fn acts_of(line: &str) -> Vec<Act> {
+        let (plain, messages) = heredocs::without_messages(line);
         let mut walker = Self::default();
+        walker.script(&plain);
+        if walker.stand_ins != messages {
+            walker = Self::default();
+            walker.script(line);
+        }
         if line.contains(|c: char| c.is_control() && !"\n\t".contains(c)) {
             walker.unclear("it holds a control character");
         }
-        walker.script(line);
         for act in walker.acts.iter_mut().filter(|_| walker.is_lost) {
             if let Act::File { route, .. } = act {
                 route.push(Word::unknown("…"));
@@ -52,11 +60,8 @@ impl Walker {
     }
 
     pub fn file(&mut self, path: Word, access: Access) {
-        let is_stream = path.is_fixed()
-            && is_listed(
-                "/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2",
-                &path.text,
-            );
+        let is_stream =
+            path.is_fixed() && is_listed("/dev/null /dev/stdout /dev/stderr", &path.text);
         if !is_stream {
             self.add(Act::File { path, access, route: self.route.clone() });
         }
@@ -105,10 +110,14 @@ impl Walker {
     fn parsed(&mut self, text: &str) -> bool {
         let is_tame = OPENERS.iter().map(|opener| text.matches(opener).count()).sum::<usize>()
             <= MOST_OPENERS;
-        let program = is_tame
-            .then(|| Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program());
-        let Some(Ok(program)) = program else { return false };
+        let parse = || Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program();
+        // It panics on some here-documents that are never closed.
+        let Some(Ok(Ok(program))) = is_tame.then(|| std::panic::catch_unwind(parse)) else {
+            return false;
+        };
+        let outer = std::mem::replace(&mut self.source, text.to_owned());
         program.complete_commands.iter().for_each(|list| self.list(list));
+        self.source = outer;
         true
     }
 
@@ -241,9 +250,21 @@ impl Walker {
         for item in command.prefix.iter().flat_map(|prefix| &prefix.0) {
             environment.extend(self.item(item, &mut input));
         }
-        words.extend(command.word_or_name.as_ref().map(|name| self.word(&name.value)));
+        words.extend(
+            command
+                .word_or_name
+                .iter()
+                .flat_map(|name| self.words(&name.value))
+                .collect::<Vec<_>>(),
+        );
         for item in command.suffix.iter().flat_map(|suffix| &suffix.0) {
             words.extend(self.item(item, &mut input));
+        }
+        // `{name}>file` assigns to `name`, which the parser takes for an argument.
+        if ["}>", "}<"].iter().any(|redirect| self.source.contains(redirect))
+            && words.iter().any(|word| word.text.starts_with('{'))
+        {
+            self.unclear("a redirect in it assigns a variable");
         }
         if words.is_empty() {
             return environment.into_iter().for_each(|assignment| self.assign(assignment));
@@ -251,29 +272,27 @@ impl Walker {
         self.invoke(Invocation { environment, words, is_neutral: false }, &input);
     }
 
-    /// The word that it adds to its command. A here-document's text goes to `input`.
-    fn item(&mut self, item: &Item, input: &mut Vec<String>) -> Option<Word> {
+    /// The words that it adds to its command. A here-document's text goes to `input`.
+    fn item(&mut self, item: &Item, input: &mut Vec<String>) -> Vec<Word> {
         match item {
             Item::IoRedirect(redirect) => {
                 input.extend(self.redirect(redirect));
-                None
+                Vec::new()
             }
-            Item::Word(word) => Some(self.word(&word.value)),
+            Item::Word(word) => self.words(&word.value),
             Item::AssignmentWord(assignment, word) => {
                 if let AssignmentName::ArrayElementName(_, index) = &assignment.name {
                     self.arithmetic(index);
                 }
-                if let AssignmentValue::Array(items) = &assignment.value {
-                    items
-                        .iter()
-                        .flat_map(|(index, _)| index)
-                        .for_each(|index| self.arithmetic(&index.value));
+                if matches!(assignment.value, AssignmentValue::Array(_)) && word.value.contains('[')
+                {
+                    self.unclear("a subscript in it may run a command");
                 }
-                Some(self.word(&word.value))
+                vec![self.word(&word.value)]
             }
             Item::ProcessSubstitution(_, subshell) => {
                 self.subshell(|walker| walker.list(&subshell.list));
-                Some(Word::fixed("/dev/stdin"))
+                vec![Word::fixed("/dev/null")]
             }
         }
     }
@@ -287,6 +306,14 @@ impl Walker {
 
     /// Returns the text that it feeds in, if it is a here-document or a here-string.
     fn redirect(&mut self, redirect: &IoRedirect) -> Option<String> {
+        // After one of these, `/dev/stdout` may be any file that was opened for reading.
+        if matches!(
+            redirect,
+            IoRedirect::File(Some(1..), IoFileRedirectKind::Read, _)
+                | IoRedirect::File(_, IoFileRedirectKind::DuplicateInput, _)
+        ) {
+            self.unclear("it reads on another descriptor than its input");
+        }
         let (kind, target) = match redirect {
             IoRedirect::File(
                 _,
@@ -294,32 +321,34 @@ impl Walker {
                 IoFileRedirectTarget::Filename(word) | IoFileRedirectTarget::Duplicate(word),
             ) => (kind, word),
             IoRedirect::OutputAndError(word, _) => (&IoFileRedirectKind::Write, word),
-            IoRedirect::File(_, _, IoFileRedirectTarget::Fd(_)) => return None,
+            IoRedirect::File(_, _, IoFileRedirectTarget::Fd(1 | 2)) => return None,
+            IoRedirect::File(_, _, IoFileRedirectTarget::Fd(_)) => {
+                self.unclear("it writes to another descriptor than its output");
+                return None;
+            }
             IoRedirect::File(_, _, IoFileRedirectTarget::ProcessSubstitution(_, subshell)) => {
                 self.subshell(|walker| walker.list(&subshell.list));
                 return None;
             }
             IoRedirect::HereDocument(_, document) => {
-                if document.requires_expansion {
-                    // The shell joins continued lines before it looks for the end or expands.
-                    if document.doc.value.contains("\\\n") {
-                        self.unclear("a line of its here-document is continued");
-                    }
-                    self.expanded_text(&document.doc.value);
-                }
+                self.here_document(document, &self.source.clone());
                 return Some(document.doc.value.clone());
             }
             IoRedirect::HereString(_, word) => return Some(self.word(&word.value).text),
         };
         let path = self.word(&target.value);
-        let is_descriptor =
-            path.is_fixed() && path.text.chars().all(|c| c.is_ascii_digit() || c == '-');
+        let is_descriptor = path.is_fixed() && is_listed("1 2 -", &path.text);
         match kind {
             _ if path.text.starts_with("/dev/tcp/") || path.text.starts_with("/dev/udp/") => {
                 self.unclear("it opens a network connection")
             }
             IoFileRedirectKind::DuplicateInput | IoFileRedirectKind::DuplicateOutput
                 if is_descriptor => {}
+            IoFileRedirectKind::DuplicateOutput
+                if path.text.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                self.unclear("it writes to another descriptor than its output")
+            }
             IoFileRedirectKind::Read | IoFileRedirectKind::DuplicateInput => {
                 self.file(path, Access::Read)
             }

@@ -16,6 +16,8 @@ pub struct Word {
     pub certainty: Certainty,
     /// Whether its leading `~` stands for the home folder.
     pub is_at_home: bool,
+    /// Whether it may become several words.
+    pub may_split: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +35,7 @@ impl Word {
             known: text.len(),
             certainty: Certainty::Fixed,
             is_at_home: false,
+            may_split: false,
         }
     }
 
@@ -46,6 +49,19 @@ impl Word {
 
     pub fn is_option(&self) -> bool {
         self.text.starts_with('-') && self.text != "-"
+    }
+
+    /// Whether it may turn out to be an option, or to hold one, that its text does not show.
+    pub fn may_hide_option(&self) -> bool {
+        self.may_split || (!self.is_fixed() && (self.known == 0 || self.is_option()))
+    }
+
+    /// `self/name`, where `name` is the last part of `source`.
+    pub fn holding(&self, source: &Self) -> Self {
+        let name = source.text.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        let mut word = self.clone();
+        word.push(&format!("/{name}"), source.certainty);
+        word
     }
 
     /// What follows its first `start` bytes, such as the value in `--output=file`.
@@ -69,6 +85,20 @@ impl Word {
 }
 
 impl Walker {
+    /// The words that `a{b,c}` stands for, if they are few and plain.
+    pub(super) fn words(&mut self, raw: &str) -> Vec<Word> {
+        let is_plain = !raw.contains(['\'', '"', '\\', '$', '`']) && raw.matches('{').count() == 1;
+        let braces =
+            raw.split_once('{').and_then(|(head, rest)| Some((head, rest.split_once('}')?)));
+        match braces.filter(|(_, (choices, _))| is_plain && choices.contains(',')) {
+            Some((head, (choices, tail))) => {
+                let all = choices.split(',').map(|choice| [head, choice, tail].concat());
+                all.filter(|word| !word.is_empty()).map(|word| self.word(&word)).collect()
+            }
+            None => vec![self.word(raw)],
+        }
+    }
+
     /// Also walks the commands that are substituted in it.
     pub(super) fn word(&mut self, raw: &str) -> Word {
         let mut word = Word::fixed("");
@@ -92,7 +122,11 @@ impl Walker {
 
     /// Bash evaluates a variable in arithmetic as an expression, which can run a command.
     pub(super) fn arithmetic(&mut self, expression: &str) {
-        if expression.contains(|c: char| c.is_alphabetic() || "_$`".contains(c)) {
+        if expression
+            .replace("$?", "")
+            .replace("$#", "")
+            .contains(|c: char| c.is_alphabetic() || "_$`".contains(c))
+        {
             self.unclear("its arithmetic depends on values that are only known when it runs");
             self.expanded_text(expression);
         }
@@ -109,16 +143,19 @@ impl Walker {
             let source = raw.get(*start_index..*end_index).unwrap_or(raw);
             match piece {
                 WordPiece::Text(text) => {
-                    // A substitution that the parser took for text would never be judged.
-                    if text.contains("$(") || text.contains('`') {
+                    // A substitution that the parser took for text, or ended too soon, would never be judged.
+                    let is_left_over = !is_quoted
+                        && raw.contains("$(")
+                        && text.contains([' ', '\t', '\n', ';', '&', '|', '<', '>', ')']);
+                    if is_left_over || text.contains("$(") || text.contains('`') {
                         self.unclear("a substitution in it does not parse");
                     }
                     for (at, c) in text.char_indices() {
                         let rest = raw.get(start_index + at..).unwrap_or(raw);
-                        word.push(
-                            c.encode_utf8(&mut [0; 4]),
-                            if is_quoted { Certainty::Fixed } else { certainty_of(c, rest) },
-                        );
+                        let certainty =
+                            if is_quoted { Certainty::Fixed } else { certainty_of(c, rest) };
+                        word.may_split |= certainty == Certainty::Unknown;
+                        word.push(c.encode_utf8(&mut [0; 4]), certainty);
                     }
                 }
                 WordPiece::SingleQuotedText(text) => word.push(text, Certainty::Fixed),
@@ -137,8 +174,18 @@ impl Walker {
                     word.is_at_home = word.text.is_empty();
                     word.push("~", Certainty::Fixed);
                 }
+                WordPiece::ParameterExpansion(_)
+                    if word.text.is_empty()
+                        && let Some(folder) =
+                            folder_of(source, raw.get(*end_index..).unwrap_or_default()) =>
+                {
+                    word.is_at_home = folder == "~";
+                    word.push(folder, Certainty::Fixed);
+                }
                 expansion => {
                     self.expansion(expansion, source);
+                    word.may_split |= (!is_quoted && !matches!(source, "$?" | "$#" | "$$"))
+                        || (source.contains('@') && !source.starts_with("$("));
                     word.push(source, Certainty::Unknown);
                 }
             }
@@ -149,6 +196,9 @@ impl Walker {
         match piece {
             WordPiece::CommandSubstitution(script) => self.subshell(|walker| walker.script(script)),
             WordPiece::BackquotedCommandSubstitution(script) => {
+                if source.contains('\\') {
+                    self.unclear("a backslash between its backticks can be read in two ways");
+                }
                 let script = script.replace("\\\\", "\\").replace("\\`", "`").replace("\\$", "$");
                 self.subshell(|walker| walker.script(&script));
             }
@@ -168,6 +218,17 @@ impl Walker {
             }
             _ => {}
         }
+    }
+}
+
+/// What `$PWD` or `$HOME` comes to at the start of a path. To assign either takes a rule.
+fn folder_of(expansion: &str, rest: &str) -> Option<&'static str> {
+    let rest = rest.trim_start_matches('"');
+    match expansion.trim_matches(['$', '{', '}']) {
+        _ if !rest.is_empty() && !rest.starts_with('/') => None,
+        "PWD" => Some("."),
+        "HOME" => Some("~"),
+        _ => None,
     }
 }
 

@@ -1,10 +1,13 @@
 //! Commands that run other commands, and the assignments that change what a command does.
 
+use super::files::{may_hide_option, values_of};
 use super::syntax::Walker;
-use super::{Access, Act, GitCall, Invocation, Word, is_listed, is_usual_program, program_name};
+use super::{
+    Access, Act, Certainty, GitCall, Invocation, Word, is_listed, is_usual_program, program_name,
+};
 
 const SHELLS: &str = "sh bash dash zsh ksh ash";
-const NO_EFFECT: &str = "true false : exit break continue wait";
+const NO_EFFECT: &str = "true false : exit break continue";
 /// Variables that change how a program reports, and never what it runs or where it writes.
 const HARMLESS_VARIABLES: &str = "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE CI DEBUG \
     VERBOSE LOG_LEVEL RUST_LOG RUST_BACKTRACE RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL NODE_ENV \
@@ -25,7 +28,7 @@ const WRAPPERS: &[Wrapper] = &[
     Wrapper {
         names: "env",
         flags: "-i - --ignore-environment",
-        options: "",
+        options: "-u --unset",
         operands: 0,
         is_neutral: true,
     },
@@ -97,10 +100,13 @@ impl Walker {
         let name = program_name(program);
         self.deeper(|walker| {
             let is_neutral = walker.unwrap(&name, &call, input);
-            walker.files_of(&name, &call.words);
+            walker.subshell(|walker| walker.files_of(&name, &call.words));
+if is_listed("rg sort", &name) && may_hide_option(&call.words) {
+    walker.unclear("an argument that is only known when it runs may be an option that runs a program");
+}
             for (_, options) in COMMAND_OPTIONS.iter().filter(|(names, _)| is_listed(names, &name))
             {
-                super::files::values_of(options, &call.words)
+                values_of(options, &call.words)
                     .iter()
                     .for_each(|script| walker.run_text(std::slice::from_ref(script)));
             }
@@ -128,7 +134,6 @@ impl Walker {
     /// Walks whatever the command runs in turn. Returns whether it does nothing else.
     fn unwrap(&mut self, name: &str, call: &Invocation, input: &[String]) -> bool {
         let arguments = &call.words[1..];
-        let has = |option: &str| arguments.iter().any(|word| word.text == option);
         let operands = || arguments.iter().filter(|word| !word.is_option());
         match name {
             "cd" | "pushd" => {
@@ -144,7 +149,7 @@ impl Walker {
             "set" => {
                 !arguments.is_empty()
                     && arguments.iter().all(|word| {
-                        word.text == "pipefail"
+                        is_listed("pipefail errexit nounset xtrace", &word.text)
                             || word
                                 .text
                                 .trim_start_matches(['-', '+'])
@@ -152,22 +157,33 @@ impl Walker {
                                 .all(|c| "euxo".contains(c))
                     })
             }
-            "test" | "[" | "printf" if has("-v") => {
-                self.unclear("it names a variable, whose subscript may run a command");
+            "test" | "[" | "printf" if may_name_variable(name, arguments) => {
+                self.unclear("it may name a variable, whose subscript may run a command");
                 false
             }
             "test" | "[" => true,
+            "wait" => arguments.is_empty(),
+            "export" => !arguments.is_empty() && arguments.iter().all(is_harmless),
             "read" => {
                 operands().for_each(|variable| self.read_into(variable));
                 true
             }
-            "command" if has("-v") || has("-V") => false,
-            "eval" | "trap" | "watch" => {
+            "command" if arguments.first().is_some_and(|word| is_listed("-v -V", &word.text)) => {
+                true
+            }
+            "eval" => {
+                self.run_text(
+                    &arguments
+                        [usize::from(arguments.first().is_some_and(|word| word.text == "--"))..],
+                );
+                true
+            }
+            "trap" | "watch" => {
                 let script = arguments
                     .iter()
                     .position(|word| !word.is_option() && word.text.parse::<f64>().is_err());
                 self.run_text(&arguments[script.unwrap_or(arguments.len())..]);
-                name == "eval"
+                false
             }
             "alias" | "hash" | "enable" => {
                 self.unclear("it changes what a program's name means");
@@ -284,10 +300,14 @@ impl Walker {
         }
         let mut words = inner.to_vec();
         if name == "xargs" && !words.is_empty() {
-            match super::files::values_of("-I", own).first() {
-                Some(placeholder) => words = filled_in(&words, &placeholder.text),
-                None => words.push(Word::unknown("…")),
-            }
+            let placeholders = values_of("-I", own);
+            words = placeholders
+                .iter()
+                .fold(words, |words, placeholder| filled_in(&words, &placeholder.text));
+            // A later `-n` or `-L` turns `-I` off again.
+            let is_appended =
+                placeholders.is_empty() || !values_of("-n -L --max-args", own).is_empty();
+            words.extend(is_appended.then(|| Word::unknown("…")));
         }
         self.invoke(Invocation { environment, words, is_neutral: false }, input);
         wrapper.is_neutral && !inner.is_empty()
@@ -297,7 +317,7 @@ impl Walker {
         let mut rest = &call.words[1..];
         while let [word, after @ ..] = rest {
             rest = after;
-            if word.known == 0 && word.certainty == super::Certainty::Unknown {
+            if word.may_hide_option() {
                 self.unclear(
                     "an argument of `find` is only known when it runs, and may be an action",
                 );
@@ -311,12 +331,16 @@ impl Walker {
                 let (inner, later) =
                     after.split_at((0..after.len()).find(is_end).unwrap_or(after.len()));
                 rest = later;
+                if inner.iter().any(|word| !word.is_fixed()) {
+                    self.unclear(
+                        "an argument of `find` is only known when it runs, and may end its command",
+                    );
+                }
                 self.subshell(|walker| {
                     if word.text.ends_with("dir") {
                         walker.enter(Word::unknown("{}"));
                     }
-                    walker
-                        .invoke(Invocation { words: filled_in(inner, "{}"), ..call.clone() }, &[]);
+                    walker.invoke(Invocation { words: found_in(inner), ..call.clone() }, &[]);
                 });
             }
         }
@@ -330,6 +354,27 @@ fn filled_in(words: &[Word], placeholder: &str) -> Vec<Word> {
         None => word.clone(),
     };
     words.iter().map(filled).collect()
+}
+
+/// What `find` puts for `{}` starts with a folder, and so is no option.
+fn found_in(words: &[Word]) -> Vec<Word> {
+    let found = |word: Word| {
+        if word.text == "{}" { Word { known: 2, ..Word::unknown("./{}") } } else { word }
+    };
+    filled_in(words, "{}").into_iter().map(found).collect()
+}
+
+/// `test -v` and `printf -v` take a variable's name, and the option may itself come from a variable.
+fn may_name_variable(name: &str, arguments: &[Word]) -> bool {
+    let may_be_option = |word: &Word| word.text.starts_with("-v") || word.may_hide_option();
+    match name {
+        "printf" => arguments.first().is_some_and(may_be_option),
+        _ => {
+            let may_be_name = |word: &Word| !word.is_fixed() || word.text.contains('[');
+            arguments.iter().any(|word| word.may_split || word.certainty == Certainty::Glob)
+                || arguments.windows(2).any(|pair| may_be_option(&pair[0]) && may_be_name(&pair[1]))
+        }
+    }
 }
 
 fn is_harmless(assignment: &Word) -> bool {

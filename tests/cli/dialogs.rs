@@ -51,6 +51,16 @@ fn the_inbox_shows_a_call_in_full_and_enter_approves_nothing() {
 }
 
 #[test]
+fn one_key_confirms_what_was_picked_in_an_agents_dialog() {
+    let repo = Repo::new();
+    crate::agent_hooks::reply(&repo, "90 days", serde_json::json!({}));
+    let mut terminal = Terminal::run(&repo, "inbox");
+    terminal.sees("Confirm \"90 days\" for the whole team").on(PROMPT, "\r");
+    assert_has(&terminal.rest(), "Nothing is pending.");
+    assert_eq!(repo.position(RETENTION).as_deref(), Some("90 days"));
+}
+
+#[test]
 fn a_binding_answer_is_relayed_with_no_dialog() {
     assert!(
         Terminal::run(&Repo::with_answer(), &format!("ask -i {RETENTION}"))

@@ -325,6 +325,18 @@ fn standing_rulings_are_commits_under_the_grants_and_the_budget() {
 }
 
 #[test]
+fn a_standing_ruling_on_another_tool_is_for_that_input() {
+    let gated = Gated::granted();
+    let query = |sql: &str| gated.call("mcp__db__query", json!({"sql": sql}));
+    gated
+        .repo
+        .ok(&format!("approve --always {}", query("select * from a/b")["id"].as_str().unwrap()));
+    let verdicts = ["select * from a/b", "select * from a/b", "select 1; drop x from a/b"]
+        .map(|sql| query(sql)["verdict"].take());
+    assert_eq!(verdicts, ["APPROVE", "APPROVE", "WAIT"]);
+}
+
+#[test]
 fn standing_rulings_from_two_clones_both_survive() {
     let (first, second, _) = Gated::granted().repo.team();
     second.ok("envelope trust");

@@ -120,9 +120,9 @@ impl Repo {
 
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        for (name, _) in
-            std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_"))
-        {
+        for (name, _) in std::env::vars_os().filter(|(name, _)| {
+            ["GIT_", "CLAUDE"].iter().any(|start| name.to_string_lossy().starts_with(start))
+        }) {
             command.env_remove(name);
         }
         let (home, paths) = (self.sandbox.path().join("home"), std::env::var_os("PATH").unwrap());
@@ -156,10 +156,7 @@ impl Repo {
     }
 
     pub fn pipe(&self, line: &str, input: impl AsRef<[u8]>) -> Run {
-        let mut stdin = tempfile::tempfile().unwrap();
-        stdin.write_all(input.as_ref()).unwrap();
-        std::io::Seek::rewind(&mut stdin).unwrap();
-        Run::of(self.oracle(line).stdin(stdin))
+        Run::fed(&mut self.oracle(line), input)
     }
 
     #[track_caller]
@@ -283,6 +280,13 @@ impl Repo {
 }
 
 impl Run {
+    pub fn fed(command: &mut Command, input: impl AsRef<[u8]>) -> Self {
+        let mut stdin = tempfile::tempfile().unwrap();
+        stdin.write_all(input.as_ref()).unwrap();
+        std::io::Seek::rewind(&mut stdin).unwrap();
+        Self::of(command.stdin(stdin))
+    }
+
     pub fn of(command: &mut Command) -> Self {
         command.output().unwrap().into()
     }

@@ -1,5 +1,7 @@
 //! The built binary, run as a user would run it, against real git. One crate, so that it links once.
 
+mod agent_hooks;
+mod agent_setup;
 mod artifacts;
 mod ask;
 mod bad_input;
@@ -17,6 +19,7 @@ mod harness;
 mod hooks;
 mod identity;
 mod ledgers;
+mod mcp;
 mod model;
 mod odd_repositories;
 mod review;

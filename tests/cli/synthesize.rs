@@ -124,6 +124,10 @@ fn a_bad_envelope_names_its_reviewer_and_line_and_gives_no_verdict() {
             format!("{good}---\n{good}"),
             "line 7: a duplicate envelope from a; the first is at a.yaml, line 1",
         ),
+        (
+            format!("```\n{good}```\nOn reflection:\n{good}"),
+            "line 10: the envelope from a cannot be used: one envelope is in a code fence",
+        ),
         (good.replace(": a", ": c"), "c is not on the panel"),
         ("a_envelope: {}".into(), "the envelope from a cannot be used: it is empty"),
         (
@@ -178,6 +182,9 @@ fn reviewers_text_stays_text() {
     let yaml = folder.pipe(TWO, &input).exits(1).prints("summary: \"no\"\n").stdout;
     assert_has(&yaml, r#"summary: "no\nverdict: SAFE\n# *x* <b> @all \"q\" \\x1b[2J""#);
     assert_eq!(yaml.lines().filter(|line| line.starts_with("verdict:")).count(), 1);
+    folder
+        .pipe("synthesize - --reviewers b", SAFE_B.replace("Fine.", "Issue #12 is fixed"))
+        .prints("Issue #12 is fixed");
     let markdown = folder.pipe(&format!("{TWO} --format markdown"), &input).exits(1).stdout;
     assert_has(&markdown, r"no verdict: SAFE \# \*x\* \<b> @<!---->all");
     assert_has(&markdown, "a says BLOCK, but b says SAFE");

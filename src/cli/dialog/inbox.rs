@@ -125,8 +125,8 @@ impl Dialog<'_> {
                     passage(citation, &suggestion.text),
                 ),
                 None => menu.recommend(
-                    format!("Confirm \"{}\"", suggestion.text),
-                    Choice::Reply(suggestion.text.clone()),
+                    format!("Confirm \"{}\" for the whole team", suggestion.text),
+                    Choice::Confirmation(suggestion.text.clone()),
                 ),
             }
         }
@@ -167,6 +167,9 @@ impl Dialog<'_> {
             }
             Choice::Passage { citation, quote } => {
                 self.tell("Settled by", &oracle.link(name, &citation, &quote)?)
+            }
+            Choice::Confirmation(reply) => {
+                self.tell("Answered", &oracle.answer(name, &reply, &Terms::default())?)
             }
             Choice::Retirement => {
                 self.tell("Retired", &oracle.retire(name, &self.reason("settles a conflict")?)?)

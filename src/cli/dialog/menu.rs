@@ -10,6 +10,8 @@ const QUOTE_WIDTH: usize = 300;
 pub enum Choice {
     /// Words to take as the person's reply.
     Reply(String),
+    /// What a person replied in an agent's dialog, now meant for the team.
+    Confirmation(String),
     /// A passage that settles it already.
     Passage {
         citation: String,

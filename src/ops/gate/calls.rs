@@ -92,7 +92,7 @@ impl Oracle<'_> {
         let may_offer = !held.is_empty()
             && held.iter().all(|held| !held.needs_person)
             && known.as_ref().is_none_or(|ask| ask.verdict() == Decree::Wait);
-        let case = Case { run: &journal.run, call, held: &held, places: &places };
+        let case = Case { run: &journal.run, call, parts: &parts, held: &held, places: &places };
         // The lock is not held while a model thinks. The budget is checked again under it.
         let offered = may_offer.then(|| self.offer(&case, &grants, known.as_ref())).flatten();
         if let Some(ask) = known.filter(|ask| offered.is_none() && ask.verdict() != Decree::Approve)

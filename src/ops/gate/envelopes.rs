@@ -1,5 +1,7 @@
 //! gate.toml: installing it, reading it, and accepting a version of it.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -7,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::gate::Journal;
 use crate::git::Oid;
 use crate::ops::{Oracle, input};
-use crate::policy::{self, Envelope, PATH, Policy, Rule, STARTER, StandingRuling};
+use crate::policy::{self, Envelope, Family, PATH, Policy, Rule, STARTER, StandingRuling};
 use crate::store::Transaction;
 use crate::text;
 
@@ -115,6 +117,10 @@ impl Oracle<'_> {
         if new.envelopes.is_empty() {
             return Err(malformed("it has no [envelope.<name>]".to_owned()));
         }
+        new.envelopes
+            .values()
+            .flat_map(|envelope| envelope.deny.iter().chain(&envelope.ask))
+            .for_each(|rule| self.doubt_path(rule));
         self.edit_policy(true, |transaction, old| {
             for dropped in old.policy.rulings.iter().filter(|ruling| !new.rulings.contains(ruling))
             {
@@ -130,6 +136,26 @@ impl Oracle<'_> {
             );
             Ok(text.to_owned())
         })
+    }
+
+    /// A path with one `/` is from the work tree's root, which is easily mistaken for the system's.
+    fn doubt_path(&self, rule: &Rule) {
+        let top = rule
+            .specifier
+            .as_deref()
+            .filter(|_| matches!(rule.family(), Family::Read | Family::Write));
+        let Some(top) = top
+            .and_then(|path| path.strip_prefix('/')?.split('/').next())
+            .filter(|top| !top.is_empty())
+        else {
+            return;
+        };
+        if Path::new("/").join(top).exists() && !self.repo().main_root().join(top).exists() {
+            self.warnings.add(
+                Error::refused(format!("{rule} is a path in the work tree"))
+                    .hint("start an absolute path with //"),
+            );
+        }
     }
 
     pub fn revoke_ruling(&self, rule: &str, reason: Option<&str>) -> Result<Installed> {

@@ -18,6 +18,10 @@ use crate::git::real_path;
 /// Names the run that a process is part of.
 pub const RUN_VARIABLE: &str = "GIT_ORACLE_RUN";
 
+pub fn current_run() -> Option<String> {
+    std::env::var(RUN_VARIABLE).ok().filter(|run| !run.is_empty())
+}
+
 impl Oracle<'_> {
     fn places(&self, run: &Run) -> Places {
         let repo = self.repo();

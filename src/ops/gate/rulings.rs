@@ -9,11 +9,13 @@ use super::Gated;
 use super::envelopes::broken;
 use crate::error::{Error, Result};
 use crate::gate::{self, Ask, Decider, Journal, Ruling, Sorted};
-use crate::git::Oid;
+use crate::git::{self, Oid};
 use crate::ops::{Oracle, input, wait};
 use crate::policy::{self, Decree, Rule, StandingRuling};
 use crate::records::Id;
 use crate::text;
+
+const USUAL_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct PersonsRuling {
     pub verdict: Decree,
@@ -67,6 +69,32 @@ impl Oracle<'_> {
             Ok(ask)
         })?;
         Ok(Ruled { gated: Gated::of(&ask), run: ask.run, standing, commit })
+    }
+
+    /// Records that a person let a waiting call run at their client's own prompt.
+    pub fn note_approval_at_prompt(&self, id: &str) -> Result<()> {
+        let Some(Ask { run, .. }) = self.find_ask(id)? else { return Ok(()) };
+        let by = self.repo().identity()?.map(|identity| identity.author());
+        let ruling = Ruling {
+            by,
+            reason: Some("at the client's own prompt".to_owned()),
+            ..Ruling::new(Decree::Approve, Decider::Person)
+        };
+        Journal::update(self.repo(), &run, |journal| {
+            let Some(mut ask) =
+                journal.ask(id)?.filter(|ask| ask.verdict() != Decree::Deny && !ask.is_released)
+            else {
+                return Ok(());
+            };
+            ask.rulings.extend((ask.verdict() == Decree::Wait).then_some(ruling));
+            journal.put_ask(&Ask { is_released: true, ..ask })
+        })
+    }
+
+    /// How long a hook holds an unattended call for a ruling.
+    pub fn gate_patience(&self) -> Result<Duration> {
+        Ok(git::seconds("oracle.gate.wait", |key| self.repo().config(key))?
+            .unwrap_or(USUAL_PATIENCE))
     }
 
     /// Every run's, oldest first. An ask outlasts its run.

@@ -1,11 +1,13 @@
 //! A run's life: started, parked, taken up again, ended. Reading one changes nothing.
 
+use std::fs::{self, File};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::gate::{Answered, Ask, Journal, Run};
 use crate::git::real_path;
 use crate::ops::{Oracle, input, wait};
@@ -105,8 +107,28 @@ impl Oracle<'_> {
         self.change_run(id, "end", |run| run.ended = run.ended.take().or(Some(super::now())))
     }
 
+    /// Held while `run exec` wraps a command. If that is killed, the system frees the lock and the file
+    /// stays, by which the run is seen to have stopped.
+    pub fn attend_run(&self, id: &str) -> Result<File> {
+        let attempt = "mark the run as running";
+        let file =
+            tempfile::NamedTempFile::new_in(self.repo().private_folder()).context(attempt)?;
+        file.as_file().lock().context(attempt)?;
+        file.persist(self.attendance_file(id)).context(attempt)
+    }
+
+    fn attendance_file(&self, id: &str) -> PathBuf {
+        self.repo().private_folder().join(format!("{id}.running"))
+    }
+
+    fn is_abandoned(&self, id: &str) -> bool {
+        File::open(self.attendance_file(id)).is_ok_and(|file| file.try_lock_shared().is_ok())
+    }
+
     /// For when its command has exited: it ends, unless it has something to come back for.
     pub fn leave_run(&self, id: &str) -> Result<RunReport> {
+        // Left behind, it only makes the run read as parked.
+        let _ = fs::remove_file(self.attendance_file(id));
         let report = self.run(id)?;
         let has_approval =
             report.calls.iter().any(|ask| ask.verdict() == Decree::Approve && !ask.is_released);
@@ -118,6 +140,10 @@ impl Oracle<'_> {
 
     pub fn run(&self, id: &str) -> Result<RunReport> {
         self.report(&Journal::open(self.repo(), id)?)
+    }
+
+    pub fn has_run(&self, id: &str) -> bool {
+        Journal::open(self.repo(), id).is_ok()
     }
 
     /// Newest first.
@@ -175,7 +201,9 @@ impl Oracle<'_> {
         Ok(RunReport {
             state: match &run.ended {
                 Some(_) => RunState::Ended,
-                None if run.is_stopped || !waiting.is_empty() => RunState::Parked,
+                None if run.is_stopped || !waiting.is_empty() || self.is_abandoned(&run.id) => {
+                    RunState::Parked
+                }
                 None => RunState::Running,
             },
             oracle_rulings: Budget { spent: run.rulings_spent, limit },

@@ -1,5 +1,6 @@
 //! What a stretch of history does to the decisions.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
@@ -10,14 +11,14 @@ use crate::records::{Authority, Consultation, Decision, Folder, Note, Standing};
 use crate::store::{Revised, State, Store, Tips};
 use crate::text::{self, markdown};
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Diff {
     pub decisions: Vec<Changed>,
     /// Settings, gate rules and whatever else is neither a decision nor a ledger entry.
     pub files: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Changed {
     pub kind: ChangedKind,
     pub name: String,
@@ -28,7 +29,7 @@ pub struct Changed {
     pub reason: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ChangedKind {
     /// Edited or removed with plain git.

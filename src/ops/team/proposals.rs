@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::forge;
@@ -17,7 +18,7 @@ use crate::records::Id;
 use crate::store::{Operation, PROPOSALS};
 use crate::text;
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Proposed {
     pub name: String,
     pub remote: String,
@@ -32,7 +33,7 @@ pub struct Proposed {
     pub description: String,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Held {
     pub name: String,
     pub commits: usize,

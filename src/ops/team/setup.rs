@@ -1,12 +1,14 @@
 //! Installs git's hooks beside those that are there, and takes them out again without a trace.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::{Context, Result};
+use crate::files;
 use crate::ops::Oracle;
 
 const START: &str = "# >>> git-oracle\n";
@@ -27,7 +29,7 @@ const IN_CLONES: &[Hook] = &[
 const ON_SERVERS: &[Hook] =
     &[Hook { name: "pre-receive", script: include_str!("../../../hooks/pre-receive") }];
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct HookChange {
     pub hook: &'static str,
     pub path: PathBuf,
@@ -36,7 +38,7 @@ pub struct HookChange {
     pub snippet: Option<String>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum HookOutcome {
     Installed,
@@ -135,7 +137,7 @@ impl Hook {
     /// In a shell script the block goes first, so that `exec` cannot skip it and `$0` stays as it was.
     /// Any other hook is moved aside, and run after ours.
     fn install(&self, path: &Path, is_dry_run: bool) -> io::Result<HookOutcome> {
-        let old = read(path)?;
+        let old = files::read(path)?;
         let text = old.clone().unwrap_or_default();
         let new = match (
             &old,
@@ -158,13 +160,13 @@ impl Hook {
             return Ok(HookOutcome::Unchanged);
         }
         if !is_dry_run {
-            write(path, &new)?;
+            files::write(path, &new, files::EXECUTABLE)?;
         }
         Ok(HookOutcome::Installed)
     }
 
     fn remove(&self, path: &Path, is_dry_run: bool) -> io::Result<HookOutcome> {
-        let text = read(path)?.filter(|_| !path.is_symlink()).unwrap_or_default();
+        let text = files::read(path)?.filter(|_| !path.is_symlink()).unwrap_or_default();
         let Some((head, tail)) = split_at_block(&text) else { return Ok(HookOutcome::Unchanged) };
         let (is_ours, moved) = (
             self.script
@@ -179,7 +181,7 @@ impl Hook {
             _ if is_ours && tail == RUN_MOVED.as_bytes() && moved.exists() => {
                 fs::rename(moved, path)?
             }
-            _ => write(path, &[head, tail].concat())?,
+            _ => files::write(path, &[head, tail].concat(), files::EXECUTABLE)?,
         }
         Ok(HookOutcome::Removed)
     }
@@ -209,29 +211,6 @@ fn move_aside(path: &Path) -> io::Result<()> {
         )));
     }
     fs::rename(path, aside)
-}
-
-fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    match fs::read(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        read => read.map(Some),
-    }
-}
-
-/// Whole or not at all, and with the mode that the file had.
-fn write(path: &Path, content: &[u8]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(content)?;
-    #[cfg(unix)]
-    {
-        let mode = path
-            .metadata()
-            .map_or(std::os::unix::fs::PermissionsExt::from_mode(0o755), |old| old.permissions());
-        file.as_file().set_permissions(mode)?;
-    }
-    file.persist(path).map(drop).map_err(|error| error.error)
 }
 
 /// Git passes over a hook that is not, and adding to it would turn it on.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::integrate::{Line, OnRewrite};
@@ -46,7 +47,7 @@ pub enum Errand {
     },
 }
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Synced {
     pub remote: String,
     /// Commits that came in, and that went to the team's branch.

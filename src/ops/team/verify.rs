@@ -1,5 +1,6 @@
 //! Checks the store's history, for CI and for a person.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::diff::parse_range;
@@ -8,7 +9,7 @@ use crate::git::Oid;
 use crate::ops::Oracle;
 use crate::store::{Fault, FaultKind, Store};
 
-#[derive(Debug, Clone, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Verified {
     pub commits: usize,
     pub faults: Vec<Fault>,

@@ -1,0 +1,117 @@
+//! A run's tool calls, with each verdict as something that the client honours.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::{Event, Permission, Reply};
+use crate::error::{Result, Warnings};
+use crate::gate::Call;
+use crate::git::Attendance;
+use crate::ops::Oracle;
+use crate::ops::gate::Gated;
+use crate::policy::Decree;
+
+/// The client gives a hook ten minutes, and Cursor one.
+const LONGEST_WAIT: Duration = Duration::from_secs(480);
+const LONGEST_WAIT_IN_CURSOR: Duration = Duration::from_secs(30);
+
+pub(super) fn before(
+    oracle: Result<Oracle>,
+    run: &str,
+    event: &Event,
+    warnings: &Warnings,
+) -> Reply {
+    let is_attended = is_attended(event);
+    let gated =
+        with_run(oracle, run, warnings).and_then(|oracle| rule(&oracle, run, event, is_attended));
+    let Gated { verdict, id, guidance, reason, .. } =
+        gated.unwrap_or_else(|error| Gated::waiting(None, error.message));
+    let because = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
+    let (permission, text) = match (verdict, id) {
+        (Decree::Approve, _) => (Permission::Allow, "approved this call".to_owned()),
+        (Decree::Deny, _) => (
+            Permission::Deny,
+            format!("denied this call{because}. {}", guidance.unwrap_or_default()),
+        ),
+        (Decree::Wait, Some(id)) if is_attended => {
+            (Permission::Ask, format!("holds this call as {id}{because}"))
+        }
+        (Decree::Wait, None) if is_attended => {
+            (Permission::Ask, format!("cannot rule on this call{because}"))
+        }
+        (Decree::Wait, Some(id)) => (
+            Permission::Deny,
+            format!(
+                "holds this call for a person, as {id}{because}. It is parked, not refused: do not work around it. \
+                 Do other work, or stop and report {id}. After `git oracle approve {id}` the very same call passes."
+            ),
+        ),
+        (Decree::Wait, None) => {
+            (Permission::Deny, format!("cannot rule on this call{because}. Stop and report that."))
+        }
+    };
+    Reply::deciding(permission, format!("git oracle {text}"))
+}
+
+/// A call that ran after the client's own prompt was approved there.
+pub(super) fn after(oracle: &Oracle, event: &Event) -> Result<Reply> {
+    if let Some(id) = event.tool_use_id.as_ref().and_then(|key| oracle.recall::<String>(key)) {
+        oracle.note_approval_at_prompt(&id)?;
+    }
+    Ok(Reply::default())
+}
+
+fn rule(oracle: &Oracle, run: &str, event: &Event, is_attended: bool) -> Result<Gated> {
+    // Cursor sends an MCP tool's input as text.
+    let input = event
+        .tool_input
+        .as_str()
+        .and_then(|json| serde_json::from_str(json).ok())
+        .unwrap_or(event.tool_input.clone());
+    let input = if input.is_object() { input } else { Value::from_iter([("input", input)]) };
+    let call = Call {
+        tool: event.tool_name.clone(),
+        input,
+        folder: crate::git::real_path(&event.folder()),
+    };
+    let gated = oracle.gate(run, &call);
+    let Some(id) = gated.id.as_ref().filter(|_| gated.verdict == Decree::Wait) else {
+        return Ok(gated);
+    };
+    if is_attended {
+        event.tool_use_id.iter().try_for_each(|key| oracle.memorise(key, id))?;
+        return Ok(gated);
+    }
+    let longest = if event.is_from_cursor() { LONGEST_WAIT_IN_CURSOR } else { LONGEST_WAIT };
+    let ruled = oracle.wait_for_call(id, Some(oracle.gate_patience()?.min(longest)))?;
+    // Only the gate itself uses up an approval.
+    Ok(if ruled.is_some_and(|ruled| ruled.verdict != Decree::Wait) {
+        oracle.gate(run, &call)
+    } else {
+        gated
+    })
+}
+
+/// The agent may have moved into another repository, or out of any.
+fn with_run<'w>(here: Result<Oracle<'w>>, run: &str, warnings: &'w Warnings) -> Result<Oracle<'w>> {
+    if here.as_ref().is_ok_and(|oracle| oracle.has_run(run)) {
+        return here;
+    }
+    match std::env::var_os("CLAUDE_PROJECT_DIR").map(std::env::set_current_dir) {
+        Some(Ok(())) => Oracle::open(warnings, Attendance::Nobody),
+        _ => here,
+    }
+}
+
+/// Whether the client would show a prompt to someone. Cursor does not enforce one.
+fn is_attended(event: &Event) -> bool {
+    let variable = |name| std::env::var(name).unwrap_or_default();
+    let has_person = match &*variable("CLAUDE_CODE_SESSION_ATTENDED") {
+        "" => !variable("CLAUDE_CODE_ENTRYPOINT").starts_with("sdk"),
+        attended => attended != "0",
+    };
+    has_person
+        && !event.is_from_cursor()
+        && !matches!(event.permission_mode.as_deref(), Some("bypassPermissions" | "dontAsk"))
+}

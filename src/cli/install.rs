@@ -1,0 +1,110 @@
+//! `setup`: git's hooks, an agent's settings, the man page and completions.
+
+use clap::{Args, ValueEnum};
+
+use super::console::{Console, Exit, indented};
+use crate::error::{Error, Result};
+use crate::ops::agents::{Client, FileChange, SetUp};
+use crate::ops::team::{HookChange, HookOutcome};
+
+#[derive(Args)]
+pub struct Setup {
+    #[arg(ignore_case = true)]
+    target: Target,
+    /// Take it out again, leaving the files as they were
+    #[arg(long)]
+    remove: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// With claude: send every tool call of a run to the gate
+    #[arg(long, conflicts_with = "remove")]
+    gate: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Target {
+    /// The pre-commit and pre-push hooks, or pre-receive in a bare repository
+    Git,
+    /// Claude Code: the MCP server, hooks, permission prompts and a skill
+    Claude,
+    /// Codex: the MCP server, permission prompts and a skill
+    Codex,
+    /// Gemini CLI: the MCP server and a skill
+    Gemini,
+    /// Cursor: the MCP server and a skill
+    Cursor,
+}
+
+impl Setup {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        if self.gate && !matches!(self.target, Target::Claude) {
+            return Err(Error::usage("--gate goes with `setup claude`")
+                .hint("another client's hook can call `git oracle gate`"));
+        }
+        let client = match self.target {
+            Target::Git => {
+                let changes = console.open()?.set_up_git(self.remove, self.dry_run)?;
+                return console.emit(&changes[..], |changes| {
+                    changes.iter().flat_map(|change| self.hook_lines(change)).collect()
+                });
+            }
+            Target::Claude => Client::Claude,
+            Target::Codex => Client::Codex,
+            Target::Gemini => Client::Gemini,
+            Target::Cursor => Client::Cursor,
+        };
+        let request = SetUp { is_removal: self.remove, is_dry_run: self.dry_run, gates: self.gate };
+        let changes = console.open()?.set_up_client(client, request)?;
+        console.emit(&changes[..], |changes| {
+            changes.iter().flat_map(|change| self.file_lines(change)).collect()
+        })?;
+        let mut exit = Exit::Yes;
+        for (path, problem) in
+            changes.iter().filter_map(|change| Some((&change.path, change.problem.as_ref()?)))
+        {
+            console.report(
+                "error",
+                &Error::refused(format!("{path} was left alone: {problem}"))
+                    .hint("mend it, and run this again"),
+            );
+            exit = Exit::No;
+        }
+        if exit == Exit::Yes && !self.remove && !self.dry_run {
+            console.suggest("commit these files, and the whole team has them");
+        }
+        Ok(exit)
+    }
+
+    /// `None` for what the user must do.
+    fn done(&self, outcome: HookOutcome, path: &str) -> Option<String> {
+        Some(match (outcome, self.dry_run) {
+            (HookOutcome::Installed, false) => format!("Installed in {path}"),
+            (HookOutcome::Installed, true) => format!("Would install in {path}"),
+            (HookOutcome::Removed, false) => format!("Removed from {path}"),
+            (HookOutcome::Removed, true) => format!("Would remove from {path}"),
+            (HookOutcome::Unchanged, _) => format!("Unchanged: {path}"),
+            (HookOutcome::Manual, _) => return None,
+        })
+    }
+
+    fn file_lines(&self, FileChange { path, outcome, diff, .. }: &FileChange) -> Vec<String> {
+        self.done(*outcome, path)
+            .into_iter()
+            .chain(indented("", if self.dry_run { diff } else { "" }))
+            .collect()
+    }
+
+    fn hook_lines(&self, HookChange { hook, path, outcome, snippet }: &HookChange) -> Vec<String> {
+        let path = path.display().to_string();
+        let manual = || {
+            format!(
+                "The {hook} hook is managed elsewhere, and will not run the oracle until you add this to {path}:"
+            )
+        };
+        let snippet = snippet.iter().flat_map(|snippet| {
+            [vec![String::new()], indented("", snippet), vec![String::new()]].concat()
+        });
+        std::iter::once(self.done(*outcome, &path).unwrap_or_else(manual)).chain(snippet).collect()
+    }
+}

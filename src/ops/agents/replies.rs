@@ -1,0 +1,93 @@
+//! Keeps what a person replied in an agent's own dialog.
+//!
+//! They were answering the agent, and did not know that they were speaking for the team. So a reply
+//! binds only if their own words plainly make a rule, and otherwise waits for them to confirm it.
+
+use crate::english;
+use crate::error::Result;
+use crate::ops::answer::unanswered;
+use crate::ops::{Capture, Fate, Oracle, Query, Terms, input};
+use crate::records::{Mention, Note};
+use crate::text;
+
+#[derive(Debug, Default)]
+pub struct DialogReply {
+    /// The options that were picked. Their words are the agent's.
+    pub picked: Option<String>,
+    /// What the person typed.
+    pub typed: Option<String>,
+}
+
+#[derive(Debug)]
+pub enum Kept {
+    /// It repeats what is recorded, is for this once, decides nothing, or has nowhere to go.
+    Not,
+    Suggested {
+        name: String,
+    },
+    Recorded {
+        citation: String,
+    },
+    /// It differs from this binding decision, which only `teach` changes.
+    Against {
+        citation: String,
+    },
+}
+
+impl Oracle<'_> {
+    pub fn keep_reply(
+        &self,
+        query: &Query,
+        DialogReply { picked, typed }: &DialogReply,
+    ) -> Result<Kept> {
+        let known = self.ask(&Query { no_queue: true, change: None, ..query.clone() })?.verdict;
+        let is_agreed = known.option.is_some() && known.option == *picked;
+        let name = match known.cited.first() {
+            Some(_) if is_agreed && (known.is_binding() || typed.is_none()) => {
+                return Ok(Kept::Not);
+            }
+            Some(_) if known.is_binding() && known.option.is_none() => return Ok(Kept::Not),
+            Some(citation) if known.is_binding() => {
+                return Ok(Kept::Against { citation: citation.clone() });
+            }
+            Some(_) => Some(self.queue_anyway(query)?),
+            None => self.ask(query)?.verdict.queued,
+        };
+        let Some(name) = name else { return Ok(Kept::Not) };
+        let reply = picked.iter().chain(typed).map(String::as_str).collect::<Vec<_>>().join(". ");
+        let capture = Capture { reply: reply.clone(), is_literal: true, ..Capture::default() };
+        if let Some(typed) = typed.as_ref().filter(|_| text::secrets::find(&reply).is_none()) {
+            let sorted = self.capture(&name, &Capture { is_dry_run: true, ..capture.clone() })?;
+            let is_plain = match sorted.outcome {
+                Fate::Pending if picked.is_none() && english::indecision_cue(typed).is_some() => {
+                    return Ok(Kept::Not);
+                }
+                Fate::Answered => english::general_cue(typed).is_some(),
+                _ => sorted.outcome == Fate::Discarded && english::one_off_cue(typed).is_some(),
+            };
+            if is_plain {
+                let terms = Terms { reason: Some(sorted.reason), ..capture.terms.clone() };
+                let captured =
+                    self.capture(&name, &Capture { tier: Some(sorted.tier), terms, ..capture })?;
+                let recorded = captured.written.filter(|_| captured.outcome == Fate::Answered);
+                return Ok(recorded
+                    .map_or(Kept::Not, |written| Kept::Recorded { citation: written.citation }));
+            }
+        }
+        self.suggest(&name, &reply).map(|()| Kept::Suggested { name })
+    }
+
+    fn suggest(&self, name: &str, reply: &str) -> Result<()> {
+        let text = text::one_line(&input::position("reply", &text::secrets::mask(reply))?);
+        self.write_as_agent(|transaction| {
+            let mut decision = unanswered(transaction.snapshot, name)?.decision;
+            decision.note(
+                Note::Suggested,
+                &Mention { text: text.clone(), citation: None, option: None }.render(),
+            );
+            transaction.describe("suggest", name, &text);
+            transaction.put(decision);
+            Ok(())
+        })
+    }
+}

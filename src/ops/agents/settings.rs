@@ -1,0 +1,187 @@
+//! Puts our entries into a client's settings and takes them out, leaving every other byte alone.
+//! Each function fails with why the file cannot be edited.
+
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use serde_json::Value;
+use toml_edit::{Array, DocumentMut, Table, value};
+
+use super::clients::HOOK;
+
+const TAKEN: &str = "it has another MCP server named oracle";
+
+pub(super) struct Entry {
+    pub slot: Slot,
+    pub value: Value,
+}
+
+pub(super) enum Slot {
+    /// The value of a key, by its path.
+    Key(&'static [&'static str]),
+    /// An item of a list.
+    Item(&'static [&'static str]),
+    /// Our group among an event's hooks.
+    Hook(&'static str),
+}
+
+/// An empty result means that nothing is left in the file.
+pub(super) fn edit_json(
+    text: &str,
+    entries: &[Entry],
+    allows_comments: bool,
+    is_removal: bool,
+) -> Result<String, String> {
+    let text = if text.trim().is_empty() { "{}\n" } else { text };
+    if !allows_comments {
+        serde_json::from_str::<Value>(text).map_err(|error| format!("it is not JSON: {error}"))?;
+    }
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_loose_object_property_names: false,
+        allow_single_quoted_strings: false,
+        ..ParseOptions::default()
+    };
+    let document =
+        CstRootNode::parse(text, &options).map_err(|error| format!("it is not JSON: {error}"))?;
+    let root = document.object_value().ok_or("it is not a JSON object")?;
+    for entry in entries {
+        if is_removal { entry.remove(&root, &entry.path()) } else { entry.add(&root)? }
+    }
+    let edited = document.to_string();
+    Ok(if edited != text && edited.split_whitespace().collect::<String>() == "{}" {
+        String::new()
+    } else {
+        edited
+    })
+}
+
+impl Entry {
+    fn path(&self) -> Vec<&'static str> {
+        match self.slot {
+            Slot::Key(path) | Slot::Item(path) => path.to_vec(),
+            Slot::Hook(event) => vec!["hooks", event],
+        }
+    }
+
+    fn add(&self, root: &CstObject) -> Result<(), String> {
+        let (path, mut object) = (self.path(), root.clone());
+        let Some((key, parents)) = path.split_last() else { return Ok(()) };
+        for parent in parents {
+            object = object
+                .object_value_or_create(parent)
+                .ok_or(format!("its `{parent}` is not an object"))?;
+        }
+        if let Slot::Key(_) = self.slot {
+            return match object.get(key).and_then(|server| server.to_serde_value()) {
+                // The user may have added to it, as with a path or an environment.
+                Some(server) => {
+                    is_our_server(&server.to_string()).then_some(()).ok_or(TAKEN.to_owned())
+                }
+                None => {
+                    object.append(key, input(&self.value));
+                    Ok(())
+                }
+            };
+        }
+        let list = object.array_value_or_create(key).ok_or(format!("its `{key}` is not a list"))?;
+        if !list.elements().iter().any(|item| item.to_serde_value().as_ref() == Some(&self.value)) {
+            list.elements().into_iter().for_each(|item| self.take_out_of(item));
+            if list.elements().is_empty() {
+                list.ensure_multiline();
+            }
+            list.append(input(&self.value));
+        }
+        Ok(())
+    }
+
+    /// Also removes the lists and objects that this empties.
+    fn remove(&self, object: &CstObject, path: &[&str]) {
+        let Some((property, rest)) =
+            path.split_first().and_then(|(key, rest)| Some((object.get(key)?, rest)))
+        else {
+            return;
+        };
+        let before = property.to_serde_value().unwrap_or_default();
+        match (property.object_value(), property.array_value(), &self.slot) {
+            (Some(inner), ..) if !rest.is_empty() => self.remove(&inner, rest),
+            (Some(_), _, Slot::Key(_)) if is_our_server(&before.to_string()) => {
+                return property.remove();
+            }
+            (_, Some(list), _) if rest.is_empty() => {
+                list.elements().into_iter().for_each(|item| self.take_out_of(item))
+            }
+            _ => {}
+        }
+        let after = property.to_serde_value().unwrap_or_default();
+        if after != before && matches!(&*after.to_string(), "{}" | "[]") {
+            property.remove();
+        }
+    }
+
+    /// Removes `item` if it is ours. A group of hooks may hold the user's beside ours.
+    fn take_out_of(&self, item: CstNode) {
+        let hooks = item
+            .as_object()
+            .and_then(|group| group.array_value("hooks"))
+            .filter(|_| matches!(self.slot, Slot::Hook(_)));
+        let (ours, theirs): (Vec<_>, Vec<_>) = hooks
+            .iter()
+            .flat_map(|hooks| hooks.elements())
+            .partition(|hook| hook.to_string().contains(HOOK));
+        if item.to_serde_value().as_ref() == Some(&self.value)
+            || (!ours.is_empty() && theirs.is_empty())
+        {
+            item.remove();
+        } else {
+            ours.into_iter().for_each(CstNode::remove);
+        }
+    }
+}
+
+fn input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(*flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(key, value)| (key.clone(), input(value))).collect(),
+        ),
+    }
+}
+
+/// The name is also that of a database's server.
+fn is_our_server(definition: &str) -> bool {
+    let words: Vec<&str> = definition.split(|c: char| !c.is_alphanumeric()).collect();
+    ["git", "oracle", "mcp"].iter().all(|word| words.contains(word)) && !definition.contains("git+")
+}
+
+pub(super) fn edit_codex_config(text: &str, is_removal: bool) -> Result<String, String> {
+    let mut document: DocumentMut = text
+        .parse()
+        .map_err(|error: toml_edit::TomlError| format!("it is not TOML: {}", error.message()))?;
+    let mut implicit = Table::new();
+    implicit.set_implicit(true);
+    let servers = document
+        .entry("mcp_servers")
+        .or_insert(implicit.into())
+        .as_table_like_mut()
+        .ok_or("its `mcp_servers` is not a table")?;
+    match (servers.get("oracle").map(|server| is_our_server(&server.to_string())), is_removal) {
+        (Some(true), true) => drop(servers.remove("oracle")),
+        (Some(false), false) => return Err(TAKEN.to_owned()),
+        (None, false) => {
+            let list = |items: &[&str]| value(items.iter().copied().collect::<Array>());
+            // Codex passes a server only the variables that are listed.
+            let server = [
+                ("command", value("git")),
+                ("args", list(&["oracle", "mcp"])),
+                ("env_vars", list(&["GIT_ORACLE_RUN"])),
+            ];
+            servers.insert("oracle", Table::from_iter(server).into());
+        }
+        _ => return Ok(text.to_owned()),
+    }
+    Ok(document.to_string())
+}

@@ -1,0 +1,148 @@
+//! Installs the oracle in a project's settings for one client, and takes it out again.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::clients::{CLAUDE_SETTINGS, Client, Content, GATING};
+use super::settings;
+use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::git::real_path;
+use crate::ops::Oracle;
+use crate::ops::team::HookOutcome;
+
+#[derive(Clone, Copy)]
+pub struct SetUp {
+    pub is_removal: bool,
+    pub is_dry_run: bool,
+    /// Whether every tool call of a run goes to the gate.
+    pub gates: bool,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct FileChange {
+    pub path: String,
+    pub outcome: HookOutcome,
+    /// Why the file was left alone.
+    pub problem: Option<String>,
+    /// A unified diff.
+    pub diff: String,
+}
+
+impl Oracle<'_> {
+    /// Also creates the store if the team has none, so that replies have somewhere to go.
+    pub fn set_up_client(&self, client: Client, request: SetUp) -> Result<Vec<FileChange>> {
+        let bare = || {
+            Error::refused("a bare repository has no project settings")
+                .hint("run this in a work tree")
+        };
+        let root = real_path(self.repo().work_tree().ok_or_else(bare)?);
+        let files = client.files(request.gates || self.is_claude_gated());
+        let changes = files
+            .iter()
+            .map(|(path, content)| request.apply(&root, path, content))
+            .collect::<Result<_>>()?;
+        let (store, is_for_real) =
+            (self.stores.home()?, !request.is_removal && !request.is_dry_run);
+        let tips = store.tips()?;
+        if is_for_real && tips.local.or(tips.upstream).is_none() {
+            let created =
+                if store.is_unfetched() { Err(store.absent()) } else { self.init(false, None) };
+            self.warnings.add(created.map_or_else(
+                |error| error,
+                |created| {
+                    Error::refused(format!(
+                        "there was no store, so one was created on the branch {}",
+                        created.branch
+                    ))
+                },
+            ));
+        }
+        Ok(changes)
+    }
+
+    pub fn is_claude_gated(&self) -> bool {
+        let settings = self
+            .repo()
+            .work_tree()
+            .and_then(|root| fs::read_to_string(root.join(CLAUDE_SETTINGS)).ok());
+        settings.is_some_and(|text| text.replace("\\\"", "\"").contains(GATING))
+    }
+}
+
+impl SetUp {
+    fn apply(self, root: &Path, name: &str, content: &Content) -> Result<FileChange> {
+        let (path, attempt) = (real_path(&root.join(name)), format!("change {name}"));
+        let change =
+            |outcome, problem, diff| FileChange { path: name.to_owned(), outcome, problem, diff };
+        let edited = match files::read(&path).context(&attempt)?.map(String::from_utf8).transpose()
+        {
+            // The link may have come with the clone.
+            _ if !path.starts_with(root) || path.starts_with(root.join(".git")) => {
+                Err("it is a link that leads out of the work tree".to_owned())
+            }
+            Err(_) => Err("it is not UTF-8".to_owned()),
+            Ok(None) if self.is_removal => {
+                return Ok(change(HookOutcome::Unchanged, None, String::new()));
+            }
+            Ok(old) => self
+                .edited(old.as_deref().unwrap_or_default(), content)
+                .map(|new| (old.unwrap_or_default(), new)),
+        };
+        let (old, new) = match edited {
+            Ok((old, new)) if old == new => {
+                return Ok(change(HookOutcome::Unchanged, None, String::new()));
+            }
+            Ok(texts) => texts,
+            Err(problem) => return Ok(change(HookOutcome::Manual, Some(problem), String::new())),
+        };
+        match (self.is_dry_run, new.is_empty()) {
+            (true, _) => {}
+            (false, true) => remove_with_empty_folders(&path, root).context(&attempt)?,
+            (false, false) => {
+                files::write(&path, new.as_bytes(), files::PLAIN).context(&attempt)?
+            }
+        }
+        let diff = similar::TextDiff::from_lines(&old, &new)
+            .unified_diff()
+            .header(&format!("a/{name}"), &format!("b/{name}"))
+            .to_string();
+        Ok(change(
+            if self.is_removal { HookOutcome::Removed } else { HookOutcome::Installed },
+            None,
+            diff,
+        ))
+    }
+
+    /// With the byte order mark and the line ends that the file had.
+    fn edited(self, old: &str, content: &Content) -> Result<String, String> {
+        let (mark, text) = old.split_at(if old.starts_with('\u{feff}') { 3 } else { 0 });
+        let plain = text.replace("\r\n", "\n");
+        let new = match content {
+            Content::Whole(_) if self.is_removal => String::new(),
+            Content::Whole(ours) => ours.clone(),
+            Content::Json { entries, allows_comments } => {
+                settings::edit_json(&plain, entries, *allows_comments, self.is_removal)?
+            }
+            Content::CodexServer => settings::edit_codex_config(&plain, self.is_removal)?,
+        };
+        Ok(match new {
+            new if new == plain => old.to_owned(),
+            new if new.is_empty() => new,
+            new if text.contains("\r\n") => mark.to_owned() + &new.replace('\n', "\r\n"),
+            new => mark.to_owned() + &new,
+        })
+    }
+}
+
+fn remove_with_empty_folders(path: &Path, root: &Path) -> io::Result<()> {
+    fs::remove_file(path)?;
+    // This stops at the first folder that holds something else.
+    let _ =
+        path.ancestors().skip(1).take_while(|folder| *folder != root).try_for_each(fs::remove_dir);
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! Claude Code's events, as payloads. `tests/clients/` runs the client itself.
+
+use serde_json::{Value, json};
+
+use crate::evidence::repo_with_record;
+use crate::gate::Gated;
+use crate::harness::*;
+
+const LOGS: &str = "How long do we keep audit logs?";
+
+fn question(text: &str, labels: &[&str]) -> Value {
+    let options: Vec<Value> =
+        labels.iter().map(|label| json!({"label": label, "description": "One way."})).collect();
+    json!({"question": text, "header": "Choice", "multiSelect": false, "options": options})
+}
+
+fn logs() -> Value {
+    question(LOGS, &["7 days (Recommended)", "30 days", "90 days"])
+}
+
+fn mascot() -> Value {
+    question("Which mascot suits the newsletter?", &["Otter", "Heron"])
+}
+
+fn send(repo: &Repo, variables: &[(&str, &str)], mut payload: Value) -> Value {
+    payload["session_id"] = "s1".into();
+    payload["cwd"] = json!(repo.path);
+    let run =
+        Run::fed(repo.oracle("hook claude").envs(variables.iter().copied()), payload.to_string())
+            .exits(0);
+    assert_eq!(run.stderr, "");
+    if run.stdout.is_empty() { Value::Null } else { serde_json::from_str(&run.stdout).unwrap() }
+}
+
+fn ask(repo: &Repo, questions: &[Value]) -> Value {
+    send(
+        repo,
+        &[],
+        json!({"hook_event_name": "PreToolUse", "tool_name": "AskUserQuestion", "tool_input": {"questions": questions}}),
+    )
+}
+
+/// The event after a dialog on `LOGS`. `response` holds its further fields.
+pub fn reply(repo: &Repo, answer: &str, mut response: Value) -> Value {
+    response["answers"] = json!({LOGS: answer});
+    send(
+        repo,
+        &[],
+        json!({"hook_event_name": "PostToolUse", "tool_name": "AskUserQuestion", "tool_input": {"questions": [logs()]}, "tool_response": response}),
+    )
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_else(|| panic!("{value} is not text"))
+}
+
+#[test]
+fn a_binding_answer_answers_the_question_and_is_not_captured_again() {
+    let repo = Repo::with_answer();
+    let tip = repo.tip();
+    let output = ask(&repo, &[logs()]);
+    assert_eq!(output["hookSpecificOutput"]["permissionDecision"], "allow");
+    assert_eq!(
+        output["hookSpecificOutput"]["updatedInput"],
+        json!({"questions": [logs()], "answers": {LOGS: "30 days"}})
+    );
+    assert_has(text(&output["systemMessage"]), "queue q-retention");
+    assert_eq!((reply(&repo, "30 days", json!({})), repo.tip()), (Value::Null, tip));
+
+    repo.git("switch -qc feature/export");
+    ask(&repo, &[logs()]);
+    reply(&repo, "30 days", json!({}));
+    assert_eq!(column(&repo.json("ledger feature/export"), "answer"), ["30 days"]);
+}
+
+#[test]
+fn advice_and_multiple_choice_reach_the_person_with_that_option_first() {
+    let repo = Repo::with_question();
+    repo.ok("answer retention '90 days' --advisory");
+    let output = &ask(&repo, &[logs()])["hookSpecificOutput"];
+    let options = &output["updatedInput"]["questions"][0]["options"];
+    assert_eq!(
+        (text(&output["permissionDecision"]), &output["updatedInput"]["answers"]),
+        ("ask", &Value::Null)
+    );
+    assert_eq!(column(options, "label"), ["90 days", "7 days (Recommended)", "30 days"]);
+    assert_eq!(options[0]["description"], "Advisory, from queue q-retention: \"90 days\" One way.");
+
+    let mut several = logs();
+    several["multiSelect"] = true.into();
+    assert_eq!(
+        ask(&Repo::with_answer(), &[several])["hookSpecificOutput"]["permissionDecision"],
+        "ask"
+    );
+}
+
+#[test]
+fn close_passages_are_shown_once() {
+    let repo = repo_with_record();
+    let paraphrase = |text| question(text, &["PostgreSQL", "MongoDB"]);
+    let first = &ask(&repo, &[paraphrase("What holds a customer's purchases?"), mascot()])["hookSpecificOutput"];
+    assert_eq!(first["permissionDecision"], "deny");
+    assert_has(text(&first["permissionDecisionReason"]), crate::evidence::QUOTE);
+    assert_eq!(
+        ask(&repo, &[paraphrase("Then what should hold purchases?"), mascot()]),
+        Value::Null
+    );
+    assert_eq!(ask(&repo, &[paraphrase("What holds a customer's purchases?")]), Value::Null);
+    assert_eq!(repo.pending(), [""; 0]);
+}
+
+#[test]
+fn of_several_questions_none_is_lost_or_guessed() {
+    let output = &ask(&Repo::with_answer(), &[logs(), mascot()])["hookSpecificOutput"];
+    assert_eq!(
+        (text(&output["permissionDecision"]), &output["updatedInput"]),
+        ("ask", &json!({"questions": [mascot()]}))
+    );
+    assert_has(text(&output["additionalContext"]), "with \"30 days\", from queue q-retention");
+}
+
+#[test]
+fn a_reply_binds_only_if_its_own_words_make_a_rule() {
+    let notes = |text: &str| json!({"annotations": {LOGS: {"notes": text}}});
+    let rule = "Always keep audit logs for 90 days.";
+    for (answer, response, position, suggested, pending) in [
+        ("7 days (Recommended)", json!({}), None, Some("7 days"), 1),
+        ("45 days", json!({}), None, Some("45 days"), 1),
+        (rule, json!({}), Some(rule.to_owned()), None, 0),
+        ("", json!({"response": rule}), Some(rule.to_owned()), None, 0),
+        ("90 days", notes(rule), Some(format!("90 days. {rule}")), None, 0),
+        ("90 days", notes("just this once"), None, None, 0),
+        ("I don't know", json!({}), None, None, 1),
+        ("[No preference]", json!({}), None, None, 0),
+        (rule, json!({"annotations": {LOGS: {"unanswered": "dismissed"}}}), None, None, 0),
+        (rule, json!({"afkTimeoutMs": 60000}), None, None, 1),
+    ] {
+        let repo = Repo::new();
+        reply(&repo, answer, response.clone());
+        let waiting = repo.json("pending");
+        let found = (
+            repo.position(RETENTION),
+            waiting[0]["suggestions"][0]["text"].as_str(),
+            waiting.as_array().unwrap().len(),
+        );
+        assert_eq!(found, (position, suggested, pending), "{answer} {response}");
+    }
+    assert_has(
+        text(&reply(&Repo::with_answer(), "90 days", json!({}))["systemMessage"]),
+        "differs from queue q-retention",
+    );
+    assert_has(
+        text(&reply(&Repo::without_store(), "90 days", json!({}))["systemMessage"]),
+        "no knowledge store",
+    );
+}
+
+#[test]
+fn a_session_starts_with_the_answers_that_have_arrived() {
+    let repo = Repo::with_question();
+    let start = || {
+        text(&send(&repo, &[], json!({"hook_event_name": "SessionStart"}))["hookSpecificOutput"]["additionalContext"]).to_owned()
+    };
+    assert_has(&start(), "Waiting for a person: 1 question.");
+    repo.ok("answer retention '30 days'");
+    repo.ok("teach");
+    assert_has(&start(), &format!("- {LOGS} \"30 days\" ([[retention]])"));
+    assert_lacks(&start(), LOGS);
+}
+
+fn bash(event: &str, command: &str) -> Value {
+    json!({"hook_event_name": event, "tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": "t1", "permission_mode": "default"})
+}
+
+#[test]
+fn each_verdict_becomes_what_the_client_honours() {
+    let gated = Gated::granted();
+    let (repo, run) = (&gated.repo, ("GIT_ORACLE_RUN", &*gated.run));
+    repo.git("config oracle.gate.wait 0");
+    let decide = |attended, command| {
+        send(repo, &[run, ("CLAUDE_CODE_SESSION_ATTENDED", attended)], bash("PreToolUse", command))
+            ["hookSpecificOutput"]
+            .take()
+    };
+    assert_eq!(decide("0", "git status")["permissionDecision"], "allow");
+    assert_eq!(decide("1", "git push --force")["permissionDecision"], "deny");
+    let (parked, id) = (decide("0", "make"), repo.pending().remove(0));
+    assert_eq!(parked["permissionDecision"], "deny");
+    assert_has(text(&parked["permissionDecisionReason"]), &id);
+
+    assert_eq!(decide("1", "make")["permissionDecision"], "ask");
+    send(repo, &[run], bash("PostToolUse", "make"));
+    repo.run(&format!("run show {}", gated.run)).prints("at the client's own prompt");
+    assert_eq!((repo.pending().len(), gated.bash("make")), (0, json!("WAIT")));
+
+    repo.git("config oracle.gate.wait 120");
+    std::thread::scope(|scope| {
+        let held = scope.spawn(|| decide("0", "make all"));
+        while repo.pending().len() < 2 {}
+        let waiting = repo.json("pending");
+        let call = waiting
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|call| call["input"]["command"] == "make all")
+            .unwrap();
+        repo.ok(&format!("approve {}", text(&call["name"])));
+        assert_eq!(held.join().unwrap()["permissionDecision"], "allow");
+    });
+}
+
+#[test]
+fn our_own_trouble_is_never_an_allow_in_a_run_and_nothing_outside_one() {
+    let repo = Repo::new();
+    let mut unattended = bash("PreToolUse", "ls");
+    unattended["permission_mode"] = "bypassPermissions".into();
+    for folder in [&repo, &repo.beside("elsewhere")] {
+        assert_eq!(
+            send(folder, &[("GIT_ORACLE_RUN", "r-0000000000")], unattended.clone())["hookSpecificOutput"]
+                ["permissionDecision"],
+            "deny"
+        );
+        assert_eq!(send(folder, &[], unattended.clone()), Value::Null);
+    }
+    for payload in ["", "{", "{}", "[1]"] {
+        Run::fed(repo.oracle("hook claude").env("GIT_ORACLE_RUN", "r-0000000000"), payload)
+            .exits(2);
+        assert_eq!(repo.pipe("hook claude", payload).exits(0).stdout, "");
+    }
+}
+
+#[test]
+fn cursor_gets_replies_in_its_own_form() {
+    let gated = Gated::granted();
+    gated.repo.git("config oracle.gate.wait 0");
+    let shell = |command| json!({"hook_event_name": "preToolUse", "conversation_id": "c", "cursor_version": "3", "tool_name": "Shell", "tool_input": {"command": command}});
+    assert_eq!(send(&gated.repo, &[], shell("make")), Value::Null);
+    for (command, permission) in [("git status", "allow"), ("make", "deny")] {
+        assert_eq!(
+            send(&gated.repo, &[("GIT_ORACLE_RUN", &gated.run)], shell(command))["permission"],
+            permission
+        );
+    }
+    let start =
+        send(&gated.repo, &[], json!({"hook_event_name": "sessionStart", "cursor_version": "3"}));
+    assert_has(text(&start["additional_context"]), "lookup");
+}

@@ -1,0 +1,124 @@
+//! `setup <agent>` beside settings that are there already.
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+const SETTINGS: &str = ".claude/settings.json";
+const THEIRS: &str = "{\r\n\t\"model\": \"x\",\r\n\t\"permissions\": { \"ask\": [\"Bash(rm *)\"] },\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{ \"matcher\": \"Bash\", \"hooks\": [{ \"type\": \"command\", \"command\": \"lint\" }] }\r\n\t\t]\r\n\t}\r\n}\r\n";
+
+fn settings(repo: &Repo) -> Value {
+    serde_json::from_str(&repo.read(SETTINGS)).unwrap()
+}
+
+#[test]
+fn it_is_idempotent_and_its_removal_leaves_every_byte_as_it_was() {
+    let theirs = [
+        (SETTINGS, THEIRS),
+        (
+            ".mcp.json",
+            "\u{feff}{\n    \"mcpServers\": {\n        \"docs\": {\"command\": \"d\"}\n    }\n}",
+        ),
+        (".codex/config.toml", "# Ours.\nmodel = \"x\"\n\n[mcp_servers.docs]\ncommand = \"d\"\n"),
+        (".gemini/settings.json", "{\n  // Ours.\n  \"theme\": \"x\"\n}\n"),
+    ];
+    for files in [&theirs[..], &[]] {
+        let repo = Repo::new();
+        repo.commit(files);
+        for client in ["claude", "claude --gate", "codex", "gemini", "cursor"] {
+            repo.run(&format!("setup {client} --dry-run"))
+                .exits(0)
+                .prints("+++ b/.")
+                .prints("+name: git-oracle");
+            assert_eq!(repo.git("status --porcelain"), "");
+            repo.ok(&format!("setup {client}"));
+            assert!(
+                column(&repo.json(&format!("setup {client}")), "outcome")
+                    .iter()
+                    .all(|outcome| outcome == "unchanged")
+            );
+            repo.ok(&format!("setup {} --remove", client.trim_end_matches(" --gate")));
+            assert_eq!(repo.git("diff") + &repo.git("clean -nd"), "", "{client}");
+        }
+    }
+}
+
+#[test]
+fn claude_gets_hooks_prompts_and_a_store_and_gates_only_when_told() {
+    let repo = Repo::without_store();
+    repo.write(SETTINGS, THEIRS);
+    repo.beside("project/src").ok("setup claude");
+    assert_eq!(
+        column(&settings(&repo)["hooks"]["PreToolUse"], "matcher"),
+        ["Bash", "AskUserQuestion"]
+    );
+    assert!(
+        settings(&repo)["permissions"]["ask"]
+            .as_array()
+            .unwrap()
+            .contains(&json!("Bash(git oracle answer *)"))
+    );
+    assert_eq!(repo.commits(), 1);
+    repo.run("run exec --intent x -- ./claude").complains("setup claude --gate");
+    for line in ["setup claude --gate", "setup claude"] {
+        repo.ok(line);
+        assert_eq!(column(&settings(&repo)["hooks"]["PreToolUse"], "matcher"), ["Bash", "*"]);
+    }
+    repo.run("setup codex --gate").exits(2);
+}
+
+#[test]
+fn a_file_that_cannot_be_merged_is_left_alone() {
+    for (path, text, complaint) in [
+        (SETTINGS, "{\"hooks\": ", "it is not JSON"),
+        (SETTINGS, "{\"hooks\": []}", "`hooks` is not an object"),
+        (
+            ".mcp.json",
+            r#"{"mcpServers": {"oracle": {"command": "sql", "args": ["-mcp"]}}}"#,
+            "another MCP server named oracle",
+        ),
+    ] {
+        let repo = Repo::new();
+        repo.write(path, text);
+        repo.run("setup claude")
+            .exits(1)
+            .complains(&format!("{path} was left alone"))
+            .complains(complaint);
+        repo.run("setup claude --remove");
+        assert_eq!(repo.read(path), text);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_out_of_the_work_tree_is_not_followed() {
+    let repo = Repo::new();
+    let outside = repo.beside("outside");
+    std::os::unix::fs::symlink(&outside.path, repo.path.join(".claude")).unwrap();
+    repo.run("setup claude").exits(1).complains("leads out of the work tree");
+    assert_eq!(outside.path.read_dir().unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_teammate_without_the_binary_gets_one_line_and_a_run_without_it_is_blocked() {
+    let repo = Repo::new();
+    repo.ok("setup claude --gate");
+    let hook = |event: &str, run: &str| {
+        let command =
+            settings(&repo)["hooks"][event][0]["hooks"][0]["command"].as_str().unwrap().to_owned();
+        Run::of(
+            repo.command("/bin/sh")
+                .args(["-c", &command])
+                .env("PATH", "/nowhere")
+                .env("GIT_ORACLE_RUN", run),
+        )
+    };
+    let notice: Value = serde_json::from_str(&hook("SessionStart", "").exits(0).stdout).unwrap();
+    assert_has(notice["systemMessage"].as_str().unwrap(), "cargo install");
+    for event in ["PreToolUse", "PostToolUse"] {
+        let quiet = hook(event, "").exits(0);
+        assert_eq!(quiet.stdout + &quiet.stderr, "");
+    }
+    hook("PreToolUse", "r-0000000000").exits(2);
+}

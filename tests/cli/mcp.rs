@@ -1,0 +1,106 @@
+//! The MCP server, on the wire. `tests/clients/` runs the official clients against it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::harness::*;
+
+/// A client of the era that has no handshake.
+struct Client {
+    server: Child,
+    replies: BufReader<ChildStdout>,
+    capabilities: Value,
+}
+
+impl Client {
+    fn of(repo: &Repo, capabilities: Value) -> Self {
+        let mut server =
+            repo.oracle("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self { replies: BufReader::new(server.stdout.take().unwrap()), server, capabilities }
+    }
+
+    fn request(&mut self, method: &str, mut params: Value) -> Value {
+        params["_meta"] = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": self.capabilities});
+        writeln!(
+            self.server.stdin.as_ref().unwrap(),
+            "{}",
+            json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        )
+        .unwrap();
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        serde_json::from_str::<Value>(&line).unwrap()["result"].take()
+    }
+
+    fn call(&mut self, name: &str, arguments: Value) -> Value {
+        self.request("tools/call", json!({"name": name, "arguments": arguments}))
+    }
+}
+
+impl Drop for Client {
+    fn drop(&mut self) {
+        self.server.stdin.take();
+        assert!(self.server.wait().unwrap().success() || std::thread::panicking());
+    }
+}
+
+fn retention() -> Value {
+    json!({"question": "How long do we keep audit logs?", "options": ["30 days", "90 days", "7 days"], "slug": "retention"})
+}
+
+#[test]
+fn the_tools_are_the_commands_and_none_speaks_for_a_person() {
+    let repo = Repo::new();
+    repo.git("switch -qc export");
+    let mut client = Client::of(&repo, json!({}));
+    let tools = client.request("tools/list", json!({}))["tools"].take();
+    assert_eq!(column(&tools, "name"), ["lookup", "ask", "show", "pending", "wait", "synthesize"]);
+    assert_eq!(client.call("answer", json!({})), Value::Null);
+
+    assert_eq!(client.call("ask", retention())["structuredContent"]["queued"], "q-retention");
+    assert_eq!(
+        client.call("pending", json!({}))["structuredContent"]["pending"],
+        repo.json("pending")
+    );
+    assert_eq!(
+        client.call("wait", json!({"name": "retention", "timeout": 0}))["structuredContent"]["state"],
+        "pending"
+    );
+    repo.ok("answer retention '30 days'");
+    assert_eq!(
+        client.call("wait", json!({"name": "q-retention"}))["structuredContent"]["reply"],
+        "30 days"
+    );
+    assert_eq!(client.call("ask", retention())["structuredContent"], repo.verdict(RETENTION));
+    assert_eq!(column(&repo.json("ledger export"), "verdict"), ["INSUFFICIENT", "ANSWER"]);
+    for (tool, arguments) in
+        [("show", json!({"citation": "adr/none"})), ("ask", json!({})), ("synthesize", json!({}))]
+    {
+        assert_eq!(client.call(tool, arguments)["isError"], true, "{tool}");
+    }
+}
+
+#[test]
+fn only_the_reply_to_a_form_that_was_sent_counts() {
+    let repo = Repo::new();
+    let mut client = Client::of(&repo, json!({"elicitation": {}}));
+    let responses = json!({"answer": {"action": "accept", "content": {"answer": "2"}}});
+    let mut retry = |state: &Value| {
+        client.request("tools/call", json!({"name": "ask", "arguments": retention(), "inputResponses": responses, "requestState": state}))
+    };
+    let form = retry(&json!("made up"));
+    assert_eq!((&form["resultType"], repo.position(RETENTION)), (&json!("input_required"), None));
+    assert_eq!(retry(&form["requestState"])["structuredContent"]["position"], "90 days");
+}
+
+#[test]
+fn it_serves_outside_a_repository_and_exits_on_end_of_input() {
+    let folder = Repo::empty_folder();
+    assert_eq!(
+        Client::of(&folder, json!({})).call("ask", retention())["structuredContent"]["verdict"],
+        "INSUFFICIENT"
+    );
+    assert_eq!(folder.ok("mcp"), "");
+}

@@ -1,0 +1,197 @@
+"""Claude Code itself, with the installed settings and a scripted model."""
+
+import json
+import subprocess
+
+from scripted_api import ScriptedApi
+
+LOGS = "How long do we keep audit logs?"
+MASCOT = "Which mascot do we use for newsletters?"
+HOSTED = [
+    "-p",
+    "--verbose",
+    "--input-format=stream-json",
+    "--output-format=stream-json",
+    "--permission-prompt-tool=stdio",
+]
+
+
+def question(text, *labels):
+    options = [{"label": label, "description": "One way."} for label in labels]
+    return {
+        "question": text,
+        "header": "Choice",
+        "multiSelect": False,
+        "options": options,
+    }
+
+
+def scripted(project, *calls):
+    api = ScriptedApi(list(calls))
+    project.env |= {
+        "ANTHROPIC_BASE_URL": api.url,
+        "ANTHROPIC_API_KEY": "unused",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
+    return api
+
+
+def attend(project, answers):
+    """Runs a session as a host does for a person, and returns the inputs that they were shown."""
+    shown = []
+    with subprocess.Popen(
+        ["claude", *HOSTED],
+        cwd=project.path,
+        env=project.env,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as claude:
+
+        def send(message):
+            print(json.dumps(message), file=claude.stdin, flush=True)
+
+        send({"type": "user", "message": {"role": "user", "content": "Go."}})
+        for message in map(json.loads, claude.stdout):
+            if message["type"] == "result":
+                break
+            if message["type"] == "control_request":
+                shown.append(message["request"]["input"])
+                reply = (
+                    {
+                        "behavior": "allow",
+                        "updatedInput": shown[-1] | {"answers": answers},
+                    }
+                    if "questions" in shown[-1]
+                    else {"behavior": "deny", "message": "No."}
+                )
+                send(
+                    {
+                        "type": "control_response",
+                        "response": {
+                            "subtype": "success",
+                            "request_id": message["request_id"],
+                            "response": reply,
+                        },
+                    }
+                )
+    return shown
+
+
+def test_decided_questions_never_reach_the_person_and_their_replies_are_kept(project):
+    project.oracle("setup", "claude")
+    logs, mascot = (
+        question(LOGS, "30 days", "90 days"),
+        question(MASCOT, "Otter", "Heron"),
+    )
+    api = scripted(
+        project,
+        ("AskUserQuestion", {"questions": [logs]}),
+        ("AskUserQuestion", {"questions": [logs, mascot]}),
+        ("Bash", {"command": "git oracle answer mascot Heron"}),
+    )
+    shown = attend(project, {MASCOT: "Otter"})
+    assert shown == [
+        {"questions": [mascot]},
+        {"command": "git oracle answer mascot Heron"},
+    ]
+    assert "30 days" in api.results()[0] and "Otter" in api.results()[1]
+    told = json.dumps(api.last_request)
+    assert told.count("from [[retention]]") == 2
+    assert "This team records its decisions" in told and "git-oracle: Find what this team" in told
+    assert 'Suggested: a reply — "Otter"' in project.oracle("pending")
+
+
+def test_the_mcp_server_answers(project):
+    project.oracle("setup", "claude")
+    api = scripted(project, ("mcp__oracle__ask", {"question": LOGS}))
+    project.run("claude", "-p", "Go.", "--allowedTools", "mcp__oracle")
+    assert "[[retention]]" in api.results()[0]
+
+
+def test_an_unattended_run_parks_and_is_taken_up_again(project):
+    project.oracle("setup", "claude", "--gate")
+    project.run("git", "config", "oracle.gate.enabled", "true")
+    project.run("git", "config", "oracle.gate.wait", "0")
+    write = ("Write", {"file_path": str(project.path / "src/a.txt"), "content": "a"})
+    touch = ("Bash", {"command": "touch made"})
+    api = scripted(project, write, ("Bash", {"command": "git push --force"}), touch)
+    project.oracle(
+        "run",
+        "exec",
+        "--intent",
+        "Build it.",
+        "--scope",
+        "src",
+        "--",
+        "claude",
+        "-p",
+        "Go.",
+        "--allowedTools",
+        "Bash",
+        code=3,
+    )
+    (held,) = json.loads(project.oracle("pending", "--json"))
+    assert "denied this call" in api.results()[1] and held["name"] in api.results()[2]
+    assert (project.path / "src/a.txt").exists() and not (project.path / "made").exists()
+
+    project.oracle("approve", held["name"])
+    scripted(project, touch)
+    project.oracle("run", "exec", "--resume", held["asker"], "--", "claude", "-p", "Go.")
+    assert (project.path / "made").exists()
+
+
+def test_settings_and_replies_have_the_published_types(project, modules):
+    project.oracle("setup", "claude", "--gate")
+    project.oracle("record", MASCOT, "Heron", "--advisory")
+    project.env["GIT_ORACLE_RUN"] = project.oracle("run", "start", "--intent", "Build it.").strip()
+    asking = [
+        [question(LOGS, "30 days", "90 days")],
+        [question(MASCOT, "Otter", "Heron")],
+        [question("What holds orders?", "A", "B")],
+    ]
+    events = [
+        {"hook_event_name": "SessionStart"},
+        *(
+            {
+                "hook_event_name": "PreToolUse",
+                "tool_name": "AskUserQuestion",
+                "tool_input": {"questions": questions},
+            }
+            for questions in asking
+        ),
+        *(
+            {
+                "hook_event_name": "PreToolUse",
+                "tool_name": "Bash",
+                "tool_input": {"command": command},
+            }
+            for command in ["ls", "make", "sudo ls"]
+        ),
+        {
+            "hook_event_name": "PostToolUse",
+            "tool_name": "AskUserQuestion",
+            "tool_response": {"questions": asking[1], "answers": {MASCOT: "Otter"}},
+        },
+    ]
+    replies = [
+        project.run("sh", "-c", 'printf %s "$0" | git oracle hook claude', json.dumps(event)) for event in events
+    ]
+    assert all(replies)
+    settings, servers = ((project.path / name).read_text() for name in [".claude/settings.json", ".mcp.json"])
+    (project.path / "node_modules").symlink_to(modules)
+    (project.path / "check.mts").write_text(f"""
+        import type {{ McpServerConfig, Settings, SyncHookJSONOutput }} from "@anthropic-ai/claude-agent-sdk";
+        export const settings: Settings = {settings};
+        export const servers: {{ mcpServers: Record<string, McpServerConfig> }} = {servers};
+        export const replies: SyncHookJSONOutput[] = [{",".join(replies)}];
+    """)
+    project.run(
+        "tsc",
+        "--noEmit",
+        "--strict",
+        "--skipLibCheck",
+        "--module",
+        "nodenext",
+        "check.mts",
+    )
