@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use crate::error::{Error, Kind, Result};
 
 /// How long to wait for another process to finish indexing before doing the work in memory.
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Cache {
     /// `None` once the file has proved unusable.
@@ -63,7 +63,11 @@ impl Cache {
             Some(connection) => connection,
             empty => empty.insert(open(self.path.borrow().as_deref())?),
         };
-        connection.execute_batch(if writable { "BEGIN IMMEDIATE" } else { "BEGIN" })?;
+        connection.execute_batch(if writable {
+            "PRAGMA cache_size = -32768; BEGIN IMMEDIATE"
+        } else {
+            "BEGIN"
+        })?;
         let result = work(&Db { connection, writable });
         // What was refreshed is worth keeping even if the work then failed, and the result
         // stands even if it cannot be kept.

@@ -2,10 +2,18 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const PLAIN: u32 = 0o644;
 pub const EXECUTABLE: u32 = 0o755;
+
+/// Where the user's applications keep their data.
+pub fn data_folder() -> Option<PathBuf> {
+    let variable =
+        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let named = variable("XDG_DATA_HOME").or_else(|| variable("LOCALAPPDATA"));
+    named.or_else(|| Some(std::env::home_dir()?.join(".local").join("share")))
+}
 
 /// `None` if there is no such file.
 pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {

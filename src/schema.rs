@@ -6,20 +6,29 @@ use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value};
 
 pub fn of_input<T: JsonSchema>() -> Map<String, Value> {
-    generate::<T>(SchemaSettings::draft2020_12().for_deserialize())
+    generate::<T>(settings().for_deserialize())
 }
 
 pub fn of_output<T: JsonSchema>() -> Map<String, Value> {
-    generate::<T>(SchemaSettings::draft2020_12().for_serialize())
+    generate::<T>(settings().for_serialize())
 }
 
-/// With no references and no formats such as `uint32`, which some clients do not know.
+/// Without formats such as `uint32`, which validators do not know.
+pub fn settings() -> SchemaSettings {
+    SchemaSettings::draft2020_12()
+        .with_transform(RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format"))))
+}
+
+/// Without references, which some clients do not follow.
 fn generate<T: JsonSchema>(settings: SchemaSettings) -> Map<String, Value> {
-    let plain =
+    let inline =
         settings.with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None));
-    let without_formats = RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format")));
-    let schema = plain.with_transform(without_formats).into_generator().into_root_schema_for::<T>();
-    let mut fields = schema.as_object().cloned().unwrap_or_default();
+    let mut fields = inline
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .as_object()
+        .cloned()
+        .unwrap_or_default();
     fields.shift_remove("title");
     fields.shift_remove("description");
     fields

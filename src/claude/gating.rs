@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Event, Permission, Reply};
 use crate::error::{Result, Warnings};
 use crate::gate::Call;
-use crate::git::Attendance;
+use crate::git::{Attendance, real_path};
 use crate::ops::Oracle;
 use crate::ops::gate::Gated;
 use crate::policy::Decree;
@@ -70,11 +70,15 @@ fn rule(oracle: &Oracle, run: &str, event: &Event, is_attended: bool) -> Result<
         .and_then(|json| serde_json::from_str(json).ok())
         .unwrap_or(event.tool_input.clone());
     let input = if input.is_object() { input } else { Value::from_iter([("input", input)]) };
-    let call = Call {
-        tool: event.tool_name.clone(),
-        input,
-        folder: crate::git::real_path(&event.folder()),
-    };
+    // Cursor's shell tool may name a folder of its own.
+    let folder = event.folder().join(
+        ["working_directory", "cwd"]
+            .iter()
+            .find_map(|key| input[key].as_str())
+            .filter(|_| event.is_from_cursor())
+            .unwrap_or_default(),
+    );
+    let call = Call { tool: event.tool_name.clone(), input, folder: real_path(&folder) };
     let gated = oracle.gate(run, &call);
     let Some(id) = gated.id.as_ref().filter(|_| gated.verdict == Decree::Wait) else {
         return Ok(gated);

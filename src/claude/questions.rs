@@ -163,7 +163,7 @@ pub(super) fn after(
             Ok(Kept::Not) => None,
             Ok(Kept::Suggested { name }) => Some(format!("git oracle kept your reply as a suggestion for {name}; confirm it for the team in `git oracle inbox`")),
             Ok(Kept::Recorded { citation }) => Some(format!("git oracle recorded your reply for the team, as {citation}; `git oracle retire` withdraws it")),
-            Ok(Kept::Against { citation }) => Some(format!("git oracle: your reply differs from {citation}, which stands until `git oracle teach` corrects it")),
+            Ok(Kept::Against { citation }) => Some(format!("git oracle did not keep your reply: {citation} decides this, until `git oracle teach` corrects it")),
             Err(error) => Some(format!("git oracle did not keep your reply: {error}")),
         });
     }
@@ -233,29 +233,33 @@ impl Asked<'_> {
         };
         let answer = filled(&response["answers"][self.text])
             .or(filled(&response["response"]).filter(|_| count == 1))?;
-        let is_unanswered = [annotation, response]
-            .iter()
-            .any(|holder| !matches!(holder["unanswered"], Value::Null | Value::Bool(false)));
+        let is_unanswered =
+            [&annotation["unanswered"], &response["unanswered"]].iter().any(|mark| match mark {
+                Value::Array(questions) => questions.iter().any(|question| question == self.text),
+                mark => !matches!(mark, Value::Null | Value::Bool(false)),
+            });
         if is_unanswered || answer.eq_ignore_ascii_case(NO_PREFERENCE) {
             return None;
         }
-        // Several picks are joined by commas, and anything typed comes after them.
-        let (mut picked, mut rest) = (Vec::new(), &*answer);
-        let opens = |rest: &str, label: &str| {
-            rest.strip_prefix(label).is_some_and(|tail| {
-                tail.is_empty() || (self.raw["multiSelect"] == true && tail.starts_with(','))
-            })
-        };
-        while let Some(label) = self
+        // Several picks are joined by commas, perhaps in quotes, with whatever was typed.
+        let mut labels: Vec<&str> = self
             .labels
             .iter()
-            .filter(|label| !label.is_empty() && opens(rest, label))
-            .max_by_key(|label| label.len())
+            .map(|label| label.trim())
+            .filter(|label| !label.is_empty())
+            .collect();
+        labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
+        let (mut picked, mut rest) = (Vec::new(), format!(", {answer}, "));
+        for label in
+            labels.into_iter().filter(|label| self.raw["multiSelect"] == true || **label == answer)
         {
-            picked.push(option_of(label));
-            rest = rest[label.len()..].trim_start_matches([',', ' ']);
+            let forms = [format!(", {label},"), format!(",{label},"), format!(", \"{label}\",")];
+            if let Some(form) = forms.iter().find(|form| rest.contains(*form)) {
+                picked.push(option_of(label));
+                rest = rest.replacen(form, ",", 1);
+            }
         }
-        let typed = [filled(&rest.into()), filled(&annotation["notes"])]
+        let typed = [filled(&rest.trim_matches([',', ' ']).into()), filled(&annotation["notes"])]
             .into_iter()
             .flatten()
             .collect::<Vec<_>>();

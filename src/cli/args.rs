@@ -11,15 +11,9 @@ use super::{
 use crate::ops::Terms;
 use crate::records::Authority;
 
-const EPILOGUE: &str = "\
-Start with:
-  git oracle ask \"Which log format do we use?\" -o JSON -o logfmt -r JSON
-
-Exit codes: 0 yes, 1 no or refused, 2 usage, 3 still waiting, 128 failure.";
-
 /// Answer from recorded decisions with a citation and a quote, or queue the question
 #[derive(Parser)]
-#[command(name = "git-oracle", bin_name = "git oracle", version, max_term_width = 100, after_help = EPILOGUE)]
+#[command(name = "git-oracle", bin_name = "git oracle", version, max_term_width = 100)]
 pub struct Arguments {
     /// Run as if started in <DIR>
     #[arg(short = 'C', value_name = "DIR", global = true, display_order = 900)]
@@ -99,7 +93,7 @@ pub enum Command {
     Diff(team::Diff),
     /// Check the store's history
     Verify(team::Verify),
-    /// Install git's hooks, or set up a coding agent
+    /// Set up a coding agent, git's hooks, the man page or completions
     Setup(install::Setup),
     /// What the hooks call
     Hook(hook::Hook),
@@ -149,9 +143,4 @@ impl DecisionFlags {
             reason: self.write.reason.clone(),
         }
     }
-}
-
-#[test]
-fn the_definitions_are_consistent() {
-    <Arguments as clap::CommandFactory>::command().debug_assert();
 }

@@ -17,10 +17,6 @@ use crate::records::Authority;
 use crate::{limits, text};
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  git oracle ask \"Which log format do we use?\" -o JSON -o logfmt -r JSON
-  git oracle ask \"Are logs structured?\" --cite adr/0003-logs --quote \"We log JSON lines.\"")]
 pub struct Ask {
     /// One decision, in a sentence
     #[arg(required_unless_present = "batch")]
@@ -116,8 +112,8 @@ pub struct CheckVerdict {
 }
 
 /// A verdict with what a flag adds to it.
-#[derive(Serialize)]
-struct Reported<'v> {
+#[derive(Serialize, schemars::JsonSchema)]
+pub struct Reported<'v> {
     #[serde(flatten)]
     verdict: &'v Verdict,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -281,7 +277,7 @@ impl Lookup {
             passages.iter().map(passage_lines).collect::<Vec<_>>().join(&String::new())
         })?;
         match passages.len() {
-            0 if !console.is_json => console.note("no recorded passage shares a word with it"),
+            0 if !console.is_json => console.note("no recorded passage shares a word with it; `git oracle ask` queues it for a person"),
             _ => console.suggest("if one settles it, repeat the question with `ask … --cite <citation> --quote <text>`"),
         }
         Ok(Exit::Yes)

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use dialoguer::console::{Color, style};
 use serde::Serialize;
 
 use crate::error::{Context, Error, Kind, Result, Warnings};
@@ -63,7 +64,11 @@ impl Console {
     }
 
     pub fn print(&self, lines: &[String]) -> Result<Exit> {
-        self.write(&lines.iter().map(|line| text::inert(line) + "\n").collect::<String>())
+        let line = |(index, line): (usize, &String)| match colour_of(line).filter(|_| index == 0) {
+            Some(colour) => format!("{}\n", style(line).fg(colour).bold()),
+            None => text::inert(line) + "\n",
+        };
+        self.write(&lines.iter().enumerate().map(line).collect::<String>())
     }
 
     fn write(&self, output: &str) -> Result<Exit> {
@@ -89,7 +94,12 @@ impl Console {
     }
 
     pub fn report(&self, label: &str, error: &Error) {
-        self.note(&format!("{label}: {}", text::one_line(&error.message)));
+        let label = style(label).for_stderr().bold().fg(if label == "error" {
+            Color::Red
+        } else {
+            Color::Yellow
+        });
+        let _ = writeln!(io::stderr(), "{label}: {}", text::one_line(&error.message));
         error.hints.iter().for_each(|hint| self.note(&format!("hint: {}", text::one_line(hint))));
     }
 
@@ -115,6 +125,16 @@ impl Console {
             Exit::Failure => 128,
             Exit::Inherited(code) => code,
         })
+    }
+}
+
+/// Of a verdict's word. `style` leaves it out unless there is a terminal and NO_COLOR is unset.
+fn colour_of(line: &str) -> Option<Color> {
+    match line {
+        "ANSWER" | "ANSWERED" | "APPROVE" => Some(Color::Green),
+        "INSUFFICIENT" | "PENDING" | "WAIT" | "PARKED" => Some(Color::Yellow),
+        "DENY" | "DISCARDED" => Some(Color::Red),
+        _ => None,
     }
 }
 

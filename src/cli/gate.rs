@@ -16,10 +16,7 @@ use crate::policy::{Decree, PATH};
 use crate::text;
 
 #[derive(Args)]
-#[command(after_help = r#"Example:
-  git oracle gate --run r-7kq2m9xw4c --tool Bash --input '{"command": "cargo add serde"}'
-
-Exits 0 on APPROVE, 1 on DENY and 3 on WAIT."#)]
+#[command(after_help = "Exits 0 on APPROVE, 1 on DENY and 3 on WAIT.")]
 pub struct Gate {
     /// The run that makes the call
     #[arg(long, value_name = "ID", env = RUN_VARIABLE, hide_env_values = true)]

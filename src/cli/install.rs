@@ -1,8 +1,11 @@
 //! `setup`: git's hooks, an agent's settings, the man page and completions.
 
+use std::path::PathBuf;
+
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit, indented};
+use super::manual::{self, Shell};
 use crate::error::{Error, Result};
 use crate::ops::agents::{Client, FileChange, SetUp};
 use crate::ops::team::{HookChange, HookOutcome};
@@ -20,6 +23,12 @@ pub struct Setup {
     /// With claude: send every tool call of a run to the gate
     #[arg(long, conflicts_with = "remove")]
     gate: bool,
+    /// With completions: which shell [default: $SHELL]
+    #[arg(long, ignore_case = true)]
+    shell: Option<Shell>,
+    /// With man or completions: print it, and install nothing
+    #[arg(long, conflicts_with_all = ["remove", "dry_run"])]
+    print: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -34,6 +43,10 @@ enum Target {
     Gemini,
     /// Cursor: the MCP server and a skill
     Cursor,
+    /// The man page, which `git oracle --help` shows
+    Man,
+    /// Completions for your shell
+    Completions,
 }
 
 impl Setup {
@@ -42,12 +55,34 @@ impl Setup {
             return Err(Error::usage("--gate goes with `setup claude`")
                 .hint("another client's hook can call `git oracle gate`"));
         }
+        if (self.print || self.shell.is_some())
+            && !matches!(self.target, Target::Man | Target::Completions)
+        {
+            return Err(Error::usage(
+                "--print and --shell go with `setup man` and `setup completions`",
+            )
+            .hint("--dry-run shows what would change"));
+        }
         let client = match self.target {
+            Target::Man => return self.install_own(console, manual::man_path, &manual::man_page()),
+            Target::Completions => {
+                let shell = self.shell.map_or_else(Shell::of_user, Ok)?;
+                if matches!(shell, Shell::Zsh) && !self.print && !self.remove {
+                    console.suggest("zsh finds it once its folder is in your fpath");
+                }
+                return self.install_own(
+                    console,
+                    || shell.completions_path(),
+                    &shell.completions(),
+                );
+            }
             Target::Git => {
                 let changes = console.open()?.set_up_git(self.remove, self.dry_run)?;
-                return console.emit(&changes[..], |changes| {
+                console.emit(&changes[..], |changes| {
                     changes.iter().flat_map(|change| self.hook_lines(change)).collect()
-                });
+                })?;
+                self.offer_manual(console);
+                return Ok(Exit::Yes);
             }
             Target::Claude => Client::Claude,
             Target::Codex => Client::Codex,
@@ -73,7 +108,29 @@ impl Setup {
         if exit == Exit::Yes && !self.remove && !self.dry_run {
             console.suggest("commit these files, and the whole team has them");
         }
+        self.offer_manual(console);
         Ok(exit)
+    }
+
+    /// A file in the user's own folders that is all ours.
+    fn install_own(
+        &self,
+        console: &Console,
+        path: impl FnOnce() -> Result<PathBuf>,
+        text: &str,
+    ) -> Result<Exit> {
+        if self.print {
+            return console.print(&indented("", text));
+        }
+        let request = SetUp { is_removal: self.remove, is_dry_run: self.dry_run, gates: false };
+        let change = request.own_file(&path()?, text)?;
+        console.emit(&[change], |[change]| self.file_lines(change))
+    }
+
+    fn offer_manual(&self, console: &Console) {
+        if !self.remove && manual::man_path().is_ok_and(|path| !path.exists()) {
+            console.suggest("`git oracle setup man` makes --help work, and `git oracle setup completions` the Tab key");
+        }
     }
 
     /// `None` for what the user must do.

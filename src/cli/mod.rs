@@ -7,9 +7,13 @@ mod browse;
 mod console;
 mod dialog;
 mod gate;
+mod help;
 mod hook;
 mod install;
 mod ledger;
+mod manual;
+#[cfg(test)]
+mod reference;
 mod run;
 mod setup;
 mod status;
@@ -23,6 +27,7 @@ mod wait;
 mod written;
 mod yaml;
 
+use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
@@ -32,11 +37,15 @@ use args::{Arguments, Command};
 use console::{Console, Exit};
 
 pub fn run() -> ExitCode {
-    let matches = Arguments::command().get_matches();
+    let matches =
+        Arguments::command().try_get_matches().unwrap_or_else(|_| help::command().get_matches());
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
     let wants_sync = levels.any(|flags| matches!(flags.try_get_one("sync"), Ok(Some(true))));
     let console = Console::new(arguments.json);
+    if io::stderr().is_terminal() && !matches!(arguments.command, Command::Hook(_) | Command::Mcp) {
+        crate::progress::enable();
+    }
     let outcome = enter(&arguments).and_then(|()| match &arguments.command {
         // The personal store has no remote, and `wait` syncs as it goes.
         Command::Remember(_) | Command::Forget(_) | Command::Wait(_) => {

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use super::args::WriteFlags;
 use super::console::{Console, Exit};
 use crate::error::{Error, Result};
-use crate::ops::Setting;
+use crate::ops::{Imported, Initialised, Setting};
 use crate::text::count;
 
 #[derive(Args)]
@@ -35,7 +35,7 @@ impl Init {
             self.ci.map(|Forge::Github| oracle.add_github_workflow()).transpose()?.flatten();
         initialised.commit = workflow.or(initialised.commit);
         let state = if initialised.created { "Created the store" } else { "The store is already" };
-        console.emit(&initialised, |initialised| {
+        console.emit(&initialised, |initialised: &Initialised| {
             let next = "Added a workflow; set the repository variable GIT_ORACLE_SOURCE to the git URL of git-oracle";
             std::iter::once(format!("{state} on the branch {}", initialised.branch)).chain(workflow.map(|_| next.to_owned())).collect()
         })
@@ -43,13 +43,9 @@ impl Init {
 }
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  git oracle config review true
-  git oracle config sources 'handbook/**/*.md' 'rfcs/*.md'
-  git oracle config sources --unset
-
-Programs, hosts and the branch's name are your own settings: see docs/configuration.md.")]
+#[command(
+    after_help = "Programs, hosts and the branch's name are your own settings: see docs/configuration.md."
+)]
 pub struct Config {
     /// The setting [default: print them all]
     #[arg(ignore_case = true)]
@@ -116,7 +112,7 @@ pub struct Import {
 impl Import {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let imported = console.open()?.import(&self.folder, self.write.reason.as_deref())?;
-        console.emit(&imported, |imported| {
+        console.emit(&imported, |imported: &Imported| {
             let (pages, questions, files) = (
                 count(imported.pages, "page"),
                 count(imported.questions, "question"),

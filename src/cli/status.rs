@@ -88,11 +88,21 @@ fn store_lines(branch: &str, status: &ops::Status) -> Vec<String> {
         }
         None => "none".to_owned(),
     };
+    let consulted = format!(
+        "{} in the ledgers; {} answered without a person",
+        count(status.consultations, "question"),
+        status.consultations_answered
+    );
     let fields = [
         field("Store", Some(format!("{branch}{review}"))),
         field("Remote", remote),
         field("Decisions", Some(decisions)),
         field("Pending", Some(pending)),
+        field(
+            "Longest wait",
+            status.pending_days.filter(|days| *days > 0).map(|days| count(days as usize, "day")),
+        ),
+        field("Consulted", Some(consulted).filter(|_| status.consultations > 0)),
     ];
     fields.into_iter().flatten().collect()
 }

@@ -15,12 +15,7 @@ use crate::reviews::{Grade, Input, Keyword};
 const EXTENSIONS: [&str; 8] = ["yaml", "yml", "json", "jsonl", "md", "markdown", "txt", ""];
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  git oracle synthesize reviews/ --plan-dir plan/ --format markdown
-  git oracle synthesize input.yaml --waive f-7kq2m9xw4c=adr/0009-no-rollback
-
-Exits 1 on BLOCK, and 2 if a review is missing or malformed.")]
+#[command(after_help = "Exits 1 on BLOCK, and 2 if a review is missing or malformed.")]
 pub struct Synthesize {
     /// Files or folders that hold the reviewers' envelopes, or - for stdin
     #[arg(required = true, value_name = "FILE|DIR|-")]

@@ -13,12 +13,6 @@ use crate::records::Authority;
 use crate::text;
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  git oracle teach                       turn every answered question into a page
-  git oracle teach retention --position \"Prune after 90 days.\" -m \"audits need a quarter\"
-  git oracle teach add-export Q2         print a ledger entry; add --position to correct it
-  git oracle teach adr/0007-logs --not-for \"How long are audit logs kept?\"")]
 pub struct Teach {
     /// A decision, or a change when an entry follows
     #[arg(value_name = "SLUG")]

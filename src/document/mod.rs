@@ -10,7 +10,6 @@ mod supersession;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -27,7 +26,6 @@ pub use supersession::Reference;
 const PASSAGE_BYTES: usize = 600;
 const PASSAGE_LINES: usize = 30;
 const HARD_BYTES: usize = 1500;
-const VOCABULARY_TERMS: usize = 300;
 
 /// What sort of document it is, which decides how its sections are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,8 +54,6 @@ pub enum Role {
 pub struct Document {
     pub genre: Genre,
     pub status: Status,
-    /// The search terms of a decision record, between spaces: what it speaks of.
-    pub vocabulary: String,
     pub passages: Vec<Passage>,
 }
 
@@ -141,8 +137,7 @@ impl Document {
                 });
             }
         }
-        let vocabulary = if genre == Genre::Adr { vocabulary(&passages) } else { String::new() };
-        Self { genre, status: Status::read(text, &blocks, genre), vocabulary, passages }
+        Self { genre, status: Status::read(text, &blocks, genre), passages }
     }
 }
 
@@ -263,16 +258,4 @@ fn end_of_introduced(text: &str, blocks: &[Block], index: usize, own: &Range<usi
     ends.take_while(|&end| fits(&text[own.start..end], PASSAGE_BYTES + 200))
         .last()
         .unwrap_or(own.end)
-}
-
-/// Only the first of them, since a long record mentions too much to say what it is about.
-fn vocabulary(passages: &[Passage]) -> String {
-    let prose = passages.iter().filter(|passage| passage.role != Role::Example);
-    let mut seen = BTreeSet::new();
-    let terms = prose.flat_map(|passage| english::search_terms(&plain(passage.own_text())));
-    terms
-        .filter(|term| seen.insert(term.clone()))
-        .take(VOCABULARY_TERMS)
-        .collect::<Vec<_>>()
-        .join(" ")
 }

@@ -15,6 +15,7 @@ mod repeat;
 mod roles;
 mod rubric;
 mod sentences;
+mod signs;
 mod spellings;
 mod words;
 
@@ -27,6 +28,7 @@ pub use likeness::is_same_question;
 pub use proof::{Finding, Objection, Setting, doubt, prove};
 pub use question::Question;
 pub use repeat::{read_answer, read_linked_answer, restates};
-pub use rubric::{Sorting, Tier, general_cue, indecision_cue, one_off_cue, sort_reply};
+pub use rubric::{Sorting, Tier, indecision_cue, is_plain_rule, one_off_cue, sort_reply};
 pub use sentences::sentences;
+pub use signs::has_other_sign;
 pub use words::{is_negated, is_negative_heading, key_words, search_terms};

@@ -1,5 +1,8 @@
 //! Numbers with units, so that "90d", "90 days" and "ninety days" are one thing.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Measure {
     Count,
@@ -94,17 +97,26 @@ fn number(word: &str) -> Option<String> {
     if !(3..=9).contains(&word.len()) || !word.starts_with(['z', 'o', 't', 'f', 's', 'e', 'n']) {
         return None;
     }
-    let position = |list: &str| list.split(' ').position(|name| name == word);
-    let value = match word {
-        "single" => Some(1),
-        _ => position(SMALL).or_else(|| Some((position(TENS)? + 2) * 10)),
-    };
-    value.map(|value| value.to_string())
+    static NAMED: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+        SMALL
+            .split(' ')
+            .zip(0..)
+            .chain(TENS.split(' ').zip((20..).step_by(10)))
+            .chain([("single", 1)])
+            .collect()
+    });
+    NAMED.get(word).map(usize::to_string)
 }
 
 fn with_unit(number: &str, unit: &str) -> Option<Quantity> {
-    let (_, measure, factor, base) =
-        UNITS.iter().find(|(names, ..)| names.split(' ').any(|name| name == unit))?;
+    static ROWS: LazyLock<HashMap<&str, usize>> = LazyLock::new(|| {
+        UNITS
+            .iter()
+            .enumerate()
+            .flat_map(|(row, (names, ..))| names.split(' ').map(move |name| (name, row)))
+            .collect()
+    });
+    let (_, measure, factor, base) = &UNITS[*ROWS.get(unit)?];
     let amount = (number.parse::<f64>().ok()? * factor * 1e6).round() / 1e6;
     Some(Quantity {
         measure: *measure,

@@ -44,6 +44,7 @@ const NO_DECISION: &str = "\
     leave it open|leave that open|keep it open|still open|on the fence";
 
 const ONE_OFF: &str = "\
+    not a rule|not a policy|not our policy|not make that a rule|not make it a rule|not make this a rule|\
     this once|just once|this time|this one|that one|for this|in this case|for now|right now|\
     for the moment|for the time being|temporarily|temporary fix|one off|throwaway|today|tonight|\
     tomorrow|tomorrows|todays|this week|this sprint|this release|next week|this morning|\
@@ -155,8 +156,16 @@ pub fn sort_reply(question: &Question, reply: &str) -> Sorting {
 }
 
 /// The words by which a reply, whatever the question, states a rule.
-pub fn general_cue(reply: &str) -> Option<String> {
+fn general_cue(reply: &str) -> Option<String> {
     Phrases::of(reply).find(GENERAL).map(str::to_owned).or_else(|| general_clause(reply))
+}
+
+/// Whether a reply, read by itself, is a rule about what was asked, with nothing that takes it back.
+pub fn is_plain_rule(question: &Question, reply: &str) -> bool {
+    general_cue(reply).is_some()
+        && (question.has_an_option_in(reply) || question.shares_subject_with(reply))
+        && !reply.contains('?')
+        && Phrases::of(reply).find("not|but|though|although|unless|maybe|probably").is_none()
 }
 
 /// The words by which it is about one occasion.

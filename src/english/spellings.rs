@@ -1,10 +1,10 @@
 //! The ways in which one word or idea is written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 /// Phrases, and the single word that each is read as.
-pub const PHRASES: &[(&[&str], &str)] = &[
+const PHRASES: &[(&[&str], &str)] = &[
     (&["is", "it", "ok", "to"], "can"),
     (&["is", "it", "okay", "to"], "can"),
     (&["no", "more", "than"], "maximum"),
@@ -222,6 +222,15 @@ pub const UNSTEMMED: &[&str] = &[
     "engineers",
     "terminal",
 ];
+
+/// The first of the phrases that `words` open with.
+pub fn phrase_opening(words: &[&str]) -> Option<&'static (&'static [&'static str], &'static str)> {
+    static FIRST_WORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| PHRASES.iter().map(|(phrase, _)| phrase[0]).collect());
+    FIRST_WORDS
+        .get(words.first()?)
+        .and_then(|_| PHRASES.iter().find(|(phrase, _)| words.starts_with(phrase)))
+}
 
 pub fn usual_spelling(word: &str) -> Option<&'static str> {
     static TABLE: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {

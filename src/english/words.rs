@@ -1,5 +1,9 @@
 //! Text to words, in a form in which spellings of one word compare equal.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
@@ -20,7 +24,7 @@ pub struct Word {
     /// Whether it is part of one compound with the word before it, as in `snake_case`.
     pub is_attached: bool,
     /// The single words that it forms with its neighbours: "lockfile" for either of "lock file".
-    compounds: Vec<String>,
+    compounds: Vec<Rc<str>>,
 }
 
 impl Word {
@@ -66,8 +70,9 @@ impl Word {
             return one.canonical == two.canonical
                 || (one.number == two.number && (lacks_unit(one) || lacks_unit(two)));
         }
-        let forms =
-            |whole: &Self, part: &Self| part.compounds.iter().any(|c| c == singular(&whole.text));
+        let forms = |whole: &Self, part: &Self| {
+            part.compounds.iter().any(|c| &**c == singular(&whole.text))
+        };
         (self.stem == other.stem
             && self.class != Class::Mark
             && (self.stem != "a" || self.class == other.class))
@@ -91,14 +96,18 @@ pub fn words(text: &str) -> Vec<Word> {
             {
                 continue;
             }
-            let joined: String = run.iter().map(|word| &*word.text).collect();
-            let initials: String = run.iter().filter_map(|word| word.text.chars().next()).collect();
+            let joined =
+                run.iter().fold(String::with_capacity(32), |joined, word| joined + &word.text);
+            let initials = is_initials.then(|| {
+                run.iter().filter_map(|word| word.text.chars().next()).collect::<String>()
+            });
+            let forms = [Some(joined), initials]
+                .map(|form| form.map(|form| Rc::<str>::from(singular(&form))));
             let is_number = run.iter().all(|word| word.quantity.is_some());
             // "in valid" and "a sync" do not make words.
             let is_loose_prefix = !run[0].is_meaningful() && !run[1].is_attached;
             for word in run.iter_mut().filter(|_| !is_number && !is_loose_prefix) {
-                word.compounds.push(singular(&joined).to_owned());
-                word.compounds.extend(is_initials.then(|| singular(&initials).to_owned()));
+                word.compounds.extend(forms.iter().flatten().cloned());
             }
         }
     }
@@ -108,7 +117,7 @@ pub fn words(text: &str) -> Vec<Word> {
 /// What the index holds of a text, and what a query asks for. Recall matters here, not proof.
 pub fn search_terms(text: &str) -> Vec<String> {
     let tokens = tokens(text);
-    let mut terms = Vec::new();
+    let mut terms = Vec::with_capacity(tokens.len());
     for word in classify(&tokens).into_iter().filter(Word::is_meaningful) {
         let number = word.quantity.map(|quantity| quantity.number).filter(|n| *n != word.stem);
         terms.extend(number.into_iter().chain([word.stem]));
@@ -136,6 +145,12 @@ pub fn search_terms(text: &str) -> Vec<String> {
             _ => vec![term.chars().filter(|c| c.is_alphanumeric()).collect()],
         }
     };
+    if terms
+        .iter()
+        .all(|term| !term.is_empty() && term.bytes().all(|byte| byte.is_ascii_alphanumeric()))
+    {
+        return terms;
+    }
     terms.iter().flat_map(pairs).filter(|term| !term.is_empty()).collect()
 }
 
@@ -199,7 +214,8 @@ fn tokens(text: &str) -> Vec<Token> {
         let (start, c) = (index, at(index));
         index += 1;
         let mut push = |original: String| {
-            let has_humps = humps(&original).len() > 1;
+            let has_humps = !original.bytes().all(|byte| byte.is_ascii_lowercase())
+                && humps(&original).len() > 1;
             let text = original.to_lowercase();
             tokens.push(Token { original, text, is_code, is_attached, has_humps });
         };
@@ -298,12 +314,11 @@ fn humps(word: &str) -> Vec<&str> {
 
 fn classify(tokens: &[Token]) -> Vec<Word> {
     let texts: Vec<&str> = tokens.iter().map(|token| &*token.text).collect();
-    let (mut words, mut index) = (Vec::<Word>::new(), 0);
+    let (mut words, mut index) = (Vec::<Word>::with_capacity(tokens.len()), 0);
     while let Some(token) = tokens.get(index) {
         let rest = &texts[index..];
-        let phrase = spellings::PHRASES
-            .iter()
-            .find(|(phrase, _)| !token.is_code && rest.starts_with(phrase))
+        let phrase = spellings::phrase_opening(rest)
+            .filter(|_| !token.is_code)
             .map(|(phrase, word)| ((*word).to_owned(), phrase.len()));
         let quantity = quantity::read(rest).filter(|_| phrase.is_none());
         let (text, length) = phrase.unwrap_or_else(|| {
@@ -363,7 +378,18 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
     words
 }
 
+/// Stemming is the slowest step of indexing, and texts repeat their words.
 fn stem(word: &str) -> String {
+    const REMEMBERED: usize = 100_000;
+    thread_local!(static STEMS: RefCell<HashMap<String, String>> = RefCell::default());
+    STEMS.with_borrow_mut(|stems| match stems.get(word) {
+        Some(stem) => stem.clone(),
+        None if stems.len() == REMEMBERED => stem_afresh(word),
+        None => stems.entry(word.to_owned()).or_insert(stem_afresh(word)).clone(),
+    })
+}
+
+fn stem_afresh(word: &str) -> String {
     let word = spellings::usual_spelling(word).unwrap_or(word);
     if spellings::UNSTEMMED.contains(&word) {
         return format!("{}0", singular(word));

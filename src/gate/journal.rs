@@ -161,7 +161,9 @@ impl<'r> Journal<'r> {
         let lock = repo.lock()?;
         let mut journal = Self::open(repo, id)?;
         let value = change(&mut journal)?;
-        journal.commit(&lock).map(|()| value)
+        journal.commit(&lock)?;
+        repo.keep_up();
+        Ok(value)
     }
 
     pub fn describe(&mut self, operation: &str, target: &str) {

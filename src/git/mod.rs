@@ -7,6 +7,7 @@ mod lock;
 mod objects;
 mod refs;
 mod transport;
+mod upkeep;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -75,6 +76,10 @@ impl Repo {
     fn supported(mut gix: gix::Repository, is_current: bool) -> Result<Self> {
         // Replaying history reads each tree twice: as a commit's, then as its child's parent's.
         gix.object_cache_size_if_unset(4 * 1024 * 1024);
+        // Without this, each object in a pack is rebuilt from the start of its chain of deltas.
+        gix.objects.set_pack_cache(|| {
+            Box::new(gix::odb::pack::cache::lru::MemoryCappedHashmap::new(24 * 1024 * 1024))
+        });
         let repo = Self { gix, is_current };
         // gix opens such a repository and then finds no refs in it.
         match repo.config("extensions.refStorage") {

@@ -137,7 +137,9 @@ pub(super) fn proof_of(
     let choice = choice.transpose()?;
     let proved = proofs.iter().find(|proof| proof.source().is_same_as(&reading.evidence.source));
     if let Some(choice) = choice.filter(|&choice| {
-        proved.is_none() && english::turns_down(&inquiry.question, &reading.position, choice)
+        english::has_other_sign(&inquiry.options[choice], &reading.position)
+            || (proved.is_none()
+                && english::turns_down(&inquiry.question, &reading.position, choice))
     }) {
         return Err(Error::refused(format!(
             "{citation} turns \"{}\" down",

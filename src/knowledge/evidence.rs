@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::shelving;
+use super::filing;
 use super::{Candidate, Inquiry, Ladder, Source};
 use crate::document::{Passage, Role, plain};
 use crate::english;
@@ -113,14 +113,14 @@ impl Ladder<'_> {
     /// Of a decision that is the position in force: not its question, options or earlier versions.
     fn citable_text(&self, source: &Source) -> Result<Option<(String, usize, Vec<Passage>)>> {
         if let Some(artifact) = source.artifact() {
-            let read = shelving::read_artifact(self.repo, source.path(), source.blob(), artifact)?;
+            let read = filing::read_artifact(self.repo, source.path(), source.blob(), artifact)?;
             return Ok(read.ok().map(|(text, document)| (text, 1, document.passages)));
         }
         let Some(held) = &source.decision else { return Ok(None) };
         let Some(place) = held.entry.places.get(&held.version_id) else { return Ok(None) };
         let file = self.rungs[held.rung].snapshot.store.repo.text(place.blob)?.unwrap_or_default();
         let is_in_blob = text::one_line(&file).contains(&text::one_line(&place.quote));
-        let passages = shelving::passages_of(&held.entry.decision, place);
+        let passages = filing::passages_of(&held.entry.decision, place);
         Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))
     }
 }

@@ -1,11 +1,15 @@
-//! The passages of every source, searchable through SQLite's FTS5.
+//! The passages of every source, and the way to search them.
 //!
 //! It holds the current sources and nothing else, and ties are broken by content, so a result never
 //! depends on what was indexed before.
 
+use std::collections::HashMap;
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::Artifact;
+use super::postings::{self, Bag, Changes};
 use crate::cache::{Db, from_json, to_json};
 use crate::document::{Passage, Role, Status, plain};
 use crate::english::search_terms;
@@ -15,17 +19,18 @@ use crate::records::Id;
 
 /// Bump the number when parsing or stemming changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 1
+    -- revision 2
     CREATE TABLE documents (id INTEGER PRIMARY KEY, shelf, key, name COLLATE NOCASE, lead, json);
     CREATE INDEX documents_by_key ON documents (shelf, key);
     CREATE INDEX documents_by_name ON documents (name);
-    CREATE TABLE passages (id INTEGER PRIMARY KEY, document, json);
+    CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, document, json, receipt);
     CREATE INDEX passages_by_document ON passages (document);
     CREATE TABLE links (document, target COLLATE NOCASE);
     CREATE INDEX links_by_document ON links (document);
     CREATE INDEX links_by_target ON links (target);
-    CREATE VIRTUAL TABLE search USING fts5 (body, frame, tokenize = 'ascii');
-";
+    ";
+/// Among more passages of one score than this, the oldest in the index are taken.
+const TIES: usize = 4;
 
 /// An artifact, or one unsuperseded version of a decision.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -50,69 +55,112 @@ pub struct Hit {
     pub score: f64,
 }
 
+/// The search terms of one document's texts. Its passages share headings, and each is read twice.
+#[derive(Default)]
+pub struct Terms(HashMap<String, Rc<[String]>>);
+
+impl Terms {
+    pub fn of(&mut self, text: String) -> Rc<[String]> {
+        self.0.entry(text).or_insert_with_key(|text| search_terms(text).into()).clone()
+    }
+}
+
+/// A document as it goes into the index. To make one takes no database, so many are made at once.
+pub struct Filing {
+    document: Indexed,
+    json: String,
+    lead: Option<u32>,
+    passages: Vec<(String, Bag)>,
+    links: Vec<String>,
+}
+
+impl Filing {
+    /// `links` are what it has a say about, such as the records that it supersedes.
+    /// `extra` is more text by which its passages are found.
+    pub fn new(
+        document: Indexed,
+        passages: &[Passage],
+        links: Vec<String>,
+        extra: &str,
+        terms: &mut Terms,
+    ) -> Result<Self> {
+        let filed = |passage: &Passage| {
+            let frame: Vec<&str> =
+                passage.headings.iter().chain(&passage.lead_in).map(String::as_str).collect();
+            let body = plain(&passage.quote) + if extra.is_empty() { "" } else { " . " } + extra;
+            Ok((to_json(passage)?, Bag::new(&terms.of(body), &terms.of(frame.join(" . ")))))
+        };
+        let lead = passages.iter().position(|passage| passage.role == Role::Decision);
+        Ok(Self {
+            json: to_json(&document)?,
+            lead: lead.and_then(|index| index.try_into().ok()),
+            passages: passages.iter().map(filed).collect::<Result<_>>()?,
+            document,
+            links,
+        })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Index<'a>(&'a Db<'a>);
 
-impl<'a> Index<'a> {
-    pub fn open(db: &'a Db) -> Result<Self> {
-        db.define("index", SCHEMA)?;
-        Ok(Self(db))
-    }
+/// A batch of changes to the index. It cannot be searched until they are done.
+pub struct Editor<'a> {
+    db: &'a Db<'a>,
+    postings: Changes,
+}
 
-    /// `links` are what it has a say about, such as the records that it supersedes.
-    /// `extra` is more text by which its passages are found.
-    pub fn add(
-        &self,
-        document: &Indexed,
-        passages: &[Passage],
-        links: &[String],
-        extra: &str,
-    ) -> Result<()> {
+impl Editor<'_> {
+    pub fn add(&mut self, Filing { document, json, lead, passages, links }: Filing) -> Result<()> {
         let (key, name) = match &document.kind {
             Kind::Artifact { artifact, .. } => (document.path.as_str(), artifact.citation.as_str()),
             Kind::Decision { id, .. } => (id.as_str(), ""),
         };
-        let lead = passages.iter().position(|passage| passage.role == Role::Decision);
         let sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)";
-        let lead = lead.and_then(|index| u32::try_from(index).ok());
-        let id = self.0.insert(sql, (&document.shelf, key, name, lead, to_json(document)?))?;
-        for passage in passages {
+        let id = self.db.insert(sql, (&document.shelf, key, name, lead, json))?;
+        for (json, bag) in passages {
             let row = self
-                .0
-                .insert("INSERT INTO passages VALUES (NULL, ?, ?)", (id, to_json(passage)?))?;
-            let frame = passage.headings.iter().chain(&passage.lead_in).map(String::as_str);
-            let terms = |texts: &[&str]| search_terms(&texts.join(" . ")).join(" ");
-            let (body, frame) =
-                (terms(&[&plain(&passage.quote), extra]), terms(&frame.collect::<Vec<_>>()));
-            self.0.run(
-                "INSERT INTO search (rowid, body, frame) VALUES (?, ?, ?)",
-                (row, body, frame),
-            )?;
+                .db
+                .insert("INSERT INTO passages VALUES (NULL, ?, ?, ?)", (id, json, bag.receipt()))?;
+            self.postings.add(self.db, row, &bag)?;
         }
         links
             .iter()
-            .try_for_each(|target| self.0.run("INSERT INTO links VALUES (?, ?)", (id, target)))
+            .try_for_each(|target| self.db.run("INSERT INTO links VALUES (?, ?)", (id, target)))
     }
 
-    pub fn remove(&self, shelf: &str, key: &str) -> Result<()> {
+    pub fn remove(&mut self, shelf: &str, key: &str) -> Result<()> {
         let sql = "SELECT id FROM documents WHERE shelf = ? AND key = ?";
-        self.remove_all(self.0.rows(sql, (shelf, key))?)
+        self.remove_all(self.db.rows(sql, (shelf, key))?)
     }
 
-    pub fn clear(&self, shelf: &str) -> Result<()> {
-        self.remove_all(self.0.rows("SELECT id FROM documents WHERE shelf = ?", [shelf])?)
+    pub fn clear(&mut self, shelf: &str) -> Result<()> {
+        self.remove_all(self.db.rows("SELECT id FROM documents WHERE shelf = ?", [shelf])?)
     }
 
-    fn remove_all(&self, documents: Vec<(i64,)>) -> Result<()> {
-        const STATEMENTS: [&str; 4] = [
-            "DELETE FROM search WHERE rowid IN (SELECT id FROM passages WHERE document = ?)",
-            "DELETE FROM passages WHERE document = ?",
-            "DELETE FROM links WHERE document = ?",
-            "DELETE FROM documents WHERE id = ?",
-        ];
-        documents
-            .into_iter()
-            .try_for_each(|id| STATEMENTS.iter().try_for_each(|sql| self.0.run(sql, id)))
+    fn remove_all(&mut self, documents: Vec<(i64,)>) -> Result<()> {
+        for id in documents {
+            let passages: Vec<(i64, Vec<u8>)> =
+                self.db.rows("SELECT id, receipt FROM passages WHERE document = ?", id)?;
+            passages.iter().for_each(|(passage, receipt)| self.postings.remove(*passage, receipt));
+            self.db.run("DELETE FROM passages WHERE document = ?", id)?;
+            self.db.run("DELETE FROM links WHERE document = ?", id)?;
+            self.db.run("DELETE FROM documents WHERE id = ?", id)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Index<'a> {
+    pub fn open(db: &'a Db) -> Result<Self> {
+        db.define("index", &[SCHEMA, postings::SCHEMA].concat())?;
+        Ok(Self(db))
+    }
+
+    pub fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
+        let mut editor = Editor { db: self.0, postings: Changes::default() };
+        let value = change(&mut editor)?;
+        editor.postings.write(self.0).map(|()| value)
     }
 
     pub fn document(&self, id: i64) -> Result<Option<Indexed>> {
@@ -148,17 +196,12 @@ impl<'a> Index<'a> {
 
     /// The `limit` passages that match `terms` best, in order.
     pub fn search(&self, terms: &[String], limit: usize) -> Result<Vec<Hit>> {
-        if terms.is_empty() {
-            return Ok(Vec::new());
-        }
-        let query: Vec<String> = terms.iter().map(|term| format!("\"{term}\"")).collect();
-        let sql = "SELECT rowid, -bm25(search, 1.0, 0.7) FROM search WHERE search MATCH ?";
-        let mut scores: Vec<(i64, f64)> = self.0.rows(sql, [query.join(" OR ")])?;
-        scores.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        let floor = scores.get(limit).map_or(f64::MIN, |(_, score)| *score);
+        let mut scores = postings::best(self.0, terms, TIES * limit)?;
+        scores.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        let floor = scores.get(limit).map_or(f64::MIN, |(score, _)| *score);
 
         let mut ranked = Vec::new();
-        for (row, score) in scores.into_iter().take_while(|(_, score)| *score >= floor) {
+        for (score, row) in scores.into_iter().take_while(|(score, _)| *score >= floor) {
             let sql = "SELECT shelf || ' ' || key FROM passages p
                        JOIN documents d ON d.id = p.document WHERE p.id = ?";
             ranked.push((score, self.0.value::<String>(sql, [row])?, row));

@@ -7,7 +7,7 @@ use super::claims::proof_of;
 use super::index::{Indexed, Kind};
 use super::readers::builtin;
 use super::weighing::{decide, doubted};
-use super::{Candidate, Claimed, Force, Inquiry, Ladder, Outcome, Source, shelving};
+use super::{Candidate, Claimed, Force, Inquiry, Ladder, Outcome, Source, filing};
 use crate::document::{Genre, Status};
 use crate::error::{Error, Result};
 use crate::git::Oid;
@@ -34,7 +34,7 @@ impl Ladder<'_> {
             folder: None,
             ignored: None,
         };
-        let read = shelving::read_artifact(self.repo, "intent.md", *blob, &artifact)?;
+        let read = filing::read_artifact(self.repo, "intent.md", *blob, &artifact)?;
         let kind =
             Kind::Artifact { artifact, status: Status::default(), vocabulary: String::new() };
         let source = Rc::new(Source {

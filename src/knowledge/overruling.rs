@@ -1,7 +1,7 @@
 //! How a person sets a source aside: by a decision that overrules it, or by a `Not for` line.
 
 use super::index::{Indexed, Kind};
-use super::{Candidate, Force, Inquiry, Ladder, Marker, Source, shelving};
+use super::{Candidate, Force, Inquiry, Ladder, Marker, Source, filing};
 use crate::english::{self, Question};
 use crate::error::Result;
 use crate::records::Note;
@@ -35,7 +35,7 @@ impl Ladder<'_> {
             Some(held) => held.entry.names.iter().map(ToString::to_string).collect(),
             None => vec![source.citation.clone()],
         };
-        let linking = names.iter().map(|name| self.index.linking_to(&shelving::link_to(name)));
+        let linking = names.iter().map(|name| self.index.linking_to(&filing::link_to(name)));
         Ok(linking.collect::<Result<Vec<_>>>()?.concat())
     }
 

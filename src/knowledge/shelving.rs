@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::artifacts::{ADR_DIR_FILE, Artifact, Locator, Revisions};
-use super::index::{Index, Indexed, Kind};
+use super::filing::{file_artifact, file_decision};
+use super::index::{Editor, Index};
 use crate::cache::Db;
-use crate::document::{Document, Genre, Passage, Role, Standing, Status};
 use crate::error::Result;
 use crate::git::{Change, Oid, Repo};
-use crate::records::{Decision, Id, Note};
-use crate::store::{Entry, Place, Snapshot, State};
+use crate::parallel;
+use crate::progress::Meter;
+use crate::store::{Entry, Snapshot};
 
 /// The artifacts as they bind, and those that the current branch has changed.
 pub const BINDING: &str = "artifacts";
@@ -50,50 +51,28 @@ impl Shelver<'_> {
         let wanted: BTreeMap<String, i64> =
             snapshots.iter().map(|snapshot| (shelf_of(snapshot), snapshot.revision())).collect();
         self.db.refresh("indexed stores", &wanted, |previous| {
-            let previous = previous.unwrap_or_default();
-            for shelf in previous.keys().filter(|shelf| !wanted.contains_key(*shelf)) {
-                self.index.clear(shelf)?;
-            }
-            for snapshot in snapshots {
-                let shelf = shelf_of(snapshot);
-                for (id, entry) in
-                    snapshot.changed_since(previous.get(&shelf).copied().unwrap_or(0))?
-                {
-                    self.index.remove(&shelf, &id)?;
-                    entry.iter().try_for_each(|entry| self.add_decision(&shelf, entry))?;
+            self.index.edit(|editor| {
+                let previous = previous.unwrap_or_default();
+                for shelf in previous.keys().filter(|shelf| !wanted.contains_key(*shelf)) {
+                    editor.clear(shelf)?;
                 }
-            }
-            Ok(())
+                for snapshot in snapshots {
+                    let shelf = shelf_of(snapshot);
+                    let changed =
+                        snapshot.changed_since(previous.get(&shelf).copied().unwrap_or(0))?;
+                    let mut meter = Meter::new("Indexing decisions", changed.len());
+                    let file = |(id, entry): (String, Option<Entry>)| {
+                        (id, entry.map_or(Ok(Vec::new()), |entry| file_decision(&shelf, &entry)))
+                    };
+                    parallel::in_order(changed.into_iter(), file, |(id, filings)| {
+                        meter.advance();
+                        editor.remove(&shelf, &id)?;
+                        filings?.into_iter().try_for_each(|filing| editor.add(filing))
+                    })?;
+                }
+                Ok(())
+            })
         })
-    }
-
-    fn add_decision(&self, shelf: &str, entry: &Entry) -> Result<()> {
-        let decision = &entry.decision;
-        let indexed = |path: &str, blob, version: Option<&Id>| Indexed {
-            shelf: shelf.to_owned(),
-            path: path.to_owned(),
-            blob,
-            kind: Kind::Decision { id: decision.id.clone(), version: version.cloned() },
-        };
-        let about: Vec<String> = decision.notes(Note::About).map(link_to).collect();
-        let shown = match entry.state() {
-            State::Answered | State::Page => 1,
-            State::Conflict | State::Held => usize::MAX,
-            _ => 0,
-        };
-        if !about.is_empty() {
-            let blob = entry.files.values().next().copied().or(entry.commits.last().copied());
-            blob.iter()
-                .try_for_each(|&blob| self.index.add(&indexed("", blob, None), &[], &about, ""))?;
-        }
-        for (id, version) in decision.heads().into_iter().take(shown) {
-            let Some(place) = entry.places.get(id) else { continue };
-            let links: Vec<String> = version.ruling.overrules.iter().map(|c| link_to(c)).collect();
-            let extra: Vec<&str> = decision.wordings().collect();
-            let document = indexed(&place.path, place.blob, Some(id));
-            self.index.add(&document, &passages_of(decision, place), &links, &extra.join(" . "))?;
-        }
-        Ok(())
     }
 
     /// Returns the paths whose content is not in this clone.
@@ -109,12 +88,23 @@ impl Shelver<'_> {
         };
         self.db.refresh("indexed artifacts", &wanted, |previous| {
             let same_globs = previous.is_some_and(|previous| previous.globs == wanted.globs);
-            self.db.set_note(NOTE, &self.reshelve(&wanted, shelved()?, same_globs)?)
+            self.db.set_note(
+                NOTE,
+                &self
+                    .index
+                    .edit(|editor| self.reshelve(editor, &wanted, shelved()?, same_globs))?,
+            )
         })?;
         shelved().map(|shelved: Shelved| shelved.missing.into_keys().collect())
     }
 
-    fn reshelve(&self, wanted: &Wanted, mut shelved: Shelved, same_globs: bool) -> Result<Shelved> {
+    fn reshelve(
+        &self,
+        editor: &mut Editor,
+        wanted: &Wanted,
+        mut shelved: Shelved,
+        same_globs: bool,
+    ) -> Result<Shelved> {
         let tree_of =
             |commit: Option<Oid>| commit.map(|id| self.repo.commit(id).map(|c| c.tree)).transpose();
         let tree = tree_of(wanted.binding)?;
@@ -127,16 +117,14 @@ impl Shelver<'_> {
             None => {
                 let files = self.repo.diff(None, tree)?;
                 shelved.adr_folders = self.adr_folders(&files);
-                self.index.clear(BINDING)?;
+                editor.clear(BINDING)?;
                 files
             }
         };
         shelved.tree = tree;
         shelved.missing.clear();
         let locator = Locator::new(&wanted.globs, shelved.adr_folders.values().cloned().collect());
-        for change in &changes {
-            self.shelve(BINDING, change, &locator, &mut shelved)?;
-        }
+        self.shelve(editor, BINDING, changes, &locator, &mut shelved)?;
 
         // Only what the branch itself changed: the rest of its tree is the same, or out of date.
         let mut on_branch = Vec::new();
@@ -144,26 +132,26 @@ impl Shelver<'_> {
             let base = self.repo.merge_base(binding, head).unwrap_or(None).unwrap_or(binding);
             on_branch = self.repo.diff(tree_of(Some(base))?, tree_of(Some(head))?)?;
         }
+        on_branch.retain(|change| locator.locate(&change.path).is_some());
+        let mut wanted: BTreeMap<String, Change> = BTreeMap::new();
+        for change in on_branch {
+            if !self
+                .index
+                .by_key(BINDING, &change.path)?
+                .iter()
+                .any(|binding| Some(binding.blob) == change.new)
+            {
+                wanted.insert(change.path.clone(), change);
+            }
+        }
         for old in self.index.on_shelf(BRANCH)? {
-            let is_same = |change: &Change| change.path == old.path && change.new == Some(old.blob);
-            if !same_globs || !on_branch.iter().any(is_same) {
-                self.index.remove(BRANCH, &old.path)?;
+            match wanted.get(&old.path).filter(|change| same_globs && change.new == Some(old.blob))
+            {
+                Some(_) => drop(wanted.remove(&old.path)),
+                None => editor.remove(BRANCH, &old.path)?,
             }
         }
-        for change in on_branch.iter().filter(|change| locator.locate(&change.path).is_some()) {
-            let holds = |shelf| -> Result<bool> {
-                Ok(self
-                    .index
-                    .by_key(shelf, &change.path)?
-                    .iter()
-                    .any(|d| Some(d.blob) == change.new))
-            };
-            if holds(BINDING)? {
-                self.index.remove(BRANCH, &change.path)?;
-            } else if !holds(BRANCH)? {
-                self.shelve(BRANCH, change, &locator, &mut shelved)?;
-            }
-        }
+        self.shelve(editor, BRANCH, wanted.into_values().collect(), &locator, &mut shelved)?;
         Ok(shelved)
     }
 
@@ -179,99 +167,40 @@ impl Shelver<'_> {
 
     fn shelve(
         &self,
+        editor: &mut Editor,
         shelf: &str,
-        change: &Change,
+        changes: Vec<Change>,
         locator: &Locator,
         shelved: &mut Shelved,
     ) -> Result<()> {
-        let Some(mut artifact) = locator.locate(&change.path) else { return Ok(()) };
-        self.index.remove(shelf, &change.path)?;
-        let Some(blob) = change.new else { return Ok(()) };
-        let parsed = match &artifact.ignored {
-            Some(reason) => Err(reason.clone()),
-            None if !self.repo.has_object(blob) => {
-                shelved.missing.insert(change.path.clone(), blob);
-                Err("its content is not in this clone".to_owned())
-            }
+        let located: Vec<_> = changes
+            .into_iter()
+            .filter_map(|change| Some((locator.locate(&change.path)?, change)))
+            .collect();
+        let mut meter = Meter::new("Indexing documents", located.len());
+        let mut read = |path: &String, artifact: &Artifact, blob| match &artifact.ignored {
+            Some(reason) => Ok(Err(reason.clone())),
+            None if self.repo.has_object(blob) => self.repo.text(blob),
             None => {
-                read_artifact(self.repo, &change.path, blob, &artifact)?.map(|(_, parsed)| parsed)
+                shelved.missing.insert(path.clone(), blob);
+                Ok(Err("its content is not in this clone".to_owned()))
             }
         };
-        let (mut status, mut vocabulary, mut passages) =
-            (Status::default(), String::new(), Vec::new());
-        match parsed {
-            Ok(document) => {
-                (artifact.genre, status, vocabulary) =
-                    (document.genre, document.status, document.vocabulary);
-                passages = document.passages;
-            }
-            Err(reason) => artifact.ignored = Some(reason),
-        }
-        // A record's context and options lead to its decision. Elsewhere they only mislead.
-        passages.retain(|passage| {
-            status.standing != Standing::Void
-                && (passage.role.states_a_position() || artifact.genre == Genre::Adr)
+        let texts = located.into_iter().map(|(artifact, Change { path, new, .. })| {
+            let text = new.map(|blob| (blob, read(&path, &artifact, blob)));
+            (path, artifact, text)
         });
-        let superseded = status.supersedes.iter();
-        let links: Vec<String> =
-            superseded.map(|r| supersession(&change.path, &r.target)).collect();
-        let kind = Kind::Artifact { artifact, status, vocabulary };
-        let document = Indexed { shelf: shelf.to_owned(), path: change.path.clone(), blob, kind };
-        self.index.add(&document, &passages, &links, "")
-    }
-}
-
-/// An artifact's text and its passages, or why it cannot be read.
-pub fn read_artifact(
-    repo: &Repo,
-    path: &str,
-    blob: Oid,
-    artifact: &Artifact,
-) -> Result<Result<(String, Document), String>> {
-    Ok(repo.text(blob)?.and_then(|text| {
-        let document = match path.ends_with(".adoc") {
-            true => Document::parse_asciidoc(&text, artifact.genre),
-            false => Document::parse(&text, artifact.genre),
+        let file = |(path, artifact, text): (String, Artifact, Option<(Oid, Result<_>)>)| {
+            let filing =
+                text.map(|(blob, text)| file_artifact(shelf, &path, blob, artifact, text?));
+            (path, filing)
         };
-        Ok((text, document?))
-    }))
-}
-
-/// An answer is one passage under its question. Free prose is read like any other document.
-pub fn passages_of(decision: &Decision, place: &Place) -> Vec<Passage> {
-    if decision.question.is_none() {
-        let mut passages =
-            Document::parse(&place.quote, Genre::Guide).map(|d| d.passages).unwrap_or_default();
-        passages.retain(|passage| passage.role.states_a_position());
-        for passage in &mut passages {
-            passage.lines = passage.lines.map(|line| line + place.lines[0] - 1);
-        }
-        return passages;
+        parallel::in_order(texts, file, |(path, filing)| {
+            meter.advance();
+            editor.remove(shelf, &path)?;
+            filing.map_or(Ok(()), |filing| editor.add(filing?))
+        })
     }
-    vec![Passage {
-        quote: place.quote.clone(),
-        lines: place.lines,
-        offset: 0,
-        own_bytes: place.quote.len(),
-        headings: decision.wordings().take(1).map(str::to_owned).collect(),
-        lead_in: None,
-        role: Role::Decision,
-        opens_section: true,
-        is_table_row: false,
-    }]
-}
-
-/// The link from a record at `path` to the record `target` beside it.
-pub fn supersession(path: &str, target: &str) -> String {
-    format!("supersedes {}/{target}", path.rsplit_once('/').map_or("", |(folder, _)| folder))
-}
-
-/// The link to whatever a citation names. It keeps only the last name in the citation, which
-/// stays the same when a decision is drained or a record's citation comes to need its path.
-pub fn link_to(citation: &str) -> String {
-    let name = citation.split(" (").next().unwrap_or(citation).trim_matches(['[', ']']);
-    let name = name.trim_start_matches("queue q-").rsplit('/').next().unwrap_or(name);
-    format!("cites {}", name.split('.').next().unwrap_or(name))
 }
 
 fn is_adr_dir_file(change: &Change) -> bool {

@@ -1,10 +1,11 @@
 //! The few passages that are worth reading for a question. Scores order them and decide nothing.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::rc::Rc;
 
-use super::index::Hit;
-use super::shelving;
+use super::filing;
+use super::index::{Hit, Indexed, Kind};
+use super::shelving::BRANCH;
 use super::{Candidate, Force, Inquiry, Ladder, Source};
 use crate::document::{Genre, Passage, Role};
 use crate::english::{self, search_terms};
@@ -17,14 +18,47 @@ const BYTES: usize = 6 * 1024;
 const PASSAGE_BYTES: usize = 2 * 1024;
 /// The built-in reader is quick enough to read further down than the shortlist goes.
 const CANDIDATES: usize = 24;
+/// A few hits usually fall away, as a repeat of the question does.
+const SPARES: usize = 4;
 const HITS: usize = 80;
 const QUERY_TERMS: usize = 64;
 
 impl Ladder<'_> {
     /// The passages that are in force for this asker, closest first.
     pub fn candidates(&self, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
-        let mut candidates = self.exact_repeats(inquiry)?;
-        candidates.extend(self.ranked(inquiry)?);
+        let (mut candidates, mut ranked) =
+            (self.exact_repeats(inquiry)?, self.ranked(inquiry)?.into_iter());
+        // A source costs several look-ups, and most hits are never reached. Only a copy on the
+        // branch must be compared with them all.
+        let mut sources: BTreeMap<i64, Option<Rc<Source>>> = BTreeMap::new();
+        let mut step = if ranked.as_slice().iter().any(|hit| hit.document.shelf == BRANCH) {
+            usize::MAX
+        } else {
+            CANDIDATES + SPARES
+        };
+        loop {
+            for Ranked { id, document, passage, .. } in ranked.by_ref().take(step) {
+                let source = match sources.entry(id) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(
+                        self.source(Rc::unwrap_or_clone(document), &inquiry.paths)?.map(Rc::new),
+                    ),
+                };
+                candidates.extend(source.clone().map(|source| Candidate { source, passage }));
+            }
+            let kept = self.in_force_among(&candidates, inquiry)?;
+            if kept.len() == CANDIDATES || ranked.len() == 0 {
+                return Ok(kept);
+            }
+            step = usize::MAX;
+        }
+    }
+
+    fn in_force_among(
+        &self,
+        candidates: &[Candidate],
+        inquiry: &Inquiry,
+    ) -> Result<Vec<Candidate>> {
         let is_twin = |one: &Candidate, other: &Candidate| {
             one.source.is_same_as(&other.source)
                 && one.passage.quote == other.passage.quote
@@ -32,7 +66,7 @@ impl Ladder<'_> {
                     || one.source.blob() != other.source.blob())
         };
         let mut kept: Vec<Candidate> = Vec::new();
-        for candidate in &candidates {
+        for candidate in candidates {
             // The current branch's copy of a file mostly repeats the one that binds.
             let is_copy = candidate.source.is_only_on_branch()
                 && candidates
@@ -64,7 +98,7 @@ impl Ladder<'_> {
                         .and_then(|held| entry.places.get(&held.version_id));
                     let passages = place
                         .into_iter()
-                        .flat_map(|place| shelving::passages_of(&entry.decision, place));
+                        .flat_map(|place| filing::passages_of(&entry.decision, place));
                     repeats.extend(
                         passages.map(|passage| Candidate { source: source.clone(), passage }),
                     );
@@ -74,33 +108,47 @@ impl Ladder<'_> {
         Ok(repeats)
     }
 
-    fn ranked(&self, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
+    fn ranked(&self, inquiry: &Inquiry) -> Result<Vec<Ranked>> {
         let hits = self.index.search(&query(inquiry), HITS)?;
         let mut by_document: BTreeMap<i64, Vec<Hit>> = BTreeMap::new();
         for hit in hits {
             by_document.entry(hit.document).or_default().push(hit);
         }
         let mut scored = Vec::new();
-        for (document, hits) in by_document {
-            let Some(indexed) = self.index.document(document)? else { continue };
-            let Some(source) = self.source(indexed, &inquiry.paths)?.map(Rc::new) else { continue };
-            let is_record = source.artifact().is_some_and(|artifact| artifact.genre == Genre::Adr);
-            let lead = if is_record { self.index.lead_passage(document)? } else { None };
-            for (score, passage) in score_within(hits, lead, &source) {
-                scored.push((score, Candidate { source: source.clone(), passage }));
+        for (id, hits) in by_document {
+            let Some(document) = self.index.document(id)?.map(Rc::new) else { continue };
+            let genre = match &document.kind {
+                Kind::Artifact { artifact, .. } => Some(artifact.genre),
+                Kind::Decision { .. } => None,
+            };
+            let lead = if genre == Some(Genre::Adr) { self.index.lead_passage(id)? } else { None };
+            for (score, passage) in score_within(hits, lead, genre) {
+                scored.push(Ranked { score, id, document: document.clone(), passage });
             }
         }
-        let place = |c: &Candidate| (c.source.citation.clone(), c.source.blob(), c.passage.offset);
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| place(&a.1).cmp(&place(&b.1))));
-        Ok(scored.into_iter().map(|(_, candidate)| candidate).collect())
+        let place =
+            |hit: &Ranked| (hit.document.path.clone(), hit.document.blob, hit.passage.offset);
+        scored.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b))));
+        Ok(scored)
     }
+}
+
+struct Ranked {
+    score: f64,
+    id: i64,
+    document: Rc<Indexed>,
+    passage: Passage,
 }
 
 /// A record's context and options share most words with a question, but its outcome is what
 /// answers it, so `lead` takes the best score in its record.
-fn score_within(hits: Vec<Hit>, lead: Option<Passage>, source: &Source) -> Vec<(f64, Passage)> {
+fn score_within(
+    hits: Vec<Hit>,
+    lead: Option<Passage>,
+    genre: Option<Genre>,
+) -> Vec<(f64, Passage)> {
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
-    let is_research = source.artifact().is_some_and(|artifact| artifact.genre == Genre::Research);
+    let is_research = genre == Some(Genre::Research);
     let mut scored: Vec<(f64, Passage)> = Vec::new();
     for Hit { passage, score, .. } in hits {
         let weight = match passage.role {

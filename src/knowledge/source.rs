@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::artifacts::{self, Artifact};
+use super::filing;
 use super::index::{Indexed, Kind};
 use super::shelving::{self, BINDING, BRANCH};
 use super::{Ladder, Marker};
@@ -275,7 +276,7 @@ impl Ladder<'_> {
             return Ok((Force::Void(format!("its status is \"{label}\"")), false));
         }
         let target = Reference::target_of(&document.path);
-        for later in self.index.linking_to(&shelving::supersession(&document.path, &target))? {
+        for later in self.index.linking_to(&filing::supersession(&document.path, &target))? {
             let Kind::Artifact { status: theirs, .. } = &later.kind else { continue };
             // A record that was itself superseded later still ended this one. A proposal did not.
             let took_effect = theirs.standing != Standing::Void || theirs.has_been_superseded();

@@ -1,5 +1,6 @@
 //! Finds the stores that a repository reads: personal, its own, inherited and base.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::Marker;
@@ -8,32 +9,38 @@ use crate::git::Repo;
 use crate::records::Id;
 use crate::store::Store;
 
-pub struct Stores {
+pub struct Stores<'w> {
     pub own: Store,
+    /// Opened when they are first read, which a hook or a gated call seldom does.
+    others: OnceCell<Others>,
+    warnings: &'w Warnings,
+}
+
+struct Others {
     personal: Option<Store>,
     /// Nearest first, and the base store last.
     outer: Vec<(Marker, Store)>,
 }
 
-impl Stores {
-    pub fn open(repo: Repo, warnings: &Warnings) -> Result<Self> {
+impl Others {
+    fn open(repo: &Repo, warnings: &Warnings) -> Self {
         let open = |marker: &Marker, path: &Path| {
             let key = path.display().to_string();
             let store = Repo::open(path).and_then(|repo| Store::new(repo, key));
             store.map_err(|error| warnings.add(skipped(marker, error))).ok()
         };
-        let personal = personal_path(Some(&repo)).filter(|path| path.exists());
+        let personal = personal_path(Some(repo)).filter(|path| path.exists());
         let personal = personal.and_then(|path| open(&Marker::Personal, &path));
 
         let mut outer = Vec::new();
         let root = repo.main_root();
         for folder in root.ancestors().skip(1).filter(|folder| folder.join(".git").exists()) {
             let marker = Marker::Inherited(folder.display().to_string());
-            let store = open(&marker, folder).filter(|store| !store.repo.is_same_as(&repo));
+            let store = open(&marker, folder).filter(|store| !store.repo.is_same_as(repo));
             outer.extend(store.map(|store| (marker, store)));
         }
         if let Some(base) = repo.config("oracle.base") {
-            let path = base_mirror(&repo, &base).unwrap_or_else(|| root.join(expand_home(&base)));
+            let path = base_mirror(repo, &base).unwrap_or_else(|| root.join(expand_home(&base)));
             if path.exists() {
                 outer.extend(open(&Marker::Base, &path).map(|store| (Marker::Base, store)));
             } else if is_url(&base) {
@@ -44,24 +51,38 @@ impl Stores {
                 warnings.add(skipped(&Marker::Base, error.hint("check git config oracle.base")));
             }
         }
-        Ok(Self { own: Store::new(repo, "")?, personal, outer })
+        Self { personal, outer }
+    }
+}
+
+impl<'w> Stores<'w> {
+    pub fn open(repo: Repo, warnings: &'w Warnings) -> Result<Self> {
+        Ok(Self { own: Store::new(repo, "")?, others: OnceCell::new(), warnings })
+    }
+
+    fn others(&self) -> &Others {
+        self.others.get_or_init(|| Others::open(&self.own.repo, self.warnings))
     }
 
     /// In the order of the ladder.
     pub fn all(&self) -> impl Iterator<Item = (Marker, &Store)> {
-        let personal = self.personal.iter().map(|store| (Marker::Personal, store));
-        let outer = self.outer.iter().map(|(marker, store)| (marker.clone(), store));
+        let personal = self.others().personal.iter().map(|store| (Marker::Personal, store));
+        let outer = self.others().outer.iter().map(|(marker, store)| (marker.clone(), store));
         personal.chain([(Marker::Own, &self.own)]).chain(outer)
     }
 
     /// Where writes go: this repository's store, or else that of the nearest one around it.
     pub fn home(&self) -> Result<&Store> {
-        let inherited = self.outer.iter().filter(|(marker, _)| *marker != Marker::Base);
         let exists =
-            |store: &&Store| store.tips().is_ok_and(|tips| tips.local.or(tips.upstream).is_some());
-        self.own.tips()?;
-        let mut nearest = std::iter::once(&self.own).chain(inherited.map(|(_, store)| store));
-        Ok(nearest.find(exists).unwrap_or(&self.own))
+            |store: &Store| store.tips().map(|tips| tips.local.or(tips.upstream).is_some());
+        if exists(&self.own)? {
+            return Ok(&self.own);
+        }
+        let inherited = self.others().outer.iter().filter(|(marker, _)| *marker != Marker::Base);
+        Ok(inherited
+            .map(|(_, store)| store)
+            .find(|store| exists(store) == Ok(true))
+            .unwrap_or(&self.own))
     }
 }
 
@@ -76,11 +97,7 @@ pub fn personal_path(repo: Option<&Repo>) -> Option<PathBuf> {
     if let Some(path) = configured {
         return Some(repo.map(Repo::main_root).unwrap_or_default().join(expand_home(&path)));
     }
-    let variable =
-        |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let data = variable("XDG_DATA_HOME").or_else(|| variable("LOCALAPPDATA"));
-    let data = data.or_else(|| Some(std::env::home_dir()?.join(".local").join("share")))?;
-    Some(data.join("git-oracle").join("personal.git"))
+    Some(crate::files::data_folder()?.join("git-oracle").join("personal.git"))
 }
 
 fn expand_home(path: &str) -> PathBuf {

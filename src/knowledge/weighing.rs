@@ -91,11 +91,18 @@ impl Ladder<'_> {
             candidate.source.force.is_citable()
                 && inquiry.question.is_mostly_in(&candidate.with_headings())
         };
-        let related = closest.iter().filter(is_close).take(RELATED).map(|a| a.candidate.clone());
+        let related = match &outcome {
+            Outcome::Answer { readings, .. } => {
+                readings.iter().map(|reading| reading.evidence.clone()).collect()
+            }
+            _ => {
+                closest.iter().filter(is_close).take(RELATED).map(|a| a.candidate.clone()).collect()
+            }
+        };
         Ok(Weighed {
             outcome,
             shortlist: shortlist(&candidates),
-            related: related.collect(),
+            related,
             explanation: explain(inquiry, &closest),
             proofs,
         })

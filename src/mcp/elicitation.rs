@@ -20,7 +20,7 @@ use super::tools::{self, AskArguments, AskResult, Opened, Outcome};
 use crate::error::Result;
 use crate::knowledge::Verdict;
 use crate::ops::gate::current_run;
-use crate::ops::{Capture, Fate};
+use crate::ops::{Capture, Fate, spelled_out};
 
 const FIELD: &str = "answer";
 
@@ -102,7 +102,7 @@ fn form(verdict: &Verdict) -> Option<ElicitRequestParams> {
             .iter()
             .map(|side| format!("In conflict: {} says \"{}\"", side.citation, side.quote)),
     );
-    lines.push("A lasting position is recorded for the whole team; say \"just this once\" if it is none. Decline to leave it pending.".to_owned());
+    lines.push("A reply that settles it in general is recorded for the whole team, unless you add \"just this once\". Decline to leave it pending.".to_owned());
     let field = json!({"type": "string", "title": "Your answer", "description": "An option or its number, or your own words"});
     let schema = json!({"type": "object", "properties": {FIELD: field}, "required": [FIELD]});
     serde_json::from_value(
@@ -139,8 +139,10 @@ fn capture(
     reply: &str,
 ) -> Result<AskResult> {
     let (oracle, name) = (opened.repository()?, asked.queued.as_deref().unwrap_or_default());
+    // The form numbered this caller's options, and another's may have been queued.
+    let reply = spelled_out(reply, &asked.options);
     let captured =
-        oracle.capture(name, &Capture { reply: reply.to_owned(), ..Capture::default() })?;
+        oracle.capture(name, &Capture { reply, is_literal: true, ..Capture::default() })?;
     let verdict = match captured.outcome {
         Fate::Answered | Fate::Advisory => oracle.ask(&query.without_effects())?.verdict,
         Fate::Discarded => asked.clone().demoted(format!(

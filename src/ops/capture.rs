@@ -169,7 +169,7 @@ fn ask_model(model: &Model, question: &Question, reply: &str) -> Result<Sorting>
 }
 
 /// "b", "2", "(b)" and "the second one" are the second option, unless they can be read as they stand.
-pub(super) fn spelled_out(reply: &str, options: &[String]) -> String {
+pub fn spelled_out(reply: &str, options: &[String]) -> String {
     let folded = text::fold(reply);
     let label = folded
         .trim_start_matches("the ")

@@ -26,10 +26,11 @@ mod wait;
 mod written;
 
 pub use ask::{Consulted, Query, consult, one_or_many};
-pub use capture::{Capture, Captured, Fate};
+pub use capture::{Capture, Captured, Fate, spelled_out};
 pub use correct::Correction;
 
-pub use init::Setting;
+pub use import::Imported;
+pub use init::{Initialised, Setting};
 pub use input::Terms;
 pub use ledger::LedgerEntry;
 pub use listing::{Listed, Logged};
@@ -50,7 +51,7 @@ use crate::store::{Committed, Snapshot, Transaction};
 
 /// A repository with the stores around it.
 pub struct Oracle<'w> {
-    stores: Stores,
+    stores: Stores<'w>,
     cache: Cache,
     warnings: &'w Warnings,
     /// Whether a person's writes may prompt for a passphrase.

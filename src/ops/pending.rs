@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::Oracle;
 use crate::error::Result;
 use crate::gate::{Ask, Call};
-use crate::knowledge::{Inquiry, Outcome, Quoted};
+use crate::knowledge::{Inquiry, Quoted};
 use crate::records::{Mention, Note};
 use crate::store::{Entry, Snapshot, State};
 
@@ -82,14 +82,9 @@ impl Oracle<'_> {
             &waiting.paths,
         );
         self.read(|ladder| {
-            let weighed = ladder.weigh(&inquiry)?;
-            let close = match weighed.outcome {
-                Outcome::Answer { readings, .. } => {
-                    readings.into_iter().map(|reading| reading.evidence).collect()
-                }
-                _ => weighed.related,
-            };
-            Ok(close
+            Ok(ladder
+                .weigh(&inquiry)?
+                .related
                 .iter()
                 .filter(|candidate| !candidate.source.is_personal())
                 .map(Quoted::from)

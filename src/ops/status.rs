@@ -24,6 +24,11 @@ pub struct Status {
     pub pending: usize,
     /// The day on which the oldest pending question was asked.
     pub pending_since: Option<String>,
+    /// How many days ago that was.
+    pub pending_days: Option<i64>,
+    /// The questions in the ledgers, and how many of them needed no person.
+    pub consultations: usize,
+    pub consultations_answered: usize,
     /// Tool calls that wait for a person.
     pub waiting_calls: usize,
     pub conflicts: Vec<Trouble>,
@@ -112,6 +117,7 @@ impl Oracle<'_> {
                 )],
             });
         }
+        status.pending_days = status.pending_since.as_deref().and_then(days_since);
         status.waiting_calls = self.waiting_calls()?.len();
         self.check_policy();
         match self.model() {
@@ -155,7 +161,16 @@ fn describe_store(status: &mut Status, snapshot: &Snapshot) -> Result<()> {
     (status.ahead, status.behind) = snapshot.ahead_and_behind();
     status.pages = snapshot.count(State::Page)?;
     status.answered = snapshot.count(State::Answered)?;
+    status.consultations_answered = snapshot.count_consultations("ANSWER")?;
+    status.consultations =
+        status.consultations_answered + snapshot.count_consultations("INSUFFICIENT")?;
     Ok(())
+}
+
+fn days_since(date: &str) -> Option<i64> {
+    let day =
+        time::Date::parse(date, time::macros::format_description!("[year]-[month]-[day]")).ok()?;
+    Some((time::OffsetDateTime::now_utc().date() - day).whole_days().max(0))
 }
 
 fn stale(ladder: &Ladder, rung: usize) -> Result<Vec<Stale>> {

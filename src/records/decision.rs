@@ -170,7 +170,7 @@ impl Decision {
         let Some(&(id, first)) = heads.first() else {
             return self.closure.as_ref().map_or(Standing::Pending, Standing::Discarded);
         };
-        if !heads.iter().all(|(_, other)| other.ruling.says_the_same_as(&first.ruling)) {
+        if !heads[1..].iter().all(|(_, other)| other.ruling.says_the_same_as(&first.ruling)) {
             Standing::Conflict(heads)
         } else if first.ruling.position.is_some() {
             Standing::InForce(id, first)

@@ -57,11 +57,21 @@ impl Walker {
                     .map(|file| (file, access)),
             );
         }
+        if (is_listed(CHANGERS, name) || is_listed(COPIERS, name) || is_listed("uniq xxd dd", name))
+            && words.iter().any(|word| word.may_split)
+        {
+            files.push((Word::unknown("…"), Access::Change));
+        }
         for (_, options) in OUTPUT_OPTIONS.iter().filter(|(names, _)| is_listed(names, name)) {
             files.extend(with(values_of(options, words), Access::Write));
         }
         if let Some(git) = git.filter(|git| {
-            is_listed(WITH_OUTPUT, &git.subcommand.text) && may_hide_option(git.arguments)
+            is_listed(WITH_OUTPUT, &git.subcommand.text)
+                && git
+                    .arguments
+                    .iter()
+                    .take_while(|word| word.text != "--")
+                    .any(Word::may_hide_option)
         }) {
             self.unclear(&format!(
                 "an argument of `git {}` is only known when it runs, and may be --output",
@@ -107,7 +117,7 @@ fn named_files(name: &str, arguments: &[Word]) -> Vec<(Word, Access)> {
             // The last word may be an option's value, and a destination may be replaced as a whole.
             let is_in_doubt =
                 arguments.iter().skip_while(|word| word.is_option()).any(Word::is_option)
-                    || has("-T --no-target-directory");
+                    || has("-T --no-target-directory -S");
             let inside = destinations
                 .iter()
                 .flat_map(|folder| files.iter().map(|file| folder.holding(file)))
@@ -142,7 +152,10 @@ fn operands(arguments: &[Word]) -> Vec<Word> {
 }
 
 pub(super) fn may_hide_option(words: &[Word]) -> bool {
-    words.iter().take_while(|word| word.text != "--").any(Word::may_hide_option)
+    // After another option, `--` may be its value.
+    let end = (0..words.len())
+        .find(|&at| words[at].text == "--" && (at == 0 || !words[at - 1].is_option()));
+    words[..end.unwrap_or(words.len())].iter().any(Word::may_hide_option)
 }
 
 /// The values of any of `options`: in `-o x`, `-uox`, `--output x`, `--output=x` and `--o=x`.

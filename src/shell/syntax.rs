@@ -115,6 +115,9 @@ impl Walker {
         let Some(Ok(Ok(program))) = is_tame.then(|| std::panic::catch_unwind(parse)) else {
             return false;
         };
+        if text.contains(")#") {
+            self.unclear("a `#` in it may or may not start a comment");
+        }
         let outer = std::mem::replace(&mut self.source, text.to_owned());
         program.complete_commands.iter().for_each(|list| self.list(list));
         self.source = outer;
@@ -351,6 +354,11 @@ impl Walker {
             }
             IoFileRedirectKind::Read | IoFileRedirectKind::DuplicateInput => {
                 self.file(path, Access::Read)
+            }
+            IoFileRedirectKind::DuplicateOutput
+                if path.text.contains(['$', '`', '~', '*', '{']) =>
+            {
+                self.unclear("bash expands the target of `>&` twice")
             }
             _ => self.file(path, Access::Write),
         }

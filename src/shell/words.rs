@@ -147,7 +147,11 @@ impl Walker {
                     let is_left_over = !is_quoted
                         && raw.contains("$(")
                         && text.contains([' ', '\t', '\n', ';', '&', '|', '<', '>', ')']);
-                    if is_left_over || text.contains("$(") || text.contains('`') {
+                    let opens = |(at, _): (usize, &str)| {
+                        raw.get(start_index + at + 1..)
+                            .is_some_and(|rest| rest.starts_with(['(', '{', '[']))
+                    };
+                    if is_left_over || text.match_indices('$').any(opens) || text.contains('`') {
                         self.unclear("a substitution in it does not parse");
                     }
                     for (at, c) in text.char_indices() {
@@ -211,8 +215,8 @@ impl Walker {
                     .strip_prefix("${")
                     .and_then(|rest| rest.strip_suffix('}'))
                     .unwrap_or_default();
-                if inside.contains("<(") || inside.contains(">(") {
-                    self.unclear("an expansion in it may hold a process substitution");
+                if ["<(", ">(", "$'"].iter().any(|opener| inside.contains(opener)) {
+                    self.unclear("an expansion in it may hide a substitution");
                 }
                 self.expanded_text(inside);
             }

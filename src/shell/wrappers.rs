@@ -101,8 +101,8 @@ impl Walker {
         self.deeper(|walker| {
             let is_neutral = walker.unwrap(&name, &call, input);
             walker.subshell(|walker| walker.files_of(&name, &call.words));
-if is_listed("rg sort", &name) && may_hide_option(&call.words) {
-    walker.unclear("an argument that is only known when it runs may be an option that runs a program");
+if is_listed("rg sort sed uniq xxd", &name) && may_hide_option(&call.words) {
+    walker.unclear("an argument that is only known when it runs may be an option that writes or runs something");
 }
             for (_, options) in COMMAND_OPTIONS.iter().filter(|(names, _)| is_listed(names, &name))
             {
@@ -163,7 +163,10 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
             }
             "test" | "[" => true,
             "wait" => arguments.is_empty(),
-            "export" => !arguments.is_empty() && arguments.iter().all(is_harmless),
+            "export" => {
+                !arguments.is_empty()
+                    && arguments.iter().all(|word| is_harmless(word) && !word.may_split)
+            }
             "read" => {
                 operands().for_each(|variable| self.read_into(variable));
                 true
@@ -197,7 +200,7 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
                 self.run_text(GitCall::of(&call.words).map_or(&[], |git| git.script()));
                 false
             }
-            _ if is_listed(SHELLS, name) => self.shell(arguments, input),
+            _ if is_listed(SHELLS, name) => self.shell(name, arguments, input),
             _ => match WRAPPERS.iter().find(|wrapper| is_listed(wrapper.names, name)) {
                 Some(wrapper) => self.wrapped(name, wrapper, call, input),
                 None => is_listed(NO_EFFECT, name),
@@ -219,7 +222,7 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
         self.script(&words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
     }
 
-    fn shell(&mut self, arguments: &[Word], input: &[String]) -> bool {
+    fn shell(&mut self, name: &str, arguments: &[Word], input: &[String]) -> bool {
         let is_value = |at: usize| {
             at > 0 && arguments[at - 1].is_option() && arguments[at - 1].text.ends_with(['o', 'O'])
         };
@@ -231,6 +234,12 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
                 word.is_option() && !word.text.starts_with("--") && word.text.contains(letter)
             })
         };
+        let is_bashism = |word: &Word| {
+            ["[[", "((", "$'", "$[", "&>", "=("].iter().any(|mark| word.text.contains(mark))
+        };
+        if name != "bash" && arguments.iter().any(is_bashism) {
+            self.unclear("it uses syntax that other shells do not read as bash does");
+        }
         match first {
             Some(at) if has('c') => self.subshell(|walker| walker.run_text(&arguments[at..=at])),
             Some(at)
@@ -245,9 +254,12 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
                 input.iter().for_each(|script| self.subshell(|walker| walker.script(script)));
             }
         }
-        options
-            .iter()
-            .all(|word| word.text == "pipefail" || word.text.chars().all(|c| "-celuxo".contains(c)))
+        options.iter().all(|word| {
+            word.text == "pipefail"
+                || word.text.strip_prefix('-').is_some_and(|letters| {
+                    !letters.is_empty() && letters.chars().all(|c| "celuxo".contains(c))
+                })
+        })
     }
 
     fn wrapped(
@@ -295,6 +307,9 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
             && assignment.text[..assignment.known].contains('=')
             && is_listed("env sudo", name)
         {
+            if assignment.may_split {
+                self.unclear("an assignment in it may split into a command");
+            }
             environment.push(assignment.clone());
             inner = rest;
         }
@@ -304,10 +319,10 @@ if is_listed("rg sort", &name) && may_hide_option(&call.words) {
             words = placeholders
                 .iter()
                 .fold(words, |words, placeholder| filled_in(&words, &placeholder.text));
-            // A later `-n` or `-L` turns `-I` off again.
-            let is_appended =
-                placeholders.is_empty() || !values_of("-n -L --max-args", own).is_empty();
-            words.extend(is_appended.then(|| Word::unknown("…")));
+            // Another option may turn `-I` off again, or take it as its value.
+            let is_appended = placeholders.is_empty()
+                || !values_of("-n -L -E -d --max-args --delimiter", own).is_empty();
+            words.extend(is_appended.then(|| Word { may_split: true, ..Word::unknown("…") }));
         }
         self.invoke(Invocation { environment, words, is_neutral: false }, input);
         wrapper.is_neutral && !inner.is_empty()

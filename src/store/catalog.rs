@@ -14,6 +14,7 @@ use super::{Store, Tips, belief};
 use crate::cache::{Db, to_json};
 use crate::error::Result;
 use crate::git::{Commit, Oid};
+use crate::progress::Meter;
 use crate::records::{Id, Note, Slug};
 use crate::text;
 
@@ -87,7 +88,9 @@ impl Catalog<'_> {
         let (mut length, commits) = self.off_trunk(inputs.local.or(inputs.upstream), inputs)?;
         self.wind_back(length, &mut dirty)?;
         let mut tree = self.tree_at(length)?;
+        let mut meter = Meter::new("Reading the store's history", commits.len());
         for commit in commits {
+            meter.advance();
             let items = replay::step(repo, tree, &commit, |key| self.belief(key, length))?;
             (length, tree) = (length + 1, Some(commit.tree));
             let row = (store, length, commit.id.to_string(), commit.tree.to_string());

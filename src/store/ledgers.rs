@@ -15,6 +15,14 @@ impl Snapshot<'_> {
         self.consultations(&catalog::consulted_handle(decision))
     }
 
+    pub fn count_consultations(&self, verdict: &str) -> Result<usize> {
+        let sql =
+            "SELECT count(*) FROM entries WHERE store = ? AND state = ? AND item ->> 'verdict' = ?";
+        let count: Option<u32> =
+            self.db.value(sql, (self.store.key(), catalog::CONSULTATION, verdict))?;
+        Ok(count.unwrap_or(0) as usize)
+    }
+
     /// The names of the changes that have a ledger.
     pub fn changes(&self) -> Result<Vec<String>> {
         let sql =

@@ -1,6 +1,6 @@
 //! From a name to a decision and back. A name that two decisions share means neither.
 
-use super::{Entry, Snapshot};
+use super::{Entry, Snapshot, catalog};
 use crate::error::{Error, Result};
 use crate::records::{Decision, Id, Slug};
 
@@ -51,9 +51,13 @@ impl Snapshot<'_> {
     /// The shortest name that means this decision alone, without `q-`.
     pub fn label(&self, decision: &Decision) -> Result<String> {
         let name = decision.name();
-        let is_shared = self.by_handle(name.as_str())?.iter().any(|other| {
-            other.decision.id != decision.id && (!other.is_deleted || other.answered.is_some())
-        });
+        let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
+           WHERE store = ? AND handle = ? AND handles.key != ? AND state != ?";
+        let namesakes: Vec<Entry> = self.db.all_json(
+            sql,
+            (self.store.key(), name.as_str(), decision.id.as_str(), catalog::MALFORMED),
+        )?;
+        let is_shared = namesakes.iter().any(|other| !other.is_deleted || other.answered.is_some());
         Ok(if is_shared { format!("{name}.{}", decision.id) } else { name.to_string() })
     }
 

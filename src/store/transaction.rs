@@ -73,6 +73,7 @@ impl Store {
             if lock.swap_ref(&self.local_ref(), tips.local, commit)? {
                 // The write stands without this, and the next one records it again.
                 let _ = self.accept(&lock, accepted);
+                self.repo.keep_up();
                 return Ok(Committed { value, commit: Some(commit) });
             }
         }

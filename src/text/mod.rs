@@ -20,11 +20,14 @@ pub fn clean(text: &str) -> String {
 
 /// Like [`clean`], on a single line.
 pub fn one_line(text: &str) -> String {
-    inert(text).split_whitespace().collect::<Vec<_>>().join(" ")
+    if is_plain(text) { single_spaced(text) } else { single_spaced(&inert(text)) }
 }
 
 /// Spells out control characters, and leaves the layout alone.
 pub fn inert(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let mut out = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
         match c {
@@ -39,13 +42,30 @@ pub fn inert(text: &str) -> String {
     out
 }
 
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'))
+}
+
+fn single_spaced(text: &str) -> String {
+    let is_so_already = is_plain(text) && !text.contains(['\n', '\t']) && !text.contains("  ");
+    if is_so_already {
+        text.trim().to_owned()
+    } else {
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+}
+
 /// The form in which two wordings count as the very same, in any language. Ids are derived from
 /// it, so it is part of the stored format.
 pub fn fold(text: &str) -> String {
-    let lower = text.nfkc().collect::<String>().to_lowercase();
+    let lower = if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().collect::<String>().to_lowercase()
+    };
     let ends = |c: char| c.is_whitespace() || "?.!。؟¿".contains(c);
     let trimmed = lower.trim_end_matches(ends).trim_start_matches('¿');
-    trimmed.split_whitespace().collect::<Vec<_>>().join(" ")
+    single_spaced(trimmed)
 }
 
 /// Where `quote` stands in `text` as whole words, line wrapping and Markdown's escapes aside.

@@ -130,6 +130,20 @@ fn a_reply_binds_only_if_its_own_words_make_a_rule() {
         ("", json!({"response": rule}), Some(rule.to_owned()), None, 0),
         ("90 days", notes(rule), Some(format!("90 days. {rule}")), None, 0),
         ("90 days", notes("just this once"), None, None, 0),
+        (
+            "Always 90 days, but that is only me",
+            json!({}),
+            None,
+            Some("Always 90 days, but that is only me"),
+            1,
+        ),
+        (
+            "90 days",
+            notes("and always run the tests"),
+            None,
+            Some("90 days. and always run the tests"),
+            1,
+        ),
         ("I don't know", json!({}), None, None, 1),
         ("[No preference]", json!({}), None, None, 0),
         (rule, json!({"annotations": {LOGS: {"unanswered": "dismissed"}}}), None, None, 0),
@@ -147,12 +161,19 @@ fn a_reply_binds_only_if_its_own_words_make_a_rule() {
     }
     assert_has(
         text(&reply(&Repo::with_answer(), "90 days", json!({}))["systemMessage"]),
-        "differs from queue q-retention",
+        "queue q-retention decides this",
     );
     assert_has(
         text(&reply(&Repo::without_store(), "90 days", json!({}))["systemMessage"]),
         "no knowledge store",
     );
+}
+
+#[test]
+fn a_one_off_leaves_someone_elses_question_pending() {
+    let repo = Repo::with_question();
+    reply(&repo, "7 days, just this once", json!({}));
+    assert_eq!(repo.pending(), ["q-retention"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::*;
 
 const SETTINGS: &str = ".claude/settings.json";
-const THEIRS: &str = "{\r\n\t\"model\": \"x\",\r\n\t\"permissions\": { \"ask\": [\"Bash(rm *)\"] },\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{ \"matcher\": \"Bash\", \"hooks\": [{ \"type\": \"command\", \"command\": \"lint\" }] }\r\n\t\t]\r\n\t}\r\n}\r\n";
+const THEIRS: &str = "{\r\n\t\"model\": \"x\",\r\n\t\"permissions\": { \"ask\": [\"Bash(rm *)\"] },\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{ \"matcher\": \"Bash\", \"hooks\": [{ \"type\": \"command\", \"command\": \"lint && git oracle hook claude\" }] }\r\n\t\t]\r\n\t}\r\n}\r\n";
 
 fn settings(repo: &Repo) -> Value {
     serde_json::from_str(&repo.read(SETTINGS)).unwrap()
@@ -74,7 +74,7 @@ fn a_file_that_cannot_be_merged_is_left_alone() {
         (SETTINGS, "{\"hooks\": []}", "`hooks` is not an object"),
         (
             ".mcp.json",
-            r#"{"mcpServers": {"oracle": {"command": "sql", "args": ["-mcp"]}}}"#,
+            r#"{"mcpServers": {"oracle": {"command": "sql", "args": ["/git/oracle-mcp"]}}}"#,
             "another MCP server named oracle",
         ),
     ] {

@@ -7,6 +7,16 @@ use crate::harness::*;
 pub const PARAPHRASE: &str = "'Where does the ledger data end up?' -o PostgreSQL -o MySQL";
 pub const QUOTE: &str = "We will use PostgreSQL as our database.";
 
+#[test]
+fn a_number_with_another_sign_is_not_the_answer() {
+    let (repo, question) = (Repo::new(), "'Which version bound do we use?'");
+    repo.ok(&format!("record {question} '>=2.0' --slug bound"));
+    assert_eq!(repo.verdict(&format!("{question} -o '>=2.0' -o any"))["option"], ">=2.0");
+    for reading in ["", "--cite bound --quote '>=2.0' --choice '<2.0'"] {
+        assert_eq!(repo.position(&format!("{question} -o '<2.0' -o any {reading}")), None);
+    }
+}
+
 pub fn repo_with_record() -> Repo {
     let repo = Repo::new();
     let record = adr(

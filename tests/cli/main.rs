@@ -11,6 +11,7 @@ mod capture;
 mod dialogs;
 mod durability;
 mod evidence;
+mod feel;
 mod fixtures;
 mod gate;
 mod gate_model;

@@ -15,9 +15,14 @@ pub struct Attempt {
 }
 
 pub fn read(inquiry: &Inquiry, candidate: &Candidate) -> Vec<Attempt> {
-    let attempt = |passage, result| Attempt {
-        candidate: Candidate { source: candidate.source.clone(), passage },
-        result,
+    let attempt = |passage: Passage, result: Result<Finding, Objection>| {
+        let result = result.and_then(|finding| match finding.option {
+            Some(option) if english::has_other_sign(&inquiry.options[option], &passage.quote) => {
+                Err(Objection::new("its number has another sign"))
+            }
+            _ => Ok(finding),
+        });
+        Attempt { candidate: Candidate { source: candidate.source.clone(), passage }, result }
     };
     if let Some(result) = read_earlier_answer(inquiry, candidate) {
         return vec![attempt(candidate.passage.clone(), result)];

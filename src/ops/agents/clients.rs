@@ -7,7 +7,7 @@ use super::settings::{Entry, Slot};
 const SKILL: &str = include_str!("SKILL.md");
 pub(super) const CLAUDE_SETTINGS: &str = ".claude/settings.json";
 /// By this a hook is known as ours.
-pub(super) const HOOK: &str = "git oracle hook claude";
+pub(super) const HOOK: &str = "command -v git-oracle >/dev/null 2>&1 && git oracle hook claude";
 /// By this a hook is known to gate.
 pub(super) const GATING: &str = "[ -z \"$GIT_ORACLE_RUN\" ]";
 /// The commands that speak for a person.
@@ -85,7 +85,6 @@ impl Client {
 /// The settings are committed, so each hook must pass quietly where git-oracle is absent or too old.
 /// Only inside a run does a failure block the call.
 fn claude_settings(gates: bool) -> Vec<Entry> {
-    let call = format!("command -v git-oracle >/dev/null 2>&1 && {HOOK}");
     let hook = |event, matcher: Option<&str>, mut hook: Value| {
         hook["type"] = "command".into();
         let value = matcher.map_or(
@@ -95,15 +94,15 @@ fn claude_settings(gates: bool) -> Vec<Entry> {
         Entry { slot: Slot::Hook(event), value }
     };
     let absent = json!({"systemMessage": "This project records decisions with git-oracle. Install it with: cargo install git-oracle"});
-    let quiet = json!({"command": format!("{call} || true")});
+    let quiet = json!({"command": format!("{HOOK} || true")});
     let (matcher, before) = match gates {
         true => {
-            ("*", json!({"command": format!("{call} || {GATING} || exit 2"), "onFailure": "block"}))
+            ("*", json!({"command": format!("{HOOK} || {GATING} || exit 2"), "onFailure": "block"}))
         }
         false => ("AskUserQuestion", quiet.clone()),
     };
     let hooks = [
-        hook("SessionStart", None, json!({"command": format!("{call} || echo '{absent}'")})),
+        hook("SessionStart", None, json!({"command": format!("{HOOK} || echo '{absent}'")})),
         hook("PreToolUse", Some(matcher), before),
         hook("PostToolUse", Some(matcher), quiet),
     ];

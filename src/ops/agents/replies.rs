@@ -28,7 +28,7 @@ pub enum Kept {
     Recorded {
         citation: String,
     },
-    /// It differs from this binding decision, which only `teach` changes.
+    /// It is not simply what this binding decision says, which only `teach` changes.
     Against {
         citation: String,
     },
@@ -42,11 +42,9 @@ impl Oracle<'_> {
     ) -> Result<Kept> {
         let known = self.ask(&Query { no_queue: true, change: None, ..query.clone() })?.verdict;
         let is_agreed = known.option.is_some() && known.option == *picked;
+        let waiting = self.pending_questions()?;
         let name = match known.cited.first() {
-            Some(_) if is_agreed && (known.is_binding() || typed.is_none()) => {
-                return Ok(Kept::Not);
-            }
-            Some(_) if known.is_binding() && known.option.is_none() => return Ok(Kept::Not),
+            Some(_) if is_agreed && typed.is_none() => return Ok(Kept::Not),
             Some(citation) if known.is_binding() => {
                 return Ok(Kept::Against { citation: citation.clone() });
             }
@@ -62,7 +60,13 @@ impl Oracle<'_> {
                 Fate::Pending if picked.is_none() && english::indecision_cue(typed).is_some() => {
                     return Ok(Kept::Not);
                 }
-                Fate::Answered => english::general_cue(typed).is_some(),
+                Fate::Answered => english::is_plain_rule(&query.inquiry().question, typed),
+                // Someone else may be waiting for more than this once.
+                _ if english::one_off_cue(typed).is_some()
+                    && waiting.iter().any(|other| other.name == name) =>
+                {
+                    return Ok(Kept::Not);
+                }
                 _ => sorted.outcome == Fate::Discarded && english::one_off_cue(typed).is_some(),
             };
             if is_plain {

@@ -1,10 +1,13 @@
 //! Puts our entries into a client's settings and takes them out, leaving every other byte alone.
 //! Each function fails with why the file cannot be edited.
 
+use std::ffi::OsStr;
+use std::path::Path;
+
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::Value;
-use toml_edit::{Array, DocumentMut, Table, value};
+use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 use super::clients::HOOK;
 
@@ -74,9 +77,7 @@ impl Entry {
         if let Slot::Key(_) = self.slot {
             return match object.get(key).and_then(|server| server.to_serde_value()) {
                 // The user may have added to it, as with a path or an environment.
-                Some(server) => {
-                    is_our_server(&server.to_string()).then_some(()).ok_or(TAKEN.to_owned())
-                }
+                Some(server) => is_our_json_server(&server).then_some(()).ok_or(TAKEN.to_owned()),
                 None => {
                     object.append(key, input(&self.value));
                     Ok(())
@@ -104,7 +105,7 @@ impl Entry {
         let before = property.to_serde_value().unwrap_or_default();
         match (property.object_value(), property.array_value(), &self.slot) {
             (Some(inner), ..) if !rest.is_empty() => self.remove(&inner, rest),
-            (Some(_), _, Slot::Key(_)) if is_our_server(&before.to_string()) => {
+            (Some(_), _, Slot::Key(_)) if is_our_json_server(&before) => {
                 return property.remove();
             }
             (_, Some(list), _) if rest.is_empty() => {
@@ -113,7 +114,10 @@ impl Entry {
             _ => {}
         }
         let after = property.to_serde_value().unwrap_or_default();
-        if after != before && matches!(&*after.to_string(), "{}" | "[]") {
+        if after != before
+            && matches!(&*after.to_string(), "{}" | "[]")
+            && !property.to_string().contains('/')
+        {
             property.remove();
         }
     }
@@ -124,10 +128,12 @@ impl Entry {
             .as_object()
             .and_then(|group| group.array_value("hooks"))
             .filter(|_| matches!(self.slot, Slot::Hook(_)));
-        let (ours, theirs): (Vec<_>, Vec<_>) = hooks
-            .iter()
-            .flat_map(|hooks| hooks.elements())
-            .partition(|hook| hook.to_string().contains(HOOK));
+        let (ours, theirs): (Vec<_>, Vec<_>) =
+            hooks.iter().flat_map(|hooks| hooks.elements()).partition(|hook| {
+                hook.to_serde_value().is_some_and(|hook| {
+                    hook["command"].as_str().is_some_and(|command| command.starts_with(HOOK))
+                })
+            });
         if item.to_serde_value().as_ref() == Some(&self.value)
             || (!ours.is_empty() && theirs.is_empty())
         {
@@ -152,9 +158,27 @@ fn input(value: &Value) -> CstInputValue {
 }
 
 /// The name is also that of a database's server.
-fn is_our_server(definition: &str) -> bool {
-    let words: Vec<&str> = definition.split(|c: char| !c.is_alphanumeric()).collect();
-    ["git", "oracle", "mcp"].iter().all(|word| words.contains(word)) && !definition.contains("git+")
+fn is_our_server(command: Option<&str>, arguments: Vec<&str>) -> bool {
+    match Path::new(command.unwrap_or_default()).file_stem().and_then(OsStr::to_str) {
+        Some("git") => arguments.ends_with(&["oracle", "mcp"]),
+        Some("git-oracle") => arguments.ends_with(&["mcp"]),
+        _ => false,
+    }
+}
+
+fn is_our_json_server(server: &Value) -> bool {
+    is_our_server(
+        server["command"].as_str(),
+        server["args"].as_array().into_iter().flatten().filter_map(Value::as_str).collect(),
+    )
+}
+
+fn is_our_toml_server(server: &Item) -> bool {
+    let arguments = server.get("args").and_then(Item::as_array).into_iter().flatten();
+    is_our_server(
+        server.get("command").and_then(Item::as_str),
+        arguments.filter_map(|argument| argument.as_str()).collect(),
+    )
 }
 
 pub(super) fn edit_codex_config(text: &str, is_removal: bool) -> Result<String, String> {
@@ -168,7 +192,7 @@ pub(super) fn edit_codex_config(text: &str, is_removal: bool) -> Result<String, 
         .or_insert(implicit.into())
         .as_table_like_mut()
         .ok_or("its `mcp_servers` is not a table")?;
-    match (servers.get("oracle").map(|server| is_our_server(&server.to_string())), is_removal) {
+    match (servers.get("oracle").map(is_our_toml_server), is_removal) {
         (Some(true), true) => drop(servers.remove("oracle")),
         (Some(false), false) => return Err(TAKEN.to_owned()),
         (None, false) => {

@@ -75,6 +75,15 @@ impl Oracle<'_> {
 }
 
 impl SetUp {
+    /// Installs or removes a file outside any project.
+    pub fn own_file(self, path: &Path, text: &str) -> Result<FileChange> {
+        let (folder, name) =
+            (real_path(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+        let change =
+            self.apply(&folder, &name.to_string_lossy(), &Content::Whole(text.to_owned()))?;
+        Ok(FileChange { path: path.display().to_string(), diff: String::new(), ..change })
+    }
+
     fn apply(self, root: &Path, name: &str, content: &Content) -> Result<FileChange> {
         let (path, attempt) = (real_path(&root.join(name)), format!("change {name}"));
         let change =

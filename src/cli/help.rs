@@ -1,0 +1,176 @@
+//! The commands by who needs them, with examples. Help, the man page and the reference come from here.
+
+use clap::builder::styling::Styles;
+use clap::{Command, CommandFactory};
+
+use super::args::Arguments;
+
+pub struct Group {
+    pub title: &'static str,
+    /// Each is a whole command line, without `git oracle`. A command goes where its first one is.
+    pub examples: &'static [&'static str],
+}
+
+pub const GROUPS: &[Group] = &[
+    Group {
+        title: "Ask (agents, and anyone)",
+        examples: &[
+            r#"ask "Which log format do we use?" -o JSON -o logfmt -r JSON"#,
+            r#"ask "Are logs structured?" --cite adr/0003-logs --quote "We log JSON lines.""#,
+            r#"lookup "How do we version the API?" --path api/"#,
+            "show adr/0003-logs",
+            "wait q-log-format --timeout 600 --sync",
+            r#"check-verdict --question "Are logs structured?""#,
+            "synthesize reviews/ --plan-dir plan/ --format markdown",
+            "synthesize input.yaml --waive f-7kq2m9xw4c=adr/0009-no-rollback",
+        ],
+    },
+    Group {
+        title: "Decide (people)",
+        examples: &[
+            "inbox --sync",
+            "pending",
+            r#"answer log-format "JSON, one object a line.""#,
+            r#"capture log-format "logfmt, just this once""#,
+            r#"discard log-format -m "the service is gone""#,
+            r#"record "Which time zone do we store?" "UTC, always." --applies-to "db/**""#,
+            "teach",
+            r#"teach log-format --position "logfmt." -m "the new collector needs it""#,
+            "teach csv-export Q2",
+            r#"teach adr/0007-logs --not-for "How long are audit logs kept?""#,
+            r#"retire log-format -m "each team chooses now""#,
+            r#"remember "I prefer small commits.""#,
+            "forget small-commits",
+        ],
+    },
+    Group {
+        title: "Look around",
+        examples: &[
+            "status",
+            "status --sources",
+            "list --path web/",
+            "log log-format",
+            "ledger csv-export",
+        ],
+    },
+    Group {
+        title: "Share with the team",
+        examples: &[
+            "sync",
+            "propose",
+            "diff --format markdown",
+            "verify origin/oracle-knowledge..oracle-knowledge",
+        ],
+    },
+    Group {
+        title: "Run unattended",
+        examples: &[
+            r#"run exec --intent "Add CSV export." --scope "src/**" -- claude -p "Go.""#,
+            "run exec --resume r-7kq2m9xw4c -- claude -p --continue",
+            r#"run start --intent "Update the docs." --envelope docs"#,
+            "run list",
+            "run show r-7kq2m9xw4c",
+            "run end r-7kq2m9xw4c",
+            r#"gate --run r-7kq2m9xw4c --tool Bash --input '{"command": "cargo add serde"}'"#,
+            "approve c-3fj8d0a1mn --always",
+            r#"deny c-3fj8d0a1mn --guidance "Use the standard library.""#,
+            "envelope show",
+            "envelope set gate.toml",
+            "envelope trust",
+            r#"envelope revoke "Bash(cargo add serde)""#,
+        ],
+    },
+    Group {
+        title: "Set up",
+        examples: &[
+            "init --review --ci github",
+            "setup claude --gate",
+            "setup man",
+            "setup completions --shell zsh",
+            "config review true",
+            "config sources 'handbook/**/*.md' 'rfcs/*.md'",
+            "import ../wiki",
+            "mcp",
+            "hook pre-commit",
+        ],
+    },
+];
+
+pub const EXIT_CODES: &str =
+    "Exit codes: 0 yes, 1 no or refused, 2 usage, 3 still waiting, 128 failure.";
+
+impl Group {
+    /// Its commands, in order.
+    pub fn commands<'c>(&self, root: &'c Command) -> Vec<&'c Command> {
+        let mut names: Vec<&str> =
+            self.examples.iter().filter_map(|line| line.split(' ').next()).collect();
+        names.dedup();
+        names.into_iter().filter_map(|name| root.find_subcommand(name)).collect()
+    }
+}
+
+/// The examples of a command, such as `run exec`.
+pub fn examples(path: &str) -> Vec<String> {
+    let all = GROUPS.iter().flat_map(|group| group.examples);
+    all.filter(|line| format!("{line} ").starts_with(&format!("{path} ")))
+        .map(|line| format!("git oracle {line}"))
+        .collect()
+}
+
+/// The command line with its help. That costs time, so it is only built when parsing has failed.
+pub fn command() -> Command {
+    let (root, styles) = (Arguments::command(), Styles::default());
+    let (header, literal) = (styles.get_header(), styles.get_literal());
+    let mut listing = String::new();
+    for group in GROUPS {
+        listing += &format!("{header}{}:{header:#}\n", group.title);
+        for command in group.commands(&root) {
+            let about = command.get_about().unwrap_or_default();
+            listing += &format!("  {literal}{:<15}{literal:#}{about}\n", command.get_name());
+        }
+        listing.push('\n');
+    }
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{header}Options:{header:#}\n{{options}}{{after-help}}"
+    );
+    let epilogue = format!(
+        "`git oracle <command> -h` shows examples, and `git oracle setup man` makes --help work.\n{EXIT_CODES}"
+    );
+    root.help_template(template)
+        .after_help(epilogue)
+        .mut_subcommands(|command| with_examples(command, ""))
+}
+
+fn with_examples(command: Command, parent: &str) -> Command {
+    let (path, styles) = (format!("{parent}{}", command.get_name()), Styles::default());
+    let header = styles.get_header();
+    let notes = command.get_after_help().map(|notes| format!("\n\n{notes}")).unwrap_or_default();
+    let text = format!("{header}Examples:{header:#}\n  {}{notes}", examples(&path).join("\n  "));
+    command.after_help(text).mut_subcommands(|inner| with_examples(inner, &format!("{path} ")))
+}
+
+/// `command` and those under it that do the work, each with its path.
+pub fn leaves(command: &Command) -> Vec<(String, &Command)> {
+    let name = command.get_name();
+    match command.has_subcommands() {
+        true => command
+            .get_subcommands()
+            .map(|inner| (format!("{name} {}", inner.get_name()), inner))
+            .collect(),
+        false => vec![(name.to_owned(), command)],
+    }
+}
+
+#[test]
+fn every_command_has_a_group_and_an_example_that_parses() {
+    command().debug_assert();
+    let root = Arguments::command();
+    let grouped: Vec<&Command> = GROUPS.iter().flat_map(|group| group.commands(&root)).collect();
+    assert_eq!(grouped.len(), root.get_subcommands().count());
+    for (path, _) in root.get_subcommands().flat_map(leaves) {
+        assert!(!examples(&path).is_empty(), "{path}");
+        for line in examples(&path) {
+            root.clone().try_get_matches_from(&shlex::split(&line).unwrap()[1..]).unwrap();
+        }
+    }
+}

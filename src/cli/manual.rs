@@ -1,0 +1,151 @@
+//! The man page and shell completions, generated from the command line's definition.
+
+use std::path::PathBuf;
+
+use clap::{Arg, Command, CommandFactory, ValueEnum};
+use roff::{Roff, bold, line_break, roman};
+
+use super::args::Arguments;
+use super::help::{self, EXIT_CODES, GROUPS};
+use crate::error::{Error, Result};
+use crate::files;
+
+const PROGRAM: &str = "git-oracle";
+const DESCRIPTION: &str = "\
+Answers a question from what the team has recorded, with a citation and a verbatim quote, or says that \
+nobody has decided and queues it. A person answers once, and the answer is a commit on the branch \
+oracle-knowledge. It also rules on an unattended run's tool calls, and folds a plan's reviews into one verdict.";
+/// Git's own completion calls this, with `git oracle` where the generated function expects one word.
+const BASH_BRIDGE: &str = r#"
+_git_oracle() {
+    local skipped=${__git_cmd_idx:-1} function
+    local COMP_WORDS=(git-oracle "${COMP_WORDS[@]:skipped+1}") COMP_CWORD=$((COMP_CWORD - skipped))
+    function=$(complete -p git-oracle) && function=${function#*-F }
+    "${function%% *}" git-oracle "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+    COMPREPLY=("${COMPREPLY[@]/%/ }")
+}
+"#;
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Shell {
+    Bash,
+    Zsh,
+    Fish,
+}
+
+pub fn man_page() -> String {
+    let (root, mut page) = (Arguments::command(), Roff::new());
+    let (version, about) =
+        (format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION")), root.get_about().unwrap_or_default());
+    page.control("TH", ["GIT-ORACLE", "1", " ", &version, "Git Manual"]);
+    page.control("SH", ["NAME"]).text([roman(format!("{PROGRAM} - {about}"))]);
+    page.control("SH", ["SYNOPSIS"])
+        .text([bold("git oracle"), roman(" [-C <DIR>] [--json] <COMMAND> [<ARGS>]")]);
+    page.control("SH", ["DESCRIPTION"]).text([roman(DESCRIPTION)]);
+    add_arguments(page.control("SH", ["OPTIONS"]), &root);
+    for group in GROUPS {
+        page.control("SH", [&*group.title.to_uppercase()]);
+        for (path, command) in group.commands(&root).into_iter().flat_map(help::leaves) {
+            page.control("SS", [&*format!("git oracle {path}")])
+                .text([roman(summary(command))])
+                .control("PP", []);
+            page.text(
+                help::examples(&path)
+                    .into_iter()
+                    .flat_map(|line| [roman(format!("$ {line}")), line_break()])
+                    .collect::<Vec<_>>(),
+            );
+            add_arguments(&mut page, command);
+        }
+    }
+    page.control("SH", ["EXIT STATUS"]).text([roman(EXIT_CODES)]);
+    page.render()
+}
+
+fn add_arguments(page: &mut Roff, command: &Command) {
+    for (form, meaning) in arguments(command) {
+        page.control("TP", []).text([bold(form)]).text([roman(meaning)]);
+    }
+}
+
+/// What a command does, and its notes.
+pub fn summary(command: &Command) -> String {
+    let notes = command.get_after_help().map(|notes| format!(" {notes}")).unwrap_or_default();
+    format!("{}.{}", command.get_about().unwrap_or_default(), notes.replace('\n', " "))
+}
+
+/// How each argument is written, and what it means.
+pub fn arguments(command: &Command) -> Vec<(String, String)> {
+    let described = |argument: &Arg| {
+        let choices: Vec<String> = argument
+            .get_possible_values()
+            .iter()
+            .filter(|choice| !choice.is_hide_set())
+            .map(|choice| choice.get_name().to_owned())
+            .collect();
+        let name = argument
+            .get_value_names()
+            .and_then(<[_]>::first)
+            .map_or(argument.get_id().as_str().to_uppercase(), ToString::to_string);
+        let value = argument
+            .get_action()
+            .takes_values()
+            .then(|| format!("<{}>", if choices.is_empty() { name } else { choices.join("|") }));
+        let flags = [
+            argument.get_short().map(|short| format!("-{short}")),
+            argument.get_long().map(|long| format!("--{long}")),
+        ];
+        let form = format!(
+            "{} {}",
+            flags.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            value.unwrap_or_default()
+        );
+        (form.trim().to_owned(), argument.get_help().unwrap_or_default().to_string())
+    };
+    command.get_arguments().filter(|argument| !argument.is_hide_set()).map(described).collect()
+}
+
+/// `man` looks in `share/man` beside each `bin` on the PATH.
+pub fn man_path() -> Result<PathBuf> {
+    let bin = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let is_users = |bin: &PathBuf| {
+        bin.ends_with("bin") && std::env::home_dir().is_some_and(|home| bin.starts_with(home))
+    };
+    let share = bin.filter(is_users).map(|bin| bin.with_file_name("share"));
+    Ok(share.or_else(files::data_folder).ok_or_else(homeless)?.join("man/man1/git-oracle.1"))
+}
+
+impl Shell {
+    pub fn of_user() -> Result<Self> {
+        let path = PathBuf::from(std::env::var_os("SHELL").unwrap_or_default());
+        let shell = path.file_stem().and_then(|name| Self::from_str(name.to_str()?, true).ok());
+        shell.ok_or_else(|| {
+            Error::usage("$SHELL is none of bash, zsh and fish").hint("name one with --shell")
+        })
+    }
+
+    pub fn completions(self) -> String {
+        let (shell, bridge) = match self {
+            Self::Bash => (clap_complete::Shell::Bash, BASH_BRIDGE),
+            Self::Zsh => (clap_complete::Shell::Zsh, ""),
+            Self::Fish => (clap_complete::Shell::Fish, ""),
+        };
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), PROGRAM, &mut script);
+        String::from_utf8_lossy(&script).into_owned() + bridge
+    }
+
+    /// Bash and fish look there by themselves.
+    pub fn completions_path(self) -> Result<PathBuf> {
+        Ok(files::data_folder().ok_or_else(homeless)?.join(match self {
+            Self::Bash => "bash-completion/completions/git-oracle",
+            Self::Zsh => "zsh/site-functions/_git-oracle",
+            Self::Fish => "fish/vendor_completions.d/git-oracle.fish",
+        }))
+    }
+}
+
+fn homeless() -> Error {
+    Error::failure("there is no home folder to install it in")
+        .hint("give --print, and save it yourself")
+}

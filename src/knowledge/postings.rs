@@ -1,0 +1,181 @@
+//! BM25 over posting lists that carry all that a score needs, so that a query reads a few rows
+//! however many passages match. `docs/decisions/0002-search-index.md` says why.
+
+use std::collections::{BTreeMap, HashSet};
+
+use crate::cache::Db;
+use crate::error::Result;
+
+pub const SCHEMA: &str = "CREATE TABLE postings (key INTEGER PRIMARY KEY, list BLOB);";
+const TOTALS: &str = "passages and their terms";
+/// A list covers this many passage ids, which bounds what one change rewrites.
+const BLOCK: i64 = 1 << 15;
+const POSTING_BYTES: usize = 6;
+const K1: f64 = 1.2;
+const B: f64 = 0.75;
+/// What a term in a heading or a lead-in counts for.
+const FRAME_WEIGHT: f64 = 0.7;
+
+/// A passage's terms, each with how often it is in the body and in the frame.
+pub struct Bag {
+    counts: Vec<(u32, [u8; 2])>,
+    length: u16,
+}
+
+impl Bag {
+    pub fn new(body: &[String], frame: &[String]) -> Self {
+        let mut all: Vec<(u32, usize)> = [body, frame]
+            .iter()
+            .zip(0..)
+            .flat_map(|(terms, part)| terms.iter().map(move |term| (hash(term), part)))
+            .collect();
+        all.sort_unstable();
+        let count = |same: &[(u32, usize)]| {
+            (
+                same[0].0,
+                [0, 1].map(|part| {
+                    same.iter()
+                        .filter(|(_, other)| *other == part)
+                        .count()
+                        .try_into()
+                        .unwrap_or(u8::MAX)
+                }),
+            )
+        };
+        Self {
+            counts: all.chunk_by(|a, b| a.0 == b.0).map(count).collect(),
+            length: all.len().try_into().unwrap_or(u16::MAX),
+        }
+    }
+
+    /// What [`Changes::remove`] needs.
+    pub fn receipt(&self) -> Vec<u8> {
+        self.length
+            .to_le_bytes()
+            .into_iter()
+            .chain(self.counts.iter().flat_map(|(term, _)| term.to_le_bytes()))
+            .collect()
+    }
+}
+
+/// FNV-1a. If two terms collide, a passage is only ranked higher than it deserves.
+fn hash(term: &str) -> u32 {
+    term.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+fn key(passage: i64, term: u32) -> i64 {
+    (passage / BLOCK) << 32 | i64::from(term)
+}
+
+fn offset(passage: i64) -> [u8; 2] {
+    ((passage % BLOCK) as u16).to_le_bytes()
+}
+
+/// Changes that are gathered so that each list is written once.
+#[derive(Default)]
+pub struct Changes {
+    added: BTreeMap<i64, Vec<u8>>,
+    removed: BTreeMap<i64, HashSet<[u8; 2]>>,
+    /// To the number of passages, and to the sum of their lengths.
+    growth: [i64; 2],
+}
+
+impl Changes {
+    pub fn add(&mut self, db: &Db, passage: i64, bag: &Bag) -> Result<()> {
+        if passage % BLOCK == 0 {
+            self.write(db)?;
+        }
+        for (term, counts) in &bag.counts {
+            self.added
+                .entry(key(passage, *term))
+                .or_default()
+                .extend([offset(passage), *counts, bag.length.to_le_bytes()].as_flattened());
+        }
+        self.growth = [self.growth[0] + 1, self.growth[1] + i64::from(bag.length)];
+        Ok(())
+    }
+
+    pub fn remove(&mut self, passage: i64, receipt: &[u8]) {
+        let Some((length, terms)) = receipt.split_first_chunk() else { return };
+        for key in terms.as_chunks().0.iter().map(|term| key(passage, u32::from_le_bytes(*term))) {
+            self.removed.entry(key).or_default().insert(offset(passage));
+        }
+        self.growth = [self.growth[0] - 1, self.growth[1] - i64::from(u16::from_le_bytes(*length))];
+    }
+
+    /// Passage ids are never used again, so the order of a removal and an addition does not matter.
+    pub fn write(&mut self, db: &Db) -> Result<()> {
+        let Self { mut added, removed, growth } = std::mem::take(self);
+        removed.keys().for_each(|key| added.entry(*key).or_default().reserve(0));
+        for (key, new) in added {
+            let mut list = [list(db, key)?, new].concat();
+            if let Some(gone) = removed.get(&key) {
+                let kept = list
+                    .as_chunks::<POSTING_BYTES>()
+                    .0
+                    .iter()
+                    .filter(|posting| !gone.contains(&posting[..2]));
+                list = kept.flatten().copied().collect();
+            }
+            match list.is_empty() {
+                true => db.run("DELETE FROM postings WHERE key = ?", [key])?,
+                false => db.run("REPLACE INTO postings VALUES (?, ?)", (key, list))?,
+            }
+        }
+        let totals: [i64; 2] = db.note(TOTALS)?.unwrap_or_default();
+        if growth == [0, 0] {
+            Ok(())
+        } else {
+            db.set_note(TOTALS, &[totals[0] + growth[0], totals[1] + growth[1]])
+        }
+    }
+}
+
+fn list(db: &Db, key: i64) -> Result<Vec<u8>> {
+    Ok(db.value("SELECT list FROM postings WHERE key = ?", [key])?.unwrap_or_default())
+}
+
+/// The `limit` best passages with their scores, in no order.
+pub fn best(db: &Db, terms: &[String], limit: usize) -> Result<Vec<(f64, i64)>> {
+    let [passages, total_length]: [f64; 2] = db.note(TOTALS)?.unwrap_or_default();
+    let last: i64 = db.value("SELECT ifnull(max(key), 0) >> 32 FROM postings", [])?.unwrap_or(0);
+    let mut lists: Vec<(f64, Vec<Vec<u8>>)> = Vec::new();
+    for term in terms.iter().map(|term| hash(term)) {
+        let blocks = (0..=last)
+            .map(|block| list(db, key(block * BLOCK, term)))
+            .collect::<Result<Vec<_>>>()?;
+        let holders = (blocks.iter().map(Vec::len).sum::<usize>() / POSTING_BYTES) as f64;
+        lists.push((((passages - holders + 0.5) / (holders + 0.5)).ln().max(1e-6), blocks));
+    }
+    let (mut best, mut scores, average) =
+        (Vec::new(), vec![0.0; BLOCK as usize], total_length / passages);
+    for (block, first) in (0..=last).map(|block| (block as usize, block * BLOCK)) {
+        let mut touched = Vec::new();
+        for (rarity, blocks) in &lists {
+            for &[low, high, body, frame, short, long] in blocks[block].as_chunks().0 {
+                let (at, length) = (
+                    usize::from(u16::from_le_bytes([low, high])),
+                    f64::from(u16::from_le_bytes([short, long])),
+                );
+                let (Some(score), count) =
+                    (scores.get_mut(at), f64::from(body) + FRAME_WEIGHT * f64::from(frame))
+                else {
+                    continue;
+                };
+                touched.extend((*score == 0.0).then_some(at));
+                *score +=
+                    rarity * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length / average));
+            }
+        }
+        best.extend(
+            touched.into_iter().map(|at| (std::mem::take(&mut scores[at]), first + at as i64)),
+        );
+        if best.len() > limit {
+            best.select_nth_unstable_by(limit, |a: &(f64, i64), b| {
+                b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
+            });
+            best.truncate(limit);
+        }
+    }
+    Ok(best)
+}

@@ -1,0 +1,295 @@
+//! Whole processes beside git's own, as ratios in one run: `cargo bench [-- <section>…]`.
+#![expect(clippy::print_stdout)]
+
+mod prose;
+mod worlds;
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use prose::decision;
+use worlds::{BRANCH, Commits, World, adr_path, page};
+
+const SECTIONS: [(&str, fn()); 6] = [
+    ("ask", ask),
+    ("change", change),
+    ("build", build),
+    ("answer", answer),
+    ("hooks", hooks),
+    ("upkeep", upkeep),
+];
+const ROUNDS: usize = 21;
+/// Of middling frequency, as a word that someone would search for.
+const WORD: &str = "gateway";
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    println!("| What | Time | Against | Ratio | Target |\n|---|---|---|---|---|");
+    for (_, section) in SECTIONS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
+        section();
+    }
+}
+
+fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim_end().to_owned()
+}
+
+fn time(mut command: Command) -> Duration {
+    let start = Instant::now();
+    output(&mut command);
+    start.elapsed()
+}
+
+/// The median of each of `round`'s times. They take turns, so that a busy moment slows them all.
+fn medians<const N: usize>(
+    rounds: usize,
+    round: impl FnMut(usize) -> [Duration; N],
+) -> [Duration; N] {
+    let all: Vec<[Duration; N]> = (0..rounds).map(round).collect();
+    std::array::from_fn(|index| {
+        let mut times: Vec<Duration> = all.iter().map(|times| times[index]).collect();
+        times.sort();
+        times[rounds / 2]
+    })
+}
+
+fn report(what: &str, ours: Duration, rival: &str, theirs: Duration, target: Option<f64>) {
+    let ratio = ours.as_secs_f64() / theirs.as_secs_f64();
+    let mark = if target.is_some_and(|target| ratio > target) { "**" } else { "" };
+    let target = target.map(|target| target.to_string()).unwrap_or_default();
+    println!("| {what} | {ours:.1?} | {rival}, {theirs:.1?} | {mark}{ratio:.3}{mark} | {target} |");
+}
+
+/// By turns a question that is decided, and one that is not.
+fn question(world: &World, round: usize) -> Command {
+    let asked = decision(if round.is_multiple_of(2) { round } else { 1_000_000 + round });
+    world.oracle(&[
+        "ask",
+        "--no-queue",
+        &asked.question,
+        "-o",
+        &asked.options[0],
+        "-o",
+        &asked.options[1],
+    ])
+}
+
+fn warm(world: World) -> World {
+    assert!(output(&mut question(&world, 0)).starts_with("ANSWER"));
+    world
+}
+
+fn world(kind: &str, count: usize) -> World {
+    if kind == "pages" { World::pages(count) } else { World::records(count, count) }
+}
+
+/// The ledgers are left out, which makes git's task the smaller.
+fn grep(world: &World, kind: &str) -> Command {
+    let [branch, folder] = if kind == "pages" { [BRANCH, "wiki"] } else { ["main", "doc"] };
+    world.command("git", &["grep", "-i", WORD, branch, "--", folder])
+}
+
+fn ask() {
+    for kind in ["pages", "ADRs"] {
+        let small = warm(world(kind, 100));
+        for count in
+            [1_000, 10_000, 100_000].into_iter().filter(|count| kind == "ADRs" || *count < 100_000)
+        {
+            let (large, what) = (warm(world(kind, count)), format!("`ask`, {count} {kind}"));
+            let [ours, at_100] = medians(2 * ROUNDS, |round| {
+                [time(question(&large, round)), time(question(&small, round))]
+            });
+            let [git] = medians(5, |_| [time(grep(&large, kind))]);
+            report(
+                &what,
+                ours,
+                "`git grep`",
+                git,
+                [(10_000, 0.1), (100_000, 0.03)]
+                    .iter()
+                    .find(|(at, _)| *at == count)
+                    .map(|(_, target)| *target),
+            );
+            match (kind, count) {
+                (_, 10_000) => report(&what, ours, "itself at 100", at_100, Some(2.0)),
+                (_, 100_000) => {
+                    println!("| {what}, peak memory | {} | | | 64 MB |", peak_memory(&large))
+                }
+                _ => {}
+            }
+            if (kind, count) == ("ADRs", 10_000) {
+                against_adrs(&large, &what, ours);
+            }
+        }
+    }
+}
+
+/// Through GNU time.
+fn peak_memory(world: &World) -> String {
+    let peak = |round| {
+        let asking = question(world, round);
+        let measured = world
+            .command("time", &["-f", "%M"])
+            .arg(asking.get_program())
+            .args(asking.get_args())
+            .output()
+            .ok()?;
+        String::from_utf8(measured.stderr).ok()?.lines().last()?.parse::<u64>().ok()
+    };
+    (0..ROUNDS)
+        .map(peak)
+        .max()
+        .flatten()
+        .map_or("not measured: it needs GNU time".to_owned(), |kilobytes| {
+            format!("{} MB", kilobytes / 1024)
+        })
+}
+
+fn against_adrs(world: &World, what: &str, ours: Duration) {
+    if world.command("adrs", &["--version"]).output().is_err() {
+        return println!("| {what} | | `adrs search`: not measured; `cargo install adrs` | | |");
+    }
+    world.git(&["reset", "-q", "--hard"]);
+    report(
+        what,
+        ours,
+        "`adrs search`",
+        medians(3, |_| [time(world.command("adrs", &["search", WORD]))])[0],
+        None,
+    );
+}
+
+fn change() {
+    let (code, store) = (warm(World::records(1_000, 100_000)), warm(World::pages(10_000)));
+    let edit =
+        |world: &World, what: &str, branch: &str, file: &dyn Fn(usize) -> (String, String)| {
+            let [first, again] = medians(ROUNDS, |round| {
+                let (path, text) = file(round + 50);
+                world.import(Commits::next(branch).put(&path, &text));
+                [time(question(world, round)), time(question(world, round))]
+            });
+            report(&format!("First `ask` after {what}"), first, "warm", again, Some(3.0));
+        };
+    edit(&code, "a code commit, 100000 files", "main", &|number| {
+        ("src/m1/p1/new.rs".to_owned(), format!("// {number}\n"))
+    });
+    edit(&code, "one ADR changed, 100000 files", "main", &|number| {
+        (adr_path(number), decision(number).adr() + "It is settled.\n")
+    });
+    edit(&store, "one of 10000 pages changed", BRANCH, &|number| {
+        (
+            format!("wiki/{}.md", decision(number).slug),
+            page(&decision(number)).replace("never waits", "may wait"),
+        )
+    });
+}
+
+fn build() {
+    for (kind, count) in
+        [("pages", 1_000), ("pages", 10_000), ("ADRs", 1_000), ("ADRs", 10_000), ("ADRs", 100_000)]
+    {
+        let world = world(kind, count);
+        let [ours, git] = medians(if count > 10_000 { 1 } else { 3 }, |round| {
+            world.drop_cache();
+            [time(question(&world, round)), time(grep(&world, kind))]
+        });
+        report(&format!("Indexing {count} {kind}"), ours, "`git grep`", git, Some(10.0));
+        if (kind, count) == ("ADRs", 10_000) {
+            world.drop_cache();
+            let start = Instant::now();
+            std::thread::scope(|scope| {
+                (0..8)
+                    .map(|round| question(&world, round))
+                    .for_each(|asking| drop(scope.spawn(|| time(asking))))
+            });
+            report("The same, for 8 callers at once", start.elapsed(), "one", ours, None);
+        }
+    }
+}
+
+fn answer() {
+    let (large, new) = (warm(World::pages(10_000)), World::empty("new"));
+    output(&mut new.oracle(&["init"]));
+    let [ours, plumbing, when_new] = medians(ROUNDS, |round| {
+        [one_answer(&large, round), by_plumbing(&large, round), one_answer(&new, round)]
+    });
+    let what = "`answer`, 10000 pages and 50000 commits";
+    report(what, ours, "git's plumbing", plumbing, Some(1.0));
+    report(what, ours, "itself on a new store", when_new, Some(1.5));
+}
+
+fn one_answer(world: &World, round: usize) -> Duration {
+    let asked = decision(2_000_000 + round);
+    output(&mut world.oracle(&["ask", &asked.question, "--slug", &asked.slug]));
+    time(world.oracle(&["answer", &asked.slug, &asked.position]))
+}
+
+/// One file added to the branch, through a temporary index. Git syncs none of it to disk.
+fn by_plumbing(world: &World, round: usize) -> Duration {
+    let file = world.0.join(".git/answer.md");
+    std::fs::write(&file, page(&decision(3_000_000 + round))).unwrap();
+    let git = |arguments: &[&str]| {
+        output(world.command("git", arguments).env("GIT_INDEX_FILE", ".git/plumbing-index"))
+    };
+    let start = Instant::now();
+    git(&["read-tree", &format!("{BRANCH}:wiki")]);
+    git(&[
+        "update-index",
+        "--add",
+        "--cacheinfo",
+        &format!("100644,{},new.md", git(&["hash-object", "-w", ".git/answer.md"])),
+    ]);
+    git(&[
+        "update-ref",
+        "refs/heads/plumbing",
+        &git(&["commit-tree", &git(&["write-tree"]), "-p", BRANCH, "-m", "answer"]),
+    ]);
+    start.elapsed()
+}
+
+fn hooks() {
+    let world = warm(World::pages(10_000));
+    for round in 0..3 {
+        output(&mut world.oracle(&["ask", &decision(4_000_000 + round).question]));
+    }
+    let run = output(&mut world.oracle(&["run", "start", "--intent", "Measure."]));
+    let call = r#"{"command": "cd . && git status 2>/dev/null"}"#;
+    let [git, hook, gate] = medians(5 * ROUNDS, |_| {
+        let gate = world.oracle(&["gate", "--run", &run, "--tool", "Bash", "--input", call]);
+        [world.command("git", &["rev-parse", "HEAD"]), world.oracle(&["hook", "pre-commit"]), gate]
+            .map(time)
+    });
+    report("`hook pre-commit`, 10000 pages", hook, "`git rev-parse HEAD`", git, Some(3.0));
+    report("`gate`, an allowed call", gate, "`git rev-parse HEAD`", git, Some(3.0));
+}
+
+/// Ten thousand real operations, with no `git gc` but what they set off themselves.
+fn upkeep() {
+    let (world, new) = (World::empty("upkeep"), World::empty("new"));
+    [&world, &new].iter().for_each(|world| drop(output(&mut world.oracle(&["init"]))));
+    for number in 0..4_900 {
+        one_answer(&world, number);
+        if number % 24 == 23 {
+            output(&mut world.oracle(&["teach"]));
+        }
+    }
+    let [ours, when_new] =
+        medians(ROUNDS, |round| [&world, &new].map(|world| one_answer(world, 5_000 + round)));
+    let what = format!("after {} operations", world.git(&["rev-list", "--count", BRANCH]));
+    report(&format!("`answer`, {what}"), ours, "itself on a new store", when_new, Some(1.5));
+    let counts = world.git(&["count-objects", "-v"]);
+    let count = |key: &str| {
+        counts.lines().find_map(|line| line.strip_prefix(key)?.parse::<u64>().ok()).unwrap()
+    };
+    println!(
+        "| Objects, {what} | {} MB, {} of them loose | | | |",
+        (count("size: ") + count("size-pack: ")) / 1024,
+        count("count: ")
+    );
+}
