@@ -131,7 +131,8 @@ impl Db<'_> {
     }
 
     pub fn note<T: DeserializeOwned>(&self, subject: &str) -> Result<Option<T>> {
-        if !self.connection.table_exists(None::<&str>, "notes")? {
+        // `Connection::table_exists` would miss a table that another process made while we waited.
+        if self.value::<i64>("SELECT 1 FROM sqlite_schema WHERE name = 'notes'", [])?.is_none() {
             return Ok(None);
         }
         self.json("SELECT value FROM notes WHERE subject = ?", [subject])

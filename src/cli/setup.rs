@@ -1,129 +1,167 @@
-//! `init`, `config` and `import`.
+//! `setup`: git's hooks, an agent's settings, the man page and completions.
 
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::args::WriteFlags;
-use super::console::{Console, Exit};
+use super::console::{Console, Exit, indented};
+use super::manual::{self, Shell};
 use crate::error::{Error, Result};
-use crate::ops::{Imported, Initialised, Setting};
-use crate::text::count;
+use crate::ops::agents::{Client, FileChange, SetUp};
+use crate::ops::team::{HookChange, HookOutcome};
 
 #[derive(Args)]
-pub struct Init {
-    /// Let answers bind only once they are merged on the remote
-    #[arg(long)]
-    review: bool,
-    /// Put a workflow on the branch that runs `verify`
-    #[arg(long, value_name = "FORGE", ignore_case = true)]
-    ci: Option<Forge>,
-    #[command(flatten)]
-    write: WriteFlags,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Forge {
-    Github,
-}
-
-impl Init {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let oracle = console.open()?;
-        let mut initialised = oracle.init(self.review, self.write.reason.as_deref())?;
-        let workflow =
-            self.ci.map(|Forge::Github| oracle.add_github_workflow()).transpose()?.flatten();
-        initialised.commit = workflow.or(initialised.commit);
-        let state = if initialised.created { "Created the store" } else { "The store is already" };
-        console.emit(&initialised, |initialised: &Initialised| {
-            let next = "Added a workflow; set the repository variable GIT_ORACLE_SOURCE to the git URL of git-oracle";
-            std::iter::once(format!("{state} on the branch {}", initialised.branch)).chain(workflow.map(|_| next.to_owned())).collect()
-        })
-    }
-}
-
-#[derive(Args)]
-#[command(
-    after_help = "Programs, hosts and the branch's name are your own settings: see docs/configuration.md."
-)]
-pub struct Config {
-    /// The setting [default: print them all]
+pub struct Setup {
     #[arg(ignore_case = true)]
-    key: Option<Key>,
-    /// Its new value or values
-    values: Vec<String>,
-    /// Put it back to its default
-    #[arg(long, requires = "key", conflicts_with = "values")]
-    unset: bool,
-    #[command(flatten)]
-    write: WriteFlags,
+    target: Target,
+    /// Take it out again, leaving the files as they were
+    #[arg(long)]
+    remove: bool,
+    /// Say what would change, and change nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// With claude: send every tool call of a run to the gate
+    #[arg(long, conflicts_with = "remove")]
+    gate: bool,
+    /// With completions: which shell [default: $SHELL]
+    #[arg(long, ignore_case = true)]
+    shell: Option<Shell>,
+    /// With man or completions: print it, and install nothing
+    #[arg(long, conflicts_with_all = ["remove", "dry_run"])]
+    print: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Key {
-    /// Whether answers bind only once they are merged on the remote
-    Review,
-    /// Globs of more documents to read
-    Sources,
-    /// The version of the stored format (read-only)
-    Format,
+enum Target {
+    /// The pre-commit and pre-push hooks, or pre-receive in a bare repository
+    Git,
+    /// Claude Code: the MCP server, hooks, permission prompts and a skill
+    Claude,
+    /// Codex: the MCP server, permission prompts and a skill
+    Codex,
+    /// Gemini CLI: the MCP server and a skill
+    Gemini,
+    /// Cursor: the MCP server and a skill
+    Cursor,
+    /// The man page, which `git oracle --help` shows
+    Man,
+    /// Completions for your shell
+    Completions,
 }
 
-impl Config {
+impl Setup {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let oracle = console.open()?;
-        if let Some(key) = self.key.filter(|_| self.unset || !self.values.is_empty()) {
-            oracle.configure(&self.setting(key)?, self.write.reason.as_deref())?;
+        if self.gate && !matches!(self.target, Target::Claude) {
+            return Err(Error::usage("--gate goes with `setup claude`")
+                .hint("another client's hook can call `git oracle gate`"));
         }
-        let settings = oracle.settings()?;
-        match self.key {
-            None => console.emit(&settings, |settings| {
-                settings.render("").lines().map(str::to_owned).collect()
-            }),
-            Some(Key::Review) => console.emit(&settings.review, |review| vec![review.to_string()]),
-            Some(Key::Sources) => console.emit(&settings.sources, Vec::clone),
-            Some(Key::Format) => console.emit(&settings.format, |format| vec![format.to_string()]),
+        if (self.print || self.shell.is_some())
+            && !matches!(self.target, Target::Man | Target::Completions)
+        {
+            return Err(Error::usage(
+                "--print and --shell go with `setup man` and `setup completions`",
+            )
+            .hint("--dry-run shows what would change"));
         }
-    }
-
-    fn setting(&self, key: Key) -> Result<Setting> {
-        match (key, self.values.join(" ").to_lowercase().as_str()) {
-            (Key::Sources, _) => Ok(Setting::Sources(self.values.clone())),
-            (Key::Review, "true" | "yes" | "on" | "1") => Ok(Setting::Review(true)),
-            (Key::Review, "false" | "no" | "off" | "0" | "") => Ok(Setting::Review(false)),
-            (Key::Review, value) => {
-                Err(Error::usage(format!("review cannot be {value:?}")).hint("give true or false"))
-            }
-            (Key::Format, _) => Err(Error::usage("the format cannot be set")
-                .hint("it changes only when a release migrates the store")),
-        }
-    }
-}
-
-#[derive(Args)]
-pub struct Import {
-    /// The folder that holds index.md, queue.md and wiki/
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-    #[command(flatten)]
-    write: WriteFlags,
-}
-
-impl Import {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let imported = console.open()?.import(&self.folder, self.write.reason.as_deref())?;
-        console.emit(&imported, |imported: &Imported| {
-            let (pages, questions, files) = (
-                count(imported.pages, "page"),
-                count(imported.questions, "question"),
-                count(imported.files, "other file"),
-            );
-            vec![match imported.commit {
-                Some(_) => {
-                    format!("Imported {pages} and {questions}, and kept {files} under imported/")
+        let client = match self.target {
+            Target::Man => return self.install_own(console, manual::man_path, &manual::man_page()),
+            Target::Completions => {
+                let shell = self.shell.map_or_else(Shell::of_user, Ok)?;
+                if matches!(shell, Shell::Zsh) && !self.print && !self.remove {
+                    console.suggest("zsh finds it once its folder is in your fpath");
                 }
-                None => "Nothing new to import".to_owned(),
-            }]
+                return self.install_own(
+                    console,
+                    || shell.completions_path(),
+                    &shell.completions(),
+                );
+            }
+            Target::Git => {
+                let changes = console.open()?.set_up_git(self.remove, self.dry_run)?;
+                console.emit(&changes[..], |changes| {
+                    changes.iter().flat_map(|change| self.hook_lines(change)).collect()
+                })?;
+                self.offer_manual(console);
+                return Ok(Exit::Yes);
+            }
+            Target::Claude => Client::Claude,
+            Target::Codex => Client::Codex,
+            Target::Gemini => Client::Gemini,
+            Target::Cursor => Client::Cursor,
+        };
+        let request = SetUp { is_removal: self.remove, is_dry_run: self.dry_run, gates: self.gate };
+        let changes = console.open()?.set_up_client(client, request)?;
+        console.emit(&changes[..], |changes| {
+            changes.iter().flat_map(|change| self.file_lines(change)).collect()
+        })?;
+        let mut exit = Exit::Yes;
+        for (path, problem) in
+            changes.iter().filter_map(|change| Some((&change.path, change.problem.as_ref()?)))
+        {
+            console.report(
+                "error",
+                &Error::refused(format!("{path} was left alone: {problem}"))
+                    .hint("mend it, and run this again"),
+            );
+            exit = Exit::No;
+        }
+        if exit == Exit::Yes && !self.remove && !self.dry_run {
+            console.suggest("commit these files, and the whole team has them");
+        }
+        self.offer_manual(console);
+        Ok(exit)
+    }
+
+    /// A file in the user's own folders that is all ours.
+    fn install_own(
+        &self,
+        console: &Console,
+        path: impl FnOnce() -> Result<PathBuf>,
+        text: &str,
+    ) -> Result<Exit> {
+        if self.print {
+            return console.print(&indented("", text));
+        }
+        let request = SetUp { is_removal: self.remove, is_dry_run: self.dry_run, gates: false };
+        let change = request.own_file(&path()?, text)?;
+        console.emit(&[change], |[change]| self.file_lines(change))
+    }
+
+    fn offer_manual(&self, console: &Console) {
+        if !self.remove && manual::man_path().is_ok_and(|path| !path.exists()) {
+            console.suggest("`git oracle setup man` makes --help work, and `git oracle setup completions` the Tab key");
+        }
+    }
+
+    /// `None` for what the user must do.
+    fn done(&self, outcome: HookOutcome, path: &str) -> Option<String> {
+        Some(match (outcome, self.dry_run) {
+            (HookOutcome::Installed, false) => format!("Installed in {path}"),
+            (HookOutcome::Installed, true) => format!("Would install in {path}"),
+            (HookOutcome::Removed, false) => format!("Removed from {path}"),
+            (HookOutcome::Removed, true) => format!("Would remove from {path}"),
+            (HookOutcome::Unchanged, _) => format!("Unchanged: {path}"),
+            (HookOutcome::Manual, _) => return None,
         })
+    }
+
+    fn file_lines(&self, FileChange { path, outcome, diff, .. }: &FileChange) -> Vec<String> {
+        self.done(*outcome, path)
+            .into_iter()
+            .chain(indented("", if self.dry_run { diff } else { "" }))
+            .collect()
+    }
+
+    fn hook_lines(&self, HookChange { hook, path, outcome, snippet }: &HookChange) -> Vec<String> {
+        let path = path.display().to_string();
+        let manual = || {
+            format!(
+                "The {hook} hook is managed elsewhere, and will not run the oracle until you add this to {path}:"
+            )
+        };
+        let snippet = snippet.iter().flat_map(|snippet| {
+            [vec![String::new()], indented("", snippet), vec![String::new()]].concat()
+        });
+        std::iter::once(self.done(*outcome, &path).unwrap_or_else(manual)).chain(snippet).collect()
     }
 }

@@ -44,6 +44,25 @@ fn a_missing_corrupt_or_unwritable_cache_gives_the_same_verdicts() {
 }
 
 #[test]
+fn callers_that_wait_for_the_first_build_use_it() {
+    let repo = Repo::new();
+    for number in 0..300 {
+        repo.write(
+            &format!("docs/adr/{number}-font.md"),
+            adr("Font", "Accepted", &format!("Use font {number}.")),
+        );
+    }
+    repo.commit(&[]);
+    let cache = repo.path.join(concat!(".git/oracle/cache-", env!("CARGO_PKG_VERSION"), ".sqlite"));
+    let same_file = repo.path.join(".git/link");
+    fs::write(&cache, "").unwrap();
+    fs::hard_link(&cache, &same_file).unwrap();
+    in_parallel(8, |_| assert_has(&repo.ok("lookup 'font 7'"), "Use font 7."));
+    fs::write(same_file, "still one file").unwrap();
+    assert_eq!(fs::metadata(cache).unwrap().len(), 14);
+}
+
+#[test]
 fn it_follows_refs_that_plain_git_moves() {
     let repo = Repo::with_answer();
     let answered = repo.tip();
