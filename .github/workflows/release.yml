@@ -46,8 +46,17 @@ jobs:
           name: ${{ matrix.target }}
           path: dist
 
+  install:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      - run: rustup update stable && rustup default stable
+      - run: tests/install.sh --debug
+
   publish:
-    needs: build
+    needs: [build, install]
     runs-on: ubuntu-latest
     permissions:
       contents: write

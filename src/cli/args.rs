@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use clap::{Args, Parser, Subcommand};
 
 use super::{
-    answer, ask, browse, gate, hook, install, ledger, run, setup, status, synthesize, teach, team,
-    wait,
+    answer, ask, browse, envelope, gate, hook, init, ledger, run, setup, status, synthesize, teach,
+    team, wait,
 };
 use crate::ops::Terms;
 use crate::records::Authority;
@@ -84,7 +84,7 @@ pub enum Command {
     Deny(gate::Deny),
     /// Set, show or accept the gate's rules
     #[command(subcommand)]
-    Envelope(gate::Envelope),
+    Envelope(envelope::Envelope),
     /// Exchange questions and answers with the team's remote
     Sync(team::Sync),
     /// Push unpublished changes for review in a pull request
@@ -94,17 +94,17 @@ pub enum Command {
     /// Check the store's history
     Verify(team::Verify),
     /// Set up a coding agent, git's hooks, the man page or completions
-    Setup(install::Setup),
+    Setup(setup::Setup),
     /// What the hooks call
     Hook(hook::Hook),
     /// Serve the Model Context Protocol on stdio
     Mcp,
     /// Create the store
-    Init(setup::Init),
+    Init(init::Init),
     /// Read or set the store's shared settings
-    Config(setup::Config),
+    Config(init::Config),
     /// Bring in a shipd wiki folder
-    Import(setup::Import),
+    Import(init::Import),
 }
 
 // What every write takes.

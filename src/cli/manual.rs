@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Arg, Command, CommandFactory, ValueEnum};
-use roff::{Roff, bold, line_break, roman};
+use roff::{Roff, bold, roman};
 
 use super::args::Arguments;
 use super::help::{self, EXIT_CODES, GROUPS};
@@ -18,10 +18,9 @@ oracle-knowledge. It also rules on an unattended run's tool calls, and folds a p
 /// Git's own completion calls this, with `git oracle` where the generated function expects one word.
 const BASH_BRIDGE: &str = r#"
 _git_oracle() {
-    local skipped=${__git_cmd_idx:-1} function
+    local skipped=${__git_cmd_idx:-1}
     local COMP_WORDS=(git-oracle "${COMP_WORDS[@]:skipped+1}") COMP_CWORD=$((COMP_CWORD - skipped))
-    function=$(complete -p git-oracle) && function=${function#*-F }
-    "${function%% *}" git-oracle "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
+    _git-oracle git-oracle "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD-1]}"
     COMPREPLY=("${COMPREPLY[@]/%/ }")
 }
 "#;
@@ -46,16 +45,12 @@ pub fn man_page() -> String {
     for group in GROUPS {
         page.control("SH", [&*group.title.to_uppercase()]);
         for (path, command) in group.commands(&root).into_iter().flat_map(help::leaves) {
-            page.control("SS", [&*format!("git oracle {path}")])
-                .text([roman(summary(command))])
-                .control("PP", []);
-            page.text(
-                help::examples(&path)
-                    .into_iter()
-                    .flat_map(|line| [roman(format!("$ {line}")), line_break()])
-                    .collect::<Vec<_>>(),
-            );
-            add_arguments(&mut page, command);
+            page.control("SS", [&*format!("git oracle {path}")]).text([roman(summary(command))]);
+            page.control("PP", []).control("nf", []);
+            help::examples(&path)
+                .iter()
+                .for_each(|line| _ = page.text([roman(format!("$ {line}"))]));
+            add_arguments(page.control("fi", []), command);
         }
     }
     page.control("SH", ["EXIT STATUS"]).text([roman(EXIT_CODES)]);
@@ -131,8 +126,9 @@ impl Shell {
             Self::Fish => (clap_complete::Shell::Fish, ""),
         };
         let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Arguments::command(), PROGRAM, &mut script);
-        String::from_utf8_lossy(&script).into_owned() + bridge
+        // Given a name with a hyphen, the generator writes a bash script that knows no subcommand's flags.
+        clap_complete::generate(shell, &mut Arguments::command(), "gitoracle", &mut script);
+        String::from_utf8_lossy(&script).replace("gitoracle", PROGRAM) + bridge
     }
 
     /// Bash and fish look there by themselves.

@@ -6,10 +6,11 @@ mod ask;
 mod browse;
 mod console;
 mod dialog;
+mod envelope;
 mod gate;
 mod help;
 mod hook;
-mod install;
+mod init;
 mod ledger;
 mod manual;
 #[cfg(test)]

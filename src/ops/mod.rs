@@ -16,6 +16,7 @@ mod listing;
 mod pages;
 mod pending;
 mod personal;
+mod query;
 mod queue;
 mod record;
 mod show;
@@ -25,9 +26,10 @@ pub mod team;
 mod wait;
 mod written;
 
-pub use ask::{Consulted, Query, consult, one_or_many};
+pub use ask::{Consulted, consult};
 pub use capture::{Capture, Captured, Fate, spelled_out};
 pub use correct::Correction;
+pub use query::{Query, one_or_many};
 
 pub use import::Imported;
 pub use init::{Initialised, Setting};

@@ -4,6 +4,7 @@ mod files;
 mod git;
 mod heredocs;
 mod syntax;
+mod variables;
 mod words;
 mod wrappers;
 

@@ -29,6 +29,14 @@ fn the_man_page_and_completions_go_in_the_users_folders_and_come_out_again() {
 }
 
 #[test]
+#[ignore = "needs bash"]
+fn bash_completes_after_git_oracle() {
+    let script = "eval \"$(git oracle setup completions --shell bash --print)\"
+        COMP_WORDS=(git oracle run exec --res) COMP_CWORD=4; _git_oracle; echo $COMPREPLY";
+    Run::of(Repo::empty_folder().command("bash").args(["-c", script])).prints("--resume");
+}
+
+#[test]
 fn a_closed_pipe_is_quiet() {
     let repo = Repo::with_answer();
     for line in ["log", "-h", "setup man --print", "status --json"] {

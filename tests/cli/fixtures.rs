@@ -85,3 +85,27 @@ fn the_readmes_question_is_answered_from_this_projects_own_records() {
         readme.split_once("$ cargo run --release -- ").unwrap().1.split_once('\n').unwrap();
     assert_eq!(repo.ok(command), rest.split_once("```").unwrap().0);
 }
+
+/// `testrepos/format-1-gate/` is as a release wrote it, but for its root. It must never be regenerated.
+#[test]
+fn a_run_and_a_gate_file_of_format_1_open_whole() {
+    let (repo, run) = (Repo::from_fixture("format-1-gate"), "r-235tewvzz6");
+    let journal = repo.beside("journal");
+    journal.git("init -q");
+    copy_folder(&fixture("format-1-gate/run"), &journal.path);
+    journal.commit(&[]);
+    repo.git(&format!("fetch -q ../journal main:refs/oracle/runs/{run}"));
+
+    let report = repo.json(&format!("run show {run}"));
+    assert_eq!(column(&report["calls"], "tool"), ["Write", "Bash", "Bash"]);
+    assert_eq!(
+        (&report["oracle_rulings"]["spent"], &report["answers"][0]["quote"]),
+        (&json!(1), &json!("Use CSV as the export format."))
+    );
+    repo.ok(&format!("approve {}", repo.pending()[0]));
+    repo.run(&format!(
+        r#"gate --run {run} --tool Bash --input '{{"command": "cargo add left-pad"}}'"#
+    ))
+    .exits(1)
+    .prints("Use std.");
+}

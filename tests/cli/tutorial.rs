@@ -1,19 +1,37 @@
-//! The commands of `docs/tutorial.md` print what it says they print.
+//! The commands of the README and the tutorial print what those say they print.
 
 use crate::harness::*;
 
+/// The commands of a page's `console` blocks, each with its output.
+fn steps(page: &str) -> Vec<String> {
+    let page = page.replace('\r', "");
+    let blocks = page.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0);
+    blocks.flat_map(|block| block.split("\n$ ").skip(1)).map(str::to_owned).collect()
+}
+
 #[test]
 fn the_tutorial_runs_as_written() {
-    let tutorial = include_str!("../../docs/tutorial.md").replace('\r', "");
-    let blocks =
-        tutorial.split("```console").skip(1).map(|block| block.split_once("```").unwrap().0);
-    let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    let steps = steps(include_str!("../../docs/tutorial.md"));
     assert!(steps.len() > 10);
-    let folder = Repo::empty_folder();
+    follow(&Repo::empty_folder(), &steps);
+}
+
+#[test]
+fn the_readmes_transcript_is_real() {
+    let mut steps = steps(include_str!("../../README.md"));
+    steps.retain(|step| step.starts_with("git "));
+    assert_eq!(steps.len(), 4);
+    follow(&Repo::without_store(), &steps);
+}
+
+/// `tests/install.sh` names the folder of a binary that it has installed in `INSTALLED`.
+fn follow(folder: &Repo, steps: &[String]) {
+    let installed = "PATH=${INSTALLED:+$INSTALLED:}$PATH";
     for step in steps {
         let step = step.replace("\\\n", "");
         let (command, expected) = step.split_once('\n').unwrap_or((&step, ""));
-        let run = Run::of(folder.command("sh").args(["-c", &format!("{command} 2>&1")]));
+        let run =
+            Run::of(folder.command("sh").args(["-c", &format!("{installed}; {command} 2>&1")]));
         let (printed, expected): (Vec<&str>, Vec<&str>) =
             (run.stdout.lines().collect(), expected.lines().collect());
         // An ellipsis stands for what differs from run to run, such as a date.

@@ -93,7 +93,7 @@ fn claude_settings(gates: bool) -> Vec<Entry> {
         );
         Entry { slot: Slot::Hook(event), value }
     };
-    let absent = json!({"systemMessage": "This project records decisions with git-oracle. Install it with: cargo install git-oracle"});
+    let absent = json!({"systemMessage": "This project records decisions with git-oracle. To install it, run `cargo install --path .` in a clone of git-oracle."});
     let quiet = json!({"command": format!("{HOOK} || true")});
     let (matcher, before) = match gates {
         true => {

@@ -1,0 +1,89 @@
+//! `envelope`: set, show and accept gate.toml.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+
+use super::args::WriteFlags;
+use super::console::{Console, Exit, field, indented, read_file};
+use super::written;
+use crate::error::Result;
+use crate::ops::gate::{Installed, PolicyReport};
+use crate::policy::PATH;
+use crate::text;
+
+#[derive(Subcommand)]
+pub enum Envelope {
+    /// Install a gate.toml for the team, and accept it yourself
+    Set {
+        /// The file, or - for stdin
+        file: PathBuf,
+        #[command(flatten)]
+        write: WriteFlags,
+    },
+    /// Print gate.toml, or the starter that applies without one
+    Show,
+    /// Accept gate.toml as it stands, after a teammate has changed it
+    Trust,
+    /// Withdraw a standing ruling
+    Revoke {
+        /// Its rule, such as "Bash(cargo add serde)"
+        rule: String,
+        #[command(flatten)]
+        write: WriteFlags,
+    },
+}
+
+impl Envelope {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let oracle = console.open()?;
+        let told = |done: String| {
+            move |installed: &Installed| {
+                vec![if installed.commit.is_some() { done } else { format!("Unchanged: {PATH}") }]
+            }
+        };
+        match self {
+            Self::Set { file, write } => console.emit(
+                &oracle.set_policy(&read_file(file)?, write.reason.as_deref())?,
+                told(format!("Installed {PATH}; runs that start from now on use it")),
+            ),
+            Self::Revoke { rule, write } => console.emit(
+                &oracle.revoke_ruling(rule, write.reason.as_deref())?,
+                told(format!("Revoked {}", text::one_line(rule))),
+            ),
+            Self::Trust => console.emit(&oracle.trust_policy()?, |report| {
+                [vec![format!("Accepted {PATH} as it stands")], changes(report)].concat()
+            }),
+            Self::Show => {
+                let report = oracle.policy()?;
+                console.emit(&report, |report| indented("", &report.text))?;
+                remarks(&report)
+                    .iter()
+                    .filter(|_| !console.is_json)
+                    .for_each(|line| console.note(line));
+                Ok(Exit::Yes)
+            }
+        }
+    }
+}
+
+fn changes(report: &PolicyReport) -> Vec<String> {
+    report.trusted_text.iter().flat_map(|earlier| written::diff(earlier, &report.text)).collect()
+}
+
+fn remarks(report: &PolicyReport) -> Vec<String> {
+    let mut lines = Vec::from_iter(field(
+        "warning: it is broken, so every call waits",
+        report.problem.as_ref(),
+    ));
+    lines.extend((!report.installed).then(|| {
+        "note: this is the starter; install your own with `git oracle envelope set <file>`"
+            .to_owned()
+    }));
+    if !report.trusted {
+        lines.push("warning: this version is not trusted, so only its denials apply".to_owned());
+        lines.extend(changes(report));
+        lines.push("hint: accept it with `git oracle envelope trust`".to_owned());
+    }
+    lines
+}
