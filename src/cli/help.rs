@@ -1,7 +1,9 @@
 //! The commands by who needs them, with examples. Help, the man page and the reference come from here.
 
+use std::io::Write;
+
 use clap::builder::styling::Styles;
-use clap::{Command, CommandFactory};
+use clap::{ArgMatches, Command, CommandFactory};
 
 use super::args::Arguments;
 
@@ -117,8 +119,21 @@ pub fn examples(path: &str) -> Vec<String> {
         .collect()
 }
 
-/// The command line with its help. That costs time, so it is only built when parsing has failed.
-pub fn command() -> Command {
+/// Prints the help or the usage error that parsing ended in, and exits.
+pub fn explain() -> ArgMatches {
+    command().try_get_matches().unwrap_or_else(|error| {
+        if !error.use_stderr() {
+            error.exit();
+        }
+        // Git takes `--help` for itself, and fails if there is no man page.
+        let _ =
+            write!(std::io::stderr(), "{}", error.to_string().replace("try '--help'", "try '-h'"));
+        std::process::exit(error.exit_code())
+    })
+}
+
+/// The command line with its help, which costs time to build.
+fn command() -> Command {
     let (root, styles) = (Arguments::command(), Styles::default());
     let (header, literal) = (styles.get_header(), styles.get_literal());
     let mut listing = String::new();

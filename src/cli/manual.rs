@@ -1,6 +1,6 @@
 //! The man page and shell completions, generated from the command line's definition.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, Command, CommandFactory, ValueEnum};
 use roff::{Roff, bold, roman};
@@ -95,7 +95,12 @@ pub fn arguments(command: &Command) -> Vec<(String, String)> {
             flags.into_iter().flatten().collect::<Vec<_>>().join(", "),
             value.unwrap_or_default()
         );
-        (form.trim().to_owned(), argument.get_help().unwrap_or_default().to_string())
+        let required = if argument.is_required_set() && !argument.is_positional() {
+            " (required)"
+        } else {
+            ""
+        };
+        (form.trim().to_owned(), format!("{}{required}", argument.get_help().unwrap_or_default()))
     };
     command.get_arguments().filter(|argument| !argument.is_hide_set()).map(described).collect()
 }
@@ -108,6 +113,17 @@ pub fn man_path() -> Result<PathBuf> {
     };
     let share = bin.filter(is_users).map(|bin| bin.with_file_name("share"));
     Ok(share.or_else(files::data_folder).ok_or_else(homeless)?.join("man/man1/git-oracle.1"))
+}
+
+/// What to do if `man` is there, and does not find the page at `path`.
+pub fn why_unfound(path: &Path) -> Option<Error> {
+    let found =
+        std::process::Command::new("man").args(["-w", PROGRAM]).output().ok()?.status.success();
+    let folder = path.ancestors().nth(2).filter(|_| !found)?.display();
+    Some(
+        Error::refused(format!("man does not look in {folder}"))
+            .hint(format!("add `export MANPATH={folder}:$MANPATH` to your shell's profile")),
+    )
 }
 
 impl Shell {

@@ -38,8 +38,7 @@ use args::{Arguments, Command};
 use console::{Console, Exit};
 
 pub fn run() -> ExitCode {
-    let matches =
-        Arguments::command().try_get_matches().unwrap_or_else(|_| help::command().get_matches());
+    let matches = Arguments::command().try_get_matches().unwrap_or_else(|_| help::explain());
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let mut levels = std::iter::successors(Some(&matches), |level| Some(level.subcommand()?.1));
     let wants_sync = levels.any(|flags| matches!(flags.try_get_one("sync"), Ok(Some(true))));

@@ -64,7 +64,14 @@ impl Setup {
             .hint("--dry-run shows what would change"));
         }
         let client = match self.target {
-            Target::Man => return self.install_own(console, manual::man_path, &manual::man_page()),
+            Target::Man => {
+                let exit = self.install_own(console, manual::man_path, &manual::man_page())?;
+                let is_installed = !self.print && !self.remove && !self.dry_run;
+                if is_installed && let Some(warning) = manual::why_unfound(&manual::man_path()?) {
+                    console.warnings.add(warning);
+                }
+                return Ok(exit);
+            }
             Target::Completions => {
                 let shell = self.shell.map_or_else(Shell::of_user, Ok)?;
                 if matches!(shell, Shell::Zsh) && !self.print && !self.remove {

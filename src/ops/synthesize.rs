@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{Oracle, Query, input, ledger};
-use crate::error::{Error, Result, Warnings};
+use crate::error::{Error, Kind, Result, Warnings};
 use crate::git::Repo;
 use crate::knowledge::portable;
 use crate::model::Model;
@@ -111,7 +111,9 @@ impl Oracle<'_> {
         let query = Query { question, paths: paths.to_vec(), no_queue: true, ..Query::default() };
         let inquiry = self.checked_query(&query)?.inquiry();
         let refusal = |error: Error| {
-            error.so(format_args!("{} is not waived", issue.id)).hint(
+            // Exit code 1 means BLOCK, and here there is no verdict.
+            let kind = if error.kind == Kind::Refused { Kind::Usage } else { error.kind };
+            Error { kind, ..error }.so(format_args!("{} is not waived", issue.id)).hint(
                 "a waiver needs a binding decision; a person makes one with `git oracle record`",
             )
         };

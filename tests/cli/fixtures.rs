@@ -77,13 +77,12 @@ fn a_store_of_format_1_opens_whole() {
 #[test]
 fn the_readmes_question_is_answered_from_this_projects_own_records() {
     let repo = Repo::without_store();
-    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
-    copy_folder(&root.join("docs/decisions"), &repo.path.join("docs/decisions"));
+    copy_folder(&fixture("../docs/decisions"), &repo.path.join("docs/decisions"));
     repo.commit(&[]);
-    let readme = std::fs::read_to_string(root.join("README.md")).unwrap().replace('\r', "");
-    let (command, rest) =
-        readme.split_once("$ cargo run --release -- ").unwrap().1.split_once('\n').unwrap();
-    assert_eq!(repo.ok(command), rest.split_once("```").unwrap().0);
+    let command = include_str!("../../README.md")
+        .lines()
+        .find_map(|line| line.strip_prefix("cargo run --release -- "));
+    repo.run(command.unwrap()).exits(0).prints("Option: SQLite\nCited: adr/0002-search-index\n");
 }
 
 /// `testrepos/format-1-gate/` is as a release wrote it, but for its root. It must never be regenerated.

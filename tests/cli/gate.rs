@@ -161,6 +161,11 @@ fn the_oracle_needs_both_grants() {
         repo.git(&format!("config oracle.gate.enabled {enabled}"));
         let gated = Gated::start(repo, envelope, "--scope src");
         assert_eq!(gated.write("src/a.rs"), verdict);
+        let again = gated.repo.run(&format!(
+            r#"gate --run {} --tool Edit --input '{{"file_path": "src/a"}}'"#,
+            gated.run
+        ));
+        assert_eq!(again.stderr.contains("the oracle does not rule: "), verdict == "WAIT");
         assert_eq!(gated.report()["oracle_off"].is_null(), verdict == "APPROVE");
     }
 }

@@ -244,7 +244,7 @@ fn binding_decisions_waive_a_block_to_risky_and_no_further() {
     assert_eq!(synthesis(&repo, &first, &input)["verdict"], "BLOCK");
     for citation in ["[[relaxed]]", "adr/0002-old", "q-open", "[[unknown]]"] {
         let run = repo.pipe(&format!("{TWO} {first} --waive {}={citation}", ids[1]), &input);
-        assert_eq!(run.exits(1).complains("is not waived").stdout, "");
+        assert_eq!(run.exits(2).complains("is not waived").stdout, "");
     }
     repo.pipe(&format!("{TWO} --waive f-0000=root"), &input)
         .exits(2)

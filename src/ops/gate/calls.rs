@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::envelopes::Grants;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gate::{
     self, Adjudicator, Ask, Basis, ByModel, ByRules, Call, Case, Decider, Journal, Ruling, Sorted,
 };
@@ -131,13 +131,12 @@ impl Oracle<'_> {
     /// again, or an agent could try until it slipped.
     fn offer(&self, case: &Case, grants: &Grants, known: Option<&Ask>) -> Option<Ruling> {
         let ruling = || -> Result<Option<Ruling>> {
-            if !self.repo().config_bool("oracle.gate.enabled")?
-                || case.run.rulings_spent >= grants.envelope.oracle_rulings
-            {
-                return Ok(None);
-            }
             let standing = if grants.are_rulings_trusted { &grants.rulings[..] } else { &[] };
-            match (ByRules(standing).rule(case)?, self.model()) {
+            let by_rules = ByRules(standing).rule(case)?;
+            if let Some(why) = self.why_oracle_is_off(case.run, grants) {
+                return by_rules.map_or(Ok(None), |_| Err(Error::refused(why)));
+            }
+            match (by_rules, self.model()) {
                 (None, Ok(Some(model))) if known.is_none_or(|ask| ask.rulings.is_empty()) => {
                     ByModel { model: &model, passages: self.binding_passages(case.call)? }
                         .rule(case)

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::gate::Journal;
+use crate::gate::{Journal, Run};
 use crate::git::Oid;
 use crate::ops::{Oracle, input};
 use crate::policy::{self, Envelope, Family, PATH, Policy, Rule, STARTER, StandingRuling};
@@ -104,6 +104,17 @@ impl Oracle<'_> {
             rulings: today.policy.rulings,
             are_rulings_trusted: today.trusted,
             suspension,
+        })
+    }
+
+    /// `None` if it has both grants, and some of its budget left.
+    pub(super) fn why_oracle_is_off(&self, run: &Run, grants: &Grants) -> Option<String> {
+        let limit = grants.envelope.oracle_rulings;
+        grants.suspension.clone().or(match self.repo().config_bool("oracle.gate.enabled") {
+            _ if limit == 0 => Some("its envelope grants no oracle_rulings".to_owned()),
+            Ok(true) => (run.rulings_spent >= limit)
+                .then(|| format!("it has made its {}", text::count(limit as usize, "ruling"))),
+            _ => Some("git config oracle.gate.enabled is not true".to_owned()),
         })
     }
 

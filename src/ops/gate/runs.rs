@@ -10,11 +10,11 @@ use serde::Serialize;
 use crate::error::{Context, Error, Result};
 use crate::gate::{Answered, Ask, Journal, Run};
 use crate::git::real_path;
+use crate::limits;
 use crate::ops::{Oracle, input, wait};
 use crate::policy::{Decree, PATH};
 use crate::records::Id;
 use crate::store::State;
-use crate::{limits, text};
 
 /// Calls are not counted: one that asks is the envelope at work, and no intent would spare it.
 const QUESTIONS_OF_A_VAGUE_INTENT: usize = 5;
@@ -190,14 +190,7 @@ impl Oracle<'_> {
         let (run, grants, answers) =
             (journal.run.clone(), self.grants(journal)?, journal.answers()?);
         let waiting = [Vec::from_iter(run.waiting.clone()), self.unanswered(&run)?].concat();
-        let limit = grants.envelope.oracle_rulings;
-        let oracle_off =
-            grants.suspension.or(match self.repo().config_bool("oracle.gate.enabled") {
-                _ if limit == 0 => Some("its envelope grants no oracle_rulings".to_owned()),
-                Ok(true) => (run.rulings_spent >= limit)
-                    .then(|| format!("it has made its {}", text::count(limit as usize, "ruling"))),
-                _ => Some("git config oracle.gate.enabled is not true".to_owned()),
-            });
+        let oracle_off = self.why_oracle_is_off(&run, &grants);
         Ok(RunReport {
             state: match &run.ended {
                 Some(_) => RunState::Ended,
@@ -206,7 +199,10 @@ impl Oracle<'_> {
                 }
                 None => RunState::Running,
             },
-            oracle_rulings: Budget { spent: run.rulings_spent, limit },
+            oracle_rulings: Budget {
+                spent: run.rulings_spent,
+                limit: grants.envelope.oracle_rulings,
+            },
             oracle_answers: Budget {
                 spent: run.answers_spent,
                 limit: grants.envelope.oracle_answers,
