@@ -126,6 +126,23 @@ fn the_intent_answers_its_own_run_below_the_teams_decisions() {
 }
 
 #[test]
+fn a_model_reads_the_intent_under_the_same_check_and_budget() {
+    let gated = Gated::start(Repo::new(), ENVELOPE, INTENT);
+    let question = format!("'What is the module called?' --run {}", gated.run);
+    for (quote, position) in [
+        ("Name things after fish.", None),
+        ("Name things after birds.", Some("Name things after birds.")),
+    ] {
+        let reading =
+            json!({"settled": true, "passage": 1, "quote": quote, "option": null}).to_string();
+        crate::model::script(&gated.repo, &reading, &reading);
+        assert_eq!(gated.repo.position(&question).as_deref(), position);
+    }
+    assert_eq!(gated.repo.verdict(&question)["model"], "scripted");
+    assert_eq!(gated.report()["oracle_answers"]["spent"], 1);
+}
+
+#[test]
 fn answers_have_a_budget_and_many_questions_mean_a_vague_intent() {
     let gated = Gated::start(Repo::new(), ENVELOPE, INTENT);
     let (repo, run) = (&gated.repo, &gated.run);
