@@ -1,5 +1,7 @@
 //! The questions in each client's dialog, and the replies to them.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use crate::agents::clients::{CLIENTS, Client, Dialog, filled};
@@ -7,6 +9,8 @@ use crate::asking::Query;
 use crate::base::limits;
 use crate::base::text;
 use crate::deciding::DialogReply;
+use crate::knowledge::english;
+use crate::store::records::{Decision, Id, Note};
 
 const RECOMMENDED: &str = "(recommended)";
 /// What clients put in place of a pick.
@@ -71,11 +75,57 @@ impl<'e> Asked<'e> {
         let recommended = self.labels.iter().find(|label| unmarked(label).is_some());
         Query {
             question: self.text.to_owned(),
-            options: self.labels.iter().map(|label| option_of(label)).collect(),
+            options: self.options(),
             recommendation: recommended.map(|label| option_of(label)),
             context: self.context(),
+            dialog: Some(self.id()),
             ..context.clone()
         }
+    }
+
+    /// False if a reply to it may be consent, which no record can give in a person's place.
+    pub fn is_general_choice(&self) -> bool {
+        english::Question::new(self.text, &self.options()).is_general_choice()
+    }
+
+    /// Whether `decision` was made on this very dialog: the same words, options and descriptions.
+    pub fn is_the_dialog_of(&self, decision: &Decision) -> bool {
+        let Some(question) = &decision.question else { return false };
+        let folded =
+            |all: &[String]| all.iter().map(|one| text::fold(one)).collect::<BTreeSet<_>>();
+        let says_the_same = match decision.notes(Note::Dialog).collect::<Vec<_>>()[..] {
+            [] => self.descriptions().is_empty() && decision.notes(Note::Context).next().is_none(),
+            ref dialogs => dialogs.contains(&self.id().as_str()),
+        };
+        says_the_same
+            && text::fold(&question.text) == text::fold(self.text)
+            && folded(&question.options) == folded(&self.options())
+    }
+
+    fn options(&self) -> Vec<String> {
+        self.labels.iter().map(|label| option_of(label)).collect()
+    }
+
+    fn id(&self) -> Id {
+        let options: BTreeSet<String> = self.options().iter().map(|one| text::fold(one)).collect();
+        Id::derive([text::fold(self.text)].into_iter().chain(options).chain(self.descriptions()))
+    }
+
+    /// All that the dialog says of its options beyond their names, whatever their order.
+    fn descriptions(&self) -> BTreeSet<String> {
+        let mut all = BTreeSet::new();
+        for option in self.raw["options"].as_array().into_iter().flatten() {
+            let label = text::fold(&option_of(option["label"].as_str().unwrap_or_default()));
+            let said =
+                ["description", "preview"].into_iter().filter_map(|key| filled(&option[key]));
+            all.extend(
+                said.filter(|said| text::fold(said) != label)
+                    .map(|said| format!("{label}: {said}")),
+            );
+        }
+        // The field of a form has one description for all its options.
+        all.extend(filled(&self.raw["description"]).filter(|said| said != self.text));
+        all
     }
 
     /// What the dialog says beside its question: a header, and what each option would mean.
@@ -92,15 +142,16 @@ impl<'e> Asked<'e> {
         (!parts.is_empty()).then(|| text::abridge(&parts.join(" · "), limits::LINE_BYTES))
     }
 
+    /// The dialog with advice on one option, which goes first unless that would press for consent.
     /// The label stays as it is, since the agent matches the reply against it.
-    pub fn with_first(&self, index: usize, advice: &str) -> Value {
+    pub fn with_advice(&self, index: usize, advice: &str) -> Value {
         let mut question = self.raw.clone();
         if let Some(options) = question["options"].as_array_mut() {
-            options[..=index].rotate_right(1);
-            options[0]["description"] =
-                format!("{advice} {}", options[0]["description"].as_str().unwrap_or_default())
-                    .trim_end()
-                    .into();
+            let description = options[index]["description"].as_str().unwrap_or_default();
+            options[index]["description"] = format!("{advice} {description}").trim_end().into();
+            if self.is_general_choice() {
+                options[..=index].rotate_right(1);
+            }
         }
         question
     }

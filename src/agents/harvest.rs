@@ -16,10 +16,11 @@ use crate::asking;
 use crate::base::git::Repo;
 use crate::base::paths::real_path;
 use crate::base::{Context, Error, Result, files, limits, text};
+use crate::deciding::once_in;
 use crate::knowledge::english::{self, Question};
 use crate::knowledge::{Knowledge, Outcome, read_builtin};
 use crate::store::State;
-use crate::store::records::{Id, by_hand, cues};
+use crate::store::records::{Id, reply};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Harvested {
@@ -115,8 +116,7 @@ fn groups(knowledge: &Knowledge, paths: &[PathBuf]) -> Result<Vec<Group>> {
     for (file, is_named) in transcripts_in(paths)? {
         let take = |Exchange { id, folder, query, reply }| {
             let (question, reply) = (text::one_line(&query.question), text::clean(&reply));
-            let is_decision =
-                !reply.is_empty() && cues::hedge(&reply).is_none() && !by_hand::is_for_once(&reply);
+            let is_decision = reply::read(&reply, &[]).is_ok() && once_in(&reply).is_none();
             let fits =
                 question.len() <= limits::QUESTION_BYTES && reply.len() <= limits::ANSWER_BYTES;
             if !(is_named || folder.as_deref().is_some_and(is_here))

@@ -7,7 +7,7 @@ use crate::base::{Error, Kind, Result, Warnings, input, limits, text};
 use crate::knowledge::{Claimed, Inquiry};
 use crate::sources::codeowners;
 use crate::store::Stores;
-use crate::store::records::Slug;
+use crate::store::records::{Id, Slug};
 
 /// The fields are named as in the verdict's JSON.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -45,6 +45,9 @@ pub struct Query {
     pub no_queue: bool,
     /// Why it is asked, for the commit's subject.
     pub reason: Option<String>,
+    /// The hash of the agent's dialog that it was asked in.
+    #[serde(skip)]
+    pub dialog: Option<Id>,
     #[serde(skip)]
     pub explains: bool,
     /// Whether the oracle itself asks, so that `stats` does not count it.

@@ -133,6 +133,7 @@ fn enqueue(
         Decision::new(transaction.free_id(question.ids())?, name.clone(), Some(question));
     add_context(&mut decision, query, stores.repo().topic_branch().as_deref(), outcome);
     add_touched(&mut decision, stores);
+    query.dialog.iter().for_each(|dialog| decision.note(Note::Dialog, dialog.as_str()));
     transaction.snapshot.store.note_asked(&decision.id, false);
     transaction.describe(
         "ask",
@@ -210,7 +211,8 @@ fn annotated(
     add_context(&mut decision, query, branch, &judgement.outcome);
     let known = decision.mentions(Note::Suggested);
     let is_new = |new: &&Mention| {
-        known.len() < SUGGESTIONS && known.iter().all(|old| old.citation != new.citation)
+        known.iter().filter(|old| old.citation.is_some()).count() < SUGGESTIONS
+            && known.iter().all(|old| old.citation != new.citation)
     };
     if let Some(suggestion) = suggestion.filter(is_new) {
         decision.note(Note::Suggested, &suggestion.render());

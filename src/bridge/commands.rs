@@ -6,24 +6,12 @@ pub enum Command {
     Discard(String),
 }
 
-/// Only a comment's opening counts, and not what a mail program puts below the reply.
+/// Only a comment's opening counts. A quoted mail below it is left for whoever reads the words.
 pub fn parse(comment: &str) -> Option<Command> {
     let rest = comment.trim_start().strip_prefix('/')?;
     let (word, rest) =
         rest.split_at(rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len()));
-    let is_tail = |line: &str| {
-        line.starts_with('>')
-            || line == "--"
-            || line.starts_with("Sent from my ")
-            || line.starts_with("On ") && (line.ends_with("wrote:") || line.contains("@"))
-    };
-    let own: Vec<&str> = rest
-        .trim_start_matches(':')
-        .lines()
-        .map(str::trim_end)
-        .take_while(|line| !is_tail(line))
-        .collect();
-    let words = own.join("\n").trim().to_owned();
+    let words = rest.trim_start_matches(':').trim().to_owned();
     match &*word.to_lowercase() {
         "answer" => Some(Command::Answer(words)),
         "discard" => Some(Command::Discard(words)),
@@ -32,14 +20,8 @@ pub fn parse(comment: &str) -> Option<Command> {
 }
 
 #[test]
-fn a_command_is_read_as_a_phone_or_a_mail_program_sends_it() {
-    for comment in [
-        "/answer 2",
-        " /Answer:\u{a0}2 \r\n",
-        "/answer\n2",
-        "/answer 2\n\nSent from my phone",
-        "/answer 2\n\nOn Monday, bot wrote:\n> /discard",
-    ] {
+fn a_command_counts_only_at_the_start_of_a_comment() {
+    for comment in ["/answer 2", " /Answer:\u{a0}2 \r\n", "/answer\n2"] {
         assert_eq!(parse(comment), Some(Command::Answer("2".into())), "{comment}");
     }
     for comment in ["Try /answer 2", "> /answer 2", "`/answer 2`", "/answers 2"] {

@@ -3,7 +3,7 @@
 use crate::base::text;
 use crate::deciding::Waiting;
 use crate::knowledge::Quoted;
-use crate::store::records::Id;
+use crate::store::records::{Authority, Id, Version};
 
 const MARK: &str = "<!-- git-oracle ";
 const TITLE_WIDTH: usize = 200;
@@ -46,11 +46,16 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
     let recommended = |option| {
         if waiting.recommendation.as_ref() == Some(option) { " (recommended)" } else { "" }
     };
-    let options = waiting
-        .options
-        .iter()
-        .zip(1..)
-        .map(|(option, number)| format!("{number}. {}{}\n", code(option), recommended(option)));
+    // Among "2 spaces" and "4 spaces", a reply of "2" could mean either, so letters label them.
+    let is_lettered = waiting.options.len() <= 8
+        && waiting.options.iter().any(|option| option.starts_with(|c: char| c.is_ascii_digit()));
+    let label = |index: u8| match is_lettered {
+        true => format!("- **{}**", char::from(b'a' + index)),
+        false => format!("{}.", index + 1),
+    };
+    let options = waiting.options.iter().zip(0..).map(|(option, index)| {
+        format!("{} {}{}\n", label(index), code(option), recommended(option))
+    });
     parts.push(options.collect());
     parts.extend(
         waiting
@@ -92,14 +97,51 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
             .collect(),
     );
     parts.push(teams.join(" "));
-    let pick = if waiting.options.is_empty() { "" } else { "`/answer 2` for an option, " };
+    let pick = match is_lettered {
+        _ if waiting.options.is_empty() => "",
+        true => "`/answer b` for an option, ",
+        false => "`/answer 2` for an option, ",
+    };
     parts.push(format!("---\nReply with {pick}`/answer <your words>`, or `/discard <reason>`. That takes write access, and becomes the team's decision as {}.", code(&waiting.name)));
     parts.retain(|part| !part.is_empty());
     marked(id.as_str(), &parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"))
+}
+
+/// Exactly what was recorded. `lacks_mail` is whether a quoted mail below the reply was left out.
+pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
+    let who = version.decided.first().and_then(|stamp| stamp.who.split(" <").next());
+    let is_advice = version.statement.authority == Authority::Advisory;
+    let mut parts = vec![format!(
+        "Decided by {}{}:{}",
+        code(who.unwrap_or("a person")),
+        if is_advice { ", as advice" } else { "" },
+        whole(version.statement.position.as_deref().unwrap_or_default())
+    )];
+    parts.extend(version.reason.iter().map(|reason| format!("Why:{}", whole(reason))));
+    parts.extend(version.last_day().map(|day| format!("It binds until {day}.")));
+    parts.extend(
+        version.statement.applies_to.iter().map(|glob| format!("It applies to {}.", code(glob))),
+    );
+    parts.extend(
+        lacks_mail.then(|| "The quoted mail or signature below the reply was left out.".to_owned()),
+    );
+    parts.push(format!("It is cited as {}.", code(citation)));
+    parts.join("\n\n")
+}
+
+/// After a colon: a code span, or a block if the words have several lines.
+fn whole(words: &str) -> String {
+    if !words.contains('\n') {
+        return format!(" {}", text::markdown::code(words));
+    }
+    let longest = words.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("\n\n{fence}text\n{words}\n{fence}")
 }
 
 #[test]
 fn words_cannot_leave_their_span() {
     assert_eq!(code("a\n/close @all"), "`a /close @all`");
     assert_eq!(code("` @all ``"), "``` ` @all `` ```");
+    assert_eq!(whole("a\n```\n@all"), "\n\n````text\na\n```\n@all\n````");
 }

@@ -14,11 +14,11 @@ use super::{collect, notices};
 use crate::base::git::Attendance;
 use crate::base::webhook::Webhook;
 use crate::base::{Error, Kind, Result, clock, text};
-use crate::deciding::{self, Owners, Written};
+use crate::deciding::{self, Owners, Terms, Written};
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, SyncRequest, Synced};
-use crate::store::records::{Authority, DecisionStanding, Id, Note};
-use crate::store::{Entry, Marker, Snapshot, State, Stores};
+use crate::store::records::{DecisionStanding, Id, Note, Version, mail};
+use crate::store::{Citation, Entry, Marker, Snapshot, State, Stores};
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Bridged {
@@ -234,13 +234,13 @@ impl Pass<'_> {
         stores.acting_for = Some((author.login.clone(), self.tracker.address_of(author)));
         match command {
             Command::Answer(reply) => {
-                deciding::take_reply(&Knowledge::of(stores), id.as_str(), reply)
+                deciding::answer(&Knowledge::of(stores), id.as_str(), reply, &Terms::default())
             }
-            Command::Discard(reason) => deciding::discard(
-                &stores,
-                id.as_str(),
-                if reason.is_empty() { "no longer needed" } else { reason },
-            ),
+            Command::Discard(words) => {
+                let own = mail::without_tail(words).map(|(own, _)| own);
+                let reason = own.as_deref().or(words.lines().next()).filter(|own| !own.is_empty());
+                deciding::discard(&stores, id.as_str(), reason.unwrap_or("no longer needed"))
+            }
         }
     }
 
@@ -302,7 +302,15 @@ impl Pass<'_> {
                 snapshot.get(&id)?.map(|entry| fate_of(snapshot, entry)).transpose()
             })?;
             for (index, issue) in issues.iter().enumerate() {
+                let comments = || match issue.comments {
+                    0 => Ok(Vec::new()),
+                    _ => self.tracker.comments(issue.number),
+                };
                 let (mark, words) = match &fate {
+                    Some(Fate::Decided(version, citation)) => {
+                        let lacks_mail = comments()?.iter().any(|one| came_by_mail(one, version));
+                        ("closed", markup::decided(version, citation, lacks_mail))
+                    }
                     Some(Fate::Settled(words)) => ("closed", words.clone()),
                     _ if index > 0 => {
                         ("closed", format!("This is a duplicate of {}.", issues[0].url))
@@ -318,9 +326,7 @@ impl Pass<'_> {
                     }
                     _ => continue,
                 };
-                if issue.comments == 0
-                    || !self.has_said(&self.tracker.comments(issue.number)?, mark)?
-                {
+                if !self.has_said(&comments()?, mark)? {
                     self.say(issue, mark, &words)?;
                 }
                 if mark == "closed" && issue.is_open {
@@ -347,6 +353,14 @@ impl Pass<'_> {
     }
 }
 
+/// Whether this is an answer with a quoted mail below it, by the person who decided.
+fn came_by_mail(comment: &Comment, version: &Version) -> bool {
+    let Some(Command::Answer(words)) = commands::parse(&comment.body) else { return false };
+    let author = format!("{} <", comment.author.login);
+    version.decided.iter().any(|stamp| stamp.who.starts_with(&author))
+        && mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
+}
+
 /// It changes with each comment.
 fn state_of(issue: &Issue) -> String {
     format!("{} {}", issue.comments, issue.updated)
@@ -355,6 +369,8 @@ fn state_of(issue: &Issue) -> String {
 enum Fate {
     Open,
     InReview,
+    Decided(Box<Version>, Citation),
+    /// With the words that close its issue.
     Settled(String),
 }
 
@@ -368,23 +384,7 @@ fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<Fate> {
         }
         _ if !entry.unpublished.is_empty() => return Ok(Fate::InReview),
         (State::Answered | State::Page, DecisionStanding::InForce(_, version)) => {
-            let who = version
-                .decided
-                .first()
-                .and_then(|stamp| stamp.who.split(" <").next())
-                .unwrap_or("a person");
-            let advisory =
-                if version.statement.authority == Authority::Advisory { ", as advice" } else { "" };
-            let (position, citation) = (
-                version.statement.position.as_deref().unwrap_or_default(),
-                snapshot.citation(decision)?,
-            );
-            format!(
-                "Decided by {}{advisory}: {}\n\nIt is cited as {}.",
-                code(who),
-                code(position),
-                code(&citation)
-            )
+            return Ok(Fate::Decided(Box::new(version.clone()), snapshot.citation(decision)?));
         }
         (State::Discarded, DecisionStanding::Discarded(closure)) => {
             format!("Not kept as a decision: {}", code(&closure.reason))

@@ -6,8 +6,7 @@ use super::console::{Console, Exit, field};
 use super::flags::{DecisionFlags, WriteFlags};
 use super::written;
 use crate::base::{Result, text};
-use crate::deciding::{self, Captured, Fate};
-use crate::knowledge::english::ReplyTier;
+use crate::deciding::{self, Captured, Fate, ReplyTier, Sorter};
 
 #[derive(Args)]
 pub struct AnswerArgs {
@@ -55,7 +54,7 @@ pub struct CaptureArgs {
     /// What the person said; "b" or "2" means that option
     #[arg(allow_hyphen_values = true)]
     reply: String,
-    /// The tier [default: from the configured model, else the built-in rules]
+    /// The tier [default: from the configured model; with none, the reply waits in `inbox`]
     #[arg(long, ignore_case = true)]
     tier: Option<TierName>,
     /// The person expressly agreed to have a habit or a preference recorded
@@ -85,15 +84,12 @@ impl CaptureArgs {
             TierName::Exclude => ReplyTier::Exclude,
             TierName::Consent => ReplyTier::Consent,
         });
-        let (reply, terms) = (self.reply.clone(), self.flags.terms());
         let capture = deciding::Capture {
-            reply,
-            tier,
+            reply: self.reply.clone(),
+            sorter: tier.map_or(Sorter::Reader, Sorter::Caller),
             has_consent: self.consent,
-            is_deliberate: false,
-
             is_dry_run: self.dry_run,
-            terms,
+            terms: self.flags.terms(),
         };
         console
             .emit(&deciding::capture(&console.knowledge()?, &self.slug, &capture)?, captured_lines)
@@ -106,6 +102,14 @@ fn captured_lines(captured: &Captured) -> Vec<String> {
     let reply = text::one_line(&captured.reply);
     let reply = shlex::try_quote(&reply).unwrap_or_default();
     let mut lines = match (&captured.written, outcome) {
+        _ if captured.suggested && captured.dry_run => {
+            vec![format!("Would leave {name} pending, with the reply as a suggestion")]
+        }
+        _ if captured.suggested => {
+            vec![format!(
+                "Left {name} pending, with the reply as a suggestion for `git oracle inbox`"
+            )]
+        }
         (_, Fate::Pending) => vec![format!("Left {name} pending")],
         (Some(written), Fate::Discarded) => written::lines("Discarded", written),
         (Some(written), _) => written::lines("Answered", written),
@@ -128,6 +132,9 @@ fn captured_lines(captured: &Captured) -> Vec<String> {
         }
         (Fate::Discarded, ReplyTier::Consent) => {
             ("To record it as advisory", format!("capture {name} {reply} --tier consent --consent"))
+        }
+        (Fate::Pending, _) if !captured.suggested => {
+            ("To record these very words", format!("answer {name} {reply} --literal"))
         }
         (Fate::Discarded | Fate::Pending, _) => {
             ("To record it as binding", format!("capture {name} {reply} --tier include"))

@@ -35,7 +35,7 @@ pub struct DecisionFlags {
     /// Let it prevail over another source (repeatable)
     #[arg(long, value_name = "CITATION")]
     pub overrules: Vec<Citation>,
-    /// Take the words as they stand, even "2" or "not sure"
+    /// Take the words as they stand, even "2", "not sure" or "until 2027-03-31"
     #[arg(long)]
     pub literal: bool,
     #[command(flatten)]

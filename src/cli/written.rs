@@ -22,6 +22,10 @@ pub fn lines(verb: &str, written: &Written) -> Vec<String> {
         Some(Authority::Advisory) => format!("{verb} {name} (advisory; cited as {citation})"),
         None => format!("{verb} {name}"),
     }];
+    if written.differs_from_typed {
+        lines.extend(field("Answer", written.position.as_ref()));
+        lines.extend(field("Why", written.reason.as_ref()));
+    }
     if !written.replaced.is_empty() {
         lines.extend(diff(
             &written.replaced.join("\n"),

@@ -4,21 +4,34 @@ use std::collections::BTreeSet;
 
 use super::dissent;
 use super::staging::{put_answer, put_closure, unanswered};
-use super::terms::{Terms, checked_terms};
+use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::base::{Error, Result, clock, input, text};
 use crate::knowledge::{Inquiry, Knowledge, Reading, check_quote};
 use crate::store::Citation;
-use crate::store::records::by_hand;
-use crate::store::records::{Authority, Closure, Note, Statement};
+use crate::store::records::reply::Reply;
+use crate::store::records::{Authority, Closure, Note, Statement, expiry};
 use crate::store::{Entry, Snapshot, State, Stores};
 
-pub fn answer(knowledge: &Knowledge, name: &str, answer: &str, terms: &Terms) -> Result<Written> {
+pub fn answer(knowledge: &Knowledge, name: &str, typed: &str, terms: &Terms) -> Result<Written> {
+    let typed = input::position("answer", typed)?;
+    let asked = knowledge.stores.read(|snapshot| unanswered(snapshot, name))?.decision;
+    let written = answer_with(knowledge, name, &terms.read(&typed, asked.options())?, terms)?;
+    Ok(written.typed_as(&typed))
+}
+
+/// The same for a reply that has been read already, as from a menu with numbers of its own.
+pub fn answer_with(
+    knowledge: &Knowledge,
+    name: &str,
+    reply: &Reply,
+    terms: &Terms,
+) -> Result<Written> {
     let stores = &knowledge.stores;
-    let answer = input::position("answer", answer)?;
-    let terms = checked_terms(knowledge, terms)?;
+    input::position("answer", &reply.in_full())?;
+    let answer = text::clean(&reply.position);
+    let terms = checked_terms(knowledge, terms)?.with_reply(reply)?;
     let asked = stores.read(|snapshot| unanswered(snapshot, name))?.decision;
-    let answer = terms.position(&answer, asked.options())?;
     let beside = dissent::check(
         knowledge,
         asked.wordings().next().unwrap_or_default(),
@@ -36,20 +49,13 @@ pub fn answer(knowledge: &Knowledge, name: &str, answer: &str, terms: &Terms) ->
     })?;
     let (written, doubts) = committed.value;
     doubts.into_iter().for_each(|doubt| stores.warnings.add(doubt));
+    warn_of_reading(stores.warnings, &written.name, reply, &terms);
     Ok(Written { commit: committed.commit, ..written })
 }
 
-/// A reply that was given on purpose, with no dialog to confirm it in. It is read as one typed into the file is.
-pub fn take_reply(knowledge: &Knowledge, name: &str, reply: &str) -> Result<Written> {
-    let (stores, reply) = (&knowledge.stores, input::position("answer", reply)?);
-    let decision = stores.read(|snapshot| unanswered(snapshot, name))?.decision;
-    let typed = Statement { position: Some(reply.clone()), ..Statement::default() };
-    let meant = by_hand::as_meant(&typed, decision.options()).map_err(Error::refused)?;
-    if by_hand::is_for_once(&reply) {
-        return close(stores, name, "it is about this occasion only", Some(&reply));
-    }
-    let terms = Terms { authority: Some(meant.authority), is_literal: true, ..Terms::default() };
-    answer(knowledge, name, &meant.position.unwrap_or(reply), &terms)
+/// Hands a reply to whoever waits on the question, and records no decision.
+pub fn use_once(stores: &Stores, name: &str, reply: &str) -> Result<Written> {
+    close(stores, name, "it is about this occasion only", Some(&input::position("reply", reply)?))
 }
 
 pub fn discard(stores: &Stores, name: &str, reason: &str) -> Result<Written> {
@@ -210,7 +216,7 @@ fn quoting(Reading { evidence, .. }: &Reading) -> Result<Statement> {
         .decision
         .as_ref()
         .is_some_and(|stored| stored.version.statement.authority == Authority::Advisory);
-    Ok(Statement {
+    let mut statement = Statement {
         position: Some(input::position("quote", &evidence.passage.quote)?),
         authority: if is_advisory || source.is_only_on_branch() {
             Authority::Advisory
@@ -220,5 +226,7 @@ fn quoting(Reading { evidence, .. }: &Reading) -> Result<Statement> {
         applies_to: source.scope().into_iter().collect(),
         rests_on: BTreeSet::from([source.pinned_citation()]),
         ..Statement::default()
-    })
+    };
+    statement.set_end(expiry::stated_in(&evidence.passage.quote).ok().flatten());
+    Ok(statement)
 }

@@ -1,21 +1,22 @@
-//! A person's reply is sorted into one tier, and only then is anything written.
+//! A reply from a chat, which may or may not be meant to last. It binds only if the caller or a
+//! reader puts it in the include tier.
+
+use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::answer::{answer, close};
+use super::answer::{answer_with, close};
 use super::staging::unanswered;
-use super::terms::Terms;
-use super::terms::unclear;
+use super::suggestion::{once_in, suggest};
+use super::terms::{Terms, refused_reply};
 use super::written::Written;
 use crate::base::model::{Conversation, Model};
 use crate::base::{Result, input, limits, text};
-use crate::knowledge::english::{self, ReplyTier, Sorting};
 use crate::knowledge::{Inquiry, Knowledge, artifact_stating};
-use crate::store::records::reply;
+use crate::store::records::reply::{self, Refusal, Reply, Unclear};
 use crate::store::records::{Authority, Decision, Note, Question};
-use crate::store::records::{Statement, by_hand};
 
 const RUBRIC: &str = "\
 A person has replied to a coding agent's question. Sort the reply. You are given both as JSON. \
@@ -29,15 +30,32 @@ undecided: it decides nothing, as when the person does not know or defers to som
 In doubt, choose exclude before consent, and consent before include.
 Reply with one JSON object and nothing else: {\"tier\": \"include|exclude|consent|undecided\"}";
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ReplyTier {
+    /// A durable position: recorded as binding.
+    Include,
+    /// A one-off, or a fact with a better record: not recorded.
+    Exclude,
+    /// A habit or a preference: recorded as advisory, and only with consent.
+    Consent,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub enum Sorter {
+    Caller(ReplyTier),
+    /// The configured model, if there is one.
+    #[default]
+    Reader,
+    /// The person was asked whether to record it, and did not say yes.
+    Nobody,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Capture {
     pub reply: String,
-    /// `None` leaves it to the configured model, or else to the built-in rules.
-    pub tier: Option<ReplyTier>,
+    pub sorter: Sorter,
     pub has_consent: bool,
-    /// Whether it was given in order to be recorded, and not overheard in a chat.
-    pub is_deliberate: bool,
-
     pub is_dry_run: bool,
     pub terms: Terms,
 }
@@ -51,6 +69,8 @@ pub struct Captured {
     pub sorted_by: SortedBy,
     /// With "b" or "2" spelled out as the option that it means.
     pub reply: String,
+    /// Whether it waits in `inbox`, beside its pending question.
+    pub suggested: bool,
     pub dry_run: bool,
     pub written: Option<Written>,
 }
@@ -73,111 +93,125 @@ pub enum SortedBy {
     Builtin,
 }
 
+struct Sorting {
+    /// `None` leaves the question pending.
+    tier: Option<ReplyTier>,
+    reason: String,
+    by: SortedBy,
+}
+
 pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<Captured> {
     let stores = &knowledge.stores;
     limits::check_size("reply", &capture.reply, limits::ANSWER_BYTES)?;
+    let masked = |words: &str| input::position("reply", &text::secrets::mask(words));
+    masked(&capture.reply)?;
     let (name, decision) = stores.read(|snapshot| {
         let decision = unanswered(snapshot, name)?.decision;
         Ok((format!("q-{}", snapshot.label(&decision)?), decision))
     })?;
-    let question = decision.question.clone().unwrap_or_default();
-    let options = if capture.terms.is_literal { &[][..] } else { &question.options };
-    let reply = reply::picked(&capture.reply, options).map_err(unclear)?;
-    let masked = input::position("reply", &text::secrets::mask(&reply))?;
-    let (Sorting { tier, reason }, sorted_by) = match capture.tier {
-        Some(tier) => (
-            Sorting { tier: Some(tier), reason: format!("a person put it in the {tier} tier") },
-            SortedBy::Flag,
-        ),
-        None if capture.is_deliberate => (deliberate(&question, &masked), SortedBy::Builtin),
-        None => sort(knowledge, &decision, &question, &masked)?,
+    let read = match capture.terms.is_literal {
+        true => Ok(Reply::as_typed(&capture.reply)),
+        false => reply::read(&capture.reply, decision.options()),
     };
-    let mut terms = Terms { is_literal: true, ..capture.terms.clone() };
-    let (outcome, reason) = match tier {
-        None => (Fate::Pending, reason),
-        Some(ReplyTier::Include) if terms.authority == Some(Authority::Advisory) => {
-            (Fate::Advisory, reason)
+    let words = masked(&read.as_ref().map_or(capture.reply.clone(), Reply::in_full))?;
+    let sorting = match (capture.sorter, &read) {
+        (_, Err(refusal @ Refusal::Unclear(Unclear::NumberOrOption { .. }))) => {
+            return Err(refused_reply(refusal.clone()));
         }
-        Some(ReplyTier::Include) => (Fate::Answered, reason),
-        Some(ReplyTier::Consent) if capture.has_consent => (Fate::Advisory, reason),
+        (Sorter::Caller(tier), _) => Sorting {
+            tier: Some(tier),
+            reason: format!("the caller put it in the {tier} tier"),
+            by: SortedBy::Flag,
+        },
+        (_, Err(refusal)) if once_in(&words).is_none() => {
+            Sorting { tier: None, reason: refusal.to_string(), by: SortedBy::Builtin }
+        }
+        (Sorter::Reader, Ok(_)) => by_reader(knowledge, &decision, &words)?,
+        _ => unsorted(&words),
+    };
+    let is_advisory = capture.terms.authority == Some(Authority::Advisory);
+    let mut reason = sorting.reason;
+    let outcome = match sorting.tier {
+        None => Fate::Pending,
+        Some(ReplyTier::Include) if is_advisory => Fate::Advisory,
+        Some(ReplyTier::Include) => Fate::Answered,
+        Some(ReplyTier::Consent) if capture.has_consent => Fate::Advisory,
         Some(ReplyTier::Consent) => {
-            (Fate::Discarded, format!("{reason}, and nobody consented to record it"))
+            reason += ", and nobody consented to record it";
+            Fate::Discarded
         }
-        Some(ReplyTier::Exclude) => (Fate::Discarded, reason),
+        Some(ReplyTier::Exclude) => Fate::Discarded,
     };
-    terms.authority = (outcome == Fate::Advisory).then_some(Authority::Advisory);
+    let suggested =
+        outcome == Fate::Pending && read.is_ok() && matches!(sorting.by, SortedBy::Builtin);
     let written = match outcome {
-        Fate::Answered | Fate::Advisory if capture.is_dry_run => {
-            input::refuse_secret("answer", &reply).map(|()| None)?
+        Fate::Answered | Fate::Advisory => {
+            let reply = read.map_err(refused_reply)?;
+            input::refuse_secret("answer", &reply.in_full())?;
+            let authority = (outcome == Fate::Advisory).then_some(Authority::Advisory);
+            let terms = Terms { authority, ..capture.terms.clone() };
+            (!capture.is_dry_run).then(|| answer_with(knowledge, &name, &reply, &terms))
         }
-        Fate::Answered | Fate::Advisory => Some(answer(knowledge, &name, &reply, &terms)?),
-        Fate::Discarded if !capture.is_dry_run => {
-            let given = input::reason(terms.reason.as_deref())?;
-            Some(close(stores, &name, given.as_ref().unwrap_or(&reason), Some(&masked))?)
+        _ if capture.is_dry_run => None,
+        Fate::Discarded => {
+            let given = input::reason(capture.terms.reason.as_deref())?;
+            Some(close(stores, &name, given.as_ref().unwrap_or(&reason), Some(&words)))
         }
-        Fate::Discarded | Fate::Pending => None,
+        Fate::Pending if suggested => suggest(stores, &name, &words).map(|()| None)?,
+        Fate::Pending => None,
     };
-    let tier = tier.unwrap_or(ReplyTier::Exclude);
     Ok(Captured {
         name,
-        tier,
+        tier: sorting.tier.unwrap_or(ReplyTier::Exclude),
         outcome,
         reason,
-        sorted_by,
-        reply: masked,
+        sorted_by: sorting.by,
+        reply: words,
+        suggested,
         dry_run: capture.is_dry_run,
-        written,
+        written: written.transpose()?,
     })
 }
 
-/// It is kept unless its own words say otherwise.
-fn deliberate(question: &Question, reply: &str) -> Sorting {
-    let typed = Statement { position: Some(reply.to_owned()), ..Statement::default() };
-    let options = Vec::from_iter(question.options.iter().find(|option| *option == reply).cloned());
-    let (tier, reason) = match by_hand::as_meant(&typed, &options) {
-        Err(why) => return Sorting { tier: None, reason: why },
-        Ok(_) if options.is_empty() && by_hand::is_for_once(reply) => {
-            (ReplyTier::Exclude, "it is about this occasion only")
+/// With nobody to sort it, a reply is dropped only if it says itself that it will not last.
+fn unsorted(reply: &str) -> Sorting {
+    let (tier, reason) = match once_in(reply) {
+        Some(cue) => {
+            (Some(ReplyTier::Exclude), format!("it is about this occasion only (\"{cue}\")"))
         }
-        Ok(meant) if meant.authority == Authority::Advisory => {
-            (ReplyTier::Consent, "it speaks of one person, or of the time being")
-        }
-        Ok(_) => (ReplyTier::Include, "you chose to answer it"),
+        None => (None, "nobody has said that it is meant to last".to_owned()),
     };
-    Sorting { tier: Some(tier), reason: reason.to_owned() }
+    Sorting { tier, reason, by: SortedBy::Builtin }
 }
 
-fn sort(
-    knowledge: &Knowledge,
-    decision: &Decision,
-    question: &Question,
-    reply: &str,
-) -> Result<(Sorting, SortedBy)> {
-    let builtin =
-        english::sort_reply(&english::Question::new(&question.text, &question.options), reply);
-    // To pick a side of a conflict is to repeat a source, and that is just what must be kept.
-    if builtin.tier.is_some() && decision.notes(Note::Conflict).next().is_none() {
-        let paths: Vec<String> = decision.notes(Note::Path).map(str::to_owned).collect();
-        let inquiry = Inquiry::new(&question.text, &question.options, &paths);
-        if let Some(citation) =
-            knowledge.read(|ladder| artifact_stating(ladder, &inquiry, reply))?
-        {
-            let reason = format!("{citation} already states it");
-            return Ok((Sorting { tier: Some(ReplyTier::Exclude), reason }, SortedBy::Artifact));
-        }
-    }
-    match knowledge
+fn by_reader(knowledge: &Knowledge, decision: &Decision, reply: &str) -> Result<Sorting> {
+    let question = decision.question.clone().unwrap_or_default();
+    let sorted = knowledge
         .model()
-        .and_then(|model| model.map(|model| ask_model(&model, question, reply)).transpose())
-    {
-        Ok(Some(sorting)) => return Ok((sorting, SortedBy::Model)),
-        Ok(None) => {}
-        Err(error) => knowledge
-            .stores
-            .warnings
-            .add(error.so("using the built-in rules, since the model failed")),
+        .and_then(|model| model.map(|model| ask_model(&model, &question, reply)).transpose());
+    let sorting = match sorted {
+        Ok(Some(sorting)) => sorting,
+        Ok(None) => return Ok(unsorted(reply)),
+        Err(error) => {
+            knowledge
+                .stores
+                .warnings
+                .add(error.so("the reply is not sorted, since the model failed"));
+            return Ok(unsorted(reply));
+        }
+    };
+    // To pick a side of a conflict is to repeat a source, and that is just what must be kept.
+    if sorting.tier.is_none() || decision.notes(Note::Conflict).next().is_some() {
+        return Ok(sorting);
     }
-    Ok((builtin, SortedBy::Builtin))
+    let paths: Vec<String> = decision.notes(Note::Path).map(str::to_owned).collect();
+    let inquiry = Inquiry::new(&question.text, &question.options, &paths);
+    let stated = knowledge.read(|ladder| artifact_stating(ladder, &inquiry, reply))?;
+    Ok(stated.map_or(sorting, |citation| Sorting {
+        tier: Some(ReplyTier::Exclude),
+        reason: format!("{citation} already states it"),
+        by: SortedBy::Artifact,
+    }))
 }
 
 fn ask_model(model: &Model, question: &Question, reply: &str) -> Result<Sorting> {
@@ -198,7 +232,21 @@ fn ask_model(model: &Model, question: &Question, reply: &str) -> Result<Sorting>
             Some("undecided") => (None, "deciding nothing"),
             _ => return Err("it names none of the tiers".to_owned()),
         };
-        Ok(Sorting { tier, reason: format!("{} read it as {kind}", model.name()) })
+        Ok(Sorting {
+            tier,
+            reason: format!("{} read it as {kind}", model.name()),
+            by: SortedBy::Model,
+        })
     };
     Conversation::new(model, RUBRIC, schema).ask(&format!("{data:#}"), interpret)
+}
+
+impl fmt::Display for ReplyTier {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Include => "include",
+            Self::Exclude => "exclude",
+            Self::Consent => "consent",
+        })
+    }
 }

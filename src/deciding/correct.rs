@@ -6,11 +6,12 @@ use super::answer::answer;
 use super::dissent::{self, Beside};
 use super::record::record;
 use super::staging::put_answer;
-use super::terms::{Terms, checked_terms, overrulable};
+use super::terms::{Terms, checked_terms, overrulable, warn_of_reading};
 use super::written::Written;
 use crate::asking::LedgerEntry;
-use crate::base::{Error, Result, input, limits, text};
+use crate::base::{Error, Result, clock, input, limits, text};
 use crate::knowledge::Knowledge;
+use crate::store::records::reply::Reply;
 use crate::store::records::{
     Authority, Decision, DecisionStanding, Id, Note, Slug, Statement, Version,
 };
@@ -24,34 +25,30 @@ pub struct Correction {
 }
 
 pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Result<Written> {
-    let position =
+    let typed =
         correction.position.as_deref().map(|raw| input::position("position", raw)).transpose()?;
     let terms = checked_terms(knowledge, &correction.terms)?;
-    let reason = terms.reason.as_deref().ok_or_else(needs_reason)?;
+    terms.reason.as_ref().ok_or_else(needs_reason)?;
     let old =
         knowledge.stores.read(|snapshot| snapshot.unfolded(snapshot.resolve(name)?))?.decision;
+    // To keep what was recorded is no pick and no hedge.
+    let is_side = |typed: &String| {
+        old.heads().iter().any(|(_, head)| head.statement.position.as_ref() == Some(typed))
+    };
+    let reply = match &typed {
+        Some(typed) if is_side(typed) => Some(Reply::as_typed(typed)),
+        Some(typed) => Some(terms.read(typed, old.options())?),
+        None => None,
+    };
+    let terms = reply.iter().try_fold(terms, |terms, reply| terms.with_reply(reply))?;
+    let reason = terms.reason.as_deref().unwrap_or_default();
+    let position = reply.as_ref().map(|reply| reply.position.clone());
     let (question, meant) =
         (old.wordings().next().unwrap_or_default(), position.clone().or(inherited(&old).position));
     let beside =
         Beside::of(&dissent::near(knowledge, question, Some(&old), &meant.unwrap_or_default())?);
     let committed = knowledge.stores.write(|transaction| {
         let entry = transaction.snapshot.unfolded(transaction.snapshot.resolve(name)?)?;
-        // To keep what was recorded is no pick and no hedge.
-        let is_side = |typed: &String| {
-            entry
-                .decision
-                .heads()
-                .iter()
-                .any(|(_, head)| head.statement.position.as_ref() == Some(typed))
-        };
-        let meant = |typed: &String| {
-            if is_side(typed) {
-                Ok(typed.clone())
-            } else {
-                terms.position(typed, entry.decision.options())
-            }
-        };
-        let position = position.as_ref().map(meant).transpose()?;
         let is_queued_conflict = entry.decision.notes(Note::Conflict).next().is_some();
         if let Some(position) = position.as_ref().filter(|_| is_queued_conflict) {
             return put_answer(
@@ -66,6 +63,14 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
             // New words are the person's own, whatever the old ones were taken from.
             statement =
                 Statement { position: position.clone(), rests_on: BTreeSet::new(), ..statement };
+            // An end that the old words gave goes with them.
+            statement.until.take_if(|day| {
+                entry
+                    .decision
+                    .heads()
+                    .iter()
+                    .any(|(_, head)| head.end_in_words().as_ref() == Some(day))
+            });
         }
         if statement.position.is_none() {
             return Err(Error::refused(format!("{name} has no one position to keep"))
@@ -75,7 +80,11 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         let written = supersede(transaction, "correct", entry, statement, reason)?;
         beside.note(transaction, &written).map(|()| written)
     });
-    Ok(committed?.into())
+    let written = Written::from(committed?);
+    if let Some(reply) = reply.filter(|_| written.until.is_none()) {
+        warn_of_reading(knowledge.stores.warnings, &written.name, &reply, &terms);
+    }
+    Ok(written)
 }
 
 /// Corrects what is behind a ledger entry. A source that cannot be written to is overruled,
@@ -230,7 +239,12 @@ pub fn decided<'e>(entry: &'e Entry, name: &str) -> Result<&'e Decision> {
 /// What a correction starts from. Of versions in conflict it takes the terms that bind least.
 pub fn inherited(decision: &Decision) -> Statement {
     if let DecisionStanding::InForce(_, version) = decision.standing() {
-        return version.statement.clone();
+        // To decide again lifts an end that is over, unless the position itself states it.
+        let still_holds =
+            |day: &String| *day >= clock::today() || version.end_in_words().as_ref() == Some(day);
+        let mut statement = version.statement.clone();
+        statement.set_end(version.last_day().filter(still_holds));
+        return statement;
     }
     let mut statement = Statement::default();
     for (_, head) in decision.heads() {

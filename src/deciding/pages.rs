@@ -167,9 +167,7 @@ fn put_draft(
         return supersede(transaction, "record", entry, statement.clone(), reason);
     }
     let written = match &decision.question {
-        Some(question) => {
-            put_decision(transaction, &name, &question.text, statement.clone(), reason)?
-        }
+        Some(question) => put_decision(transaction, &name, question, statement.clone(), reason)?,
         None => {
             let id = transaction.free_id((0..).map(|round| Id::of_page(&name, round)))?;
             let page = Decision::new(id, transaction.free_name(&name)?, None);

@@ -3,14 +3,15 @@
 use super::correct::put_retirement;
 use super::record::put_decision;
 use super::staging::put_first_version;
-use super::terms::Terms;
+use super::terms::{Terms, last_day};
 use super::written::Written;
 use crate::asking::name_for;
 use crate::base::cache::Cache;
 use crate::base::git::{Attendance, Identity, Repo};
 use crate::base::{Error, Result, input, limits};
 use crate::sources;
-use crate::store::records::{Authority, Decision, DecisionStanding, Id, Statement};
+use crate::store::records::reply::Reply;
+use crate::store::records::{Authority, Decision, DecisionStanding, Id, Question, Statement};
 use crate::store::{Marker, State, Store, Transaction, personal_path};
 
 pub struct Personal {
@@ -60,12 +61,14 @@ impl Personal {
             .flatten()
             .map(|glob| sources::checked_glob(glob))
             .collect::<Result<_>>()?;
-        let statement = Statement {
+        let mut statement = Statement {
             position: Some(note.clone()),
             authority: Authority::Advisory,
             applies_to,
             ..Statement::default()
         };
+        let until = terms.until.as_deref().map(last_day).transpose()?;
+        statement.set_end(until.or(terms.with_reply(&Reply::as_typed(&note))?.until));
         self.write(|transaction| {
             if !transaction.snapshot.exists() {
                 transaction.lay_out(false);
@@ -73,7 +76,7 @@ impl Personal {
             let says_it = |decision: &Decision| matches!(decision.standing(), DecisionStanding::InForce(_, v) if v.statement.says_the_same_as(&statement));
             let pages = transaction.snapshot.in_states(&[State::Page])?;
             let written = match (&question, pages.iter().find(|page| says_it(&page.decision))) {
-                (Some(question), _) => put_decision(transaction, &name, question, statement.clone(), reason.as_deref())
+                (Some(question), _) => put_decision(transaction, &name, &Question { text: question.clone(), ..Question::default() }, statement.clone(), reason.as_deref())
                     .map_err(|error| Error { hints: vec!["withdraw that with `git oracle forget` first".to_owned()], ..error })?,
                 (None, Some(known)) => Written::of(transaction.snapshot, &known.decision)?,
                 (None, None) => {

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use super::dissent;
 use super::staging::{put_answer, put_first_version};
-use super::terms::{Terms, checked_terms};
+use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::asking::{name_for, same_question};
 use crate::base::{Error, Result, input, limits};
 use crate::knowledge::Knowledge;
-use crate::store::records::{Decision, DecisionStanding, Question, Slug, Stamp, Statement};
+use crate::store::records::reply::Reply;
+use crate::store::records::{Decision, DecisionStanding, Note, Question, Slug, Statement};
 use crate::store::{Entry, State, Transaction};
 
 pub fn record(
@@ -19,10 +20,35 @@ pub fn record(
     slug: Option<&str>,
     terms: &Terms,
 ) -> Result<Written> {
+    let typed = input::position("position", position)?;
+    let question = Question { text: question.to_owned(), ..Question::default() };
+    let reply = terms.read(&typed, &pending_options(knowledge, &question.text)?)?;
+    Ok(record_question(knowledge, &question, &[], reply, slug, terms)?.typed_as(&typed))
+}
+
+/// If the question is pending, recording it answers it, and "2" picks one of these.
+fn pending_options(knowledge: &Knowledge, question: &str) -> Result<Vec<String>> {
+    limits::check_size("question", question, limits::QUESTION_BYTES)?;
+    let pending = knowledge
+        .stores
+        .read(|snapshot| same_question(snapshot, question, &[], &[State::Pending]))?;
+    Ok(pending.map(|entry| entry.decision.options().to_vec()).unwrap_or_default())
+}
+
+pub(super) fn record_question(
+    knowledge: &Knowledge,
+    asked: &Question,
+    notes: &[(Note, String)],
+    reply: Reply,
+    slug: Option<&str>,
+    terms: &Terms,
+) -> Result<Written> {
     let stores = &knowledge.stores;
-    let question = input::asked("question", question, limits::QUESTION_BYTES, stores.warnings)?;
-    let position = terms.position(&input::position("position", position)?, &[])?;
-    let (name, terms) = (name_for(slug, &question)?, checked_terms(knowledge, terms)?);
+    let question = input::asked("question", &asked.text, limits::QUESTION_BYTES, stores.warnings)?;
+    let asked = Question { text: question.clone(), ..asked.clone() };
+    let position = input::position("position", &reply.position)?;
+    let name = name_for(slug, &question)?;
+    let terms = checked_terms(knowledge, terms)?.with_reply(&reply)?;
     // A question that is decided in these very words is dealt with below.
     let twin = stores.read(|snapshot| {
         Ok(snapshot
@@ -39,13 +65,18 @@ pub fn record(
     )?;
     let committed = stores.write(|transaction| {
         let reason = terms.reason.as_deref();
-        let written =
-            put_decision(transaction, &name, &question, terms.statement(&position), reason)?;
+        let written = put_decision(transaction, &name, &asked, terms.statement(&position), reason)?;
+        if let Some(mut decision) = transaction.current(&written.id)?.filter(|_| !notes.is_empty())
+        {
+            notes.iter().for_each(|(note, value)| decision.note(*note, value));
+            transaction.put(decision);
+        }
         beside.note(transaction, &written)?;
         transaction.describe("record", &written.name, reason.unwrap_or(&question));
         Ok(written)
     });
     let written = Written::from(committed?);
+    warn_of_reading(stores.warnings, &written.name, &reply, &terms);
     if slug.is_some() && written.name != name.as_str() {
         stores
             .warnings
@@ -58,14 +89,16 @@ pub fn record(
 pub fn put_decision(
     transaction: &mut Transaction,
     name: &Slug,
-    question: &str,
+    question: &Question,
     statement: Statement,
     reason: Option<&str>,
 ) -> Result<Written> {
     let snapshot = transaction.snapshot;
     let decided = [State::Answered, State::Page, State::Conflict, State::Held];
-    for entry in
-        snapshot.by_wording(question)?.into_iter().filter(|entry| decided.contains(&entry.state()))
+    for entry in snapshot
+        .by_wording(&question.text)?
+        .into_iter()
+        .filter(|entry| decided.contains(&entry.state()))
     {
         if matches!(entry.decision.standing(), DecisionStanding::InForce(_, version) if version.statement.says_the_same_as(&statement))
             && entry.breach.is_none()
@@ -92,14 +125,12 @@ pub fn put_decision(
         }
     }
     if let Some(Entry { mut decision, .. }) =
-        same_question(snapshot, question, &[], &[State::Pending])?
+        same_question(snapshot, &question.text, &question.options, &[State::Pending])?
     {
         decision.is_page = true;
         return put_answer(transaction, decision, statement, reason);
     }
-    let stamp = transaction.stamp();
-    let question =
-        Question { asked: Stamp::clone(&stamp), text: question.to_owned(), ..Question::default() };
+    let question = Question { asked: transaction.stamp(), ..question.clone() };
     let id = transaction.free_id(question.ids())?;
     let decision = Decision {
         is_page: true,

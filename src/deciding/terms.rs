@@ -2,16 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::clock;
-use crate::base::{Error, Result, input};
+use super::suggestion::once_in;
+use crate::base::{Error, Result, Warnings, input, text};
 use crate::knowledge::{Knowledge, cited_sources};
 use crate::sources;
 use crate::store::Citation;
 use crate::store::records::expiry;
-use crate::store::records::reply;
+use crate::store::records::reply::{self, Refusal, Reply};
 use crate::store::records::{Authority, Statement};
-
-const NEVER: &str = "never";
 
 #[derive(Debug, Clone, Default)]
 pub struct Terms {
@@ -23,18 +21,32 @@ pub struct Terms {
     /// A day, or `never`. `None` keeps what an earlier version has, unless that day is over.
     pub until: Option<String>,
     pub reason: Option<String>,
-    /// Whether the position is to be taken as it stands, even if it reads as a pick or a hedge.
+    /// Whether the position is to be taken as it stands, even if it reads as a pick, a hedge or an end date.
     pub is_literal: bool,
 }
 
 impl Terms {
-    /// The position that `typed` means, among a question's options.
-    pub fn position(&self, typed: &str, options: &[String]) -> Result<String> {
+    /// What `typed` means, among a question's options.
+    pub fn read(&self, typed: &str, options: &[String]) -> Result<Reply> {
         if self.is_literal {
-            Ok(typed.to_owned())
+            Ok(Reply::as_typed(typed))
         } else {
-            reply::answer_in(typed, options).map_err(unclear)
+            reply::read(typed, options).map_err(refused_reply)
         }
+    }
+
+    /// These terms, with the reason and the end date that a reply gives.
+    pub fn with_reply(&self, reply: &Reply) -> Result<Self> {
+        let mut terms = self.clone();
+        if terms.until.is_none() && !terms.is_literal {
+            terms.until = expiry::stated_in(&reply.position).map_err(|why| {
+                Error::refused(format!("nothing was recorded, since {why}"))
+                    .hint("write the date like 2027-03-31")
+            })?;
+        }
+        let reasons: Vec<&str> = reply.reason.iter().chain(&self.reason).map(|r| &**r).collect();
+        terms.reason = (!reasons.is_empty()).then(|| reasons.join("; "));
+        Ok(terms)
     }
 
     pub(super) fn apply(&self, statement: &mut Statement) {
@@ -42,9 +54,7 @@ impl Terms {
         if let Some(globs) = &self.applies_to {
             statement.applies_to = globs.iter().cloned().collect();
         }
-        let kept = statement.until.take().filter(|day| *day >= clock::today());
-        statement.until =
-            self.until.clone().map_or(kept, |day| Some(day).filter(|day| day != NEVER));
+        statement.set_end(self.until.clone().or(statement.until.clone()));
         statement.overrules.extend(self.overrules.iter().cloned());
     }
 
@@ -89,14 +99,34 @@ pub fn overrulable<'c>(
     citations.into_iter().map(usual_form).collect()
 }
 
-fn last_day(typed: &str) -> Result<String> {
-    if typed.eq_ignore_ascii_case(NEVER) {
-        return Ok(NEVER.to_owned());
-    }
+pub(super) fn last_day(typed: &str) -> Result<String> {
     expiry::typed_day(typed).map_err(|why| Error::usage(why).hint("write it like 2027-03-31"))
 }
 
-pub fn unclear(why: String) -> Error {
+pub fn refused_reply(why: Refusal) -> Error {
     Error::refused(format!("nothing was recorded, since {why}"))
         .hint("say it in full, or add --literal to record these very words")
+}
+
+/// Warns of what a reply that was just recorded as `name` may have been meant to do, and does not.
+pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, terms: &Terms) {
+    if reply.left_out > 0 {
+        let lines = text::count(reply.left_out, "line");
+        warnings.add(Error::refused(format!("left out {lines} of a quoted mail or a signature")));
+    }
+    if terms.is_literal || terms.until.is_some() {
+        return;
+    }
+    if let Some(cue) = once_in(&reply.in_full()) {
+        let warning = Error::refused(format!("it says \"{cue}\", and is recorded for the team"));
+        warnings.add(
+            warning.hint(format!("to withdraw it, run `git oracle retire {name} -m <reason>`")),
+        );
+    } else if terms.statement(&reply.position).until.is_some() {
+        let warning =
+            Error::refused("it names no end by \"until\" and a full date, so it has none");
+        warnings.add(warning.hint(format!(
+            "to give it one, run `git oracle teach {name} --until <date> -m <reason>`"
+        )));
+    }
 }

@@ -18,12 +18,17 @@ pub struct Written {
     pub citation: Citation,
     /// Null if none is in force.
     pub position: Option<String>,
+    /// The reason that is recorded with it.
+    pub reason: Option<String>,
+    /// Whether the position differs from what was typed, as when "2" picked an option.
+    #[serde(skip)]
+    pub differs_from_typed: bool,
     pub authority: Option<Authority>,
     /// Whether it is advisory only until it is merged.
     pub awaits_review: bool,
     pub applies_to: Vec<String>,
     pub overrules: Vec<Citation>,
-    /// The last day on which it binds, by `--until` or by its own words.
+    /// The last day on which it binds, by `--until` or by "until" and a full date in its words.
     pub until: Option<String>,
     /// The positions that this write took out of force.
     pub replaced: Vec<String>,
@@ -41,6 +46,10 @@ pub struct Affected {
 }
 
 impl Written {
+    pub(super) fn typed_as(self, typed: &str) -> Self {
+        Self { differs_from_typed: self.position.as_deref() != Some(typed), ..self }
+    }
+
     /// `decision` is as it is about to be written, and `snapshot` is the store before that.
     pub(super) fn of(snapshot: &Snapshot, decision: &Decision) -> Result<Self> {
         let statement = match decision.standing() {
@@ -104,6 +113,8 @@ impl Written {
             }),
             awaits_review,
             position: statement.position,
+            reason: decision.heads().first().and_then(|(_, head)| head.reason.clone()),
+            differs_from_typed: false,
             applies_to: statement.applies_to.into_iter().collect(),
             overrules: statement.overrules.into_iter().collect(),
             until: decision.heads().first().and_then(|(_, head)| head.last_day()),

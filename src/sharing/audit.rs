@@ -270,7 +270,8 @@ fn parsed(snapshot: &Snapshot, path: &str, blob: Option<Oid>) -> Result<Option<F
         .filter(|_| Folder::of(path).is_some())
         .map(|blob| snapshot.store.repo.text(blob))
         .transpose()?;
-    Ok(text.and_then(|text| records::parse(path, &text.ok()?).ok()))
+    let format = snapshot.format()?;
+    Ok(text.and_then(|text| records::parse(path, &text.ok()?, format).ok()))
 }
 
 fn path_of(entry: &Entry) -> String {

@@ -76,7 +76,7 @@ pub fn write(repo: &Repo, decision: &Decision) -> Result<()> {
 }
 
 pub fn parse(text: &str) -> Result<File, String> {
-    records::parse("queue/carried.md", text)
+    records::parse("queue/carried.md", text, records::Format::NEWEST)
 }
 
 /// The question of this name that waits in the work tree, if one does.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::records::settings;
+use super::records::{Format, settings};
 use crate::base::git::{Oid, Repo, WriteLock};
 use crate::base::{Error, Result};
 
@@ -131,9 +131,7 @@ impl Store {
 
     /// Whether a commit is of a store, as against code that was pushed to the wrong branch.
     pub fn is_store(&self, tip: Oid) -> Result<bool> {
-        let blob = self.repo.find(self.repo.commit(tip)?.tree, settings::PATH)?;
-        let text = blob.map(|blob| self.repo.text(blob)).transpose()?.and_then(Result::ok);
-        Ok(text.is_some_and(|text| settings::names_a_format(&text)))
+        Ok(format_named_at(&self.repo, self.repo.commit(tip)?.tree)?.is_some())
     }
 
     pub fn shares_history_with_code(&self, tip: Oid) -> Result<bool> {
@@ -251,4 +249,14 @@ fn choose_remote(repo: &Repo, branch: &str) -> Result<Option<String>> {
         }
     }
     Ok(remotes.iter().find(|remote| *remote == "origin").or(remotes.first()).cloned())
+}
+
+/// The format that the files of a tree are in. A store that names none is older than format 3.
+pub fn format_at(repo: &Repo, tree: Oid) -> Result<Format> {
+    Ok(format_named_at(repo, tree)?.unwrap_or(Format(1)))
+}
+
+fn format_named_at(repo: &Repo, tree: Oid) -> Result<Option<Format>> {
+    let text = repo.find(tree, settings::PATH)?.map(|blob| repo.text(blob)).transpose()?;
+    Ok(text.and_then(|text| Format::named_in(&text.ok()?)))
 }

@@ -98,7 +98,7 @@ impl Entry {
     pub fn waits_for_a_person(&self) -> bool {
         State::OPEN.contains(&self.state())
             && self.proposed.is_empty()
-            && self.decision.notes(Note::Suggested).next().is_none()
+            && self.decision.mentions(Note::Suggested).iter().all(|one| one.citation.is_none())
     }
 
     /// Whether its answer was taken out, as by a revert, with no other in its place.

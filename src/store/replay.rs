@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::branch::format_at;
 use super::entry::ProposedAnswer;
 use super::entry::{Authorship, Entry, Malformed};
-use super::records::{self, Consultation, File, Folder};
+use super::records::{self, Consultation, File, Folder, Format, settings};
 use super::records::{Id, Slug};
 use super::write_once::{self, Seen};
 use crate::base::Result;
@@ -35,6 +36,7 @@ pub struct InLedger {
 /// A commit's changes, parsed. That takes no knowledge of earlier commits, so many are read at once.
 pub struct Step {
     pub commit: Commit,
+    format: Format,
     ledger: Vec<(String, Item)>,
     /// In order of path.
     records: Vec<Rewritten>,
@@ -81,21 +83,26 @@ pub fn steps(
 /// Reads them newest first, since git stores an older object as a change to a newer one.
 fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<Vec<Step>> {
     let (mut steps, mut replaced) = (Vec::new(), HashMap::new());
+    let mut known_format = None;
     for (commit, parent) in commits.iter().zip(parents).rev() {
+        let format = known_format.map_or_else(|| format_at(repo, commit.tree), Ok)?;
+        known_format = Some(format);
         let (mut ledger, mut records) = (Vec::new(), Vec::new());
         for Change { path, old, new } in repo.diff(*parent, Some(commit.tree))? {
-            if Consultation::is_at(&path) {
+            if path == settings::PATH {
+                known_format = None;
+            } else if Consultation::is_at(&path) {
                 let item = new.map_or(Ok(Item::Nothing), |blob| in_ledger(repo, &path, blob))?;
                 ledger.push((path, item));
             } else if Folder::of(&path).is_some() {
                 let parsed = |blob| {
                     replaced
                         .remove(&(path.clone(), blob))
-                        .map_or_else(|| read(repo, &path, blob), Ok)
+                        .map_or_else(|| read(repo, &path, blob, format), Ok)
                         .map(|file| (blob, file))
                 };
                 let new = new.map(parsed).transpose()?;
-                let before = old.map(|blob| read(repo, &path, blob)).transpose()?;
+                let before = old.map(|blob| read(repo, &path, blob, format)).transpose()?;
                 let id = before
                     .as_ref()
                     .map(|file| file.as_ref().ok().map(|file| file.decision.id.clone()));
@@ -103,8 +110,11 @@ fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<
                 records.push(Rewritten { path, old: id, new });
             }
         }
+        if known_format.is_none() {
+            replaced.clear();
+        }
         records.sort_by(|a, b| a.path.cmp(&b.path));
-        steps.push(Step { commit: commit.clone(), ledger, records });
+        steps.push(Step { commit: commit.clone(), format, ledger, records });
     }
     steps.reverse();
     Ok(steps)
@@ -125,7 +135,7 @@ fn in_ledger(repo: &Repo, path: &str, blob: Oid) -> Result<Item> {
 /// The items that a commit changes. `before` looks up an item as of its first parent.
 pub fn apply(
     repo: &Repo,
-    Step { commit, ledger, records }: Step,
+    Step { commit, format, ledger, records }: Step,
     before: impl Fn(&str) -> Result<Item>,
 ) -> Result<BTreeMap<String, Item>> {
     let mut items = BTreeMap::new();
@@ -164,7 +174,7 @@ pub fn apply(
         let earlier = before(&id)?.into_entry();
         for (path, &blob) in earlier.iter().flat_map(|entry| &entry.files) {
             if !changed.contains(path)
-                && let Ok(file) = read(repo, path, blob)?
+                && let Ok(file) = read(repo, path, blob, format)?
             {
                 files.push(Seen { path: path.clone(), blob, file });
             }
@@ -186,6 +196,7 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
         return Ok(Vec::new());
     };
     let (commit, mut questions) = (repo.commit(proposal)?, Vec::new());
+    let format = format_at(repo, commit.tree)?;
     for Change { path, new, .. } in repo.diff(Some(repo.commit(base)?.tree), Some(commit.tree))? {
         let Some(blob) =
             new.filter(|_| matches!(Folder::of(&path), Some(Folder::Queue | Folder::Wiki)))
@@ -193,7 +204,7 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
             continue;
         };
         let Some(mut file) =
-            read(repo, &path, blob)?.ok().filter(|file| file.decision.question.is_some())
+            read(repo, &path, blob, format)?.ok().filter(|file| file.decision.question.is_some())
         else {
             continue;
         };
@@ -219,8 +230,8 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
     Ok(questions)
 }
 
-fn read(repo: &Repo, path: &str, blob: Oid) -> Result<Result<File, String>> {
-    Ok(repo.text(blob)?.and_then(|text| records::parse(path, &text)))
+fn read(repo: &Repo, path: &str, blob: Oid, format: Format) -> Result<Result<File, String>> {
+    Ok(repo.text(blob)?.and_then(|text| records::parse(path, &text, format)))
 }
 
 /// The commit that wrote a blob. Whoever merges a pull request is not the author of its edits.

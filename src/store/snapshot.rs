@@ -1,9 +1,9 @@
 //! The store at one moment: the local branch joined with upstream, and look-ups in it.
 
-use super::branch::{Store, Tips};
+use super::branch::{Store, Tips, format_at};
 use super::catalog::{self, Catalog, Shape};
 use super::entry::{Entry, Malformed, State};
-use super::records::{Id, Question, Settings, settings};
+use super::records::{Format, Id, Question, Settings, settings};
 use crate::base::cache::{Db, unpack};
 use crate::base::clock;
 use crate::base::git::Oid;
@@ -84,6 +84,12 @@ impl<'a> Snapshot<'a> {
     pub fn blob_at(&self, path: &str) -> Result<Option<Oid>> {
         let repo = &self.store.repo;
         self.tip().map_or(Ok(None), |tip| repo.find(repo.commit(tip)?.tree, path))
+    }
+
+    /// That of the commit that a write builds on.
+    pub fn format(&self) -> Result<Format> {
+        let repo = &self.store.repo;
+        self.tip().map_or(Ok(Format::NEWEST), |tip| format_at(repo, repo.commit(tip)?.tree))
     }
 
     /// What the local branch alone supports.
@@ -305,9 +311,9 @@ fn read_settings(store: &Store, tip: Oid) -> Result<SettingsFile> {
         }
     };
     match parsed {
-        Ok(Settings { format, .. }) if format > settings::FORMAT => Err(Error::failure(format!(
+        Ok(Settings { format, .. }) if format > Format::NEWEST.0 => Err(Error::failure(format!(
             "the store on {branch} has format {format}, and this git-oracle reads format {}",
-            settings::FORMAT
+            Format::NEWEST.0
         ))
         .hint("upgrade git-oracle")),
         parsed => Ok(SettingsFile { blob, parsed, wants_review }),

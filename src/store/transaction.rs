@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::branch::{Store, Tips};
-use super::records::{self, Decision, Id, Settings, Slug, Stamp, settings};
+use super::entry::State;
+use super::records::{self, Decision, Format, Id, Settings, Slug, Stamp, settings};
 use super::snapshot::Snapshot;
 use crate::base::cache::{Cache, Db};
 use crate::base::git::{Attendance, Identity, Oid, WriteLock};
@@ -189,21 +190,10 @@ impl<'a> Transaction<'a> {
     }
 
     pub(super) fn finish(mut self) -> Result<Staged> {
-        let decisions = std::mem::take(&mut self.decisions);
-        let has_until = decisions
-            .values()
-            .flat_map(|decision| decision.versions.values())
-            .any(|version| version.statement.until.is_some());
-        if has_until && self.snapshot.exists() {
-            let text = self.snapshot.file(settings::PATH)?.unwrap_or_default();
-            if let Some(old) =
-                Settings::parse(&text).ok().filter(|old| old.format < settings::FORMAT)
-            {
-                self.files.entry(settings::PATH.to_owned()).or_insert(Some(
-                    Settings { format: settings::FORMAT, ..old }.render(&text).into(),
-                ));
-            }
+        if !self.decisions.is_empty() {
+            self.raise_format()?;
         }
+        let decisions = std::mem::take(&mut self.decisions);
         let mut staged_names: BTreeMap<Slug, usize> = BTreeMap::new();
         for decision in decisions.values() {
             *staged_names.entry(decision.name()).or_default() += 1;
@@ -225,6 +215,41 @@ impl<'a> Transaction<'a> {
             self.put_file(&path, content);
         }
         Ok(Staged { parent: self.snapshot.tip(), files: self.files, subject: self.subject })
+    }
+
+    /// Moves an older store to the newest format. Each hand edit that the two formats read differently
+    /// is written out in fields, so that it keeps its meaning when its file is next changed.
+    fn raise_format(&mut self) -> Result<()> {
+        let snapshot = self.snapshot;
+        let old_format = snapshot.format()?;
+        if old_format >= Format::NEWEST {
+            return Ok(());
+        }
+        let text = match self.files.get(settings::PATH) {
+            Some(staged) => staged.as_deref().and_then(|bytes| text::decode(bytes).ok()),
+            None => snapshot.file(settings::PATH).ok().flatten(),
+        };
+        // A broken file is a person's to mend, and the store keeps its format until then.
+        let Some((text, old)) =
+            text.and_then(|text| Some(text.clone()).zip(Settings::parse(&text).ok()))
+        else {
+            return Ok(());
+        };
+        self.put_file(settings::PATH, Settings { format: Format::NEWEST.0, ..old }.render(&text));
+        let states = [State::Pending, State::Answered, State::Page, State::Discarded];
+        for entry in snapshot.in_states(&states)? {
+            for (path, &blob) in &entry.files {
+                let Ok(file) = snapshot.store.repo.text(blob)? else { continue };
+                if records::parse(path, &file, old_format)
+                    != records::parse(path, &file, Format::NEWEST)
+                {
+                    self.decisions
+                        .entry(entry.decision.id.clone())
+                        .or_insert(entry.decision.clone());
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Where two clones gave one name to different decisions, each file takes its id into its name,

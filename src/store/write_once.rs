@@ -5,8 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Authorship, Breach, Entry, Place};
-use super::records::{Decision, File, Folder, Id, Stamp, Version, VersionInFile};
-use super::records::{by_hand, reply};
+use super::records::{Decision, File, Folder, Id, Stamp, Version, VersionInFile, by_hand};
 use crate::base::git::Oid;
 use crate::base::text;
 
@@ -180,7 +179,7 @@ fn add_sealed(decision: &mut Decision, version: &Version) -> Id {
 fn typed_before(decision: &Decision, sealed: &Version) -> Option<Id> {
     let is_new = !decision.versions.is_empty() && !decision.versions.contains_key(&sealed.id());
     let question = decision.question.as_ref().filter(|_| is_new && sealed.supersedes.is_empty())?;
-    let statement = by_hand::as_meant(&sealed.statement, &question.options).ok()?;
+    let statement = by_hand::as_guessed(&sealed.statement, &question.options).ok()?;
     Some(Version { statement, ..Version::default() }.id())
 }
 
@@ -202,9 +201,7 @@ fn page_body(
         None if !is_new || body.is_intact() && !is_edited_back(decision, body) => return None,
         _ => {}
     }
-    let options = decision.question.as_ref().map(|question| &question.options[..]);
-    let typed = statement.position.as_deref().unwrap_or_default();
-    if options.is_some_and(|options| reply::answer_in(typed, options).is_err()) {
+    if body.is_undecided {
         return None;
     }
     // A squash can hide the version that was edited, but other clones still hold it.

@@ -10,7 +10,7 @@ const LOGS: &str = "How long do we keep audit logs?";
 
 fn question(text: &str, labels: &[&str]) -> Value {
     let options: Vec<Value> =
-        labels.iter().map(|label| json!({"label": label, "description": "One way."})).collect();
+        labels.iter().map(|label| json!({"label": label, "description": ""})).collect();
     json!({"question": text, "header": "Choice", "multiSelect": false, "options": options})
 }
 
@@ -22,7 +22,7 @@ fn mascot() -> Value {
     question("Which mascot suits the newsletter?", &["Otter", "Heron"])
 }
 
-fn send(repo: &Repo, variables: &[(&str, &str)], mut payload: Value) -> Value {
+pub fn send(repo: &Repo, variables: &[(&str, &str)], mut payload: Value) -> Value {
     payload["session_id"] = "s1".into();
     payload["cwd"] = json!(repo.path);
     let run =
@@ -32,7 +32,7 @@ fn send(repo: &Repo, variables: &[(&str, &str)], mut payload: Value) -> Value {
     if run.stdout.is_empty() { Value::Null } else { serde_json::from_str(&run.stdout).unwrap() }
 }
 
-fn ask(repo: &Repo, questions: &[Value]) -> Value {
+pub fn ask(repo: &Repo, questions: &[Value]) -> Value {
     send(
         repo,
         &[],
@@ -84,7 +84,7 @@ fn advice_and_multiple_choice_reach_the_person_with_that_option_first() {
         ("ask", &Value::Null)
     );
     assert_eq!(column(options, "label"), ["90 days", "7 days (Recommended)", "30 days"]);
-    assert_eq!(options[0]["description"], "Advisory, from queue q-retention: \"90 days\" One way.");
+    assert_eq!(options[0]["description"], "Advisory, from queue q-retention: \"90 days\"");
 
     let mut several = logs();
     several["multiSelect"] = true.into();
@@ -133,45 +133,29 @@ fn of_several_questions_none_is_lost_or_guessed() {
 }
 
 #[test]
-fn a_reply_binds_only_if_its_own_words_make_a_rule() {
+fn a_reply_to_a_pending_question_is_only_a_suggestion() {
     let notes = |text: &str| json!({"annotations": {LOGS: {"notes": text}}});
     let rule = "Always keep audit logs for 90 days.";
-    for (answer, response, position, suggested, pending) in [
-        ("7 days (Recommended)", json!({}), None, Some("7 days"), 1),
-        ("45 days", json!({}), None, Some("45 days"), 1),
-        (rule, json!({}), Some(rule.to_owned()), None, 0),
-        ("", json!({"response": rule}), Some(rule.to_owned()), None, 0),
-        ("90 days", notes(rule), Some(format!("90 days. {rule}")), None, 0),
-        ("90 days", notes("just this once"), None, None, 0),
-        (
-            "Always 90 days, but that is only me",
-            json!({}),
-            None,
-            Some("Always 90 days, but that is only me"),
-            1,
-        ),
-        (
-            "90 days",
-            notes("and always run the tests"),
-            None,
-            Some("90 days. and always run the tests"),
-            1,
-        ),
-        ("I don't know", json!({}), None, None, 1),
-        ("[No preference]", json!({}), None, None, 0),
-        (rule, json!({"annotations": {LOGS: {"unanswered": "dismissed"}}}), None, None, 0),
-        (rule, json!({"afkTimeoutMs": 60000}), None, None, 1),
+    for (answer, response, suggested) in [
+        ("7 days (Recommended)", json!({}), Some("7 days")),
+        (rule, json!({}), Some(rule)),
+        ("", json!({"response": rule}), Some(rule)),
+        ("90 days", notes("the auditors ask for it"), Some("90 days. the auditors ask for it")),
+        ("90 days", notes("just this once"), None),
+        ("I don't know", json!({}), None),
+        ("[No preference]", json!({}), None),
+        (rule, json!({"annotations": {LOGS: {"unanswered": "dismissed"}}}), None),
+        (rule, json!({"afkTimeoutMs": 60000}), None),
     ] {
-        let repo = Repo::new();
+        let repo = Repo::with_question();
         reply(&repo, answer, response.clone());
+        assert_eq!((repo.position(RETENTION), repo.pending().len()), (None, 1));
         let waiting = repo.json("pending");
-        let found = (
-            repo.position(RETENTION),
-            waiting[0]["suggestions"][0]["text"].as_str(),
-            waiting.as_array().unwrap().len(),
-        );
-        assert_eq!(found, (position, suggested, pending), "{answer} {response}");
+        assert_eq!(waiting[0]["suggestions"][0]["text"].as_str(), suggested, "{answer} {response}");
     }
+    let away = Repo::new();
+    reply(&away, rule, json!({"afkTimeoutMs": 60000}));
+    assert_eq!(away.pending().len(), 1);
     assert_has(
         text(&reply(&Repo::with_answer(), "90 days", json!({}))["systemMessage"]),
         "queue q-retention decides this",
@@ -180,13 +164,6 @@ fn a_reply_binds_only_if_its_own_words_make_a_rule() {
         text(&reply(&Repo::without_store(), "90 days", json!({}))["systemMessage"]),
         "no knowledge store",
     );
-}
-
-#[test]
-fn a_one_off_leaves_someone_elses_question_pending() {
-    let repo = Repo::with_question();
-    reply(&repo, "7 days, just this once", json!({}));
-    assert_eq!(repo.pending(), ["q-retention"]);
 }
 
 #[test]

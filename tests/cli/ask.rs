@@ -34,7 +34,7 @@ fn both_verdicts_have_the_same_json_keys() {
         verdict.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
     let (answer, open) = (repo.verdict(RETENTION), repo.verdict("'Which font?'"));
-    let expected = "verdict position option authority read_by model reason cited evidence conflicts related question options recommendation queued decided_by decided_on delivered delivery notice";
+    let expected = "verdict position option authority read_by model reason cited evidence conflicts related question options recommendation queued decided_by decided_on decided_because delivered delivery notice";
     assert_eq!([keys(&answer), keys(&open)], [expected; 2]);
     assert_eq!((&open["cited"], &open["position"]), (&json!([]), &Value::Null));
 
@@ -161,7 +161,7 @@ fn config_is_shared_through_the_store() {
         json!(["doc/handbook/fonts.md"])
     );
     repo.ok("config sources --unset");
-    assert_eq!(repo.json("config"), json!({"format": 1, "review": false, "sources": []}));
+    assert_eq!(repo.json("config"), json!({"format": 3, "review": false, "sources": []}));
     repo.run("config review perhaps").exits(2).complains("true or false");
 }
 

@@ -13,13 +13,18 @@ fn asked(question: &str) -> Repo {
 }
 
 #[test]
-fn a_lasting_position_binds() {
+fn a_reply_binds_only_once_someone_says_that_it_lasts() {
     for (question, reply) in [
         ("How should rows be deleted?", "never hard-delete; soft-delete flags plus an audit log"),
-        ("How are async accessors named?", "async accessors are fetch*, never get*"),
+        ("Why is the build red?", "ugh, it always fails after lunch"),
+        ("Do migrations need a rollback?", "yes, and not just this once"),
+        ("How often is a card charged?", "just once, at the end"),
     ] {
         let repo = asked(question);
-        repo.run(&format!("capture it '{reply}'"))
+        let run = repo.run(&format!("capture it '{reply}'")).prints("Left q-it pending");
+        assert_eq!(repo.position(&quoted(question)), None);
+        assert_eq!(repo.json("pending")[0]["suggestions"][0]["text"], reply);
+        repo.run(run.stdout.rsplit_once("git oracle ").unwrap().1)
             .prints("Answered q-it (binding")
             .prints("Tier: include")
             .prints("git oracle retire q-it");
@@ -29,15 +34,12 @@ fn a_lasting_position_binds() {
 
 #[test]
 fn a_one_off_is_discarded_and_reaches_only_the_asker_and_the_ledger() {
-    for (question, reply) in [
-        ("Which Node version?", "pin Node 22 in .nvmrc"),
-        (
-            "Do migrations need a rollback?",
-            "ship this migration without a rollback, just this once",
-        ),
+    for (question, reply, flags) in [
+        ("Which Node version?", "pin Node 22 in .nvmrc", "--tier exclude"),
+        ("Do migrations need a rollback?", "ship this one without, just this once", ""),
     ] {
         let repo = asked(question);
-        repo.run(&format!("capture it '{reply}'"))
+        repo.run(&format!("capture it '{reply}' {flags}"))
             .prints("Discarded q-it\nTier: exclude\nReason: ")
             .prints("--tier include");
         repo.ok("teach");
@@ -57,8 +59,9 @@ fn a_habit_is_kept_only_with_consent_and_then_as_advice() {
         ("Should I run the unlock?", "stop asking and just run the unlock instead"),
     ] {
         let repo = asked(question);
-        let run =
-            repo.run(&format!("capture it '{reply}'")).prints("Discarded q-it\nTier: consent");
+        let run = repo
+            .run(&format!("capture it '{reply}' --tier consent"))
+            .prints("Discarded q-it\nTier: consent");
         assert_eq!(repo.position(&quoted(question)), None);
         repo.ok(run.stdout.rsplit_once("git oracle ").unwrap().1);
         assert_eq!(repo.verdict(&quoted(question))["authority"], "advisory");
@@ -70,17 +73,6 @@ fn a_reply_that_decides_nothing_leaves_it_pending() {
     let repo = Repo::with_question();
     repo.run("capture retention \"I'll find out\"").exits(0).prints("Left q-retention pending");
     assert_eq!((repo.pending().len(), repo.commits()), (1, 2));
-}
-
-#[test]
-fn what_an_artifact_states_is_excluded_with_its_citation() {
-    let repo = Repo::with_question();
-    repo.commit(&[("AGENTS.md", "Keep audit logs for 90 days.\n")]);
-    let captured = repo.json("capture retention 'Always 90 days.'");
-    assert_eq!(
-        [&captured["tier"], &captured["reason"]],
-        ["exclude", "doc/AGENTS.md already states it"]
-    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::evidence::{PARAPHRASE, QUOTE, repo_with_record};
 use crate::harness::*;
 
 const PROMPT: &str = "Answer";
-const TIER_KEYS: &str = "u undo";
+const CONFIRMATION: &str = "Choice:";
 
 pub struct Terminal(PtySession);
 
@@ -52,12 +52,27 @@ fn the_inbox_shows_a_call_in_full_and_enter_approves_nothing() {
 
 #[test]
 fn one_key_confirms_what_was_picked_in_an_agents_dialog() {
-    let repo = Repo::new();
+    let repo = Repo::with_question();
     crate::agent_hooks::reply(&repo, "90 days", serde_json::json!({}));
     let mut terminal = Terminal::run(&repo, "inbox");
     terminal.sees("Confirm \"90 days\" for the whole team").on(PROMPT, "\r");
     assert_has(&terminal.rest(), "Nothing is pending.");
     assert_eq!(repo.position(RETENTION).as_deref(), Some("90 days"));
+}
+
+#[test]
+fn an_enter_never_reaches_the_next_question() {
+    let repo = Repo::new();
+    repo.ok("ask 'Which cache?' -o Redis -o Valkey");
+    repo.ok("ask 'Which font?' -o Inter -o Lato");
+    repo.ok("capture font Lato");
+    let mut terminal = Terminal::run(&repo, "inbox");
+    terminal.on(PROMPT, "2\r").on(CONFIRMATION, "o\r\r").sees("Confirm \"Lato\"");
+    terminal.on(PROMPT, "q\r").rest();
+    assert_eq!(
+        (repo.json("list"), repo.pending()),
+        (serde_json::json!([]), vec!["q-font".to_owned()])
+    );
 }
 
 #[test]
@@ -76,8 +91,8 @@ fn insufficient_is_one_dialog_with_the_recommendation_first() {
     terminal
         .sees("1  90 days (recommended)")
         .on(PROMPT, "\r")
-        .sees("Tier: include")
-        .on(TIER_KEYS, "\r");
+        .sees("Reply: 90 days")
+        .on(CONFIRMATION, "\r");
     assert_has(&terminal.rest(), "ANSWER\n90 days\n");
     assert_eq!(repo.position(RETENTION).as_deref(), Some("90 days"));
 }
@@ -101,13 +116,13 @@ fn a_typed_answer_wins_over_advice_whether_or_not_it_is_kept() {
     let typed = |key| {
         Terminal::run(&repo, &format!("ask -i {RETENTION}"))
             .on(PROMPT, "a year\r")
-            .on(TIER_KEYS, key)
+            .on(CONFIRMATION, key)
             .rest()
     };
-    let once = typed("o");
+    let once = typed("o\r");
     assert!(once.contains("INSUFFICIENT") && once.contains("Reply: a year"), "{once}");
     assert_eq!(repo.position(RETENTION).as_deref(), Some("30 days"));
-    assert_has(&typed("b"), "ANSWER\na year\n");
+    assert_has(&typed("b\r"), "ANSWER\na year\n");
     assert_eq!(repo.position(RETENTION).as_deref(), Some("a year"));
 }
 
@@ -123,10 +138,13 @@ fn with_no_store_a_reply_holds_for_the_caller_alone() {
 
 #[test]
 fn an_answer_is_kept_unless_one_key_drops_it() {
-    for (key, authority) in [("\r", Some("binding")), ("a", Some("advisory")), ("o", None)] {
+    for (key, authority) in [("\r", Some("binding")), ("a\r", Some("advisory")), ("o\r", None)] {
         let repo = Repo::new();
         repo.ok("ask 'How should I merge branches?'");
-        Terminal::run(&repo, "inbox").on(PROMPT, "always squash-merge\r").on(TIER_KEYS, key).rest();
+        Terminal::run(&repo, "inbox")
+            .on(PROMPT, "always squash-merge\r")
+            .on(CONFIRMATION, key)
+            .rest();
         assert_eq!(repo.verdict("'How should I merge branches?'")["authority"].as_str(), authority);
         assert!(repo.pending().is_empty());
     }
@@ -205,7 +223,7 @@ fn old_questions_are_discarded_in_bulk() {
     terminal
         .on(PROMPT, "o\r")
         .on("days old?", "30\r")
-        .on("q-font, q-size?", "y")
+        .on("q-font, q-size?", "y\r")
         .sees("q-retention")
         .on(PROMPT, "q\r")
         .rest();
@@ -223,10 +241,11 @@ fn ctrl_c_loses_nothing_and_a_refusal_does_not_end_the_dialog() {
     repo.ok("answer retention '7 days'");
     terminal
         .on("", "2\r")
+        .on(CONFIRMATION, "\r")
         .sees("already answered")
         .sees("q-size")
         .on(PROMPT, "large\r")
-        .on(TIER_KEYS, "b");
+        .on(CONFIRMATION, "b\r");
     terminal.sees("q-weight").on(PROMPT, "half typed\u{3}").rest();
     assert_eq!(
         (repo.pending(), repo.position("'Which size?'")),
@@ -246,7 +265,7 @@ fn with_no_terminal_it_exits_with_a_hint() {
 
 #[test]
 fn among_numbers_a_typed_number_is_shown_as_what_it_will_record() {
-    for (typed, meant) in [("1", "3"), ("5", "5"), ("#2", "5"), ("=1", "1"), ("4", "4")] {
+    for (typed, meant) in [("#1", "3"), ("5", "5"), ("#2", "5"), ("=1", "1"), ("4", "4")] {
         let (repo, _, _) = Repo::new().team();
         let question = "'How many replicas do we run?' -o 3 -o 5";
         repo.ok(&format!("ask {question}"));
@@ -254,7 +273,7 @@ fn among_numbers_a_typed_number_is_shown_as_what_it_will_record() {
         terminal
             .on(PROMPT, &format!("{typed}\r"))
             .sees(&format!("Reply: {meant}"))
-            .on(TIER_KEYS, "b");
+            .on(CONFIRMATION, "b\r");
         assert_has(&terminal.rest(), "Not shared yet: 2 changes.");
         assert_eq!(repo.position(question).as_deref(), Some(meant));
     }
@@ -275,7 +294,7 @@ fn every_deliberate_answer_is_citable_from_a_second_clone() {
         first.ok(&format!("ask {asked}"));
         Terminal::run(&first, "inbox")
             .on("Answer:", &format!("{typed}\r"))
-            .on(TIER_KEYS, "\r")
+            .on(CONFIRMATION, "\r")
             .rest();
         let place = if typed == "the second one" {
             Some(2)

@@ -120,32 +120,62 @@ fn a_run_and_a_gate_file_of_format_1_open_whole() {
     .prints("Use std.");
 }
 
-/// `testrepos/format-1-history/` is a store's whole history as the release at 8c64e6f wrote it, edits
-/// by hand included, and what that release printed for it. It must never be regenerated.
-#[test]
-fn a_history_of_format_1_reads_as_its_release_read_it() {
-    fn assert_keeps(then: &Value, now: &Value) {
-        match then {
-            Value::Object(fields) => {
-                fields.iter().for_each(|(key, then)| assert_keeps(then, &now[key]))
-            }
-            Value::Array(items) => {
-                assert_eq!(items.len(), now.as_array().unwrap().len(), "{now}");
-                (0..).zip(items).for_each(|(index, then)| assert_keeps(then, &now[index]));
-            }
-            _ => assert_eq!(then, now),
-        }
-    }
-    let (repo, frozen) = (Repo::empty_folder(), |name| {
-        std::fs::read(fixture("format-1-history").join(name)).unwrap()
-    });
+/// Imports a store's whole history as a release wrote it, edits by hand included. Returns it with what
+/// that release printed for it, by command. Neither file may ever be regenerated.
+fn frozen_history(name: &str) -> (Repo, serde_json::Map<String, Value>) {
+    let repo = Repo::empty_folder();
+    let frozen = |file| std::fs::read(fixture(name).join(file)).unwrap();
     repo.git("init -q --object-format=sha1");
     Run::fed(repo.command("git").arg("fast-import"), frozen("store.txt")).exits(0);
-    let printed: Value = serde_json::from_slice(&frozen("printed.json")).unwrap();
-    printed
-        .as_object()
-        .unwrap()
-        .iter()
-        .for_each(|(line, then)| assert_keeps(then, &repo.json(line)));
+    (repo, serde_json::from_slice(&frozen("printed.json")).unwrap())
+}
+
+/// Later releases may add fields.
+#[track_caller]
+fn assert_keeps(then: &Value, now: &Value) {
+    match then {
+        Value::Object(fields) => {
+            fields.iter().for_each(|(key, then)| assert_keeps(then, &now[key]))
+        }
+        Value::Array(items) => {
+            assert_eq!(items.len(), now.as_array().unwrap().len(), "{now}");
+            (0..).zip(items).for_each(|(index, then)| assert_keeps(then, &now[index]));
+        }
+        _ => assert_eq!(then, now),
+    }
+}
+
+/// It was written by the release at 8c64e6f.
+#[test]
+fn a_history_of_format_1_reads_as_its_release_read_it() {
+    let (repo, printed) = frozen_history("format-1-history");
+    printed.iter().for_each(|(line, then)| assert_keeps(then, &repo.json(line)));
     assert_eq!(repo.run("verify").exits(0).stderr, "");
+}
+
+/// It was written by the release at dad64f5, which guessed at the meaning of typed replies.
+#[test]
+fn a_history_of_format_2_keeps_its_meaning_before_and_after_it_is_raised() {
+    let (repo, printed) = frozen_history("format-2-history");
+    let assert_unchanged =
+        || printed.iter().for_each(|(line, then)| assert_keeps(then, &repo.json(line)));
+    assert_unchanged();
+
+    repo.ok("ask 'Which port do we use?' --slug port");
+    repo.ok("discard port -m 'not needed'");
+    assert_eq!(repo.json("config format"), 3);
+    repo.edit_store(|store| {
+        for file in ["zone", "region", "broker"].map(|name| format!("queue/{name}.md")) {
+            store.replace(&file, "- Question:", "- Branch: tidy\n- Question:");
+        }
+    });
+    assert_unchanged();
+    repo.ok("verify");
+}
+
+#[test]
+fn an_end_that_format_2_guessed_wrongly_is_gone() {
+    let (repo, _) = frozen_history("format-2-history");
+    assert_eq!(repo.json("teach links")[0]["until"], Value::Null);
+    assert_eq!(repo.json("teach freeze")[0]["until"], "2027-03-31");
 }

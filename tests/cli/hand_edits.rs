@@ -5,14 +5,7 @@ use serde_json::json;
 use crate::harness::*;
 
 const FILE: &str = "queue/retention.md";
-const HEDGES: [&str; 6] = [
-    "not sure, maybe ask ops",
-    "Probably 90 days",
-    "ask ops",
-    "90 days?",
-    "I don't know if we must",
-    "waiting for legal",
-];
+const HEDGES: [&str; 3] = ["Not sure.", "I don't know", "…"];
 const RULES: [&str; 5] = [
     "Ask legal before you delete any.",
     "If you are not sure, keep them.",
@@ -79,11 +72,9 @@ fn a_pick_is_its_option_and_a_reply_may_stand_below_pending() {
 }
 
 #[test]
-fn what_is_less_than_a_rule_does_not_bind() {
-    let once = typed("7 days, just this once");
-    assert_eq!(once.position(RETENTION), None);
-    once.run("wait retention").prints("ONE-OFF\nReply: 7 days").prints("Second Tester");
-    assert_eq!(typed("7 days for now").verdict(RETENTION)["authority"], "advisory");
+fn only_its_marker_makes_a_typed_answer_advisory() {
+    assert_eq!(typed("7 days for now").verdict(RETENTION)["authority"], "binding");
+    assert_eq!(typed("advisory: 7 days").verdict(RETENTION)["authority"], "advisory");
 }
 
 #[test]
@@ -121,9 +112,11 @@ fn a_hedge_can_be_corrected_by_hand_and_everyone_syncs() {
 fn a_hedge_at_the_top_of_a_page_does_not_bind() {
     let repo = Repo::with_answer();
     repo.ok("teach");
-    for (old, new, position) in
-        [("30 days", "Not sure any more", None), ("Not sure any more", "A year.", Some("A year."))]
-    {
+    for (old, new, position) in [
+        ("30 days", "Not sure", None),
+        ("Not sure", "A year.", Some("A year.")),
+        ("A year.", "2", Some("90 days")),
+    ] {
         repo.edit_store(|store| {
             store.replace("wiki/retention.md", &format!("\n{old}\n"), &format!("\n{new}\n"))
         });

@@ -76,7 +76,7 @@ fn only_this_repositorys_new_decisions_are_offered_and_only_once() {
 fn what_the_person_accepts_binds() {
     let repo = with_transcripts();
     let mut terminal = Terminal::run(&repo, "harvest");
-    terminal.sees(FONT).on("q quit", "y").sees("NATS").on("q quit", "n");
+    terminal.sees(FONT).on("Choice:", "y\r").sees("NATS").on("Choice:", "n\r");
     assert_has(&terminal.rest(), "0 answers left");
     assert_eq!(repo.position(&quoted(FONT)).as_deref(), Some("Inter"));
     assert_lacks(&repo.history(), "NATS");

@@ -2,11 +2,15 @@
 
 mod agent_hooks;
 mod agent_setup;
+#[cfg(unix)]
+mod answer_routes;
 mod artifacts;
 mod ask;
 mod bad_input;
 mod cache;
 mod capture;
+#[cfg(unix)]
+mod consent;
 #[cfg(unix)]
 mod deployments;
 #[cfg(unix)]

@@ -97,7 +97,8 @@ fn only_the_reply_to_a_form_that_was_sent_counts() {
     let repo = Repo::new();
     let mut client = Client::of(&repo, json!({"elicitation": {}}));
     repo.ok("ask 'How long do we keep audit logs?' -o '90 days' -o '7 days' -o '30 days'");
-    let responses = json!({"answer": {"action": "accept", "content": {"answer": "2"}}});
+    let responses =
+        json!({"record": true, "answer": {"action": "accept", "content": {"answer": "2"}}});
     let mut retry = |state: &Value| {
         client.request("tools/call", json!({"name": "ask", "arguments": retention(), "inputResponses": responses, "requestState": state}))
     };

@@ -153,15 +153,26 @@ fn a_429_is_an_abstention_that_does_not_print_the_key() {
 }
 
 #[test]
-fn a_model_sorts_replies_and_the_rules_stand_in_when_it_fails() {
+fn a_model_sorts_replies_and_nothing_binds_when_it_fails() {
     let repo = Repo::with_question();
     let sorted = || {
         let captured = repo.json("capture retention 'Always 90 days, everywhere.' --dry-run");
-        [captured["tier"].clone(), captured["sorted_by"].clone()]
+        [captured["outcome"].clone(), captured["sorted_by"].clone()]
     };
     script(&repo, "{\"tier\": \"consent\"}", "garbage");
-    assert_eq!(sorted(), ["consent", "model"]);
-    assert_eq!(sorted(), ["include", "builtin"]);
+    assert_eq!(sorted(), ["discarded", "model"]);
+    assert_eq!(sorted(), ["pending", "builtin"]);
+}
+
+#[test]
+fn a_reply_that_a_model_includes_binds_unless_a_document_states_it() {
+    let repo = Repo::with_question();
+    script(&repo, "{\"tier\": \"include\"}", "{\"tier\": \"include\"}");
+    repo.commit(&[("AGENTS.md", "Keep audit logs for 90 days.\n")]);
+    let captured = repo.json("capture retention 'Always 90 days.' --dry-run");
+    assert_eq!(captured["reason"], "doc/AGENTS.md already states it");
+    repo.commit(&[("AGENTS.md", "Be brief.\n")]);
+    repo.run("capture retention 'Always 90 days.'").prints("Answered q-retention (binding");
 }
 
 fn completion(content: Value) -> (&'static str, String) {

@@ -104,7 +104,7 @@ fn a_branch_that_is_checked_out_is_not_written_to() {
 #[test]
 fn a_newer_format_is_refused_by_name() {
     let repo = Repo::with_answer();
-    repo.edit_store(|store| store.replace("config.toml", "format = 1", "format = 3"));
+    repo.edit_store(|store| store.replace("config.toml", "format = 3", "format = 9"));
     repo.run("teach").exits(128).complains("format 3").complains("upgrade");
     repo.run(&format!("ask {RETENTION}")).exits(0).prints("INSUFFICIENT").complains("format 3");
 }

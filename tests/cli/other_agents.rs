@@ -17,9 +17,9 @@ fn send(repo: &Repo, client: &str, run: &str, mut payload: Value) -> Value {
 
 /// A hook's name, its event before a dialog on `LOGS`, and where its reply has the reason for a denial.
 fn dialogs() -> [(&'static str, Value, &'static str); 4] {
-    let options = json!([{"label": "30 days"}, {"label": "90 days"}]);
+    let options = json!([{"label": "30 days"}, {"label": "90 days"}, {"label": "7 days"}]);
     let questions = json!({"questions": [{"id": "logs", "question": LOGS, "options": options}]});
-    let form = json!({"message": LOGS, "requestedSchema": {"properties": {"time": {"enum": ["30 days", "90 days"]}}}});
+    let form = json!({"message": LOGS, "requestedSchema": {"properties": {"time": {"enum": ["30 days", "90 days", "7 days"]}}}});
     let event = |name, tool, input: &Value| json!({"hook_event_name": name, "tool_name": tool, "tool_input": input, "timestamp": "now"});
     [
         (
@@ -73,13 +73,13 @@ fn a_reply_is_kept_from_each_clients_dialog() {
     for (client, mut event, _) in dialogs() {
         event["hook_event_name"] =
             if client == "gemini" { "AfterTool" } else { "PostToolUse" }.into();
-        let repo = Repo::new();
+        let repo = Repo::with_question();
         event["tool_response"] = response(client, Some("90 days"));
         send(&repo, client, "", event.clone());
         assert_eq!(repo.json("pending")[0]["suggestions"][0]["text"], "90 days", "{client}");
         event["tool_response"] = response(client, None);
         send(&repo, client, "", event);
-        assert_eq!(repo.position(RETENTION).as_deref(), Some(RULE), "{client}");
+        assert_eq!(repo.json("pending")[0]["suggestions"][1]["text"], RULE, "{client}");
     }
 }
 

@@ -75,7 +75,7 @@ fn writes_go_to_the_nearest_store_only() {
 fn an_absent_or_broken_outer_store_is_skipped_with_a_warning() {
     let repo = Repo::with_answer();
     let newer = deciding(repo.beside("newer"), "Arial");
-    newer.edit_store(|store| store.replace("config.toml", "format = 1", "format = 9"));
+    newer.edit_store(|store| store.replace("config.toml", "format = 3", "format = 9"));
     repo.beside("plain-folder");
     for base in ["../absent", "../newer", "../plain-folder"] {
         repo.git(&format!("config oracle.base {base}"));

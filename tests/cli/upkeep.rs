@@ -44,15 +44,15 @@ fn past_its_end_a_decision_is_advisory_and_comes_back_to_a_person() {
 }
 
 #[test]
-fn the_first_until_raises_the_format_in_every_clone() {
+fn the_first_new_decision_raises_the_format_in_every_clone() {
     let (first, second, _) = Repo::from_fixture("format-1").team();
     let before = column(&first.json("list"), "citation");
-    first.ok("record 'Which linter do we run?' Clippy --slug linter");
     assert_has(&first.stored("config.toml"), "format = 1");
+    first.ok("record 'Which linter do we run?' Clippy --slug linter");
     first.ok("record 'Which cache do we use?' Redis --slug cache --until 2099-01-01");
     second.ok("config sources --add 'notes/*.md'");
     converge(&[&second, &first]);
-    assert_has(&second.stored("config.toml"), "format = 2");
+    assert_has(&second.stored("config.toml"), "format = 3");
     let after = column(&second.json("list"), "citation");
     assert!(
         before.iter().all(|citation| after.contains(citation)) && after.len() == before.len() + 2

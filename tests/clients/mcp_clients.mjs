@@ -8,7 +8,7 @@ import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 const server = { command: "git", args: ["oracle", "mcp"], env: process.env };
 const info = { name: "test", version: "1" };
 const capabilities = { elicitation: { form: {} } };
-const person = async () => ({ action: "accept", content: { answer: "1" } });
+const person = async () => ({ action: "accept", content: { answer: "1", record: true } });
 
 async function ask(client, question, options) {
   await client.listTools();

@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -106,6 +107,30 @@ def team(request: pytest.FixtureRequest, project: Project) -> Iterator[Team]:
     project.oracle("sync")
     yield Team(project, forge, handle, proxy, name, tokens, urls)
     proxy.server.shutdown()
+
+
+@pytest.mark.parametrize("team", ["gitea", "github"], indirect=True)
+def test_the_table_of_answers_gives_the_same_result_as_by_every_other_route(team: Team) -> None:
+    table = Path(__file__).parents[1] / "cli" / "answers.jsonl"
+    cases = [json.loads(line) for line in table.read_text().splitlines()]
+    questions = [[f"Which font do we use on page{number}?", *FONT[1:]] for number in range(len(cases))]
+    for question in questions:
+        team.lead.oracle("ask", *question)
+    team.lead.oracle("sync")
+    team.bridge()
+    numbers = {issue["title"]: issue["number"] for issue in team.issues()}
+    for question, case in zip(questions, cases, strict=True):
+        team.say("writer", f"/answer {case['typed']}", numbers[question[0]])
+    team.bridge()
+    reader = team.clone("writer")
+    for question, case in zip(questions, cases, strict=True):
+        verdict = json.loads(reader.oracle("ask", "--json", "--no-queue", *question))
+        assert (verdict["position"], verdict["decided_because"]) == (case.get("position"), case.get("reason"))
+        assert verdict["authority"] == (None if "refused" in case else "binding")
+        closing = team.said(numbers[question[0]]).split("<!-- git-oracle")[-1]
+        assert all(case.get(key, "") in closing for key in ["position", "reason", "until", "refused"])
+        assert ("left out" in closing) == ("bot@" in case["typed"])
+    assert "bot@" not in reader.run("git", "log", "-p", f"origin/{BRANCH}")
 
 
 @pytest.mark.parametrize("team", ["gitea"], indirect=True)

@@ -17,13 +17,25 @@ HOSTED = [
 
 
 def question(text, *labels):
-    options = [{"label": label, "description": "One way."} for label in labels]
+    options = [{"label": label, "description": f"Take {label}."} for label in labels]
     return {
         "question": text,
         "header": "Choice",
         "multiSelect": False,
         "options": options,
     }
+
+
+def decide(project, asked, answer):
+    """Queues a dialog as a hook does when its user is away, and answers it."""
+    event = {
+        "hook_event_name": "PostToolUse",
+        "tool_name": "AskUserQuestion",
+        "tool_response": {"questions": [asked], "afkTimeoutMs": 1},
+    }
+    project.run("sh", "-c", 'printf %s "$0" | git oracle hook claude', json.dumps(event))
+    (pending,) = json.loads(project.oracle("pending", "--json"))
+    project.oracle("answer", pending["name"], answer)
 
 
 def scripted(project, *calls):
@@ -78,28 +90,28 @@ def attend(project, answers, *flags):
     return shown
 
 
-def test_decided_questions_never_reach_the_person_and_their_replies_are_kept(project):
+def test_only_a_dialog_that_was_decided_is_kept_from_the_person(project):
     project.oracle("setup", "claude")
-    logs, mascot = (
-        question(LOGS, "30 days", "90 days"),
-        question(MASCOT, "Otter", "Heron"),
-    )
+    font = question("Which font do we use?", "Inter", "Lato")
+    decide(project, font, "Lato")
+    mascot = question(MASCOT, "Otter", "Heron")
     api = scripted(
         project,
-        ("AskUserQuestion", {"questions": [logs]}),
-        ("AskUserQuestion", {"questions": [logs, mascot]}),
+        ("AskUserQuestion", {"questions": [font]}),
+        ("AskUserQuestion", {"questions": [font, mascot]}),
+        ("AskUserQuestion", {"questions": [question(LOGS, "90 days", "30 days")]}),
         ("Bash", {"command": "git oracle answer mascot Heron"}),
     )
-    shown = attend(project, {MASCOT: "Otter"})
-    assert shown == [
-        {"questions": [mascot]},
-        {"command": "git oracle answer mascot Heron"},
-    ]
-    assert "30 days" in api.results()[0] and "Otter" in api.results()[1]
+    left, advised, command = attend(project, {MASCOT: "Otter", LOGS: "30 days"})
+    assert (left, command) == ({"questions": [mascot]}, {"command": "git oracle answer mascot Heron"})
+    assert advised["questions"][0]["options"][0]["description"].startswith("Decided, from [[retention]]")
+    assert "Lato" in api.results()[0] and "Otter" in api.results()[1]
     told = json.dumps(api.last_request)
-    assert told.count("from [[retention]]") == 2
+    assert told.count("from queue q-font") == 2
     assert "This team records its decisions" in told and "git-oracle: Find what this team" in told
-    assert 'Suggested: a reply — "Otter"' in project.oracle("pending")
+    assert json.loads(project.oracle("pending", "--json")) == []
+    (heard,) = (project.path / ".git/oracle/overheard").iterdir()
+    assert json.loads(heard.read_text())["reply"] == "Otter"
 
 
 def test_the_mcp_server_answers(project):
@@ -144,9 +156,11 @@ def test_an_unattended_run_parks_and_is_taken_up_again(project):
 def test_settings_and_replies_have_the_published_types(project, modules):
     project.oracle("setup", "claude", "--gate")
     project.oracle("record", MASCOT, "Heron", "--advisory")
+    font = question("Which font do we use?", "Inter", "Lato")
+    decide(project, font, "Lato")
     project.env["GIT_ORACLE_RUN"] = project.oracle("run", "start", "--intent", "Build it.").strip()
     asking = [
-        [question(LOGS, "30 days", "90 days")],
+        [font],
         [question(MASCOT, "Otter", "Heron")],
         [question("What holds orders?", "A", "B")],
     ]

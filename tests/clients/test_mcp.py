@@ -87,8 +87,9 @@ async def test_every_tool(project, mode, version):
 @pytest.mark.parametrize(
     ("action", "answer", "verdict", "is_pending"),
     [
-        ("accept", "1", "ANSWER", False),
-        ("accept", "logfmt, just this once", "INSUFFICIENT", False),
+        ("accept", {"answer": "1", "record": True}, "ANSWER", False),
+        ("accept", {"answer": "Always JSON", "record": False}, "INSUFFICIENT", True),
+        ("accept", {"answer": "logfmt, just this once"}, "INSUFFICIENT", False),
         ("decline", None, "INSUFFICIENT", True),
         ("cancel", None, "INSUFFICIENT", True),
     ],
@@ -96,7 +97,7 @@ async def test_every_tool(project, mode, version):
 async def test_a_question_is_put_to_the_person(project, mode, action, answer, verdict, is_pending):
     async def person(_context, form):
         assert "2. logfmt" in form.message
-        return ElicitResult(action=action, content=answer and {"answer": answer})
+        return ElicitResult(action=action, content=answer)
 
     async with connect(project, mode, elicitation_callback=person) as client:
         result = await call(client, "ask", **FORMAT)

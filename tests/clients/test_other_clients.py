@@ -105,7 +105,9 @@ def test_a_gated_session(project, client, setups):
 
 def test_codex_is_given_the_answer_in_place_of_its_dialog(project):
     project.oracle("setup", "codex")
-    options = [{"label": label, "description": "One way."} for label in ["30 days", "90 days"]]
-    asked = {"questions": [{"id": "logs", "header": "Logs", "question": LOGS, "options": options}]}
+    project.oracle("ask", "Which font do we use?", "-o", "Inter", "-o", "Lato", "--slug", "font")
+    project.oracle("answer", "font", "Lato")
+    options = [{"label": label, "description": label} for label in ["Inter", "Lato"]]
+    asked = {"questions": [{"id": "font", "header": "Font", "question": "Which font do we use?", "options": options}]}
     model = sessions.codex(project.path, project.env, [("request_user_input", asked)])
-    assert 'with "30 days", from [[retention]]' in model.results()[0]
+    assert 'with "Lato", from queue q-font' in model.results()[0]

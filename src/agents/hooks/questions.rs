@@ -1,4 +1,4 @@
-//! An agent's question to its user: answered from the records before the dialog, and kept after it.
+//! An agent's question to its user: what the records say before the dialog, and the reply after it.
 
 use std::collections::BTreeSet;
 
@@ -14,16 +14,16 @@ use crate::base::Result;
 use crate::base::text::{self, abridge, shell_word};
 use crate::deciding::{self, Kept};
 use crate::gate::Session;
-use crate::knowledge::{Knowledge, Quoted, Verdict};
+use crate::knowledge::{Knowledge, Quoted, Verdict, cited_sources};
 
 /// What the quotes of one reply may take, so that the client cuts none of it off.
 const QUOTE_BYTES: usize = 5_000;
 
 /// What the oracle can do about a question.
 enum Stance {
-    /// The label of the option that a binding decision picks.
+    /// The option that a person chose for this very dialog.
     Settled(usize, Verdict),
-    /// An option that the person should see first.
+    /// A decision that the person should see, with the option that it backs.
     Advised(Option<usize>, Verdict),
     /// Passages that the agent should read first.
     Close(Vec<Quoted>),
@@ -55,15 +55,16 @@ pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Repl
                 reply.for_person.push(line);
             }
             Stance::Advised(index, verdict) => {
-                let advice = format!(
-                    "{}, from {}",
-                    if verdict.is_binding() { "Decided" } else { "Advisory" },
-                    cited_position(verdict)
-                );
+                let lead = match verdict.is_binding() {
+                    true if asked.is_general_choice() => "Decided",
+                    true => "Decided before, perhaps for another case",
+                    false => "Advisory",
+                };
+                let advice = format!("{lead}, from {}", cited_position(verdict));
                 left.push(
                     index.map_or_else(
                         || asked.raw.clone(),
-                        |index| asked.with_first(index, &advice),
+                        |index| asked.with_advice(index, &advice),
                     ),
                 );
                 reply.for_person.push(format!("git oracle on \"{question}\": {advice}"));
@@ -138,7 +139,7 @@ fn leave_for_a_person(
             match (queued, &verdict) {
                 (Some(name), _) => format!("is queued for a person as {name}"),
                 (None, Ok(verdict)) if verdict.is_answer() =>
-                    format!("has advice, from {}", cited_position(verdict)),
+                    format!("was not put to anybody. This may bear on it, and is no permission for this case: {}", cited_position(verdict)),
                 _ => "could not be queued, so report it".to_owned(),
             }
         ));
@@ -153,20 +154,36 @@ fn context(knowledge: &Knowledge, run: Option<String>) -> Query {
     Query { change: asking::current_change(&knowledge.stores), run, ..Query::default() }
 }
 
-/// An open question reaches the ledger after the dialog, with its reply.
+/// Only a question that the records answer reaches the ledger.
 fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stance> {
     let query = asked.query(context);
     let verdict = asking::ask_keeping(knowledge, &query, Verdict::is_answer)?.verdict;
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
+    let is_choice = asked.is_general_choice();
+    // That one option is backed does not say that the others are not wanted too.
+    let may_fill_in = is_choice && !asked.is_multiple && verdict.is_binding();
     Ok(match index {
-        // That one option is backed does not say that the others are not wanted too.
-        Some(index) if verdict.is_binding() && !asked.is_multiple => {
+        Some(index) if may_fill_in && was_decided_in(knowledge, asked, &verdict)? => {
             Stance::Settled(index, verdict)
         }
-        None if verdict.is_binding() => Stance::Close(verdict.evidence),
         _ if verdict.is_answer() => Stance::Advised(index, verdict),
         _ if !verdict.conflicts.is_empty() => Stance::Open,
-        _ => Stance::Close(verdict.related),
+        _ => {
+            let mut passages = verdict.related;
+            // A "yes" that was said to another question must not come back as the agent's citation.
+            passages.retain(|passage| is_choice || passage.question.is_none());
+            Stance::Close(passages)
+        }
+    })
+}
+
+/// Whether the verdict is what a person answered to this very dialog.
+fn was_decided_in(knowledge: &Knowledge, asked: &Asked, verdict: &Verdict) -> Result<bool> {
+    let Some(citation) = verdict.cited.first() else { return Ok(false) };
+    knowledge.read(|ladder| {
+        let sources = cited_sources(ladder, citation, &[])?;
+        let mut stored = sources.iter().filter_map(|source| source.decision.as_ref());
+        Ok(stored.any(|stored| asked.is_the_dialog_of(&stored.entry.decision)))
     })
 }
 
@@ -209,16 +226,15 @@ pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply
         let kept = match asked.reply_in(event.client, &event.response, questions.len()) {
             // The person is away, and will find it in the inbox.
             _ if !event.response["afkTimeoutMs"].is_null() => asking::ask(knowledge, &query)
-                .map(|asked| asked.unqueued.map_or(Kept::Not, Kept::Nowhere)),
+                .and_then(|asked| asked.unqueued.map_or(Ok(Kept::Not), Err)),
             Some(given) => deciding::keep_reply(knowledge, &query, &given),
             None => Ok(Kept::Not),
         };
         reply.for_person.extend(match kept {
             Ok(Kept::Not) => None,
-            Ok(Kept::Nowhere(error)) => Some(format!("git oracle: {error}")),
+            Ok(Kept::InThisClone) => Some("git oracle noted your reply in this clone only; to make it a decision of the team, keep it in `git oracle inbox`".to_owned()),
             Ok(Kept::Suggested { name }) => Some(format!("git oracle kept your reply as a suggestion for {name}; confirm it for the team in `git oracle inbox`")),
-            Ok(Kept::Recorded { citation }) => Some(format!("git oracle recorded your reply for the team, as {citation}; `git oracle retire` withdraws it")),
-            Ok(Kept::Against { citation }) => Some(format!("git oracle did not keep your reply: {citation} decides this, until `git oracle teach` corrects it")),
+            Ok(Kept::Against { citation }) => Some(format!("git oracle did not keep your reply: {citation} decides this question for the team, until `git oracle teach` corrects it")),
             Err(error) => Some(format!("git oracle did not keep your reply: {error}")),
         });
     }

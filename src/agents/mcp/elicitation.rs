@@ -21,12 +21,13 @@ use crate::asking;
 use crate::base::Error;
 use crate::base::Result;
 use crate::deciding::Terms;
-use crate::deciding::{self, Capture, Fate};
+use crate::deciding::{self, Capture, Fate, Sorter};
 use crate::gate::current_run;
 use crate::knowledge::Verdict;
-use crate::store::records::reply;
+use crate::store::records::reply::{self, Refusal};
 
 const FIELD: &str = "answer";
+const KEEP_FIELD: &str = "record";
 
 /// The verdicts whose forms are out, by a token that the client hands back. A reply to a form that
 /// was never sent is nobody's.
@@ -106,9 +107,11 @@ fn form(verdict: &Verdict) -> Option<ElicitRequestParams> {
             .iter()
             .map(|side| format!("In conflict: {} says \"{}\"", side.citation, side.quote)),
     );
-    lines.push("A reply that settles it in general is recorded for the whole team, unless you add \"just this once\". Decline to leave it pending.".to_owned());
+    lines.push("Your reply goes to the agent. It binds the team only if you also choose to record it; otherwise it stays beside the pending question as a suggestion, unless you add \"just this once\".".to_owned());
     let field = json!({"type": "string", "title": "Your answer", "description": "An option or its number, or your own words"});
-    let schema = json!({"type": "object", "properties": {FIELD: field}, "required": [FIELD]});
+    let keep =
+        json!({"type": "boolean", "title": "Record it as the team's decision", "default": false});
+    let schema = json!({"type": "object", "properties": {FIELD: field, KEEP_FIELD: keep}, "required": [FIELD]});
     serde_json::from_value(
         json!({"mode": "form", "message": lines.join("\n"), "requestedSchema": schema}),
     )
@@ -123,12 +126,13 @@ async fn conclude(
     let accepted = response
         .filter(|response| response.action == ElicitationAction::Accept)
         .and_then(|response| response.content);
+    let is_kept = accepted.as_ref().is_some_and(|content| content[KEEP_FIELD] == true);
     let reply = accepted
         .and_then(|content| content[FIELD].as_str().map(str::to_owned))
         .filter(|reply| !reply.trim().is_empty());
     let outcome = ToolResult::of(arguments, move |opened: &Opened, arguments: AskArguments| {
         let Some(reply) = reply else { return Ok(AskResult { verdict, reply: None }) };
-        Ok(capture(opened, &arguments, &verdict, &reply).unwrap_or_else(|error| {
+        Ok(capture(opened, &arguments, &verdict, &reply, is_kept).unwrap_or_else(|error| {
             opened.warn(error.so("the reply was not kept"));
             AskResult { verdict, reply: Some(reply) }
         }))
@@ -141,23 +145,35 @@ fn capture(
     AskArguments { query, .. }: &AskArguments,
     asked: &Verdict,
     reply: &str,
+    is_kept: bool,
 ) -> Result<AskResult> {
     let (knowledge, name) = (opened.knowledge()?, asked.queued.as_deref().unwrap_or_default());
     // The form numbered this caller's options, and another's may have been queued.
-    let place = |_| reply::picked(&format!("#{}", reply.trim()), &asked.options);
-    let reply = reply::picked(reply, &asked.options).or_else(place).map_err(Error::refused)?;
-    let terms = Terms { is_literal: true, ..Terms::default() };
-    let captured =
-        deciding::capture(knowledge, name, &Capture { reply, terms, ..Capture::default() })?;
-    let verdict = match captured.outcome {
-        Fate::Answered | Fate::Advisory => {
-            asking::ask(knowledge, &query.without_effects())?.verdict
+    let reply = match reply::read(reply, &asked.options) {
+        Ok(reply) => reply,
+        Err(Refusal::Hedge) => {
+            return Ok(AskResult { verdict: asked.clone(), reply: Some(reply.to_owned()) });
         }
+        Err(why) => return Err(Error::refused(why.to_string())),
+    };
+    if is_kept {
+        deciding::answer_with(knowledge, name, &reply, &Terms::default())?;
+        let verdict = asking::ask(knowledge, &query.without_effects())?.verdict;
+        return Ok(AskResult { verdict, reply: Some(reply.in_full()) });
+    }
+    let unsorted = Capture {
+        reply: reply.in_full(),
+        sorter: Sorter::Nobody,
+        terms: Terms { is_literal: true, ..Terms::default() },
+        ..Capture::default()
+    };
+    let captured = deciding::capture(knowledge, name, &unsorted)?;
+    let verdict = match captured.outcome {
         Fate::Discarded => asked.clone().demoted(format!(
             "the reply holds this once, and is not recorded: {}",
             captured.reason
         )),
-        Fate::Pending => asked.clone(),
+        _ => asked.clone(),
     };
     Ok(AskResult { verdict, reply: Some(captured.reply) })
 }

@@ -4,15 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::offer::{Reviewed, review};
 use super::prompt::Prompt;
 use crate::agents::harvest::{self, Harvested, Offers};
+use crate::base::Result;
 use crate::base::text::{count, one_line};
-use crate::base::{Kind, Result};
 use crate::cli::console::{Console, Exit};
-use crate::cli::written;
-use crate::deciding::{self, Terms};
-use crate::knowledge::Knowledge;
-use crate::store::records::Authority;
+use crate::deciding::Overheard;
 
 #[derive(Args)]
 pub struct HarvestArgs {
@@ -48,19 +46,22 @@ impl HarvestArgs {
         };
         console.flush_warnings();
         for one in offers.waiting.clone() {
-            match review(&prompt, &knowledge, &one) {
-                Ok('q') => break,
-                Ok('\n') => {}
-                Ok(_) => {
+            let offer = Overheard {
+                question: one.question.clone(),
+                reply: one.reply.clone(),
+                other_replies: one.other_replies.clone(),
+                count: one.count,
+                ..Overheard::default()
+            };
+            prompt.say("")?;
+            match review(console, &prompt, &knowledge, &offer)? {
+                Reviewed::Done => {
                     offers.waiting.retain(|other| *other != one);
                     offers.save(knowledge.stores.repo())?;
                 }
-                Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
-                    console.error(&error)
-                }
-                Err(error) => return Err(error),
+                Reviewed::Later => {}
+                Reviewed::Quit => break,
             }
-            console.flush_warnings();
         }
         prompt.say(&format!(
             "{} left to review. `git oracle sync` shares what you kept.",
@@ -68,31 +69,4 @@ impl HarvestArgs {
         ))?;
         Ok(Exit::Yes)
     }
-}
-
-/// Returns the key that was pressed.
-fn review(prompt: &Prompt, knowledge: &Knowledge, one: &Harvested) -> Result<char> {
-    prompt.say("")?;
-    prompt.title(&one.question)?;
-    prompt.hang("You said: ", &format!("{} (asked {})", one.reply, count(one.count, "time")))?;
-    one.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
-    prompt.aside("y keep as binding · a advisory · r reword · n drop · Enter later · q quit")?;
-    let key = prompt.key("yarn\nq")?;
-    let or_typed = |label: &str, old: &str| {
-        Ok(Some(prompt.line(&format!("{label} [as it is]"))?)
-            .filter(|new| !new.is_empty())
-            .unwrap_or(old.to_owned()))
-    };
-    let (question, reply): (Result<_>, Result<_>) = match key {
-        'y' | 'a' => (Ok(one.question.clone()), Ok(one.reply.clone())),
-        'r' => (or_typed("Question", &one.question), or_typed("Answer", &one.reply)),
-        _ => return Ok(key),
-    };
-    let terms = Terms {
-        authority: (key == 'a').then_some(Authority::Advisory),
-        reason: Some("from a past session".to_owned()),
-        ..Terms::default()
-    };
-    let written = deciding::record(knowledge, &question?, &reply?, None, &terms)?;
-    written::lines("Recorded", &written).iter().try_for_each(|line| prompt.say(line)).map(|()| key)
 }

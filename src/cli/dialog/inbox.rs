@@ -2,19 +2,23 @@
 
 use std::collections::BTreeSet;
 
+use super::confirm::confirm;
 use super::menu::{Choice, Menu, cited};
+use super::offer::{Reviewed, review};
 use super::prompt::Prompt;
-use super::tier;
 use crate::base::text::count;
 use crate::base::{Kind, Result};
 use crate::cli::browse::said_lines;
 use crate::cli::browse::waiting_title;
 use crate::cli::console::{Console, Exit};
 use crate::cli::written;
-use crate::deciding::{self, Correction, Fate, Terms, Waiting, WaitingKind, Written};
+use crate::deciding::{
+    self, Correction, LAPSE_DAYS, Overheard, Terms, Waiting, WaitingKind, Written,
+};
 use crate::knowledge::{Knowledge, Quoted};
 use crate::sharing;
 use crate::store::Citation;
+use crate::store::records::reply::Reply;
 
 pub struct Dialog<'d> {
     pub console: &'d Console,
@@ -42,7 +46,10 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
             .map(|(_, one)| one)
             .collect();
         left.retain(|waiting| !seen.contains(&waiting.id));
-        let Some(waiting) = left.first() else { break };
+        let Some(waiting) = left.first() else {
+            dialog.offer_overheard()?;
+            break;
+        };
         prompt.say("")?;
         prompt.aside(&format!(
             "[{}/{}] {}",
@@ -65,6 +72,12 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
         (questions, 0) => format!("{questions} still pending."),
         (questions, calls) => format!("{questions} and {} still pending.", count(calls, "call")),
     })?;
+    if let unkept @ 1.. = Overheard::all(knowledge.stores.repo()).len() {
+        prompt.say(&format!(
+            "Left in this clone: {} from agents' dialogs. Each lapses after {LAPSE_DAYS} days.",
+            count(unkept, "answer")
+        ))?;
+    }
     if let unshared @ 1.. = knowledge.stores.read(sharing::unsynced)?
         && !syncs
     {
@@ -98,6 +111,23 @@ impl Dialog<'_> {
         }
     }
 
+    fn offer_overheard(&self) -> Result<()> {
+        let repo = self.knowledge.stores.repo();
+        let all = Overheard::all(repo);
+        for (number, one) in (1..).zip(&all) {
+            self.prompt.say("")?;
+            let title =
+                format!("[{number}/{}] said to an agent on {}, and not shared", all.len(), one.day);
+            self.prompt.aside(&title)?;
+            match review(self.console, self.prompt, self.knowledge, one)? {
+                Reviewed::Done => one.forget(repo)?,
+                Reviewed::Later => {}
+                Reviewed::Quit => break,
+            }
+        }
+        Ok(())
+    }
+
     fn put_question(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
         self.prompt.title(waiting.question.as_ref().unwrap_or(&waiting.name))?;
         if !waiting.paths.is_empty() {
@@ -120,10 +150,9 @@ impl Dialog<'_> {
         if waiting.kind == WaitingKind::Conflict {
             for side in &waiting.sides {
                 match &side.position {
-                    Some(position) => menu.add(
-                        cited("Keep", &side.source, position),
-                        Choice::Reply(position.clone()),
-                    ),
+                    Some(position) => {
+                        menu.add(cited("Keep", &side.source, position), Choice::words(position))
+                    }
                     None => {
                         menu.add(format!("Retire it, as on {}", side.source), Choice::Retirement)
                     }
@@ -152,7 +181,7 @@ impl Dialog<'_> {
             waiting.recommendation.as_ref().filter(|_| waiting.proposed.is_empty()),
         );
         if let Some(earlier) = &waiting.earlier {
-            menu.add(format!("As before: \"{earlier}\""), Choice::Reply(earlier.clone()));
+            menu.add(format!("As before: \"{earlier}\""), Choice::words(earlier));
         }
         if waiting.is_decided {
             menu.add("Retire it".to_owned(), Choice::Retirement);
@@ -181,46 +210,32 @@ impl Dialog<'_> {
             "decided again"
         };
         match choice {
-            Choice::Reply(position)
-                if waiting.kind == WaitingKind::Conflict || waiting.is_decided =>
-            {
-                self.prompt.hang("Reply: ", &position)?;
-                let is_listed = waiting.options.contains(&position)
-                    || waiting.sides.iter().any(|side| side.position.as_ref() == Some(&position));
-                if !is_listed {
-                    Terms::default().position(&position, &[])?;
-                }
-                let terms =
-                    Terms { reason: Some(self.reason(why)?), is_literal: true, ..Terms::default() };
-                self.tell(
-                    "Settled",
-                    &deciding::correct(
-                        knowledge,
-                        name,
-                        &Correction { position: Some(position), terms },
-                    )?,
-                )
+            Choice::Reply(reply) if waiting.kind == WaitingKind::Conflict || waiting.is_decided => {
+                self.prompt.hang("Reply: ", &reply.position)?;
+                let reason = self.reason(reply.reason.as_deref().unwrap_or(why))?;
+                let terms = Terms {
+                    reason: Some(reason),
+                    until: Terms::default().with_reply(&reply)?.until,
+                    is_literal: true,
+                    ..Terms::default()
+                };
+                let correction = Correction { position: Some(reply.position), terms };
+                self.tell("Settled", &deciding::correct(knowledge, name, &correction)?)
             }
             Choice::Reply(reply) => {
-                Ok(match tier::capture(self.prompt, knowledge, name, &reply, Terms::default())? {
-                    Some(captured) => Step::Next(
-                        Some(captured.reply).filter(|_| captured.outcome != Fate::Pending),
-                    ),
-                    None => Step::Again,
-                })
+                let position = confirm(self.prompt, knowledge, name, reply, Terms::default())?;
+                Ok(position.map_or(Step::Again, |position| Step::Next(Some(position))))
             }
             Choice::Passage { citation, quote } => {
                 self.tell("Settled by", &deciding::link(knowledge, name, &citation, &quote)?)
             }
-            Choice::Confirmation(reply) => self.tell(
-                "Answered",
-                &deciding::answer(
-                    knowledge,
-                    name,
-                    &reply,
-                    &Terms { is_literal: true, ..Terms::default() },
-                )?,
-            ),
+            Choice::Confirmation(words) => {
+                let reply = Reply::as_typed(&words);
+                self.tell(
+                    "Answered",
+                    &deciding::answer_with(knowledge, name, &reply, &Terms::default())?,
+                )
+            }
             Choice::Retirement => self.tell(
                 "Retired",
                 &deciding::retire(&knowledge.stores, &[name.to_owned()], &self.reason(why)?)?[0],
@@ -255,7 +270,7 @@ impl Dialog<'_> {
             return self.prompt.say("No question is that old.");
         }
         self.prompt.say(&format!("Discard {}? y yes · n no", names.join(", ")))?;
-        if self.prompt.key("\nyn")? == 'y' {
+        if self.prompt.choose("\nyn")? == 'y' {
             let discarded = deciding::discard_all(
                 &self.knowledge.stores,
                 &names,

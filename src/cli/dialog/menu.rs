@@ -3,14 +3,14 @@
 use super::prompt::Prompt;
 use crate::base::{Result, text};
 use crate::store::Citation;
-use crate::store::records::reply;
+use crate::store::records::reply::{self, Refusal, Reply};
 
 const QUOTE_WIDTH: usize = 300;
 
 #[derive(Clone)]
 pub enum Choice {
     /// Words to take as the person's reply.
-    Reply(String),
+    Reply(Reply),
     /// What a person replied in an agent's dialog, now meant for the team.
     Confirmation(String),
     /// A passage that settles it already.
@@ -24,9 +24,16 @@ pub enum Choice {
 }
 
 impl Choice {
-    fn opening_number(&self) -> Option<usize> {
-        let Self::Reply(text) = self else { return None };
-        text.split_whitespace().next()?.parse().ok()
+    pub fn words(words: &str) -> Self {
+        Self::Reply(Reply::as_typed(words))
+    }
+
+    /// What it would record. `None` for a choice that is no position.
+    fn position(&self) -> Option<&str> {
+        match self {
+            Self::Reply(Reply { position, .. }) | Self::Confirmation(position) => Some(position),
+            _ => None,
+        }
     }
 }
 
@@ -53,10 +60,10 @@ impl Menu {
         let is_recommended =
             |option: &&String| recommendation.is_some_and(|r| text::fold(r) == text::fold(option));
         if let Some(option) = options.iter().find(is_recommended).or(recommendation) {
-            self.recommend(format!("{option} (recommended)"), Choice::Reply(option.clone()));
+            self.recommend(format!("{option} (recommended)"), Choice::words(option));
         }
         for option in options.iter().filter(|option| !is_recommended(option)) {
-            self.add(option.clone(), Choice::Reply(option.clone()));
+            self.add(option.clone(), Choice::words(option));
         }
     }
 
@@ -87,82 +94,49 @@ impl Menu {
         loop {
             let typed = prompt.line("Answer")?;
             let lower = typed.to_lowercase();
-            let picked = keys
-                .iter()
-                .position(|key| *key == lower)
-                .or((typed.is_empty() && self.has_default).then_some(0));
             let action = actions.iter().find(|(key, _)| key.to_string() == lower);
-            match (picked, action) {
+            let picked = keys.iter().position(|key| *key == lower);
+            match (picked.or((typed.is_empty() && self.has_default).then_some(0)), action) {
                 (Some(index), _) => return Ok(self.choices[index].1.clone()),
                 (None, Some((key, _))) => return Ok(Choice::Action(*key)),
                 (None, None) if typed.is_empty() => {}
-                (None, None)
-                    if let Some(own) =
-                        typed.strip_prefix('=').filter(|own| own.parse::<u64>().is_ok()) =>
-                {
-                    return Ok(Choice::Reply(own.to_owned()));
-                }
-                (None, None) if let Some((key, choice)) = self.numbered(&typed) => {
-                    if let Some(key) = key {
-                        prompt.aside(&format!(
-                            "Taking #{key}. For the number itself, undo and type ={key}."
-                        ))?;
-                    }
-                    return Ok(choice.clone());
-                }
-                (None, None)
-                    if let Some(choice) = self.spelled(&typed).or(self.lettered(&lower)) =>
-                {
-                    return Ok(choice.clone());
-                }
-                (None, None) => return Ok(Choice::Reply(typed)),
+                (None, None) => match self.read(&typed) {
+                    Ok(choice) => return Ok(choice),
+                    Err(why) => prompt.say(&format!(
+                        "Nothing was recorded, since {why}. Say it in full, or put = before these very words."
+                    ))?,
+                },
             }
         }
     }
 
-    /// An option in any letter case, "y" for its "Yes", or "the second one" of the menu.
-    fn spelled(&self, typed: &str) -> Option<&Choice> {
-        let replies = self.choices.iter().map_while(|(_, choice)| match choice {
-            Choice::Reply(text) | Choice::Confirmation(text) => Some(text.clone()),
-            _ => None,
-        });
-        let replies: Vec<String> = replies.collect();
-        let meant = match &*text::fold(typed) {
-            "y" => "yes".to_owned(),
-            "n" => "no".to_owned(),
-            _ => text::fold(&reply::picked(typed, &replies).ok()?),
-        };
-        Some(&self.choices[replies.iter().position(|reply| text::fold(reply) == meant)?].1)
-    }
-
-    /// "b" is the second choice, unless one of them is "B" itself.
-    fn lettered(&self, typed: &str) -> Option<&Choice> {
-        let [letter @ b'a'..=b'z'] = typed.as_bytes() else { return None };
-        let mut choices = self.choices.iter().map(|(_, choice)| choice);
-        choices
-            .clone()
-            .find(
-                |choice| matches!(choice, Choice::Reply(text) if text.eq_ignore_ascii_case(typed)),
-            )
-            .or_else(|| choices.nth(usize::from(letter - b'a')))
-    }
-
-    /// A number is the option that starts with it, or else the reply in that place, which is returned.
-    fn numbered(&self, typed: &str) -> Option<(Option<usize>, &Choice)> {
-        let place = typed.parse::<usize>().ok()?;
-        let mut choices = self.choices.iter().map(|(_, choice)| choice);
-        let named = choices.clone().find(|choice| choice.opening_number() == Some(place));
-        let mut placed = || {
-            choices.nth(place.checked_sub(1)?).filter(|choice| matches!(choice, Choice::Reply(_)))
-        };
-        named.map(|choice| (None, choice)).or_else(|| Some((Some(place), placed()?)))
+    /// Reads typed text as any other reply is read, with the choices in the order shown as its options.
+    fn read(&self, typed: &str) -> Result<Choice, Refusal> {
+        let shown =
+            |(label, choice): &(String, Choice)| choice.position().unwrap_or(label).to_owned();
+        // The passages below the last option must not make an amount such as "3" read as a pick.
+        let last = self.choices.iter().rposition(|(_, choice)| choice.position().is_some());
+        let options: Vec<String> =
+            self.choices.iter().take(last.map_or(0, |at| at + 1)).map(shown).collect();
+        // "=1" is the number one. "=SUM(A1)" needs no such mark, and keeps its sign.
+        let needs_mark = |words: &&str| reply::read(words, &options) != Ok(Reply::as_typed(words));
+        if let Some(words) = typed.strip_prefix('=').filter(|w| !w.is_empty()).filter(needs_mark) {
+            return Ok(Choice::words(words));
+        }
+        let reply = reply::read(typed, &options)?;
+        Ok(match reply.option.map(|index| &self.choices[index].1) {
+            Some(choice) if choice.position().is_none() => choice.clone(),
+            _ => Choice::Reply(reply),
+        })
     }
 
     /// Where a typed "2" could mean two, the keys are `#1`, `#2`.
     fn keys(&self) -> Vec<String> {
-        let is_number = |(_, choice): &(String, Choice)| match choice {
-            Choice::Reply(text) if text.parse::<u64>().is_ok() => true,
-            _ => choice.opening_number().is_some_and(|number| number <= self.choices.len()),
+        let is_number = |(_, choice): &(String, Choice)| {
+            let position = choice.position().unwrap_or_default();
+            let opening = position.split_whitespace().next().and_then(|word| word.parse().ok());
+            position.parse::<u64>().is_ok()
+                || opening.is_some_and(|number: usize| number <= self.choices.len())
         };
         let mark = if self.choices.iter().any(is_number) { "#" } else { "" };
         (1..=self.choices.len()).map(|number| format!("{mark}{number}")).collect()

@@ -1,17 +1,18 @@
 //! The dialogs: `inbox`, and `ask -i` for one question.
 
 mod call;
+mod confirm;
 mod harvest;
 mod inbox;
 mod menu;
+mod offer;
 mod prompt;
-mod tier;
 
 use super::console::Console;
 use super::verdict_text::render;
 use crate::asking::{self, Query};
 use crate::base::Result;
-use crate::deciding::{self, Fate, Terms};
+use crate::deciding::{self, Terms};
 use crate::knowledge::{Knowledge, Verdict};
 use crate::store::Marker;
 use inbox::{Dialog, Step};
@@ -101,7 +102,7 @@ fn offer_advice(
             Ok(name) => name,
             Err(error) => {
                 console.report("not recorded", &error);
-                return Ok(Advice::Overridden(reply));
+                return Ok(Advice::Overridden(reply.position));
             }
         };
         let is_personal = citation.marker() == Some(Marker::Personal);
@@ -109,9 +110,8 @@ fn offer_advice(
             overrules: Vec::from_iter((!is_personal).then(|| citation.clone())),
             ..Terms::default()
         };
-        match tier::capture(prompt, knowledge, &name, &reply, terms)? {
-            Some(captured) if captured.outcome == Fate::Pending => return Ok(Advice::Skipped),
-            Some(captured) => return Ok(Advice::Overridden(captured.reply)),
+        match confirm::confirm(prompt, knowledge, &name, reply, terms)? {
+            Some(position) => return Ok(Advice::Overridden(position)),
             None => drop(deciding::discard(&knowledge.stores, &name, "the reply was undone")?),
         }
     }
@@ -139,7 +139,7 @@ fn unrecorded(prompt: &Prompt, verdict: &Verdict) -> Result<Option<String>> {
     let mut menu = Menu::default();
     menu.add_options(&verdict.options, verdict.recommendation.as_ref());
     Ok(match menu.run(prompt, &SKIP)? {
-        Choice::Reply(reply) => Some(reply),
+        Choice::Reply(reply) => Some(reply.position),
         _ => None,
     })
 }

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 
 use dialoguer::Input;
-use dialoguer::console::{Key, Term, measure_text_width, style};
+use dialoguer::console::{Term, measure_text_width, style};
 
 use crate::base::{Context, Error, Result, text};
 
@@ -47,26 +47,28 @@ impl Prompt {
         self.write(lines.iter().map(|line| text::inert(line)))
     }
 
+    /// What is typed up to Enter, with the further lines of a paste.
     pub fn line(&self, prompt: &str) -> Result<String> {
         let typed: String = Input::new()
             .with_prompt(prompt)
             .allow_empty(true)
             .interact_text_on(&self.0)
             .context(ATTEMPT)?;
-        Ok(typed.trim().to_owned())
+        let pasted = already_typed();
+        self.verbatim(&Vec::from_iter(text::clean(&pasted).lines().map(str::to_owned)))?;
+        Ok(text::clean(&format!("{typed}\n{pasted}")))
     }
 
-    /// One of `keys`, with no Enter after it. Enter itself is `'\n'`.
-    pub fn key(&self, keys: &str) -> Result<char> {
+    /// One of the letters in `keys`, ended by Enter like all other input. Enter alone is `'\n'`.
+    pub fn choose(&self, keys: &str) -> Result<char> {
         loop {
-            let pressed = match self.0.read_key().context(ATTEMPT)? {
-                Key::Enter => '\n',
-                Key::Char(c) => c.to_ascii_lowercase(),
-                _ => continue,
-            };
-            if keys.contains(pressed) {
-                return Ok(pressed);
+            let typed = self.line("Choice")?.to_lowercase();
+            let is_key = typed.chars().count() <= 1 || ["yes", "no", "quit"].contains(&&*typed);
+            let key = typed.chars().next().unwrap_or('\n');
+            if is_key && keys.contains(key) {
+                return Ok(key);
             }
+            self.aside("Type one of the letters above, and Enter.")?;
         }
     }
 
@@ -89,4 +91,22 @@ impl Prompt {
         lines.push(line);
         lines
     }
+}
+
+/// Input that came with the line just read. Left in the terminal, it would answer the next prompt unseen.
+#[cfg(unix)]
+fn already_typed() -> String {
+    let mut bytes = Vec::new();
+    let mut chunk = [0; 4096];
+    while rustix::io::ioctl_fionread(io::stdin()).is_ok_and(|waiting| waiting > 0)
+        && let Ok(length @ 1..) = rustix::io::read(io::stdin(), &mut chunk)
+    {
+        bytes.extend(&chunk[..length]);
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(not(unix))]
+fn already_typed() -> String {
+    String::new()
 }

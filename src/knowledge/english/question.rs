@@ -168,6 +168,16 @@ impl Question {
         matches!(&self.form, Form::Open(opening) if any_of.contains(&&**opening))
     }
 
+    /// Whether it is known to ask which of its options holds in general. Anything else may ask for a
+    /// yes or a no, whatever its options are called, or be about "these files".
+    pub fn is_general_choice(&self) -> bool {
+        let has = |any_of: &[&str]| self.words.iter().any(|word| word.is(any_of));
+        let spells_out_options = has(&["or"]) && self.options.named_in(&self.words).count() > 1;
+        (matches!(self.form, Form::Open(_)) || spells_out_options)
+            && self.options.0.iter().all(|option| option.polarity.is_none())
+            && !has(&["this", "these", "those"])
+    }
+
     /// Whether it is answered by yes or no.
     pub(super) fn is_yes_or_no(&self) -> bool {
         self.options.are_yes_and_no()

@@ -287,40 +287,6 @@ fn a_quote_cannot_back_what_it_goes_against() {
 }
 
 #[test]
-fn replies_are_sorted_towards_the_tier_that_captures_less() {
-    let (include, exclude, consent) =
-        (Some(ReplyTier::Include), Some(ReplyTier::Exclude), Some(ReplyTier::Consent));
-    for (asked, reply, tier) in [
-        ("Should I use a float here?", "no, prices are integers", include),
-        ("Should I retry this call?", "never retry a write", include),
-        ("Which format do dates use? | ISO | epoch", "ISO", include),
-        ("Which format do dates use? | ISO | epoch", "epoch for now", exclude),
-        ("Should I fix the warnings in this file?", "all of them", exclude),
-        ("Should I restart the worker?", "it always hangs, go on", exclude),
-        ("Which Python should CI use?", "3.13, put it in pyproject.toml", exclude),
-        ("Should I add diagrams?", "yes always, I think in pictures", consent),
-        ("Should commits be squashed?", "always", consent),
-        ("Which format do dates use? | ISO | epoch", "ISO, but don't record this", exclude),
-        ("Can I borrow the staging cluster?", "any node is free till 3pm", exclude),
-        ("Do we retry uploads?", "always, until 3 attempts have failed", include),
-        ("Should I list the changed files?", "a short list each time would be handy", consent),
-        ("Do we support Safari?", "leaning no", None),
-        ("Do we support Safari?", "sales says we must, I'm on the fence", None),
-        ("Why was the deploy slow?", "caches are cold after a restart", exclude),
-        ("Should I replay the events?", "every event in yesterday's file", exclude),
-        ("Which format do dates use? | ISO | epoch", "never mind", None),
-        ("Which format do dates use? | ISO | epoch", "ok", None),
-        ("Which format do dates use? | ISO | epoch", "7", None),
-        ("Which format do dates use? | ISO | epoch", "je ne sais pas", None),
-        ("Which format do dates use?", "hmm", None),
-        ("Which format do dates use?", "ISO 8601", include),
-        ("Which format do dates use? | ISO | epoch", "ask the data team", None),
-    ] {
-        assert_eq!(sort_reply(&question(asked).0, reply).tier, tier, "{asked} {reply}");
-    }
-}
-
-#[test]
 fn no_run_of_words_makes_a_reader_panic() {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -340,7 +306,6 @@ fn no_run_of_words_makes_a_reader_panic() {
         &(text(), text(), prop::collection::vec(text(), 0..3)),
         |(asked, said, options)| {
             let (new, old) = (Question::new(&asked, &options), Question::new(&said, &options));
-            sort_reply(&new, &said);
             let findings =
                 [prove(&new, &said, &Surroundings::default()), read_answer(&new, &old, &said)];
             prop_assert!(
@@ -364,14 +329,8 @@ fn a_fuzzed_question_has_every_form_that_it_requires() {
     ];
     crate::base::fuzz::run(&[], &samples, |text| {
         let question = Question::new(text, &["90 days".to_owned(), "none".to_owned()]);
-        let (forms, _) = (
-            question.forms(),
-            (
-                sort_reply(&question, text),
-                question.option_backed_by(text),
-                question.is_same_as(&question),
-            ),
-        );
+        let (forms, _) =
+            (question.forms(), (question.option_backed_by(text), question.is_same_as(&question)));
         assert!(question.required_forms().iter().flatten().all(|form| forms.contains(form)));
     });
 }

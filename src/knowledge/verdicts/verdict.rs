@@ -36,6 +36,8 @@ pub struct Verdict {
     /// Who decided the position, and when. A document has only the date that it gives itself.
     pub decided_by: Option<String>,
     pub decided_on: Option<String>,
+    /// What they said beside the option that they picked.
+    pub decided_because: Option<String>,
     /// Whether the queued question has reached the team's remote.
     pub delivered: Option<bool>,
     /// What delivers it, if it has not and there is a remote.
@@ -99,6 +101,12 @@ impl Verdict {
     pub fn credit(&mut self, source: &Source) {
         let stamp = source.decision.as_ref().and_then(|stored| stored.version.decided.first());
         self.decided_by = stamp.map(|stamp| stamp.who.clone()).filter(|who| !who.is_empty());
+        // A bare option says little, and the words beside it may narrow it.
+        let picked = source.decision.as_ref().filter(|stored| {
+            let position = stored.version.statement.position.as_ref();
+            position.is_some_and(|position| stored.entry.decision.options().contains(position))
+        });
+        self.decided_because = picked.and_then(|stored| stored.version.reason.clone());
         self.decided_on = source.date.clone().filter(|date| !date.is_empty());
     }
 

@@ -3,6 +3,7 @@
 use super::decision::{Closure, Decision, Note, Question};
 use super::fields::{self, Field, Lines, parse_list, render_list};
 use super::name::{Id, Slug};
+use super::settings::Format;
 use super::version::{Authority, Stamp, Version, VersionInFile};
 
 const PENDING: &str = "pending";
@@ -65,7 +66,7 @@ pub fn render_version(version: &Version, out: &mut Lines) {
     version.render_details(out);
 }
 
-pub fn parse(text: &str) -> Result<(Decision, Vec<VersionInFile>), String> {
+pub fn parse(text: &str, format: Format) -> Result<(Decision, Vec<VersionInFile>), String> {
     let lines = fields::numbered(text);
     let start = lines.iter().position(|(_, line)| !line.trim().is_empty()).ok_or("it is empty")?;
     let heading = lines[start].1.trim().to_lowercase();
@@ -73,7 +74,10 @@ pub fn parse(text: &str) -> Result<(Decision, Vec<VersionInFile>), String> {
         .strip_prefix("## q-")
         .and_then(Slug::from_text)
         .ok_or("it does not open with a `## q-<slug>` line")?;
-    let fields = fields::read(&lines[start + 1..])?;
+    let mut fields = fields::read(&lines[start + 1..])?;
+    if !format.guesses() {
+        join_typed_list(&mut fields, &lines);
+    }
     let has = |key: &str| fields.iter().any(|field| field.key.eq_ignore_ascii_case(key));
     if !["Answer", "Retired", "Closed"].into_iter().any(has) {
         return Err("it has no `- Answer:` line".to_owned());
@@ -84,6 +88,27 @@ pub fn parse(text: &str) -> Result<(Decision, Vec<VersionInFile>), String> {
         return Err("it has no `- Question:` line".to_owned());
     }
     Ok(reader.finish(name, true))
+}
+
+/// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field.
+fn join_typed_list(fields: &mut Vec<Field>, lines: &[(usize, &str)]) {
+    let is_key = |field: &Field, key: &str| field.key.eq_ignore_ascii_case(key);
+    let Some(at) = fields.iter().position(|field| is_key(field, "Answer")) else { return };
+    if fields.iter().any(|field| is_key(field, "Version")) || answer(&fields[at]).is_none() {
+        return;
+    }
+    let is_unknown = |field: &&Field| {
+        let mut reader = FieldReader::default();
+        let is_known_note = Note::ALL.iter().any(|note| is_key(field, note.key()));
+        reader.read(field).is_ok() && !reader.notes.is_empty() && !is_known_note
+    };
+    let items = fields[at + 1..].iter().take_while(is_unknown).count();
+    let last_line = fields[at + items].lines[1];
+    for (_, line) in &lines[fields[at].lines[1]..last_line] {
+        fields[at].raw += &format!("\n{}", line.trim_end());
+    }
+    fields[at].lines[1] = last_line;
+    fields.drain(at + 1..at + 1 + items);
 }
 
 /// Sorts fields into the header, the closure and the versions.
@@ -165,6 +190,7 @@ fn unsealed(version: Version, field: &Field) -> VersionInFile {
         version,
         seal: None,
         is_body: false,
+        is_undecided: false,
         quote: field.raw.clone(),
         lines: field.lines,
     }

@@ -1,21 +1,29 @@
-//! An answer that a person typed into a queue file, read as their reply would be anywhere else.
+//! An answer that a person typed into a file, read by the rules of the format that it was typed in.
 
-use super::cues::{self, PERSONAL, Phrases};
 use super::decision::{Closure, Decision, Mention, Note, Question};
 use super::fields::{self, Field};
-use super::version::{Authority, Statement, VersionInFile};
-use super::{block, reply};
+use super::reply::{self, Reply};
+use super::settings::Format;
+use super::version::{Authority, Statement, Version, VersionInFile};
+use super::{block, expiry, format2};
 use crate::base::text;
 
-/// A weaker sign of one occasion, such as "for now", only makes an answer advisory.
-const ONCE: &str = "\
-    this once|just once|this time|one off|not a rule|as an exception|do not record|do not save|off the record";
+enum Meaning {
+    Answer(Box<Version>),
+    /// With the reason why it is no answer.
+    Undecided(String),
+    /// Words below `pending` that may answer the question, or only comment on it.
+    MaybeNote,
+    /// Only formats 1 and 2 read this.
+    OneOff,
+}
 
-/// Keeps of `versions` what is an answer. Returns why a typed reply is not taken for one.
-pub fn read(
+/// Keeps of a queue file's `versions` what is an answer. Returns why a typed reply is not taken for one.
+pub(super) fn read_block(
     decision: &mut Decision,
     versions: &mut Vec<VersionInFile>,
     file: &str,
+    format: Format,
 ) -> Option<String> {
     if versions.iter().any(|written| written.seal.is_some()) || decision.closure.is_some() {
         return None;
@@ -29,32 +37,26 @@ pub fn read(
     let mut why_not = None;
     versions.retain_mut(|written| {
         let Some(typed) = written.version.statement.position.clone() else { return true };
-        match as_meant(&written.version.statement, &question.options) {
-            Err(why) => {
+        let read = if format.guesses() { guess } else { meaning };
+        match read(&written.version, &question, is_below) {
+            Meaning::Answer(version) => {
+                quote_picked_option(written, &version, &question, file);
+                written.version = *version;
+                return true;
+            }
+            Meaning::Undecided(why) => {
                 decision.note(Note::Remark, &text::one_line(&typed));
                 why_not = Some(why);
             }
-            Ok(_) if is_for_once(&typed) => {
-                let reason = "it is about this occasion only".to_owned();
-                decision.closure =
-                    Some(Closure { reason, reply: Some(typed), ..Closure::default() });
-            }
-            Ok(meant) if is_below && !takes_up(&question, &meant) => {
+            Meaning::MaybeNote => {
                 let mention = Mention { text: typed, citation: None, option: None };
                 decision.note(Note::Suggested, &mention.render());
                 why_not = Some("it is under `pending`, and may be only a note".to_owned());
             }
-            Ok(meant) => {
-                // A picked option is quoted from where it is spelled out.
-                let options = fields.iter().find(|field| field.key.eq_ignore_ascii_case("options"));
-                if let Some((option, field)) =
-                    meant.position.as_ref().zip(options).filter(|(option, _)| **option != typed)
-                {
-                    (written.quote, written.lines) =
-                        (fields::render_list(std::slice::from_ref(option)), field.lines);
-                }
-                written.version.statement = meant;
-                return true;
+            Meaning::OneOff => {
+                let reason = "it is about this occasion only".to_owned();
+                decision.closure =
+                    Some(Closure { reason, reply: Some(typed), ..Closure::default() });
             }
         }
         false
@@ -62,18 +64,108 @@ pub fn read(
     why_not
 }
 
-pub fn is_for_once(reply: &str) -> bool {
-    cues::one_off_cue(reply).and(Phrases::of(reply).find(ONCE)).is_some()
+/// Reads the text at the top of a page, if a person wrote or changed it.
+pub(super) fn read_page(
+    decision: &Decision,
+    versions: &mut [VersionInFile],
+    file: &str,
+    format: Format,
+) {
+    let is_typed = |written: &&mut VersionInFile| written.is_body && !written.is_intact();
+    let Some(body) = versions.iter_mut().find(is_typed) else { return };
+    let typed = body.version.statement.position.clone().unwrap_or_default();
+    match &decision.question {
+        Some(question) if format.guesses() => {
+            body.is_undecided = format2::answer_in(&typed, &question.options).is_err();
+        }
+        None if format.guesses() => {}
+        // The `Reason` line of a page belongs to the version that was edited.
+        Some(question) => match reply::read(&typed, &question.options).ok().and_then(|reply| {
+            version_of(&body.version, Reply { position: reply.in_full(), reason: None, ..reply })
+                .ok()
+        }) {
+            Some(version) => {
+                quote_picked_option(body, &version, question, file);
+                body.version = version;
+            }
+            None => body.is_undecided = true,
+        },
+        None => {
+            let statement = &mut body.version.statement;
+            let stated = expiry::stated_in(&typed).ok().flatten();
+            statement.set_end(statement.until.clone().or(stated));
+        }
+    }
 }
 
-/// A typed statement with its pick spelled out, and advisory if it is less than a rule for all.
-pub fn as_meant(typed: &Statement, options: &[String]) -> Result<Statement, String> {
-    let position = reply::answer_in(typed.position.as_deref().unwrap_or_default(), options)?;
-    let is_weak =
-        cues::one_off_cue(&position).is_some() || Phrases::of(&position).find(PERSONAL).is_some();
-    let authority =
-        if is_weak && !options.contains(&position) { Authority::Advisory } else { typed.authority };
+/// What formats 1 and 2 made of a typed statement.
+pub fn as_guessed(typed: &Statement, options: &[String]) -> Result<Statement, String> {
+    let position = format2::answer_in(typed.position.as_deref().unwrap_or_default(), options)?;
+    let is_weak = format2::is_weak(&position) && !options.contains(&position);
+    let authority = if is_weak { Authority::Advisory } else { typed.authority };
     Ok(Statement { position: Some(position), authority, ..typed.clone() })
+}
+
+fn meaning(typed: &Version, question: &Question, is_below: bool) -> Meaning {
+    let words = typed.statement.position.as_deref().unwrap_or_default();
+    match reply::read(words, &question.options) {
+        Err(refusal) => Meaning::Undecided(refusal.to_string()),
+        Ok(reply) if is_below && reply.option.is_none() => Meaning::MaybeNote,
+        Ok(reply) => version_of(typed, reply)
+            .map_or_else(Meaning::Undecided, |version| Meaning::Answer(Box::new(version))),
+    }
+}
+
+fn guess(typed: &Version, question: &Question, is_below: bool) -> Meaning {
+    let takes_it_up = |statement: &Statement| {
+        let position = statement.position.as_deref().unwrap_or_default();
+        format2::takes_up(&question.text, &question.options, position)
+    };
+    match as_guessed(&typed.statement, &question.options) {
+        Err(why) => Meaning::Undecided(why),
+        Ok(_) if typed.statement.position.as_deref().is_some_and(format2::is_for_once) => {
+            Meaning::OneOff
+        }
+        Ok(statement) if is_below && !takes_it_up(&statement) => Meaning::MaybeNote,
+        Ok(statement) => Meaning::Answer(Box::new(Version { statement, ..typed.clone() })),
+    }
+}
+
+/// Of an `Until` line and a date in the words, the earlier counts: the line may be from before the edit.
+fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
+    let mut version = typed.clone();
+    let line = version.statement.until.take();
+    let stated = match expiry::stated_in(&reply.position) {
+        Err(why) if line.is_none() => return Err(why),
+        stated => stated.ok().flatten(),
+    };
+    version.reason = version.reason.or(reply.reason);
+    version.statement.position = Some(reply.position);
+    // Any date sorts before `never`.
+    version.statement.set_end(line.into_iter().chain(stated).min());
+    Ok(version)
+}
+
+/// A quote of "2" would show nothing, so a picked option is quoted from the `Options` line.
+fn quote_picked_option(
+    written: &mut VersionInFile,
+    meant: &Version,
+    question: &Question,
+    file: &str,
+) {
+    let position = &meant.statement.position;
+    let Some(option) = position.as_ref().filter(|option| question.options.contains(option)) else {
+        return;
+    };
+    let is_options = |(_, line): &(usize, &str)| {
+        fields::opening(line).is_some_and(|(key, _)| key.eq_ignore_ascii_case("options"))
+    };
+    if *position != written.version.statement.position
+        && let Some((number, _)) = fields::numbered(file).into_iter().find(is_options)
+    {
+        written.quote = fields::render_list(std::slice::from_ref(option));
+        written.lines = [number, number];
+    }
 }
 
 fn below_pending(field: &Field) -> Option<VersionInFile> {
@@ -90,17 +182,4 @@ fn below_pending(field: &Field) -> Option<VersionInFile> {
     let first = field.lines[1] - typed.matches('\n').count();
     let field = Field { key: String::new(), raw: typed.to_owned(), lines: [first, field.lines[1]] };
     block::answer(&field).filter(|_| !typed.starts_with("<!--"))
-}
-
-/// Whether it names an option, says yes or no, or has a word of the question.
-fn takes_up(question: &Question, meant: &Statement) -> bool {
-    let said = Phrases::of(meant.position.as_deref().unwrap_or_default());
-    let has = |words: &str| said.0.contains(&Phrases::of(words).0);
-    let is_note = said.find("note|todo|fixme|cc|ping|blocked|needs|see|pending").is_some();
-    !is_note
-        && (question.options.is_empty()
-            || question.options.iter().any(|option| has(option))
-            || said.0.starts_with(" yes ")
-            || said.0.starts_with(" no ")
-            || question.text.split_whitespace().any(|word| word.len() > 3 && has(word)))
 }

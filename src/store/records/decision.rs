@@ -66,6 +66,8 @@ pub enum Note {
     Beside,
     /// Why the question matters, in the asker's words.
     Context,
+    /// A hash of the agent's dialog that it was asked in: the question, the options and their descriptions.
+    Dialog,
     /// The topic branch that it was asked on.
     Branch,
     /// A path that the asker had changed, where it named none.
@@ -319,7 +321,7 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 18] = [
+    pub(super) const ALL: [Self; 19] = [
         Self::FoldedInto,
         Self::AlsoAsked,
         Self::NotFor,
@@ -331,6 +333,7 @@ impl Note {
         Self::Remark,
         Self::Beside,
         Self::Context,
+        Self::Dialog,
         Self::Branch,
         Self::Touched,
         Self::To,
@@ -351,6 +354,7 @@ impl Note {
             Self::Remark => "Remark",
             Self::Beside => "Beside",
             Self::Context => "Context",
+            Self::Dialog => "Dialog",
             Self::Branch => "Branch",
             Self::Touched => "Touched",
             Self::To => "To",

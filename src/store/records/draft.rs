@@ -4,7 +4,7 @@ use super::decision::{Decision, Question};
 use super::fields::Lines;
 use super::name::Slug;
 use super::version::Statement;
-use super::{page, parse};
+use super::{Format, expiry, page, parse};
 use crate::base::text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl Draft {
 
     /// Takes a title for part of the position, whatever it says.
     pub fn parse_body(name: &Slug, text: &str) -> Result<Self, String> {
-        let file = parse(&format!("wiki/{name}.md"), text)?;
+        let file = parse(&format!("wiki/{name}.md"), text, Format::NEWEST)?;
         let body = file.versions.into_iter().find(|written| written.is_body);
         let statement = body.ok_or("it states no position")?.version.statement;
         Ok(Self { decision: file.decision, statement })
@@ -52,7 +52,9 @@ impl Draft {
         for (key, values) in lists {
             values.iter().for_each(|value| out.line(format_args!("\n{key}: {value}")));
         }
-        statement.until.iter().for_each(|day| out.line(format_args!("\nUntil: {day}")));
+        if let Some(day) = statement.until.as_ref().filter(|day| *day != expiry::NEVER) {
+            out.line(format_args!("\nUntil: {day}"));
+        }
         out.0
     }
 }

@@ -1,10 +1,13 @@
-//! The last day on which a version holds: by its `Until` line, or by its own words.
+//! Dates as people type them, and the end that an answer states. Part of the stored format.
 
 use time::{Date, Month};
 
-use crate::base::{clock, text};
+use crate::base::clock;
 
-const MONTHS: [&str; 12] = [
+/// On an `Until` line: the version has no end, whatever its words mention.
+pub const NEVER: &str = "never";
+
+pub(super) const MONTHS: [&str; 12] = [
     "january",
     "february",
     "march",
@@ -18,12 +21,14 @@ const MONTHS: [&str; 12] = [
     "november",
     "december",
 ];
-const ENDINGS: [&str; 6] = ["until", "till", "til", "through", "thru", "expire"];
 const PAST: [&str; 6] = ["was", "were", "had", "did", "ran", "kept"];
 const FILLERS: [&str; 8] = ["the", "of", "on", "at", "in", "end", "after", "least"];
 
-/// A day as people type it. Of a month, a quarter or a year it is the last.
+/// A day as people type it, or `never`. Of a month, a quarter or a year it is the last.
 pub fn typed_day(typed: &str) -> Result<String, String> {
+    if typed.trim().eq_ignore_ascii_case(NEVER) {
+        return Ok(NEVER.to_owned());
+    }
     let words = words_of(typed);
     match days(&words, clock::parse_day(&clock::today()))[..] {
         [day] => Ok(day.to_string()),
@@ -32,46 +37,40 @@ pub fn typed_day(typed: &str) -> Result<String, String> {
     }
 }
 
-/// A sentence in the past tense tells history, and a page of prose may have dates of any kind.
-pub(super) fn end_in(position: &str, decided: Option<Date>) -> Option<Date> {
-    let lower = position.to_lowercase();
-    if !ENDINGS.iter().any(|ending| lower.contains(ending)) || position.trim().contains("\n\n") {
-        return None;
+/// The end that a position states by "until" and a full date, such as "until 1 March 2027".
+///
+/// A text of several paragraphs may have dates of any kind, and states none.
+pub fn stated_in(position: &str) -> Result<Option<String>, String> {
+    let tokens: Vec<&str> = position.split_whitespace().collect();
+    let mut ends = Vec::new();
+    let mut clause_start = 0;
+    for (at, token) in tokens.iter().enumerate().filter(|_| !position.contains("\n\n")) {
+        if matches!(&*words_of(token).concat(), "until" | "till") {
+            let date = words_of(&tokens[at + 1..tokens.len().min(at + 6)].join(" "));
+            let is_history = || is_past(&words_of(&tokens[clause_start..at].join(" ")));
+            match full_days(&date)[..] {
+                [day] if !is_history() => ends.push(day),
+                [one, other] if !is_history() => {
+                    return Err(format!("{} could be {one} or {other}", date[0]));
+                }
+                _ => {}
+            }
+        } else if token.ends_with(['.', ';', '!', '?']) {
+            clause_start = at + 1;
+        }
     }
-    let end = |sentence: &str| {
-        let words = words_of(sentence);
-        let is_end = |&at: &usize| {
-            ENDINGS.contains(&words[at].trim_end_matches('s')) && !is_past(&words[..at])
-        };
-        // Of two readings the earlier binds less.
-        (0..words.len()).filter(is_end).filter_map(|at| end_after(&words[at..], decided)).min()
-    };
-    // The stop in "Oct. 1" ends no sentence.
-    let position = MONTHS.iter().map(|month| &month[..3]).chain(["sept"]).fold(
-        position.to_owned(),
-        |text, short| {
-            let short = short[..1].to_uppercase() + &short[1..];
-            text.replace(&format!("{short}. "), &format!("{short} "))
-        },
-    );
-    text::sentences(&position)
-        .into_iter()
-        .flat_map(|sentence| position[sentence].split(';'))
-        .filter_map(end)
-        .min()
+    Ok(ends.into_iter().min().map(|day| day.to_string()))
 }
 
-/// `words` start with "until" or the like. A whole date may come later, as in "until the audit closes on 1 May 2026".
-fn end_after(words: &[String], decided: Option<Date>) -> Option<Date> {
-    let is_whole =
-        |&at: &usize| !words[0].starts_with("thr") && (at + 1 < words.len() || words[at].len() > 4);
-    let mut later = (2..words.len().min(8))
-        .filter(is_whole)
-        .filter_map(|at| days(&words[at..], None).into_iter().min());
-    days(&words[1..], decided).into_iter().min().or_else(|| later.next())
+/// Like [`days`], if the day, the month and the year are all given.
+fn full_days(words: &[String]) -> Vec<Date> {
+    let is_numeric = words.first().is_some_and(|first| first.contains(['-', '/', '.']));
+    let has_three_parts = days(&words[..words.len().min(2)], None).is_empty();
+    if is_numeric || has_three_parts { days(words, None) } else { Vec::new() }
 }
 
-fn is_past(words: &[String]) -> bool {
+/// "We used MySQL until 2025-03-01" tells history.
+pub(super) fn is_past(words: &[String]) -> bool {
     let is_passive = words.iter().any(|word| ["is", "are", "be"].contains(&&**word));
     let we_did =
         |pair: &[String]| pair[0] == "we" && pair[1].ends_with("ed") && !pair[1].ends_with("eed");
@@ -79,7 +78,7 @@ fn is_past(words: &[String]) -> bool {
         && (words.iter().any(|word| PAST.contains(&&**word)) || words.windows(2).any(we_did))
 }
 
-fn words_of(text: &str) -> Vec<String> {
+pub(super) fn words_of(text: &str) -> Vec<String> {
     let words = text
         .split_whitespace()
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase());
@@ -87,7 +86,7 @@ fn words_of(text: &str) -> Vec<String> {
 }
 
 /// What the date at the start of `words` may mean. With no year it is the first such day from `since` on.
-fn days(words: &[String], since: Option<Date>) -> Vec<Date> {
+pub(super) fn days(words: &[String], since: Option<Date>) -> Vec<Date> {
     let word = |index: usize| words.get(index).map_or("", String::as_str);
     let number =
         |word: &str| word.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse::<u8>().ok();
@@ -142,29 +141,20 @@ fn days(words: &[String], since: Option<Date>) -> Vec<Date> {
 }
 
 #[test]
-fn an_end_is_read_however_its_date_is_spelled() {
+fn only_until_with_a_full_date_states_an_end() {
     for (position, end) in [
-        ("Use Redis until 2026-10-01.", "2026-10-01"),
-        ("Allowed until 1 October 2026, for the migration.", "2026-10-01"),
-        ("No deploys on Fridays till Oct. 1st, 2026", "2026-10-01"),
-        ("Logs are kept through the end of October 2026.", "2026-10-31"),
-        ("Yes; this expires on 10/01/2026.", "2026-01-10"),
-        ("Yes, until the audit closes on 14 November 2025.", "2025-11-14"),
-        ("Pin it until Q3 2026", "2026-09-30"),
-        ("Frozen until March", "2027-03-31"),
-        ("Until the end of 2026.", "2026-12-31"),
-        ("We used MySQL until 2025-03-01; now PostgreSQL.", ""),
-        ("It was optional until May 2025.", ""),
-        ("We used Jira until June 2025, and that archive is read-only.", ""),
-        ("Retry until 3 attempts have failed, or until 2048 bytes are read.", ""),
-        ("Route through Marketo. Tokens expire after 30 days. Since 2026-01-01.", ""),
+        ("Use Redis until 2027-10-01.", Some("2027-10-01")),
+        ("Allowed UNTIL the 1st of October 2027, for the migration.", Some("2027-10-01")),
+        ("No deploys on Fridays (till Oct. 1st, 2027)", Some("2027-10-01")),
+        ("It was slow. Cache it until 31.10.2027", Some("2027-10-31")),
+        ("We used MySQL until 2025-03-01; now PostgreSQL.", None),
+        ("Frozen until March", None),
+        ("Frozen until the end of March 2027", None),
+        ("Retry until 2030", None),
+        ("A link that expires may be sent again through 2027-01-01.", None),
+        ("Retry until", None),
     ] {
-        assert_eq!(
-            end_in(position, clock::parse_day("2026-06-01"))
-                .map(|day| day.to_string())
-                .unwrap_or_default(),
-            end,
-            "{position}"
-        );
+        assert_eq!(stated_in(position).unwrap().as_deref(), end, "{position}");
     }
+    assert!(stated_in("Yes, until 03/04/2027").unwrap_err().contains("could be"));
 }

@@ -2,14 +2,16 @@
 
 mod block;
 pub mod by_hand;
-pub mod cues;
 mod decision;
 mod draft;
 pub mod expiry;
 mod fields;
+mod format2;
 mod ledger;
+pub mod mail;
 mod name;
 mod page;
+mod pick;
 pub mod reply;
 pub mod settings;
 pub mod shipd;
@@ -23,7 +25,7 @@ pub use draft::Draft;
 pub use fields::{parse_list, render_list, without_escapes};
 pub use ledger::Consultation;
 pub use name::{Id, Slug};
-pub use settings::{List, Settings};
+pub use settings::{Format, List, Settings};
 pub use version::{Authority, Stamp, Statement, Version, VersionInFile};
 
 /// A file as it stands, which may differ from what history supports.
@@ -37,18 +39,24 @@ pub struct File {
     pub undecided: Option<String>,
 }
 
-/// Fails with what is wrong with the file.
-pub fn parse(path: &str, text: &str) -> Result<File, String> {
+/// `format` is that of the commit that wrote the file. Fails with what is wrong with the file.
+pub fn parse(path: &str, text: &str, format: Format) -> Result<File, String> {
     let folder = Folder::of(path).ok_or("it is not in a folder of decisions")?;
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {
         return Err(format!("line {} is a merge conflict marker", index + 1));
     }
     let (mut decision, mut versions) = match folder {
         Folder::Wiki => page::parse(path, text)?,
-        Folder::Queue | Folder::Closed => block::parse(text)?,
+        Folder::Queue | Folder::Closed => block::parse(text, format)?,
     };
-    let is_typed = folder == Folder::Queue;
-    let undecided = is_typed.then(|| by_hand::read(&mut decision, &mut versions, text)).flatten();
+    let undecided = match folder {
+        Folder::Queue => by_hand::read_block(&mut decision, &mut versions, text, format),
+        Folder::Wiki => {
+            by_hand::read_page(&decision, &mut versions, text, format);
+            None
+        }
+        Folder::Closed => None,
+    };
     Ok(File { folder, decision, versions, undecided })
 }
 

@@ -153,6 +153,7 @@ fn read_body(file: &[(usize, &str)], body: &[(usize, &str)]) -> Option<VersionIn
         version,
         seal: None,
         is_body: true,
+        is_undecided: false,
         quote: quote.join("\n"),
         lines: [first, last],
     })

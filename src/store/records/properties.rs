@@ -108,7 +108,7 @@ prop_compose! {
 
 fn read_back(decision: &Decision) -> Decision {
     let text = render(decision);
-    let mut file = parse(&decision.path(false), &text).unwrap();
+    let mut file = parse(&decision.path(false), &text, super::Format::NEWEST).unwrap();
     for written in file.versions {
         assert!(written.is_intact(), "{text}");
         assert!(text.contains(&written.quote), "{text}");
@@ -174,7 +174,7 @@ fn a_ledger_entry_parses_back_to_what_was_rendered(
     #[test]
     fn no_text_makes_the_parser_panic(pieces in vec(select(PIECES), 0..30)) {
         for path in ["queue/x.md", "wiki/x.md"] {
-            if let Ok(file) = parse(path, &pieces.concat()) {
+            if let Ok(file) = parse(path, &pieces.concat(), super::Format::NEWEST) {
                 prop_assert!(!file.decision.names.is_empty());
             }
         }
@@ -192,14 +192,18 @@ fn fuzzed_records_are_refused_or_can_be_written_again() {
             super::shipd::blocks(text, text),
         );
         for path in ["queue/a.md", "wiki/a.md"] {
-            let Ok(file) = super::parse(path, text) else { continue };
+            let Ok(file) = super::parse(path, text, super::Format::NEWEST) else { continue };
             let lines = text.lines().count();
             assert!(
                 file.versions
                     .iter()
                     .all(|written| written.lines[0] >= 1 && written.lines[1] <= lines)
             );
-            let again = super::parse(&file.decision.path(false), &super::render(&file.decision));
+            let again = super::parse(
+                &file.decision.path(false),
+                &super::render(&file.decision),
+                super::Format::NEWEST,
+            );
             assert_eq!(again.map(|file| file.decision.id), Ok(file.decision.id));
         }
     });

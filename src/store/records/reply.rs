@@ -1,60 +1,212 @@
-//! What a person means by a reply: an option by its letter or its place, their own words, or nothing.
+//! What a deliberate reply records, by whichever route it comes.
+//!
+//! This is part of format 3, since an answer typed into a file is read by it. Any change to what it
+//! returns, here or in `pick.rs`, `mail.rs` and `expiry.rs`, takes a new format.
 
-use super::cues;
+use std::fmt;
+
+use super::mail;
+pub use super::pick::Unclear;
+use super::pick::{self, Pick};
 use crate::base::text;
 
-/// The answer that a deliberate reply gives, or why it gives none.
-pub fn answer_in(reply: &str, options: &[String]) -> Result<String, String> {
-    let is_question =
-        reply.trim_end().ends_with('?') && !options.iter().any(|option| option == reply);
-    let answer = if is_question { reply.to_owned() } else { picked(reply, options)? };
-    let is_option = options.iter().any(|option| text::fold(option) == text::fold(&answer));
-    match cues::hedge(&answer).filter(|_| is_question || !is_option) {
-        Some(cue) => Err(format!("it decides nothing (\"{cue}\")")),
-        None => Ok(answer),
-    }
+/// A reply that is wholly one of these decides nothing. Among other words they mean what they say.
+const HEDGES: &str = "\
+    not sure|im not sure|i am not sure|unsure|dont know|i dont know|i do not know|dunno|idk|no idea|\
+    maybe|perhaps|it depends|tbd|todo|undecided|not decided|later|ill find out|i will find out|\
+    let me check|no preference|dont care|i dont care|up to you|your call|you decide|whatever";
+/// What the oracle's own hints show in place of an answer.
+const PLACEHOLDERS: [&str; 3] = ["<text>", "<words>", "<your words>"];
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Reply {
+    /// The person's words, with a number or a letter replaced by the option that it picks.
+    pub position: String,
+    /// The index of the option, if the position is nothing but that option.
+    pub option: Option<usize>,
+    /// What followed a pick, as in "2, because ops knows it".
+    pub reason: Option<String>,
+    /// How many lines of a quoted mail or a signature were left out.
+    pub left_out: usize,
 }
 
-/// The option that a reply picks, or else the reply. Among the options 3 and 5, "1" is unclear.
-pub fn picked(reply: &str, options: &[String]) -> Result<String, String> {
-    let (picked, typed) = (spelled_out(reply, options), reply.trim());
-    let is_number = |text: &str| text.trim_end_matches('.').parse::<f64>().is_ok();
-    if picked != reply
-        && is_number(typed)
-        && is_number(&picked)
-        && text::fold(typed) != text::fold(&picked)
-    {
-        return Err(format!("{typed} could be that number, or the option {picked}"));
-    }
-    Ok(picked)
+/// Why a reply records nothing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Refusal {
+    Hedge,
+    Unclear(Unclear),
+    Question,
+    /// The person's own words may go on in or below a quoted mail.
+    MixedWithMail,
 }
 
-/// "b", "2", "(b)" and "the second one" are the second option, unless they can be read as they stand.
-fn spelled_out(reply: &str, options: &[String]) -> String {
-    let folded = text::fold(reply);
-    let label = folded
-        .trim_start_matches("the ")
-        .trim_start_matches("option ")
-        .trim_end_matches(" one")
-        .trim_end_matches(" option")
-        .trim_matches(['(', ')', '#']);
-    // Among "3 replicas" and "2 replicas", "2" is two.
-    let counts = |option: &&String| {
-        folded.parse::<u32>().is_ok() && option.split_whitespace().next() == Some(&folded)
-    };
-    if let Some(option) = options.iter().find(counts) {
-        return option.clone();
-    }
-    let is_literal = label == folded && options.iter().any(|option| text::fold(option) == folded);
-    let index = match label.as_bytes() {
-        _ if is_literal => None,
-        _ if let Some(index) =
-            ["first", "second", "third", "fourth"].iter().position(|word| *word == label) =>
-        {
-            Some(index)
+pub fn read(typed: &str, options: &[String]) -> Result<Reply, Refusal> {
+    let (own, left_out) = mail::without_tail(typed).ok_or(Refusal::MixedWithMail)?;
+    let is_question = is_one_question(&own) && !options.contains(&own);
+    let pick = pick::read(&own, options);
+    let reply = match pick {
+        _ if is_question => return Err(Refusal::Question),
+        Err(unclear) => return Err(Refusal::Unclear(unclear)),
+        Ok(None) if is_hedge(&own) => return Err(Refusal::Hedge),
+        Ok(None) => Reply::as_typed(&own),
+        Ok(Some(Pick::Plain { index, reason })) => {
+            Reply { position: options[index].clone(), option: Some(index), reason, left_out: 0 }
         }
-        [letter @ b'a'..=b'z'] => Some(usize::from(letter - b'a')),
-        _ => label.parse::<usize>().ok().and_then(|number| number.checked_sub(1)),
+        Ok(Some(Pick::Limited { index, limit })) => {
+            Reply::as_typed(&format!("{}{limit}", options[index]))
+        }
     };
-    index.and_then(|index| options.get(index)).map_or_else(|| reply.to_owned(), String::clone)
+    Ok(Reply { left_out, ..reply })
+}
+
+impl Reply {
+    pub fn as_typed(words: &str) -> Self {
+        Self { position: words.to_owned(), ..Self::default() }
+    }
+
+    /// The position and its reason as one text.
+    pub fn in_full(&self) -> String {
+        match &self.reason {
+            Some(reason) => format!("{}, {reason}", self.position),
+            None => self.position.clone(),
+        }
+    }
+}
+
+fn is_hedge(reply: &str) -> bool {
+    let folded = text::fold(reply).replace(['\'', '’'], "");
+    // Folding takes away dots and question marks, so "…" and "?" are empty.
+    folded.is_empty() || HEDGES.split('|').chain(PLACEHOLDERS).any(|hedge| hedge == folded)
+}
+
+/// "90 days?" may ask or answer. "Mark optional fields with ?" answers.
+fn is_one_question(reply: &str) -> bool {
+    let words = reply.trim_end_matches(['?', '？']);
+    words != reply && words.ends_with(char::is_alphanumeric) && !words.contains(['\n', '.', ';'])
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hedge => f.write_str("it decides nothing"),
+            Self::Unclear(unclear) => unclear.fmt(f),
+            Self::Question => f.write_str("it ends in a question mark, so it could ask or decide"),
+            Self::MixedWithMail => {
+                f.write_str("it is unclear where the answer ends and a quoted mail begins")
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `position | reason`, or `! why not`.
+    fn outcome(typed: &str, options: &[&str]) -> String {
+        let options: Vec<String> = options.iter().map(ToString::to_string).collect();
+        match read(typed, &options) {
+            Ok(Reply { position, reason: Some(reason), .. }) => format!("{position} | {reason}"),
+            Ok(reply) => reply.position,
+            Err(refusal) => format!("! {refusal}"),
+        }
+    }
+
+    const FONTS: [&str; 3] = ["Inter", "Lato", "Arial"];
+
+    #[test]
+    fn a_label_picks_its_option_and_what_follows_is_the_reason() {
+        for typed in ["2", "b", "B.", "(b)", "#2", "2)", "**2**", "Option 2", "the second one"] {
+            assert_eq!(outcome(typed, &FONTS), "Lato", "{typed}");
+        }
+        for (typed, expected) in [
+            ("2. lato", "Lato"),
+            ("lato", "Lato"),
+            ("2 because print has it", "Lato | because print has it"),
+            ("b, it is the only free one", "Lato | it is the only free one"),
+            ("2 - cheaper", "Lato | cheaper"),
+            ("2 (cheaper)", "Lato | (cheaper)"),
+            ("2\r\n\r\nCheaper.\r\nAnd thinner.", "Lato | Cheaper. And thinner."),
+            ("2\nCheers,\nKim", "Lato | Cheers, Kim"),
+            ("second one, as agreed", "Lato | as agreed"),
+            ("2, not 1", "Lato | not 1"),
+            ("2, but only on the web", "Lato, but only on the web"),
+            ("b unless it is printed", "Lato unless it is printed"),
+            ("2\n\nExcept on invoices.", "Lato\n\nExcept on invoices."),
+        ] {
+            assert_eq!(outcome(typed, &FONTS), expected);
+        }
+        assert_eq!(outcome("n", &["Yes", "No"]), "No");
+    }
+
+    #[test]
+    fn other_words_are_kept_as_they_were_typed() {
+        for typed in [
+            "a serif font",
+            "2 fonts at most",
+            "2.5 em of Lato",
+            "1,000 glyphs",
+            "2-3 weights",
+            "e.g. Lato",
+            "First, try Lato",
+            "1. Lato on the web\n2. Inter in print",
+            "404, with a plain page",
+            "Show undecided fonts in grey, maybe twice.",
+            "Lato for now",
+            "Mark optional fonts with ?",
+            "R",
+        ] {
+            assert_eq!(outcome(typed, &FONTS), typed);
+        }
+        assert_eq!(outcome("7", &[]), "7");
+        assert_eq!(outcome("Later", &["Now", "Later"]), "Later");
+    }
+
+    #[test]
+    fn what_could_mean_two_things_or_nothing_is_refused() {
+        for (typed, why) in [
+            ("…", "decides nothing"),
+            ("...", "decides nothing"),
+            ("I don’t know.", "decides nothing"),
+            ("<text>", "decides nothing"),
+            ("Lato?", "question mark"),
+            ("2?", "question mark"),
+            ("4", "no option 4"),
+            ("0", "no option 0"),
+            ("d, as before", "no option d"),
+            ("1 or 2", "could pick"),
+            ("1, 2", "could pick"),
+            ("1 is too thin", "could pick"),
+            ("2, Inter", "could pick"),
+            ("Hi all,\n\n2", "could pick"),
+        ] {
+            let outcome = outcome(typed, &FONTS);
+            assert!(outcome.starts_with('!') && outcome.contains(why), "{typed}: {outcome}");
+        }
+    }
+
+    #[test]
+    fn among_amounts_a_number_is_taken_only_if_it_has_one_meaning() {
+        for (options, typed, expected) in [
+            (["30 days", "90 days"], "90", "90 days"),
+            (["30 days", "90 days"], "2", "90 days"),
+            (["30 days", "90 days"], "60", "! there is no option 60"),
+            (["2 nodes", "3 nodes"], "2", "! 2 could be the option 2 nodes, or the option 3 nodes"),
+            (["2 nodes", "3 nodes"], "#2", "3 nodes"),
+            (["3", "5"], "1", "! 1 could be that number, or the option 3"),
+            (["3", "5"], "5, to be safe", "5 | to be safe"),
+            (["3", "5"], "4", "4"),
+        ] {
+            assert_eq!(outcome(typed, &options), expected);
+        }
+    }
+
+    #[test]
+    fn no_reply_causes_a_panic() {
+        let samples = ["(b) é, because\n\nOn 1 May 2026, <a@b> wrote:\n> x", "2 until 1 May 2027"];
+        crate::base::fuzz::run(&[], &samples, |typed| {
+            let _ = crate::store::records::expiry::stated_in(typed);
+            assert!(!outcome(typed, &FONTS).is_empty());
+        });
+    }
 }

@@ -7,9 +7,30 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{Array, DocumentMut, value};
 
 pub const PATH: &str = "config.toml";
-/// The newest format that this build reads. A store is raised to it by its first `Until` line, which
-/// an earlier release would overlook.
-pub const FORMAT: i64 = 2;
+
+/// The version of the stored format that a commit is in. It says how a hand edit in that commit is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Format(pub i64);
+
+impl Format {
+    /// A store is raised to this by the first question or decision that this build writes to it.
+    pub const NEWEST: Self = Self(3);
+
+    /// What a config.toml says, whatever else is wrong with it. Code may have a config.toml too,
+    /// which names no format.
+    pub fn named_in(text: &str) -> Option<Self> {
+        let lines = text.lines().take_while(|line| !line.starts_with('['));
+        let (_, value) = lines
+            .filter_map(|line| line.split_once('='))
+            .find(|(key, _)| key.trim() == "format")?;
+        value.trim_start().split(|c: char| !c.is_ascii_digit()).next()?.parse().ok().map(Self)
+    }
+
+    /// Formats 1 and 2 guessed the meaning of a typed reply from lists of words.
+    pub(super) fn guesses(self) -> bool {
+        self < Self(3)
+    }
+}
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Settings {
@@ -29,7 +50,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            format: 1,
+            format: Format::NEWEST.0,
             review: false,
             sources: Vec::new(),
             accepted_statuses: Vec::new(),
@@ -83,7 +104,7 @@ impl Settings {
             format: format.filter(|&n| n >= 1).ok_or("`format` is missing or not a number")?,
             ..Self::default()
         };
-        if settings.format > FORMAT {
+        if Format(settings.format) > Format::NEWEST {
             return Ok(settings);
         }
         if let Some(item) = document.get("review") {
@@ -146,17 +167,6 @@ pub fn asks_for_review(text: &str) -> bool {
         .map_or_else(|_| text.lines().map(str::trim).any(says_so), |settings| settings.review)
 }
 
-/// Code may have a config.toml too. A store's says its format, whatever else is wrong with it.
-pub fn names_a_format(text: &str) -> bool {
-    let is_format = |(key, value): (&str, &str)| {
-        key.trim() == "format" && value.trim_start().starts_with(char::is_numeric)
-    };
-    text.lines()
-        .take_while(|line| !line.starts_with('['))
-        .filter_map(|line| line.split_once('='))
-        .any(is_format)
-}
-
 fn document(text: &str) -> Result<DocumentMut, String> {
     text.parse().map_err(|error: toml_edit::TomlError| {
         let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
@@ -170,13 +180,13 @@ mod tests {
 
     #[test]
     fn a_change_keeps_comments_and_unknown_keys() {
-        let before = "# ours\nformat = 1\nreview = false\ncolour = 'red'\n";
+        let before = "# ours\nformat = 3\nreview = false\ncolour = 'red'\n";
         let settings = Settings { review: true, ..Settings::default() };
         assert_eq!(settings.render(before), before.replace("false", "true"));
     }
 
     #[test]
     fn a_newer_format_is_recognised_whatever_else_changed() {
-        assert_eq!(Settings::parse("format = 3\nreview = 'strict'").map(|s| s.format), Ok(3));
+        assert_eq!(Settings::parse("format = 9\nreview = 'strict'").map(|s| s.format), Ok(9));
     }
 }

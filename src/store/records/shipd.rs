@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::decision::Decision;
 use super::version::Stamp;
-use super::{File, parse};
+use super::{File, Format, parse};
 use crate::base::text;
 
 /// A page, with its summary from `index.md` and its date from `log.md`.
 pub fn page(path: &str, text: &str, index: &str, log: &str) -> Result<Decision, String> {
-    let mut decision = sealed(parse(path, text)?, log);
+    let mut decision = sealed(parse(path, text, Format::NEWEST)?, log);
     if decision.versions.is_empty() {
         return Err("it is empty".to_owned());
     }
@@ -34,7 +34,8 @@ pub fn blocks(queue: &str, log: &str) -> Vec<(usize, Result<Decision, String>)> 
             block.push('\n');
         }
     }
-    let parse = |block: &str| parse("queue/block.md", block).map(|file| sealed(file, log));
+    let parse =
+        |block: &str| parse("queue/block.md", block, Format::NEWEST).map(|file| sealed(file, log));
     blocks.into_iter().map(|(number, block)| (number, parse(&block))).collect()
 }
 

@@ -6,9 +6,9 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::expiry;
 use super::fields::{Field, Lines};
 use super::name::Id;
+use super::{expiry, format2};
 use crate::base::clock::{self, date_of};
 use crate::base::text;
 use crate::store::citation::Citation;
@@ -34,7 +34,7 @@ pub struct Statement {
     pub overrules: BTreeSet<Citation>,
     /// `<citation> <blob>` of each artifact that it was taken from.
     pub rests_on: BTreeSet<String>,
-    /// The last day on which it binds. It takes format 2.
+    /// The last day on which it binds, or `never`.
     pub until: Option<String>,
 }
 
@@ -57,13 +57,15 @@ pub struct Stamp {
 
 impl Version {
     pub fn last_day(&self) -> Option<String> {
+        let line = self.statement.until.clone();
+        line.or_else(|| self.end_in_words()).filter(|day| day != expiry::NEVER)
+    }
+
+    /// The end that formats 1 and 2 read in its position. A version of format 3 has an `Until` line
+    /// wherever there is one.
+    pub fn end_in_words(&self) -> Option<String> {
         let decided = self.decided.first().and_then(|stamp| clock::parse_day(&stamp.date));
-        let said = self
-            .statement
-            .position
-            .as_deref()
-            .and_then(|position| expiry::end_in(position, decided));
-        self.statement.until.iter().cloned().chain(said.map(|day| day.to_string())).min()
+        format2::end_in(self.statement.position.as_deref()?, decided).map(|day| day.to_string())
     }
 
     /// The day on which it ended, if that is over.
@@ -142,6 +144,15 @@ impl Version {
 }
 
 impl Statement {
+    /// Gives a new statement its end, if it has one. Where there is none but format 2 would read one
+    /// in its words, as in "until March", the `Until` line says `never`.
+    pub fn set_end(&mut self, day: Option<String>) {
+        let any_day = Some(time::OffsetDateTime::UNIX_EPOCH.date());
+        let words = self.position.as_deref().unwrap_or_default();
+        let never = || format2::end_in(words, any_day).map(|_| expiry::NEVER.to_owned());
+        self.until = day.filter(|day| day != expiry::NEVER).or_else(never);
+    }
+
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         let folded = |statement: &Self| statement.position.as_deref().map(text::fold);
         folded(self) == folded(other)
@@ -191,6 +202,8 @@ pub struct VersionInFile {
     pub seal: Option<Id>,
     /// Whether it is the text at the top of a page.
     pub is_body: bool,
+    /// Whether it is the text at the top of a page, edited into something that is no answer.
+    pub is_undecided: bool,
     /// The position exactly as in the file, and its first and last line.
     pub quote: String,
     pub lines: [usize; 2],

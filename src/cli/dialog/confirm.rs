@@ -1,0 +1,53 @@
+//! Shows what a reply will record, and lets the person change that before it is written.
+
+use super::menu::cited;
+use super::prompt::Prompt;
+use crate::base::{Result, input};
+use crate::cli::written;
+use crate::deciding::{self, Terms};
+use crate::knowledge::Knowledge;
+use crate::store::records::Authority;
+use crate::store::records::reply::Reply;
+
+/// Returns the position, whether it was recorded or used this once. `None` if the person went back.
+pub fn confirm(
+    prompt: &Prompt,
+    knowledge: &Knowledge,
+    name: &str,
+    mut reply: Reply,
+    mut terms: Terms,
+) -> Result<Option<String>> {
+    let (verb, written) = loop {
+        input::refuse_secret("answer", &reply.in_full())?;
+        prompt.hang("Reply: ", &reply.position)?;
+        reply.reason.iter().try_for_each(|reason| prompt.hang("Why: ", reason))?;
+        let until = terms.with_reply(&reply)?.until;
+        until.iter().try_for_each(|day| prompt.hang("Until: ", day))?;
+        let mut against = deciding::goes_against(knowledge, name, &reply.position)?;
+        against.retain(|(citation, _)| !terms.overrules.contains(citation));
+        for (citation, quote) in &against {
+            prompt.hang("As binding, it overrules: ", &cited("", citation, quote))?;
+        }
+        prompt.say("Enter records it as binding")?;
+        prompt.aside("b binding · a advisory · o this once only · r reword as a rule · u undo")?;
+        match prompt.choose("\nbaoru")? {
+            'u' => return Ok(None),
+            'r' => {
+                if let Some(rule) = Some(prompt.line("As a rule")?).filter(|rule| !rule.is_empty())
+                {
+                    reply = terms.read(&rule, &[])?;
+                }
+                continue;
+            }
+            'o' => {
+                let written = deciding::use_once(&knowledge.stores, name, &reply.in_full())?;
+                break ("Used once, and did not record", written);
+            }
+            'a' => terms.authority = Some(Authority::Advisory),
+            _ => terms.overrules.extend(against.into_iter().map(|(citation, _)| citation)),
+        }
+        break ("Answered", deciding::answer_with(knowledge, name, &reply, &terms)?);
+    };
+    written::lines(verb, &written).iter().try_for_each(|line| prompt.say(line))?;
+    Ok(Some(reply.position))
+}

@@ -1,0 +1,79 @@
+//! Offers a person something that they said to an agent, as a decision for the team. Enter records nothing.
+
+use super::prompt::Prompt;
+use crate::base::text::count;
+use crate::base::{Kind, Result};
+use crate::cli::console::Console;
+use crate::cli::written;
+use crate::deciding::{Overheard, Terms};
+use crate::knowledge::Knowledge;
+use crate::store::records::Authority;
+
+#[derive(PartialEq)]
+pub enum Reviewed {
+    /// It was recorded or dropped, and is not offered again.
+    Done,
+    Later,
+    Quit,
+}
+
+/// A refusal, as when it goes against a decision in force, is shown and the offer is made again.
+pub fn review(
+    console: &Console,
+    prompt: &Prompt,
+    knowledge: &Knowledge,
+    offer: &Overheard,
+) -> Result<Reviewed> {
+    loop {
+        let reviewed = review_once(prompt, knowledge, offer);
+        console.flush_warnings();
+        match reviewed {
+            Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
+                console.error(&error);
+            }
+            reviewed => return reviewed,
+        }
+    }
+}
+
+fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Result<Reviewed> {
+    let mut offer = offer.clone();
+    loop {
+        prompt.title(&offer.question)?;
+        offer.context.iter().try_for_each(|context| prompt.hang("Context: ", context))?;
+        let times = count(offer.count, "time");
+        prompt.hang("You said: ", &format!("{} (asked {times})", offer.reply))?;
+        offer.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
+        offer.overrules.iter().try_for_each(|advice| prompt.hang("It would overrule: ", advice))?;
+        prompt.aside(
+            "y keep for the team · a keep as advisory · r reword · n drop · Enter later · q quit",
+        )?;
+        let authority = match prompt.choose("yarns\nq")? {
+            'y' => Authority::Binding,
+            'a' => Authority::Advisory,
+            'r' => {
+                offer = reworded(prompt, offer)?;
+                continue;
+            }
+            'n' => return Ok(Reviewed::Done),
+            'q' => return Ok(Reviewed::Quit),
+            _ => return Ok(Reviewed::Later),
+        };
+        let written = offer.keep(knowledge, authority)?;
+        written::lines("Recorded", &written).iter().try_for_each(|line| prompt.say(line))?;
+        return Ok(Reviewed::Done);
+    }
+}
+
+fn reworded(prompt: &Prompt, mut offer: Overheard) -> Result<Overheard> {
+    let question = prompt.line("Question [as it is]")?;
+    let reply = prompt.line("Answer [as it is]")?;
+    if !reply.is_empty() {
+        offer.reply = Terms::default().read(&reply, &offer.options)?.in_full();
+    }
+    if !question.is_empty() {
+        // A question in other words is no longer the one that the dialog asked.
+        offer = Overheard { question, context: None, dialog: None, ..offer };
+    }
+    Ok(offer)
+}

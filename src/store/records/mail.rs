@@ -1,0 +1,148 @@
+//! What a mail program adds below a reply. Part of format 3: see `reply.rs`.
+//!
+//! It is known by its shape, such as an address beside a date, so the mail's language does not matter.
+
+use crate::base::text;
+
+/// The person's own words, and how many lines below them are left out. `None` if their words may go
+/// on in or below the quoted mail.
+pub fn without_tail(reply: &str) -> Option<(String, usize)> {
+    let reply = text::clean(reply);
+    let lines: Vec<&str> = reply.lines().collect();
+    let header = (0..lines.len()).find(|&at| opens_mail(&lines[at..]));
+    let mut end = header.unwrap_or(lines.len());
+    let is_unsure = |line: &&str| has_address(line) && has_clock_time(line);
+    if lines[..end].iter().any(is_unsure) || has_words_among_quotes(&lines[end..]) {
+        return None;
+    }
+    end = (1..end).find(|&at| is_signature(&lines[at..end])).unwrap_or(end);
+    while header.is_some() && end > 0 && is_rule(lines[end - 1]) {
+        end -= 1;
+    }
+    let left_out = lines[end..].iter().filter(|line| !line.is_empty()).count();
+    Some((lines[..end].join("\n").trim_end().to_owned(), left_out))
+}
+
+fn opens_mail(lines: &[&str]) -> bool {
+    let first = lines[0].trim();
+    // A long attribution is wrapped, often inside the address.
+    let wrapped = lines.get(1).filter(|_| has_clock_time(first) && !first.ends_with('.'));
+    is_attribution(first, &lines[1..])
+        || wrapped.is_some_and(|second| is_attribution(&format!("{first} {second}"), &lines[2..]))
+        || opens_header(lines)
+}
+
+/// "On 2 March 2026 at 09:15, Name <name@example.com> wrote:"
+fn is_attribution(line: &str, below: &[&str]) -> bool {
+    let is_above_quote =
+        || below.iter().find(|line| !line.is_empty()).is_some_and(|line| is_quote(line));
+    let is_dated = has_clock_time(line) || has_year(line);
+    line.ends_with([':', '：'])
+        && (is_dated && has_address(line)
+            || has_clock_time(line) && has_year(line) && is_above_quote()
+            || line.ends_with(" wrote:") && (line.starts_with("On ") || has_address(line)))
+}
+
+/// At least three lines such as "From: …", "Sent: …" and "To: …", with a sender first and a time.
+fn opens_header(lines: &[&str]) -> bool {
+    let is_field = |line: &&&str| {
+        line.split_once([':', '：']).is_some_and(|(key, value)| {
+            (1..=16).contains(&key.trim().chars().count()) && !value.trim().is_empty()
+        })
+    };
+    let fields: Vec<&&str> = lines.iter().take(8).take_while(is_field).collect();
+    let has_sender =
+        lines[0].contains('@') || lines[0].trim_matches([' ', '*']).starts_with("From:");
+    let is_dated = |line: &&&str| has_clock_time(line) && has_year(line);
+    let is_subject = |line: &&&str| line.trim_matches([' ', '*']).starts_with("Subject:");
+    fields.len() >= 3 && has_sender && fields.iter().any(|line| is_dated(line) || is_subject(line))
+}
+
+/// Whether unquoted words follow a quoted line, as when someone replies point by point.
+fn has_words_among_quotes(tail: &[&str]) -> bool {
+    let from_quote = tail.iter().skip_while(|line| !is_quote(line));
+    from_quote.take_while(|line| **line != "--").any(|line| !line.is_empty() && !is_quote(line))
+}
+
+/// The standard delimiter, or a phone's closing line.
+fn is_signature(lines: &[&str]) -> bool {
+    let is_last = lines[1..].iter().all(|line| is_rule(line));
+    let is_phones = lines[0].starts_with("Sent from my ") && lines[0].split(' ').count() <= 6;
+    lines[0] == "--" || is_last && is_phones && !lines[0].contains(',')
+}
+
+/// A blank line, or one such as "_____" or "-----Original Message-----".
+fn is_rule(line: &str) -> bool {
+    let line = line.trim();
+    line.is_empty()
+        || ["___", "---"].iter().any(|rule| line.starts_with(rule) && line.ends_with(rule))
+}
+
+fn is_quote(line: &str) -> bool {
+    line.trim_start().starts_with('>')
+}
+
+/// In angle brackets, or as GitHub hides it.
+fn has_address(line: &str) -> bool {
+    let bracketed =
+        |rest: &str| rest.split_once('>').is_some_and(|(inside, _)| inside.contains('@'));
+    line.contains("***@***") || line.split('<').skip(1).any(bracketed)
+}
+
+fn has_clock_time(line: &str) -> bool {
+    let is_time = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9']);
+    line.as_bytes().windows(4).any(is_time)
+}
+
+fn has_year(line: &str) -> bool {
+    line.split(|c: char| !c.is_ascii_digit())
+        .any(|digits| digits.len() == 4 && digits.starts_with("20"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quoted_mail_is_left_out_in_any_language() {
+        for tail in [
+            "\n\nOn Tue, 5 Jan 2027 at 14:02, Bot <bot@example.invalid> wrote:\n> Which one?\n\n-- \nKim",
+            "\n\nOn Tue, Jan 5, 2027 at 2:02 PM Bot <\nbot@example.invalid> wrote:\n\n> Which one?",
+            "\n\nAm 05.01.2027 um 14:02 schrieb Bot ***@***.***>:\n\nWhich one?",
+            "\n\n2027年1月5日(火) 14:02 Bot <bot@example.invalid>:\n\n> Which one?",
+            "\n\nOp 5 jan 2027 om 14:02 schreef bot:\n> Which one?",
+            "\n\nSent from my phone\n\n> On Jan 5, 2027, at 14:02, Bot <bot@example.invalid> wrote:\n>\n> Which one?",
+            "\r\n\r\n-----Ursprüngliche Nachricht-----\r\nVon: bot@example.invalid\r\nGesendet: 5. Januar 2027 14:02\r\nAn: Kim\r\n\r\nWhich one?",
+            "\n\n**From:** Bot\n**Sent:** 5 January 2027 14:02\n**To:** Kim\n\nWhich one?",
+            "\n-- \nKim\nPlatform team",
+        ] {
+            let (own, left_out) = without_tail(&format!("Lato.\nIn print too.{tail}")).unwrap();
+            assert_eq!(own, "Lato.\nIn print too.", "{tail}");
+            assert!(left_out > 1);
+        }
+    }
+
+    #[test]
+    fn a_line_of_the_answer_is_never_taken_for_one() {
+        for answer in [
+            "Yes.\nOn weekends, page @oncall first.",
+            "Only where the load is\n> 80 percent.",
+            "Mail the reports.\nFrom: reports@example.invalid\nTo: the customer\nFormat: PDF",
+            "Two rules.\nFrom 2027, send these to ops@example.invalid:\n- alerts",
+            "Use this footer.\n\n> Thanks for your order\n\nNothing else.",
+            "Above.\n\n---",
+        ] {
+            assert_eq!(without_tail(answer), Some((answer.to_owned(), 0)));
+        }
+    }
+
+    #[test]
+    fn words_below_a_quote_or_an_unknown_header_are_not_guessed_at() {
+        for reply in [
+            "Lato.\n\nOn 5 Jan 2027, Bot <bot@example.invalid> wrote:\n> Which one?\n\nBut not in print.",
+            "Lato.\n\nBot <bot@example.invalid> 14:02, 5.1.\nWhich one?",
+        ] {
+            assert_eq!(without_tail(reply), None);
+        }
+    }
+}

@@ -1,0 +1,224 @@
+//! A reply that opens with an option's number or letter. Part of format 3: see `reply.rs`.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::base::{limits, text};
+
+const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+/// With no comma after the label, these start a reason: "2 because it is cheaper".
+const REASONS: [&str; 5] = ["because", "since", "please", "thanks", "thank"];
+/// These start a limit on the option. It stays in the position, where whoever cites it must see it.
+const LIMITS: [&str; 5] = ["only", "if", "when", "until", "provided"];
+/// These are a limit wherever they stand.
+const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
+/// After these the label is no amount, and may be no pick either: "1 is too slow", "1 for tests".
+const REMARKS: [&str; 12] =
+    ["is", "it", "or", "and", "for", "with", "as", "sounds", "seems", "looks", "works", "then"];
+
+static LABEL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let label = r"(\d+|[a-h]|first|second|third|fourth)\b";
+    Regex::new(&format!(r"(?i)^[*`]*(the )?(option |[(#])?{label}( one\b| option\b)?[*`]*")).ok()
+});
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Pick {
+    Plain {
+        index: usize,
+        reason: Option<String>,
+    },
+    /// `limit` is all that follows the label.
+    Limited {
+        index: usize,
+        limit: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Unclear {
+    NoSuchOption(String),
+    NumberOrOption { number: String, option: String },
+    TwoOptions { label: String, options: [String; 2] },
+    MayBePick { label: String },
+}
+
+/// A label at the start of a text.
+struct Label<'t> {
+    /// In lower case: "2", "b" or "second".
+    name: String,
+    /// Whether it can only be a place in the list, as "#2" and "option 2" can.
+    is_marked: bool,
+    rest: &'t str,
+}
+
+/// `None` if the reply is the person's own words.
+pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
+    if let Some(index) = spelled_out(reply, options) {
+        return Ok(Some(Pick::Plain { index, reason: None }));
+    }
+    if options.is_empty() {
+        return Ok(None);
+    }
+    let Some(label) = Label::opening(reply) else { return below_a_greeting(reply, options) };
+    let Some(is_set_apart) = label.is_set_apart() else { return Ok(None) };
+    let after =
+        label.rest.trim_start_matches(|c: char| c.is_whitespace() || ".,:;!)-–—".contains(c));
+    let words: Vec<String> = after
+        .split_whitespace()
+        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
+        .collect();
+    let opening = words.first().map_or("", String::as_str);
+    let opens_limit = LIMITS.contains(&opening) || EXCEPTIONS.contains(&opening);
+    let may_be_pick = Unclear::MayBePick { label: label.name.clone() };
+    if !is_set_apart && !opens_limit && !REASONS.contains(&opening) {
+        let is_remark = REMARKS.contains(&opening) || label.is_marked;
+        return if is_remark && label.place(options).is_some() {
+            Err(may_be_pick)
+        } else {
+            Ok(None)
+        };
+    }
+    let is_list = after.lines().any(|line| {
+        Label::opening(line.trim()).is_some_and(|next| next.rest.starts_with(['.', ')']))
+    });
+    // "First, run the tests" and "404, with a plain page" only look like picks.
+    let is_word = !label.is_marked && !after.is_empty() && ORDINALS.contains(&&*label.name);
+    if is_word || is_list && after.lines().count() > 1 {
+        return Ok(None);
+    }
+    let Some(index) = label.option(options, !after.is_empty())? else { return Ok(None) };
+    let repeated = spelled_out(after.trim_matches(['(', ')']), options);
+    let is_another_label = Label::opening(after)
+        .is_some_and(|next| next.is_set_apart() == Some(true) && next.place(options).is_some());
+    if repeated.is_some_and(|other| other != index) || is_another_label || opening == "or" {
+        return Err(may_be_pick);
+    }
+    if opens_limit || words.iter().any(|word| EXCEPTIONS.contains(&&**word)) {
+        let limit = label.rest.strip_prefix(')').unwrap_or(label.rest).to_owned();
+        return Ok(Some(Pick::Limited { index, limit }));
+    }
+    let reason = (!after.is_empty() && repeated.is_none()).then(|| text::one_line(after));
+    Ok(Some(Pick::Plain { index, reason }))
+}
+
+/// The option that the reply is, in any letter case. "y" and "n" are Yes and No.
+fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
+    let find = |wanted: &str| options.iter().position(|option| text::fold(option) == wanted);
+    let folded = text::fold(reply);
+    let by_letter = || match &*folded {
+        "y" => find("yes"),
+        "n" => find("no"),
+        _ => None,
+    };
+    let exact = options.iter().position(|option| option == reply);
+    exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
+}
+
+/// A label alone on the second line may be a pick below "Hello,", or an amount below its name.
+fn below_a_greeting(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
+    let second = reply.lines().map(str::trim).filter(|line| !line.is_empty()).nth(1);
+    match second.and_then(Label::opening) {
+        Some(label) if label.rest.is_empty() && label.place(options).is_some() => {
+            Err(Unclear::MayBePick { label: label.name })
+        }
+        _ => Ok(None),
+    }
+}
+
+impl<'t> Label<'t> {
+    fn opening(text: &'t str) -> Option<Self> {
+        let found = LABEL.as_ref()?.captures(text)?;
+        Some(Self {
+            name: found.get(3)?.as_str().to_lowercase(),
+            is_marked: found.get(2).or(found.get(4)).is_some(),
+            rest: &text[found.get(0)?.end()..],
+        })
+    }
+
+    /// Whether punctuation or a line's end follows it, and not just a space. `None` if it runs on,
+    /// as in "2.5", "2-3" and "e.g.".
+    fn is_set_apart(&self) -> Option<bool> {
+        let unspaced = self.rest.trim_start_matches([' ', '\t']);
+        let beyond_marks = unspaced.trim_start_matches(|c: char| ".,:;!)-–—".contains(c));
+        let is_spaced = unspaced.len() < self.rest.len();
+        let has_mark = beyond_marks.len() < unspaced.len();
+        if unspaced.is_empty() || unspaced.starts_with(['\n', '—']) {
+            Some(true)
+        } else if has_mark {
+            let runs_on = beyond_marks.starts_with(|c: char| !c.is_whitespace());
+            let is_tight_comma =
+                unspaced.starts_with(',') && beyond_marks.starts_with(char::is_alphabetic);
+            (!runs_on || is_tight_comma).then_some(true)
+        } else {
+            is_spaced.then(|| unspaced.starts_with('('))
+        }
+    }
+
+    fn place(&self, options: &[String]) -> Option<usize> {
+        let index = match self.name.as_bytes() {
+            [letter @ b'a'..=b'h'] => Some(usize::from(letter - b'a')),
+            _ => match self.name.parse::<usize>() {
+                Ok(number) => number.checked_sub(1),
+                Err(_) => ORDINALS.iter().position(|ordinal| *ordinal == self.name),
+            },
+        };
+        index.filter(|index| *index < options.len())
+    }
+
+    /// `None` if it is an amount of the person's own.
+    fn option(&self, options: &[String], has_more: bool) -> Result<Option<usize>, Unclear> {
+        let label = self.name.clone();
+        let place = self.place(options);
+        if self.is_marked {
+            return place.map(Some).ok_or(Unclear::NoSuchOption(label));
+        }
+        if let Some(index) = spelled_out(&label, options) {
+            return Ok(Some(index));
+        }
+        let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
+        let is_letter = label.len() == 1 && !is_number(&label);
+        let opens_with_it = |index: &usize| {
+            !is_letter && text::fold(&options[*index]).split(' ').next() == Some(&label)
+        };
+        let by_value: Vec<usize> = (0..options.len()).filter(opens_with_it).collect();
+        let two = |one: usize, other: usize| Unclear::TwoOptions {
+            label: self.name.clone(),
+            options: [options[one].clone(), options[other].clone()],
+        };
+        match (place, &by_value[..]) {
+            (_, &[one, other, ..]) => Err(two(one, other)),
+            (Some(place), &[value]) if place != value => Err(two(value, place)),
+            (Some(place), []) if is_number(&label) && is_number(&options[place]) => {
+                Err(Unclear::NumberOrOption { number: label, option: options[place].clone() })
+            }
+            (Some(index), _) | (None, &[index]) => Ok(Some(index)),
+            (None, _) => {
+                let is_amount = is_number(&label) && options.iter().any(|option| is_number(option));
+                let is_large = label.parse().is_ok_and(|number: usize| number > limits::OPTIONS);
+                match is_amount || is_large && has_more {
+                    true => Ok(None),
+                    false => Err(Unclear::NoSuchOption(label)),
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Unclear {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoSuchOption(label) => write!(f, "there is no option {label}"),
+            Self::NumberOrOption { number, option } => {
+                write!(f, "{number} could be that number, or the option {option}")
+            }
+            Self::TwoOptions { label, options: [one, other] } => {
+                write!(f, "{label} could be the option {one}, or the option {other}")
+            }
+            Self::MayBePick { label } => {
+                write!(f, "it could pick option {label}, or say something else")
+            }
+        }
+    }
+}
