@@ -11,6 +11,7 @@ pub mod fuzz;
 pub mod git;
 pub mod http;
 pub mod input;
+pub mod json;
 pub mod limits;
 pub mod model;
 pub mod parallel;

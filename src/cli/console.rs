@@ -9,7 +9,7 @@ use dialoguer::console::{Color, style};
 use serde::Serialize;
 
 use crate::base::git::Attendance;
-use crate::base::{Context, Error, Kind, Result, Warnings, limits, text};
+use crate::base::{Context, Error, Kind, Result, Warnings, json, limits, text};
 use crate::gate::OwnCommands;
 use crate::knowledge::Knowledge;
 use crate::store::Stores;
@@ -57,16 +57,12 @@ impl Console {
         if !self.is_json {
             return self.print(&render(value));
         }
-        let serialise = if io::stdout().is_terminal() {
-            serde_json::to_string_pretty
-        } else {
-            serde_json::to_string
-        };
+        let serialise = if io::stdout().is_terminal() { json::pretty } else { json::compact };
         self.write(&(serialise(value).context("write JSON")? + "\n"))
     }
 
     pub fn json_line(&self, value: &impl Serialize) -> Result<Exit> {
-        self.write(&(serde_json::to_string(value).context("write JSON")? + "\n"))
+        self.write(&(json::compact(value).context("write JSON")? + "\n"))
     }
 
     pub fn print(&self, lines: &[String]) -> Result<Exit> {

@@ -171,3 +171,22 @@ fn a_shared_file_that_is_not_text_is_never_taken_for_an_empty_one() {
     first.edit_store(|store| store.write("config.toml", b"format = 1 # Caf\xe9\n"));
     first.run("config review true").exits(1).complains("cannot read config.toml");
 }
+
+#[test]
+fn json_escapes_control_and_direction_characters() {
+    let repo = Repo::new();
+    let rule = "Invoices are numbered \u{9b}1m by \u{202e}year\u{200f}.";
+    repo.commit(&[("AGENTS.md", rule)]);
+    let question = json!({"question": "How are invoices numbered?"});
+    let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+    let call = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "lookup", "arguments": question, "_meta": meta}});
+    for printed in [
+        repo.ok("lookup --json 'How are invoices numbered?'"),
+        repo.pipe("ask --batch", format!("{question}\n")).stdout,
+        repo.pipe("mcp", format!("{call}\n")).stdout,
+    ] {
+        assert!(printed.is_ascii(), "{printed}");
+        assert_has(&printed, r"\u009b1m by \u202eyear\u200f");
+    }
+    assert_eq!(repo.json("lookup 'How are invoices numbered?'")["passages"][0]["quote"], rule);
+}

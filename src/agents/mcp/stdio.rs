@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
+use crate::base;
+
 const LINE_BYTES: u64 = 16 * 1024 * 1024;
 
 pub struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
@@ -67,7 +69,7 @@ fn refusal(line: &[u8], error: &serde_json::Error) -> Option<Value> {
 
 fn write(message: &impl Serialize) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    writeln!(stdout, "{}", serde_json::to_string(message)?).and_then(|()| stdout.flush())
+    writeln!(stdout, "{}", base::json::compact(message)?).and_then(|()| stdout.flush())
 }
 
 impl Transport<RoleServer> for Stdio {
