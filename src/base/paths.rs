@@ -25,6 +25,12 @@ pub fn wildmatch(pattern: &str, text: &str) -> bool {
     )
 }
 
+/// The same, and brackets also match themselves, as in `app/[id]`.
+pub fn matches_path(pattern: &str, path: &str) -> bool {
+    let escaped = || pattern.replace(r"\[", "[").replace('[', r"\[");
+    wildmatch(pattern, path) || (path.contains('[') && wildmatch(&escaped(), path))
+}
+
 pub fn expand_home(path: &str) -> PathBuf {
     let expanded = path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     expanded.unwrap_or_else(|| PathBuf::from(path))

@@ -104,8 +104,10 @@ fn scope_of(repo: &Repo, typed: &[String]) -> Result<Vec<String>> {
     limits::check_count("scopes", typed.len(), limits::PATHS)?;
     let scope = |raw: &String| match repo.path_from_root(raw)? {
         root if root.is_empty() => Ok("**".to_owned()),
-        glob if glob.contains('{') => Err(Error::usage(format!("the scope {glob} has braces"))
-            .hint("give --scope once for each choice")),
+        glob if glob.contains('{') && glob.contains(',') => {
+            Err(Error::usage(format!("the scope {glob} has braces"))
+                .hint("give --scope once for each choice"))
+        }
         glob => sources::checked_glob(&glob),
     };
     typed.iter().map(scope).collect()

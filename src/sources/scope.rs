@@ -4,13 +4,60 @@ use globset::GlobBuilder;
 
 use crate::base::{Error, Result, input};
 
-/// `*` stays within a folder, as in git's pathspecs with `glob`.
+/// `*` stays within a folder, as in git's pathspecs with `glob`. Brackets and braces also match
+/// themselves, since web routers name folders `[id]` and `{id}`.
 pub fn glob(pattern: &str) -> Result<globset::Glob> {
     let pattern = pattern.trim_start_matches("./").trim_matches('/');
-    GlobBuilder::new(pattern).literal_separator(true).build().map_err(|error| {
+    GlobBuilder::new(&or_literally(pattern)).literal_separator(true).build().map_err(|error| {
         Error::usage(format!("{pattern:?} is not a glob: {}", error.kind()))
             .hint("write it like docs/**/*.md")
     })
+}
+
+/// Gives each class and each choice its own spelling as one more alternative.
+fn or_literally(pattern: &str) -> String {
+    let mut rewritten = String::new();
+    let mut open_braces = Vec::new();
+    let mut at = 0;
+    while let Some(token) = first_token(&pattern[at..]) {
+        let end = at + token.len();
+        if token == "{" {
+            open_braces.push(at);
+        } else if token == "}"
+            && let Some(start) = open_braces.pop()
+            && open_braces.is_empty()
+        {
+            rewritten += &format!(",{}", literal(&pattern[start..end]));
+        }
+        rewritten += &match token {
+            _ if !token.starts_with('[') || token == "[" => token.to_owned(),
+            // `[user-id]` is no class, since its range runs backwards.
+            _ if globset::Glob::new(token).is_err() => literal(token),
+            _ => format!("{{{token},{}}}", literal(token)),
+        };
+        at = end;
+    }
+    rewritten
+}
+
+/// A class, an escaped character, or a character.
+fn first_token(pattern: &str) -> Option<&str> {
+    let after = |characters| pattern.chars().take(characters).map(char::len_utf8).sum::<usize>();
+    let length = match pattern.chars().next()? {
+        '\\' => after(2),
+        '[' => {
+            // The first member of a class may be `]`.
+            let first = after(if pattern[1..].starts_with(['!', '^']) { 3 } else { 2 });
+            pattern[first..].find(']').map_or(1, |close| first + close + 1)
+        }
+        _ => after(1),
+    };
+    Some(&pattern[..length])
+}
+
+/// Escaped for use between braces.
+fn literal(text: &str) -> String {
+    globset::escape(text).replace(',', "[,]").replace('\\', r"[\]")
 }
 
 /// Whether `pattern` covers `path` or a folder above it. A pattern with no `/` matches at any depth.
@@ -96,6 +143,19 @@ mod tests {
             ("*.sql", "db/1.sql", true),
             ("web/**", "website/a.ts", false),
             ("src/*.rs", "src/git/a.rs", false),
+            ("app/[id]/**", "app/[id]/page.tsx", true),
+            ("app/[id]/**", "app/d/page.tsx", true),
+            ("app/[id]/**", "app/[slug]/page.tsx", false),
+            ("app/[user-id]", "app/[user-id]/page.tsx", true),
+            ("app/(shop)/[...all]/**", "app/(shop)/[...all]/page.tsx", true),
+            ("**/[[...all]]/*.{ts,tsx}", "app/[[...all]]/page.tsx", true),
+            ("{app,pages}/[id].[jt]s", "pages/[id].ts", true),
+            ("{app/[id],lib}/**", "app/[id]/page.tsx", true),
+            ("api/{id}/**", "api/{id}/get.py", true),
+            ("{{name}}/**", "{{name}}/setup.py", true),
+            ("api/{id}/**", "api/{key}/get.py", false),
+            ("app/[[]id[]]/**", "app/[id]/page.tsx", true),
+            ("app/[[]id[]]/**", "app/d/page.tsx", false),
         ] {
             assert_eq!(covers(pattern, path), expected, "{pattern} {path}");
         }

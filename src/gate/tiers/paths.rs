@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::own_commands::OwnCommands;
-use crate::base::paths::{escape_glob, resolved, wildmatch};
+use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
 use crate::gate::shell::is_listed;
 use crate::gate::shell::{Certainty, ShellWord, Step};
 
@@ -149,7 +149,7 @@ impl Places {
         };
         let folder = pattern.strip_suffix("/**").unwrap_or(&pattern);
         let mut ends = path.match_indices('/').map(|(end, _)| end).chain([path.len()]);
-        ends.any(|end| wildmatch(folder, &path[..end]))
+        ends.any(|end| matches_path(folder, &path[..end]))
     }
 
     /// The pattern that covers this path, and no file beside it.
