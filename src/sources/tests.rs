@@ -86,7 +86,7 @@ fn templates_samples_and_what_is_put_away_state_nothing_but_a_package_may_have_a
         adr/_TEMPLATE.md adr/templates/short.md adr/README.md adr/drafts/1-x.md docs/decisions/obsolete/1-x.md \
         docs/adr/_archive/1-x.md docs/adr/abgelehnt/1-x.md archive/adr/1-x.md cli/test-fixtures/adr/1-x.md \
         examples/shop/docs/adr/1-x.md tests/data/docs/adr/1-x.md vendor/x/AGENTS.md third_party/x/CONTRIBUTING.md \
-        templates/app/CLAUDE.md openspec/changes/x/specs/y/spec.md CHANGELOG.md";
+        adr/obsolete_archive/1-x.md docs/Old-Rejected-2019/adr/1-x.md templates/app/CLAUDE.md openspec/changes/x/specs/y/spec.md CHANGELOG.md";
     let heard = "packages/drafts/docs/adr/1-x.md services/archive/docs/adr/1-x.md packages/templates/AGENTS.md \
         tests/AGENTS.md adr/1-drop-deprecated.md java/com/example/AGENTS.md docs/adr/testing/1-x.md docs/adr/vendor/1-x.md docs/adr/accepted/1-x.md \
         openspec/specs/templates/spec.md src/mail/drafts/CLAUDE.md docs/adr/0003-sign-the-examples/README.md";

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use crate::gate::Gated;
 use crate::harness::*;
 
 fn with(files: &[(&str, &str)]) -> Repo {
@@ -247,4 +248,50 @@ fn struck_text_and_a_row_of_options_bind_through_no_reader() {
         assert_has(&repo.citing("adr/1-a", ""), "refused");
         assert_eq!(repo.verdict(BROKER)["verdict"], "INSUFFICIENT");
     }
+}
+
+#[test]
+fn each_word_of_a_folders_name_counts_unless_it_names_a_package() {
+    for (folder, standing) in [
+        ("docs/adr/retired_archive", "refused"),
+        ("docs/adr/old-platform", "advisory: it is in old-platform/"),
+        ("docs/archived_notes/adr", "advisory: it is in archived_notes/"),
+        ("docs/adr/open-source", "binding"),
+        ("services/archive-service/docs/adr", "binding"),
+        ("archive-service/docs/adr", "binding"),
+    ] {
+        let path = format!("{folder}/1-a.md");
+        let repo = with(&[(&path, &adr("Billing", "Accepted", RABBIT))]);
+        let found = repo.citing("adr/1-a", &format!("--path {path}"));
+        assert!(found.starts_with(standing), "{folder}: {found}");
+    }
+}
+
+#[test]
+fn a_glob_covers_a_folder_that_has_brackets_or_braces_in_its_name() {
+    for folder in ["[id]", "[user-id]", "[[...rest]]", "(shop)", "{id}"] {
+        let repo = Repo::new();
+        repo.commit(&[(&format!("app/{folder}/notes.md"), RABBIT)]);
+        repo.ok(&format!(
+            "record 'Where is it rendered?' 'At the edge.' --applies-to 'app/{folder}/**'"
+        ));
+        let authority = |path: &str| {
+            repo.verdict(&format!("'Where is it rendered?' --path '{path}'"))["authority"].clone()
+        };
+        assert_eq!(authority(&format!("app/{folder}/page.tsx")), "binding", "{folder}");
+        assert_eq!(authority("app/other/page.tsx"), json!(null), "{folder}");
+
+        repo.ok(&format!("config sources --add 'app/{folder}/*.md'"));
+        assert_eq!(repo.citing(&format!("'doc/app/{folder}/notes.md'"), ""), "binding");
+    }
+}
+
+#[test]
+fn a_runs_scope_covers_such_a_folder_too() {
+    let repo = Repo::new();
+    repo.git("config oracle.gate.enabled true");
+    let envelope = "[envelope.default]\ndefault = 'ask'\noracle_rulings = 9\n";
+    let gated = Gated::start(repo, envelope, "--scope 'app/[id]/**' --scope 'api/{id}'");
+    let rulings = ["app/[id]/a.ts", "api/{id}/a.ts", "app/[slug]/a.ts"].map(|p| gated.write(p));
+    assert_eq!(rulings, ["APPROVE", "APPROVE", "WAIT"]);
 }

@@ -4,7 +4,8 @@ use super::kind::{File, Kind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::place::{Foreign, foreign};
 use crate::sources::status::{Interpreter, Meaning, Status};
-use crate::sources::words::is_among;
+use crate::sources::status_words::{StatusWord, significant};
+use crate::sources::words::{is_among, name_words};
 
 /// What a copy of a template has for a title until it is filled in.
 const PLACEHOLDERS: &[&str] = &["short title", "nnnn", "xxxx", "{title}", "[title]", "{{"];
@@ -17,6 +18,22 @@ pub fn caveat(file: &File, kind: &Kind) -> Option<Caveat> {
         let folder = Folder { file, kind, depth };
         folder.left_out().or_else(|| folder.put_away())
     })
+}
+
+/// `old_notes/` may be put away, and `archive-search/` a subject. A record in either is advisory.
+pub fn doubt(file: &File, kind: &Kind) -> Option<Caveat> {
+    let is_dead = |word: &String| {
+        let is_everyday = significant(word).iter().any(|t| t.meaning == Some(StatusWord::Stage));
+        !is_everyday && Status::of_group(word, Interpreter::USUAL).meaning.is_dead()
+    };
+    // A package's records are limited to that package, whatever it is called.
+    let package =
+        file.package_depth(kind.collection.filter(|_| kind.genre.is_record())?.saturating_sub(1));
+    let folder =
+        (package..file.place.folders.len()).map(|depth| Folder { file, kind, depth }).find(
+            |folder| !folder.names_a_subject() && name_words(folder.name()).iter().any(is_dead),
+        )?;
+    Some(Caveat::Advisory(format!("it is in {}/, where records may be put away", folder.name())))
 }
 
 fn is_template(file: &File, kind: &Kind) -> bool {

@@ -69,7 +69,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
         Some(kind)
     };
     let kind = own(file).or_else(borrowed).or_else(|| prose::recognise(file))?;
-    Some(Kind { caveat: disqualify::caveat(file, &kind).or(kind.caveat.clone()), ..kind })
+    let caveat = disqualify::caveat(file, &kind).or(kind.caveat.clone());
+    Some(Kind { caveat: caveat.or_else(|| disqualify::doubt(file, &kind)), ..kind })
 }
 
 fn widest(mut one: Kind, other: Kind) -> Kind {

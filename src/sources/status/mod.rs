@@ -94,15 +94,21 @@ impl Status {
             is_among(word, "adrs decisions records rfcs proposals standards entries")
         };
         let rest = words.iter().filter(|word| !is_noun(word) && !is_number(word));
-        let rest = rest.map(String::as_str).collect::<Vec<_>>().join(" ");
-        let meaning = match &*rest {
+        let rest: Vec<&str> = rest.map(String::as_str).collect();
+        let meaning_of = |text: &str| match text {
             "archive" | "archives" | "archiv" | "attic" | "old" | "graveyard" => {
-                Meaning::Superseded
+                Some(Meaning::Superseded)
             }
-            "drafts" | "pending" | "open" | "in progress" => Meaning::Open,
-            "final" | "implemented" | "active" => Meaning::InForce,
-            _ => reader.banner(&rest).unwrap_or_default(),
+            "drafts" | "pending" | "open" | "in progress" => Some(Meaning::Open),
+            "final" | "implemented" | "active" => Some(Meaning::InForce),
+            _ => reader.banner(text),
         };
+        // `obsolete_archive` says one thing twice.
+        let if_all_dead = || {
+            let each = rest.iter().map(|word| meaning_of(word).filter(|one| one.is_dead()));
+            each.collect::<Option<Vec<_>>>()?.into_iter().reduce(Meaning::and)
+        };
+        let meaning = meaning_of(&rest.join(" ")).or_else(if_all_dead).unwrap_or_default();
         Self {
             meaning,
             label: (meaning != Meaning::Unstated).then(|| name.to_owned()),
