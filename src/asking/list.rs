@@ -118,6 +118,7 @@ fn listed(
         });
         let Some(best) = best else { return Ok(None) };
         listed.position = text::one_line(&plain(&best.quote));
+        listed.authority = force.at(best).authority().unwrap_or(authority);
         searched = framed(best);
     }
     Ok((wanted.count_in(&searched) == wanted.0.len()).then_some(listed))

@@ -218,7 +218,8 @@ fn quoting(Reading { evidence, .. }: &Reading) -> Result<Statement> {
         .is_some_and(|stored| stored.version.statement.authority == Authority::Advisory);
     let mut statement = Statement {
         position: Some(input::position("quote", &evidence.passage.quote)?),
-        authority: if is_advisory || source.is_only_on_branch() {
+        authority: if is_advisory || source.is_only_on_branch() || evidence.passage.caveat.is_some()
+        {
             Authority::Advisory
         } else {
             Authority::Binding

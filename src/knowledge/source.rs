@@ -148,6 +148,17 @@ impl Source {
 }
 
 impl Candidate {
+    /// Its source has the force of this passage, which may be less than that of the document.
+    pub fn new(source: Rc<Source>, passage: Passage) -> Self {
+        let source = match passage.caveat {
+            Some(_) => {
+                Rc::new(Source { force: source.force.at(&passage), ..Source::clone(&source) })
+            }
+            None => source,
+        };
+        Self { source, passage }
+    }
+
     pub fn with_headings(&self) -> String {
         format!("{} . {}", self.passage.headings.join(" . "), self.passage.quote)
     }
@@ -163,6 +174,11 @@ impl Force {
             Self::Binding => None,
             Self::Advisory(reason) | Self::Unsettled(reason) | Self::Void(reason) => Some(reason),
         }
+    }
+
+    /// That of one passage of a source that has this force.
+    pub fn at(&self, passage: &Passage) -> Self {
+        passage.caveat.clone().map_or(Self::Binding, Self::Advisory).and(self.clone())
     }
 
     /// The weaker of the two.

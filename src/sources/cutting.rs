@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::artifact::Genre;
+use super::caveats;
 use super::formats::{Block, Shape};
 use super::part::Part;
 use super::passage::{Passage, Role};
@@ -31,9 +32,12 @@ impl Lines {
 pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> Vec<Passage> {
     let Part { text, blocks, .. } = *part;
     let mut roles = roles::assign(genre, part);
-    for (role, block) in roles.iter_mut().zip(blocks) {
+    let caveats = caveats::assign(genre, part);
+    for ((role, caveat), block) in roles.iter_mut().zip(&caveats).zip(blocks) {
         if ended.iter().any(|range| range.contains(&block.range.start)) {
             *role = role.and(Some(Role::Option));
+        } else if caveat.is_some() && *role == Some(Role::Decision) {
+            *role = Some(Role::Detail);
         }
     }
     let mut passages: Vec<Passage> = Vec::new();
@@ -43,7 +47,7 @@ pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> V
         for (number, own) in pieces.iter().enumerate() {
             let is_last = number + 1 == pieces.len();
             let end = if is_last {
-                end_of_introduced(text, &blocks[index..], &roles[index..], own)
+                end_of_introduced(text, &blocks[index..], &roles[index..], &caveats[index..], own)
             } else {
                 own.end
             };
@@ -56,6 +60,7 @@ pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> V
                 headings: block.headings.clone(),
                 lead_in: block.lead_in.clone(),
                 role,
+                caveat: caveats[index].clone(),
                 opens_section: !passages.last().is_some_and(is_same_section),
                 is_table_row: block.shape == Shape::Row,
             });
@@ -100,6 +105,7 @@ fn end_of_introduced(
     text: &str,
     blocks: &[Block],
     roles: &[Option<Role>],
+    caveats: &[Option<String>],
     own: &Range<usize>,
 ) -> usize {
     let block = &blocks[0];
@@ -112,7 +118,8 @@ fn end_of_introduced(
             let belongs = next.depth > block.depth
                 || matches!(next.shape, Shape::Header | Shape::Row)
                 || *index == 1;
-            let is_set_aside = **role == Some(Role::Option) && **role != roles[0];
+            let is_set_aside = (**role == Some(Role::Option) && **role != roles[0])
+                || (caveats[*index].is_some() && caveats[0].is_none());
             belongs && !is_set_aside && next.headings == block.headings && next.level().is_none()
         });
     let ends =

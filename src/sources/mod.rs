@@ -8,6 +8,7 @@
 //! What one record does to another needs them all, so the index works that out.
 
 mod artifact;
+mod caveats;
 pub mod codeowners;
 mod context;
 mod cutting;

@@ -33,6 +33,8 @@ pub struct Passage {
     /// What introduces its list, or its table's header.
     pub lead_in: Option<String>,
     pub role: Role,
+    /// Why it is advisory, even where its document binds.
+    pub caveat: Option<String>,
     /// Whether it is the first passage with its role under its heading.
     pub opens_section: bool,
     pub is_table_row: bool,
@@ -72,8 +74,12 @@ impl Passage {
             self.quote.split_at_checked(offset.saturating_sub(self.offset)).unwrap_or_default();
         let is_open =
             |tag: &str| before.rfind(&format!("<{tag}>")) > before.rfind(&format!("</{tag}>"));
+        let is_in_role = before
+            .rsplit_once("line-through]#")
+            .is_some_and(|(_, inside)| !inside.trim_start_matches('#').contains('#'));
         ["del", "s", "strike"].into_iter().any(is_open)
-            || (after.starts_with('<') && plain(after).is_empty())
+            || is_in_role
+            || (after.starts_with(['<', '[']) && plain(after).is_empty())
             || before.matches("~~").count() % 2 == 1 && after.contains("~~")
             || after.starts_with("~~") && plain(after).trim().is_empty()
     }

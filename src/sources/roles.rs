@@ -2,7 +2,7 @@
 
 use super::artifact::Genre;
 use super::fields::{Field, fields};
-use super::formats::{Block, Shape, plain};
+use super::formats::{Block, Frame, Shape, plain};
 use super::part::Part;
 use super::passage::Role;
 use super::sections::{self, Section};
@@ -66,7 +66,9 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
             .is_some_and(|lead_in| introduces_options(genre, block, lead_in));
         let Under { role, is_sealed } =
             match label(raw).and_then(|label| role_of_label(genre, &label)) {
-                _ if is_listed_option => Under { role: Some(Role::Option), is_sealed: true },
+                _ if is_listed_option || is_set_aside(genre, block) => {
+                    Under { role: Some(Role::Option), is_sealed: true }
+                }
                 Some(role) if !last.1.is_sealed => Under { role: Some(role), ..last.1 },
                 _ => last.1,
             };
@@ -88,12 +90,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
                 Some(Role::Context)
             }
             _ if is_metadata(block, part.text) || is_only_a_link(raw) => Some(Role::Context),
-            _ if genre == Genre::Adr
-                && !is_sealed
-                && raw.trim_start_matches('*').starts_with("Chosen option") =>
-            {
-                Some(Role::Decision)
-            }
+            _ if genre == Genre::Adr && !is_sealed && names_choice(raw) => Some(Role::Decision),
             (_, Role::Detail) if genre == Genre::Adr && announces(block, OUTCOMES) => {
                 Some(Role::Decision)
             }
@@ -103,6 +100,30 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
         });
     }
     roles
+}
+
+/// MADR's way to state the outcome.
+pub fn names_choice(raw: &str) -> bool {
+    raw.trim_start_matches('*').starts_with("Chosen option")
+}
+
+/// Whether `heading` opens a decision section, and is not itself within one that is discarded.
+pub fn heads_decision(genre: Genre, heading: &Block, title: &[String]) -> bool {
+    heading.headings != title
+        && sections::opening(heading.heading()) == Some(Section::Decision)
+        && under(genre, &heading.headings, title).role == Some(Role::Decision)
+}
+
+/// A frame's title discards its text as a heading would.
+fn is_set_aside(genre: Genre, block: &Block) -> bool {
+    match &block.frame {
+        Some(Frame::Struck) => true,
+        Some(Frame::Named(name)) => {
+            matches!(sections::named(name, false), Some(Section::Discarded | Section::Undecided))
+                || (genre.is_record() && sections::discards(name))
+        }
+        None => false,
+    }
 }
 
 /// The innermost section that has a role gives it. Only an outcome that stands directly among the
@@ -243,7 +264,7 @@ fn is_only_a_link(raw: &str) -> bool {
 }
 
 /// The "Rejected" of "**Rejected:** Redis".
-fn label(raw: &str) -> Option<String> {
+pub fn label(raw: &str) -> Option<String> {
     let (label, _) = raw[..raw.floor_char_boundary(36)].split_once([':', '：'])?;
     Some(plain(label)).filter(|label| label.split_whitespace().count() <= 3)
 }

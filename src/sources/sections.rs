@@ -130,8 +130,7 @@ fn section_of(term: &Term<HeadingWord>) -> Option<Section> {
 /// The section that a heading is nothing but the name of. "Rejected ideas" is one, and "Rejected
 /// payments" is a subject. What follows a colon or a bracket only says which: "Alternative 2: cron".
 pub fn named(heading: &str, is_record: bool) -> Option<Section> {
-    let name = heading.split([':', '(', '：', '（', '—', '–']).next().unwrap_or(heading);
-    let name = name.split(" - ").next().unwrap_or(name);
+    let name = without_remark(heading);
     let mut terms = terms(name);
     let is_label = |term: &Term<HeadingWord>| term.text.len() == 1 || is_number(&term.text);
     terms.retain(|term| term.meaning != Some(HeadingWord::Filler) && !is_label(term));
@@ -149,6 +148,22 @@ pub fn named(heading: &str, is_record: bool) -> Option<Section> {
     let sealed =
         [Section::Discarded, Section::Undecided].into_iter().find(|s| sections.contains(s));
     Some(sealed.filter(|_| first != Section::Decision).unwrap_or(first))
+}
+
+fn without_remark(heading: &str) -> &str {
+    let name = heading.split([':', '(', '：', '（', '—', '–']).next().unwrap_or(heading);
+    name.split(" - ").next().unwrap_or(name)
+}
+
+/// Like [`named`] in a record, but `None` where a section that may decide shares its heading with
+/// one that may not, as in "Decision options".
+pub fn wholly(heading: &str) -> Option<Section> {
+    let section = named(heading, true)?;
+    let may_decide =
+        |s: &Section| matches!(s, Section::Decision | Section::Detail | Section::Proposal);
+    let all: Vec<Section> = terms(without_remark(heading)).iter().filter_map(section_of).collect();
+    let is_mixed = all.first().is_some_and(may_decide) && !all.iter().all(may_decide);
+    (!is_mixed).then_some(section)
 }
 
 /// Among a record's own sections, the opening words are enough: "Options for the queue".

@@ -302,3 +302,57 @@ fn check_verdict_prints_only_a_position_that_its_evidence_states() {
             .prints(&format!("ANSWER\n{never}\n"));
     }
 }
+
+/// [`RABBIT`] is under a heading that is not understood.
+fn repo_with_unknown_section(decision: &str) -> Repo {
+    let repo = Repo::new();
+    let record = format!("# Billing\n\n## Elenenler\n\n{RABBIT}\n\n## Decision\n\n{decision}\n");
+    repo.commit(&[("adr/1-a.md", &record)]);
+    repo
+}
+
+#[test]
+fn a_passage_that_is_not_known_to_decide_is_advisory_to_every_command() {
+    let repo = repo_with_unknown_section("Each invoice is sent once.");
+    let reason = "it is under \"Elenenler\", which is not known to decide";
+    assert_eq!(repo.position(BROKER), None);
+    assert_eq!(repo.citing("adr/1-a", ""), format!("advisory: {reason}"));
+
+    let found = repo.json(&format!("lookup {BROKER}"));
+    let passages = found["passages"].as_array().unwrap().iter();
+    let authority_of = |quote: &str| {
+        passages.clone().find(|passage| passage["quote"] == quote).unwrap()["authority"].clone()
+    };
+    assert_eq!(authority_of(RABBIT), "advisory");
+    assert_eq!(authority_of("Each invoice is sent once."), "binding");
+
+    assert_eq!(column(&repo.json("list RabbitMQ"), "authority"), ["advisory"]);
+    assert_eq!(column(&repo.json("list"), "authority"), ["binding"]);
+    repo.pipe("check-verdict", claimed("adr/1-a", RABBIT).replace("Some position.", RABBIT))
+        .prints("Authority: advisory");
+}
+
+#[test]
+fn words_that_the_decision_repeats_bind() {
+    assert_eq!(repo_with_unknown_section(RABBIT).citing("adr/1-a", ""), "binding");
+}
+
+#[test]
+fn a_quote_that_runs_on_into_an_advisory_block_is_advisory() {
+    let repo = Repo::new();
+    let quote = format!("{RABBIT}\n\n**Elenenler**\n\nWe use Kafka for billing events.");
+    repo.commit(&[("adr/1-a.md", &adr("Billing", "Accepted", &quote))]);
+    assert_eq!(repo.citing("adr/1-a", ""), "binding");
+    let verdict = repo.verdict(&format!("{BROKER} --cite adr/1-a --quote {}", quoted(&quote)));
+    assert_ne!(verdict["authority"], "binding");
+}
+
+#[test]
+fn a_span_that_asciidoc_strikes_out_cannot_be_quoted() {
+    for (struck, kept, standing) in [(RABBIT, "No.", "refused"), ("No.", RABBIT, "binding")] {
+        let repo = Repo::new();
+        let record = format!("= Billing\n\n== Decision\n\n[.line-through]#{struck}# {kept}\n");
+        repo.commit(&[("adr/1-a.adoc", &record)]);
+        assert!(repo.citing("adr/1-a", "").starts_with(standing), "{record}");
+    }
+}

@@ -116,7 +116,9 @@ pub fn check_in(
     let quote = bare(quote);
     let quote =
         quote.strip_prefix("Answer: ").filter(|_| source.decision.is_some()).unwrap_or(quote);
-    let mut outcome = None;
+    let mut refusal = None;
+    // The same words may stand again further down, where they bind.
+    let mut advisory = None;
     let span = source.artifact().and_then(|artifact| artifact.entry.clone());
     let is_own =
         |range: &Range<usize>| span.as_ref().is_none_or(|span| span.contains(&range.start));
@@ -144,16 +146,20 @@ pub fn check_in(
             }
             (true, Ok(passage)) => {
                 let source = as_amended(ladder, source, inquiry)?;
-                let whole = Candidate { source, passage: passage.clone() };
+                let whole = Candidate::new(source, passage);
                 match exclusion(ladder, &whole, inquiry)? {
                     Some(reason) => reason,
+                    None if whole.passage.caveat.is_some() => {
+                        advisory.get_or_insert_with(|| reading(whole, &text, range, start_line));
+                        continue;
+                    }
                     None => return Ok(Some(Ok(reading(whole, &text, range, start_line)))),
                 }
             }
         };
-        outcome.get_or_insert(Err(refuse(&reason)));
+        refusal.get_or_insert(refuse(&reason));
     }
-    Ok(outcome)
+    Ok(advisory.map(Ok).or(refusal.map(Err)))
 }
 
 /// An amended record binds only on what its amendments do not speak of.
@@ -197,7 +203,8 @@ fn bare(quote: &str) -> &str {
 }
 
 /// The passage that a quote starts in, provided that all of the quote states a position.
-fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<&'p Passage, String> {
+/// It is advisory if any part of the quote is.
+fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<Passage, String> {
     let overlaps = |p: &&Passage| p.offset < quote.end && quote.start < p.offset + p.own_bytes;
     let touched = || passages.iter().filter(overlaps);
     // A sample belongs to the decision that introduces it.
@@ -214,9 +221,8 @@ fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<&'p P
         }),
     };
     let all = touched().map(stating).collect::<Result<Vec<_>, _>>()?;
-    all.first()
-        .copied()
-        .ok_or_else(|| "the quote is not in a passage that states a position".to_owned())
+    let first = *all.first().ok_or("the quote is not in a passage that states a position")?;
+    Ok(Passage { caveat: all.iter().find_map(|p| p.caveat.clone()), ..first.clone() })
 }
 
 fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Reading {

@@ -169,6 +169,7 @@ pub fn passages_of(decision: &Decision, place: &Place) -> Vec<Passage> {
         headings: decision.wordings().take(1).map(str::to_owned).collect(),
         lead_in: None,
         role: Role::Decision,
+        caveat: None,
         opens_section: true,
         is_table_row: false,
     }]

@@ -52,6 +52,7 @@ fn rule(quote: &str) -> Passage {
         headings: Vec::new(),
         lead_in: None,
         role: Role::Decision,
+        caveat: None,
         opens_section: false,
         is_table_row: false,
     }

@@ -103,7 +103,7 @@ fn in_force_of(
                     source_of(ladder, Rc::unwrap_or_clone(document), &inquiry.paths)?.map(Rc::new),
                 ),
             };
-            candidates.extend(source.clone().map(|source| Candidate { source, passage }));
+            candidates.extend(source.clone().map(|source| Candidate::new(source, passage)));
         }
         let kept = in_force_among(ladder, &candidates, limit, inquiry)?;
         if kept.len() == limit || ranked.len() == 0 {

@@ -88,7 +88,10 @@ fn with_neighbours(
     let Ok(Ok(text)) = ladder.repo.text(source.blob()) else { return Ok(shown) };
     let mut around = ladder.passages(source)?;
     around.retain(|other| {
-        other.headings == passage.headings && other.role.states_a_position() && !other.is_table_row
+        other.headings == passage.headings
+            && other.caveat == passage.caveat
+            && other.role.states_a_position()
+            && !other.is_table_row
     });
     let mut range = span(passage);
     let mut is_growing = true;
@@ -128,7 +131,11 @@ fn span(passage: &Passage) -> Range<usize> {
 
 fn contains(outer: &Candidate, inner: &Candidate) -> bool {
     let (around, within) = (span(&outer.passage), span(&inner.passage));
-    Rc::ptr_eq(&outer.source, &inner.source)
+    // An advisory passage has a copy of its source to itself.
+    let is_same_document = outer.source.artifact().is_some()
+        && outer.source.is_same_as(&inner.source)
+        && outer.source.blob() == inner.source.blob();
+    (is_same_document || Rc::ptr_eq(&outer.source, &inner.source))
         && around.start <= within.start
         && within.end <= around.end
 }

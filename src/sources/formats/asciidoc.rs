@@ -5,15 +5,22 @@
 
 use std::ops::Range;
 
+use super::frames::{Frame, is_admonition};
 use super::lines::{Line, joined, leading, span};
 use super::tree::{Builder, Shape};
+use crate::sources::words::is_among;
 
 const DIRECTIVES: &[&str] = &["include::", "ifdef::", "ifndef::", "ifeval::", "endif::", "toc::"];
+/// The styles and options that only lay a block out.
+const LAYOUTS: &str = "normal lead horizontal qanda discrete float quote compact loweralpha \
+    upperalpha lowerroman upperroman arabic square circle disc unstyled header noheader footer \
+    autowidth interactive";
 
 pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     let all = Line::all(out.text, body);
-    let (mut parser, mut lines) =
-        (Parser { out, markers: Vec::new(), style: "", is_attached: false }, &all[..]);
+    let mut parser =
+        Parser { out, markers: Vec::new(), style: "", frame: None, is_attached: false };
+    let mut lines = &all[..];
     while !lines.is_empty() {
         lines = &lines[parser.block(lines)?..];
     }
@@ -26,6 +33,8 @@ struct Parser<'b, 't> {
     markers: Vec<&'t str>,
     /// The `[source,rust]` above the next block.
     style: &'t str,
+    /// What the title, style or role above the next block makes of it.
+    frame: Option<Frame>,
     /// Whether the next block belongs to the list item above it.
     is_attached: bool,
 }
@@ -36,6 +45,10 @@ impl<'t> Parser<'_, 't> {
         let first = lines[0];
         if is_style(&first) {
             self.style = first.text;
+            self.frame = match frame_of_style(first.text) {
+                Some(Frame::Struck) => Some(Frame::Struck),
+                frame => self.frame.take().or(frame),
+            };
             return Ok(1);
         }
         if first.is_blank() || is_unshown(&first) || first.text == "+" {
@@ -46,17 +59,35 @@ impl<'t> Parser<'_, 't> {
             return self.item(marker, text, lines);
         }
         if !std::mem::take(&mut self.is_attached) {
-            self.markers.drain(..).for_each(|_| self.out.close_list());
+            self.close_lists(0);
         }
         if first.text.strip_prefix('.').is_some_and(|title| !title.starts_with(['.', ' '])) {
-            self.out.push(Shape::Prose, first.after(1).range());
+            let title = first.after(1);
+            self.frame = self.frame.take().or_else(|| Frame::named(title.text));
+            self.out.frames.open("title", self.frame.clone());
+            self.out.push(Shape::Prose, title.range());
+            self.out.frames.close("title");
             return Ok(1);
         }
         let style = std::mem::take(&mut self.style);
-        Ok(if let Some((level, title, taken)) = heading(lines).filter(|_| !is_code(style)) {
+        let frame = self.frame.take();
+        // The delimiter that closes a block does not underline its last line.
+        let is_last = lines.get(1).is_some_and(|next| self.out.frames.is_open(next.text));
+        let own_lines = if is_last { &lines[..1] } else { lines };
+        if let Some((level, title, taken)) = heading(own_lines).filter(|_| !is_code(style)) {
             self.out.heading(level, title.range());
-            taken
-        } else if let Some((key, value)) = attribute(&first) {
+            self.out.frames.open_pseudo_heading(frame);
+            return Ok(taken);
+        }
+        if is_delimiter(&first) && holds_blocks(first.text, style) {
+            self.toggle_compound(first.text, style, frame);
+            return Ok(1);
+        }
+        // With no frame of its own, a bold line must be left to frame what follows it.
+        if frame.is_some() {
+            self.out.frames.open("block", frame);
+        }
+        let taken = if let Some((key, value)) = attribute(&first) {
             let cells = vec![key.to_owned(), value.trim().to_owned()];
             self.out.push_cells(Shape::Attribute, first.range(), cells);
             1
@@ -70,17 +101,45 @@ impl<'t> Parser<'_, 't> {
                 self.out.paragraph(span(paragraph));
             }
             paragraph.len()
-        })
+        };
+        self.out.frames.close("block");
+        Ok(taken)
+    }
+
+    /// Opens or closes a note, an example, a sidebar or a quotation, whose blocks are like any others.
+    fn toggle_compound(&mut self, delimiter: &str, style: &str, frame: Option<Frame>) {
+        self.out.is_quoted ^= delimiter.starts_with('_');
+        if self.out.frames.is_open(delimiter) {
+            return self.out.frames.close(delimiter);
+        }
+        let by_delimiter = match delimiter.chars().next() {
+            _ if is_admonition(style.trim_matches(['[', ']'])) => None,
+            Some('=') => Frame::named("example"),
+            Some('*') => Frame::named("sidebar"),
+            _ => None,
+        };
+        self.out.frames.open(delimiter, frame.or(by_delimiter));
+    }
+
+    fn close_lists(&mut self, kept: usize) {
+        for marker in self.markers.drain(kept..).rev() {
+            self.out.close_list();
+            self.out.frames.close(&list_closer(marker));
+        }
     }
 
     fn item(&mut self, marker: &'t str, text: Line, lines: &[Line]) -> Result<usize, String> {
         (self.style, self.is_attached) = ("", false);
         match self.markers.iter().position(|open| *open == marker) {
-            Some(index) => self.markers.drain(index + 1..).for_each(|_| self.out.close_list()),
+            Some(index) => self.close_lists(index + 1),
             None => {
                 self.markers.push(marker);
                 self.out.open_list()?;
             }
+        }
+        if let Some(frame) = self.frame.take() {
+            self.out.frames.close(&list_closer(marker));
+            self.out.frames.open(&list_closer(marker), Some(frame));
         }
         let lines = paragraph(lines);
         let end = span(lines).end;
@@ -99,13 +158,7 @@ impl<'t> Parser<'_, 't> {
     fn delimited(&mut self, lines: &[Line], style: &str) -> usize {
         let opening = if lines[0].text.starts_with("```") { "```" } else { lines[0].text };
         let is_comment = opening.starts_with('/') || style.starts_with("[comment");
-        let is_verbatim = opening != "--" && opening.starts_with(['-', '.', '+', '`']);
         let is_table = opening.starts_with('|');
-        if !(is_comment || is_verbatim || is_table || is_code(style)) {
-            // What a note, a sidebar or a quotation holds is blocks like any others.
-            self.out.is_quoted ^= opening.starts_with('_');
-            return 1;
-        }
         let inside = leading(&lines[1..], |line| line.text != opening);
         let whole = &lines[..lines.len().min(inside + 2)];
         if is_table {
@@ -115,6 +168,31 @@ impl<'t> Parser<'_, 't> {
         }
         whole.len()
     }
+}
+
+/// Unlike code, a comment or a table.
+fn holds_blocks(delimiter: &str, style: &str) -> bool {
+    (delimiter == "--" || delimiter.starts_with(['=', '*', '_']))
+        && !is_code(style)
+        && !style.starts_with("[comment")
+}
+
+/// A marker such as `****` is a delimiter too.
+fn list_closer(marker: &str) -> String {
+    format!("list {marker}")
+}
+
+/// Of `[sidebar]`, `[.role]`, `[%collapsible]` or `[role=x]`. An anchor or a column's width is none.
+fn frame_of_style(style: &str) -> Option<Frame> {
+    let list = style.strip_prefix('[')?.strip_suffix(']').filter(|list| !list.starts_with('['))?;
+    let shorthand = list.split(',').next().filter(|first| !first.contains('=') && !is_code(style));
+    let names = shorthand.into_iter().flat_map(|first| first.split(['.', '%']));
+    let roles = list.split("role=").skip(1).filter_map(|value| value.split(',').next());
+    names
+        .chain(roles)
+        .filter_map(|name| name.split('#').next())
+        .filter(|name| !is_among(name, LAYOUTS))
+        .find_map(|name| Frame::of(name, ""))
 }
 
 fn paragraph<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
@@ -154,7 +232,10 @@ fn is_delimiter(line: &Line) -> bool {
 fn heading<'t>(lines: &[Line<'t>]) -> Option<(usize, Line<'t>, usize)> {
     let first = lines[0];
     let level = first.text.len() - first.text.trim_start_matches(['=', '#']).len();
-    if (1..=6).contains(&level) && first.indent == 0 && first.text[level..].starts_with(' ') {
+    // `==Context` is no heading to Asciidoctor, but its author meant one.
+    let opens_title = |c: char| c == ' ' || (level > 1 && c.is_alphabetic());
+    if (1..=6).contains(&level) && first.indent == 0 && first.text[level..].starts_with(opens_title)
+    {
         let title = first.after(level);
         return Some((level, Line { text: title.text.trim_end_matches([' ', '=']), ..title }, 1));
     }

@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::frames::Frame;
 use super::inline::plain;
 use super::tree::{Builder, LABEL_LEVEL, Shape};
+use super::wrappers::Wrappers;
 
 static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
     let elements = [
@@ -28,7 +30,7 @@ static CELL: LazyLock<Regex> = LazyLock::new(|| {
 /// A folded section lies below every real heading, and above the labels in it.
 const FOLD_LEVEL: usize = LABEL_LEVEL - 1;
 
-pub fn parse(out: &mut Builder, range: Range<usize>) {
+pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
     let html = &out.text[range.clone()];
     // Templates leave long comments behind, and most blocks are nothing else.
     if html.starts_with("<!--") && html.find("-->") == html.trim_end().len().checked_sub(3) {
@@ -43,7 +45,7 @@ pub fn parse(out: &mut Builder, range: Range<usize>) {
         if element.name("row").is_none() || is_shown(&out.text[between.clone()]) {
             out.table(std::mem::take(&mut rows), has_header);
         }
-        prose(out, between);
+        prose(out, wrappers, between);
         if let Some(row) = element.name("row").map(|row| row.as_str()) {
             has_header = if rows.is_empty() {
                 !row.contains("<td") && !row.contains("<dd")
@@ -62,20 +64,27 @@ pub fn parse(out: &mut Builder, range: Range<usize>) {
             );
         } else if let Some(summary) = element.name("summary") {
             out.heading(FOLD_LEVEL, at(summary));
+            // The summary names the fold better than its tag did.
+            out.frames.close("</details");
+            out.frames.open("</details", Frame::named(summary.as_str()));
         } else if element.name("unfold").is_some() {
             out.close_sections(FOLD_LEVEL);
+            out.frames.close("</details");
         } else if element.name("code").is_some() {
             out.push(Shape::Code, whole);
         }
     }
     out.table(rows, has_header);
-    prose(out, done..range.end);
+    prose(out, wrappers, done..range.end);
 }
 
-fn prose(out: &mut Builder, range: Range<usize>) {
-    if is_shown(&out.text[range.clone()]) {
+fn prose(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
+    let html = &out.text[range.clone()];
+    wrappers.open(&mut out.frames, html);
+    if is_shown(html) {
         out.push(Shape::Prose, range);
     }
+    wrappers.close(&mut out.frames, html);
 }
 
 fn is_shown(html: &str) -> bool {

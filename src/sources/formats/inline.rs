@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag, TagEnd};
 use regex_lite::Regex;
 
+use crate::sources::words::is_among;
+
 /// A sign that is quick to look for, the pattern, and its Markdown.
 const RESPELLINGS: &[(&str, &str, &str)] = &[
     (":`", r":(pep|rfc):`(\d+)[^`]*`", "$1 $2"),
@@ -32,6 +34,15 @@ static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         .collect()
 });
 
+/// The roles of reStructuredText and Sphinx that only link or format their text.
+const PLAIN_ROLES: &str = "ref doc term abbr any download numref pep rfc code literal math samp \
+    command file kbd option guilabel menuselection emphasis strong dfn underline";
+/// A role around several words, in reStructuredText or AsciiDoc. One word is a name in code.
+static ROLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:^|\s):([\w-]+):`[^`<]*\s[^`<]*`|(?:^|\s)\[\.?([\w.-]+)\]#+[^#]*\s[^#]*#")
+        .expect("the pattern is valid")
+});
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Piece {
     Text(String),
@@ -47,6 +58,17 @@ pub fn plain(markup: &str) -> String {
     };
     let whole: String = pieces(markup, &HashMap::new()).into_iter().map(text).collect();
     whole.trim().to_owned()
+}
+
+/// The first role that is the document's own, and may mean anything.
+pub fn custom_role(markup: &str) -> Option<&str> {
+    if !markup.contains(":`") && !markup.contains("]#") {
+        return None;
+    }
+    let mut names = ROLE.captures_iter(markup).filter_map(|role| role.get(1).or(role.get(2)));
+    // What is struck out is dropped by itself, and leaves the text around it as it is.
+    let is_known = |name: &str| is_among(name, PLAIN_ROLES) || name == "line-through";
+    names.find(|name| !is_known(name.as_str())).map(|name| name.as_str())
 }
 
 /// On one line. `link_targets` are the document's own.

@@ -4,19 +4,22 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::html;
+use super::frames::Frame;
 use super::tree::{Builder, Shape, check_nesting};
+use super::wrappers::{self, Wrappers};
+use super::{html, tight_headings};
 
 pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
-    let events = Parser::new_ext(&out.text[body..], options).into_offset_iter();
+    let source = tight_headings::loosened(&out.text[body..]);
+    let events = Parser::new_ext(&source, options).into_offset_iter();
     for (name, definition) in events.reference_definitions().iter() {
         out.define_link(name, &definition.dest);
     }
-    let mut state = State { is_mdx, ..State::default() };
+    let mut state = State { is_mdx, wrappers: Wrappers::of(out.text), ..State::default() };
     for (event, range) in events {
         state.take(out, &event, range.start + body..range.end + body)?;
     }
@@ -26,6 +29,7 @@ pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String>
 #[derive(Default)]
 struct State {
     is_mdx: bool,
+    wrappers: Wrappers,
     /// For each open quotation, whether it is one and not a `[!NOTE]`.
     quotes: Vec<bool>,
     rows: Vec<(Range<usize>, Vec<String>)>,
@@ -36,6 +40,8 @@ struct State {
     is_skipping: bool,
     /// After MkDocs's `!!! note`, whose body is indented like code.
     is_in_admonition: bool,
+    /// The frame of that body.
+    admonition: Option<Frame>,
     /// Inside MDX's `{/* … */}`.
     is_in_comment: bool,
 }
@@ -49,7 +55,9 @@ impl State {
     ) -> Result<(), String> {
         match event {
             Event::End(TagEnd::Heading(level)) => {
-                if let Some(run) = self.run.take() {
+                let tight = tight_headings::title(&out.text[range.clone()]);
+                let tight = tight.map(|title| range.start + title.start..range.start + title.end);
+                if let Some(run) = tight.or(self.run.take()) {
                     out.heading(*level as usize, run);
                 }
             }
@@ -76,7 +84,10 @@ impl State {
                 self.end_run(out);
                 match tag {
                     TagEnd::List(_) => out.close_list(),
-                    TagEnd::BlockQuote(_) => drop(self.quotes.pop()),
+                    TagEnd::BlockQuote(_) => {
+                        self.quotes.pop();
+                        out.frames.close(">");
+                    }
                     TagEnd::Table => out.table(std::mem::take(&mut self.rows), true),
                     _ => {}
                 }
@@ -95,15 +106,18 @@ impl State {
                 self.quotes.push(kind.is_none());
                 out.is_quoted |= kind.is_none();
                 check_nesting(self.quotes.len())?;
+                out.frames.open(">", wrappers::of_quotation(&out.text[range]));
             }
             Tag::CodeBlock(CodeBlockKind::Indented)
                 if (self.is_mdx || self.is_in_admonition)
                     && !out.text[range.clone()].contains("```") =>
             {
+                out.frames.open("!!!", self.admonition.clone());
                 out.push(Shape::Prose, range);
+                out.frames.close("!!!");
             }
             Tag::CodeBlock(_) => out.push(Shape::Code, range),
-            Tag::HtmlBlock => html::parse(out, range),
+            Tag::HtmlBlock => html::parse(out, &self.wrappers, range),
             Tag::TableHead | Tag::TableRow => self.rows.push((range, Vec::new())),
             Tag::TableCell => {
                 let cells = self.rows.last_mut().map(|(_, cells)| cells);
@@ -117,7 +131,13 @@ impl State {
     fn end_run(&mut self, out: &mut Builder) {
         let Some(run) = self.run.take() else { return };
         let raw = &out.text[run.clone()];
-        self.is_in_admonition = raw.starts_with("!!! ") || raw.starts_with("??? ");
+        self.is_in_admonition = ["!!! ", "??? ", "???+ "].iter().any(|mark| raw.starts_with(mark));
+        self.admonition =
+            raw.get(4..).filter(|_| self.is_in_admonition).and_then(wrappers::of_header);
+        self.wrappers.open(&mut out.frames, raw);
+        if self.admonition.is_some() {
+            out.frames.open("!!!", self.admonition.clone());
+        }
         if self.is_mdx && (self.is_in_comment || raw.starts_with("{/*")) {
             self.is_in_comment = !raw.contains("*/}");
         } else if let Some(is_done) = self.task.take() {
@@ -125,5 +145,7 @@ impl State {
         } else if !(self.is_mdx && (raw.starts_with("import ") || raw.starts_with("export "))) {
             out.paragraph(run);
         }
+        out.frames.close("!!!");
+        self.wrappers.close(&mut out.frames, raw);
     }
 }

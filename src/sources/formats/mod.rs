@@ -5,13 +5,16 @@
 mod asciidoc;
 mod attributes;
 mod conversion;
+mod frames;
 mod html;
 mod inline;
 mod lines;
 mod markdown;
 mod rst;
 mod rst_tables;
+mod tight_headings;
 mod tree;
+mod wrappers;
 
 #[cfg(test)]
 pub mod tests;
@@ -19,6 +22,7 @@ pub mod tests;
 use crate::base::limits;
 
 pub use attributes::sidecar;
+pub use frames::Frame;
 pub use inline::{Piece, pieces, plain};
 pub use tree::{Block, Shape, Tree};
 

@@ -3,13 +3,17 @@
 //! The crates for it stop at a directive or a table that they do not know. This takes any text:
 //! what it does not recognise is a paragraph.
 
+use super::frames::{Frame, is_admonition};
 use super::lines::{Line, joined, leading, span};
 use super::rst_tables;
-use super::tree::{Builder, Shape, check_nesting};
+use super::tree::{Builder, LABEL_LEVEL, Shape, check_nesting};
+use crate::sources::sections;
 
 const CODE: &str = "code code-block sourcecode parsed-literal doctest testcode testoutput math \
     raw graphviz digraph uml mermaid productionlist literalinclude";
 const UNSHOWN: &str = "contents toctree index include highlight sectnum todo role default-role";
+/// These mean no more than the title that is their argument.
+const TITLED: &str = "admonition topic sidebar table list-table csv-table";
 
 pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     let lines = Line::all(out.text, body);
@@ -126,6 +130,23 @@ impl Parser<'_, '_> {
         let argument = head.after(name.len() + 2);
         let name = name.trim().to_lowercase();
         let is_among = |names: &str| names.split(' ').any(|other| other == name);
+        let has_body = lines[1..].iter().any(|line| !line.is_blank() && field(line).is_none());
+        if name == "rubric" && sections::is_label(argument.text) {
+            self.out.heading(LABEL_LEVEL, argument.range());
+            return Ok(());
+        } else if name == "rubric" || (is_among("class rst-class") && !has_body) {
+            self.out.frames.open_pseudo_heading(Frame::named(argument.text));
+            if name == "rubric" {
+                self.out.push(Shape::Prose, argument.range());
+            }
+            return Ok(());
+        }
+        let frame = match &*name {
+            _ if is_admonition(&name) => None,
+            _ if is_among(TITLED) => Frame::named(argument.text),
+            _ => Frame::named(&format!("{name} {}", argument.text)),
+        };
+        self.out.frames.open("..", frame);
         if name.ends_with("image") {
             let badge = vec!["image".to_owned(), format!("![]({})", argument.text)];
             self.out.push_cells(Shape::Attribute, span(lines), badge);
@@ -144,6 +165,7 @@ impl Parser<'_, '_> {
             self.blocks(title, depth + 1)?;
             self.blocks(rest, depth + 1)?;
         }
+        self.out.frames.close("..");
         Ok(())
     }
 }

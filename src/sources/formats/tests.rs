@@ -120,7 +120,7 @@ fn endless_nesting_and_endless_blocks_are_refused() {
 pub fn markup() -> impl Strategy<Value = String> {
     const PARTS: &str = "#|##|=|==|====|----|---|+++|~~~|```|****|____|////|//|..|::|:|*|**|-|+|1.|.|>|[x]|[|](a.md)|\
         +--+|+==+|== ==|note::|list-table::|csv-table::|:header:|[cols=2]|[source]|<tr>|</tr>|<td>|</td>|<h2>|</h2>|\
-        <!--|-->|<summary>|</summary>|`|`_|<a>|(|)|,|;|→|Status|Status:|title:|Accepted|Superseded by|Supersedes|\
+        <!--|-->|<summary>|</summary>|<details>|</details>|<del>|</del>|:::|!!!|[!x]|[.x]|rubric::|`|`_|<a>|(|)|,|;|→|Status|Status:|title:|Accepted|Superseded by|Supersedes|\
         ADR-1|D-2|2024-01-05|Decision|This ADR is|é|状态|：|已拒绝|![](badge/rejected)|word";
     let parts: Vec<&str> = PARTS.split('|').chain(["|", "|===", "|---|---|"]).collect();
     let gaps = prop::sample::select(&["", " ", " ", "\n", "\n", "\n\n", "\n   ", "\t"][..]);

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::inline::plain;
+use super::frames::{Frame, Frames, emphasised_opening};
+use super::inline::{custom_role, plain};
 use crate::base::{limits, text};
-use crate::sources::sections;
+use crate::sources::sections::{self, Section};
 
 const LEAD_IN_WIDTH: usize = 300;
 const HEADING_WIDTH: usize = 200;
@@ -45,6 +46,7 @@ pub struct Block {
     /// How many lists it is inside.
     pub depth: usize,
     pub is_quoted: bool,
+    pub frame: Option<Frame>,
     /// A heading is the last of its own.
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
@@ -91,6 +93,7 @@ impl Block {
 pub struct Builder<'t> {
     pub text: &'t str,
     pub is_quoted: bool,
+    pub frames: Frames,
     tree: Tree,
     headings: Vec<(usize, String)>,
     /// One for each open list.
@@ -103,6 +106,7 @@ impl<'t> Builder<'t> {
         Self {
             text,
             is_quoted: false,
+            frames: Frames::default(),
             tree: Tree::default(),
             headings: Vec::new(),
             lead_ins: Vec::new(),
@@ -112,6 +116,7 @@ impl<'t> Builder<'t> {
 
     pub fn heading(&mut self, level: usize, range: Range<usize>) {
         self.close_sections(level);
+        self.frames.close_pseudo_heading();
         let heading = text::abridge(&plain(&self.text[range.clone()]), HEADING_WIDTH);
         self.headings.push((level, heading));
         self.push(Shape::Heading(level), range);
@@ -126,10 +131,35 @@ impl<'t> Builder<'t> {
         let bold = raw.strip_prefix('*').and_then(|r| r.trim_end_matches(':').strip_suffix('*'));
         let label = bold.or(raw.strip_suffix([':', '：'])).filter(|_| !raw.contains('\n'));
         if self.lead_ins.is_empty() && label.is_some_and(sections::is_label) {
-            self.heading(LABEL_LEVEL, range);
+            return self.heading(LABEL_LEVEL, range);
+        }
+        let first_line = raw.lines().next().filter(|_| self.lead_ins.is_empty());
+        let Some((title, rest)) = first_line.and_then(emphasised_opening) else {
+            return self.push(Shape::Prose, range);
+        };
+        let has_colon = title.ends_with([':', '：']) || rest.starts_with([':', '：']);
+        let is_alone = !plain(rest).contains(char::is_alphanumeric);
+        let is_sentence = [title, rest].iter().any(|t| t.ends_with(['.', '!', '。']));
+        if sections::wholly(title) == Some(Section::Decision) {
+            self.frames.close_pseudo_heading();
+        }
+        let is_title = if is_alone { !is_sentence } else { has_colon && self.is_quoted };
+        let frame = Frame::named(title).filter(|_| is_title && !self.follows_decision_heading());
+        // A bold line by itself may as well be a statement, so only what follows is under it.
+        if has_colon || raw.contains('\n') {
+            self.frames.open_pseudo_heading(frame);
+            self.push(Shape::Prose, range);
         } else {
             self.push(Shape::Prose, range);
+            self.frames.open_pseudo_heading(frame);
         }
+    }
+
+    /// There, a bold line names what was chosen.
+    fn follows_decision_heading(&self) -> bool {
+        self.tree.blocks.last().is_some_and(|last| {
+            last.level().is_some() && sections::opening(last.heading()) == Some(Section::Decision)
+        })
     }
 
     pub fn push(&mut self, shape: Shape, range: Range<usize>) {
@@ -147,6 +177,7 @@ impl<'t> Builder<'t> {
             range: start..start + raw.trim().len(),
             depth: self.lead_ins.len(),
             is_quoted: self.is_quoted,
+            frame: self.frames.innermost().or_else(|| Frame::named(custom_role(raw)?)),
             headings: self.headings.iter().map(|(_, heading)| heading.clone()).collect(),
             lead_in: match shape {
                 Shape::Row => self.table_header.clone(),

@@ -1,0 +1,163 @@
+//! Which text of a record is not known to decide, and so is advisory.
+//!
+//! A record that has a decision section binds there, and in the other sections that are understood,
+//! such as its consequences. Anything else may be an option that lost, in any language.
+
+#[cfg(test)]
+mod tests;
+
+use super::artifact::Genre;
+use super::formats::{Block, Frame, Shape, plain};
+use super::part::Part;
+use super::roles;
+use super::sections::{self, Section};
+use super::status::{Interpreter, Meaning};
+use super::status_words::is_bare_status;
+
+/// A longer line is text, and no section's name.
+const NAME_BYTES: usize = 48;
+
+/// For each block, why it does not bind.
+pub fn assign(genre: Genre, part: &Part) -> Vec<Option<String>> {
+    let Some(outline) = Outline::of(genre, part) else { return vec![None; part.blocks.len()] };
+    // Above the first heading, a record may mark its sections with labels alone.
+    let mut label: Option<(String, usize)> = None;
+    let mut under_heading = None;
+    let caveat = |block: &Block| {
+        if block.level().is_some() {
+            label = None;
+            under_heading = outline.caveat_of_headings(&block.headings);
+            return None;
+        }
+        if let Some(Frame::Named(name)) = &block.frame {
+            return Some(format!("it is in the block \"{name}\", which is not known to decide"));
+        }
+        let own_label = label_of(part, block);
+        if let Some(own) = own_label.as_ref().filter(|own| is_rejection(own)) {
+            return Some(unknown(own));
+        }
+        if !outline.is_preamble(block) {
+            return under_heading.clone();
+        }
+        // What is listed under a label belongs to it, whatever labels the items have.
+        if label.as_ref().is_none_or(|(_, depth)| block.depth <= *depth) {
+            label = own_label.map(|own| (own, block.depth)).or(label.take());
+        }
+        match &label {
+            Some((name, _)) if may_decide(name) => None,
+            _ if outline.decisions.contains(&outline.title) => None,
+            Some((name, _)) => Some(unknown(name)),
+            None => Some("it is above its record's sections, and not in its decision".to_owned()),
+        }
+    };
+    part.blocks.iter().map(caveat).collect()
+}
+
+/// Where a record states its decision.
+struct Outline<'a> {
+    genre: Genre,
+    title: &'a [String],
+    /// The headings that lead to each decision section. Empty if it has only a label.
+    decisions: Vec<&'a [String]>,
+}
+
+impl<'a> Outline<'a> {
+    /// `None` unless it is a record with a decision section.
+    fn of(genre: Genre, part: &Part<'a>) -> Option<Self> {
+        if !genre.is_record() {
+            return None;
+        }
+        let title = part.title.map_or(&[][..], |title| &part.blocks[title].headings);
+        let mut outline = Self { genre, title, decisions: Vec::new() };
+        outline.decisions = outline.decision_headings(part);
+        if outline.decisions.is_empty() && genre == Genre::Adr {
+            let choices = part.blocks.iter().filter(|b| roles::names_choice(part.raw(b)));
+            outline.decisions = choices.map(|block| &block.headings[..]).collect();
+        }
+        let has_label = |block: &Block| {
+            genre == Genre::Adr && outline.is_preamble(block) && has_decision_label(part, block)
+        };
+        (!outline.decisions.is_empty() || part.blocks.iter().any(has_label)).then_some(outline)
+    }
+
+    /// The outermost and plainest of them. Beside "Decision", "Decision matrix" is something else,
+    /// and so is the "Outcome" of one option.
+    fn decision_headings(&self, part: &Part<'a>) -> Vec<&'a [String]> {
+        let ranked = |block: &'a Block| {
+            let depth = block.headings.len().saturating_sub(self.title.len());
+            let is_top = block.level()? <= 2 || depth <= 1;
+            let is_plain = sections::wholly(block.heading()) == Some(Section::Decision);
+            // An ADR may have one for each of its topics. Any deeper, it is a remark in a design.
+            let counts = (is_top || (depth == 2 && is_plain && self.genre == Genre::Adr))
+                && roles::heads_decision(self.genre, block, self.title);
+            counts.then_some(((block.headings.len(), !is_plain), &block.headings[..]))
+        };
+        let all: Vec<_> = part.blocks.iter().filter_map(ranked).collect();
+        let best = all.iter().map(|(rank, _)| *rank).min();
+        all.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path).collect()
+    }
+
+    fn is_preamble(&self, block: &Block) -> bool {
+        self.title.starts_with(&block.headings)
+    }
+
+    /// Every heading down to a decision section must be understood. Below it, any may stand.
+    fn caveat_of_headings(&self, headings: &[String]) -> Option<String> {
+        let shared = headings.iter().zip(self.title).take_while(|(one, two)| one == two).count();
+        for (depth, heading) in headings.iter().enumerate().skip(shared) {
+            let path = &headings[..=depth];
+            let leads_to_decision = || {
+                path.len() < headings.len() && self.decisions.iter().any(|d| d.starts_with(path))
+            };
+            match sections::wholly(heading) {
+                _ if self.decisions.contains(&path) => return None,
+                Some(Section::Decision) => return None,
+                Some(Section::Proposal) if self.genre == Genre::Proposal => return None,
+                None if !leads_to_decision() => return Some(unknown(heading)),
+                _ => {}
+            }
+        }
+        None
+    }
+}
+
+fn unknown(heading: &str) -> String {
+    format!("it is under \"{heading}\", which is not known to decide")
+}
+
+fn may_decide(label: &str) -> bool {
+    matches!(sections::wholly(label), Some(Section::Decision | Section::Detail))
+}
+
+fn is_rejection(label: &str) -> bool {
+    Interpreter::USUAL.banner(label) == Some(Meaning::Rejected)
+}
+
+/// The "Decision" of "**Decision:** use NATS", or a first line that is a section's name.
+fn label_of(part: &Part, block: &Block) -> Option<String> {
+    match block.shape {
+        Shape::Field => block.cells.first().map(|key| plain(key)),
+        Shape::Row if block.cells.len() == 2 => block.cells.first().map(|key| plain(key)),
+        Shape::Prose => {
+            let raw = part.raw(block);
+            let first_line = || raw.lines().next().filter(|line| section_on(line).is_some());
+            roles::label(raw).or_else(|| first_line().map(plain))
+        }
+        _ => None,
+    }
+}
+
+fn section_on(line: &str) -> Option<Section> {
+    sections::wholly(&plain(Some(line).filter(|line| line.len() <= NAME_BYTES)?))
+}
+
+/// "Decision: approved" is a status, and leaves the decision to the rest of the record.
+fn has_decision_label(part: &Part, block: &Block) -> bool {
+    let raw = part.raw(block);
+    let is_status = raw.rsplit_once([':', '：']).is_some_and(|(_, value)| is_bare_status(value));
+    let labelled = label_of(part, block).and_then(|label| sections::wholly(&label));
+    let mut bare_lines = raw.lines().filter(|line| !line.contains([':', '：']));
+    (labelled == Some(Section::Decision) && !is_status)
+        || (block.shape == Shape::Prose
+            && bare_lines.any(|line| section_on(line) == Some(Section::Decision)))
+}
