@@ -5,19 +5,31 @@
 
 use std::collections::BTreeSet;
 
+use super::edits::Reviewed;
 use super::exchange::Exchange;
-use super::integrate::{Line, OnRewrite};
+use super::integrate::{Dropped, Line, OnRewrite};
 use crate::base::git::Oid;
 use crate::base::{Error, Result};
-use crate::store::Operation;
 use crate::store::records::Id;
+use crate::store::{Operation, PROPOSALS, Tips};
 
 impl Exchange<'_> {
     /// `pushed` is what this clone last pushed to the proposal, and `now` what the remote holds.
-    pub fn adopt(&self, line: Line, name: &str, pushed: Option<Oid>, now: Oid) -> Result<Line> {
+    ///
+    /// The inner error says why that cannot be taken in. Nothing has changed then.
+    pub fn adopt(
+        &self,
+        line: &mut Line,
+        name: &str,
+        pushed: Option<Oid>,
+        now: Oid,
+    ) -> Result<Result<()>> {
         let pushed =
             pushed.map_or(Ok(Vec::new()), |tip| self.operations(line.upstream, Some(tip)))?;
-        let theirs = without_rejected(self.operations(line.upstream, Some(now))?);
+        let theirs = match self.as_reviewed(line.upstream, &pushed, now)? {
+            Ok(theirs) => theirs,
+            Err(problem) => return Ok(Err(left_alone(name, &problem))),
+        };
         let keys = |operations: &[Operation]| {
             operations.iter().map(Operation::key).collect::<BTreeSet<_>>()
         };
@@ -40,7 +52,7 @@ impl Exchange<'_> {
                     .hint(format!("`git show {}` shows it", lost.commit.id.short())),
             );
         }
-        let adopted = self.integrate(OnRewrite::Refuse, |ours| {
+        let adopted = self.integrate_with(OnRewrite::Refuse, Dropped::Keep, |ours| {
             // Only a part of a commit may have been proposed, and then the rest of it stays.
             let rest = &ids(&ours) - &covered;
             let kept = ours.into_iter().filter_map(|operation| {
@@ -53,7 +65,31 @@ impl Exchange<'_> {
             Ok(theirs.iter().cloned().chain(kept).collect())
         })?;
         self.store.set_proposed(&self.store.repo.lock()?, name, Some(now))?;
-        Ok(adopted.unwrap_or(line))
+        if let Some(adopted) = adopted {
+            *line = adopted;
+        }
+        Ok(Ok(()))
+    }
+
+    /// The proposal's commits as this clone would push them again, or why it could not.
+    fn as_reviewed(
+        &self,
+        upstream: Option<Oid>,
+        pushed: &[Operation],
+        tip: Oid,
+    ) -> Result<Result<Vec<Operation>, String>> {
+        let operations = self.operations(upstream, Some(tip))?;
+        let recorded = self.stores.cache.with(|db| {
+            let upstream = &self.store.snapshot_at(db, Tips::between(upstream, upstream))?;
+            Reviewed { upstream, pushed, tip, operations: operations.clone() }.with_edits_recorded()
+        })?;
+        let operations = match recorded {
+            Ok(operations) => operations,
+            Err(path) => return Ok(Err(format!("{path} no longer reads as a decision"))),
+        };
+        let mut faults = Vec::new();
+        self.outgoing(upstream, &operations, &mut faults)?;
+        Ok(faults.first().map_or(Ok(operations), |fault| Err(fault.to_string())))
     }
 }
 
@@ -61,23 +97,10 @@ fn ids(operations: &[Operation]) -> BTreeSet<Id> {
     operations.iter().flat_map(Operation::ids).cloned().collect()
 }
 
-/// A reviewer who deletes an answer that the proposal adds has turned that decision down.
-fn without_rejected(operations: Vec<Operation>) -> Vec<Operation> {
-    let mut standing = ids(&operations);
-    for revised in operations.iter().flat_map(|operation| &operation.decisions) {
-        let id = revised.after.decision.id.clone();
-        if revised.after.breach.is_some() {
-            standing.remove(&id)
-        } else {
-            standing.insert(id)
-        };
-    }
-    let keep = |operation: Operation| {
-        if operation.decisions.is_empty() {
-            Some(operation)
-        } else {
-            operation.restricted_to(&standing)
-        }
-    };
-    operations.into_iter().filter_map(keep).collect()
+fn left_alone(name: &str, problem: &str) -> Error {
+    Error::refused(format!("the proposal {name} was edited, and is left as it is: {problem}"))
+        .hint(format!(
+            "mend that on {PROPOSALS}{name}, then sync again; your changes are safe here"
+        ))
+        .hint(format!("or give the proposal up with `git oracle propose --withdraw {name}`"))
 }

@@ -21,6 +21,15 @@ pub enum OnRewrite {
     Restore,
 }
 
+/// What becomes of local commits whose content the rebuilt branch lacks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dropped {
+    /// They get a ref, which a warning names.
+    Keep,
+    /// The user has withdrawn them.
+    Forget,
+}
+
 /// The local branch once it stands on upstream's tip.
 pub struct Line {
     pub upstream: Option<Oid>,
@@ -29,10 +38,16 @@ pub struct Line {
 }
 
 impl Exchange<'_> {
-    /// `choose` may change what is replayed. `None` if there is no store on either side.
-    pub fn integrate(
+    /// `None` if there is no store on either side.
+    pub fn integrate(&self, on_rewrite: OnRewrite) -> Result<Option<Line>> {
+        self.integrate_with(on_rewrite, Dropped::Keep, Ok)
+    }
+
+    /// `choose` may change what is replayed.
+    pub fn integrate_with(
         &self,
         on_rewrite: OnRewrite,
+        dropped: Dropped,
         choose: impl Fn(Vec<Operation>) -> Result<Vec<Operation>>,
     ) -> Result<Option<Line>> {
         let store = self.store;
@@ -66,6 +81,7 @@ impl Exchange<'_> {
                 on_old,
             )?;
         }
+        let may_lose = dropped == Dropped::Keep && !operations.is_empty();
         let mut rebuild = self.rebuild(upstream);
         if is_replaced && upstream.is_none() && on_rewrite == OnRewrite::Accept {
             rebuild.extend(|transaction| {
@@ -84,7 +100,15 @@ impl Exchange<'_> {
         let Some(tip) = rebuild.tip else { return Ok(None) };
         // Whatever can fail comes before the first ref moves.
         let operations = self.operations(upstream, Some(tip))?;
-        let replaced = if is_replaced { store.keep_replaced(&lock, &tips)? } else { Vec::new() };
+        let old = tips.local.filter(|&old| may_lose && !is_replaced && old != tip);
+        let lost = old.map_or(Ok(Vec::new()), |old| self.only_on(old, upstream, &[tip]))?;
+        let replaced = if is_replaced {
+            store.keep_replaced(&lock, &tips)?
+        } else if lost.is_empty() && rebuild.remarks.is_empty() {
+            Vec::new()
+        } else {
+            store.keep_replaced(&lock, &Tips::between(None, old))?
+        };
         if !store.advance(&lock, tips.local, tip)? {
             return Err(Error::failure(format!("{} was moved during the sync", store.branch))
                 .hint("run `git oracle sync` again"));
@@ -93,6 +117,10 @@ impl Exchange<'_> {
             store.forget_replaced(&lock, self.remote)?;
         }
         store.accept(&lock, upstream)?;
+        let losses = lost.iter().map(|name| format!("what this clone had of {name} is left out"));
+        for remark in rebuild.remarks.into_iter().chain(losses) {
+            self.stores.warnings.add(Error::refused(remark));
+        }
         for name in replaced {
             let kept = Error::refused(format!("the store as it was is kept at {name}"));
             self.stores.warnings.add(
@@ -110,14 +138,6 @@ impl Exchange<'_> {
             self.stores.warnings.add(aside.hint(
                 "settle it in `git oracle inbox`, or put it back with `git oracle sync --restore`",
             ));
-        }
-        for remark in rebuild.remarks {
-            let hint = tips.local.map(|old| {
-                format!("`git log -p {}` shows it, until git's next clean-up", old.short())
-            });
-            self.stores
-                .warnings
-                .add(Error { hints: Vec::from_iter(hint), ..Error::refused(remark) });
         }
         Ok(Some(Line { upstream, operations }))
     }

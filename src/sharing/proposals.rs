@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diff::diff_between;
 use super::exchange::Exchange;
 use super::forge;
-use super::integrate::{Line, OnRewrite};
+use super::integrate::{Dropped, Line, OnRewrite};
 use super::report::{Proposed, Synced, Unmerged};
 use crate::base::git::{Identity, Oid};
 use crate::base::{Error, Result, text};
@@ -23,16 +23,21 @@ pub(super) struct Proposals<'a> {
     rolling: Option<String>,
     recorded: BTreeMap<String, Oid>,
     on_remote: BTreeMap<String, Oid>,
+    /// The proposals with an edit that cannot be taken in, which a push would overwrite.
+    unreadable: BTreeMap<String, Error>,
 }
 
 impl<'a> Exchange<'a> {
     pub fn proposals(&'a self, mut line: Line) -> Result<Proposals<'a>> {
         let (store, rolling) = (self.store, self.rolling_name()?);
         let (mut recorded, on_remote) = (store.proposed()?, store.proposals_on(&self.push_remote)?);
+        let mut unreadable = BTreeMap::new();
         for (name, pushed) in &mut recorded {
             if let Some(&now) = on_remote.get(name).filter(|now| *now != pushed) {
-                line = self.adopt(line, name, Some(*pushed), now)?;
-                *pushed = now;
+                match self.adopt(&mut line, name, Some(*pushed), now)? {
+                    Ok(()) => *pushed = now,
+                    Err(error) => drop(unreadable.insert(name.clone(), error)),
+                }
             }
         }
         // A rolling proposal that was closed must not take its commits along into the next one.
@@ -72,7 +77,7 @@ impl<'a> Exchange<'a> {
             holders.extend(operation.ids().filter_map(|id| Some((id, owner.clone()?))));
             owners.push(owner);
         }
-        Ok(Proposals { exchange: self, line, owners, rolling, recorded, on_remote })
+        Ok(Proposals { exchange: self, line, owners, rolling, recorded, on_remote, unreadable })
     }
 
     fn rolling_name(&self) -> Result<Option<String>> {
@@ -106,7 +111,7 @@ impl Proposals<'_> {
                 return Ok(Err(error));
             }
             store.note_push(&store.repo.lock()?, remote, &store.branch, Some(tip))?;
-            self.exchange.integrate(OnRewrite::Refuse, Ok)?;
+            self.exchange.integrate(OnRewrite::Refuse)?;
             synced.sent = sent;
         }
         self.tidy(None, synced).map(Ok)
@@ -174,6 +179,10 @@ impl Proposals<'_> {
         let name = self.name(name)?;
         let mut dropped = self.owned_by(&[Some(&name)]);
         if !only.is_empty() {
+            // The rest would be pushed over the reviewer's edits.
+            if let Some(error) = self.unreadable.get(&name) {
+                return Err(error.clone());
+            }
             let ids = self.ids(only)?;
             dropped.retain(|operation| operation.ids().any(|id| ids.contains(id)));
         }
@@ -189,29 +198,27 @@ impl Proposals<'_> {
         }
         let commits: BTreeSet<Oid> = dropped.iter().map(|operation| operation.commit.id).collect();
         synced.withdrawn.extend(dropped.into_iter().map(|operation| operation.commit.subject));
-        let rest = self.reintegrate(|operations| {
-            Ok(operations
-                .into_iter()
-                .filter(|operation| !commits.contains(&operation.commit.id))
-                .collect())
-        })?;
+        let line =
+            self.exchange.integrate_with(OnRewrite::Refuse, Dropped::Forget, |mut all| {
+                all.retain(|operation| !commits.contains(&operation.commit.id));
+                Ok(all)
+            })?;
+        let rest = self.exchange.proposals(line.unwrap_or(self.line))?;
         rest.push(&name, &rest.owned_by(&[Some(&name)]), synced)
     }
 
-    /// Takes in a proposal that this person's other clone has started.
-    fn with_additions_to(self, name: &str) -> Result<Self> {
+    /// Takes in a proposal that this person's other clone has started, and fails if it is unreadable.
+    fn with_additions_to(mut self, name: &str) -> Result<Self> {
+        if let Some(error) = self.unreadable.remove(name) {
+            return Err(error);
+        }
         match self.on_remote.get(name).filter(|_| !self.recorded.contains_key(name)) {
-            Some(&now) => self.exchange.proposals(self.exchange.adopt(self.line, name, None, now)?),
+            Some(&now) => {
+                self.exchange.adopt(&mut self.line, name, None, now)??;
+                self.exchange.proposals(self.line)
+            }
             None => Ok(self),
         }
-    }
-
-    fn reintegrate(
-        self,
-        choose: impl Fn(Vec<Operation>) -> Result<Vec<Operation>>,
-    ) -> Result<Self> {
-        self.exchange
-            .proposals(self.exchange.integrate(OnRewrite::Refuse, choose)?.unwrap_or(self.line))
     }
 
     /// Makes the proposal's branch hold `outgoing` on top of upstream. If that is nothing, it goes.
@@ -235,6 +242,13 @@ impl Proposals<'_> {
             && store.repo.is_ancestor(upstream, theirs)?
         {
             new = old;
+        }
+        let is_withdrawal = !synced.withdrawn.is_empty();
+        if let (Some(old), None) = (old, new)
+            && !is_withdrawal
+            && !self.may_delete(name, old)?
+        {
+            return self.tidy(Some((name, outgoing)), synced).map(Ok);
         }
         if new != old
             && let Err(error) = transport.replace(push_remote, &branch, old, new)
@@ -278,6 +292,10 @@ impl Proposals<'_> {
             .iter()
             .filter(|(name, _)| Some(name.as_str()) != pushed.map(|(name, _)| name))
         {
+            if let Some(error) = self.unreadable.get(name) {
+                stores.warnings.add(error.clone());
+                continue;
+            }
             let commits = self
                 .owned_by(&[Some(name)])
                 .iter()
@@ -291,7 +309,7 @@ impl Proposals<'_> {
                 });
                 continue;
             }
-            if self.on_remote.get(name) == Some(&tip) {
+            if self.on_remote.get(name) == Some(&tip) && self.may_delete(name, tip)? {
                 let branch = format!("{PROPOSALS}{name}");
                 match transport.replace(push_remote, &branch, Some(tip), None) {
                     Ok(()) => store.note_push(&store.repo.lock()?, push_remote, &branch, None)?,
@@ -303,6 +321,21 @@ impl Proposals<'_> {
             store.set_proposed(&store.repo.lock()?, name, None)?;
         }
         Ok(())
+    }
+
+    /// Whether all that a proposal holds is upstream, or in another proposal. Warns if it is not.
+    fn may_delete(&self, name: &str, tip: Oid) -> Result<bool> {
+        let Exchange { store, stores, .. } = self.exchange;
+        let mut others = store.proposed()?;
+        others.remove(name);
+        let others: Vec<Oid> = others.into_values().collect();
+        let lost = self.exchange.only_on(tip, self.line.upstream, &others)?;
+        if !lost.is_empty() {
+            let message =
+                format!("{PROPOSALS}{name} stays, since {} is not merged", lost.join(", "));
+            stores.warnings.add(Error::refused(message).hint("merge that branch, or delete it"));
+        }
+        Ok(lost.is_empty())
     }
 
     fn owned_by(&self, owners: &[Option<&String>]) -> Vec<Operation> {

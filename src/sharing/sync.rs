@@ -173,7 +173,7 @@ impl Exchange<'_> {
         self.mend_wrong_push(request.on_rewrite)?;
         let mut synced = Synced { remote: self.remote.to_owned(), ..Synced::default() };
         for attempt in 1.. {
-            let Some(line) = self.integrate(request.on_rewrite, Ok)? else { return Ok(None) };
+            let Some(line) = self.integrate(request.on_rewrite)? else { return Ok(None) };
             synced.received = line.upstream.map_or(Ok(0), |tip| {
                 self.store.repo.commits_between(start, tip).map(|new| new.len())
             })?;

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::catalog::Catalog;
 use super::citation::Marker;
 use super::entry::Entry;
-use super::records::{Consultation, Folder, Id};
-use super::replay::Item;
+use super::records::{Consultation, Decision, Folder, Id};
+use super::replay::{self, Item};
 use super::snapshot::Snapshot;
 use super::transaction::Transaction;
-use crate::base::git::{Change, Commit, Oid};
+use crate::base::git::{Change, Commit, Oid, Repo};
 use crate::base::{Result, text};
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub struct Operation {
     pub decisions: Vec<Revised>,
     /// The files that are not decisions, less those that upstream has had.
     pub files: Vec<Change>,
-    /// False if some of the commit has been left out.
+    /// False if some of the commit has been left out or amended.
     pub(super) is_whole: bool,
 }
 
@@ -133,6 +133,36 @@ impl Operation {
 
     pub fn ids(&self) -> impl Iterator<Item = &Id> {
         self.decisions.iter().map(|revised| &revised.after.decision.id)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.decisions.is_empty() && self.files.is_empty()
+    }
+
+    pub fn revision_of(&self, id: &Id) -> Option<&Revised> {
+        self.decisions.iter().find(|revised| revised.after.decision.id == *id)
+    }
+
+    /// What an entry's files would mean if this commit were the first to hold them, as a squash is.
+    pub fn without_history(&self, repo: &Repo, entry: &Entry) -> Result<Option<Entry>> {
+        replay::first_seen(repo, &entry.files, &self.commit)
+    }
+
+    /// Drops what it does to a decision, and to the files at `paths` while they are malformed.
+    pub fn leave_out(&mut self, id: &Id, paths: &BTreeSet<String>) {
+        if self.amend(id, paths).is_some() {
+            self.decisions.retain(|revised| revised.after.decision.id != *id);
+        }
+    }
+
+    /// The decision that it results in, to be changed. That takes the place of the files at `paths`.
+    pub fn amend(&mut self, id: &Id, paths: &BTreeSet<String>) -> Option<&mut Decision> {
+        let files = self.files.len();
+        self.files.retain(|change| !paths.contains(&change.path));
+        self.is_whole &= self.files.len() == files && self.revision_of(id).is_none();
+        let revised = self.decisions.iter_mut().find(|revised| revised.after.decision.id == *id)?;
+        revised.after.breach = None;
+        Some(&mut revised.after.decision)
     }
 
     fn paths(&self) -> impl Iterator<Item = &String> {
@@ -263,6 +293,11 @@ impl Revised {
                 false => !superseded.contains(id),
             }
         });
+        // If both come from one asking, what differs upstream is a reviewer's rewording.
+        let asked = |decision: &Decision| Some(decision.question.as_ref()?.asked.clone());
+        if before.is_none() && asked(&after.decision) == asked(&theirs.decision) {
+            after.decision.question.clone_from(&theirs.decision.question);
+        }
         let joined = match before {
             Some(before) => theirs.decision.clone().with_changes(&before.decision, &after.decision),
             None => theirs.decision.clone().join(&after.decision),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::branch::format_at;
 use super::entry::ProposedAnswer;
-use super::entry::{Authorship, Entry, Malformed};
+use super::entry::{Authorship, Breach, Entry, Malformed};
 use super::records::{self, Consultation, File, Folder, Format, settings};
 use super::records::{Id, Slug};
 use super::write_once::{self, Seen};
@@ -179,12 +179,40 @@ pub fn apply(
                 files.push(Seen { path: path.clone(), blob, file });
             }
         }
-        if let Some(mut entry) = write_once::after_commit(earlier, &files, &act) {
+        if let Some(mut entry) = write_once::after_commit(earlier, &files, &act, format) {
+            // Where a shallow history starts, an edit cannot be told from a first answer.
+            if files.iter().any(has_edited_answer)
+                && commit.parents.first().is_some_and(|&parent| !repo.has_object(parent))
+            {
+                entry.breach = Some(Breach::Edited(act));
+            }
             entry.commits.push(commit.id);
             items.insert(id, Item::Decision(Box::new(entry)));
         }
     }
     Ok(items)
+}
+
+fn has_edited_answer(Seen { file, .. }: &Seen) -> bool {
+    file.folder == Folder::Queue
+        && file.versions.iter().any(|written| written.seal.is_some() && !written.is_intact())
+}
+
+/// The entry that these files would make if `commit` were the first to hold them.
+pub fn first_seen(
+    repo: &Repo,
+    files: &BTreeMap<String, Oid>,
+    commit: &Commit,
+) -> Result<Option<Entry>> {
+    let mut seen = Vec::new();
+    for (path, &blob) in files {
+        seen.extend(read(repo, path, blob, Format::NEWEST)?.map(|file| Seen {
+            path: path.clone(),
+            blob,
+            file,
+        }));
+    }
+    Ok(write_once::after_commit(None, &seen, &Authorship::from(commit), Format::NEWEST))
 }
 
 /// The questions that a proposal adds or answers, each as pending, with the answers as proposed.
@@ -218,6 +246,7 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
                 None,
                 &[Seen { path, blob, file }],
                 &Authorship::from(&commit),
+                format,
             );
             questions.extend(seen.map(|entry| Entry {
                 files: BTreeMap::new(),

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Authorship, Breach, Entry, Place};
-use super::records::{Decision, File, Folder, Id, Stamp, Version, VersionInFile, by_hand};
+use super::records::{Decision, File, Folder, Format, Id, Stamp, Version, VersionInFile, by_hand};
 use crate::base::git::Oid;
 use crate::base::text;
 
@@ -17,7 +17,12 @@ pub struct Seen {
 }
 
 /// `None` if there is neither an earlier entry nor a file.
-pub fn after_commit(before: Option<Entry>, files: &[Seen], act: &Authorship) -> Option<Entry> {
+pub fn after_commit(
+    before: Option<Entry>,
+    files: &[Seen],
+    act: &Authorship,
+    format: Format,
+) -> Option<Entry> {
     let shown = files.iter().map(|seen| seen.file.decision.clone()).reduce(|a, b| a.join(&b));
     let mut entry = before.or_else(|| Some(first_sight(shown.clone()?, act)))?;
     let old_heads = entry.decision.head_ids();
@@ -54,7 +59,7 @@ pub fn after_commit(before: Option<Entry>, files: &[Seen], act: &Authorship) -> 
         } else if written.is_intact() || seen.file.folder == Folder::Wiki {
             continue;
         } else {
-            let id = answer_by_hand(&mut entry, written, act);
+            let id = answer_by_hand(&mut entry, written, act, format);
             is_edited |= id.is_none();
             id
         };
@@ -228,13 +233,23 @@ fn is_edited_back(decision: &Decision, body: &VersionInFile) -> bool {
 }
 
 /// An `Answer:` line that this tool did not write counts only as a question's first answer.
-fn answer_by_hand(entry: &mut Entry, written: &VersionInFile, act: &Authorship) -> Option<Id> {
+fn answer_by_hand(
+    entry: &mut Entry,
+    written: &VersionInFile,
+    act: &Authorship,
+    format: Format,
+) -> Option<Id> {
     let mut version = written.version.clone();
     if entry.decision.versions.contains_key(&version.id()) {
         return Some(version.id());
     }
-    if written.seal.is_some() || entry.answered.is_some() {
-        return None;
+    if let Some(seal) = &written.seal {
+        // A reviewer edited it before it was merged. The author's clone still holds the sealed one.
+        version = by_hand::as_edited(&version, entry.decision.question.as_ref()?, format)?;
+        version.supersedes.insert(seal.clone());
+    }
+    if entry.answered.is_some() {
+        return Some(version.id()).filter(|id| entry.decision.versions.contains_key(id));
     }
     if version.decided.is_empty() {
         version.decided.insert(Stamp::new(act.time, &act.author));

@@ -4,6 +4,8 @@ use serde_json::json;
 
 use crate::harness::*;
 
+mod edits;
+
 const ROLLING: &str = "oracle-proposal/first";
 
 fn under_review() -> (Repo, Repo, Repo) {

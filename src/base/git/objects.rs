@@ -27,6 +27,9 @@ pub struct Commit {
     pub author: String,
     /// When it was authored, in seconds since 1970.
     pub time: i64,
+    /// Who last amended or rebased it, and when.
+    pub committer: String,
+    pub commit_time: i64,
     pub subject: String,
     pub message: String,
     pub is_signed: bool,
@@ -53,11 +56,14 @@ impl Repo {
         let attempt = || format!("read commit {id}");
         let commit = object.try_to_commit_ref().context(attempt())?;
         let author = commit.author().context(attempt())?;
+        let committer = commit.committer().unwrap_or(author);
         let subject = commit.message.lines().next().unwrap_or_default();
         Ok(Commit {
             id,
             tree: Oid(commit.tree()),
             parents: commit.parents().map(Oid).collect(),
+            committer: text::one_line(&format!("{} <{}>", committer.name, committer.email)),
+            commit_time: committer.seconds(),
             author: text::one_line(&format!("{} <{}>", author.name, author.email)),
             time: author.seconds(),
             subject: text::one_line(&subject.to_str_lossy()),

@@ -1,5 +1,7 @@
 //! An answer that a person typed into a file, read by the rules of the format that it was typed in.
 
+use std::collections::BTreeSet;
+
 use super::decision::{Closure, Decision, Mention, Note, Question};
 use super::fields::{self, Field};
 use super::reply::{self, Reply};
@@ -95,6 +97,15 @@ pub(super) fn read_page(
             let stated = expiry::stated_in(&typed).ok().flatten();
             statement.set_end(statement.until.clone().or(stated));
         }
+    }
+}
+
+/// What a sealed answer says now that someone has changed it. Formats 1 and 2 never took that for an answer.
+pub fn as_edited(edited: &Version, question: &Question, format: Format) -> Option<Version> {
+    let typed = Version { decided: BTreeSet::new(), reason: None, ..edited.clone() };
+    match meaning(&typed, question, false) {
+        Meaning::Answer(version) if !format.guesses() => Some(*version),
+        _ => None,
     }
 }
 

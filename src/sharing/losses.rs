@@ -1,0 +1,60 @@
+//! The check before a sync lets go of commits: does what they decide or ask live on elsewhere?
+//!
+//! It compares outcomes and replays nothing, so a mistake in a replay cannot pass it.
+
+use super::exchange::Exchange;
+use crate::base::Result;
+use crate::base::git::{Oid, Repo};
+use crate::store::records::{Decision, Id};
+use crate::store::{Entry, Revised, Tips};
+
+impl Exchange<'_> {
+    /// The names of the decisions that `tip` has more of than `upstream` and all of `heirs` have.
+    pub fn only_on(&self, tip: Oid, upstream: Option<Oid>, heirs: &[Oid]) -> Result<Vec<String>> {
+        self.stores.cache.with(|db| {
+            let revised =
+                self.store.snapshot_at(db, Tips::between(upstream, Some(tip)))?.revised()?;
+            let mut lost: Vec<Entry> = revised
+                .into_iter()
+                .map(|Revised { after, .. }| after)
+                .filter(|entry| !entry.is_deleted)
+                .collect();
+            for &heir in heirs.iter().chain(&upstream) {
+                if lost.is_empty() {
+                    break;
+                }
+                let snapshot = self.store.snapshot_at(db, Tips::between(upstream, Some(heir)))?;
+                for entry in std::mem::take(&mut lost) {
+                    match snapshot.get(&entry.decision.id)? {
+                        Some(kept) if covers(&self.store.repo, &kept, &entry)? => {}
+                        _ => lost.push(entry),
+                    }
+                }
+            }
+            Ok(lost.iter().map(|entry| format!("q-{}", entry.decision.name())).collect())
+        })
+    }
+}
+
+/// Whether `kept` has the answers of `entry`, and any edit by hand that holds it.
+fn covers(repo: &Repo, kept: &Entry, entry: &Entry) -> Result<bool> {
+    for (path, &blob) in entry.files.iter().filter(|_| entry.breach.is_some()) {
+        let mut had_it = false;
+        for &commit in &kept.commits {
+            had_it |= repo.find(repo.commit(commit)?.tree, path)? == Some(blob);
+        }
+        if !had_it {
+            return Ok(false);
+        }
+    }
+    Ok(entry.decision.heads().into_iter().all(|(id, head)| {
+        knows(&kept.decision, id)
+            || kept.decision.versions.values().any(|version| version.statement == head.statement)
+    }))
+}
+
+/// Whether it has this version, or one that replaced it.
+pub fn knows(decision: &Decision, version: &Id) -> bool {
+    decision.versions.contains_key(version)
+        || decision.versions.values().any(|later| later.supersedes.contains(version))
+}
