@@ -29,7 +29,9 @@ impl Owners {
         let is_on_gitlab = url.is_some_and(|url| url.contains("gitlab"))
             || std::env::var_os("GITLAB_CI").is_some();
         let read = || -> Result<CodeOwners> {
-            let Some(commit) = Revisions::find(repo, remote)?.binding else {
+            let Revisions { binding: Some(commit), doubt: None, .. } =
+                Revisions::find(repo, remote)?
+            else {
                 return Ok(CodeOwners::default());
             };
             let tree = repo.commit(commit)?.tree;

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::search::{Search, search_status};
-use crate::base::Result;
 use crate::base::clock::days_since;
 use crate::base::model::Model;
+use crate::base::{Error, Result};
 use crate::deciding::Owners;
 use crate::deciding::{Waiting, WaitingKind, waiting};
 use crate::gate::{check_policy, waiting_calls};
@@ -103,6 +103,9 @@ pub fn status(knowledge: &Knowledge) -> Result<Status> {
         }
         let artifacts = artifact_sources(ladder, &[])?;
         status.artifacts = artifacts.iter().filter(|source| source.force.is_citable()).count();
+        if let Some(doubt) = ladder.revisions.doubt.filter(|_| status.artifacts > 0) {
+            stores.warnings.add(Error::refused(format!("every document is advisory: {doubt}")));
+        }
         status.ignored_artifacts = artifacts.len() - status.artifacts;
         Ok(status)
     })?;

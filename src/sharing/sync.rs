@@ -50,6 +50,7 @@ pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
     let own = &stores.own;
     let _only_one = own.repo.lock_for_sync()?;
     let has_base = refresh_base(stores, request)?;
+    let lacked_default_branch = own.lacks_default_branch()?;
     // This repository's own store may only be unfetched, so it is tried before an enclosing one.
     let mut synced = exchange_with_remote(stores, own, request)?;
     let home = stores.home()?;
@@ -66,11 +67,16 @@ pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
             Err(Error::refused("nothing was delivered: this repository has no remote")
                 .hint("add one with `git remote add origin <url>`"))
         }
-        None => Err(Error::refused(format!(
-            "neither this clone nor its remote has the branch {}",
-            own.branch
-        ))
-        .hint("create the store with `git oracle init`")),
+        None => {
+            let absent = format!("neither this clone nor its remote has the branch {}", own.branch);
+            let absent = Error::refused(absent).hint("create the store with `git oracle init`");
+            // A team that only has documents syncs to make them bind.
+            if !lacked_default_branch || own.lacks_default_branch()? {
+                return Err(absent);
+            }
+            stores.warnings.add(absent);
+            Ok(Synced { remote: own.remote.clone().unwrap_or_default(), ..Synced::default() })
+        }
     }
 }
 
@@ -170,6 +176,9 @@ impl Exchange<'_> {
                 .so("nothing was delivered")
                 .hint("your changes are safe in this clone; run `git oracle sync` later")
         })?;
+        if let Err(error) = self.follow_default_branch(&request.action) {
+            self.stores.warnings.add(error);
+        }
         self.mend_wrong_push(request.on_rewrite)?;
         let mut synced = Synced { remote: self.remote.to_owned(), ..Synced::default() };
         for attempt in 1.. {
@@ -203,6 +212,26 @@ impl Exchange<'_> {
             ))
         })?;
         Ok(Some(synced))
+    }
+
+    /// Documents bind as they are on the remote's default branch, which a clone may not know or have.
+    fn follow_default_branch(&self, action: &Action) -> Result<()> {
+        let Self { store, remote, .. } = self;
+        let own = &self.stores.own;
+        let is_read = store.key() == own.key()
+            && store.repo.work_tree().is_some()
+            && store.repo.config("oracle.artifactRev").is_none()
+            && store.repo.team_remotes(own.remote.as_deref()).iter().any(|name| name == remote);
+        if !is_read || *action != Action::Sync && !store.needs_own_fetch()? {
+            return Ok(());
+        }
+        self.transport.follow_default_branch(remote)?;
+        if store.lacks_default_branch()? {
+            let message = format!("documents are advisory, since {remote} has no default branch");
+            return Err(Error::refused(message)
+                .hint("name the one that binds with `git config oracle.artifactRev <branch>`"));
+        }
+        Ok(())
     }
 
     /// Puts on the branch how often this clone has asked its pending questions again.
@@ -265,7 +294,7 @@ impl Exchange<'_> {
             if repo.first_parents_reach(tip, &repo.shallow_boundary()?)?.is_some() {
                 self.transport.fetch(self.remote, &patterns, Extent::WholeHistory)?;
             }
-            self.transport.fetch_missing(self.remote, tip)?;
+            self.transport.fetch_missing(self.remote, &[tip.to_string()])?;
         }
         if self.push_remote != self.remote {
             self.transport.fetch(&self.push_remote, &patterns[..1], Extent::New)?;

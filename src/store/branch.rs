@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::records::{Format, settings};
-use crate::base::git::{Oid, Repo, WriteLock};
+use crate::base::git::{DefaultBranch, Oid, PROPOSALS, Repo, WriteLock};
 use crate::base::{Error, Result};
-
-pub const PROPOSALS: &str = "oracle-proposal/";
 
 /// A file that says that a fetch has looked for the store.
 const LOOKED: &str = "fetched";
@@ -192,12 +190,19 @@ impl Store {
         lock.set_ref(&self.proposed_ref(name), tip)
     }
 
-    /// Whether a plain `git fetch` would not bring all of the store, as in a CI job's clone.
+    /// Whether a plain `git fetch` would not bring all that is read, as in a CI job's clone.
     pub fn needs_own_fetch(&self) -> Result<bool> {
         let Some(remote) = &self.remote else { return Ok(false) };
         Ok(!self.repo.fetches(remote, &self.branch)
             || self.repo.is_partial_clone()
-            || !self.repo.shallow_boundary()?.is_empty())
+            || !self.repo.shallow_boundary()?.is_empty()
+            || self.lacks_default_branch()?)
+    }
+
+    /// Whether documents cannot bind until the remote has said which branch is its default.
+    pub fn lacks_default_branch(&self) -> Result<bool> {
+        Ok(self.repo.config("oracle.artifactRev").is_none()
+            && matches!(self.repo.default_branch(self.remote.as_deref())?, DefaultBranch::Unasked))
     }
 
     /// Whether the remote may well have a store that this clone has never asked it for.

@@ -18,7 +18,8 @@ mod tally;
 mod transaction;
 mod write_once;
 
-pub use branch::{PROPOSALS, Store, Tips};
+pub use crate::base::git::PROPOSALS;
+pub use branch::{Store, Tips};
 pub use citation::{Citation, Cited, Marker};
 pub use entry::{Breach, Entry, Place, ProposedAnswer, State};
 pub use operation::{Operation, Revised};

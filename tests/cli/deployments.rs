@@ -129,3 +129,142 @@ fn a_page_may_rest_on_a_blob_of_another_hash() {
     });
     assert_eq!(repo.json("status")["stale"][0]["rests_on"], "doc/AGENTS.md");
 }
+
+const TABS: &str = "'Do we indent with tabs or spaces?' -o tabs -o spaces";
+
+fn commit_rule(repo: &Repo, choice: &str) {
+    repo.commit(&[("AGENTS.md", &format!("Indent with {choice}.\n"))]);
+}
+
+/// The option that binds, if one does.
+fn binding(repo: &Repo) -> Option<String> {
+    let verdict = repo.verdict(TABS);
+    verdict["option"].as_str().filter(|_| verdict["authority"] == "binding").map(str::to_owned)
+}
+
+/// A remote whose default branch, `develop`, says tabs. Its branches `work` and `main` say spaces.
+fn origin_with_a_pushed_rule() -> (Repo, Repo) {
+    let repo = Repo::new();
+    repo.git("branch -m develop");
+    repo.git("branch work");
+    commit_rule(&repo, "tabs");
+    repo.git("switch -q work");
+    commit_rule(&repo, "spaces");
+    repo.git("branch main");
+    repo.git("switch -q develop");
+    let origin = repo.publish();
+    origin.git("symbolic-ref HEAD refs/heads/develop");
+    origin.git("config uploadpack.allowFilter true");
+    (repo, origin)
+}
+
+#[test]
+fn no_document_binds_until_a_sync_has_found_the_default_branch() {
+    let (_, origin) = origin_with_a_pushed_rule();
+    let mut clones = Vec::new();
+    for flags in [
+        "--depth 1 -b work",
+        "--single-branch -b work",
+        "--depth 1 -b main",
+        "--filter=blob:none --single-branch -b work",
+        "--filter=tree:0 --depth 1 -b work",
+    ] {
+        clones.push(origin.clone_as(&format!("clone{}", clones.len()), flags));
+    }
+    for fetched in ["--depth 1 origin work", "origin +refs/heads/work:refs/pull/1"] {
+        let job = origin.beside(&format!("clone{}", clones.len()));
+        job.git("init -q");
+        job.git(&format!("remote add origin {}", origin.url()));
+        job.git(&format!("fetch -q {fetched}"));
+        job.git("checkout -q --detach FETCH_HEAD");
+        clones.push(job);
+    }
+    for clone in clones {
+        let verdict = clone.verdict(TABS);
+        assert_eq!(verdict["authority"], "advisory", "{:?}", clone.path);
+        assert_has(verdict["reason"].as_str().unwrap(), "git oracle sync");
+        clone.run("status").prints("every document is advisory");
+        let work = || ["rev-list HEAD", "status --porcelain --branch"].map(|line| clone.git(line));
+        let before = work();
+        assert_eq!(clone.run("sync").exits(0).stderr, "");
+        assert_eq!(binding(&clone).as_deref(), Some("tabs"), "{:?}", clone.path);
+        assert_eq!(work(), before);
+        if clone.git("rev-parse --is-shallow-repository") == "true" {
+            assert_eq!(clone.git("rev-list --count origin/develop"), "1");
+        }
+    }
+}
+
+#[test]
+fn a_session_start_finds_it_too_and_later_syncs_follow_it() {
+    let (repo, origin) = origin_with_a_pushed_rule();
+    let clone = origin.clone_as("agent", "--depth 1 -b work");
+    let start = json!({"hook_event_name": "SessionStart"}).to_string();
+    clone.pipe("hook claude --fetch", &start).exits(0);
+    assert_eq!(binding(&clone).as_deref(), Some("tabs"));
+    commit_rule(&repo, "spaces");
+    repo.git("push -q origin develop");
+    clone.ok("sync");
+    assert_eq!(binding(&clone).as_deref(), Some("spaces"));
+}
+
+#[test]
+fn finding_it_cuts_no_history_off_and_needs_no_store() {
+    let repo = Repo::without_store();
+    commit_rule(&repo, "tabs");
+    repo.commit(&[]);
+    repo.git("switch -qc work");
+    commit_rule(&repo, "spaces");
+    // The remote is a work tree, whose HEAD says nothing about its default branch.
+    let clone = repo.clone_as("agent", "--depth 3");
+    clone.run("sync").complains("git oracle init");
+    assert_eq!(binding(&clone).as_deref(), Some("tabs"));
+    assert_eq!(clone.git("rev-list --count HEAD"), "3");
+
+    let other = repo.publish().clone_as("other", "--depth 1 -b work");
+    other.run("sync").exits(0).complains("git oracle init");
+    assert_eq!(binding(&other).as_deref(), Some("tabs"));
+}
+
+#[test]
+fn a_shallow_clone_of_the_default_branch_binds_but_not_a_commit_on_top() {
+    let (_, origin) = origin_with_a_pushed_rule();
+    for (name, flags) in [("plain", "--depth 1"), ("named", "--depth 1 -b develop")] {
+        let clone = origin.clone_as(name, flags);
+        commit_rule(&clone, "spaces");
+        assert_eq!(binding(&clone).as_deref(), Some("tabs"));
+    }
+}
+
+#[test]
+fn a_sync_sees_that_the_default_branch_has_changed_or_that_there_is_none() {
+    let (_, origin) = origin_with_a_pushed_rule();
+    let clone = origin.clone_as("clone", "");
+    origin.git("symbolic-ref HEAD refs/heads/work");
+    assert_eq!(binding(&clone).as_deref(), Some("tabs"));
+    clone.ok("sync");
+    assert_eq!(binding(&clone).as_deref(), Some("spaces"));
+    assert_eq!(clone.git("symbolic-ref refs/remotes/origin/HEAD"), "refs/remotes/origin/develop");
+
+    origin.git("branch -D main");
+    origin.git(&format!("symbolic-ref HEAD refs/heads/{BRANCH}"));
+    let agent = origin.clone_as("agent", "--depth 1 -b work");
+    agent.run("sync").exits(0).complains("oracle.artifactRev");
+    assert_eq!(binding(&agent), None);
+}
+
+#[test]
+fn with_no_remote_the_main_branch_binds_or_else_the_only_one() {
+    let repo = Repo::new();
+    commit_rule(&repo, "tabs");
+    repo.git("branch -m develop");
+    assert_eq!(binding(&repo).as_deref(), Some("tabs"));
+    repo.git("switch -qc work");
+    commit_rule(&repo, "spaces");
+    assert_eq!(binding(&repo), None);
+    assert_has(repo.verdict(TABS)["reason"].as_str().unwrap(), "oracle.artifactRev");
+    repo.git("branch -m develop main");
+    assert_eq!(binding(&repo).as_deref(), Some("tabs"));
+    repo.git("remote add origin ../unused.git");
+    assert_eq!(binding(&repo).as_deref(), Some("tabs"));
+}

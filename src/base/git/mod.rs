@@ -1,6 +1,7 @@
 //! All use of gix and of the `git` binary. Absence is `None`, and errors name the operation.
 
 mod binary;
+mod default_branch;
 mod editor;
 mod history;
 mod hooks;
@@ -9,6 +10,7 @@ mod objects;
 mod permissions;
 mod refs;
 mod reftable;
+mod remote_default;
 mod repo;
 mod transport;
 mod typed_paths;
@@ -16,10 +18,12 @@ mod upkeep;
 mod write;
 
 pub use binary::Attendance;
+pub use default_branch::DefaultBranch;
 pub use history::files_under;
 pub use lock::WriteLock;
 pub use objects::{Change, Commit, Oid, TreeChanges};
 pub use permissions::SharedFolder;
+pub use refs::PROPOSALS;
 pub use repo::{Repo, configure};
 pub use transport::{Extent, SYNCING, Transport};
 pub use write::Identity;

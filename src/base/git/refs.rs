@@ -10,6 +10,9 @@ use super::objects::Oid;
 use super::repo::Repo;
 use crate::base::error::{Context, Error, Result};
 
+/// What the names of the proposals' branches start with.
+pub const PROPOSALS: &str = "oracle-proposal/";
+
 /// As deep as git follows symbolic refs.
 const SYMBOLIC_DEPTH: usize = 5;
 
@@ -20,25 +23,11 @@ impl Repo {
         branch.strip_prefix("refs/heads/").unwrap_or(branch).to_owned()
     }
 
-    /// The branch that is checked out, unless it is one that work is merged into.
-    pub fn topic_branch(&self) -> Option<String> {
-        let name = self.target_of("HEAD")?.strip_prefix("refs/heads/")?.to_owned();
-        let default_of = |remote: &String| {
-            let prefix = format!("refs/remotes/{remote}/");
-            Some(self.target_of(&format!("{prefix}HEAD"))?.strip_prefix(&prefix)?.to_owned())
-        };
-        let mut trunks: Vec<String> = self.remotes().iter().filter_map(default_of).collect();
-        trunks.extend(["main", "master", "trunk"].map(str::to_owned));
-        trunks
-            .extend(self.config("init.defaultBranch").into_iter().chain([self.knowledge_branch()]));
-        (!trunks.contains(&name)).then_some(name)
-    }
-
     pub fn is_detached(&self) -> bool {
         self.target_of("HEAD").is_none()
     }
 
-    fn target_of(&self, symbolic: &str) -> Option<String> {
+    pub(super) fn target_of(&self, symbolic: &str) -> Option<String> {
         if let Some(reftable) = self.reftable() {
             return reftable.target_of(symbolic);
         }

@@ -22,11 +22,16 @@ pub struct Transport<'r> {
     pub patience: Duration,
 }
 
-/// How much of a branch a fetch must bring that a plain one would not.
+/// How much of a branch a fetch brings.
 #[derive(Clone, Copy)]
 pub enum Extent {
+    /// The new commits with all their files, even in a partial clone.
     New,
     WholeHistory,
+    /// The new commits, as a plain fetch would bring them.
+    Code,
+    /// The last commit alone.
+    CodeTip,
 }
 
 impl Transport<'_> {
@@ -48,9 +53,11 @@ impl Transport<'_> {
         let mut command = self.git();
         command.args(["fetch", "--quiet", "--prune", "--refmap=", "--no-tags", "--no-prune-tags"]);
         command.args(["--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-maintenance"]);
-        command.args(self.repo.is_partial_clone().then_some("--no-filter"));
+        let is_store = matches!(extent, Extent::New | Extent::WholeHistory);
+        command.args((is_store && self.repo.is_partial_clone()).then_some("--no-filter"));
         command.args(match extent {
-            Extent::New => None,
+            Extent::New | Extent::Code => None,
+            Extent::CodeTip => Some("--depth=1"),
             Extent::WholeHistory => Some(WHOLE_HISTORY),
         });
         command.args(["--", remote]);
@@ -62,9 +69,10 @@ impl Transport<'_> {
         self.run(command, &format!("fetch from {remote}"))
     }
 
-    /// Brings what a partial clone lacks of `tip`, as git itself would on demand: trees, then their blobs.
-    pub fn fetch_missing(&self, remote: &str, tip: Oid) -> Result<()> {
-        let list = ["rev-list", "--objects", "--quiet", "--missing=print", &tip.to_string()];
+    /// Brings what a partial clone lacks of `revisions`, as git would on demand: trees, then blobs.
+    pub fn fetch_missing(&self, remote: &str, revisions: &[String]) -> Result<()> {
+        let mut list = vec!["rev-list", "--objects", "--quiet", "--missing=print"];
+        list.extend(revisions.iter().map(String::as_str));
         for _ in (0..2).filter(|_| self.repo.is_partial_clone()) {
             let missing = self.repo.query(&list, "list missing objects")?.replace('?', "");
             if missing.is_empty() {
@@ -134,15 +142,18 @@ impl Transport<'_> {
 
     /// What the full ref `name` is on the remote now.
     pub fn peek(&self, remote: &str, name: &str) -> Result<Option<Oid>> {
-        let mut command = self.git();
-        command.args(["ls-remote", "--", remote, name]);
-        let listed =
-            binary::run(command, "", &format!("ask {remote}"), self.attendance, self.patience)?;
-        listed
+        self.list(remote, &[name.to_owned()])?
             .lines()
             .find_map(|line| line.strip_suffix(name))
             .map(|id| id.trim().parse())
             .transpose()
+    }
+
+    /// What `git ls-remote --symref` prints of these refs.
+    pub(super) fn list(&self, remote: &str, names: &[String]) -> Result<String> {
+        let mut command = self.git();
+        command.args(["ls-remote", "--symref", "--", remote]).args(names);
+        binary::run(command, "", &format!("ask {remote}"), self.attendance, self.patience)
     }
 
     pub fn replace_ref(

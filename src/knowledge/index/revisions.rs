@@ -1,6 +1,6 @@
 //! The commits at which documents are read.
 
-use crate::base::git::{Oid, Repo};
+use crate::base::git::{DefaultBranch, Oid, Repo};
 use crate::base::{Error, Result};
 
 /// The commits that artifacts are read at.
@@ -10,6 +10,8 @@ pub struct Revisions {
     pub name: String,
     pub binding: Option<Oid>,
     pub head: Option<Oid>,
+    /// Set if the default branch is unknown, so that `binding` is only HEAD: why nothing binds.
+    pub doubt: Option<&'static str>,
 }
 
 impl Revisions {
@@ -26,23 +28,20 @@ impl Revisions {
                 Error::failure(format!("oracle.artifactRev is {name}, which is not a commit"))
                     .hint("fetch it, or change it with `git config oracle.artifactRev <rev>`")
             })?;
-            return Ok(Self { name, binding: Some(binding), head });
+            return Ok(Self { name, binding: Some(binding), head, doubt: None });
         }
-        let remotes = repo.remotes();
-        let known = ["upstream", "origin"].into_iter().chain(store_remote);
-        for remote in known.chain(remotes.iter().map(String::as_str)) {
-            for branch in ["HEAD", "main", "master", "trunk"] {
-                if remotes.iter().any(|name| name == remote)
-                    && let Some(tip) = repo.read_ref(&format!("refs/remotes/{remote}/{branch}"))?
-                {
-                    return Ok(Self {
-                        name: format!("{remote}/{branch}"),
-                        binding: Some(tip),
-                        head,
-                    });
-                }
+        let doubt = match repo.default_branch(store_remote)? {
+            DefaultBranch::Known { name, tip } => {
+                return Ok(Self { name, binding: Some(tip), head, doubt: None });
             }
-        }
-        Ok(Self { name: "HEAD".to_owned(), binding: head, head })
+            DefaultBranch::Unasked => {
+                "the default branch is not known, so it may be this branch's own; run `git oracle sync`"
+            }
+            DefaultBranch::Ambiguous => {
+                "the default branch is not known, so it may be this branch's own; \
+                 name that branch with `git config oracle.artifactRev <branch>`"
+            }
+        };
+        Ok(Self { name: "HEAD".to_owned(), binding: head, head, doubt: head.and(Some(doubt)) })
     }
 }

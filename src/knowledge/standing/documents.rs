@@ -96,7 +96,7 @@ fn force_by_itself(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> 
         BRANCH => {
             Force::Advisory(format!("it is on this branch, and not on {}", ladder.revisions.name))
         }
-        _ => Force::Binding,
+        _ => ladder.revisions.doubt.map_or(Force::Binding, |why| Force::Advisory(why.to_owned())),
     };
     Ok(by_branch.and(by_kind).and(by_status))
 }

@@ -1,0 +1,147 @@
+//! Which branch the team's work is merged into, as far as this clone can tell without the network.
+
+use std::path::PathBuf;
+
+use super::objects::Oid;
+use super::refs::PROPOSALS;
+use super::repo::Repo;
+use crate::base::{Context, Result, files};
+
+/// What a default branch is taken to be called where nothing says.
+pub(super) const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
+
+pub enum DefaultBranch {
+    Known {
+        name: String,
+        tip: Oid,
+    },
+    /// The remote can say which it is.
+    Unasked,
+    /// There is no remote, and any of several branches could be it.
+    Ambiguous,
+}
+
+impl Repo {
+    /// `store_remote` is where the team's store is read from.
+    pub fn default_branch(&self, store_remote: Option<&str>) -> Result<DefaultBranch> {
+        let remotes = self.team_remotes(store_remote);
+        for remote in &remotes {
+            if let Some(branch) = self.default_of(remote)?
+                && let Some(tip) = self.read_ref(&format!("refs/remotes/{remote}/{branch}"))?
+            {
+                return Ok(DefaultBranch::Known { name: format!("{remote}/{branch}"), tip });
+            }
+        }
+        // Nobody commits in a bare repository, and its HEAD is its default branch.
+        if self.work_tree().is_none()
+            && let Some(tip) = self.read_ref("HEAD")?
+        {
+            return Ok(DefaultBranch::Known { name: "HEAD".to_owned(), tip });
+        }
+        if self.has_fetched_code(&remotes)? {
+            return Ok(DefaultBranch::Unasked);
+        }
+        let mut branches = self.code_branches("refs/heads/")?;
+        let configured = self.config("init.defaultBranch");
+        let mut names = USUAL_NAMES.into_iter().chain(configured.as_deref());
+        let chosen = match names.find_map(|name| branches.iter().position(|(own, _)| own == name)) {
+            Some(index) => Some(branches.swap_remove(index)),
+            None if !remotes.is_empty() => return Ok(DefaultBranch::Unasked),
+            None => branches.pop().filter(|_| branches.is_empty()),
+        };
+        Ok(chosen.map_or(DefaultBranch::Ambiguous, |(name, tip)| {
+            let is_checked_out = self.target_of("HEAD") == Some(format!("refs/heads/{name}"));
+            DefaultBranch::Known {
+                name: if is_checked_out { "HEAD".to_owned() } else { name },
+                tip,
+            }
+        }))
+    }
+
+    /// The branch that is checked out, unless it is one that work is merged into.
+    pub fn topic_branch(&self) -> Option<String> {
+        let name = self.target_of("HEAD")?.strip_prefix("refs/heads/")?.to_owned();
+        let default_of = |remote: &String| {
+            let prefix = format!("refs/remotes/{remote}/");
+            self.learned_default(remote).or_else(|| {
+                Some(self.target_of(&format!("{prefix}HEAD"))?.strip_prefix(&prefix)?.to_owned())
+            })
+        };
+        let mut trunks: Vec<String> = self.remotes().iter().filter_map(default_of).collect();
+        trunks.extend(USUAL_NAMES.map(str::to_owned));
+        trunks
+            .extend(self.config("init.defaultBranch").into_iter().chain([self.knowledge_branch()]));
+        (!trunks.contains(&name)).then_some(name)
+    }
+
+    /// The remotes that may hold the team's code, the likeliest first. A fork's `upstream` does.
+    pub fn team_remotes(&self, store_remote: Option<&str>) -> Vec<String> {
+        let remotes = self.remotes();
+        let names = ["upstream", "origin"].into_iter().chain(store_remote).map(str::to_owned);
+        names.filter(|name| remotes.contains(name)).collect()
+    }
+
+    /// What `remote` last said. It is kept apart from `refs/remotes/<remote>/HEAD`, which is the user's.
+    fn learned_default(&self, remote: &str) -> Option<String> {
+        std::fs::read_to_string(self.learned_default_path(remote)).ok()
+    }
+
+    pub(super) fn learn_default(&self, remote: &str, branch: &str) -> Result<()> {
+        if self.learned_default(remote).as_deref() == Some(branch) {
+            return Ok(());
+        }
+        let path = self.learned_default_path(remote);
+        files::write(&path, branch.as_bytes(), files::PLAIN).context("note the default branch")?;
+        self.sharing().apply(&path);
+        Ok(())
+    }
+
+    fn learned_default_path(&self, remote: &str) -> PathBuf {
+        self.private_folder().join(format!("default-branch.{}", remote.replace('/', " ")))
+    }
+
+    /// Its name under `refs/remotes/<remote>/`.
+    fn default_of(&self, remote: &str) -> Result<Option<String>> {
+        let prefix = format!("refs/remotes/{remote}/");
+        let head = self.target_of(&format!("{prefix}HEAD"));
+        let cloned = head.as_deref().and_then(|head| head.strip_prefix(&prefix));
+        let exists = |name: &str| self.read_ref(&format!("{prefix}{name}")).map(|t| t.is_some());
+        match self.learned_default(remote) {
+            Some(learned) if Some(learned.as_str()) != cloned => return Ok(Some(learned)),
+            _ if exists("HEAD")? => return Ok(Some("HEAD".to_owned())),
+            Some(learned) => return Ok(Some(learned)),
+            None => {}
+        }
+        // A clone of one branch has a HEAD for its remote exactly if that branch is the default.
+        let refspecs = self.config_all(&format!("remote.{remote}.fetch"));
+        if !refspecs.iter().any(|refspec| refspec.contains('*')) {
+            return Ok(None);
+        }
+        let mut candidates = Vec::new();
+        for name in USUAL_NAMES {
+            candidates.extend(exists(name)?.then(|| name.to_owned()));
+        }
+        Ok(candidates.pop().filter(|_| candidates.is_empty()))
+    }
+
+    /// False for a project that was started here, and has a remote that it has not used yet.
+    fn has_fetched_code(&self, remotes: &[String]) -> Result<bool> {
+        let fetch_head = self.gix.git_dir().join("FETCH_HEAD");
+        let has_fetched = fetch_head.metadata().is_ok_and(|file| file.len() > 0)
+            || !self.shallow_boundary()?.is_empty();
+        for remote in remotes {
+            if has_fetched || !self.code_branches(&format!("refs/remotes/{remote}/"))?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn code_branches(&self, prefix: &str) -> Result<Vec<(String, Oid)>> {
+        Ok(self.refs_under(prefix)?.into_iter().filter(|(name, _)| self.holds_code(name)).collect())
+    }
+
+    pub(super) fn holds_code(&self, branch: &str) -> bool {
+        branch != self.knowledge_branch() && !branch.starts_with(PROPOSALS)
+    }
+}

@@ -1,0 +1,59 @@
+//! Asks a remote for its default branch, and fetches as little of it as reading its files takes.
+
+use std::path::Path;
+
+use super::default_branch::USUAL_NAMES;
+use super::objects::Oid;
+use super::transport::{Extent, Transport};
+use crate::base::Result;
+
+impl Transport<'_> {
+    /// Does nothing if the remote has no default branch.
+    pub fn follow_default_branch(&self, remote: &str) -> Result<()> {
+        let repo = self.repo;
+        let Some((branch, tip)) = self.ask_default_branch(remote)? else { return Ok(()) };
+        let tracking = format!("refs/remotes/{remote}/{branch}");
+        let known = repo.read_ref(&tracking)?;
+        repo.learn_default(remote, &branch)?;
+        // Where the user's own `git fetch` moves the branch, it is left to that.
+        if known.is_some() && repo.fetches(remote, &branch) {
+            return Ok(());
+        }
+        if repo.has_object(tip) {
+            // A shallow fetch of a commit that is here already would cut off the history behind it.
+            repo.lock()?.set_ref(&tracking, Some(tip))?;
+        } else {
+            let is_shallow = !repo.shallow_boundary()?.is_empty();
+            let extent = if is_shallow && known.is_none() { Extent::CodeTip } else { Extent::Code };
+            self.fetch(remote, &[branch], extent)?;
+        }
+        let mut revisions = vec!["--max-count=1".to_owned(), tracking];
+        revisions.extend(repo.read_ref("HEAD")?.map(|head| format!("^{head}^{{tree}}")));
+        self.fetch_missing(remote, &revisions)
+    }
+
+    fn ask_default_branch(&self, remote: &str) -> Result<Option<(String, Oid)>> {
+        let usual = USUAL_NAMES.map(|name| format!("refs/heads/{name}"));
+        let listed = self.list(remote, &[&["HEAD".to_owned()], &usual[..]].concat())?;
+        let rows = || listed.lines().filter_map(|line| line.split_once('\t'));
+        let tip_of = |wanted: &str| {
+            rows().filter(|(_, name)| *name == wanted).find_map(|(id, _)| id.parse::<Oid>().ok())
+        };
+        let named = rows()
+            .filter(|(_, name)| *name == "HEAD")
+            .find_map(|(target, _)| target.strip_prefix("ref: refs/heads/"))
+            .filter(|branch| self.repo.holds_code(branch))
+            .zip(tip_of("HEAD"));
+        let by_name =
+            USUAL_NAMES.iter().zip(&usual).find_map(|(&n, full)| Some((n, tip_of(full)?)));
+        let found = if self.is_checkout(remote)? { by_name.or(named) } else { named.or(by_name) };
+        Ok(found.map(|(branch, tip)| (branch.to_owned(), tip)))
+    }
+
+    /// The HEAD of someone's work tree is only the branch that they are on.
+    fn is_checkout(&self, remote: &str) -> Result<bool> {
+        let url = self.repo.resolved_url(remote)?;
+        let path = self.repo.main_root().join(Path::new(url.trim_start_matches("file://")));
+        Ok(path.join(".git").exists() || path.ends_with(".git"))
+    }
+}
