@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use crate::base::{Result, text};
 use crate::knowledge::{
-    Knowledge, Ladder, Source, artifact_sources, decision_sources, english, force_in_its_scope,
-    overrulers_of,
+    Knowledge, Ladder, Source, artifact_sources, decision_sources, english, force_at,
+    force_in_its_scope,
 };
 use crate::sources::{Passage, Role, plain};
 use crate::store::Citation;
@@ -76,13 +76,12 @@ fn listed(
     paths: &[String],
 ) -> Result<Option<Listed>> {
     // With no path given, a scoped decision is listed with the authority that it has in its scope.
-    let force =
-        if paths.is_empty() { force_in_its_scope(ladder, source)? } else { source.force.clone() };
+    let force = if paths.is_empty() {
+        force_in_its_scope(ladder, source)?
+    } else {
+        force_at(ladder, source, paths)?
+    };
     let Some(authority) = force.authority() else { return Ok(None) };
-    let applies = |other: &Source| !paths.is_empty() || other.scope().is_empty();
-    if source.is_one_decision() && overrulers_of(ladder, source, paths)?.iter().any(applies) {
-        return Ok(None);
-    }
     let mut listed = Listed {
         citation: source.citation.clone(),
         question: None,

@@ -7,7 +7,7 @@ use crate::base::Result;
 use crate::base::git::Oid;
 use crate::gate::run_report;
 use crate::knowledge::{
-    Force, Knowledge, Ladder, Source, cited_sources, entry_sources, overrulers_of,
+    Force, Knowledge, Ladder, Source, cited_sources, entry_sources, force_at, overrulers_of,
 };
 use crate::store::Cited;
 use crate::store::records::{self, Authority};
@@ -78,6 +78,8 @@ fn decision(ladder: &Ladder, name: &str, marker: &Marker) -> Result<Shown> {
 }
 
 fn shown(ladder: &Ladder, source: &Source, text: String) -> Result<Shown> {
+    let force = force_at(ladder, source, &[])?;
+    // A guide stays in force when some of its rules are overruled, but its reader is told.
     let overruler = overrulers_of(ladder, source, &[])?.into_iter().next();
     let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
     Ok(Shown {
@@ -85,11 +87,8 @@ fn shown(ladder: &Ladder, source: &Source, text: String) -> Result<Shown> {
         path: source.path().to_owned(),
         blob: Some(source.blob()),
         status: source.status.clone(),
-        authority: source
-            .force
-            .authority()
-            .filter(|_| overruled.is_none() || !source.is_one_decision()),
-        reason: overruled.or_else(|| source.force.reason().map(str::to_owned)),
+        authority: force.authority(),
+        reason: overruled.or_else(|| force.reason().map(str::to_owned)),
         text,
     })
 }

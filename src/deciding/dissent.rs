@@ -3,7 +3,7 @@
 use super::terms::Terms;
 use super::written::Written;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Bearing, Inquiry, Knowledge, Neighbour, neighbours};
+use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, neighbours};
 use crate::store::records::{Authority, Decision, Note};
 use crate::store::{Citation, Transaction};
 
@@ -21,7 +21,8 @@ pub fn check(
     position: &str,
     terms: &Terms,
 ) -> Result<Beside> {
-    let near = near(knowledge, question, own, position)?;
+    let scope = terms.applies_to.as_deref().unwrap_or_default();
+    let near = near_in(knowledge, question, own, position, scope)?;
     // To settle a conflict overrules its losing sides by itself.
     let sides: Vec<Citation> = own
         .iter()
@@ -60,20 +61,62 @@ pub fn check(
             "if it is about something else, run `git oracle teach {citation} --not-for <question>`"
         )));
     }
-    for one in near.iter().filter(stands).take(SHOWN) {
-        knowledge.stores.warnings.add(Error::refused(format!("close to this: {}", quoted(one))));
+    let mut shown: Vec<&Neighbour> = Vec::new();
+    for one in near.iter().filter(stands) {
+        if shown.len() < SHOWN && !shown.iter().any(|other| overlap(&one.found, &other.found)) {
+            shown.push(one);
+        }
+    }
+    for one in shown {
+        let source = &one.found.source;
+        let warning = match source.question().filter(|_| one.bearing == Bearing::MayBeAgainst) {
+            Some(theirs) => {
+                let citation = text::shell_word(&source.citation);
+                Error::refused(format!(
+                    "this may go against {}, the answer to \"{}\"",
+                    quoted(one),
+                    text::abridge(&theirs.text, 200)
+                ))
+                .hint(format!(
+                    "if it is the same question, run `git oracle retire {citation} -m <reason>`"
+                ))
+                .hint(format!(
+                    "if not, run `git oracle teach {citation} --not-for {}`",
+                    text::shell_word(question)
+                ))
+            }
+            None => Error::refused(format!("close to this: {}", quoted(one))),
+        };
+        knowledge.stores.warnings.add(warning);
     }
     Ok(Beside::of(&near))
 }
 
+/// A sentence may be found beside the passage that it is from.
+fn overlap(one: &Candidate, other: &Candidate) -> bool {
+    let [ours, theirs] = [one, other].map(|found| &found.passage.quote);
+    one.source.is_same_as(&other.source) && (ours.contains(theirs) || theirs.contains(ours))
+}
+
+/// What is close to a position, in any part of the repository.
 pub fn near(
     knowledge: &Knowledge,
     question: &str,
     own: Option<&Decision>,
     position: &str,
 ) -> Result<Vec<Neighbour>> {
-    let inquiry = Inquiry::new(question, own.map_or(&[], Decision::options), &[]);
-    let mut near = knowledge.read(|ladder| neighbours(ladder, &inquiry, position))?;
+    near_in(knowledge, question, own, position, &[])
+}
+
+fn near_in(
+    knowledge: &Knowledge,
+    question: &str,
+    own: Option<&Decision>,
+    position: &str,
+    scope: &[String],
+) -> Result<Vec<Neighbour>> {
+    let given = Given { question, options: own.map_or(&[], Decision::options), position, scope };
+    let mut near = knowledge.read(|ladder| neighbours(ladder, given))?;
     near.retain(|one| {
         one.found
             .source
@@ -88,8 +131,8 @@ impl Beside {
     pub fn of(near: &[Neighbour]) -> Self {
         Self(
             near.iter()
-                .filter(|one| one.bearing != Bearing::Close && one.found.source.decision.is_none())
-                .map(Neighbour::mark)
+                .filter(|one| one.bearing == Bearing::SameMatter)
+                .map(|one| one.found.mark())
                 .collect(),
         )
     }
@@ -115,6 +158,7 @@ pub fn goes_against(
     let mut near =
         near(knowledge, asked.wordings().next().unwrap_or_default(), Some(&asked), answer)?;
     near.retain(|one| one.bearing == Bearing::Against);
+    near.dedup_by(|one, other| overlap(&one.found, &other.found));
     Ok(near
         .into_iter()
         .map(|one| (one.found.source.citation.clone(), one.found.passage.quote))

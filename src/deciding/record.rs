@@ -1,14 +1,12 @@
 //! A decision that nobody has asked for yet.
 
-use std::collections::BTreeSet;
-
 use super::dissent;
 use super::staging::{put_answer, put_first_version};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::asking::{name_for, same_question};
 use crate::base::{Error, Result, input, limits};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, scopes_overlap};
 use crate::store::records::reply::Reply;
 use crate::store::records::{Decision, DecisionStanding, Note, Question, Slug, Statement};
 use crate::store::{Entry, State, Transaction};
@@ -139,9 +137,15 @@ pub fn put_decision(
     put_first_version(transaction, decision, statement, reason)
 }
 
+/// The same position may be repeated for paths inside or around those that it has.
 fn has_other_scope(entry: &Entry, statement: &Statement) -> bool {
-    let is_apart =
-        |theirs: &BTreeSet<String>| !theirs.is_empty() && theirs.is_disjoint(&statement.applies_to);
+    let globs = |statement: &Statement| Vec::from_iter(statement.applies_to.iter().cloned());
+    let is_apart = |theirs: &Statement| {
+        !theirs.applies_to.is_empty()
+            && theirs.applies_to.is_disjoint(&statement.applies_to)
+            && (theirs.position == statement.position
+                || !scopes_overlap(&globs(theirs), &globs(statement)))
+    };
     !statement.applies_to.is_empty()
-        && entry.decision.heads().iter().all(|(_, head)| is_apart(&head.statement.applies_to))
+        && entry.decision.heads().iter().all(|(_, head)| is_apart(&head.statement))
 }

@@ -14,7 +14,7 @@ use crate::base::git::Repo;
 use crate::base::paths::real_path;
 use crate::base::webhook::Webhook;
 use crate::base::{Error, Result, clock, text};
-use crate::knowledge::{Force, Inquiry, Knowledge, Quoted, check_quote, shortlist_for};
+use crate::knowledge::{Inquiry, Knowledge, Quoted, check_quote, shortlist_for};
 
 const GO_ROUND: &str =
     "Do not retry it in another form; carry on without it, or stop and say why it is needed.";
@@ -224,12 +224,9 @@ fn binding_passages(knowledge: &Knowledge, call: &Call) -> Result<Vec<Quoted>> {
     let inquiry = Inquiry::new(&call.masked().title(), &[], &[]);
     knowledge.read(|ladder| {
         let mut passages = Vec::new();
-        for found in shortlist_for(ladder, &inquiry)?
-            .iter()
-            .filter(|found| found.source.force == Force::Binding)
-        {
+        for found in shortlist_for(ladder, &inquiry)?.iter().filter(|found| found.binds()) {
             match check_quote(ladder, &found.source.citation, &found.passage.quote, &inquiry) {
-                Ok(reading) if reading.evidence.source.force == Force::Binding => {
+                Ok(reading) if reading.evidence.binds() => {
                     passages.push(Quoted::from(&reading.evidence));
                 }
                 Err(error) if error.concerns_cache() => return Err(error),

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::embedding::Semantics;
 use super::index::{
-    BINDING, BRANCH, Index, Indexed, IndexedAs, Indexer, Revisions, documents, links, partition_of,
+    BINDING, BRANCH, Index, Indexed, IndexedAs, Indexer, Revisions, challenges, documents, links,
+    partition_of,
 };
 use super::source::Source;
 use crate::base::cache::Db;
@@ -73,6 +74,9 @@ impl<'a> Ladder<'a> {
         indexer.stores(&rungs.iter().map(|rung| &rung.snapshot).collect::<Vec<_>>())?;
         let revisions = Revisions::find(repo, stores.own.remote.as_deref())?;
         let missing = indexer.artifacts(&revisions, config)?;
+        if let Some(own) = rungs.iter().find(|rung| rung.marker == Marker::Own) {
+            challenges::refresh(db, repo, &own.snapshot, revisions.binding)?;
+        }
         if let Some(first) = missing.first() {
             let message = format!(
                 "skipping {} that this partial clone lacks, such as {first}",

@@ -35,16 +35,16 @@ pub use inquiry::{Claimed, Inquiry};
 pub use ladder::Ladder;
 pub use readers::{ModelReader, Proposal, ReadBy};
 pub use search::{candidates_for, related, shortlist_for};
-pub use source::{Candidate, Force, Source};
+pub use source::{Candidate, Challenger, Force, Source};
 pub use standing::{
-    ChangedSource, artifact_sources, changed_sources, cited_sources, decision_sources,
-    entry_sources, force_in_its_scope, is_orphaned, overrulers_of, sources_in_force, split_pin,
-    successors,
+    ChangedSource, Given, artifact_sources, changed_sources, cited_sources, decision_sources,
+    entry_sources, force_at, force_in_its_scope, is_orphaned, overrulers_of, scopes_overlap,
+    seem_opposite, sources_in_force, split_pin, successors,
 };
 pub use verdicts::{
     Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, Shortlist, Verdict, VerdictWord,
-    artifact_stating, judge, judge_by_intent, judge_claim, neighbours, overtaking,
-    passages_of_intent, read_builtin,
+    artifact_stating, judge, judge_by_intent, judge_claim, neighbours, passages_of_intent,
+    read_builtin,
 };
 
 /// All that a repository can be asked about: its stores and its documents.

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use super::english::Question;
+use super::english::{Challenge, Question};
 use super::index::{BRANCH, INTENT, Indexed, IndexedAs};
 use crate::base::git::Oid;
+use crate::base::text;
 use crate::sources::{Artifact, Genre, Passage};
 use crate::store::Citation;
 use crate::store::records::{Authority, Id, Version};
@@ -36,6 +37,17 @@ pub struct StoredVersion {
     pub version: Version,
     /// The globs that it is limited to, and those of where their files have moved.
     pub scope: Vec<String>,
+    /// Its force where it applies, if no newer document is counted.
+    pub(super) force_as_decided: Force,
+    /// The newer passages on its matter, the strongest first.
+    pub(super) challengers: Vec<Challenger>,
+}
+
+/// A binding passage of a document that speaks of an answer's matter, and is not seen to agree.
+#[derive(Debug, Clone)]
+pub struct Challenger {
+    pub found: Candidate,
+    pub challenge: Challenge,
 }
 
 /// Each but the first says why.
@@ -112,6 +124,21 @@ impl Source {
         Some(Question::new(&question.text, &question.options))
     }
 
+    /// The newer passages that overtake it or put it in doubt, the strongest first.
+    pub fn challengers(&self) -> &[Challenger] {
+        self.decision.as_ref().map_or(&[], |stored| &stored.challengers)
+    }
+
+    pub fn is_overtaken(&self) -> bool {
+        self.decision.as_ref().is_some_and(|stored| stored.overtaken_by().is_some())
+    }
+
+    /// Whether `other` is a newer record on this answer's matter.
+    pub fn yields_to(&self, other: &Self) -> bool {
+        let is_it = |newer: &Challenger| newer.is_record() && newer.found.source.is_same_as(other);
+        self.challengers().iter().any(is_it)
+    }
+
     pub fn portable_citation(&self) -> Citation {
         self.citation.portable()
     }
@@ -147,6 +174,42 @@ impl Source {
     }
 }
 
+impl StoredVersion {
+    pub fn overtaken_by(&self) -> Option<&Challenger> {
+        self.challengers.first().filter(|newer| newer.challenge.is_certain())
+    }
+
+    /// Its force for someone who works where it applies.
+    pub(super) fn force_in_scope(&self) -> Force {
+        let newer = self.overtaken_by().map(Challenger::reason);
+        self.force_as_decided.clone().and(newer.map_or(Force::Binding, Force::Advisory))
+    }
+
+    pub(super) fn binds_in_scope(&self) -> bool {
+        self.force_in_scope() == Force::Binding
+    }
+}
+
+impl Challenger {
+    /// A record is accepted on purpose, as a guide's sentence is not, so it prevails over an answer.
+    pub fn is_record(&self) -> bool {
+        self.found.source.artifact().is_some_and(|artifact| artifact.genre.is_record())
+    }
+
+    /// What it means for the answer.
+    pub fn reason(&self) -> String {
+        let effect = match self.challenge {
+            Challenge::Reverses if self.is_record() => "is newer, and decides otherwise",
+            Challenge::Reverses | Challenge::Concerns => {
+                "has changed on this matter since it was decided, so it needs another look"
+            }
+            Challenge::MayReverse => "is newer, and may decide otherwise",
+            Challenge::MayConcern => "is newer, and may be on the same matter",
+        };
+        format!("{} {effect}", self.found.source.citation)
+    }
+}
+
 impl Candidate {
     /// Its source has the force of this passage, which may be less than that of the document.
     pub fn new(source: Rc<Source>, passage: Passage) -> Self {
@@ -157,6 +220,25 @@ impl Candidate {
             None => source,
         };
         Self { source, passage }
+    }
+
+    /// Whether this very passage binds.
+    pub fn binds(&self) -> bool {
+        self.source.force == Force::Binding
+    }
+
+    /// The value of a `Beside` line. It stays the same while the passage does.
+    pub fn mark(&self) -> String {
+        format!("{} {}", self.fingerprint(), self.source.portable_citation())
+    }
+
+    /// Whatever its document is called now.
+    pub fn has_mark(&self, mark: &str) -> bool {
+        mark.split(' ').next() == Some(self.fingerprint().as_str())
+    }
+
+    fn fingerprint(&self) -> Id {
+        Id::derive([text::fold(&self.passage.quote)])
     }
 
     pub fn with_headings(&self) -> String {

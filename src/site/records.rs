@@ -9,8 +9,8 @@ use similar::{ChangeTag, TextDiff};
 use crate::base::git::Oid;
 use crate::base::{Result, text};
 use crate::knowledge::{
-    Force, Inquiry, Ladder, Source, artifact_sources, candidates_for, decision_sources,
-    force_in_its_scope, is_orphaned, overrulers_of, overtaking, successors,
+    Force, Ladder, Source, artifact_sources, decision_sources, force_in_its_scope, is_orphaned,
+    overrulers_of, successors,
 };
 use crate::sharing::Project;
 use crate::sources::{self, Caveat};
@@ -110,16 +110,13 @@ pub fn collect(ladder: &Ladder, remote: Option<&str>) -> Result<Collection> {
             ..record
         }));
     }
-    // To look for what overtakes a decision costs a search, and only a later document that binds can.
-    let any_binds = records.iter().any(|record| record.card.standing == Standing::Binding);
-    let last_change = tip.as_ref().filter(|_| any_binds).map(|tip| tip.time);
     for (number, rung) in
         ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
     {
         let (store, mut seen) = (on_forge(&repo.knowledge_branch()), BTreeSet::new());
         for source in decision_sources(ladder, number, &[])? {
-            let record = decision(ladder, &source, last_change)?
-                .filter(|record| seen.insert(record.card.url.clone()));
+            let record =
+                decision(ladder, &source)?.filter(|record| seen.insert(record.card.url.clone()));
             records.extend(record.map(|record| Record {
                 source_url: store.as_ref().map(|base| format!("{base}/{}", source.path())),
                 ..record
@@ -210,7 +207,7 @@ fn document(ladder: &Ladder, source: &Source) -> Result<Option<Record>> {
     with_standing(ladder, source, record).map(Some)
 }
 
-fn decision(ladder: &Ladder, source: &Source, last_change: Option<i64>) -> Result<Option<Record>> {
+fn decision(ladder: &Ladder, source: &Source) -> Result<Option<Record>> {
     let Some(stored) = &source.decision else { return Ok(None) };
     let decision = &stored.entry.decision;
     let mut record = with_standing(
@@ -221,17 +218,11 @@ fn decision(ladder: &Ladder, source: &Source, last_change: Option<i64>) -> Resul
             ..of_versions(decision, source.citation.clone())
         },
     )?;
-    if let Some(question) = decision.wordings().next().filter(|_| {
-        record.card.standing == Standing::Binding && last_change >= Some(stored.entry.decided)
-    }) {
-        let near = candidates_for(ladder, &Inquiry::new(question, decision.options(), &[]))?;
-        if let Some(later) = overtaking(ladder, source, &near)? {
-            record.card.standing = Standing::Advisory;
-            record.reason =
-                Some(format!("{} has changed on this matter since", later.source.citation));
-            record.concern.clone_from(&record.reason);
-            record.links.insert(url_of(&later.source));
-        }
+    if let Some(newer) =
+        source.challengers().first().filter(|_| record.card.standing != Standing::Dead)
+    {
+        record.concern = Some(newer.reason());
+        record.links.insert(url_of(&newer.found.source));
     }
     if stored.version.ended().is_some() && record.card.standing == Standing::Advisory {
         record.concern.clone_from(&record.reason);
@@ -257,10 +248,6 @@ fn with_standing(ladder: &Ladder, source: &Source, mut record: Record) -> Result
         .filter(|other| other.citation.marker() == Some(Marker::Own))
     {
         record.replaced_by.push(url_of(other));
-        if source.is_one_decision() && other.scope().is_empty() {
-            (record.card.standing, record.reason) =
-                (Standing::Dead, Some(format!("{} overrules it", other.citation)));
-        }
     }
     Ok(record)
 }

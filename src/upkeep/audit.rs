@@ -12,11 +12,10 @@ use crate::base::text::{self, shell_word};
 use crate::base::{Error, Result};
 use crate::knowledge::english::{self, Question};
 use crate::knowledge::{
-    Bearing, Force, Inquiry, Knowledge, Ladder, Source, artifact_sources, candidates_for,
-    changed_sources, decision_sources, force_in_its_scope, is_orphaned, neighbours, overrulers_of,
-    overtaking,
+    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, artifact_sources,
+    candidates_for, changed_sources, decision_sources, force_in_its_scope, is_orphaned, neighbours,
+    scopes_overlap, seem_opposite,
 };
-use crate::sources;
 use crate::store::records::Note;
 use crate::store::{Citation, Marker};
 
@@ -141,9 +140,6 @@ fn examine(
             return Ok(None);
         }
         Force::Void(_) => return Ok(None),
-        _ if overrulers_of(ladder, &source, &[])?.iter().any(|other| other.scope().is_empty()) => {
-            return Ok(None);
-        }
         _ => {}
     }
     if let Some(day) = stored.version.ended() {
@@ -156,40 +152,53 @@ fn examine(
     let (decision, position) =
         (&stored.entry.decision, stored.version.statement.position.clone().unwrap_or_default());
     let question = decision.wordings().next().unwrap_or_default().to_owned();
-    if has_documents && !question.is_empty() {
-        let inquiry = Inquiry::new(&question, decision.options(), &[]);
-        let near = candidates_for(ladder, &inquiry)?;
-        let opposed =
-            if stored.scope.is_empty() && near.iter().any(|one| one.source.artifact().is_some()) {
-                neighbours_in_documents(ladder, &inquiry, &position)?
-            } else {
-                None
-            };
-        if let Some((citation, quote)) = opposed {
-            find(
-                Staleness::Contradicted,
-                Some(&citation),
-                format!("{citation} says \"{}\"", text::abridge(&quote, 200)),
-            );
-        } else if let Some(later) = overtaking(ladder, &source, &near)? {
-            let (citation, quote) =
-                (&later.source.citation, text::abridge(&later.passage.quote, 200));
-            find(
-                Staleness::Overtaken,
-                Some(citation),
-                format!("{citation} has come to say \"{quote}\""),
-            );
-        }
+    let newer = source.challengers().first();
+    let is_reversed = newer.is_some_and(|newer| newer.challenge.is_certain() && replaces(newer));
+    let given = Given {
+        question: &question,
+        options: decision.options(),
+        position: &position,
+        scope: &stored.scope,
+    };
+    if has_documents
+        && !is_reversed
+        && !question.is_empty()
+        && let Some((citation, quote)) = opposing_document(ladder, given)?
+    {
+        find(
+            Staleness::Contradicted,
+            Some(&citation),
+            format!("{citation} says \"{}\"", text::abridge(&quote, 200)),
+        );
+    } else if let Some(newer) = newer {
+        findings.push(overtaken(&source, newer));
     }
     Ok(Some(Live { source, question, position }))
 }
 
-fn neighbours_in_documents(
-    ladder: &Ladder,
-    inquiry: &Inquiry,
-    position: &str,
-) -> Result<Option<(Citation, String)>> {
-    let mut near = neighbours(ladder, inquiry, position)?.into_iter();
+/// Whether it is a record that decides otherwise, so that the answer has no more use.
+fn replaces(newer: &Challenger) -> bool {
+    newer.is_record() && newer.challenge.backs_another_answer()
+}
+
+fn overtaken(source: &Source, newer: &Challenger) -> Finding {
+    let citation = &newer.found.source.citation;
+    let quote = text::abridge(&newer.found.passage.quote, 200);
+    let reason = format!("{citation} has come to say \"{quote}\"");
+    let mut finding = Finding::new(Staleness::Overtaken, source, Some(citation), reason);
+    finding.certain = newer.challenge.is_certain();
+    if replaces(newer) {
+        finding.mend = format!("git oracle retire {} -m <reason>", shell_word(&source.citation));
+    }
+    finding
+}
+
+fn opposing_document(ladder: &Ladder, given: Given) -> Result<Option<(Citation, String)>> {
+    let inquiry = Inquiry::new(given.question, given.options, &[]);
+    if candidates_for(ladder, &inquiry)?.iter().all(|one| one.source.artifact().is_none()) {
+        return Ok(None);
+    }
+    let mut near = neighbours(ladder, given)?.into_iter();
     let opposed =
         near.find(|one| one.bearing == Bearing::Against && one.found.source.artifact().is_some());
     Ok(opposed.map(|one| (one.found.source.citation.clone(), one.found.passage.quote)))
@@ -212,7 +221,9 @@ fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
         ),
     };
     pairs.retain(|&(one, other, cosine)| {
-        cosine >= for_reader && !stand_apart(&live[one], &live[other])
+        let (one, other) = (&live[one], &live[other]);
+        (cosine >= for_reader || seem_opposite(&one.source, &other.source))
+            && !stand_apart(one, other)
     });
     pairs.sort_by(|a, b| b.2.total_cmp(&a.2));
     let (mut findings, mut readings) = (Vec::new(), 0);
@@ -237,6 +248,9 @@ fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
             model.take_if(|_| judged.is_none());
         }
         let guess = || {
+            if seem_opposite(&later.source, &earlier.source) {
+                return Some(Staleness::Contradicted);
+            }
             (is_same || room > 0 && cosine >= for_person && !differ_in_subject(later, earlier))
                 .then_some(if agree { Staleness::Duplicated } else { Staleness::Contradicted })
         };
@@ -285,16 +299,8 @@ fn stand_apart(one: &Live, other: &Live) -> bool {
                     .any(|wording| text::fold(wording) == text::fold(&other.question))
         })
     };
-    let [ours, theirs] = [one, other].map(|live| live.source.scope());
-    let overlaps = |ours: &[String], theirs: &[String]| {
-        ours.iter().any(|glob| sources::is_in_scope(theirs, glob.trim_end_matches("/**")))
-    };
-    let are_elsewhere = !ours.is_empty()
-        && !theirs.is_empty()
-        && !overlaps(&ours, &theirs)
-        && !overlaps(&theirs, &ours);
     one.source.is_same_as(&other.source)
-        || are_elsewhere
+        || !scopes_overlap(&one.source.scope(), &other.source.scope())
         || rules_out(one, other)
         || rules_out(other, one)
 }

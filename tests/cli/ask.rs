@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
+use crate::gate::{ENVELOPE, Gated};
 use crate::harness::*;
+use crate::model::script;
+use crate::{site, synthesize};
 
 #[test]
 fn a_question_is_queued_answered_and_then_cited_in_a_fresh_clone() {
@@ -183,4 +186,137 @@ fn the_root_is_a_path_like_any_other() {
         repo.beside("project/web").verdict("'Which font?' --path .")["authority"],
         "binding"
     );
+}
+
+const FORMATTING: &str = "May agents run cargo fmt?";
+const MAY_FORMAT: &str = "Agents may run cargo fmt.";
+
+/// A repository in which `[[fmt]]` has come to be as `case` says.
+fn with_decision_that_is(case: &str) -> Repo {
+    let repo = Repo::new();
+    repo.set_clock(0);
+    let flags = match case {
+        "advisory" => "--advisory",
+        "ended" => "--until 2020-01-01",
+        "scoped" | "scoped and overruled" => "--applies-to 'web/**'",
+        _ => "",
+    };
+    let repo = if case == "unmerged" {
+        repo.ok("config review true");
+        repo.team().0
+    } else {
+        repo
+    };
+    repo.ok(&format!("record '{FORMATTING}' '{MAY_FORMAT}' --slug fmt {flags}"));
+    repo.set_clock(100);
+    let newer = |decision| {
+        repo.commit(&[("docs/adr/0001-fmt.md", &adr("Formatting", "Accepted", decision))]);
+    };
+    match case {
+        "overruled" | "scoped and overruled" => {
+            repo.ok(&format!("record 'Who formats?' 'CI alone.' --overrules fmt {flags}"));
+        }
+        "overtaken" | "confirmed" => newer("Agents run cargo fmt only if a person has asked."),
+        "agreed with" => newer("Agents run cargo fmt before each commit."),
+        "conflicting" => {
+            let (first, second, _) = repo.team();
+            first.ok(&format!("teach fmt --position '{MAY_FORMAT} It is safe.' -m one"));
+            second.ok("teach fmt --position 'Agents must not run cargo fmt.' -m two");
+            converge(&[&first, &second]);
+            return first;
+        }
+        _ => {}
+    }
+    if case == "confirmed" {
+        repo.ok("teach fmt --confirm -m 'still so'");
+    }
+    repo
+}
+
+/// The authority that each command gives `[[fmt]]` for someone who works in `web/`.
+fn authorities(repo: &Repo) -> Vec<(&'static str, Value)> {
+    let question = format!("'{FORMATTING}' --path web/a.rs");
+    let among = |all: &Value| {
+        let own = all.as_array().unwrap().iter().find(|one| one["citation"] == "[[fmt]]");
+        own.map_or(Value::Null, |one| one["authority"].clone())
+    };
+    let of_verdict = |verdict: &Value| match verdict["cited"][0] == "[[fmt]]" {
+        true => verdict["authority"].clone(),
+        false => Value::Null,
+    };
+    let mcp = |tool: &str| {
+        let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
+        let arguments = json!({"question": FORMATTING, "paths": ["web/a.rs"]});
+        let params = json!({"name": tool, "arguments": arguments, "_meta": meta});
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params});
+        let reply = repo.pipe("mcp", format!("{request}\n")).stdout;
+        serde_json::from_str::<Value>(&reply).unwrap()["result"]["structuredContent"].take()
+    };
+    let claim =
+        format!("ANSWER\n{MAY_FORMAT}\nCited: [[fmt]]\nEvidence: [[fmt]] — \"{MAY_FORMAT}\"\n");
+    let checked = repo.pipe("--json check-verdict --path web/a.rs", claim).stdout;
+    let cited = repo.verdict(&format!("{question} --cite fmt --quote '{MAY_FORMAT}'"));
+    let site = site::site(repo);
+    let page = site::page(&site, FORMATTING);
+    let on_site = ["binding", "advisory"]
+        .into_iter()
+        .find(|word| page.contains(&format!("class=\"standing {word}\"")));
+    vec![
+        ("ask", of_verdict(&repo.verdict(&question))),
+        ("ask --cite", of_verdict(&cited)),
+        ("check-verdict", of_verdict(&serde_json::from_str(&checked).unwrap())),
+        ("lookup", among(&repo.json(&format!("lookup {question}"))["passages"])),
+        ("list", among(&repo.json("list"))),
+        ("list --path", among(&repo.json("list --path web/a.rs"))),
+        ("site", json!(on_site)),
+        ("MCP lookup", among(&mcp("lookup")["passages"])),
+        ("MCP ask", of_verdict(&mcp("ask"))),
+    ]
+}
+
+fn waives_a_finding(repo: &Repo) -> bool {
+    let reviews = synthesize::blocked(json!([synthesize::finding("CRITICAL", "It reformats.")]));
+    let id = &column(&synthesize::synthesis(repo, "", &reviews)["blocking_issues"], "id")[0];
+    let run = repo.pipe(&format!("{} --waive {id}=fmt --path web/a.rs", synthesize::TWO), reviews);
+    !run.stderr.contains("is not waived")
+}
+
+fn approves_a_call(repo: &Repo) -> bool {
+    repo.git("config oracle.gate.enabled true");
+    let gated = Gated::start(repo.clone(), ENVELOPE, "");
+    let reply = json!({"verdict": "APPROVE", "quote": MAY_FORMAT, "guidance": ""}).to_string();
+    script(repo, &reply, &reply);
+    gated.bash("cargo fmt") == "APPROVE"
+}
+
+#[test]
+fn every_command_gives_a_decision_the_same_standing() {
+    for (case, expected) in [
+        ("plain", Some("binding")),
+        ("advisory", Some("advisory")),
+        ("ended", Some("advisory")),
+        ("scoped", Some("binding")),
+        ("overruled", None),
+        ("scoped and overruled", None),
+        ("overtaken", Some("advisory")),
+        ("confirmed", Some("binding")),
+        ("agreed with", Some("binding")),
+        ("unmerged", Some("advisory")),
+        ("conflicting", None),
+    ] {
+        let repo = with_decision_that_is(case);
+        for (command, authority) in authorities(&repo) {
+            assert_eq!(authority, json!(expected), "{command}, of one that is {case}");
+        }
+        let binds = expected == Some("binding");
+        assert_eq!(waives_a_finding(&repo), binds, "{case}");
+        // These two are given no path, and with none a scoped decision is advisory.
+        let is_scoped = case == "scoped";
+        let shown = if is_scoped { Some("advisory") } else { expected };
+        assert_eq!(repo.json("show fmt")[0]["authority"], json!(shown), "{case}");
+        // Under review, the envelope would wait for a merge too.
+        if case != "unmerged" {
+            assert_eq!(approves_a_call(&repo), binds && !is_scoped, "{case}");
+        }
+    }
 }

@@ -201,7 +201,10 @@ fn check_verdict_restores_a_dropped_authority() {
 #[test]
 fn a_true_quote_is_demoted_if_it_is_in_conflict_overruled_or_for_other_paths() {
     let repo = Repo::new();
+    repo.set_clock(1);
     repo.ok("record 'Which database do we use?' MySQL --slug mysql");
+    // The record is the older of the two, or it would prevail.
+    repo.set_clock(0);
     repo.commit(&[("adr/0001-db.md", &adr("Database", "Accepted", QUOTE))]);
     repo.pipe("check-verdict", claimed("adr/0001-db", QUOTE))
         .exits(1)

@@ -7,14 +7,14 @@ use std::process::Stdio;
 use crate::harness::*;
 
 /// Every file of the site, as text.
-fn site(repo: &Repo) -> Vec<String> {
+pub fn site(repo: &Repo) -> Vec<String> {
     repo.ok("site --out ../out");
     let files = repo.beside("out").path.read_dir().unwrap();
     files.map(|file| std::fs::read_to_string(file.unwrap().path()).unwrap()).collect()
 }
 
 #[track_caller]
-fn page<'s>(site: &'s [String], title: &str) -> &'s str {
+pub fn page<'s>(site: &'s [String], title: &str) -> &'s str {
     site.iter().find(|page| page.contains(&format!("{title}</h1>"))).unwrap()
 }
 

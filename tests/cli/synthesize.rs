@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::*;
 use crate::model::{calls, script};
 
-const TWO: &str = "synthesize - --reviewers a,b";
+pub const TWO: &str = "synthesize - --reviewers a,b";
 const NO_ROLLBACK: &str = "The import has no rollback step.";
 const SAFE_B: &str = "reviewer: b\nverdict: SAFE\nconfidence: HIGH\nsummary: Fine.\nfindings: []\n";
 
@@ -13,16 +13,16 @@ fn envelope(reviewer: &str, verdict: &str, findings: Value) -> Value {
     json!({"reviewer": reviewer, "verdict": verdict, "confidence": "HIGH", "summary": "Read.", "findings": findings})
 }
 
-fn finding(severity: &str, summary: &str) -> Value {
+pub fn finding(severity: &str, summary: &str) -> Value {
     json!({"severity": severity, "summary": summary})
 }
 
 /// `a` blocks with `findings`, and `b` finds the plan safe.
-fn blocked(findings: Value) -> String {
+pub fn blocked(findings: Value) -> String {
     json!([envelope("a", "BLOCK", findings), envelope("b", "SAFE", json!([]))]).to_string()
 }
 
-fn synthesis(repo: &Repo, flags: &str, input: &str) -> Value {
+pub fn synthesis(repo: &Repo, flags: &str, input: &str) -> Value {
     let run = repo.pipe(&format!("{TWO} --json {flags}"), input);
     serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{run:#?}"))
 }

@@ -154,3 +154,88 @@ fn status_shows_how_the_ground_under_a_page_has_shifted() {
     repo.commit(&[]);
     repo.run("status").prints("is gone");
 }
+
+#[test]
+fn opposite_answers_are_refused_where_their_scopes_overlap() {
+    let limit = |globs: &str| -> String {
+        globs.split_whitespace().map(|glob| format!(" --applies-to '{glob}'")).collect()
+    };
+    for (old, new, code) in [
+        ("web/**", "web/**", 1),
+        ("web/**", "web/admin/**", 1),
+        ("web/admin/**", "web/**", 1),
+        ("web/** db/**", "api/** db/**", 1),
+        ("web/**", "", 1),
+        ("", "web/**", 1),
+        ("web/**", "api/**", 0),
+        ("web/**", "website/**", 0),
+    ] {
+        for wording in ["How long do we keep backups?", "For how long should backups be kept?"] {
+            let repo = Repo::new();
+            repo.ok(&format!(
+                "record 'How long do we keep backups?' '7 days' --slug old{}",
+                limit(old)
+            ));
+            let record = format!("record '{wording}' '60 days'{}", limit(new));
+            let run = repo.run(&record).exits(code);
+            if code == 1 {
+                run.complains("[[old]]");
+                repo.ok(&format!("{record} --overrules old"));
+            }
+        }
+    }
+    let repo = Repo::new();
+    repo.ok("record 'How long do we keep backups?' '7 days' --applies-to 'web/**'");
+    repo.ok("ask 'For how long should backups be kept?' --path api/a.rs --slug new");
+    repo.run("answer new '60 days' --applies-to 'web/admin/**'").exits(1).complains("goes against");
+    repo.ok("answer new '7 days' --applies-to 'web/admin/**'");
+}
+
+#[test]
+fn opposite_answers_to_two_wordings_are_pointed_out_if_they_share_a_subject() {
+    let (sending, yes_no) = (["inline", "from a worker"], ["yes", "no"]);
+    let days = ["30 days", "90 days"];
+    for (one, other, [first, second], are_related) in [
+        (
+            "Are invoice emails to customers sent inline or from a worker?",
+            "How do we send invoice emails?",
+            sending,
+            true,
+        ),
+        (
+            "How long do we keep audit logs?",
+            "What is the retention period of audit logs?",
+            days,
+            true,
+        ),
+        (
+            "Should we retry failed uploads?",
+            "Do we retry uploads that failed overnight?",
+            yes_no,
+            true,
+        ),
+        ("How do we send invoice emails?", "How do we resize avatars?", sending, false),
+        ("How do we send invoice emails?", "How do we send welcome emails?", sending, false),
+        ("How long do we keep audit logs?", "How long do we keep access logs?", days, false),
+        ("Should we retry failed uploads?", "Should we delete failed uploads?", yes_no, false),
+        ("Should we retry failed uploads?", "Do we sign release tags?", yes_no, false),
+    ] {
+        let repo = Repo::new();
+        let [one, other] = [one, other].map(|text| format!("'{text}' -o '{first}' -o '{second}'"));
+        repo.ok(&format!("ask {one} --slug one"));
+        repo.ok(&format!("ask {other} --slug other"));
+        repo.ok(&format!("answer one '{first}'"));
+        let warnings = repo.run(&format!("answer other '{second}'")).exits(0).stderr;
+        assert_eq!(warnings.contains("may go against queue q-one"), are_related, "{other}");
+        for (asked, rival) in [(&one, "q-other"), (&other, "q-one")] {
+            let verdict = repo.verdict(asked);
+            assert_eq!(verdict["authority"], "binding");
+            assert_eq!(verdict["notice"].to_string().contains(rival), are_related, "{asked}");
+        }
+        assert_eq!(repo.ok("audit").contains("Contradicted?"), are_related, "{other}");
+
+        repo.ok(&format!("teach one --not-for {}", other.split(" -o").next().unwrap()));
+        assert!([one, other].iter().all(|asked| repo.verdict(asked)["notice"].is_null()));
+        assert_eq!(repo.ok("audit"), "");
+    }
+}

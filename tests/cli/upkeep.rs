@@ -189,3 +189,166 @@ fn stats_count_this_clones_asks_and_write_nothing() {
     repo.run("stats").prints("(75%)").prints("█");
     assert_eq!(repo.tip(), tip);
 }
+
+/// `asked` was answered as `q-old`, and some time has passed.
+fn answered(asked: &str, answer: &str) -> Repo {
+    let repo = Repo::new();
+    repo.set_clock(0);
+    repo.commit(&[]);
+    repo.set_clock(10);
+    repo.ok(&format!("ask {asked} --slug old"));
+    repo.ok(&format!("answer old {answer}"));
+    repo.set_clock(100);
+    repo
+}
+
+fn accept(repo: &Repo, decision: &str) {
+    repo.commit(&[("docs/adr/0001-new.md", &adr("A change", "Accepted", decision))]);
+}
+
+fn authority_of_old(repo: &Repo) -> Value {
+    let listed = repo.json("list");
+    let old = listed.as_array().unwrap().iter().find(|one| one["citation"] == "queue q-old");
+    old.unwrap()["authority"].clone()
+}
+
+#[test]
+fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
+    let retries = "'Should workers retry failed uploads?' -o yes -o no";
+    for (asked, answer, decision, choice, authority) in [
+        (CACHE, "Redis", "We use Memcached as the cache for sessions.", "Memcached", "advisory"),
+        (
+            CACHE,
+            "Redis",
+            "Redis is costly, so we cache sessions in Memcached.",
+            "Memcached",
+            "advisory",
+        ),
+        (RETENTION, "'30 days'", "Audit logs are retained for 90 days.", "90 days", "advisory"),
+        (retries, "yes", "Workers never retry failed uploads.", "no", "advisory"),
+        // One shared word raises a doubt, and it takes a reader to settle that.
+        (CACHE, "Redis", "Sessions are stored in Memcached.", "Memcached", "binding"),
+        (
+            CACHE,
+            "Redis",
+            "When a session starts, we cache it in Memcached.",
+            "Memcached",
+            "binding",
+        ),
+    ] {
+        let repo = answered(asked, answer);
+        accept(&repo, decision);
+        assert_eq!(authority_of_old(&repo), authority, "{decision}");
+        let plain = repo.verdict(asked);
+        assert_has(&plain.to_string(), "adr/0001-new");
+        assert!(plain["option"] == choice || plain["authority"] == authority, "{plain}");
+
+        let cited = repo.verdict(&format!(
+            "{asked} --cite adr/0001-new --quote '{decision}' --choice '{choice}'"
+        ));
+        assert_eq!([&cited["option"], &cited["authority"]], [choice, "binding"], "{cited}");
+        assert_has(cited["notice"].as_str().unwrap(), "newer than queue q-old");
+
+        let findings = repo.json("audit");
+        assert_eq!(column(&findings, "mend"), ["git oracle retire 'queue q-old' -m <reason>"]);
+        assert_eq!(findings[0]["certain"], authority == "advisory");
+        repo.ok("retire 'queue q-old' -m reversed");
+        assert_eq!(audit(&repo), [""; 0]);
+    }
+}
+
+#[test]
+fn a_newer_record_that_agrees_or_is_about_something_else_leaves_an_answer_binding() {
+    for (asked, answer, decision) in [
+        (RETENTION, "'30 days'", "We keep access logs for 90 days."),
+        (RETENTION, "'30 days'", "Audit logs are kept for 30 days, because 90 days cost too much."),
+        (RETENTION, "'30 days'", "Audit logs are encrypted at rest."),
+        (CACHE, "Redis", "We use Memcached as the cache for thumbnails."),
+        (CACHE, "Redis", "The session cache is Redis.\n\nThe session cache is emptied nightly."),
+        ("'Do we sign release tags?'", "Yes", "We sign release tags with the shared key."),
+    ] {
+        let repo = answered(asked, answer);
+        accept(&repo, decision);
+        let verdict = repo.verdict(asked);
+        assert_eq!(authority_of_old(&repo), "binding", "{decision}");
+        assert_eq!((&verdict["authority"], &verdict["notice"]), (&json!("binding"), &Value::Null));
+        assert_eq!(audit(&repo), [""; 0], "{decision}");
+    }
+    for (asked, answer, decision) in [
+        (RETENTION, "'30 days'", "We keep audit logs in object storage."),
+        (CACHE, "Redis", "The session cache is emptied nightly."),
+    ] {
+        let repo = answered(asked, answer);
+        accept(&repo, decision);
+        repo.run("audit").prints("Overtaken? queue q-old");
+        assert_eq!(authority_of_old(&repo), "binding");
+    }
+}
+
+const MEMCACHED: &str = "Sessions go to a Memcached cache, which the platform runs.";
+
+#[test]
+fn a_record_overtakes_from_when_it_is_accepted_until_a_person_sets_it_aside() {
+    for mend in [
+        "teach old --confirm -m 'Redis stays'",
+        "teach old --overrules adr/0001-new -m 'Redis stays'",
+        "teach adr/0001-new --not-for 'Which cache do we use for sessions?'",
+    ] {
+        let repo = Repo::new();
+        repo.set_clock(0);
+        repo.commit(&[("docs/adr/0001-new.md", &adr("A change", "Proposed", MEMCACHED))]);
+        repo.set_clock(10);
+        repo.ok("record 'Which cache do we use for sessions?' Redis --slug old");
+        let authority = || repo.json("show old")[0]["authority"].take();
+        assert_eq!(authority(), "binding");
+        repo.set_clock(100);
+        accept(&repo, MEMCACHED);
+        assert_eq!(authority(), "advisory");
+        repo.ok(mend);
+        assert_eq!(authority(), "binding", "{mend}");
+    }
+}
+
+#[test]
+fn an_older_record_does_not_overtake_when_it_is_edited_or_moved() {
+    let repo = answered(CACHE, "Redis");
+    repo.set_clock(5);
+    accept(&repo, MEMCACHED);
+    assert_eq!(authority_of_old(&repo), "binding");
+    repo.set_clock(100);
+    repo.replace("docs/adr/0001-new.md", "A change", "An old change");
+    repo.commit(&[]);
+    assert_eq!(authority_of_old(&repo), "binding");
+    repo.git("mv docs/adr docs/decisions");
+    repo.commit(&[]);
+    assert_eq!(authority_of_old(&repo), "binding");
+    repo.replace("docs/decisions/0001-new.md", "the platform", "our host");
+    repo.commit(&[]);
+    assert_eq!(authority_of_old(&repo), "advisory");
+    std::fs::remove_dir_all(repo.path.join(".git/oracle")).unwrap();
+    assert_eq!(authority_of_old(&repo), "advisory");
+}
+
+#[test]
+fn an_overtaken_answer_still_overrules_and_is_reported_as_advisory() {
+    let repo = Repo::new();
+    repo.set_clock(0);
+    let first = adr("First", "Accepted", "We use Hazelcast as the cache for sessions.");
+    repo.commit(&[("docs/adr/0000-first.md", &first), ("web/a.rs", "")]);
+    repo.set_clock(10);
+    repo.ok("record 'Which cache do we use for sessions?' Redis --slug old --overrules adr/0000-first --applies-to 'web/**'");
+    repo.set_clock(100);
+    accept(&repo, MEMCACHED);
+    assert_eq!(column(&repo.json("list --path web/a.rs"), "citation"), ["[[old]]", "adr/0001-new"]);
+    repo.commit(&[("web/b.rs", "")]);
+    assert_eq!(column(&repo.json("relevant HEAD~1..HEAD")["decisions"], "authority"), ["advisory"]);
+}
+
+#[test]
+fn a_guide_overtakes_an_answer_only_where_the_guide_applies() {
+    let repo = answered(CACHE, "Redis");
+    repo.commit(&[("web/AGENTS.md", MEMCACHED)]);
+    for (path, authority) in [("web/a.rs", "advisory"), ("api/a.rs", "binding")] {
+        assert_eq!(repo.json(&format!("list --path {path}"))[0]["authority"], authority);
+    }
+}

@@ -59,6 +59,22 @@ impl Repo {
         })
     }
 
+    /// A branch's own commits from `time` on, newest first, each with the time that it was committed.
+    pub fn first_parents_since(&self, tip: Oid, time: i64) -> Result<Vec<(i64, Oid)>> {
+        let listed = self.offline(&[
+            "rev-list",
+            "--first-parent",
+            "--timestamp",
+            &format!("--max-age={time}"),
+            &tip.to_string(),
+        ])?;
+        let commit = |line: &str| {
+            let (time, id) = line.split_once(' ')?;
+            Some((time.parse().ok()?, id.parse().ok()?))
+        };
+        Ok(listed.lines().filter_map(commit).collect())
+    }
+
     /// A partial clone would fetch what it lacks.
     fn offline(&self, arguments: &[&str]) -> Result<String> {
         let mut command = self.git();

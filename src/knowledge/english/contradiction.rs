@@ -102,7 +102,7 @@ pub fn disagree(question: &Question, one: &str, other: &str) -> bool {
 }
 
 /// The only option that `text` names in favour.
-fn backed(question: &Question, text: &str) -> Option<usize> {
+pub(super) fn backed(question: &Question, text: &str) -> Option<usize> {
     let (options, affirmed) = (&question.options, stance::affirmed(text));
     let named: Vec<usize> = options.named_in(&affirmed).collect();
     let is_plain = |index: usize| options.0[index].words.iter().all(|w| w.class != Class::Negator);
@@ -124,7 +124,7 @@ fn backed(question: &Question, text: &str) -> Option<usize> {
 }
 
 /// Whether `text` seems to say yes or no to a question, or to agree with a statement.
-fn says(question: &Question, text: &str) -> Option<bool> {
+pub(super) fn says(question: &Question, text: &str) -> Option<bool> {
     let mut asked = stance::clauses(&question.text);
     asked.retain(|clause| !clause.affirmed.is_empty() || !clause.denied.is_empty());
     let Clause { affirmed, denied, is_tangled: false } = asked.pop()? else { return None };
@@ -203,7 +203,7 @@ pub fn other_amount(claim: &str, source: &str) -> Option<String> {
     words(claim).into_iter().find(differs).map(|word| word.text)
 }
 
-fn has_rival(amount: &Word, said: &[Word]) -> bool {
+pub(super) fn has_rival(amount: &Word, said: &[Word]) -> bool {
     let is_of_its_kind =
         |other: &Word| other.measure().is_some() && other.measure() == amount.measure();
     !amount.is_among(said) && said.iter().any(is_of_its_kind)

@@ -4,6 +4,7 @@
 //! So a word that no list knows makes the reader abstain. So does one in a heading.
 
 mod backing;
+mod comparison;
 mod contradiction;
 mod duplicates;
 mod lexicon;
@@ -15,6 +16,7 @@ mod question;
 mod repeat;
 mod spellings;
 mod stance;
+mod subject;
 mod surroundings;
 mod wording;
 mod words;
@@ -23,6 +25,7 @@ mod words;
 mod tests;
 
 pub use backing::Backing;
+pub use comparison::{Answer, Challenge, Excerpt, Probe};
 pub use contradiction::{
     agree, contradicts, disagree, leaning, objection, other_amount, other_value, qualifies,
     restates,

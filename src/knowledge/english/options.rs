@@ -1,6 +1,7 @@
 //! The caller's options, as words.
 
 use super::lexicon::Class;
+use super::quantity::Measure;
 use super::wording::{are_alike, telling};
 use super::words::{Word, words};
 
@@ -58,6 +59,17 @@ impl Options {
             other.0.iter().any(|o| o.polarity == ours.polarity && are_alike(&o.words, &ours.words))
         };
         !other.is_empty() && self.0.iter().filter(has_twin).count() < self.0.len().min(2)
+    }
+
+    /// The measure that most options are an amount of, if none is of another.
+    pub fn measure(&self) -> Option<Measure> {
+        let measures: Vec<Measure> = self
+            .0
+            .iter()
+            .filter_map(|choice| choice.words.iter().find_map(Word::measure))
+            .collect();
+        let first = *measures.first()?;
+        (measures.len() * 2 > self.0.len() && measures.iter().all(|m| *m == first)).then_some(first)
     }
 
     /// A question's words without the "A, B or C" in which it spells the options out.

@@ -1,7 +1,9 @@
 //! The search index: every passage of every source, kept in step with git by reading only what changed.
 
+pub mod challenges;
 mod decisions;
 pub mod documents;
+mod history;
 pub mod links;
 mod partitions;
 mod postings;

@@ -1,7 +1,8 @@
 //! BM25 over posting lists that carry all that a score needs, so that a query reads a few rows
 //! however many passages match. `docs/decisions/0002-search-index.md` says why.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
 use crate::base::Result;
 use crate::base::cache::Db;
@@ -138,6 +139,64 @@ impl Changes {
 
 fn list(db: &Db, key: i64) -> Result<Vec<u8>> {
     Ok(db.value("SELECT list FROM postings WHERE key = ?", [key])?.unwrap_or_default())
+}
+
+/// Finds passages by the terms that they have, and reads each term's list once.
+pub struct Matcher<'a> {
+    db: &'a Db<'a>,
+    among: BTreeSet<i64>,
+    /// For each term, the ids of its passages in ascending order.
+    holders: HashMap<u32, Rc<[i64]>>,
+}
+
+impl<'a> Matcher<'a> {
+    /// It finds only the passages with these ids.
+    pub fn among(db: &'a Db, among: BTreeSet<i64>) -> Self {
+        Self { db, among, holders: HashMap::new() }
+    }
+
+    /// Those that have every term of `all`, and at least `least` of `some`.
+    pub fn passages_with(
+        &mut self,
+        all: &[String],
+        some: &[String],
+        least: usize,
+    ) -> Result<BTreeSet<i64>> {
+        let all = self.shortest_first(all)?;
+        let some = self.shortest_first(some)?;
+        // A passage that has enough of the terms is on one of the shortest lists.
+        let shortest = if all.is_empty() { &some[..] } else { &all[..1] };
+        let enough = if all.is_empty() { (some.len() + 1).saturating_sub(least) } else { 1 };
+        let count = |lists: &[Rc<[i64]>], passage: &i64| {
+            lists.iter().filter(|list| list.binary_search(passage).is_ok()).count()
+        };
+        let passages = shortest.iter().take(enough).flat_map(|list| list.iter().copied());
+        Ok(passages.filter(|p| count(&all, p) == all.len() && count(&some, p) >= least).collect())
+    }
+
+    fn shortest_first(&mut self, terms: &[String]) -> Result<Vec<Rc<[i64]>>> {
+        let lists = terms.iter().map(|term| self.holders_of(hash(term)));
+        let mut lists = lists.collect::<Result<Vec<_>>>()?;
+        lists.sort_by_key(|list| list.len());
+        Ok(lists)
+    }
+
+    fn holders_of(&mut self, term: u32) -> Result<Rc<[i64]>> {
+        if let Some(known) = self.holders.get(&term) {
+            return Ok(known.clone());
+        }
+        let mut holders = Vec::new();
+        let ends = self.among.first().zip(self.among.last());
+        for block in ends.into_iter().flat_map(|(first, last)| first / BLOCK..=last / BLOCK) {
+            let list = list(self.db, key(block * BLOCK, term))?;
+            let passages =
+                list.as_chunks::<POSTING_BYTES>().0.iter().map(|&[low, high, ..]| {
+                    block * BLOCK + i64::from(u16::from_le_bytes([low, high]))
+                });
+            holders.extend(passages.filter(|passage| self.among.contains(passage)));
+        }
+        Ok(self.holders.entry(term).or_insert(holders.into()).clone())
+    }
 }
 
 /// The `limit` best passages with their scores, in no order: of recognised sources, and of prose.

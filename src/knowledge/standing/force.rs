@@ -1,7 +1,8 @@
 //! The sources that a citation, a decision or a partition holds, each with its force for this asker.
 
-use super::documents::{artifact_source, document_source, force_among_revisions, force_in_scope};
+use super::documents::{document_source, force_in_scope};
 use super::moves::following_moves;
+use super::overtaking::newer_challengers;
 use super::rests_on::withdrawn_source;
 use crate::base::Result;
 use crate::knowledge::index::{BINDING, BRANCH, Indexed, IndexedAs, partition_of};
@@ -9,7 +10,7 @@ use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
 use crate::sources;
 use crate::store::Citation;
-use crate::store::records::Authority;
+use crate::store::records::{Authority, Version};
 use crate::store::{Entry, Marker, State};
 
 /// Every source that a citation names, those that bind first.
@@ -76,7 +77,9 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
             let own = version.statement.applies_to.iter();
             let scope: Vec<String> =
                 own.map(|glob| following_moves(ladder, glob)).collect::<Result<Vec<_>>>()?.concat();
-            let stored = StoredVersion {
+            let mut stored = StoredVersion {
+                force_as_decided: force_as_decided(ladder, rung, &entry, &version)?,
+                challengers: Vec::new(),
                 rung,
                 scope: scope.clone(),
                 marker: ladder.rungs[rung].marker.clone(),
@@ -84,10 +87,12 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
                 version_id,
                 version,
             };
-
+            if stored.force_as_decided.is_citable() {
+                stored.challengers = newer_challengers(ladder, &stored, paths)?;
+            }
             Ok(Some(Source {
                 citation: ladder.cite_decision(rung, &stored.entry)?,
-                force: force_of_decision(ladder, &stored)?.and(force_in_scope(&scope, paths)),
+                force: stored.force_in_scope().and(force_in_scope(&scope, paths)),
                 status: Some(stored.entry.state().as_str().to_owned()),
                 date: stored.version.decided.first().map(|stamp| stamp.date.clone()),
                 is_doubtful: false,
@@ -99,21 +104,25 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
     }
 }
 
-/// The authority that it has for someone who works where it applies.
-pub fn force_in_its_scope(ladder: &Ladder, source: &Source) -> Result<Force> {
-    match (&source.decision, source.scope().is_empty()) {
-        (_, true) => Ok(source.force.clone()),
-        (Some(stored), _) => force_of_decision(ladder, stored),
-        (None, _) => match artifact_source(ladder, source.document.clone())? {
-            Some(unscoped) => force_among_revisions(ladder, &unscoped),
-            None => Ok(source.force.clone()),
-        },
+/// Whether it binds in `paths`, or would if it were not overtaken. A newer document must not bring
+/// back what an answer has overruled or outranks.
+pub fn keeps_its_rank(source: &Source, paths: &[String]) -> bool {
+    match &source.decision {
+        Some(stored) => {
+            stored.force_as_decided == Force::Binding
+                && force_in_scope(&stored.scope, paths) == Force::Binding
+        }
+        None => source.force == Force::Binding,
     }
 }
 
-/// Leaves its scope aside.
-pub fn force_of_decision(ladder: &Ladder, stored: &StoredVersion) -> Result<Force> {
-    let StoredVersion { entry, version, .. } = stored;
+/// Leaves its scope and newer documents aside.
+fn force_as_decided(
+    ladder: &Ladder,
+    rung: usize,
+    entry: &Entry,
+    version: &Version,
+) -> Result<Force> {
     let prose = version.statement.position.as_deref().filter(|_| entry.decision.question.is_none());
     Ok(if let Some(breach) = &entry.breach {
         if entry.is_withdrawn() {
@@ -127,13 +136,13 @@ pub fn force_of_decision(ladder: &Ladder, stored: &StoredVersion) -> Result<Forc
         Force::Void(format!("its status is \"{label}\""))
     } else if let Some(citation) = withdrawn_source(ladder, &version.statement)? {
         Force::Void(format!("it quotes {citation}, which no longer says so"))
-    } else if stored.marker == Marker::Personal {
+    } else if ladder.rungs[rung].marker == Marker::Personal {
         Force::Advisory("it is a personal note".to_owned())
     } else if let Some(day) = version.ended() {
         Force::Advisory(format!("it ended on {day}"))
     } else if version.statement.authority == Authority::Advisory {
         Force::Advisory("it was recorded as advisory".to_owned())
-    } else if ladder.rungs[stored.rung].snapshot.awaits_review(entry) {
+    } else if ladder.rungs[rung].snapshot.awaits_review(entry) {
         Force::Advisory("it has not been merged yet".to_owned())
     } else {
         Force::Binding

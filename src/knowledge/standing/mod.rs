@@ -4,14 +4,22 @@ mod documents;
 mod force;
 mod moves;
 mod naming;
+mod opposites;
 mod overruling;
+mod overtaking;
 mod rests_on;
+mod scopes;
 
 pub use documents::successors;
 pub use force::{
-    all_sources, artifact_sources, cited_sources, decision_sources, entry_sources,
-    force_in_its_scope, source_of,
+    all_sources, artifact_sources, cited_sources, decision_sources, entry_sources, keeps_its_rank,
+    source_of,
 };
 pub use moves::is_orphaned;
-pub use overruling::{exclusion, overrulers_of, sources_in_force, unchanged_sources};
+pub use opposites::{Given, seem_opposite};
+pub use overruling::{
+    exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force, unchanged_sources,
+};
+pub use overtaking::present_challengers;
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
+pub use scopes::{places_in, scopes_overlap};

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::Result;
+use crate::base::{Result, text};
+use crate::knowledge::english::Question;
 use crate::knowledge::index::{Indexed, IndexedAs, links};
+use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::Source;
 use crate::store::Citation;
-use crate::store::Marker;
-use crate::store::records::Authority;
+use crate::store::records::{Authority, Note};
+use crate::store::{Entry, Marker};
 
 /// Whether an answered decision of this repository overrules it. It looks no further than that
 /// decision's own text, which may well rest on the source.
@@ -29,6 +31,33 @@ pub fn is_overruled_outright(ladder: &Ladder, source: &Source) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+/// Whether a `Not for` line says that it does not settle this question.
+pub fn is_ruled_out(ladder: &Ladder, source: &Source, inquiry: &Inquiry) -> Result<bool> {
+    let mut holders: Vec<Entry> =
+        source.decision.iter().map(|stored| stored.entry.clone()).collect();
+    for page in pages_naming(ladder, source)? {
+        if let IndexedAs::Decision { id, version: None } = &page.kind
+            && let Some((_, entry)) = ladder.entry_on(&page.partition, id)?
+            && is_named_by(
+                ladder,
+                &entry.decision.notes(Note::About).map(Citation::from).collect::<Vec<_>>(),
+                source,
+            )?
+        {
+            holders.push(entry);
+        }
+    }
+    let is_verbatim = |wording: &str| text::fold(wording) == text::fold(&inquiry.question.text);
+    // What was ruled out reads like the question that was answered, or it would not have been misread.
+    let is_its_own =
+        source.decision.iter().any(|stored| stored.entry.decision.wordings().any(is_verbatim));
+    let is_this_question = |wording: &str| {
+        let ruled_out = Question::new(wording, &inquiry.options);
+        is_verbatim(wording) || (!is_its_own && inquiry.question.is_same_as(&ruled_out).is_ok())
+    };
+    Ok(holders.iter().any(|entry| entry.decision.notes(Note::NotFor).any(is_this_question)))
 }
 
 pub fn pages_naming(ladder: &Ladder, source: &Source) -> Result<Vec<Indexed>> {

@@ -1,25 +1,64 @@
 //! How a person sets a source aside: by a decision that overrules it, or by a `Not for` line.
 
-use super::force::{all_sources, cited_sources};
-use super::naming::{is_named_by, pages_naming};
+use super::documents::{artifact_source, force_among_revisions};
+use super::force::{all_sources, cited_sources, keeps_its_rank};
+use super::naming::{is_named_by, is_ruled_out, pages_naming};
 use super::rests_on::split_pin;
-use crate::base::{Error, Result, text};
+use super::scopes::{is_within, places_in};
+use crate::base::{Error, Result};
 use crate::knowledge::english::Question;
-use crate::knowledge::index::IndexedAs;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Candidate, Force, Source};
 use crate::store::Citation;
-use crate::store::records::Note;
-use crate::store::{Entry, Marker};
+use crate::store::Marker;
+
+/// The force of a source that was looked up for `paths`, once what overrules it is counted.
+pub fn force_at(ladder: &Ladder, source: &Source, paths: &[String]) -> Result<Force> {
+    Ok(once_overruled(source, source.force.clone(), &overrulers_of(ladder, source, paths)?))
+}
+
+/// The same for a teammate who works where it applies. An exception for some paths leaves it standing.
+pub fn force_in_its_scope(ladder: &Ladder, source: &Source) -> Result<Force> {
+    let scope = source.scope();
+    let force = match &source.decision {
+        Some(stored) => stored.force_in_scope(),
+        None if scope.is_empty() => source.force.clone(),
+        None => match artifact_source(ladder, source.document.clone())? {
+            Some(unscoped) => force_among_revisions(ladder, &unscoped)?,
+            None => source.force.clone(),
+        },
+    };
+    let places = places_in(&scope);
+    let binds = force == Force::Binding || keeps_its_rank(source, &places);
+    let mut overrulers = overrulers_at_rank(ladder, source, binds, &places)?;
+    overrulers.retain(|other| !other.is_personal() && is_within(&scope, &other.scope()));
+    Ok(once_overruled(source, force, &overrulers))
+}
+
+fn once_overruled(source: &Source, force: Force, overrulers: &[Source]) -> Force {
+    match overrulers.first().filter(|_| source.is_one_decision()) {
+        Some(other) => force.and(Force::Void(format!("{} overrules it", other.citation))),
+        None => force,
+    }
+}
 
 /// The decisions in force that overrule a source.
 pub fn overrulers_of(ladder: &Ladder, source: &Source, paths: &[String]) -> Result<Vec<Source>> {
+    overrulers_at_rank(ladder, source, keeps_its_rank(source, paths), paths)
+}
+
+/// Only a binding decision overrules a source that `binds`.
+fn overrulers_at_rank(
+    ladder: &Ladder,
+    source: &Source,
+    binds: bool,
+    paths: &[String],
+) -> Result<Vec<Source>> {
     let mut overrulers = Vec::new();
     for other in all_sources(ladder, pages_naming(ladder, source)?, paths)? {
         let Some(stored) = &other.decision else { continue };
-        let outranks = other.force == Force::Binding
-            || (other.force.is_citable() && source.force != Force::Binding);
+        let outranks = keeps_its_rank(&other, paths) || (other.force.is_citable() && !binds);
         // An outer store's `adr/0004` is a record of its own repository, not of this one.
         let may_overrule = stored.marker == Marker::Own
             || source.decision.as_ref().is_some_and(|theirs| stored.rung <= theirs.rung);
@@ -51,30 +90,7 @@ pub fn exclusion(
             return Ok(Some(format!("{} overrules it", overruler.citation)));
         }
     }
-    let mut holders: Vec<Entry> =
-        source.decision.iter().map(|stored| stored.entry.clone()).collect();
-    for page in pages_naming(ladder, source)? {
-        if let IndexedAs::Decision { id, version: None } = &page.kind
-            && let Some((_, entry)) = ladder.entry_on(&page.partition, id)?
-            && is_named_by(
-                ladder,
-                &entry.decision.notes(Note::About).map(Citation::from).collect::<Vec<_>>(),
-                source,
-            )?
-        {
-            holders.push(entry);
-        }
-    }
-    let is_verbatim = |wording: &str| text::fold(wording) == text::fold(&inquiry.question.text);
-    // What was ruled out reads like the question that was answered, or it would not have been misread.
-    let is_its_own =
-        source.decision.iter().any(|stored| stored.entry.decision.wordings().any(is_verbatim));
-    let is_this_question = |wording: &str| {
-        let ruled_out = Question::new(wording, &inquiry.options);
-        is_verbatim(wording) || (!is_its_own && inquiry.question.is_same_as(&ruled_out).is_ok())
-    };
-    let is_ruled_out =
-        holders.iter().any(|entry| entry.decision.notes(Note::NotFor).any(is_this_question));
+    let is_ruled_out = is_ruled_out(ladder, source, inquiry)?;
     Ok(is_ruled_out.then(|| "a person has said that it does not settle this question".to_owned()))
 }
 
@@ -86,18 +102,9 @@ pub fn sources_in_force(
 ) -> Result<Vec<Source>> {
     let (mut in_force, mut refusal) = (Vec::new(), None);
     for source in cited_sources(ladder, citation, paths)? {
-        let overruler =
-            overrulers_of(ladder, &source, paths)?.into_iter().find(|_| source.is_one_decision());
-        let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
-        match source
-            .force
-            .reason()
-            .filter(|_| !source.force.is_citable())
-            .map(str::to_owned)
-            .or(overruled)
-        {
-            Some(reason) => refusal = refusal.or(Some(reason)),
-            None => in_force.push(source),
+        match force_at(ladder, &source, paths)? {
+            Force::Binding | Force::Advisory(_) => in_force.push(source),
+            Force::Unsettled(reason) | Force::Void(reason) => refusal = refusal.or(Some(reason)),
         }
     }
     if in_force.is_empty() {

@@ -8,7 +8,8 @@ use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
 use crate::knowledge::search::candidates_for;
-use crate::knowledge::source::{Candidate, Force, Source};
+use crate::knowledge::source::{Candidate, Source};
+use crate::knowledge::standing::keeps_its_rank;
 
 const NEARBY_QUESTIONS: usize = 4;
 
@@ -34,7 +35,7 @@ pub fn judge_claim(
     let comparable = builtin.proofs.iter().filter(|other| {
         proof.backing.option.is_some() && !other.source().is_same_as(proof.source())
     });
-    Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect()))
+    Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect(), &inquiry.paths))
 }
 
 /// What stands against the quoted passage: a conflict that it is one side of, or a nearer store.
@@ -74,7 +75,7 @@ fn known_conflict(
             .decision
             .as_ref()
             .map(|stored| stored.rung)
-            .filter(|_| source.force == Force::Binding)
+            .filter(|_| keeps_its_rank(source, &inquiry.paths))
     };
     for question in questions {
         match read_builtin(

@@ -51,7 +51,7 @@ pub fn read_intent(
         }
     }
     candidates.extend(candidates_for(ladder, inquiry)?);
-    let outcome = decide(proofs.clone());
+    let outcome = decide(proofs.clone(), &inquiry.paths);
     let doubt = match &outcome {
         Outcome::Answer { readings, .. } => doubted(&readings[0], &proofs, &candidates, inquiry),
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::claims::{judge_claim, undisputed};
 use super::intent::{Intent, passages_of_intent, read_intent};
-use super::neighbours::overtaking;
+use super::notices::notices_on;
 use super::precedence::Outcome;
 use super::proving::read_builtin;
 use super::verdict::{Quoted, Verdict, VerdictWord};
@@ -15,7 +15,6 @@ use crate::knowledge::readers::{Caller, ModelReader, Proposal, ReadBy, Reader};
 use crate::knowledge::search::{related, shortlist_for};
 use crate::knowledge::source::Candidate;
 use crate::knowledge::standing::unchanged_sources;
-use crate::store::records::Authority;
 
 /// A verdict, and what is needed to queue its question and to record it.
 pub struct Judgement {
@@ -44,17 +43,10 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
             let sides = &verdict.conflicts;
             verdict.related.retain(|one| sides.iter().all(|side| side.citation != one.citation));
         }
-        if let Outcome::Answer { readings, .. } = &judgement.outcome
-            && let Some(later) =
-                overtaking(ladder, &readings[0].evidence.source, &proved.candidates)?
-        {
-            let why = format!(
-                "{} has changed on this matter since it was decided, so it needs another look",
-                later.source.citation
-            );
-            let verdict = &mut judgement.verdict;
-            (verdict.authority, verdict.reason, verdict.notice) =
-                (Some(Authority::Advisory), Some(why.clone()), Some(why));
+        if let Outcome::Answer { readings, .. } = &judgement.outcome {
+            let mut notices = Vec::from_iter(verdict.notice.take());
+            notices.extend(notices_on(&readings[0].evidence.source, &proved));
+            verdict.notice = (!notices.is_empty()).then(|| notices.join("; "));
         }
         judgement.is_decided = matches!(proved.outcome, Outcome::Answer { .. });
         if inquiry.explains {

@@ -1,15 +1,16 @@
-//! What else speaks of a decision's matter: before it is written, and once documents have moved on.
+//! What else speaks of an answer's matter.
 
 use super::precedence::Outcome;
 use super::proving::read_builtin;
-use crate::base::{Result, text};
-use crate::knowledge::english::{self, Question};
+use crate::base::Result;
+use crate::knowledge::english::{self, Answer, Question};
+use crate::knowledge::evidence::Proof;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::source::{Candidate, Force, Source};
+use crate::knowledge::source::{Candidate, Challenger};
+use crate::knowledge::standing::{Given, places_in, present_challengers, scopes_overlap};
 use crate::sources::{Role, plain};
 use crate::store::Marker;
-use crate::store::records::{Id, Note};
 
 /// How much of a question's words a close passage has.
 const CLOSE: f64 = 0.6;
@@ -18,7 +19,9 @@ const CLOSE: f64 = 0.6;
 pub enum Bearing {
     /// It is seen to say otherwise.
     Against,
-    /// It speaks of the same matter, and is not seen to say the same.
+    /// It picks another option, of a question that may be the same.
+    MayBeAgainst,
+    /// It would put the answer in doubt, if it were the newer of the two.
     SameMatter,
     Close,
 }
@@ -28,108 +31,75 @@ pub struct Neighbour {
     pub bearing: Bearing,
 }
 
-impl Neighbour {
-    /// The value of a `Beside` line. It stays the same while the passage does.
-    pub fn mark(&self) -> String {
-        format!(
-            "{} {}",
-            Id::derive([text::fold(&self.found.passage.quote)]),
-            self.found.source.portable_citation()
-        )
+/// This repository's sources that are close to an answer and bind where it applies, the most
+/// opposed first.
+pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
+    let mut all = seen_from(ladder, given, &places_in(given.scope))?;
+    if !given.scope.is_empty() {
+        // Someone who works in the whole scope is not shown the answers for a part of it.
+        let mut nested = seen_from(ladder, given, &[])?;
+        nested.retain(|one| one.found.source.decision.is_some() && is_scoped(&one.found));
+        all.extend(nested);
     }
-}
-
-/// This repository's binding sources that are close to an answer, the most opposed first.
-pub fn neighbours(ladder: &Ladder, inquiry: &Inquiry, position: &str) -> Result<Vec<Neighbour>> {
-    let proved = read_builtin(ladder, inquiry)?;
-    let is_answer = |source: &Source| matches!(&proved.outcome, Outcome::Answer { readings, .. } if readings.iter().any(|one| one.evidence.source.is_same_as(source)));
-    let readings = proved
-        .proofs
-        .iter()
-        .filter(|proof| is_answer(proof.source()))
-        .map(|proof| (&proof.reading.evidence, true));
-    let mut all: Vec<Neighbour> = Vec::new();
-    for (found, settles) in readings.chain(proved.candidates.iter().map(|found| (found, false))) {
-        let Candidate { source, passage } = found;
-        let is_ours = source.decision.as_ref().is_none_or(|stored| stored.marker == Marker::Own);
-        let is_known = all.iter().any(|other| {
-            other.found.source.is_same_as(source) && other.found.passage.lines == passage.lines
-        });
-        if is_ours && !is_known && source.force == Force::Binding && passage.role == Role::Decision
-        {
-            all.extend(
-                bearing(&inquiry.question, position, found, settles)
-                    .map(|bearing| Neighbour { found: found.clone(), bearing }),
-            );
+    let answer = Answer::new(given.question, given.options, given.position);
+    for Challenger { found, .. } in present_challengers(ladder, &answer)? {
+        if scopes_overlap(given.scope, &found.source.scope()) {
+            all.push(Neighbour { found, bearing: Bearing::SameMatter });
         }
     }
     all.sort_by_key(|neighbour| neighbour.bearing);
     Ok(all)
 }
 
-/// `settles` is whether the built-in reader proves that it answers the question.
-fn bearing(
-    question: &Question,
-    position: &str,
-    found: &Candidate,
-    settles: bool,
-) -> Option<Bearing> {
-    let (said, share) = (plain(&found.passage.quote), question.share_in(&found.with_headings()));
-    let has_other_answer =
-        || question.has_an_option_in(&said) || english::other_amount(position, &said).is_some();
-    Some(match () {
-        _ if !settles && share < CLOSE => return None,
-        _ if english::agree(question, position, &said) => Bearing::Close,
-        _ if settles && english::disagree(question, position, &said) => Bearing::Against,
-        _ if settles || share == 1.0 && question.topic_words().len() > 1 || has_other_answer() => {
-            Bearing::SameMatter
+/// Those that someone who works in `paths` finds. One passage may be there more than once.
+fn seen_from(ladder: &Ladder, given: Given, paths: &[String]) -> Result<Vec<Neighbour>> {
+    let inquiry = Inquiry::new(given.question, given.options, paths);
+    let proved = read_builtin(ladder, &inquiry)?;
+    let prevails = |proof: &Proof| match &proved.outcome {
+        Outcome::Answer { readings, .. } => {
+            readings.iter().any(|reading| reading.evidence.source.is_same_as(proof.source()))
         }
-        _ => Bearing::Close,
-    })
-}
-
-/// A document's passage on the matter of a stored answer that was not there when the answer was given.
-pub fn overtaking<'c>(
-    ladder: &Ladder,
-    answer: &Source,
-    near: &'c [Candidate],
-) -> Result<Option<&'c Candidate>> {
-    let (Some(stored), Some(question), Some(tip)) =
-        (&answer.decision, answer.question(), ladder.revisions.binding)
-    else {
-        return Ok(None);
+        _ => false,
     };
-    let position = stored.version.statement.position.as_deref().unwrap_or_default();
-    for found in near
-        .iter()
-        .filter(|found| found.source.artifact().is_some() && stored.marker == Marker::Own)
-    {
-        let is_binding =
-            found.source.force == Force::Binding && found.passage.role == Role::Decision;
-        if !is_binding || bearing(&question, position, found, false) != Some(Bearing::SameMatter) {
-            continue;
-        }
-        let mark = Neighbour { found: found.clone(), bearing: Bearing::SameMatter }.mark();
-        if stored
-            .entry
-            .decision
-            .notes(Note::Beside)
-            .any(|seen| seen.split(' ').next() == mark.split(' ').next())
-        {
-            continue;
-        }
-        let Ok(Some(tree)) = ladder.repo.tree_before(tip, stored.entry.decided) else {
-            return Ok(None);
+    // Answers for different paths need not agree, so each settles the question by itself.
+    let settles = |proof: &&Proof| {
+        prevails(proof) || proof.source().question().is_some() && is_scoped(&proof.reading.evidence)
+    };
+    let readings =
+        proved.proofs.iter().filter(settles).map(|proof| (&proof.reading.evidence, true));
+    let mut all = Vec::new();
+    for (found, settles) in readings.chain(proved.candidates.iter().map(|found| (found, false))) {
+        let binds = match &found.source.decision {
+            Some(stored) => {
+                stored.marker == Marker::Own
+                    && stored.binds_in_scope()
+                    && scopes_overlap(given.scope, &stored.scope)
+            }
+            None => found.binds(),
         };
-        let then = tree.map(|tree| ladder.repo.find(tree, found.source.path())).transpose();
-        let was_there = |blob| {
-            ladder.repo.text(blob).map_or(true, |then| {
-                then.is_ok_and(|then| text::locate(&then, &found.passage.quote).next().is_some())
-            })
-        };
-        if then.is_ok_and(|blob| !blob.flatten().is_some_and(was_there)) {
-            return Ok(Some(found));
+        if binds && found.passage.role == Role::Decision {
+            let bearing = bearing(&inquiry.question, given, found, settles);
+            all.extend(bearing.map(|bearing| Neighbour { found: found.clone(), bearing }));
         }
     }
-    Ok(None)
+    Ok(all)
+}
+
+fn is_scoped(found: &Candidate) -> bool {
+    !found.source.scope().is_empty()
+}
+
+/// `settles` is whether the built-in reader proves that it answers the question.
+fn bearing(question: &Question, given: Given, found: &Candidate, settles: bool) -> Option<Bearing> {
+    let said = plain(&found.passage.quote);
+    if settles
+        && !english::agree(question, given.position, &said)
+        && english::disagree(question, given.position, &said)
+    {
+        Some(Bearing::Against)
+    } else if given.seems_opposite_of(&found.source) {
+        Some(Bearing::MayBeAgainst)
+    } else {
+        (settles || question.share_in(&found.with_headings()) >= CLOSE).then_some(Bearing::Close)
+    }
 }

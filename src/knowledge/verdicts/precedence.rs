@@ -4,6 +4,7 @@ use crate::knowledge::evidence::{Proof, Reading};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::readers::builtin;
 use crate::knowledge::source::{Candidate, Force};
+use crate::knowledge::standing::keeps_its_rank;
 use crate::sources::{Genre, Role};
 
 const CORROBORATIONS: usize = 3;
@@ -26,9 +27,11 @@ pub enum Outcome {
 }
 
 /// Binding outranks advisory. Among stores the nearer wins, and so does the nearer of two guides.
-/// Whatever is left must agree.
-pub fn decide(mut proofs: Vec<Proof>) -> Outcome {
-    let is_advisory = |proof: &Proof| matches!(proof.source().force, Force::Advisory(_));
+/// A newer record wins over an answer. Whatever is left must agree.
+pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
+    let is_advisory = |proof: &Proof| {
+        matches!(proof.source().force, Force::Advisory(_)) && !keeps_its_rank(proof.source(), paths)
+    };
     if !proofs.iter().all(is_advisory) {
         proofs.retain(|proof| !is_advisory(proof));
     }
@@ -44,6 +47,8 @@ pub fn decide(mut proofs: Vec<Proof>) -> Outcome {
     };
     let deepest = proofs.iter().filter_map(depth).max();
     proofs.retain(|proof| depth(proof).is_none_or(|depth| Some(depth) == deepest));
+
+    let mut proofs = without_overtaken(proofs);
 
     // What only seems so can stand against a proof from another source, and no more.
     let whole: Vec<Proof> = proofs.iter().filter(|p| !p.backing.is_partial).cloned().collect();
@@ -87,6 +92,27 @@ pub fn decide(mut proofs: Vec<Proof>) -> Outcome {
     };
     let sides = proofs.into_iter().map(|proof| (proof.reading.evidence, proof.backing.option));
     Outcome::Conflict { sides: sides.collect(), reason }
+}
+
+/// An answer gives way to a newer record that is read as settling the question, and an overtaken
+/// answer to one that binds. Against any other source it stays a side of a conflict.
+fn without_overtaken(proofs: Vec<Proof>) -> Vec<Proof> {
+    let gives_way = |proof: &Proof, other: &Proof| {
+        let (ours, theirs) = (proof.source(), other.source());
+        let agree = proof.backing.agrees_with(&other.backing);
+        if proof.backing.is_partial {
+            // The record may yet be cited, which a conflict would prevent.
+            return theirs.is_overtaken() && theirs.yields_to(ours);
+        }
+        let is_outranked = if ours.is_overtaken() {
+            ours.yields_to(theirs) || theirs.decision.is_some() || agree
+        } else {
+            ours.yields_to(theirs) && !agree
+        };
+        is_outranked && !other.backing.is_partial && other.reading.evidence.binds()
+    };
+    let stands = |proof: &&Proof| !proofs.iter().any(|other| gives_way(proof, other));
+    proofs.iter().filter(stands).cloned().collect()
 }
 
 fn answer(mut proofs: Vec<Proof>) -> Outcome {

@@ -46,7 +46,7 @@ pub fn read_builtin(ladder: &Ladder, inquiry: &Inquiry) -> Result<Proved> {
         let rivals = documents.flat_map(|candidate| builtin::rivals(inquiry, candidate, position));
         proofs.extend(examine_all(ladder, &rivals.collect::<Vec<_>>(), inquiry)?);
     }
-    let mut outcome = decide(proofs.clone());
+    let mut outcome = decide(proofs.clone(), &inquiry.paths);
     if let Outcome::Answer { readings, .. } = &outcome {
         let evidence = &readings[0].evidence;
         let passages = ladder.passages(&evidence.source)?;

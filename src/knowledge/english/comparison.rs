@@ -1,0 +1,283 @@
+//! A stored answer compared with a document's passage, or with the answer to another question.
+
+use serde::{Deserialize, Serialize};
+
+use super::contradiction::{agree, backed, disagree, has_rival, other_value, says};
+use super::lexicon::Class;
+use super::options::opening_polarity;
+use super::proof::prove;
+use super::question::{Form, Question};
+use super::stance::{self, Clause};
+use super::subject::{names_another_subject, subject_of};
+use super::surroundings::Surroundings;
+use super::wording::speaks_of_use;
+use super::words::{Word, is_negated, words};
+use crate::base::text;
+
+/// A passage may lack one in this many of a subject's words, and still be about it.
+const WORDS_PER_GAP: usize = 4;
+
+/// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Challenge {
+    /// It has the question's words, but may say the same or settle something else.
+    MayConcern,
+    /// It backs another answer, but has only a part of the question's subject.
+    MayReverse,
+    /// It is on the same matter.
+    Concerns,
+    /// It is on the same matter, and backs another answer.
+    Reverses,
+}
+
+impl Challenge {
+    /// Whether it is more than a doubt.
+    pub fn is_certain(self) -> bool {
+        self >= Self::Concerns
+    }
+
+    pub fn backs_another_answer(self) -> bool {
+        matches!(self, Self::MayReverse | Self::Reverses)
+    }
+}
+
+/// A passage is worth comparing if it has `all` these search terms, and `least` of `some`.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Probe {
+    pub all: Vec<String>,
+    pub some: Vec<String>,
+    pub least: usize,
+}
+
+/// A passage as plain text.
+pub struct Excerpt {
+    headings: String,
+    text: String,
+    /// Of both.
+    words: Vec<Word>,
+}
+
+impl Excerpt {
+    pub fn new(headings: String, text: String) -> Self {
+        Self { words: words(&format!("{headings} . {text}")), headings, text }
+    }
+}
+
+pub struct Answer {
+    question: Question,
+    position: String,
+    /// The index of the option that the position picks.
+    option: Option<usize>,
+    /// The words that the position adds to the question, without its reasons.
+    value: Vec<Word>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Side {
+    Same,
+    OtherOption,
+    Other,
+    /// It names another option under a condition.
+    PerhapsOther,
+}
+
+impl Answer {
+    pub fn new(question: &str, options: &[String], position: &str) -> Self {
+        let question = Question::new(question, options);
+        let option = question.option_backed_by(position).or_else(|| backed(&question, position));
+        let mut value: Vec<Word> = match option {
+            Some(index) => question.own_words_of(index).into_iter().cloned().collect(),
+            None => {
+                stance::clauses(position).into_iter().take(1).flat_map(|c| c.affirmed).collect()
+            }
+        };
+        value.retain(|word| word.class == Class::Content && !word.is_among(&question.topic));
+        Self { question, position: position.to_owned(), option, value }
+    }
+
+    /// What finds the passages that may challenge it.
+    pub fn probes(&self) -> Vec<Probe> {
+        let stems =
+            |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect::<Vec<_>>();
+        let subject = subject_of(&self.question);
+        let topic: Vec<&Word> = self.question.topic.iter().collect();
+        let specific = subject.iter().filter(|word| word.is_specific()).count();
+        let least = (subject.len() - subject.len() / WORDS_PER_GAP).min(specific);
+        let least = least.max(topic.len().min(2));
+        let mut probes = vec![Probe { all: Vec::new(), some: stems(&topic), least }];
+        probes.extend(self.other_options().map(|index| Probe {
+            all: stems(&self.question.own_words_of(index)),
+            some: stems(&subject),
+            least: subject.len().div_ceil(2),
+        }));
+        probes.retain(|_| !subject.is_empty());
+        probes
+    }
+
+    /// Those of one document's deciding passages that challenge it, by their indices.
+    pub fn challenges_in(&self, passages: &[Excerpt]) -> Vec<(usize, Challenge)> {
+        let mut challenges = Vec::new();
+        let mut has_agreement = false;
+        for (index, passage) in passages.iter().enumerate() {
+            let said = &passage.words;
+            if !self.is_touched_by(said) {
+                continue;
+            }
+            let challenge = match self.side_of(&passage.text) {
+                Some(Side::Same) => {
+                    has_agreement = true;
+                    None
+                }
+                Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
+                Some(_) => Some(Challenge::MayReverse),
+                None => self.concern_in(passage),
+            };
+            challenges.extend(challenge.map(|challenge| (index, challenge)));
+        }
+        // The rest of a document that agrees is detail.
+        challenges.retain(|(_, challenge)| !has_agreement || *challenge == Challenge::Reverses);
+        challenges
+    }
+
+    /// Whether both pick different options of one list, and their questions share a subject.
+    pub fn seems_opposite_of(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.question, &other.question);
+        if self.option.zip(other.option).is_none_or(|(one, two)| one == two)
+            || is_negated(&ours.text) != is_negated(&theirs.text)
+            || names_another_subject(ours, &theirs.words)
+            || names_another_subject(theirs, &ours.words)
+        {
+            return false;
+        }
+        let is_within = |one: &Question, other: &Question| {
+            let subject = subject_of(one);
+            let shared: Vec<_> = subject.iter().filter(|word| other.mentions(word)).collect();
+            // Any two questions may offer yes and no, or two amounts, so those prove little.
+            let is_enough = if one.options.are_yes_and_no() {
+                shared.len() == subject.len() && shared.len() > 1
+            } else if one.options.measure().is_some() {
+                2 * shared.len() > subject.len()
+            } else {
+                2 * shared.len() >= subject.len()
+            };
+            is_enough && shared.iter().any(|word| word.is_specific())
+        };
+        is_within(ours, theirs) || is_within(theirs, ours)
+    }
+
+    /// Those that it did not pick, and that a passage can be seen to name.
+    fn other_options(&self) -> impl Iterator<Item = usize> {
+        let question = &self.question;
+        (0..question.options.0.len()).filter(move |&index| {
+            let choice = &question.options.0[index];
+            let is_picked = match self.option {
+                Some(picked) => picked == index,
+                None => choice.meaningful().all(|word| word.is_among(&self.value)),
+            };
+            !is_picked
+                && !question.is_polar(index)
+                && !question.own_words_of(index).is_empty()
+                && choice.words.iter().all(|word| word.class != Class::Negator)
+        })
+    }
+
+    fn is_touched_by(&self, said: &[Word]) -> bool {
+        let subject = subject_of(&self.question);
+        let shared = subject.iter().filter(|word| word.is_among(said)).count();
+        2 * shared >= subject.len() && !names_another_subject(&self.question, said)
+    }
+
+    fn is_covered_by(&self, said: &[Word], side: Side) -> bool {
+        let subject = subject_of(&self.question);
+        let missing: Vec<_> = subject.iter().filter(|word| !word.is_among(said)).collect();
+        let has_small_gap = WORDS_PER_GAP * missing.len() <= subject.len()
+            && missing.iter().all(|word| !word.is_name && word.quantity.is_none());
+        let lacks_only_general_words = missing.iter().all(|word| !word.is_specific());
+        let topic = &self.question.topic;
+        side != Side::PerhapsOther
+            && topic.iter().filter(|word| word.is_among(said)).count() >= topic.len().min(2)
+            && (has_small_gap || side == Side::OtherOption && lacks_only_general_words)
+    }
+
+    fn side_of(&self, passage: &str) -> Option<Side> {
+        let Self { question, position, .. } = self;
+        let side = |is_same| if is_same { Side::Same } else { Side::Other };
+        if question.is_yes_or_no() {
+            let ours = opening_polarity(&words(position)).or_else(|| says(question, position));
+            if let Some((ours, theirs)) = ours.zip(says(question, passage)) {
+                return Some(side(ours == theirs));
+            }
+        }
+        // A reason often names the loser, so the clause with the most of the question counts.
+        let on_topic = |clause: &Clause| {
+            let said = || clause.affirmed.iter().chain(&clause.denied);
+            question.topic.iter().filter(|word| word.is_among(said())).count()
+        };
+        let clauses = stance::clauses(passage);
+        let sides = clauses.iter().filter_map(|one| Some((on_topic(one), self.side_in(one)?)));
+        if let Some((_, side)) = sides.rev().max_by_key(|(count, _)| *count) {
+            return Some(side);
+        }
+        let is_tangled = |clauses: &[Clause]| clauses.iter().any(|clause| clause.is_tangled);
+        let adds_a_condition = is_tangled(&clauses) && !is_tangled(&stance::clauses(position));
+        if !adds_a_condition && agree(question, position, passage) {
+            return Some(Side::Same);
+        }
+        let answers_otherwise = |sentence: &str| {
+            other_value(question, position, sentence).is_some()
+                || prove(question, sentence, &Surroundings::default()).is_ok()
+                    && disagree(question, position, sentence)
+        };
+        let mut sentences = text::sentences(passage).into_iter();
+        sentences.any(|range| answers_otherwise(&passage[range])).then_some(Side::Other)
+    }
+
+    fn side_in(&self, Clause { affirmed, denied, is_tangled }: &Clause) -> Option<Side> {
+        let has_value = |said: &[Word]| {
+            !self.value.is_empty() && self.value.iter().all(|word| word.is_among(said))
+        };
+        let is_named =
+            |index| self.question.own_words_of(index).iter().all(|w| w.is_among(affirmed));
+        let has_other_amount = |word: &Word| !word.is_bare_number() && has_rival(word, affirmed);
+        if has_value(affirmed) {
+            Some(Side::Same)
+        } else if *is_tangled {
+            self.other_options().any(is_named).then_some(Side::PerhapsOther)
+        } else if self.other_options().any(is_named) {
+            Some(Side::OtherOption)
+        } else {
+            (has_value(denied) || self.value.iter().any(has_other_amount)).then_some(Side::Other)
+        }
+    }
+
+    /// Of a passage that takes no side that can be seen. One sentence must hold the whole question.
+    fn concern_in(&self, passage: &Excerpt) -> Option<Challenge> {
+        let topic = &self.question.topic;
+        let concern = |sentence: &str| {
+            let said = words(&format!("{} . {sentence}", passage.headings));
+            if topic.len() < 2 || !topic.iter().all(|word| word.is_among(&said)) {
+                return None;
+            }
+            let agrees_in_part = self.value.iter().any(|w| w.is_specific() && w.is_among(&said));
+            let is_certain = !agrees_in_part && self.could_be_answered_by(sentence);
+            Some(if is_certain { Challenge::Concerns } else { Challenge::MayConcern })
+        };
+        let sentences = text::sentences(&passage.text).into_iter();
+        sentences.filter_map(|range| concern(&passage.text[range])).max()
+    }
+
+    /// Where logs are kept says nothing of how long, nor a database's backups of which one it is.
+    fn could_be_answered_by(&self, sentence: &str) -> bool {
+        let Form::Open(opening) = &self.question.form else { return true };
+        let said = words(sentence);
+        let mut news = said.iter().filter(|word| !self.question.mentions(word));
+        match opening.strip_prefix("how ") {
+            Some(degree) => {
+                sentence.split(' ').any(|word| word == degree)
+                    || news.any(|word| word.quantity.is_some())
+            }
+            None if opening == "which" => speaks_of_use(&said) || news.any(|word| word.is_name),
+            None => true,
+        }
+    }
+}

@@ -1,0 +1,256 @@
+//! Which passages of documents challenge which stored answers, and which of the two came first.
+//!
+//! Every decision's standing needs this, so it is kept in the cache. Only a changed answer or a
+//! changed document is compared again.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use super::history::History;
+use super::partitions::BINDING;
+use super::postings::Matcher;
+use super::tables::Indexed;
+use crate::base::Result;
+use crate::base::cache::{Db, pack, unpack};
+use crate::base::git::{Oid, Repo};
+use crate::knowledge::english::{Answer, Challenge, Excerpt, Probe};
+use crate::sources::{Passage, Role, plain};
+use crate::store::records::{DecisionStanding, Id};
+use crate::store::{Entry, Snapshot};
+
+/// Bump the number when our own code changes what challenges an answer.
+const SCHEMA: &str = "
+    -- revision 1
+    CREATE TABLE probes (decision PRIMARY KEY, packed) WITHOUT ROWID;
+    CREATE TABLE challenges (decision, passage, decided, packed, is_newer,
+                             PRIMARY KEY (decision, passage)) WITHOUT ROWID;
+    ";
+
+/// Takes a partition and a passage's id. A dead record has no gist, and that of prose is odd.
+const MAY_BIND: &str = "d.id = p.document AND partition = ? AND p.id > ? AND gist & 1 = 0";
+
+pub struct Challenging {
+    pub document: Indexed,
+    pub passage: Passage,
+    pub challenge: Challenge,
+}
+
+/// What the tables were last filled from.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Compared {
+    store: String,
+    revision: i64,
+    /// A passage that is indexed later has a higher id.
+    last_passage: i64,
+    tip: Option<Oid>,
+    shallow_boundary: Vec<Oid>,
+}
+
+/// Call it once the index is up to date. `tip` is where documents bind.
+pub fn refresh(db: &Db, repo: &Repo, snapshot: &Snapshot, tip: Option<Oid>) -> Result<()> {
+    db.define("challenges", SCHEMA)?;
+    let wanted = Compared {
+        store: snapshot.store.key().to_string(),
+        revision: snapshot.revision(),
+        last_passage: db.value("SELECT ifnull(max(id), 0) FROM passages", [])?.unwrap_or(0),
+        tip,
+        shallow_boundary: repo.shallow_boundary()?,
+    };
+    db.refresh("compared answers", &wanted, |previous| {
+        let previous = previous.filter(|previous| previous.store == wanted.store);
+        match &previous {
+            Some(previous) => compare_documents_after(db, snapshot, previous.last_passage)?,
+            None => {
+                db.run("DELETE FROM probes", [])?;
+                db.run("DELETE FROM challenges", [])?;
+            }
+        }
+        let revision = previous.as_ref().map_or(0, |previous| previous.revision);
+        compare_answers(db, snapshot.changed_since(revision)?)?;
+        let has_challenges = db.value::<i64>("SELECT 1 FROM challenges", [])?.is_some();
+        if has_challenges && previous.is_some_and(|previous| !wanted.continues(&previous, repo)) {
+            db.run("UPDATE challenges SET is_newer = NULL", [])?;
+        }
+        tip.map_or(Ok(()), |tip| date_challenges(db, repo, tip))
+    })
+}
+
+/// The passages that challenge a stored answer, and were not there when it was given.
+pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
+    let sql = "SELECT d.packed, p.packed, c.packed FROM challenges c
+               CROSS JOIN passages p ON p.id = c.passage CROSS JOIN documents d ON d.id = p.document
+               WHERE decision = ? AND is_newer ORDER BY d.key, p.id";
+    let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>)> = db.rows(sql, [decision.as_str()])?;
+    rows.iter()
+        .map(|(document, passage, challenge)| unpacked(document, passage, unpack(challenge)?))
+        .collect()
+}
+
+/// The passages of any age that challenge an answer, which need not be stored.
+pub fn of_answer(db: &Db, answer: &Answer) -> Result<Vec<Challenging>> {
+    let mut finder = Finder::after(db, 0)?;
+    let documents = finder.documents(&answer.probes())?;
+    let mut found = Vec::new();
+    for (passage, challenge) in finder.challenges(answer, &documents)? {
+        let sql = "SELECT d.packed, p.packed FROM passages p
+                   JOIN documents d ON d.id = p.document WHERE p.id = ?";
+        for (document, passage) in db.rows::<(Vec<u8>, Vec<u8>)>(sql, [passage])? {
+            found.push(unpacked(&document, &passage, challenge)?);
+        }
+    }
+    found.sort_by(|a, b| a.document.path.cmp(&b.document.path));
+    Ok(found)
+}
+
+fn unpacked(document: &[u8], passage: &[u8], challenge: Challenge) -> Result<Challenging> {
+    Ok(Challenging { document: unpack(document)?, passage: unpack(passage)?, challenge })
+}
+
+impl Compared {
+    /// Whether history has only grown, so that the branch's past is as it was.
+    fn continues(&self, previous: &Self, repo: &Repo) -> bool {
+        let grew = |(old, new): (Oid, Oid)| {
+            repo.is_ancestor(old, new) == Ok(true)
+                && repo.first_parents_reach(new, &[old]) == Ok(Some(old))
+        };
+        self.shallow_boundary == previous.shallow_boundary
+            && (self.tip == previous.tip || previous.tip.zip(self.tip).is_some_and(grew))
+    }
+}
+
+fn answer_in(entry: &Entry) -> Option<Answer> {
+    let DecisionStanding::InForce(_, version) = entry.decision.standing() else { return None };
+    let question = entry.decision.question.as_ref()?;
+    Some(Answer::new(&question.text, &question.options, version.statement.position.as_ref()?))
+}
+
+fn compare_answers(db: &Db, changed: Vec<(String, Option<Entry>)>) -> Result<()> {
+    let mut finder = None;
+    for (id, entry) in changed {
+        db.run("DELETE FROM probes WHERE decision = ?", [&id])?;
+        db.run("DELETE FROM challenges WHERE decision = ?", [&id])?;
+        let Some((entry, answer)) = entry.as_ref().and_then(|e| Some((e, answer_in(e)?))) else {
+            continue;
+        };
+        let probes = answer.probes();
+        db.run("INSERT INTO probes VALUES (?, ?)", (&id, pack(&probes)?))?;
+        // Most changes are new questions, which need no finder.
+        let finder = match &mut finder {
+            Some(finder) => finder,
+            none => none.insert(Finder::after(db, 0)?),
+        };
+        let documents = finder.documents(&probes)?;
+        store(db, entry, finder.challenges(&answer, &documents)?)?;
+    }
+    Ok(())
+}
+
+fn compare_documents_after(db: &Db, snapshot: &Snapshot, last_passage: i64) -> Result<()> {
+    let sql = format!("SELECT 1 FROM passages p CROSS JOIN documents d WHERE {MAY_BIND}");
+    if db.value::<i64>("SELECT 1 FROM probes", [])?.is_none()
+        || db.value::<i64>(&sql, (BINDING, last_passage))?.is_none()
+    {
+        return Ok(());
+    }
+    let sql = "DELETE FROM challenges WHERE NOT EXISTS (SELECT 1 FROM passages WHERE id = passage)";
+    db.run(sql, [])?;
+    let mut finder = Finder::after(db, last_passage)?;
+    for (id, probes) in db.rows::<(String, Vec<u8>)>("SELECT decision, packed FROM probes", [])? {
+        let documents = finder.documents(&unpack::<Vec<Probe>>(&probes)?)?;
+        if let Some(id) = Id::parse(&id).filter(|_| !documents.is_empty())
+            && let Some(entry) = snapshot.get(&id)?
+            && let Some(answer) = answer_in(&entry)
+        {
+            store(db, &entry, finder.challenges(&answer, &documents)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn store(db: &Db, entry: &Entry, challenges: Vec<(i64, Challenge)>) -> Result<()> {
+    challenges.into_iter().try_for_each(|(passage, challenge)| {
+        let row = (entry.decision.id.as_str(), passage, entry.decided, pack(&challenge)?);
+        db.run("REPLACE INTO challenges VALUES (?, ?, ?, ?, NULL)", row)
+    })
+}
+
+fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
+    let sql = "SELECT decision, passage, decided, d.packed, p.packed FROM challenges
+               CROSS JOIN passages p ON p.id = passage CROSS JOIN documents d ON d.id = p.document
+               WHERE is_newer IS NULL";
+    let undated: Vec<(String, i64, i64, Vec<u8>, Vec<u8>)> = db.rows(sql, [])?;
+    let Some(oldest) = undated.iter().map(|(_, _, decided, ..)| *decided).min() else {
+        return Ok(());
+    };
+    // Where history cannot be read, nothing is known to be newer, and the answer stands.
+    let Ok(mut history) = History::since(repo, tip, oldest) else { return Ok(()) };
+    for (decision, row, decided, document, passage) in undated {
+        let is_newer = history.is_newer(&unpack(&document)?, &unpack(&passage)?, decided).ok();
+        let sql = "UPDATE challenges SET is_newer = ? WHERE decision = ? AND passage = ?";
+        db.run(sql, (is_newer, decision, row))?;
+    }
+    Ok(())
+}
+
+/// Compares many answers with the documents on the default branch, reading each thing once.
+struct Finder<'a> {
+    db: &'a Db<'a>,
+    matcher: Matcher<'a>,
+    /// For each passage that may bind.
+    document_of: HashMap<i64, i64>,
+    /// For each document, the ids and the texts of its deciding passages.
+    deciding: HashMap<i64, (Vec<i64>, Vec<Excerpt>)>,
+}
+
+impl<'a> Finder<'a> {
+    /// It sees only the passages whose ids are above `last_passage`.
+    fn after(db: &'a Db, last_passage: i64) -> Result<Self> {
+        let sql =
+            format!("SELECT p.id, d.id FROM documents d CROSS JOIN passages p WHERE {MAY_BIND}");
+        let document_of = HashMap::from_iter(db.rows::<(i64, i64)>(&sql, (BINDING, last_passage))?);
+        let matcher = Matcher::among(db, document_of.keys().copied().collect());
+        Ok(Self { db, matcher, document_of, deciding: HashMap::new() })
+    }
+
+    fn documents(&mut self, probes: &[Probe]) -> Result<BTreeSet<i64>> {
+        let mut documents = BTreeSet::new();
+        for Probe { all, some, least } in probes {
+            let passages = self.matcher.passages_with(all, some, *least)?;
+            documents.extend(passages.iter().filter_map(|passage| self.document_of.get(passage)));
+        }
+        Ok(documents)
+    }
+
+    /// By the passages' ids.
+    fn challenges(
+        &mut self,
+        answer: &Answer,
+        documents: &BTreeSet<i64>,
+    ) -> Result<Vec<(i64, Challenge)>> {
+        let mut found = Vec::new();
+        for &document in documents {
+            if !self.deciding.contains_key(&document) {
+                self.deciding.insert(document, deciding_passages(self.db, document)?);
+            }
+            let (ids, excerpts) = &self.deciding[&document];
+            let challenges = answer.challenges_in(excerpts).into_iter();
+            found.extend(challenges.map(|(index, challenge)| (ids[index], challenge)));
+        }
+        Ok(found)
+    }
+}
+
+fn deciding_passages(db: &Db, document: i64) -> Result<(Vec<i64>, Vec<Excerpt>)> {
+    let sql = "SELECT id, packed FROM passages WHERE document = ? ORDER BY id";
+    let mut deciding = Vec::new();
+    for (id, packed) in db.rows::<(i64, Vec<u8>)>(sql, [document])? {
+        let passage: Passage = unpack(&packed)?;
+        if passage.role == Role::Decision {
+            let lead_in = passage.lead_in.as_deref().unwrap_or_default();
+            let text = format!("{lead_in} {}", plain(passage.own_text()));
+            deciding.push((id, Excerpt::new(passage.headings.join(" . "), text)));
+        }
+    }
+    Ok(deciding.into_iter().unzip())
+}

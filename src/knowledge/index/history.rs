@@ -1,0 +1,79 @@
+//! Whether a passage came into force on the default branch after a given time.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::tables::Indexed;
+use crate::base::git::{Change, Oid, Repo};
+use crate::base::{Result, text};
+use crate::sources::{Document, FileContext, Meaning, Passage, SourceFile, TeamWords};
+
+pub struct History<'a> {
+    repo: &'a Repo,
+    tip: Oid,
+    /// The branch's commits with their times, newest first.
+    commits: Vec<(i64, Oid)>,
+    /// Its tree before those commits, as [`Repo::tree_before`] gives it.
+    first_tree: Option<Option<Oid>>,
+    /// For a past tree, its files that the tip no longer has.
+    removed: HashMap<Oid, Vec<Change>>,
+}
+
+impl<'a> History<'a> {
+    /// It can tell of `oldest` and of any later time.
+    pub fn since(repo: &'a Repo, tip: Oid, oldest: i64) -> Result<Self> {
+        Ok(Self {
+            repo,
+            tip,
+            commits: repo.first_parents_since(tip, oldest)?,
+            first_tree: repo.tree_before(tip, oldest)?,
+            removed: HashMap::new(),
+        })
+    }
+
+    /// False where a shallow clone cannot tell.
+    pub fn is_newer(&mut self, document: &Indexed, passage: &Passage, time: i64) -> Result<bool> {
+        let tree = match self.commits.iter().find(|(committed, _)| *committed < time) {
+            Some((_, commit)) => self.repo.commit(*commit)?.tree,
+            None => match self.first_tree {
+                Some(Some(tree)) => tree,
+                Some(None) => return Ok(true),
+                None => return Ok(false),
+            },
+        };
+        let earlier_copies = match self.repo.find(tree, &document.path)? {
+            Some(blob) if blob == document.blob => return Ok(false),
+            Some(blob) => vec![blob],
+            None => self.moved_since(tree, &document.path)?,
+        };
+        for blob in earlier_copies {
+            if self.repo.text(blob)?.is_ok_and(|then| decided(&document.path, &then, passage)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The files of `tree` that may have been moved to `path`.
+    fn moved_since(&mut self, tree: Oid, path: &str) -> Result<Vec<Oid>> {
+        if !self.removed.contains_key(&tree) {
+            let mut changes = self.repo.diff(Some(tree), Some(self.repo.commit(self.tip)?.tree))?;
+            changes.retain(|change| change.new.is_none());
+            self.removed.insert(tree, changes);
+        }
+        let is_alike =
+            |change: &&Change| Path::new(&change.path).extension() == Path::new(path).extension();
+        Ok(self.removed[&tree].iter().filter(is_alike).filter_map(|change| change.old).collect())
+    }
+}
+
+/// Whether a file's earlier text has the passage, and not as a mere proposal.
+fn decided(path: &str, earlier: &str, passage: &Passage) -> bool {
+    let Some(place) = text::locate(earlier, passage.own_text()).next() else { return false };
+    let file = SourceFile { path, context: &FileContext::default(), words: &TeamWords::default() };
+    let proposes_it = |Document { artifact, .. }: &Document| {
+        artifact.status.meaning == Meaning::Open
+            && artifact.entry.as_ref().is_none_or(|entry| entry.contains(&place.start))
+    };
+    !file.read(earlier, None).is_ok_and(|documents| documents.iter().any(proposes_it))
+}

@@ -1,0 +1,61 @@
+//! The binding passages that were written after an answer, and speak of its matter.
+
+use std::cmp::Reverse;
+use std::rc::Rc;
+
+use super::documents::{artifact_source, force_among_revisions, force_in_scope};
+use super::naming::{is_named_by, is_overruled_outright, is_ruled_out};
+use super::scopes::is_within;
+use crate::base::Result;
+use crate::knowledge::english::Answer;
+use crate::knowledge::index::challenges::{self, Challenging};
+use crate::knowledge::inquiry::Inquiry;
+use crate::knowledge::ladder::Ladder;
+use crate::knowledge::source::{Candidate, Challenger, Force, StoredVersion};
+use crate::store::Marker;
+use crate::store::records::Note;
+
+/// Those that bind someone who works in `paths`, and that no person has set aside. The strongest
+/// is first.
+pub fn newer_challengers(
+    ladder: &Ladder,
+    stored: &StoredVersion,
+    paths: &[String],
+) -> Result<Vec<Challenger>> {
+    let decision = &stored.entry.decision;
+    // Another store's answers are not about this repository's documents.
+    let Some(question) = decision.question.as_ref().filter(|_| stored.marker == Marker::Own) else {
+        return Ok(Vec::new());
+    };
+    let mut challengers = Vec::new();
+    for challenging in challenges::newer_than(ladder.db, &decision.id)? {
+        let Some(challenger) = binding_in_its_scope(ladder, challenging)? else { continue };
+        let source = &challenger.found.source;
+        let applies = is_within(&stored.scope, &source.scope())
+            || force_in_scope(&source.scope(), paths) == Force::Binding;
+        if applies
+            && !decision.notes(Note::Beside).any(|mark| challenger.found.has_mark(mark))
+            && !is_named_by(ladder, &stored.version.statement.overrules, source)?
+            && !(source.is_one_decision() && is_overruled_outright(ladder, source)?)
+            && !is_ruled_out(ladder, source, &Inquiry::new(&question.text, &question.options, &[]))?
+        {
+            challengers.push(challenger);
+        }
+    }
+    challengers.sort_by_key(|challenger| Reverse((challenger.challenge, challenger.is_record())));
+    Ok(challengers)
+}
+
+/// Those of any age and any scope, for an answer that is about to be written.
+pub fn present_challengers(ladder: &Ladder, answer: &Answer) -> Result<Vec<Challenger>> {
+    let all = challenges::of_answer(ladder.db, answer)?.into_iter();
+    all.filter_map(|challenging| binding_in_its_scope(ladder, challenging).transpose()).collect()
+}
+
+fn binding_in_its_scope(ladder: &Ladder, challenging: Challenging) -> Result<Option<Challenger>> {
+    let Challenging { document, passage, challenge } = challenging;
+    let Some(mut source) = artifact_source(ladder, document)? else { return Ok(None) };
+    source.force = force_among_revisions(ladder, &source)?;
+    let found = Candidate::new(Rc::new(source), passage);
+    Ok(found.binds().then_some(Challenger { found, challenge }))
+}
