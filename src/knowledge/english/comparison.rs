@@ -49,17 +49,52 @@ pub struct Probe {
     pub least: usize,
 }
 
-/// A passage as plain text.
+impl Probe {
+    /// Those that find every passage that may challenge an answer to `question`.
+    pub fn all_for(question: &Question) -> Vec<Self> {
+        let stems = |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect();
+        let subject = subject_of(question);
+        let topic: Vec<&Word> = question.topic.iter().collect();
+        let specific = subject.iter().filter(|word| word.is_specific()).count();
+        let least = (subject.len() - subject.len() / WORDS_PER_GAP).min(specific);
+        let least = least.max(topic.len().min(2));
+        let mut probes = vec![Self { all: Vec::new(), some: stems(&topic), least }];
+        probes.extend(nameable_options(question).map(|index| Self {
+            all: stems(&question.own_words_of(index)),
+            some: stems(&subject),
+            least: subject.len().div_ceil(2),
+        }));
+        probes.retain(|_| !subject.is_empty());
+        probes
+    }
+}
+
+/// The options that a passage can be seen to name.
+fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
+    (0..question.options.0.len()).filter(|&index| {
+        !question.is_polar(index)
+            && !question.own_words_of(index).is_empty()
+            && question.options.0[index].words.iter().all(|word| word.class != Class::Negator)
+    })
+}
+
+/// A passage as plain text, parsed once for all the answers that it is compared with.
 pub struct Excerpt {
     headings: String,
     text: String,
     /// Of both.
     words: Vec<Word>,
+    clauses: Vec<Clause>,
 }
 
 impl Excerpt {
     pub fn new(headings: String, text: String) -> Self {
-        Self { words: words(&format!("{headings} . {text}")), headings, text }
+        Self {
+            words: words(&format!("{headings} . {text}")),
+            clauses: stance::clauses(&text),
+            headings,
+            text,
+        }
     }
 }
 
@@ -95,23 +130,8 @@ impl Answer {
         Self { question, position: position.to_owned(), option, value }
     }
 
-    /// What finds the passages that may challenge it.
-    pub fn probes(&self) -> Vec<Probe> {
-        let stems =
-            |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect::<Vec<_>>();
-        let subject = subject_of(&self.question);
-        let topic: Vec<&Word> = self.question.topic.iter().collect();
-        let specific = subject.iter().filter(|word| word.is_specific()).count();
-        let least = (subject.len() - subject.len() / WORDS_PER_GAP).min(specific);
-        let least = least.max(topic.len().min(2));
-        let mut probes = vec![Probe { all: Vec::new(), some: stems(&topic), least }];
-        probes.extend(self.other_options().map(|index| Probe {
-            all: stems(&self.question.own_words_of(index)),
-            some: stems(&subject),
-            least: subject.len().div_ceil(2),
-        }));
-        probes.retain(|_| !subject.is_empty());
-        probes
+    pub fn question(&self) -> &Question {
+        &self.question
     }
 
     /// Those of one document's deciding passages that challenge it, by their indices.
@@ -123,7 +143,7 @@ impl Answer {
             if !self.is_touched_by(said) {
                 continue;
             }
-            let challenge = match self.side_of(&passage.text) {
+            let challenge = match self.side_of(passage) {
                 Some(Side::Same) => {
                     has_agreement = true;
                     None
@@ -165,19 +185,10 @@ impl Answer {
         is_within(ours, theirs) || is_within(theirs, ours)
     }
 
-    /// Those that it did not pick, and that a passage can be seen to name.
     fn other_options(&self) -> impl Iterator<Item = usize> {
-        let question = &self.question;
-        (0..question.options.0.len()).filter(move |&index| {
-            let choice = &question.options.0[index];
-            let is_picked = match self.option {
-                Some(picked) => picked == index,
-                None => choice.meaningful().all(|word| word.is_among(&self.value)),
-            };
-            !is_picked
-                && !question.is_polar(index)
-                && !question.own_words_of(index).is_empty()
-                && choice.words.iter().all(|word| word.class != Class::Negator)
+        nameable_options(&self.question).filter(|&index| match self.option {
+            Some(picked) => picked != index,
+            None => !self.question.options.0[index].meaningful().all(|w| w.is_among(&self.value)),
         })
     }
 
@@ -199,7 +210,8 @@ impl Answer {
             && (has_small_gap || side == Side::OtherOption && lacks_only_general_words)
     }
 
-    fn side_of(&self, passage: &str) -> Option<Side> {
+    fn side_of(&self, excerpt: &Excerpt) -> Option<Side> {
+        let Excerpt { text: passage, clauses, .. } = excerpt;
         let Self { question, position, .. } = self;
         let side = |is_same| if is_same { Side::Same } else { Side::Other };
         if question.is_yes_or_no() {
@@ -213,13 +225,14 @@ impl Answer {
             let said = || clause.affirmed.iter().chain(&clause.denied);
             question.topic.iter().filter(|word| word.is_among(said())).count()
         };
-        let clauses = stance::clauses(passage);
         let sides = clauses.iter().filter_map(|one| Some((on_topic(one), self.side_in(one)?)));
         if let Some((_, side)) = sides.rev().max_by_key(|(count, _)| *count) {
             return Some(side);
+        } else if !self.is_covered_by(&excerpt.words, Side::Other) {
+            return None;
         }
         let is_tangled = |clauses: &[Clause]| clauses.iter().any(|clause| clause.is_tangled);
-        let adds_a_condition = is_tangled(&clauses) && !is_tangled(&stance::clauses(position));
+        let adds_a_condition = is_tangled(clauses) && !is_tangled(&stance::clauses(position));
         if !adds_a_condition && agree(question, position, passage) {
             return Some(Side::Same);
         }
@@ -253,9 +266,13 @@ impl Answer {
     /// Of a passage that takes no side that can be seen. One sentence must hold the whole question.
     fn concern_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let topic = &self.question.topic;
+        let has_topic = |said: &[Word]| topic.len() > 1 && topic.iter().all(|w| w.is_among(said));
+        if !has_topic(&passage.words) {
+            return None;
+        }
         let concern = |sentence: &str| {
             let said = words(&format!("{} . {sentence}", passage.headings));
-            if topic.len() < 2 || !topic.iter().all(|word| word.is_among(&said)) {
+            if !has_topic(&said) {
                 return None;
             }
             let agrees_in_part = self.value.iter().any(|w| w.is_specific() && w.is_among(&said));

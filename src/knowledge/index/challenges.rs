@@ -14,7 +14,7 @@ use super::tables::Indexed;
 use crate::base::Result;
 use crate::base::cache::{Db, pack, unpack};
 use crate::base::git::{Oid, Repo};
-use crate::knowledge::english::{Answer, Challenge, Excerpt, Probe};
+use crate::knowledge::english::{Answer, Challenge, Excerpt, Probe, Question};
 use crate::sources::{Passage, Role, plain};
 use crate::store::records::{DecisionStanding, Id};
 use crate::store::{Entry, Snapshot};
@@ -90,7 +90,7 @@ pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
 /// The passages of any age that challenge an answer, which need not be stored.
 pub fn of_answer(db: &Db, answer: &Answer) -> Result<Vec<Challenging>> {
     let mut finder = Finder::after(db, 0)?;
-    let documents = finder.documents(&answer.probes())?;
+    let documents = finder.documents(&Probe::all_for(answer.question()))?;
     let mut found = Vec::new();
     for (passage, challenge) in finder.challenges(answer, &documents)? {
         let sql = "SELECT d.packed, p.packed FROM passages p
@@ -119,21 +119,14 @@ impl Compared {
     }
 }
 
-fn answer_in(entry: &Entry) -> Option<Answer> {
-    let DecisionStanding::InForce(_, version) = entry.decision.standing() else { return None };
-    let question = entry.decision.question.as_ref()?;
-    Some(Answer::new(&question.text, &question.options, version.statement.position.as_ref()?))
-}
-
 fn compare_answers(db: &Db, changed: Vec<(String, Option<Entry>)>) -> Result<()> {
     let mut finder = None;
     for (id, entry) in changed {
         db.run("DELETE FROM probes WHERE decision = ?", [&id])?;
         db.run("DELETE FROM challenges WHERE decision = ?", [&id])?;
-        let Some((entry, answer)) = entry.as_ref().and_then(|e| Some((e, answer_in(e)?))) else {
-            continue;
-        };
-        let probes = answer.probes();
+        let Some(entry) = entry.filter(|entry| position_of(entry).is_some()) else { continue };
+        let Some(question) = &entry.decision.question else { continue };
+        let probes = Probe::all_for(&Question::new(&question.text, &question.options));
         db.run("INSERT INTO probes VALUES (?, ?)", (&id, pack(&probes)?))?;
         // Most changes are new questions, which need no finder.
         let finder = match &mut finder {
@@ -141,7 +134,7 @@ fn compare_answers(db: &Db, changed: Vec<(String, Option<Entry>)>) -> Result<()>
             none => none.insert(Finder::after(db, 0)?),
         };
         let documents = finder.documents(&probes)?;
-        store(db, entry, finder.challenges(&answer, &documents)?)?;
+        finder.store_challenges(&entry, &documents)?;
     }
     Ok(())
 }
@@ -160,26 +153,25 @@ fn compare_documents_after(db: &Db, snapshot: &Snapshot, last_passage: i64) -> R
         let documents = finder.documents(&unpack::<Vec<Probe>>(&probes)?)?;
         if let Some(id) = Id::parse(&id).filter(|_| !documents.is_empty())
             && let Some(entry) = snapshot.get(&id)?
-            && let Some(answer) = answer_in(&entry)
         {
-            store(db, &entry, finder.challenges(&answer, &documents)?)?;
+            finder.store_challenges(&entry, &documents)?;
         }
     }
     Ok(())
 }
 
-fn store(db: &Db, entry: &Entry, challenges: Vec<(i64, Challenge)>) -> Result<()> {
-    challenges.into_iter().try_for_each(|(passage, challenge)| {
-        let row = (entry.decision.id.as_str(), passage, entry.decided, pack(&challenge)?);
-        db.run("REPLACE INTO challenges VALUES (?, ?, ?, ?, NULL)", row)
-    })
+fn position_of(entry: &Entry) -> Option<&str> {
+    match entry.decision.standing() {
+        DecisionStanding::InForce(_, version) => version.statement.position.as_deref(),
+        _ => None,
+    }
 }
 
 fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
     let sql = "SELECT decision, passage, decided, d.packed, p.packed FROM challenges
                CROSS JOIN passages p ON p.id = passage CROSS JOIN documents d ON d.id = p.document
                WHERE is_newer IS NULL";
-    let undated: Vec<(String, i64, i64, Vec<u8>, Vec<u8>)> = db.rows(sql, [])?;
+    let undated = db.rows::<(String, i64, i64, Vec<u8>, Vec<u8>)>(sql, [])?;
     let Some(oldest) = undated.iter().map(|(_, _, decided, ..)| *decided).min() else {
         return Ok(());
     };
@@ -220,6 +212,19 @@ impl<'a> Finder<'a> {
             documents.extend(passages.iter().filter_map(|passage| self.document_of.get(passage)));
         }
         Ok(documents)
+    }
+
+    fn store_challenges(&mut self, entry: &Entry, documents: &BTreeSet<i64>) -> Result<()> {
+        let given = entry.decision.question.as_ref().zip(position_of(entry));
+        let Some((question, position)) = given.filter(|_| !documents.is_empty()) else {
+            return Ok(());
+        };
+        let answer = Answer::new(&question.text, &question.options, position);
+        for (passage, challenge) in self.challenges(&answer, documents)? {
+            let row = (entry.decision.id.as_str(), passage, entry.decided, pack(&challenge)?);
+            self.db.run("REPLACE INTO challenges VALUES (?, ?, ?, ?, NULL)", row)?;
+        }
+        Ok(())
     }
 
     /// By the passages' ids.

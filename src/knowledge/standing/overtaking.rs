@@ -33,12 +33,11 @@ pub fn newer_challengers(
         let source = &challenger.found.source;
         let applies = is_within(&stored.scope, &source.scope())
             || force_in_scope(&source.scope(), paths) == Force::Binding;
-        if applies
-            && !decision.notes(Note::Beside).any(|mark| challenger.found.has_mark(mark))
-            && !is_named_by(ladder, &stored.version.statement.overrules, source)?
-            && !(source.is_one_decision() && is_overruled_outright(ladder, source)?)
-            && !is_ruled_out(ladder, source, &Inquiry::new(&question.text, &question.options, &[]))?
-        {
+        let is_set_aside = decision.notes(Note::Beside).any(|mark| challenger.found.has_mark(mark))
+            || is_named_by(ladder, &stored.version.statement.overrules, source)?
+            || source.is_one_decision() && is_overruled_outright(ladder, source)?
+            || is_ruled_out(ladder, source, &Inquiry::new(&question.text, &question.options, &[]))?;
+        if applies && !is_set_aside {
             challengers.push(challenger);
         }
     }
