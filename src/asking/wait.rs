@@ -9,6 +9,7 @@ use crate::base::clock::poll;
 use crate::base::{Error, Result};
 use crate::gate::policy::Decree;
 use crate::gate::{Gated, RunReport, RunState, wait_for_call, wait_for_run};
+use crate::knowledge::{Force, Knowledge, cited_sources, force_in_its_scope};
 use crate::sharing::carry;
 use crate::sharing::{SyncRequest, sync};
 use crate::store::Citation;
@@ -75,16 +76,20 @@ impl Waited {
 
 /// `name` is a question or a call.
 pub fn wait_for(
-    stores: &Stores,
+    knowledge: &Knowledge,
     name: Option<&str>,
     run: Option<&str>,
     timeout: Option<Duration>,
     syncs: bool,
 ) -> Result<Waited> {
+    let stores = &knowledge.stores;
     match (name, run) {
         (Some(name), _) => match wait_for_call(stores, name, timeout)? {
             Some(gated) => Ok(Waited::Call(gated)),
-            None => wait_for_reply(stores, name, timeout, syncs).map(Waited::Question),
+            None => {
+                let resolved = wait_for_reply(stores, name, timeout, syncs)?;
+                with_standing(knowledge, resolved).map(Waited::Question)
+            }
         },
         (None, Some(run)) => Ok(Waited::Run(Box::new(wait_for_run(stores, run, timeout)?))),
         (None, None) => {
@@ -133,6 +138,21 @@ fn wait_for_reply(
     poll(left, look, |resolved| resolved.state != Resolution::Pending)
 }
 
+/// An answer's authority is what it is in every other command, for someone who works where it applies.
+fn with_standing(knowledge: &Knowledge, resolved: Resolved) -> Result<Resolved> {
+    let Some(citation) = &resolved.citation else { return Ok(resolved) };
+    let force = knowledge.read(|ladder| {
+        let source = cited_sources(ladder, citation, &[])?.into_iter().next();
+        source.map(|source| force_in_its_scope(ladder, &source)).transpose()
+    })?;
+    let why_void = force.as_ref().filter(|force| !force.is_citable()).and_then(Force::reason);
+    Ok(Resolved {
+        authority: force.as_ref().and_then(Force::authority),
+        reason: why_void.map(str::to_owned).or(resolved.reason.clone()),
+        ..resolved
+    })
+}
+
 /// Returns when to sync next. A remote that is down is no reason to stop waiting.
 fn sync_while_waiting(stores: &Stores, deadline: Option<Instant>) -> Instant {
     let patience = deadline
@@ -152,11 +172,6 @@ fn resolution(snapshot: &Snapshot, name: String, entry: &Entry) -> Result<Resolv
             reply: version.statement.position.clone(),
             by: version.decided.first().map(|stamp| stamp.who.clone()),
             citation: Some(snapshot.citation(&entry.decision)?),
-            authority: Some(if snapshot.awaits_review(entry) {
-                Authority::Advisory
-            } else {
-                version.statement.authority
-            }),
             ..bare(Resolution::Answered, version.reason.as_deref())
         },
         (State::Discarded, DecisionStanding::Discarded(closure)) => {

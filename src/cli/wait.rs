@@ -39,7 +39,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 impl WaitArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let waited = asking::wait_for(
-            &console.stores()?,
+            &console.knowledge()?,
             self.name.as_deref(),
             self.run.as_deref(),
             self.timeout,

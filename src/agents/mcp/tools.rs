@@ -304,7 +304,13 @@ pub fn look(
         };
         sharing::sync(stores, &request).err().into_iter().for_each(|error| opened.warn(error));
     }
-    asking::wait_for(stores, name.as_deref(), run.as_deref(), Some(Duration::ZERO), false)
+    asking::wait_for(
+        opened.knowledge()?,
+        name.as_deref(),
+        run.as_deref(),
+        Some(Duration::ZERO),
+        false,
+    )
 }
 
 pub fn synthesize(opened: &Opened, arguments: SynthesizeArguments) -> Result<Synthesis> {
