@@ -98,7 +98,7 @@ fn only_the_reply_to_a_form_that_was_sent_counts() {
     let mut client = Client::of(&repo, json!({"elicitation": {}}));
     repo.ok("ask 'How long do we keep audit logs?' -o '90 days' -o '7 days' -o '30 days'");
     let responses =
-        json!({"record": true, "answer": {"action": "accept", "content": {"answer": "2"}}});
+        json!({"answer": {"action": "accept", "content": {"answer": "2", "record": true}}});
     let mut retry = |state: &Value| {
         client.request("tools/call", json!({"name": "ask", "arguments": retention(), "inputResponses": responses, "requestState": state}))
     };
