@@ -184,6 +184,11 @@ pub fn opening(heading: &str) -> Option<Section> {
     })
 }
 
+/// Whether its first words are a section's name.
+pub fn opens_with_name(heading: &str) -> bool {
+    named(heading, true).is_some() || terms(heading).first().and_then(section_of).is_some()
+}
+
 /// "Backend proposal 2: finalizers" and "Solutions" are among the things that a record weighed.
 pub fn enumerates_choices(heading: &str) -> bool {
     let words = words(heading.split([':', '：', '(']).next().unwrap_or(heading));
@@ -225,8 +230,6 @@ pub fn is_label(label: &str) -> bool {
     label.split_whitespace().count() <= 4
         && !label.starts_with("We ")
         && !label.trim_end_matches([':', '*']).contains([':', '：'])
-        && (named(label, true).is_some()
-            || terms(label).first().and_then(section_of).is_some()
-            || discards(label))
+        && (opens_with_name(label) || discards(label))
         && opening(label).is_some_and(|s| !matches!(s, Section::Example | Section::Proposal))
 }

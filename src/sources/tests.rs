@@ -268,7 +268,7 @@ proptest! {
 fn only_the_outcome_of_a_madr_record_states_a_position() {
     let document = record(
         "# Queue\n\n## Context and Problem Statement\n\nWe need one.\n\n## Considered Options\n\n* Kafka\n\n\
-         ## Decision Outcome\n\nChosen option: \"NATS\".\n\n```\nnats up\n```\n\n### Calls are queued, not rejected\n\nThey wait.\n\n\
+         ## Decision Outcome\n\nChosen option: \"NATS\".\n\n```\nnats up\n```\n\nIn detail:\n\n### Calls are queued, not rejected\n\nThey wait.\n\n\
          ### Consequences\n\n* Good, because small.\n\n## Pros and Cons of the Options\n\n### Kafka\n\nWe will run brokers.\n",
     );
     let roles = ["We need", "Kafka", "Chosen", "```", "They wait", "Good", "We will"]

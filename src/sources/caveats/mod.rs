@@ -6,6 +6,8 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashMap;
+
 use super::artifact::Genre;
 use super::formats::{Block, Frame, Shape, plain};
 use super::part::Part;
@@ -22,11 +24,10 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<String>> {
     let Some(outline) = Outline::of(genre, part) else { return vec![None; part.blocks.len()] };
     // Above the first heading, a record may mark its sections with labels alone.
     let mut label: Option<(String, usize)> = None;
-    let mut under_heading = None;
+    let mut by_headings = HashMap::new();
     let caveat = |block: &Block| {
         if block.level().is_some() {
             label = None;
-            under_heading = outline.caveat_of_headings(&block.headings);
             return None;
         }
         if let Some(Frame::Named(name)) = &block.frame {
@@ -37,7 +38,8 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<String>> {
             return Some(unknown(own));
         }
         if !outline.is_preamble(block) {
-            return under_heading.clone();
+            let of_headings = || outline.caveat_of_headings(&block.headings);
+            return by_headings.entry(block.headings.clone()).or_insert_with(of_headings).clone();
         }
         // What is listed under a label belongs to it, whatever labels the items have.
         if label.as_ref().is_none_or(|(_, depth)| block.depth <= *depth) {
@@ -59,6 +61,8 @@ struct Outline<'a> {
     title: &'a [String],
     /// The headings that lead to each decision section. Empty if it has only a label.
     decisions: Vec<&'a [String]>,
+    /// Those of them that state the decision directly, and do not leave that to subsections.
+    direct: Vec<&'a [String]>,
 }
 
 impl<'a> Outline<'a> {
@@ -68,12 +72,19 @@ impl<'a> Outline<'a> {
             return None;
         }
         let title = part.title.map_or(&[][..], |title| &part.blocks[title].headings);
-        let mut outline = Self { genre, title, decisions: Vec::new() };
+        let mut outline = Self { genre, title, decisions: Vec::new(), direct: Vec::new() };
         outline.decisions = outline.decision_headings(part);
         if outline.decisions.is_empty() && genre == Genre::Adr {
             let choices = part.blocks.iter().filter(|b| roles::names_choice(part.raw(b)));
             outline.decisions = choices.map(|block| &block.headings[..]).collect();
         }
+        let is_direct = |headings: &&[String]| {
+            let mut own = part.blocks.iter().filter(|block| block.headings == *headings);
+            own.rfind(|block| block.level().is_none()).is_some_and(|last| {
+                !part.raw(last).trim_end_matches(['*', '_', ' ']).ends_with([':', '：'])
+            })
+        };
+        outline.direct = outline.decisions.iter().copied().filter(is_direct).collect();
         let has_label = |block: &Block| {
             genre == Genre::Adr && outline.is_preamble(block) && has_decision_label(part, block)
         };
@@ -94,14 +105,22 @@ impl<'a> Outline<'a> {
         };
         let all: Vec<_> = part.blocks.iter().filter_map(ranked).collect();
         let best = all.iter().map(|(rank, _)| *rank).min();
-        all.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path).collect()
+        let mut found: Vec<&[String]> =
+            all.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path).collect();
+        // "Moteurs de décision" ends like "Résultat de la décision", and an outcome comes last.
+        let last = found.last().copied();
+        let opens_as_one =
+            |path: &[String]| path.last().is_some_and(|h| sections::opens_with_name(h));
+        found.retain(|path| Some(*path) == last || opens_as_one(path));
+        found
     }
 
     fn is_preamble(&self, block: &Block) -> bool {
         self.title.starts_with(&block.headings)
     }
 
-    /// Every heading down to a decision section must be understood. Below it, any may stand.
+    /// Every heading down to a decision section must be understood. So must those below it, unless it
+    /// leaves the decision to them.
     fn caveat_of_headings(&self, headings: &[String]) -> Option<String> {
         let shared = headings.iter().zip(self.title).take_while(|(one, two)| one == two).count();
         for (depth, heading) in headings.iter().enumerate().skip(shared) {
@@ -110,10 +129,13 @@ impl<'a> Outline<'a> {
                 path.len() < headings.len() && self.decisions.iter().any(|d| d.starts_with(path))
             };
             match sections::wholly(heading) {
+                _ if self.direct.contains(&path) => {}
                 _ if self.decisions.contains(&path) => return None,
                 Some(Section::Decision) => return None,
                 Some(Section::Proposal) if self.genre == Genre::Proposal => return None,
-                None if !leads_to_decision() => return Some(unknown(heading)),
+                None | Some(Section::Proposal) if !leads_to_decision() => {
+                    return Some(unknown(heading));
+                }
                 _ => {}
             }
         }

@@ -38,6 +38,8 @@ fn what_is_not_understood_is_advisory_and_the_reason_names_it() {
     for (extension, rest, name) in [
         ("md", "## Elenenler\n\n@", "Elenenler"),
         ("md", "## Інші шляхи\n\n### Бакет\n\n#### Рішення\n\n@", "Інші шляхи"),
+        ("md", "### Plan B\n\n@", "Plan B"),
+        ("md", "## Proposed solution\n\n@", "Proposed solution"),
         ("md", "## Karar matrisi\n\n@", "Karar matrisi"),
         ("md", "## Decision options\n\n@", "Decision options"),
         ("md", "## Rationale\n\n### Elenenler\n\n@", "Elenenler"),
@@ -81,10 +83,10 @@ fn what_is_not_understood_is_advisory_and_the_reason_names_it() {
 }
 
 #[test]
-fn a_decisions_text_its_subsections_and_its_consequences_bind() {
+fn a_decisions_text_the_subsections_that_it_leads_into_and_its_consequences_bind() {
     for (extension, rest) in [
         ("md", "@"),
-        ("md", "### Depolama\n\n#### Küçük resimler\n\n@"),
+        ("md", "For the rest:\n\n### Depolama\n\n#### Küçük resimler\n\n@"),
         ("md", "## Consequences\n\n@"),
         ("md", "- **Storage:** @"),
         ("md", "**Nothing is kept on disk.**\n\n@"),
@@ -93,7 +95,7 @@ fn a_decisions_text_its_subsections_and_its_consequences_bind() {
         ("md", "> **Note:** @"),
         ("md", "#12 asked for it.\n\n@"),
         ("md", "<Name>\n\n@"),
-        ("md", "**Elenenler**\n\nOne.\n\n### Storage\n\n@"),
+        ("md", "**Elenenler**\n\nOne.\n\n### Rationale\n\n@"),
         ("md", "> **Elenenler**\n> One.\n\n@"),
         ("md", "<details><summary>Elenenler</summary>\n\nOne.\n\n</details>\n\n@"),
         ("md", ":::danger Elenenler\nOne.\n:::\n\n@"),
@@ -127,6 +129,8 @@ fn a_decision_section_is_found_however_it_is_marked() {
     for form in [
         "# Media\n\nOLD\n\n## Decision\n\n**Object storage**\n\nNEW\n",
         "# Media\n\n## Elenenler\n\nOLD\n\n## Karar sonucu\n\nNEW\n",
+        "# Media\n\nOLD\n\n## Decision\n\n### Storage\n\nNEW\n",
+        "# Media\n\n## Motifs de la décision\n\nOLD\n\n## Résultat de la décision\n\nNEW\n",
         "#Media\n#Elenenler\nOLD\n#Karar\nNEW\n",
         "# Media\n\n## Storage\n\nOLD\n\n### Decision\n\nNEW\n",
         "# Media\n\n## Elenenler\n\nOLD\n\n## Sonuç\n\nChosen option: two.\n\nNEW\n",
