@@ -221,6 +221,10 @@ fn finding_it_cuts_no_history_off_and_needs_no_store() {
     assert_eq!(binding(&clone).as_deref(), Some("tabs"));
     assert_eq!(clone.git("rev-list --count HEAD"), "3");
 
+    let sandbox = repo.clone_as("sandbox", "--depth 1 -b work");
+    sandbox.git("remote remove origin");
+    assert_eq!(binding(&sandbox), None);
+
     let other = repo.publish().clone_as("other", "--depth 1 -b work");
     other.run("sync").exits(0).complains("git oracle init");
     assert_eq!(binding(&other).as_deref(), Some("tabs"));

@@ -17,7 +17,7 @@ pub enum DefaultBranch {
     },
     /// The remote can say which it is.
     Unasked,
-    /// There is no remote, and any of several branches could be it.
+    /// There is no remote, and no branch is known to be it.
     Ambiguous,
 }
 
@@ -47,6 +47,8 @@ impl Repo {
         let chosen = match names.find_map(|name| branches.iter().position(|(own, _)| own == name)) {
             Some(index) => Some(branches.swap_remove(index)),
             None if !remotes.is_empty() => return Ok(DefaultBranch::Unasked),
+            // The only branch of a partial copy is the one that was asked for.
+            None if self.has_fetched()? => None,
             None => branches.pop().filter(|_| branches.is_empty()),
         };
         Ok(chosen.map_or(DefaultBranch::Ambiguous, |(name, tip)| {
@@ -126,15 +128,19 @@ impl Repo {
 
     /// False for a project that was started here, and has a remote that it has not used yet.
     fn has_fetched_code(&self, remotes: &[String]) -> Result<bool> {
-        let fetch_head = self.gix.git_dir().join("FETCH_HEAD");
-        let has_fetched = fetch_head.metadata().is_ok_and(|file| file.len() > 0)
-            || !self.shallow_boundary()?.is_empty();
+        let has_fetched = self.has_fetched()?;
         for remote in remotes {
             if has_fetched || !self.code_branches(&format!("refs/remotes/{remote}/"))?.is_empty() {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn has_fetched(&self) -> Result<bool> {
+        let fetch_head = self.gix.git_dir().join("FETCH_HEAD");
+        Ok(fetch_head.metadata().is_ok_and(|file| file.len() > 0)
+            || !self.shallow_boundary()?.is_empty())
     }
 
     fn code_branches(&self, prefix: &str) -> Result<Vec<(String, Oid)>> {
