@@ -95,11 +95,17 @@ fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<
                 let item = new.map_or(Ok(Item::Nothing), |blob| in_ledger(repo, &path, blob))?;
                 ledger.push((path, item));
             } else if Folder::of(&path).is_some() {
-                let parsed = |blob| {
-                    replaced
-                        .remove(&(path.clone(), blob))
-                        .map_or_else(|| read(repo, &path, blob, format), Ok)
-                        .map(|file| (blob, file))
+                let parsed = |blob| -> Result<_> {
+                    let file = match replaced.remove(&(path.clone(), blob)) {
+                        // A branch may have been written before the format was raised.
+                        _ if commit.parents.len() > 1 => {
+                            let written = origin(repo, commit, &path, blob)?;
+                            read(repo, &path, blob, format_at(repo, written.tree)?)?
+                        }
+                        Some(file) => file,
+                        None => read(repo, &path, blob, format)?,
+                    };
+                    Ok((blob, file))
                 };
                 let new = new.map(parsed).transpose()?;
                 let before = old.map(|blob| read(repo, &path, blob, format)).transpose()?;

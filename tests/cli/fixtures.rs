@@ -174,6 +174,24 @@ fn a_history_of_format_2_keeps_its_meaning_before_and_after_it_is_raised() {
 }
 
 #[test]
+fn a_reply_that_was_typed_in_format_2_keeps_its_meaning_if_it_is_merged_later() {
+    let repo = Repo::new();
+    repo.ok("ask 'Which font do we use?' -o Inter -o Lato --slug font");
+    repo.edit_store(|store| store.replace("config.toml", "format = 3", "format = 2"));
+    repo.edit_store(|store| {
+        store.git("switch -qc typed");
+        store.replace("queue/font.md", "Answer: pending", "Answer: Inter for now");
+        store.git("commit -qam typed");
+        store.git(&format!("switch -q {BRANCH}"));
+        store.replace("config.toml", "format = 2", "format = 3");
+        store.git("commit -qam raise");
+        store.git("merge -q --no-ff -m merge typed");
+        store.write("notes.txt", "");
+    });
+    assert_eq!(repo.json("show font")[0]["authority"], "advisory");
+}
+
+#[test]
 fn an_end_that_format_2_guessed_wrongly_is_gone() {
     let (repo, _) = frozen_history("format-2-history");
     assert_eq!(repo.json("teach links")[0]["until"], Value::Null);
