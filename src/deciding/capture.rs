@@ -155,7 +155,9 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
         _ if capture.is_dry_run => None,
         Fate::Discarded => {
             let given = input::reason(capture.terms.reason.as_deref())?;
-            Some(close(stores, &name, given.as_ref().unwrap_or(&reason), Some(&words)))
+            // The closed file keeps the reply, and must not keep a mail's header.
+            let kept = Some(words.as_str()).filter(|_| read != Err(Refusal::MixedWithMail));
+            Some(close(stores, &name, given.as_ref().unwrap_or(&reason), kept))
         }
         Fate::Pending if suggested => suggest(stores, &name, &words).map(|()| None)?,
         Fate::Pending => None,

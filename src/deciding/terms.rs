@@ -123,8 +123,7 @@ pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, te
             warning.hint(format!("to withdraw it, run `git oracle retire {name} -m <reason>`")),
         );
     } else if terms.statement(&reply.position).until.is_some() {
-        let warning =
-            Error::refused("it names no end by \"until\" and a full date, so it has none");
+        let warning = Error::refused("it mentions a date, and is recorded with no end");
         warnings.add(warning.hint(format!(
             "to give it one, run `git oracle teach {name} --until <date> -m <reason>`"
         )));

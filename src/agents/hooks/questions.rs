@@ -233,7 +233,7 @@ pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply
         reply.for_person.extend(match kept {
             Ok(Kept::Not) => None,
             Ok(Kept::InThisClone) => Some("git oracle noted your reply in this clone only; to make it a decision of the team, keep it in `git oracle inbox`".to_owned()),
-            Ok(Kept::Suggested { name }) => Some(format!("git oracle kept your reply as a suggestion for {name}; confirm it for the team in `git oracle inbox`")),
+            Ok(Kept::Suggested { name }) => Some(format!("git oracle put your reply on the team's question {name} as a suggestion, which the next sync shares; to make it the answer, confirm it in `git oracle inbox`")),
             Ok(Kept::Against { citation }) => Some(format!("git oracle did not keep your reply: {citation} decides this question for the team, until `git oracle teach` corrects it")),
             Err(error) => Some(format!("git oracle did not keep your reply: {error}")),
         });
@@ -244,7 +244,9 @@ pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply
 
 fn cited_position(verdict: &Verdict) -> String {
     let citation = verdict.cited.first().cloned().unwrap_or_default();
-    format!("{citation}: \"{}\"", abridge(verdict.position.as_deref().unwrap_or_default(), 300))
+    let position = abridge(verdict.position.as_deref().unwrap_or_default(), 300);
+    let why = verdict.decided_because.iter().map(|why| format!(" ({})", abridge(why, 300)));
+    format!("{citation}: \"{position}\"{}", String::from_iter(why))
 }
 
 fn passage_line(Quoted { citation, headings, lead_in, quote, .. }: &Quoted, room: usize) -> String {

@@ -2,7 +2,7 @@
 
 use super::menu::cited;
 use super::prompt::Prompt;
-use crate::base::{Result, input};
+use crate::base::{Result, input, text};
 use crate::cli::written;
 use crate::deciding::{self, Terms};
 use crate::knowledge::Knowledge;
@@ -21,6 +21,10 @@ pub fn confirm(
         input::refuse_secret("answer", &reply.in_full())?;
         prompt.hang("Reply: ", &reply.position)?;
         reply.reason.iter().try_for_each(|reason| prompt.hang("Why: ", reason))?;
+        if reply.left_out > 0 {
+            let lines = text::count(reply.left_out, "line");
+            prompt.hang("Left out: ", &format!("{lines} of a quoted mail or a signature"))?;
+        }
         let until = terms.with_reply(&reply)?.until;
         until.iter().try_for_each(|day| prompt.hang("Until: ", day))?;
         let mut against = deciding::goes_against(knowledge, name, &reply.position)?;

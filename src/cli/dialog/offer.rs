@@ -45,6 +45,7 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
         prompt.hang("You said: ", &format!("{} (asked {times})", offer.reply))?;
         offer.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
         offer.overrules.iter().try_for_each(|advice| prompt.hang("It would overrule: ", advice))?;
+        prompt.aside("Once it is kept, any agent that asks this is given your answer.")?;
         prompt.aside(
             "y keep for the team · a keep as advisory · r reword · n drop · Enter later · q quit",
         )?;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::decision::{Closure, Decision, Mention, Note, Question};
 use super::fields::{self, Field};
-use super::reply::{self, Reply};
+use super::reply::{self, Refusal, Reply};
 use super::settings::Format;
 use super::version::{Authority, Statement, Version, VersionInFile};
 use super::{block, expiry, format2};
@@ -82,7 +82,7 @@ pub(super) fn read_page(
         }
         None if format.guesses() => {}
         // The `Reason` line of a page belongs to the version that was edited.
-        Some(question) => match reply::read(&typed, &question.options).ok().and_then(|reply| {
+        Some(question) => match read_in_file(&typed, question).ok().and_then(|reply| {
             version_of(&body.version, Reply { position: reply.in_full(), reason: None, ..reply })
                 .ok()
         }) {
@@ -119,12 +119,19 @@ pub fn as_guessed(typed: &Statement, options: &[String]) -> Result<Statement, St
 
 fn meaning(typed: &Version, question: &Question, is_below: bool) -> Meaning {
     let words = typed.statement.position.as_deref().unwrap_or_default();
-    match reply::read(words, &question.options) {
+    match read_in_file(words, question) {
         Err(refusal) => Meaning::Undecided(refusal.to_string()),
         Ok(reply) if is_below && reply.option.is_none() => Meaning::MaybeNote,
         Ok(reply) => version_of(typed, reply)
             .map_or_else(Meaning::Undecided, |version| Meaning::Answer(Box::new(version))),
     }
+}
+
+/// Nobody is there to be told that lines were left out, and in a file "--" is seldom a signature's.
+fn read_in_file(words: &str, question: &Question) -> Result<Reply, Refusal> {
+    let reply = reply::read(words, &question.options)?;
+    let is_cut_at_dashes = reply.left_out > 0 && words.lines().any(|line| line.trim() == "--");
+    if is_cut_at_dashes { Err(Refusal::MixedWithMail) } else { Ok(reply) }
 }
 
 fn guess(typed: &Version, question: &Question, is_below: bool) -> Meaning {

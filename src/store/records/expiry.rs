@@ -22,6 +22,7 @@ pub(super) const MONTHS: [&str; 12] = [
     "december",
 ];
 const PAST: [&str; 6] = ["was", "were", "had", "did", "ran", "kept"];
+const NEXT_STEP: [&str; 4] = ["then", "afterwards", "thereafter", "onwards"];
 const FILLERS: [&str; 8] = ["the", "of", "on", "at", "in", "end", "after", "least"];
 
 /// A day as people type it, or `never`. Of a month, a quarter or a year it is the last.
@@ -39,7 +40,9 @@ pub fn typed_day(typed: &str) -> Result<String, String> {
 
 /// The end that a position states by "until" and a full date, such as "until 1 March 2027".
 ///
-/// A text of several paragraphs may have dates of any kind, and states none.
+/// Where the date may be that of a part of the answer, or the start of its next step, there is no end:
+/// the answer goes on binding, and whoever reads it sees the date. So a text of several paragraphs
+/// states none.
 pub fn stated_in(position: &str) -> Result<Option<String>, String> {
     let tokens: Vec<&str> = position.split_whitespace().collect();
     let mut ends = Vec::new();
@@ -47,10 +50,10 @@ pub fn stated_in(position: &str) -> Result<Option<String>, String> {
     for (at, token) in tokens.iter().enumerate().filter(|_| !position.contains("\n\n")) {
         if matches!(&*words_of(token).concat(), "until" | "till") {
             let date = words_of(&tokens[at + 1..tokens.len().min(at + 6)].join(" "));
-            let is_history = || is_past(&words_of(&tokens[clause_start..at].join(" ")));
+            let is_end = || ends_it_all(&tokens, clause_start, at);
             match full_days(&date)[..] {
-                [day] if !is_history() => ends.push(day),
-                [one, other] if !is_history() => {
+                [day] if is_end() => ends.push(day),
+                [one, other] if is_end() => {
                     return Err(format!("{} could be {one} or {other}", date[0]));
                 }
                 _ => {}
@@ -60,6 +63,18 @@ pub fn stated_in(position: &str) -> Result<Option<String>, String> {
         }
     }
     Ok(ends.into_iter().min().map(|day| day.to_string()))
+}
+
+/// Whether the "until" at `at`, in the sentence that starts at `start`, is about the whole answer.
+fn ends_it_all(tokens: &[&str], start: usize, at: usize) -> bool {
+    let before = words_of(&tokens[start..at].join(" "));
+    let after = words_of(&tokens[at + 1..].join(" "));
+    // "Yes. Until …" and "Yes. But only until …" go on with the first sentence.
+    let is_of_first_sentence = start == 0 || before.len() <= 2;
+    let is_lower_bound = before.last().is_some_and(|word| word == "not")
+        || tokens.get(at + 2).is_some_and(|token| token.eq_ignore_ascii_case("least"));
+    let has_next_step = after.iter().any(|word| NEXT_STEP.contains(&&**word));
+    is_of_first_sentence && !is_lower_bound && !has_next_step && !is_past(&before)
 }
 
 /// Like [`days`], if the day, the month and the year are all given.
@@ -146,7 +161,12 @@ fn only_until_with_a_full_date_states_an_end() {
         ("Use Redis until 2027-10-01.", Some("2027-10-01")),
         ("Allowed UNTIL the 1st of October 2027, for the migration.", Some("2027-10-01")),
         ("No deploys on Fridays (till Oct. 1st, 2027)", Some("2027-10-01")),
-        ("It was slow. Cache it until 31.10.2027", Some("2027-10-31")),
+        ("Cache it. But only until 31.10.2027", Some("2027-10-31")),
+        ("Redis until 2027-10-01. We have no time to move.", Some("2027-10-01")),
+        ("Use Redis. Old jobs may keep their files until 2027-10-01.", None),
+        ("Wait until 2027-10-01, then move to Redis", None),
+        ("Redis, but not until 1 October 2027", None),
+        ("Redis until at least 2027-10-01", None),
         ("We used MySQL until 2025-03-01; now PostgreSQL.", None),
         ("Frozen until March", None),
         ("Frozen until the end of March 2027", None),

@@ -11,6 +11,11 @@ pub fn without_tail(reply: &str) -> Option<(String, usize)> {
     let lines: Vec<&str> = reply.lines().collect();
     let header = (0..lines.len()).find(|&at| opens_mail(&lines[at..]));
     let mut end = header.unwrap_or(lines.len());
+    // With no words above it, or with "Send it like this:", the mail may be the answer or hold it.
+    let above = lines[..end].iter().rfind(|line| !is_rule(line));
+    if header.is_some() && above.is_none_or(|line| line.ends_with([':', '：'])) {
+        return None;
+    }
     let is_unsure = |line: &&str| has_address(line) && has_clock_time(line);
     if lines[..end].iter().any(is_unsure) || has_words_among_quotes(&lines[end..]) {
         return None;
@@ -38,7 +43,7 @@ fn is_attribution(line: &str, below: &[&str]) -> bool {
         || below.iter().find(|line| !line.is_empty()).is_some_and(|line| is_quote(line));
     let is_dated = has_clock_time(line) || has_year(line);
     line.ends_with([':', '：'])
-        && (is_dated && has_address(line)
+        && (has_address(line) && (is_dated || is_above_quote())
             || has_clock_time(line) && has_year(line) && is_above_quote()
             || line.ends_with(" wrote:") && (line.starts_with("On ") || has_address(line)))
 }
@@ -110,6 +115,7 @@ mod tests {
             "\n\nOn Tue, Jan 5, 2027 at 2:02 PM Bot <\nbot@example.invalid> wrote:\n\n> Which one?",
             "\n\nAm 05.01.2027 um 14:02 schrieb Bot ***@***.***>:\n\nWhich one?",
             "\n\n2027年1月5日(火) 14:02 Bot <bot@example.invalid>:\n\n> Which one?",
+            "\n\nBot <bot@example.invalid> writes:\n\n> Which one?",
             "\n\nOp 5 jan 2027 om 14:02 schreef bot:\n> Which one?",
             "\n\nSent from my phone\n\n> On Jan 5, 2027, at 14:02, Bot <bot@example.invalid> wrote:\n>\n> Which one?",
             "\r\n\r\n-----Ursprüngliche Nachricht-----\r\nVon: bot@example.invalid\r\nGesendet: 5. Januar 2027 14:02\r\nAn: Kim\r\n\r\nWhich one?",
@@ -141,6 +147,8 @@ mod tests {
         for reply in [
             "Lato.\n\nOn 5 Jan 2027, Bot <bot@example.invalid> wrote:\n> Which one?\n\nBut not in print.",
             "Lato.\n\nBot <bot@example.invalid> 14:02, 5.1.\nWhich one?",
+            "Send it so:\nFrom: shop@example.invalid\nTo: the buyer\nSubject: Your order\nNo Bcc.",
+            "From: kim@example.invalid\nTo: Bot\nSubject: Fonts\n\nLato",
         ] {
             assert_eq!(without_tail(reply), None);
         }

@@ -10,8 +10,9 @@ use crate::base::{limits, text};
 const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
 /// With no comma after the label, these start a reason: "2 because it is cheaper".
 const REASONS: [&str; 5] = ["because", "since", "please", "thanks", "thank"];
-/// These start a limit on the option. It stays in the position, where whoever cites it must see it.
-const LIMITS: [&str; 5] = ["only", "if", "when", "until", "provided"];
+/// A clause that opens with one of these limits the option, so it stays in the position.
+const LIMITS: [&str; 8] =
+    ["only", "if", "when", "until", "provided", "assuming", "as long as", "actually"];
 /// These are a limit wherever they stand.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
 /// After these the label is no amount, and may be no pick either: "1 is too slow", "1 for tests".
@@ -65,12 +66,9 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     let Some(is_set_apart) = label.is_set_apart() else { return Ok(None) };
     let after =
         label.rest.trim_start_matches(|c: char| c.is_whitespace() || ".,:;!)-–—".contains(c));
-    let words: Vec<String> = after
-        .split_whitespace()
-        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase())
-        .collect();
+    let words = words_of(after);
     let opening = words.first().map_or("", String::as_str);
-    let opens_limit = LIMITS.contains(&opening) || EXCEPTIONS.contains(&opening);
+    let opens_limit = opens_with_limit(&words) || EXCEPTIONS.contains(&opening);
     let may_be_pick = Unclear::MayBePick { label: label.name.clone() };
     if !is_set_apart && !opens_limit && !REASONS.contains(&opening) {
         let is_remark = REMARKS.contains(&opening) || label.is_marked;
@@ -92,15 +90,40 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     let repeated = spelled_out(after.trim_matches(['(', ')']), options);
     let is_another_label = Label::opening(after)
         .is_some_and(|next| next.is_set_apart() == Some(true) && next.place(options).is_some());
-    if repeated.is_some_and(|other| other != index) || is_another_label || opening == "or" {
+    // "2, no wait, 1"
+    let is_another_pick = |clause: &str| {
+        let by_label = Label::opening(clause).filter(|next| next.rest.is_empty());
+        let picked = spelled_out(clause, options).or_else(|| by_label?.place(options));
+        picked.is_some_and(|other| other != index)
+    };
+    if is_another_label || opening == "or" || clauses(after).any(is_another_pick) {
         return Err(may_be_pick);
     }
-    if opens_limit || words.iter().any(|word| EXCEPTIONS.contains(&&**word)) {
+    let is_limit = |clause: &str| {
+        let words = words_of(clause);
+        opens_with_limit(&words) || words.last().is_some_and(|last| last == "only")
+    };
+    if clauses(after).any(is_limit) || words.iter().any(|word| EXCEPTIONS.contains(&&**word)) {
         let limit = label.rest.strip_prefix(')').unwrap_or(label.rest).to_owned();
         return Ok(Some(Pick::Limited { index, limit }));
     }
     let reason = (!after.is_empty() && repeated.is_none()).then(|| text::one_line(after));
     Ok(Some(Pick::Plain { index, reason }))
+}
+
+fn words_of(text: &str) -> Vec<String> {
+    let bare = |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+    text.split_whitespace().map(bare).collect()
+}
+
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(['\n', ';', '(', ')']).flat_map(|part| part.split(", "));
+    parts.flat_map(|part| part.split(". ")).map(|part| part.trim().trim_end_matches(['.', '!']))
+}
+
+fn opens_with_limit(words: &[String]) -> bool {
+    let text = words.join(" ") + " ";
+    LIMITS.iter().any(|limit| text.starts_with(&format!("{limit} ")))
 }
 
 /// The option that the reply is, in any letter case. "y" and "n" are Yes and No.
@@ -116,11 +139,16 @@ fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
 }
 
-/// A label alone on the second line may be a pick below "Hello,", or an amount below its name.
+/// A label on the second line may be a pick below "Hello,", or an amount below its name.
 fn below_a_greeting(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
-    let second = reply.lines().map(str::trim).filter(|line| !line.is_empty()).nth(1);
-    match second.and_then(Label::opening) {
-        Some(label) if label.rest.is_empty() && label.place(options).is_some() => {
+    let mut lines = reply.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_greeting = lines.next().is_some_and(|first| first.ends_with([',', '!']));
+    let stands_out = |label: &Label| {
+        let opens_reason = words_of(label.rest).first().is_some_and(|w| REASONS.contains(&&**w));
+        label.rest.is_empty() || is_greeting && (label.rest.starts_with(", ") || opens_reason)
+    };
+    match lines.next().and_then(Label::opening) {
+        Some(label) if stands_out(&label) && label.place(options).is_some() => {
             Err(Unclear::MayBePick { label: label.name })
         }
         _ => Ok(None),

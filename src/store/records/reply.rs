@@ -12,7 +12,8 @@ use crate::base::text;
 
 /// A reply that is wholly one of these decides nothing. Among other words they mean what they say.
 const HEDGES: &str = "\
-    not sure|im not sure|i am not sure|unsure|dont know|i dont know|i do not know|dunno|idk|no idea|\
+    not sure|not sure yet|dont know yet|i dont know yet|n/a|\
+    im not sure|i am not sure|unsure|dont know|i dont know|i do not know|dunno|idk|no idea|\
     maybe|perhaps|it depends|tbd|todo|undecided|not decided|later|ill find out|i will find out|\
     let me check|no preference|dont care|i dont care|up to you|your call|you decide|whatever";
 /// What the oracle's own hints show in place of an answer.
@@ -92,7 +93,7 @@ impl fmt::Display for Refusal {
             Self::Unclear(unclear) => unclear.fmt(f),
             Self::Question => f.write_str("it ends in a question mark, so it could ask or decide"),
             Self::MixedWithMail => {
-                f.write_str("it is unclear where the answer ends and a quoted mail begins")
+                f.write_str("it is unclear where the answer ends, and a mail or a signature begins")
             }
         }
     }
@@ -132,6 +133,10 @@ mod tests {
             ("2, not 1", "Lato | not 1"),
             ("2, but only on the web", "Lato, but only on the web"),
             ("b unless it is printed", "Lato unless it is printed"),
+            ("2, on the web only", "Lato, on the web only"),
+            ("2 as long as it is free", "Lato as long as it is free"),
+            ("2\nIt is free. Only on the web.", "Lato\nIt is free. Only on the web."),
+            ("2. Actually neither", "Lato. Actually neither"),
             ("2\n\nExcept on invoices.", "Lato\n\nExcept on invoices."),
         ] {
             assert_eq!(outcome(typed, &FONTS), expected);
@@ -178,7 +183,9 @@ mod tests {
             ("1, 2", "could pick"),
             ("1 is too thin", "could pick"),
             ("2, Inter", "could pick"),
+            ("2, no wait, 1", "could pick"),
             ("Hi all,\n\n2", "could pick"),
+            ("Hi all,\n\n2, it is free.\n\nKim", "could pick"),
         ] {
             let outcome = outcome(typed, &FONTS);
             assert!(outcome.starts_with('!') && outcome.contains(why), "{typed}: {outcome}");
