@@ -83,12 +83,13 @@ fn examine(
             sources => cited.extend(sources?),
         }
     }
-    let (builtin, mut readings) = (read_builtin(ladder, inquiry)?, Vec::new());
+    let mut builtin = read_builtin(ladder, inquiry)?;
+    let mut readings = Vec::new();
     for Quoted { citation, quote, .. } in &verdict.evidence {
         let choice = verdict.option.clone();
         let claimed =
             Proposal::Claimed(Claimed { citation: citation.clone(), quote: quote.clone(), choice });
-        let reading = match judge_claim(ladder, inquiry, &claimed, &builtin)? {
+        let reading = match judge_claim(ladder, inquiry, &claimed, &mut builtin)? {
             Outcome::Answer { .. } => check_quote(ladder, citation, quote, inquiry)?,
             Outcome::Open { reason } => return demoted(reason),
             Outcome::Conflict { sides, reason } => {

@@ -18,6 +18,8 @@ pub struct Listed {
     /// Null for a page of free prose, and for a document.
     pub question: Option<String>,
     pub position: String,
+    /// What was said beside the option that was picked.
+    pub decided_because: Option<String>,
     pub authority: Authority,
     pub applies_to: Vec<String>,
     /// When and by whom.
@@ -86,6 +88,7 @@ fn listed(
         citation: source.citation.clone(),
         question: None,
         position: String::new(),
+        decided_because: source.decision.as_ref().and_then(|one| one.reason_of_pick().cloned()),
         authority,
         applies_to: source.scope(),
         decided: source.date.clone(),

@@ -333,6 +333,9 @@ fn passage_lines(passage: &Quoted) -> Vec<String> {
     ];
     lines.extend(indented("  ", &text::one_line(&trail.join(" > "))));
     lines.extend(indented("    ", &passage.legible()));
+    lines.extend(
+        passage.decided_because.iter().map(|why| format!("  Why: {}", text::one_line(why))),
+    );
     lines
 }
 

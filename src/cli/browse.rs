@@ -134,11 +134,13 @@ fn listed_lines(listed: &Listed) -> Vec<String> {
     } else {
         sources::summary(&listed.position)
     };
+    let why = field("Why", listed.decided_because.as_ref());
     let details = listed
         .question
         .iter()
         .chain(&listed.title)
         .chain(Some(&position).filter(|position| !position.is_empty()))
+        .chain(&why)
         .map(|line| format!("  {}", text::abridge(line, WIDTH)));
     std::iter::once(with_remarks(&listed.citation, advisory.into_iter().chain(scope)))
         .chain(details)

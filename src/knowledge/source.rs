@@ -48,6 +48,8 @@ pub struct StoredVersion {
 pub struct Challenger {
     pub found: Candidate,
     pub challenge: Challenge,
+    /// False in a shallow clone that lacks the history to tell.
+    pub is_surely_newer: bool,
 }
 
 /// Each but the first says why.
@@ -135,7 +137,7 @@ impl Source {
 
     /// Whether `other` is a newer record on this answer's matter.
     pub fn yields_to(&self, other: &Self) -> bool {
-        let is_it = |newer: &Challenger| newer.is_record() && newer.found.source.is_same_as(other);
+        let is_it = |newer: &Challenger| newer.prevails() && newer.found.source.is_same_as(other);
         self.challengers().iter().any(is_it)
     }
 
@@ -175,6 +177,13 @@ impl Source {
 }
 
 impl StoredVersion {
+    /// What a person said beside the option that they picked. It may narrow the option, so it is
+    /// shown wherever that is.
+    pub fn reason_of_pick(&self) -> Option<&String> {
+        let position = self.version.statement.position.as_ref()?;
+        self.version.reason.as_ref().filter(|_| self.entry.decision.options().contains(position))
+    }
+
     pub fn overtaken_by(&self) -> Option<&Challenger> {
         self.challengers.first().filter(|newer| newer.challenge.is_certain())
     }
@@ -192,14 +201,19 @@ impl StoredVersion {
 
 impl Challenger {
     /// A record is accepted on purpose, as a guide's sentence is not, so it prevails over an answer.
-    pub fn is_record(&self) -> bool {
-        self.found.source.artifact().is_some_and(|artifact| artifact.genre.is_record())
+    pub fn prevails(&self) -> bool {
+        self.is_surely_newer
+            && self.found.source.artifact().is_some_and(|artifact| artifact.genre.is_record())
     }
 
     /// What it means for the answer.
     pub fn reason(&self) -> String {
         let effect = match self.challenge {
-            Challenge::Reverses if self.is_record() => "is newer, and decides otherwise",
+            _ if !self.is_surely_newer => {
+                "may decide otherwise, and this clone lacks the history that tells which is newer \
+                 (`git fetch --unshallow` brings it)"
+            }
+            Challenge::Reverses if self.prevails() => "is newer, and decides otherwise",
             Challenge::Reverses | Challenge::Concerns => {
                 "has changed on this matter since it was decided, so it needs another look"
             }

@@ -178,13 +178,16 @@ fn examine(
 
 /// Whether it is a record that decides otherwise, so that the answer has no more use.
 fn replaces(newer: &Challenger) -> bool {
-    newer.is_record() && newer.challenge.backs_another_answer()
+    newer.prevails() && newer.challenge.backs_another_answer()
 }
 
 fn overtaken(source: &Source, newer: &Challenger) -> Finding {
     let citation = &newer.found.source.citation;
     let quote = text::abridge(&newer.found.passage.quote, 200);
-    let reason = format!("{citation} has come to say \"{quote}\"");
+    let reason = match newer.is_surely_newer {
+        true => format!("{citation} has come to say \"{quote}\""),
+        false => format!("{}; it says \"{quote}\"", newer.reason()),
+    };
     let mut finding = Finding::new(Staleness::Overtaken, source, Some(citation), reason);
     finding.certain = newer.challenge.is_certain();
     if replaces(newer) {

@@ -92,6 +92,26 @@ fn what_was_read_into_a_reply_is_shown() {
 }
 
 #[test]
+fn the_words_beside_a_pick_are_shown_wherever_the_pick_is() {
+    let repo = Repo::with_question();
+    repo.ok("answer retention '2, sauf en Europe'");
+    for command in [&format!("ask {RETENTION}"), &format!("lookup {RETENTION}"), "list"] {
+        repo.run(command).prints("Why: sauf en Europe");
+    }
+}
+
+#[test]
+fn a_file_is_not_cut_at_two_dashes_and_a_discarded_mail_is_not_stored() {
+    let repo = Repo::with_question();
+    let typed = "Answer: 90 days\n--\nA year for banks";
+    repo.edit_store(|store| store.replace("queue/retention.md", "Answer: pending", typed));
+    repo.run("verify").exits(1).prints("where the answer ends");
+
+    repo.ok("capture retention '2\n\n-- 14:02 Bot <bot@example.invalid> --' --tier exclude");
+    assert_lacks(&repo.stored(&repo.files_in("closed")[0]), "bot@");
+}
+
+#[test]
 fn a_flag_prevails_over_a_date_in_the_words_and_new_words_drop_the_old_ones_date() {
     let repo = Repo::with_question();
     let until = |line: &str| repo.json(line)["until"].take();

@@ -227,6 +227,7 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
         (RETENTION, "'30 days'", "Audit logs are retained for 90 days.", "90 days", "advisory"),
         (retries, "yes", "Workers never retry failed uploads.", "no", "advisory"),
         // One shared word raises a doubt, and it takes a reader to settle that.
+        (CACHE, "Redis", "We replace Redis with Memcached.", "Memcached", "binding"),
         (CACHE, "Redis", "Sessions are stored in Memcached.", "Memcached", "binding"),
         (
             CACHE,
@@ -255,6 +256,40 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
         repo.ok("retire 'queue q-old' -m reversed");
         assert_eq!(audit(&repo), [""; 0]);
     }
+}
+
+#[test]
+fn a_reader_can_cite_a_newer_record_that_shares_no_word_with_the_question() {
+    let decision = "From here on it is Memcached.";
+    let cite = format!("{CACHE} --cite adr/0001-new --quote '{decision}' --choice Memcached");
+    let newer = answered(CACHE, "Redis");
+    accept(&newer, decision);
+    let cited = newer.verdict(&cite);
+    assert_eq!(cited["option"], "Memcached", "{cited}");
+    assert_has(cited["notice"].as_str().unwrap(), "newer than queue q-old");
+
+    let older = Repo::new();
+    older.set_clock(0);
+    accept(&older, decision);
+    older.set_clock(100);
+    older.ok(&format!("ask {CACHE} --slug old"));
+    older.ok("answer old Redis");
+    assert_eq!(older.verdict(&cite)["verdict"], "INSUFFICIENT");
+}
+
+#[test]
+fn a_shallow_clone_binds_neither_of_two_that_it_cannot_date() {
+    let repo = answered(CACHE, "Redis");
+    accept(&repo, "We use Memcached as the cache for sessions.");
+    let origin = repo.publish();
+    repo.ok("sync");
+    let clone = origin.clone_as("shallow", "--depth 1");
+    clone.ok("sync");
+    assert_eq!(authority_of_old(&clone), "advisory");
+    assert_eq!(clone.verdict(CACHE)["verdict"], "INSUFFICIENT");
+    assert_has(&clone.ok("audit"), "git fetch --unshallow");
+    clone.git("fetch -q --unshallow");
+    assert_eq!(clone.verdict(CACHE)["option"], "Memcached");
 }
 
 #[test]

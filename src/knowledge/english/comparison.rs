@@ -65,6 +65,11 @@ impl Probe {
             least: subject.len().div_ceil(2),
         }));
         probes.retain(|_| !subject.is_empty());
+        if question.options.measure().is_none() {
+            let first_word = |index| question.own_words_of(index)[0].stem.clone();
+            let some: Vec<String> = nameable_options(question).map(first_word).collect();
+            probes.extend((some.len() > 1).then_some(Self { all: Vec::new(), some, least: 2 }));
+        }
         probes
     }
 }
@@ -141,6 +146,8 @@ impl Answer {
         for (index, passage) in passages.iter().enumerate() {
             let said = &passage.words;
             if !self.is_touched_by(said) {
+                challenges
+                    .extend(self.is_given_up_in(passage).then_some((index, Challenge::MayReverse)));
                 continue;
             }
             let challenge = match self.side_of(passage) {
@@ -190,6 +197,18 @@ impl Answer {
             Some(picked) => picked != index,
             None => !self.question.options.0[index].meaningful().all(|w| w.is_among(&self.value)),
         })
+    }
+
+    /// "We replace pnpm with Yarn" has nothing of the question but its options.
+    fn is_given_up_in(&self, passage: &Excerpt) -> bool {
+        let gives_up = |clause: &Clause| {
+            self.side_in(clause) == Some(Side::OtherOption)
+                && self.value.iter().all(|word| word.is_among(&clause.denied))
+        };
+        !self.value.is_empty()
+            && self.question.options.measure().is_none()
+            && passage.clauses.iter().any(gives_up)
+            && !names_another_subject(&self.question, &passage.words)
     }
 
     fn is_touched_by(&self, said: &[Word]) -> bool {

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use super::history::History;
+use super::history::{Age, History};
 use super::partitions::BINDING;
 use super::postings::Matcher;
 use super::tables::Indexed;
@@ -21,9 +21,9 @@ use crate::store::{Entry, Snapshot};
 
 /// Bump the number when our own code changes what challenges an answer.
 const SCHEMA: &str = "
-    -- revision 1
+    -- revision 2
     CREATE TABLE probes (decision PRIMARY KEY, packed) WITHOUT ROWID;
-    CREATE TABLE challenges (decision, passage, decided, packed, is_newer,
+    CREATE TABLE challenges (decision, passage, decided, packed, may_be_newer, is_newer,
                              PRIMARY KEY (decision, passage)) WITHOUT ROWID;
     ";
 
@@ -34,6 +34,7 @@ pub struct Challenging {
     pub document: Indexed,
     pub passage: Passage,
     pub challenge: Challenge,
+    pub is_surely_newer: bool,
 }
 
 /// What the tables were last filled from.
@@ -70,21 +71,29 @@ pub fn refresh(db: &Db, repo: &Repo, snapshot: &Snapshot, tip: Option<Oid>) -> R
         compare_answers(db, snapshot.changed_since(revision)?)?;
         let has_challenges = db.value::<i64>("SELECT 1 FROM challenges", [])?.is_some();
         if has_challenges && previous.is_some_and(|previous| !wanted.continues(&previous, repo)) {
-            db.run("UPDATE challenges SET is_newer = NULL", [])?;
+            db.run("UPDATE challenges SET may_be_newer = NULL", [])?;
         }
         tip.map_or(Ok(()), |tip| date_challenges(db, repo, tip))
     })
 }
 
-/// The passages that challenge a stored answer, and were not there when it was given.
+/// The passages that challenge a stored answer, and may not have been there when it was given.
 pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
-    let sql = "SELECT d.packed, p.packed, c.packed FROM challenges c
+    let sql = "SELECT d.packed, p.packed, c.packed, is_newer FROM challenges c
                CROSS JOIN passages p ON p.id = c.passage CROSS JOIN documents d ON d.id = p.document
-               WHERE decision = ? AND is_newer ORDER BY d.key, p.id";
-    let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>)> = db.rows(sql, [decision.as_str()])?;
-    rows.iter()
-        .map(|(document, passage, challenge)| unpacked(document, passage, unpack(challenge)?))
-        .collect()
+               WHERE decision = ? AND may_be_newer ORDER BY d.key, p.id";
+    let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>, bool)> = db.rows(sql, [decision.as_str()])?;
+    let challenging = |(document, passage, challenge, is_newer): (Vec<u8>, Vec<u8>, Vec<u8>, _)| {
+        let found = unpacked(&document, &passage, unpack(&challenge)?)?;
+        Ok(Challenging { is_surely_newer: is_newer, ..found })
+    };
+    rows.into_iter().map(challenging).collect()
+}
+
+/// Whether a passage of the branch at `tip` is known not to have been there at `time`.
+pub fn is_newer(repo: &Repo, tip: Oid, document: &Indexed, passage: &Passage, time: i64) -> bool {
+    let age = History::since(repo, tip, time).and_then(|mut all| all.age(document, passage, time));
+    age.is_ok_and(|age| age == Age::Newer)
 }
 
 /// The passages of any age that challenge an answer, which need not be stored.
@@ -104,7 +113,12 @@ pub fn of_answer(db: &Db, answer: &Answer) -> Result<Vec<Challenging>> {
 }
 
 fn unpacked(document: &[u8], passage: &[u8], challenge: Challenge) -> Result<Challenging> {
-    Ok(Challenging { document: unpack(document)?, passage: unpack(passage)?, challenge })
+    Ok(Challenging {
+        document: unpack(document)?,
+        passage: unpack(passage)?,
+        challenge,
+        is_surely_newer: false,
+    })
 }
 
 impl Compared {
@@ -168,19 +182,25 @@ fn position_of(entry: &Entry) -> Option<&str> {
 }
 
 fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
-    let sql = "SELECT decision, passage, decided, d.packed, p.packed FROM challenges
+    let sql = "SELECT decision, passage, decided, d.packed, p.packed, c.packed FROM challenges c
                CROSS JOIN passages p ON p.id = passage CROSS JOIN documents d ON d.id = p.document
-               WHERE is_newer IS NULL";
-    let undated = db.rows::<(String, i64, i64, Vec<u8>, Vec<u8>)>(sql, [])?;
+               WHERE may_be_newer IS NULL";
+    let undated = db.rows::<(String, i64, i64, Vec<u8>, Vec<u8>, Vec<u8>)>(sql, [])?;
     let Some(oldest) = undated.iter().map(|(_, _, decided, ..)| *decided).min() else {
         return Ok(());
     };
     // Where history cannot be read, nothing is known to be newer, and the answer stands.
     let Ok(mut history) = History::since(repo, tip, oldest) else { return Ok(()) };
-    for (decision, row, decided, document, passage) in undated {
-        let is_newer = history.is_newer(&unpack(&document)?, &unpack(&passage)?, decided).ok();
-        let sql = "UPDATE challenges SET is_newer = ? WHERE decision = ? AND passage = ?";
-        db.run(sql, (is_newer, decision, row))?;
+    for (decision, row, decided, document, passage, challenge) in undated {
+        let Ok(age) = history.age(&unpack(&document)?, &unpack(&passage)?, decided) else {
+            continue;
+        };
+        // What merely speaks of the same matter has most often been there all along.
+        let may_be_newer = age == Age::Newer
+            || age == Age::Unknown && unpack::<Challenge>(&challenge)?.backs_another_answer();
+        let sql = "UPDATE challenges SET may_be_newer = ?, is_newer = ?
+                   WHERE decision = ? AND passage = ?";
+        db.run(sql, (may_be_newer, age == Age::Newer, decision, row))?;
     }
     Ok(())
 }
@@ -222,7 +242,7 @@ impl<'a> Finder<'a> {
         let answer = Answer::new(&question.text, &question.options, position);
         for (passage, challenge) in self.challenges(&answer, documents)? {
             let row = (entry.decision.id.as_str(), passage, entry.decided, pack(&challenge)?);
-            self.db.run("REPLACE INTO challenges VALUES (?, ?, ?, ?, NULL)", row)?;
+            self.db.run("REPLACE INTO challenges VALUES (?, ?, ?, ?, NULL, NULL)", row)?;
         }
         Ok(())
     }

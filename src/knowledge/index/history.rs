@@ -5,8 +5,16 @@ use std::path::Path;
 
 use super::tables::Indexed;
 use crate::base::git::{Change, Oid, Repo};
-use crate::base::{Result, text};
+use crate::base::{Result, clock, text};
 use crate::sources::{Document, FileContext, Meaning, Passage, SourceFile, TeamWords};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Age {
+    Older,
+    Newer,
+    /// A shallow clone lacks the commits of that time.
+    Unknown,
+}
 
 pub struct History<'a> {
     repo: &'a Repo,
@@ -31,27 +39,26 @@ impl<'a> History<'a> {
         })
     }
 
-    /// False where a shallow clone cannot tell.
-    pub fn is_newer(&mut self, document: &Indexed, passage: &Passage, time: i64) -> Result<bool> {
+    pub fn age(&mut self, document: &Indexed, passage: &Passage, time: i64) -> Result<Age> {
         let tree = match self.commits.iter().find(|(committed, _)| *committed < time) {
             Some((_, commit)) => self.repo.commit(*commit)?.tree,
             None => match self.first_tree {
                 Some(Some(tree)) => tree,
-                Some(None) => return Ok(true),
-                None => return Ok(false),
+                Some(None) => return Ok(Age::Newer),
+                None => return Ok(stated_age(document, time)),
             },
         };
         let earlier_copies = match self.repo.find(tree, &document.path)? {
-            Some(blob) if blob == document.blob => return Ok(false),
+            Some(blob) if blob == document.blob => return Ok(Age::Older),
             Some(blob) => vec![blob],
             None => self.moved_since(tree, &document.path)?,
         };
         for blob in earlier_copies {
             if self.repo.text(blob)?.is_ok_and(|then| decided(&document.path, &then, passage)) {
-                return Ok(false);
+                return Ok(Age::Older);
             }
         }
-        Ok(true)
+        Ok(Age::Newer)
     }
 
     /// The files of `tree` that may have been moved to `path`.
@@ -65,6 +72,13 @@ impl<'a> History<'a> {
             |change: &&Change| Path::new(&change.path).extension() == Path::new(path).extension();
         Ok(self.removed[&tree].iter().filter(is_alike).filter_map(|change| change.old).collect())
     }
+}
+
+/// A record's own date shows that it is newer. One that is dated earlier may have changed since.
+fn stated_age(document: &Indexed, time: i64) -> Age {
+    let stated = document.artifact().and_then(|artifact| clock::parse_day(artifact.date.as_ref()?));
+    let is_later = stated.is_some_and(|day| day.to_string() > clock::date_of(time));
+    if is_later { Age::Newer } else { Age::Unknown }
 }
 
 /// Whether a file's earlier text has the passage, and not as a mere proposal.

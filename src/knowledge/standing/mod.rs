@@ -20,6 +20,6 @@ pub use opposites::{Given, seem_opposite};
 pub use overruling::{
     exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force, unchanged_sources,
 };
-pub use overtaking::present_challengers;
+pub use overtaking::{challenged_by_reading, present_challengers};
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
 pub use scopes::{places_in, scopes_overlap};

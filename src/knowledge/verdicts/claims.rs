@@ -1,15 +1,17 @@
 //! A reading set against everything else that is known: other readings, and earlier conflicts.
 
+use std::rc::Rc;
+
 use super::precedence::{Outcome, decide};
 use super::proving::{Proved, read_builtin};
 use crate::base::Result;
-use crate::knowledge::evidence::{Beside, Reading, examine};
+use crate::knowledge::evidence::{Beside, Proof, Reading, examine};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
 use crate::knowledge::search::candidates_for;
 use crate::knowledge::source::{Candidate, Source};
-use crate::knowledge::standing::keeps_its_rank;
+use crate::knowledge::standing::{challenged_by_reading, keeps_its_rank};
 
 const NEARBY_QUESTIONS: usize = 4;
 
@@ -18,7 +20,7 @@ pub fn judge_claim(
     ladder: &Ladder,
     inquiry: &Inquiry,
     proposal: &Proposal,
-    builtin: &Proved,
+    builtin: &mut Proved,
 ) -> Result<Outcome> {
     if let Outcome::Conflict { .. } = builtin.outcome {
         return Ok(builtin.outcome.clone());
@@ -31,11 +33,35 @@ pub fn judge_claim(
     if let Some(conflict) = known_conflict(ladder, &proof.reading, inquiry, NEARBY_QUESTIONS)? {
         return Ok(conflict);
     }
+    if proof.backing.option.is_some() {
+        note_older_answers(ladder, inquiry, &proof, builtin)?;
+    }
     // With no option to compare, the claim can only be seen to disagree with its own passage.
     let comparable = builtin.proofs.iter().filter(|other| {
         proof.backing.option.is_some() && !other.source().is_same_as(proof.source())
     });
     Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect(), &inquiry.paths))
+}
+
+/// Marks each answer that backs another option than the claim, and is older than its record.
+fn note_older_answers(
+    ladder: &Ladder,
+    inquiry: &Inquiry,
+    claim: &Proof,
+    builtin: &mut Proved,
+) -> Result<()> {
+    let (read, paths) = (&claim.reading.evidence, &inquiry.paths);
+    for other in builtin.proofs.iter_mut().filter(|one| !one.backing.agrees_with(&claim.backing)) {
+        if let Some(answer) = challenged_by_reading(ladder, other.source(), read, paths)? {
+            let answer = Rc::new(answer);
+            for found in builtin.candidates.iter_mut().chain([&mut other.reading.evidence]) {
+                if found.source.is_same_as(&answer) {
+                    found.source = Rc::clone(&answer);
+                }
+            }
+        }
+    }
+    Ok(())
 }
 
 /// What stands against the quoted passage: a conflict that it is one side of, or a nearer store.

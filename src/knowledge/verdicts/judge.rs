@@ -33,7 +33,7 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
         let mut proved = read_builtin(ladder, inquiry)?;
         proved.outcome = undisputed(ladder, inquiry, &proved)?;
         let outcome = match proposal {
-            Some(proposal) => judge_claim(ladder, inquiry, proposal, &proved)?,
+            Some(proposal) => judge_claim(ladder, inquiry, proposal, &mut proved)?,
             None => proved.outcome.clone(),
         };
         let mut judgement = Judgement::of(ladder, inquiry, outcome, read_by)?;

@@ -65,6 +65,8 @@ pub struct Quoted {
     pub blob: String,
     /// What was asked, if the quote is a recorded answer.
     pub question: Option<String>,
+    /// What was said beside it, if the quote is a picked option.
+    pub decided_because: Option<String>,
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
     pub role: Option<Role>,
@@ -101,12 +103,7 @@ impl Verdict {
     pub fn credit(&mut self, source: &Source) {
         let stamp = source.decision.as_ref().and_then(|stored| stored.version.decided.first());
         self.decided_by = stamp.map(|stamp| stamp.who.clone()).filter(|who| !who.is_empty());
-        // A bare option says little, and the words beside it may narrow it.
-        let picked = source.decision.as_ref().filter(|stored| {
-            let position = stored.version.statement.position.as_ref();
-            position.is_some_and(|position| stored.entry.decision.options().contains(position))
-        });
-        self.decided_because = picked.and_then(|stored| stored.version.reason.clone());
+        self.decided_because = reason_of_pick(source);
         self.decided_on = source.date.clone().filter(|date| !date.is_empty());
     }
 
@@ -125,6 +122,10 @@ impl Verdict {
     }
 }
 
+fn reason_of_pick(source: &Source) -> Option<String> {
+    source.decision.as_ref()?.reason_of_pick().cloned()
+}
+
 impl From<&Candidate> for Quoted {
     fn from(Candidate { source, passage }: &Candidate) -> Self {
         Self {
@@ -134,6 +135,7 @@ impl From<&Candidate> for Quoted {
             lines: passage.lines,
             blob: source.blob().to_string(),
             question: source.question().map(|question| question.text),
+            decided_because: reason_of_pick(source),
             headings: passage.headings.clone(),
             lead_in: passage.lead_in.clone(),
             role: Some(passage.role),
