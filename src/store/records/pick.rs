@@ -107,8 +107,25 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
         let limit = label.rest.strip_prefix(')').unwrap_or(label.rest).to_owned();
         return Ok(Some(Pick::Limited { index, limit }));
     }
+    if repeated.is_none() && !REASONS.contains(&opening) && may_undo(after, index, options) {
+        return Err(may_be_pick);
+    }
     let reason = (!after.is_empty() && repeated.is_none()).then(|| text::one_line(after));
     Ok(Some(Pick::Plain { index, reason }))
+}
+
+/// Words after a pick that name another option, or open with a no, may take the pick back.
+fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
+    let text = format!(" {} ", words_of(after).join(" "));
+    let names = |index: usize| {
+        let option = words_of(&options[index]).join(" ");
+        let is_common_word = matches!(&*option, "" | "yes" | "no");
+        text.contains(&format!(" {} ", index + 1))
+            || !is_common_word && text.contains(&format!(" {option} "))
+    };
+    let opens_with_no = clauses(after).next().is_some_and(|first| words_of(first) == ["no"]);
+    (0..options.len()).any(|index| index != picked && names(index))
+        || opens_with_no && !text::fold(&options[picked]).starts_with("no")
 }
 
 fn words_of(text: &str) -> Vec<String> {
@@ -245,7 +262,10 @@ impl fmt::Display for Unclear {
                 write!(f, "{label} could be the option {one}, or the option {other}")
             }
             Self::MayBePick { label } => {
-                write!(f, "it could pick option {label}, or say something else")
+                write!(
+                    f,
+                    "it could pick option {label}, or say something else (to pick it, write \"{label} because …\")"
+                )
             }
         }
     }
