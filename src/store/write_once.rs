@@ -245,7 +245,7 @@ fn answer_by_hand(
     }
     if let Some(seal) = &written.seal {
         // A reviewer edited it before it was merged. The author's clone still holds the sealed one.
-        version = by_hand::as_edited(&version, entry.decision.question.as_ref()?, format)?;
+        version = by_hand::as_edited(&version, seal, entry.decision.question.as_ref()?, format)?;
         version.supersedes.insert(seal.clone());
     }
     if entry.answered.is_some() {

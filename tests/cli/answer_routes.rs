@@ -121,3 +121,13 @@ fn a_flag_prevails_over_a_date_in_the_words_and_new_words_drop_the_old_ones_date
     assert_eq!(until("teach retention --binding -m stronger"), "2099-01-01");
     assert_eq!(until("teach retention --position 'A week' -m more"), json!(null));
 }
+
+#[test]
+fn of_the_words_and_the_until_line_the_one_that_was_edited_counts() {
+    for (old, new) in [("1 March 2098", "1 March 2099"), ("2098-03-01", "2099-03-01")] {
+        let repo = Repo::new();
+        repo.ok("record 'May we use FTP?' 'Yes, until 1 March 2098.' --slug ftp");
+        repo.edit_store(|store| store.replace("wiki/ftp.md", old, new));
+        assert_eq!(repo.json("teach ftp --advisory -m weaker")["until"], "2099-03-01", "{old}");
+    }
+}

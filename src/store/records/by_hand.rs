@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::decision::{Closure, Decision, Mention, Note, Question};
 use super::fields::{self, Field};
+use super::name::Id;
 use super::reply::{self, Refusal, Reply};
 use super::settings::Format;
 use super::version::{Authority, Statement, Version, VersionInFile};
@@ -76,6 +77,7 @@ pub(super) fn read_page(
     let is_typed = |written: &&mut VersionInFile| written.is_body && !written.is_intact();
     let Some(body) = versions.iter_mut().find(is_typed) else { return };
     let typed = body.version.statement.position.clone().unwrap_or_default();
+    let edited = without_stale_end(&body.version, body.seal.as_ref());
     match &decision.question {
         Some(question) if format.guesses() => {
             body.is_undecided = format2::answer_in(&typed, &question.options).is_err();
@@ -83,8 +85,7 @@ pub(super) fn read_page(
         None if format.guesses() => {}
         // The `Reason` line of a page belongs to the version that was edited.
         Some(question) => match read_in_file(&typed, question).ok().and_then(|reply| {
-            version_of(&body.version, Reply { position: reply.in_full(), reason: None, ..reply })
-                .ok()
+            version_of(&edited, Reply { position: reply.in_full(), reason: None, ..reply }).ok()
         }) {
             Some(version) => {
                 quote_picked_option(body, &version, question, file);
@@ -95,14 +96,20 @@ pub(super) fn read_page(
         None => {
             let statement = &mut body.version.statement;
             let stated = expiry::stated_in(&typed).ok().flatten();
-            statement.set_end(statement.until.clone().or(stated));
+            statement.set_end(edited.statement.until.or(stated));
         }
     }
 }
 
 /// What a sealed answer says now that someone has changed it. Formats 1 and 2 never took that for an answer.
-pub fn as_edited(edited: &Version, question: &Question, format: Format) -> Option<Version> {
-    let typed = Version { decided: BTreeSet::new(), reason: None, ..edited.clone() };
+pub fn as_edited(
+    edited: &Version,
+    seal: &Id,
+    question: &Question,
+    format: Format,
+) -> Option<Version> {
+    let edited = without_stale_end(edited, Some(seal));
+    let typed = Version { decided: BTreeSet::new(), reason: None, ..edited };
     match meaning(&typed, question, false) {
         Meaning::Answer(version) if !format.guesses() => Some(*version),
         _ => None,
@@ -149,7 +156,21 @@ fn guess(typed: &Version, question: &Question, is_below: bool) -> Meaning {
     }
 }
 
-/// Of an `Until` line and a date in the words, the earlier counts: the line may be from before the edit.
+/// The same version, without an `Until` line that its edited words have made stale. If the seal fits
+/// once the line is put back to the date in the words, it is the line that was edited.
+fn without_stale_end(edited: &Version, seal: Option<&Id>) -> Version {
+    let mut version = edited.clone();
+    let words = edited.statement.position.as_deref().unwrap_or_default();
+    if let (Some(seal), Ok(Some(stated))) = (seal, expiry::stated_in(words)) {
+        version.statement.until = Some(stated);
+        if version.id() == *seal {
+            return edited.clone();
+        }
+    }
+    version
+}
+
+/// An `Until` line prevails over a date in the words, as `--until` does.
 fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
     let mut version = typed.clone();
     let line = version.statement.until.take();
@@ -159,8 +180,7 @@ fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
     };
     version.reason = version.reason.or(reply.reason);
     version.statement.position = Some(reply.position);
-    // Any date sorts before `never`.
-    version.statement.set_end(line.into_iter().chain(stated).min());
+    version.statement.set_end(line.or(stated));
     Ok(version)
 }
 
