@@ -259,6 +259,28 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
 }
 
 #[test]
+fn a_record_that_gives_up_the_picked_option_overtakes_unless_it_is_narrower() {
+    let linter = "'Which linter do we use?' -o ESLint -o Biome";
+    for (title, decision, authority) in [
+        ("Adopt Biome", "We will use Biome instead of ESLint.", "advisory"),
+        ("One linter", "We will use Biome. ESLint is no longer allowed.", "advisory"),
+        ("Move to Biome", "We will migrate all packages from ESLint to Biome.", "advisory"),
+        ("Move to Biome", "We replace ESLint with Biome for the admin panel.", "binding"),
+        ("Admin panel", "We replace ESLint with Biome.", "binding"),
+    ] {
+        let repo = answered(linter, "ESLint");
+        repo.commit(&[("docs/adr/0001-new.md", &adr(title, "Accepted", decision))]);
+        assert_eq!(authority_of_old(&repo), authority, "{decision}");
+        assert_has(&repo.verdict(linter).to_string(), "adr/0001-new");
+        assert_eq!(audit(&repo), ["overtaken queue q-old"]);
+    }
+    let fridays = "'Do we allow deploys on Fridays?' -o Yes -o No";
+    let repo = answered(fridays, "Yes");
+    accept(&repo, "Nobody may deploy on a Friday.");
+    assert_has(&repo.verdict(fridays).to_string(), "adr/0001-new is newer");
+}
+
+#[test]
 fn a_reader_can_cite_a_newer_record_that_shares_no_word_with_the_question() {
     let decision = "From here on it is Memcached.";
     let cite = format!("{CACHE} --cite adr/0001-new --quote '{decision}' --choice Memcached");

@@ -57,6 +57,8 @@ impl Probe {
         let topic: Vec<&Word> = question.topic.iter().collect();
         let specific = subject.iter().filter(|word| word.is_specific()).count();
         let least = (subject.len() - subject.len() / WORDS_PER_GAP).min(specific);
+        let least =
+            if question.is_yes_or_no() { least.min(topic.len().saturating_sub(1)) } else { least };
         let least = least.max(topic.len().min(2));
         let mut probes = vec![Self { all: Vec::new(), some: stems(&topic), least }];
         probes.extend(nameable_options(question).map(|index| Self {
@@ -146,8 +148,7 @@ impl Answer {
         for (index, passage) in passages.iter().enumerate() {
             let said = &passage.words;
             if !self.is_touched_by(said) {
-                challenges
-                    .extend(self.is_given_up_in(passage).then_some((index, Challenge::MayReverse)));
+                challenges.extend(self.replacement_in(passage).map(|challenge| (index, challenge)));
                 continue;
             }
             let challenge = match self.side_of(passage) {
@@ -156,7 +157,7 @@ impl Answer {
                     None
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
-                Some(_) => Some(Challenge::MayReverse),
+                Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
                 None => self.concern_in(passage),
             };
             challenges.extend(challenge.map(|challenge| (index, challenge)));
@@ -199,16 +200,33 @@ impl Answer {
         })
     }
 
-    /// "We replace pnpm with Yarn" has nothing of the question but its options.
-    fn is_given_up_in(&self, passage: &Excerpt) -> bool {
-        let gives_up = |clause: &Clause| {
-            self.side_in(clause) == Some(Side::OtherOption)
-                && self.value.iter().all(|word| word.is_among(&clause.denied))
+    /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with
+    /// Yarn" has nothing else of the question. With "for the docs site", it may be about something else.
+    fn replacement_in(&self, passage: &Excerpt) -> Option<Challenge> {
+        let Self { question, value, .. } = self;
+        let gives_up = |clause: &Clause| value.iter().all(|word| word.is_among(&clause.denied));
+        let takes_another = |clause: &Clause| self.side_in(clause) == Some(Side::OtherOption);
+        if value.is_empty()
+            || question.options.measure().is_some()
+            || !passage.clauses.iter().any(gives_up)
+            || !passage.clauses.iter().any(takes_another)
+        {
+            return None;
+        }
+        let is_known =
+            |word: &Word| question.mentions(word) || word.is_among(question.options.words());
+        let narrows = |phrase: &[Word]| {
+            let is_general = phrase.iter().any(|word| word.reads(&["all", "every"]));
+            !is_general && phrase.iter().any(|word| word.is_specific() && !is_known(word))
         };
-        !self.value.is_empty()
-            && self.question.options.measure().is_none()
-            && passage.clauses.iter().any(gives_up)
-            && !names_another_subject(&self.question, &passage.words)
+        let said = words(&passage.text);
+        let is_narrowed = said.split(|word| word.is(&["for", "in", "on"])).skip(1).any(|rest| {
+            narrows(rest.split(|word| word.class == Class::Mark).next().unwrap_or_default())
+        });
+        let is_whole = !is_narrowed
+            && words(&passage.headings).iter().any(|word| word.is_meaningful() && is_known(word))
+            && !names_another_subject(question, &passage.words);
+        Some(if is_whole { Challenge::Reverses } else { Challenge::MayReverse })
     }
 
     fn is_touched_by(&self, said: &[Word]) -> bool {
@@ -287,7 +305,10 @@ impl Answer {
         let topic = &self.question.topic;
         let has_topic = |said: &[Word]| topic.len() > 1 && topic.iter().all(|w| w.is_among(said));
         if !has_topic(&passage.words) {
-            return None;
+            // A rule has its own word for the "allow" of "Do we allow deploys on Fridays?".
+            let shared = topic.iter().filter(|word| word.is_among(&passage.words)).count();
+            let is_close = self.question.is_yes_or_no() && shared > 1 && shared + 1 == topic.len();
+            return is_close.then_some(Challenge::MayConcern);
         }
         let concern = |sentence: &str| {
             let said = words(&format!("{} . {sentence}", passage.headings));
