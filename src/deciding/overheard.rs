@@ -17,6 +17,8 @@ use crate::store::records::reply::Reply;
 use crate::store::records::{Authority, Id, Note, Question};
 
 pub const LAPSE_DAYS: u32 = 14;
+/// On a `Dialog` line, this matches no dialog.
+const NO_DIALOG: &str = "none";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Overheard {
@@ -72,16 +74,22 @@ impl Overheard {
         }
     }
 
-    /// Makes it a decision of the team, in one commit.
-    pub fn keep(&self, knowledge: &Knowledge, authority: Authority) -> Result<Written> {
+    /// Makes it a decision of the team, in one commit. Only if the person says that it `fills_in`
+    /// its dialog does a hook answer that for anyone: "How should I proceed?" comes back word for word.
+    pub fn keep(
+        &self,
+        knowledge: &Knowledge,
+        authority: Authority,
+        fills_in: bool,
+    ) -> Result<Written> {
         let question = Question {
             text: self.question.clone(),
             options: self.options.clone(),
             ..Question::default()
         };
         let context = self.context.iter().map(|context| (Note::Context, context.clone()));
-        let dialog = self.dialog.iter().map(|dialog| (Note::Dialog, dialog.to_string()));
-        let notes: Vec<_> = context.chain(dialog).collect();
+        let dialog = self.dialog.as_ref().filter(|_| fills_in).map_or(NO_DIALOG, Id::as_str);
+        let notes: Vec<_> = context.chain([(Note::Dialog, dialog.to_owned())]).collect();
         let terms = Terms {
             authority: Some(authority),
             overrules: Vec::from_iter(self.overrules.clone()),

@@ -20,12 +20,16 @@ fn overhear(repo: &Repo, dialog: &Value, reply: &str) -> Value {
     send(repo, &[], event)
 }
 
-/// A repository in which a person replied in this dialog, and then kept the reply.
-fn decided_in(dialog: &Value, reply: &str) -> Repo {
+/// A repository in which a person replied in this dialog, and then kept the reply by `key`.
+fn kept_by(key: char, dialog: &Value, reply: &str) -> Repo {
     let repo = Repo::new();
     overhear(&repo, dialog, reply);
-    assert_has(&Terminal::run(&repo, "inbox").on("Choice:", "y\r").rest(), "binding");
+    assert_has(&Terminal::run(&repo, "inbox").on("Choice:", &format!("{key}\r")).rest(), "binding");
     repo
+}
+
+fn decided_in(dialog: &Value, reply: &str) -> Repo {
+    kept_by('f', dialog, reply)
 }
 
 #[track_caller]
@@ -89,6 +93,25 @@ fn only_the_very_dialog_that_was_decided_is_filled_in() {
     ] {
         assert_asks_with_the_decision_shown(&repo, other);
     }
+}
+
+#[test]
+fn a_kept_reply_is_not_filled_in_unless_the_person_asked_for_that() {
+    let asked = dialog("How should I go on?", &[("Force push", ""), ("Stop", "")]);
+    assert_asks_with_the_decision_shown(&kept_by('y', &asked, "Force push"), asked);
+}
+
+#[test]
+fn a_decision_that_a_newer_record_puts_in_doubt_is_not_filled_in() {
+    let asked = dialog(STORAGE, &PLACES);
+    let repo = decided_in(&asked, "S3");
+    repo.set_clock(1_000_000_000);
+    repo.commit(&[(
+        "docs/adr/0001-disk.md",
+        &adr("Costs", "Accepted", "We replace S3 with Disk."),
+    )]);
+    assert_has(&ask(&repo, std::slice::from_ref(&asked)).to_string(), "adr/0001-disk");
+    assert_asks_with_the_decision_shown(&repo, asked);
 }
 
 #[test]

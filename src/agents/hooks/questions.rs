@@ -161,7 +161,8 @@ fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stanc
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
     let is_choice = asked.is_general_choice();
     // That one option is backed does not say that the others are not wanted too.
-    let may_fill_in = is_choice && !asked.is_multiple && verdict.is_binding();
+    let may_fill_in =
+        is_choice && !asked.is_multiple && verdict.is_binding() && verdict.notice.is_none();
     Ok(match index {
         Some(index) if may_fill_in && was_decided_in(knowledge, asked, &verdict)? => {
             Stance::Settled(index, verdict)
@@ -246,7 +247,9 @@ fn cited_position(verdict: &Verdict) -> String {
     let citation = verdict.cited.first().cloned().unwrap_or_default();
     let position = abridge(verdict.position.as_deref().unwrap_or_default(), 300);
     let why = verdict.decided_because.iter().map(|why| format!(" ({})", abridge(why, 300)));
-    format!("{citation}: \"{position}\"{}", String::from_iter(why))
+    let notice =
+        verdict.notice.iter().map(|notice| format!(". Note that {}", abridge(notice, 400)));
+    format!("{citation}: \"{position}\"{}", String::from_iter(why.chain(notice)))
 }
 
 fn passage_line(Quoted { citation, headings, lead_in, quote, .. }: &Quoted, room: usize) -> String {

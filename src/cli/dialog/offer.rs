@@ -45,12 +45,17 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
         prompt.hang("You said: ", &format!("{} (asked {times})", offer.reply))?;
         offer.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
         offer.overrules.iter().try_for_each(|advice| prompt.hang("It would overrule: ", advice))?;
-        prompt.aside("Once it is kept, any agent that asks this is given your answer.")?;
         prompt.aside(
             "y keep for the team · a keep as advisory · r reword · n drop · Enter later · q quit",
         )?;
-        let authority = match prompt.choose("yarns\nq")? {
-            'y' => Authority::Binding,
+        if offer.dialog.is_some() {
+            prompt.aside(
+                "f keep, and fill it in for everyone whenever this very dialog comes back",
+            )?;
+        }
+        let key = prompt.choose(if offer.dialog.is_some() { "yfarns\nq" } else { "yarns\nq" })?;
+        let authority = match key {
+            'y' | 'f' => Authority::Binding,
             'a' => Authority::Advisory,
             'r' => {
                 offer = reworded(prompt, offer)?;
@@ -60,7 +65,7 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
             'q' => return Ok(Reviewed::Quit),
             _ => return Ok(Reviewed::Later),
         };
-        let written = offer.keep(knowledge, authority)?;
+        let written = offer.keep(knowledge, authority, key == 'f')?;
         written::lines("Recorded", &written).iter().try_for_each(|line| prompt.say(line))?;
         return Ok(Reviewed::Done);
     }
