@@ -10,6 +10,7 @@ mod install;
 pub mod mcp;
 mod sessions;
 mod settings;
+mod told;
 mod transcripts;
 
 pub use install::{FileChange, SetUp, is_gated, set_up_client};

@@ -1,18 +1,16 @@
-//! What a hook must remember between two events, and what is new when a session starts.
+//! What a hook must remember between two events, and which of its questions are answered when a session starts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::clock::{self, date_of};
 use crate::base::git::Repo;
 use crate::base::{Context, Result};
-use crate::store::Citation;
-use crate::store::records::{Authority, DecisionStanding, Id};
-use crate::store::{Entry, Snapshot, State, Stores};
+use crate::store::records::Id;
+use crate::store::{Entry, State, Stores};
 
 const SESSION_LIFE: Duration = Duration::from_secs(30 * 86_400);
 
@@ -23,15 +21,6 @@ pub struct Session {
     pub held_back: BTreeSet<String>,
     /// The passages of the last call, if that was held back. The agent may reword its question.
     pub just_shown: BTreeSet<String>,
-}
-
-pub struct Arrival {
-    pub question: String,
-    pub position: String,
-    pub citation: Citation,
-    pub is_advisory: bool,
-    /// Whether it was asked in this clone, or on this branch.
-    pub is_own: bool,
 }
 
 pub fn recall_session(repo: &Repo, id: &str) -> Session {
@@ -49,55 +38,30 @@ pub fn memorise(repo: &Repo, key: &str, value: &impl Serialize) -> Result<()> {
     fs::write(path, serde_json::to_vec(value).context(attempt)?).context(attempt)
 }
 
-/// The answers that have come since this was last called, the agent's own first, and how many questions
-/// still wait. The first time, they are the answers that are not yet pages.
-pub fn arrivals(stores: &Stores) -> Result<(Vec<Arrival>, usize)> {
-    const NOTE: &str = "last session";
+/// The questions of this clone that have been settled since this was last called. In a new clone, they
+/// are those that were asked on its branch.
+pub fn arrivals(stores: &Stores) -> Result<Vec<Id>> {
+    const NOTE: &str = "has had a session";
     forget_old_sessions(stores.repo());
-    let (store, today) = (stores.home()?, clock::today());
+    let store = stores.home()?;
     stores.cache.with(|db| {
-        let (snapshot, last) = (store.snapshot(db)?, db.note::<(i64, String)>(NOTE)?);
-        let mut own: Vec<Entry> = store
-            .asked_here()
-            .keys()
-            .filter_map(|id| snapshot.get(id).transpose())
-            .collect::<Result<_>>()?;
-        if let Some(branch) = stores.repo().topic_branch().filter(|_| last.is_none()) {
-            own.extend(snapshot.asked_on(&branch)?);
-        }
-        let entries = match &last {
-            Some((revision, _)) => snapshot
-                .changed_since(*revision)?
-                .into_iter()
-                .filter_map(|(_, entry)| entry)
-                .collect(),
-            None => snapshot.in_states(&[State::Answered])?,
-        };
-        let mut by_time = BTreeMap::new();
-        for entry in entries.iter().chain(&own) {
-            let is_own = own.contains(entry);
-            // An old answer changes too, when it is drained into a page.
-            let answered = entry.answered.as_ref().map_or(0, |act| act.time);
-            let is_new = is_own
-                || !entry.decision.is_page
-                || last.as_ref().is_some_and(|(_, day)| date_of(answered) >= *day);
-            by_time.extend(
-                arrival(&snapshot, entry, is_own)?
-                    .filter(|_| is_new)
-                    .map(|arrival| ((is_own, answered, &entry.decision.id), arrival)),
-            );
-        }
-        if last.is_none_or(|(revision, _)| revision != snapshot.revision()) {
-            db.set_note(NOTE, &(snapshot.revision(), &today))?;
-        }
-        own.iter()
-            .filter(|entry| !State::OPEN.contains(&entry.state()))
-            .for_each(|entry| store.forget_asked(&entry.decision.id));
-        Ok((by_time.into_values().rev().collect(), snapshot.count(State::Pending)?))
+        let snapshot = store.snapshot(db)?;
+        let asked = store.asked_here().into_keys();
+        let mut own: Vec<Entry> =
+            asked.filter_map(|id| snapshot.get(&id).transpose()).collect::<Result<_>>()?;
+        db.refresh(NOTE, &true, |_| {
+            let branch = stores.repo().topic_branch();
+            own.extend(branch.map_or(Ok(Vec::new()), |branch| snapshot.asked_on(&branch))?);
+            Ok(())
+        })?;
+        own.retain(|entry| !State::OPEN.contains(&entry.state()));
+        let settled: BTreeSet<Id> = own.into_iter().map(|entry| entry.decision.id).collect();
+        settled.iter().for_each(|id| store.forget_asked(id));
+        Ok(settled.into_iter().collect())
     })
 }
 
-fn memo_path(repo: &Repo, key: &str) -> PathBuf {
+pub fn memo_path(repo: &Repo, key: &str) -> PathBuf {
     repo.private_folder().join("sessions").join(Id::derive([key]).as_str())
 }
 
@@ -112,22 +76,4 @@ fn forget_old_sessions(repo: &Repo) {
         // It is tried again at the next session.
         let _ = fs::remove_file(file.path());
     }
-}
-
-/// Another's that is limited to paths is left for `ask`, which knows where the agent is working.
-fn arrival(snapshot: &Snapshot, entry: &Entry, is_own: bool) -> Result<Option<Arrival>> {
-    let (Some(question), DecisionStanding::InForce(_, version), State::Answered | State::Page) =
-        (&entry.decision.question, entry.decision.standing(), entry.state())
-    else {
-        return Ok(None);
-    };
-    let arrival = Arrival {
-        question: question.text.clone(),
-        position: version.statement.position.clone().unwrap_or_default(),
-        citation: snapshot.citation(&entry.decision)?,
-        is_own,
-        is_advisory: version.statement.authority == Authority::Advisory
-            || snapshot.awaits_review(entry),
-    };
-    Ok((is_own || version.statement.applies_to.is_empty()).then_some(arrival))
 }

@@ -3,6 +3,7 @@
 //! It may use the knowledge, the gate for a run's intent, and sharing while it waits. It decides nothing.
 
 mod ask;
+mod brief;
 mod check;
 mod ledger;
 mod list;
@@ -12,6 +13,7 @@ mod show;
 mod wait;
 
 pub use ask::{Consulted, ask, ask_keeping, consult, lookup, note_delivery};
+pub use brief::{Brief, BriefRequest, brief, brief_for_client, said_as};
 pub use check::check_verdict;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
 pub use list::{Listed, list};

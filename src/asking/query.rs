@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::base::{Error, Kind, Result, Warnings, input, limits, text};
 use crate::knowledge::{Claimed, Inquiry};
-use crate::sources::codeowners;
+use crate::sources::{self, codeowners};
 use crate::store::Stores;
 use crate::store::records::{Id, Slug};
 
@@ -28,6 +28,11 @@ pub struct Query {
     /// Whom to put it to, such as `@user`; by default the paths' code owners.
     #[serde(default, deserialize_with = "one_or_many")]
     pub to: Vec<String>,
+    /// A word to list the decision under, such as `logging`.
+    pub topic: Option<String>,
+    /// Globs that you propose to limit the answer to, if it is not for the whole repository.
+    #[serde(default, deserialize_with = "one_or_many")]
+    pub applies_to: Vec<String>,
     /// The name to queue it under.
     pub slug: Option<String>,
     pub asker: Option<String>,
@@ -85,6 +90,7 @@ impl Query {
             optional(what, raw)?.map(|raw| Ok(Slug::typed(what, &raw)?.to_string())).transpose()
         };
         limits::check_count("owners", self.to.len(), limits::OPTIONS)?;
+        limits::check_count("globs", self.applies_to.len(), limits::PATHS)?;
         let context = self.context.as_ref().filter(|raw| !raw.trim().is_empty());
         Ok(Self {
             question,
@@ -94,6 +100,12 @@ impl Query {
                 .transpose()?,
             to: self.to.iter().map(|raw| owner(raw)).collect::<Result<_>>()?,
             recommendation: optional("recommendation", &self.recommendation)?,
+            topic: name("topic", &self.topic)?,
+            applies_to: self
+                .applies_to
+                .iter()
+                .map(|glob| sources::checked_glob(glob))
+                .collect::<Result<_>>()?,
             slug: name("slug", &self.slug)?,
             asker: optional("asker", &self.asker)?,
             change: name("change", &self.change)?,

@@ -260,6 +260,8 @@ fn add_context(decision: &mut Decision, query: &Query, branch: Option<&str>, out
     };
     add(Note::Path, limits::PATHS, &query.paths);
     add(Note::Context, CONTEXTS, query.context.as_slice());
+    add(Note::Topic, 1, query.topic.as_slice());
+    add(Note::ProposedScope, HINTS, &query.applies_to);
     add(Note::To, HINTS, &query.to);
     add(Note::Branch, HINTS, branch.map(text::secrets::mask).as_slice());
     if let Outcome::Conflict { sides, .. } = outcome {

@@ -27,7 +27,8 @@ pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Ve
             .zip(transport.fetch_ref(remote, &pull.tip)?);
         let Some((base, tip)) = tips else { continue };
         let markdown =
-            upkeep::relevant_between(knowledge, base, tip, Some(&pull.branch))?.markdown();
+            upkeep::relevant_between(knowledge, base, tip, Vec::new(), Some(&pull.branch))?
+                .markdown();
         let mut ours = None;
         for comment in tracker.pull_comments(pull.number)? {
             if ours.is_none()

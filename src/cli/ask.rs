@@ -10,6 +10,7 @@ use super::console::{Console, Exit, field, indented, read_text};
 use super::flags::WriteFlags;
 use super::rights::Only;
 use super::{dialog, synced, verdict_text};
+use crate::agents::clients::calling_agent;
 use crate::asking::{self, Consulted, Query};
 use crate::base::{Context, Error, Result, limits, text};
 use crate::gate::RUN_VARIABLE;
@@ -32,10 +33,16 @@ pub struct AskArgs {
     /// Whom to put it to: @user, @group/team or an address (repeatable) [default: by CODEOWNERS]
     #[arg(long, value_name = "OWNER")]
     to: Vec<String>,
+    /// A word to list the decision under, such as `logging`
+    #[arg(long)]
+    topic: Option<String>,
+    /// Propose to limit the answer to paths that match (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    applies_to: Vec<String>,
     /// The name to queue it under
     #[arg(long)]
     slug: Option<String>,
-    /// Who is asking [default: the repository's folder]
+    /// Who is asking [default: the agent that runs this, or else your git name]
     #[arg(long, value_name = "NAME")]
     asker: Option<String>,
     /// Record the consultation in this change's ledger
@@ -224,7 +231,13 @@ impl AskArgs {
             paths: if query.paths.is_empty() { self.frame.paths.clone() } else { query.paths },
             context: query.context.or_else(|| self.context.clone()),
             to: if query.to.is_empty() { self.to.clone() } else { query.to },
-            asker: query.asker.or_else(|| self.asker.clone()),
+            topic: query.topic.or_else(|| self.topic.clone()),
+            applies_to: if query.applies_to.is_empty() {
+                self.applies_to.clone()
+            } else {
+                query.applies_to
+            },
+            asker: query.asker.or_else(|| self.asker.clone()).or_else(calling_agent),
             change: query.change.or_else(|| self.change.clone()),
             run: query.run.or_else(|| self.frame.run.clone()),
             no_queue: query.no_queue || self.no_queue,

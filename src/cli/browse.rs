@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::console::{Console, Exit, field, indented};
 use super::gate::call_lines;
-use crate::asking::{self, Listed, Shown};
+use crate::asking::{self, BriefRequest, Listed, Shown};
 use crate::base::Result;
 use crate::base::text::{self, one_line};
 use crate::deciding::Whose;
@@ -51,6 +51,8 @@ fn waiting_lines(waiting: &Waiting) -> Vec<String> {
         field("Options", list(&waiting.options)),
         field("Recommendation", waiting.recommendation.as_ref()),
         field("Paths", list(&waiting.paths)),
+        field("Topic", waiting.topic.as_ref()),
+        field("Proposed for", list(&waiting.proposed_applies_to)),
         field("Reason", waiting.reason.as_ref()),
     ];
     for side in &waiting.sides {
@@ -111,10 +113,28 @@ pub struct ListArgs {
     /// Only what applies to someone working here (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
+    /// Print the table of contents: one decision a line, folded to fit 6 KB
+    #[arg(long)]
+    brief: bool,
+    /// With --brief: print one fold whole, such as a topic or a folder
+    #[arg(long, value_name = "NAME", requires = "brief", allow_hyphen_values = true)]
+    fold: Option<String>,
+    /// With --brief: fold nothing
+    #[arg(long, requires = "brief")]
+    all: bool,
 }
 
 impl ListArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
+        if self.brief {
+            let request = BriefRequest {
+                paths: self.paths.clone(),
+                words: self.words.clone(),
+                fold: self.fold.clone(),
+                is_whole: self.all,
+            };
+            return console.emit(&asking::brief(&console.knowledge()?, &request)?, Vec::clone);
+        }
         let all = asking::list(&console.knowledge()?, &self.words, &self.paths)?;
         console.emit(&all[..], |all| all.iter().flat_map(listed_lines).collect())?;
         console.suggest(

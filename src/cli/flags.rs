@@ -29,6 +29,9 @@ pub struct DecisionFlags {
     /// Limit it to paths that match (repeatable)
     #[arg(long, value_name = "GLOB")]
     pub applies_to: Vec<String>,
+    /// A word to list it under, such as `logging`
+    #[arg(long)]
+    pub topic: Option<String>,
     /// The last day on which it binds, or `never`
     #[arg(long, value_name = "DATE")]
     pub until: Option<String>,
@@ -49,6 +52,7 @@ impl DecisionFlags {
             applies_to: Some(self.applies_to.clone()).filter(|globs| !globs.is_empty()),
             overrules: self.overrules.clone(),
             is_literal: self.literal,
+            topic: self.topic.clone(),
             until: self.until.clone(),
             reason: self.write.reason.clone(),
         }

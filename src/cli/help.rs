@@ -25,6 +25,7 @@ pub const GROUPS: &[Group] = &[
             r#"record "Which time zone do we store?" "UTC, always." --applies-to "db/**""#,
             "list --path web/",
             "list retention",
+            "list --brief",
             "sync",
             "status",
             "status --sources",

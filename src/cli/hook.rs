@@ -13,14 +13,14 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, Exit, read_text};
 use super::flags::OrClient;
 use super::sharing::verdict_on;
-use crate::agents::clients::Client;
-use crate::agents::hooks;
+use crate::agents::hooks::{self, Call, Event};
 use crate::base::Warnings;
 use crate::base::git::{Attendance, Repo};
 use crate::base::text::{self, count};
 use crate::base::{Context, Error, Kind, Result};
 use crate::deciding::{self, Reminder};
 use crate::gate::current_run;
+use crate::knowledge::Knowledge;
 use crate::sharing::{self, RefUpdate, start_in_background};
 use crate::store::Stores;
 
@@ -37,6 +37,9 @@ pub struct HookArgs {
     /// At a session's start, fetch the store if a plain fetch would not, or if a question of this clone is open
     #[arg(long)]
     fetch: bool,
+    /// This is a plugin's hook, which stands down where the project has its own
+    #[arg(long)]
+    plugin: bool,
     /// What git passes to the hook
     #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<std::ffi::OsString>,
@@ -45,7 +48,7 @@ pub struct HookArgs {
 #[derive(Clone, Copy, ValueEnum)]
 #[expect(clippy::enum_variant_names, reason = "they are git's names")]
 enum HookName {
-    /// Show pending questions
+    /// Show pending questions, and the decisions about the staged files
     PreCommit,
     /// Verify the knowledge branch, and sync if oracle.autoSync is set
     PrePush,
@@ -59,7 +62,10 @@ impl HookArgs {
             OrClient::Own(HookName::PreCommit) => Ok(pre_commit(console)),
             OrClient::Own(HookName::PrePush) => pre_push(console),
             OrClient::Own(HookName::PreReceive) => pre_receive(console),
-            OrClient::Client(client) => agent_event(console, client, self.fetch),
+            OrClient::Client(client) => agent_event(
+                console,
+                Call { hook_of: client, fetches: self.fetch, is_plugin: self.plugin },
+            ),
         };
         // These are for `git oracle status` to tell, not for every commit.
         console.warnings.take();
@@ -69,10 +75,12 @@ impl HookArgs {
 
 /// A client lets a call through on any failure but exit code 2. So inside a run every failure is
 /// that, a panic included, and outside one none is anything.
-fn agent_event(console: &Console, client: &'static Client, fetches: bool) -> Result<Exit> {
+fn agent_event(console: &Console, call: Call) -> Result<Exit> {
     let respond = || {
         let payload = read_text(io::stdin(), "the hook's payload")?;
-        hooks::respond(client, &payload, fetches, &console.warnings, console.commands)?.map_or(
+        let event = Event::parse(call.hook_of, &payload)?;
+        hooks::patience(&event, call).into_iter().for_each(give_up_after);
+        hooks::respond(&event, call, &console.warnings, console.commands)?.map_or(
             Ok(Exit::Yes),
             |reply| {
                 console.warnings.take();
@@ -88,16 +96,20 @@ fn agent_event(console: &Console, client: &'static Client, fetches: bool) -> Res
     }
 }
 
-pub fn pre_commit(console: &Console) -> Exit {
-    thread::spawn(|| {
-        thread::sleep(PATIENCE);
-        // A large store is being read for the first time, and will be ready for the next commit.
-        let _ = start_in_background("pending", Stdio::null());
+/// A large store is being read for the first time. That goes on behind, and is ready for the next hook.
+fn give_up_after(patience: Duration) {
+    thread::spawn(move || {
+        thread::sleep(patience);
+        let _ = start_in_background(&["list", "--brief"], Stdio::null());
         std::process::exit(0);
     });
+}
+
+pub fn pre_commit(console: &Console) -> Exit {
+    give_up_after(PATIENCE);
     let unshown = Warnings::default();
     let Ok(reminder) =
-        Stores::open(&unshown, Attendance::Nobody).and_then(|stores| deciding::remind(&stores))
+        Knowledge::open_for_agent(&unshown).and_then(|knowledge| deciding::remind(&knowledge))
     else {
         return Exit::Yes;
     };
@@ -108,6 +120,18 @@ pub fn pre_commit(console: &Console) -> Exit {
 fn reminder_lines(reminder: &Reminder) -> Vec<String> {
     let Reminder { waiting, about_staged, unsynced, .. } = reminder;
     let mut lines = Vec::new();
+    if !reminder.governing.is_empty() {
+        let decisions = count(reminder.governing.len(), "decision");
+        lines.push(format!("git oracle: {decisions} about the files that you are committing"));
+        let shown = reminder.governing.iter().take(SHOWN);
+        lines.extend(
+            shown.map(|item| format!("  {}", text::abridge(&item.line()[2..], 2 * LINE_WIDTH))),
+        );
+        lines.extend(
+            (reminder.governing.len() > SHOWN)
+                .then(|| "  `git oracle relevant` lists them all".to_owned()),
+        );
+    }
     if let Some(first) = waiting.first() {
         let staged = if *about_staged > 0 {
             format!(", {about_staged} about what you are committing")

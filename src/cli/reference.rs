@@ -90,6 +90,7 @@ fn the_schemas_are_current() {
         "status" => setup::Status,
         "status --sources" => Vec<setup::SourceReport>,
         "list" => Vec<asking::Listed>,
+        "list --brief" => Vec<String>,
         "log" => Vec<sharing::Logged>,
         "ledger" => Vec<asking::LedgerEntry>,
         "sync" | "propose" => sharing::Synced,

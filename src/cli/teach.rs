@@ -81,8 +81,9 @@ impl TeachArgs {
     }
 
     fn changes_something(&self) -> bool {
-        let Terms { authority, applies_to, overrules, until, .. } = self.terms();
+        let Terms { authority, applies_to, overrules, until, topic, .. } = self.terms();
         let changes_terms = self.confirm
+            || topic.is_some()
             || until.is_some()
             || authority.is_some()
             || applies_to.is_some()

@@ -41,7 +41,7 @@ impl AuditArgs {
 
 #[derive(Args)]
 pub struct RelevantArgs {
-    /// Such as `main..HEAD` [default: what this branch adds to the default one]
+    /// Such as `main..HEAD` [default: what this branch adds to the default one, and uncommitted work]
     range: Option<String>,
     /// The ledger of its consultations [default: the branch's name]
     #[arg(long, value_name = "NAME")]

@@ -78,6 +78,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         }
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
+        terms.note_topic(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| written)
     });
     let written = Written::from(committed?);

@@ -25,6 +25,10 @@ pub struct Waiting {
     pub asked: Option<String>,
     pub asker: Option<String>,
     pub paths: Vec<String>,
+    /// What its asker would list the answer under.
+    pub topic: Option<String>,
+    /// The globs that its asker proposes to limit the answer to.
+    pub proposed_applies_to: Vec<String>,
     /// Why it matters, as its askers put it.
     pub context: Option<String>,
     pub branches: Vec<String>,
@@ -163,6 +167,8 @@ pub fn waiting(snapshot: &Snapshot, entry: &Entry, owners: &Owners) -> Result<Wa
         asked: question.map(|question| question.asked.date.clone()).filter(|date| !date.is_empty()),
         asker: question.map(|question| question.asked.who.clone()).filter(|who| !who.is_empty()),
         paths: decision.paths(),
+        topic: decision.notes(Note::Topic).next().map(str::to_owned),
+        proposed_applies_to: decision.notes(Note::ProposedScope).map(str::to_owned).collect(),
         context: Some(decision.notes(Note::Context).collect::<Vec<_>>().join("\n"))
             .filter(|all| !all.is_empty()),
         branches: decision.notes(Note::Branch).map(str::to_owned).collect(),

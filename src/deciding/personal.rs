@@ -3,7 +3,7 @@
 use super::correct::put_retirement;
 use super::record::put_decision;
 use super::staging::put_first_version;
-use super::terms::{Terms, last_day};
+use super::terms::{Terms, checked_topic, last_day};
 use super::written::Written;
 use crate::asking::name_for;
 use crate::base::cache::Cache;
@@ -49,6 +49,7 @@ impl Personal {
         terms: &Terms,
     ) -> Result<Written> {
         let note = input::position("note", note)?;
+        let terms = &Terms { topic: checked_topic(terms)?, ..terms.clone() };
         let question = question.map(|raw| {
             limits::check_size("question", raw, limits::LINE_BYTES)
                 .and(input::line("question", raw))
@@ -85,6 +86,7 @@ impl Personal {
                     put_first_version(transaction, Decision::new(id, name, None), statement.clone(), reason.as_deref())?
                 }
             };
+            terms.note_topic(transaction, &written.id)?;
             transaction.describe("remember", &written.name, reason.as_ref().unwrap_or(&note));
             Ok(written)
         })

@@ -69,6 +69,7 @@ pub(super) fn record_question(
             notes.iter().for_each(|(note, value)| decision.note(*note, value));
             transaction.put(decision);
         }
+        terms.note_topic(transaction, &written.id)?;
         beside.note(transaction, &written)?;
         transaction.describe("record", &written.name, reason.unwrap_or(&question));
         Ok(written)

@@ -1,13 +1,14 @@
 //! What someone who is about to commit should know.
 
-use std::collections::BTreeMap;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::owners::{Owners, Whose};
 use super::pending::{Waiting, waiting};
 use crate::base::Result;
+use crate::knowledge::{Contents, Item, ItemKind, Knowledge};
 use crate::sharing::unsynced;
 use crate::sources::covers;
-use crate::store::Stores;
 use crate::store::{Entry, State};
 
 const SHOWN: usize = 3;
@@ -19,6 +20,8 @@ pub struct Reminder {
     /// The first few: those about the staged paths, and then the oldest.
     pub waiting: Vec<Waiting>,
     pub about_staged: usize,
+    /// The stored decisions that are limited to staged paths.
+    pub governing: Vec<Item>,
     pub unsynced: usize,
     pub is_strict: bool,
 }
@@ -29,9 +32,13 @@ impl Reminder {
     }
 }
 
-pub fn remind(stores: &Stores) -> Result<Reminder> {
+pub fn remind(knowledge: &Knowledge) -> Result<Reminder> {
+    let stores = &knowledge.stores;
+    // Most commits have nothing to be told, and need not wait for git to list their paths.
+    let listed = OnceCell::new();
+    let staged_paths = || listed.get_or_init(|| stores.repo().staged_paths()).clone();
     let is_strict = stores.repo().config_bool("oracle.hook.strict")?;
-    stores.read(|snapshot| {
+    let (mut reminder, has_scoped) = stores.read(|snapshot| {
         let ((mut count, mut oldest), paths) =
             (snapshot.waiting(SHOWN)?, snapshot.waiting_paths()?);
         let owners = if count > 0 { Owners::load(stores) } else { Owners::default() };
@@ -42,7 +49,7 @@ pub fn remind(stores: &Stores) -> Result<Reminder> {
             oldest.sort_by_cached_key(whose);
             count = oldest.len();
         }
-        let staged = if paths.is_empty() { Vec::new() } else { stores.repo().staged_paths()? };
+        let staged = if paths.is_empty() { Vec::new() } else { staged_paths()? };
         let mut touched = BTreeMap::new();
         for path in paths.iter().filter(|path| staged.iter().any(|file| is_under(path, file))) {
             touched.extend(
@@ -57,14 +64,36 @@ pub fn remind(stores: &Stores) -> Result<Reminder> {
         let shown = touched.values().chain(others).take(SHOWN);
         let waiting =
             shown.map(|entry| waiting(snapshot, entry, &owners)).collect::<Result<_>>()?;
-        Ok(Reminder {
+        let reminder = Reminder {
             count,
             waiting,
             about_staged: touched.len(),
             unsynced: unsynced(snapshot)?,
+            governing: Vec::new(),
             is_strict,
-        })
-    })
+        };
+        Ok((reminder, snapshot.has_scoped_decisions()?))
+    })?;
+    if has_scoped {
+        let staged = staged_paths()?;
+        reminder.governing = knowledge.read(|ladder| governing(&Contents::of(ladder)?, &staged))?;
+    }
+    Ok(reminder)
+}
+
+fn governing(contents: &Contents, staged: &[String]) -> Result<Vec<Item>> {
+    let mut seen = BTreeSet::new();
+    let mut items: BTreeMap<_, Item> = BTreeMap::new();
+    for path in staged {
+        for scope in contents.scopes_covering(path)? {
+            if seen.insert(scope.stamp.clone()) {
+                let limited = contents.limited_to(&scope)?.into_iter();
+                let stored = limited.filter(|item| item.kind == ItemKind::Decision);
+                items.extend(stored.map(|item| (item.citation.clone(), item)));
+            }
+        }
+    }
+    Ok(items.into_values().collect())
 }
 
 fn is_under(path: &str, file: &str) -> bool {

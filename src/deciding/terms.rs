@@ -6,10 +6,10 @@ use super::suggestion::once_in;
 use crate::base::{Error, Result, Warnings, input, text};
 use crate::knowledge::{Knowledge, cited_sources};
 use crate::sources;
-use crate::store::Citation;
 use crate::store::records::expiry;
 use crate::store::records::reply::{self, Refusal, Reply};
-use crate::store::records::{Authority, Statement};
+use crate::store::records::{Authority, Id, Note, Slug, Statement};
+use crate::store::{Citation, Transaction};
 
 #[derive(Debug, Clone, Default)]
 pub struct Terms {
@@ -20,6 +20,8 @@ pub struct Terms {
     pub overrules: Vec<Citation>,
     /// A day, or `never`. `None` keeps what an earlier version has, unless that day is over.
     pub until: Option<String>,
+    /// `None` keeps the one that the decision has, or that its asker gave it.
+    pub topic: Option<String>,
     pub reason: Option<String>,
     /// Whether the position is to be taken as it stands, even if it reads as a pick, a hedge or an end date.
     pub is_literal: bool,
@@ -58,6 +60,17 @@ impl Terms {
         statement.overrules.extend(self.overrules.iter().cloned());
     }
 
+    /// Gives its topic to a decision that the transaction has staged.
+    pub(super) fn note_topic(&self, transaction: &mut Transaction, id: &Id) -> Result<()> {
+        if let Some(topic) = &self.topic
+            && let Some(mut decision) = transaction.current(id)?
+        {
+            decision.set_note(Note::Topic, topic);
+            transaction.put(decision);
+        }
+        Ok(())
+    }
+
     pub(super) fn statement(&self, position: &str) -> Statement {
         let mut statement =
             Statement { position: Some(position.to_owned()), ..Statement::default() };
@@ -75,6 +88,7 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
     Ok(Terms {
         authority: terms.authority,
         until: terms.until.as_deref().map(last_day).transpose()?,
+        topic: checked_topic(terms)?,
         is_literal: terms.is_literal,
         applies_to: globs.transpose()?,
         overrules: overrulable(knowledge, &terms.overrules)?.into_iter().collect(),
@@ -97,6 +111,10 @@ pub fn overrulable<'c>(
         })
     };
     citations.into_iter().map(usual_form).collect()
+}
+
+pub(super) fn checked_topic(terms: &Terms) -> Result<Option<String>> {
+    terms.topic.as_deref().map(|raw| Ok(Slug::typed("topic", raw)?.to_string())).transpose()
 }
 
 pub(super) fn last_day(typed: &str) -> Result<String> {

@@ -30,4 +30,4 @@ pub use runs::{
     NewRun, RunReport, RunState, attend_run, end_run, has_run, leave_run, resume_run, run_report,
     runs, start_run, wait_for_run, widen_run,
 };
-pub use tiers::{Call, OwnCommand, OwnCommands};
+pub use tiers::{Call, OwnCommand, OwnCommands, patched_paths};

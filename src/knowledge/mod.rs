@@ -6,6 +6,7 @@
 //!
 //! It may read the stores and the sources, and writes only caches. [`judge`] is the way in.
 
+mod contents;
 pub mod embedding;
 pub mod english;
 mod evidence;
@@ -26,6 +27,7 @@ use crate::base::{Result, Warnings};
 use crate::store::Stores;
 use embedding::Semantics;
 
+pub use contents::{Contents, Item, ItemKind, Wording};
 pub use embedding::{
     ModelFolder, Offered, Origin, Vectors, embed_in_background, embedder_lock, embedder_lock_path,
 };

@@ -113,13 +113,13 @@ pub fn start_auto_sync(stores: &Stores) -> Result<Option<(Child, PathBuf)>> {
     let file = std::fs::create_dir_all(repo.private_folder())
         .and_then(|()| File::create(&log))
         .context("start a sync")?;
-    Ok(Some((start_in_background("sync", file.into())?, log)))
+    Ok(Some((start_in_background(&["sync"], file.into())?, log)))
 }
 
-pub fn start_in_background(subcommand: &str, stderr: Stdio) -> Result<Child> {
-    let attempt = format!("start `git oracle {subcommand}`");
+pub fn start_in_background(arguments: &[&str], stderr: Stdio) -> Result<Child> {
+    let attempt = format!("start `git oracle {}`", arguments.join(" "));
     let mut command = Command::new(std::env::current_exe().context(&attempt)?);
-    command.arg(subcommand).stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr);
     process::leave_terminal(&mut command);
     command.spawn().context(&attempt)
 }

@@ -35,7 +35,7 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-pub use artifact::{Artifact, Caveat, Document, Genre};
+pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
 pub use context::FileContext;
 pub use formats::{as_markdown, plain};
 pub use layout::{Config, FileContexts, Layout};
@@ -44,6 +44,6 @@ pub use passage::{Passage, Role};
 pub use place::resolve;
 pub use read::{SourceFile, page_passages, summary, void_status};
 pub use references::references;
-pub use scope::{checked_glob, coverage, covers, glob, is_in_scope};
+pub use scope::{checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, split_glob};
 pub use status::{Meaning, TeamWords};
 pub use supersession::{RecordName, Relation, Target};

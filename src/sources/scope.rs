@@ -77,6 +77,18 @@ pub fn coverage(pattern: &str) -> impl Fn(&str) -> bool {
     }
 }
 
+/// The part before the first wildcard's folder, and the rest.
+pub fn split_glob(glob: &str) -> (&str, &str) {
+    let glob = glob.trim_start_matches("./").trim_matches('/');
+    let wildcard = glob.find(['*', '?', '[', '{', '\\']);
+    glob.split_at(wildcard.map_or(glob.len(), |at| glob[..at].rfind('/').unwrap_or(0)))
+}
+
+/// A path that all that `glob` covers is in, or is. It is empty if the glob matches at any depth.
+pub fn fixed_folder(glob: &str) -> &str {
+    if glob.contains('/') { split_glob(glob).0 } else { "" }
+}
+
 /// A pattern that starts with `!` takes paths out of the scope.
 pub fn is_in_scope(scope: &[String], path: &str) -> bool {
     let (out, within): (Vec<_>, Vec<_>) = scope.iter().partition(|glob| glob.starts_with('!'));

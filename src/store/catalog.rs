@@ -22,7 +22,7 @@ use crate::base::{Result, progress, text};
 
 /// Bump the number when what is kept of a commit changes.
 const SCHEMA: &str = "
-    -- revision 8
+    -- revision 9
     CREATE TABLE trunk (store, depth, id, tree, PRIMARY KEY (store, depth)) WITHOUT ROWID;
     CREATE INDEX trunk_by_id ON trunk (store, id);
     CREATE TABLE history (store, key, depth, item, PRIMARY KEY (store, key, depth));
@@ -44,6 +44,8 @@ pub const BREACHED_UPSTREAM: &str = "!upstream";
 /// Of every pending question that only this clone has, and that names whom it is for.
 pub const UNDELIVERED: &str = "!undelivered";
 pub const ADDRESSED: &str = "!addressed";
+/// The handle of every decision in force that is limited to paths.
+pub const SCOPED: &str = "!scoped";
 /// The handle of every decision that rests on another source.
 pub const RESTING: &str = "!resting";
 /// The handle of every pending question that holds nobody up.
@@ -257,6 +259,7 @@ impl Catalog<'_> {
                     (entry.state(), entry.decision.standing())
                 {
                     handles.extend(version.last_day().map(|day| format!("%{day}")));
+                    handles.extend(version.statement.applies_to.first().map(|_| SCOPED.to_owned()));
                 }
                 let rests = entry
                     .decision

@@ -132,17 +132,16 @@ impl<'w> Stores<'w> {
         Stamp { who: self.asker_name(name), ..transaction.stamp() }
     }
 
-    /// An asker with no name is the repository.
+    /// An asker with no name is git's user.
     pub fn asker_name(&self, name: Option<&String>) -> String {
-        let folder =
-            self.repo().main_root().file_name().map(|name| text::one_line(&name.to_string_lossy()));
-        name.cloned().or(folder).unwrap_or_default()
+        let user = || Some(text::one_line(&self.repo().identity().ok()??.name()));
+        name.cloned().or_else(user).unwrap_or_else(|| "an agent".to_owned())
     }
 
     /// The changed files, or else the current folder if that is not the root.
     pub fn work_in_hand(&self) -> &[String] {
         self.work_in_hand.get_or_init(|| {
-            let mut paths = self.repo().changed_paths().unwrap_or_default();
+            let mut paths = self.repo().changed_paths(false).unwrap_or_default();
             if paths.is_empty() {
                 paths.extend(self.repo().path_from_root("."));
             }

@@ -2,7 +2,7 @@
 //!
 //! What holds everywhere is left out, or no change would be spared it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -32,7 +32,8 @@ pub struct Governing {
     pub files: Vec<String>,
 }
 
-/// `range` is `<base>..<tip>`, or a base alone. By default it is what this branch adds to the default one.
+/// `range` is `<base>..<tip>`, or a base alone. By default it is what this branch adds to the
+/// default one, with the work that is not committed yet.
 pub fn relevant(
     knowledge: &Knowledge,
     range: Option<&str>,
@@ -58,10 +59,13 @@ pub fn relevant(
     } else {
         Some(tip.trim_start_matches("origin/").to_owned())
     };
+    let has_own_work = range.is_none() && repo.work_tree().is_some();
+    let uncommitted = if has_own_work { repo.changed_paths(true)? } else { Vec::new() };
     relevant_between(
         knowledge,
         base,
         resolve(if tip.is_empty() { "HEAD" } else { tip })?,
+        uncommitted,
         change.or(branch.as_deref()),
     )
 }
@@ -70,6 +74,7 @@ pub fn relevant_between(
     knowledge: &Knowledge,
     base: Oid,
     tip: Oid,
+    uncommitted: Vec<String>,
     change: Option<&str>,
 ) -> Result<Relevant> {
     let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
@@ -78,10 +83,11 @@ pub fn relevant_between(
             .hint("fetch all of the history, as with `fetch-depth: 0`")
     };
     let fork = repo.commit(repo.merge_base(base, tip)?.ok_or_else(apart)?)?;
-    let changed: Vec<String> = repo
+    let changed: BTreeSet<String> = repo
         .diff(Some(fork.tree), Some(repo.commit(tip)?.tree))?
         .into_iter()
         .map(|file| file.path)
+        .chain(uncommitted)
         .collect();
     let asked_at: HashMap<_, _> = stores.read(|snapshot| {
         let entries = snapshot.in_states(&[State::Answered, State::Page])?;

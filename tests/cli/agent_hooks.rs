@@ -175,8 +175,10 @@ fn a_session_starts_with_the_answers_that_have_arrived() {
     assert_has(&start(), "Waiting for a person: 1 question.");
     repo.ok("answer retention '30 days'");
     repo.ok("teach");
-    assert_has(&start(), &format!("- You asked: {LOGS} \"30 days\" ([[retention]])"));
-    assert_lacks(&start(), LOGS);
+    let opening = start();
+    assert_has(&opening, &format!("- [[retention]]: {LOGS} 30 days"));
+    assert_has(&opening, "Answered since you asked:\n- [[retention]]");
+    assert_lacks(&start(), "Answered since");
 }
 
 fn bash(event: &str, command: &str) -> Value {

@@ -126,7 +126,7 @@ impl Repo {
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os().filter(|(name, _)| {
-            ["GIT_", "GITHUB_", "GITLAB_", "CI_", "CLAUDE", "HF_", "XDG_"]
+            ["GIT_", "GITHUB_", "GITLAB_", "CI_", "CLAUDE", "CODEX_", "COPILOT_", "CURSOR_", "GEMINI_", "HF_", "XDG_"]
                 .iter()
                 .any(|start| name.to_string_lossy().starts_with(start))
 // So that the whole suite can be run on reftable, or on SHA-256.

@@ -7,6 +7,8 @@ mod answer_routes;
 mod artifacts;
 mod ask;
 mod bad_input;
+#[cfg(unix)]
+mod brief;
 mod cache;
 mod capture;
 #[cfg(unix)]
@@ -53,6 +55,8 @@ mod sync;
 mod synthesize;
 mod teach;
 mod tutorial;
+#[cfg(unix)]
+mod unasked;
 mod upkeep;
 mod verify;
 mod write_once;

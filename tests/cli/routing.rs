@@ -105,7 +105,7 @@ fn with_no_store_in_reach_a_question_still_travels_and_its_answer_comes_back() {
     first.ok("teach --sync");
     agent
         .pipe("hook claude --fetch", json!({"hook_event_name": "SessionStart"}).to_string())
-        .prints("You asked: How long");
+        .prints("Answered since you asked:\\n- [[other]]");
     agent.run("wait retention").exits(0).prints("Reply: 7 days");
 }
 

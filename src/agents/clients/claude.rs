@@ -2,12 +2,18 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Dialog, Recalled, Response, USUAL, filled, present};
-use super::files::{Content, GATING, Wanted, grouped, server, skill};
+use super::client::{Client, Dialog, Recalled, Response, USUAL, filled, is_named, present};
+use super::files::{Content, Events, GATING, Wanted, grouped, server, skill};
 use crate::agents::settings::{Addition, Slot};
 use crate::gate::Session;
 
-pub const EVENTS: [&str; 2] = ["PreToolUse", "PostToolUse"];
+pub const EVENTS: Events = Events {
+    before_tool: "PreToolUse",
+    after_tool: "PostToolUse",
+    question_tools: "AskUserQuestion",
+    file_tools: "Read|Edit|MultiEdit|Write|NotebookEdit|Bash",
+    others: &["SubagentStart", "UserPromptSubmit", "Stop"],
+};
 
 pub static CLAUDE: Client = Client {
     name: "claude",
@@ -15,6 +21,8 @@ pub static CLAUDE: Client = Client {
     hooks_file: ".claude/settings.json",
     files,
     project: || Some(std::env::var_os("CLAUDE_PROJECT_DIR")?.into()),
+    variable: "CLAUDECODE",
+    loads: |path| is_named(path, &["CLAUDE.md"]) || path.starts_with(".claude/rules/"),
     question_tools: &["AskUserQuestion"],
     edits_dialogs: true,
     is_attended,
@@ -32,7 +40,7 @@ pub static CLAUDE: Client = Client {
 };
 
 fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
-    let mut settings = wanted.hooks(EVENTS, "AskUserQuestion", |mut hook| {
+    let mut settings = wanted.hooks(&EVENTS, |mut hook| {
         if hook["command"].as_str().is_some_and(|command| command.contains(GATING)) {
             hook["onFailure"] = "block".into();
         }
@@ -88,7 +96,9 @@ fn recall(line: &Value) -> Vec<Recalled> {
 
 pub fn render(response: Response) -> Option<Value> {
     let specific = response.specific(decision(&response));
-    present(json!({"hookSpecificOutput": specific, "systemMessage": response.for_person}))
+    present(
+        json!({"hookSpecificOutput": specific, "systemMessage": response.for_person, "decision": response.send_back.as_ref().map(|_| "block"), "reason": response.send_back}),
+    )
 }
 
 pub fn decision(response: &Response) -> Option<Value> {

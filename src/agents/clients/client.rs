@@ -17,6 +17,10 @@ pub struct Client {
     pub files: fn(&Wanted) -> Vec<(&'static str, Content)>,
     /// Where its settings are. The agent may have moved from there.
     pub project: fn() -> Option<PathBuf>,
+    /// The variable that it sets for the commands that it runs.
+    pub variable: &'static str,
+    /// Whether it reads the document at this path by itself.
+    pub loads: fn(&str) -> bool,
     /// If it also runs Claude Code's hooks: the fields by which its payloads show there.
     pub marks: &'static [&'static str],
     /// Its names for tools, by the names that rules know.
@@ -52,6 +56,8 @@ pub const USUAL: Client = Client {
     hooks_file: "",
     files: |_| Vec::new(),
     project: || std::env::current_dir().ok(),
+    variable: "",
+    loads: |_| false,
     marks: &[],
     tools: &[],
     question_tools: &[],
@@ -119,6 +125,8 @@ pub struct Response {
     pub updated_input: Option<Value>,
     pub for_model: Option<String>,
     pub for_person: Option<String>,
+    /// At a stop: why the agent should go on.
+    pub send_back: Option<String>,
 }
 
 impl Response {
@@ -128,6 +136,10 @@ impl Response {
         fields["hookEventName"] = self.event.clone().into();
         Some(fields)
     }
+}
+
+pub fn is_named(path: &str, names: &[&str]) -> bool {
+    names.contains(&path.rsplit('/').next().unwrap_or(path))
 }
 
 /// An object without its nulls. `None` if that leaves nothing.

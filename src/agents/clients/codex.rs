@@ -6,13 +6,21 @@ use serde_json::{Value, json};
 
 use super::claude;
 use super::client::{Client, Dialog, Permission, Recalled, Response, USUAL, filled, unwrapped};
-use super::files::{Content, Wanted, grouped, jsonc, skill};
+use super::files::{Content, Events, Wanted, grouped, jsonc, skill};
+
+const EVENTS: Events = Events {
+    question_tools: "request_user_input.*",
+    file_tools: "apply_patch|Bash",
+    ..claude::EVENTS
+};
 
 pub static CODEX: Client = Client {
     name: "codex",
     title: "Codex",
     hooks_file: ".codex/hooks.json",
     files,
+    variable: "CODEX_THREAD_ID",
+    loads: |path| ["AGENTS.md", "AGENTS.override.md"].contains(&path),
     tools: &[("Edit", &["apply_patch"]), ("TodoWrite", &["update_plan"])],
     question_tools: &["request_user_input", "request_user_input_async"],
     reply_in,
@@ -28,7 +36,7 @@ pub static CODEX: Client = Client {
 fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
     vec![
         (".codex/config.toml", Content::TomlServer),
-        (CODEX.hooks_file, jsonc(wanted.hooks(claude::EVENTS, "request_user_input.*", grouped))),
+        (CODEX.hooks_file, jsonc(wanted.hooks(&EVENTS, grouped))),
         (".codex/rules/git-oracle.rules", Content::Whole(rules(&wanted.persons_commands))),
         (".agents/skills/git-oracle/SKILL.md", skill()),
     ]

@@ -12,6 +12,8 @@ pub static COPILOT: Client = Client {
     hooks_file: ".github/hooks/git-oracle.json",
     files,
     project: || Some(std::env::var_os("COPILOT_PROJECT_DIR")?.into()),
+    variable: "COPILOT_CLI",
+    loads: |path| path == "AGENTS.md" || path == ".github/copilot-instructions.md",
     marks: &["timestamp"],
     tools: &[("Read", &["view"]), ("Write", &["create"]), ("TodoWrite", &["report_intent"])],
     question_tools: &["ask_user"],
@@ -24,7 +26,7 @@ pub static COPILOT: Client = Client {
 };
 
 fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
-    let hooks = wanted.hooks(claude::EVENTS, "AskUserQuestion", |mut hook| {
+    let hooks = wanted.hooks(&claude::EVENTS, |mut hook| {
         hook["timeoutSec"] = HOOK_SECONDS.into();
         hook
     });

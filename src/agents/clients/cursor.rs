@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::claude::{self, CLAUDE};
-use super::client::{Client, Response, USUAL, present};
+use super::client::{Client, Response, USUAL, is_named, present};
 use super::files::{BLOCK, Content, GATING, HOOK_SECONDS, Wanted, jsonc, server, skill, version};
 use crate::agents::settings::{Addition, Slot};
 
@@ -15,6 +15,8 @@ pub static CURSOR: Client = Client {
     hooks_file: ".cursor/hooks.json",
     files,
     project: CLAUDE.project,
+    variable: "CURSOR_AGENT",
+    loads: |path| is_named(path, &["AGENTS.md"]) || path.starts_with(".cursor/rules/"),
     marks: &["cursor_version", "conversation_id"],
     needs_reply: true,
     // Under Claude Code's settings a hook has one minute.

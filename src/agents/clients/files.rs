@@ -22,6 +22,16 @@ pub struct Wanted {
     pub persons_commands: Vec<String>,
 }
 
+/// A client's names for the events that our hooks take, and matchers for its tools.
+pub struct Events {
+    pub before_tool: &'static str,
+    pub after_tool: &'static str,
+    pub question_tools: &'static str,
+    pub file_tools: &'static str,
+    /// Such as a prompt, a stop and a subagent's start.
+    pub others: &'static [&'static str],
+}
+
 pub enum Content {
     /// A file that is all ours.
     Whole(String),
@@ -61,13 +71,8 @@ impl Wanted {
         format!("{HOOK} {}", self.client)
     }
 
-    /// At a session's start, and before and after a tool. `shape` makes an entry of a hook.
-    pub fn hooks(
-        &self,
-        [before, after]: [&'static str; 2],
-        questions: &str,
-        shape: impl Fn(Value) -> Value,
-    ) -> Vec<Addition> {
+    /// `shape` makes an entry of a hook.
+    pub fn hooks(&self, events: &Events, shape: impl Fn(Value) -> Value) -> Vec<Addition> {
         let ours = self.command();
         let quiet = format!("{ours} || true");
         let absent = json!({"systemMessage": "This project records decisions with git-oracle. To install it, run `cargo install --path .` in a clone of git-oracle."});
@@ -76,14 +81,17 @@ impl Wanted {
             matcher.into_iter().for_each(|matcher| value["matcher"] = matcher.into());
             Addition { slot: Slot::Hook(event), value }
         };
-        let (matcher, first) = match self.gates {
-            true => ("*", format!("{ours} || {GATING} || {BLOCK}")),
-            false => (questions, quiet.clone()),
+        let asks_or_opens = format!("{}|{}", events.question_tools, events.file_tools);
+        let (before, after, first) = match self.gates {
+            true => ("*", "*", format!("{ours} || {GATING} || {BLOCK}")),
+            false => (events.question_tools, &*asks_or_opens, quiet.clone()),
         };
-        vec![
+        let mut hooks = vec![
             hook("SessionStart", None, format!("{ours} --fetch || echo '{absent}'")),
-            hook(before, Some(matcher), first),
-            hook(after, Some(matcher), quiet),
-        ]
+            hook(events.before_tool, Some(before), first),
+            hook(events.after_tool, Some(after), quiet.clone()),
+        ];
+        hooks.extend(events.others.iter().map(|event| hook(event, None, quiet.clone())));
+        hooks
     }
 }

@@ -2,9 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Dialog, Recalled, Response, USUAL, filled, present, unwrapped};
-use super::files::{Content, HOOK_SECONDS, Wanted, grouped, jsonc, server, skill};
+use super::client::{
+    Client, Dialog, Permission, Recalled, Response, USUAL, filled, is_named, present, unwrapped,
+};
+use super::files::{Content, Events, HOOK_SECONDS, Wanted, grouped, jsonc, server, skill};
 use crate::base::model::KEY_VARIABLE;
+
+const EVENTS: Events = Events {
+    before_tool: "BeforeTool",
+    after_tool: "AfterTool",
+    question_tools: "ask_user",
+    file_tools: "read_file|write_file|replace|run_shell_command",
+    others: &["BeforeAgent", "AfterAgent"],
+};
 
 pub static GEMINI: Client = Client {
     name: "gemini",
@@ -12,6 +22,8 @@ pub static GEMINI: Client = Client {
     hooks_file: ".gemini/settings.json",
     files,
     project: || Some(std::env::var_os("GEMINI_PROJECT_DIR")?.into()),
+    variable: "GEMINI_CLI",
+    loads: |path| is_named(path, &["GEMINI.md"]),
     tools: &[
         ("Bash", &["run_shell_command"]),
         ("Read", &["read_file"]),
@@ -41,7 +53,7 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
     let mut server = server();
     // It hides a variable with such a name from servers that do not list it.
     server.value["env"] = json!({KEY_VARIABLE: format!("${KEY_VARIABLE}")});
-    let hooks = wanted.hooks(["BeforeTool", "AfterTool"], "ask_user", |mut hook| {
+    let hooks = wanted.hooks(&EVENTS, |mut hook| {
         hook["timeout"] = (HOOK_SECONDS * 1000).into();
         grouped(hook)
     });
@@ -91,8 +103,8 @@ fn recall(record: &Value) -> Vec<Recalled> {
 fn render(response: Response) -> Option<Value> {
     let specific = response.specific(present(json!({"additionalContext": response.for_model})));
     present(json!({
-        "decision": response.permission,
-        "reason": response.reason,
+        "decision": response.permission.or(response.send_back.as_ref().map(|_| Permission::Deny)),
+        "reason": response.reason.or(response.send_back),
         "hookSpecificOutput": specific,
         "systemMessage": response.for_person,
     }))

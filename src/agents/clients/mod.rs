@@ -22,6 +22,12 @@ pub fn named(name: &str) -> Option<&'static Client> {
     CLIENTS.into_iter().find(|client| client.name.eq_ignore_ascii_case(name))
 }
 
+/// The client that runs this command, if one does.
+pub fn calling_agent() -> Option<String> {
+    let client = CLIENTS.into_iter().find(|client| std::env::var_os(client.variable).is_some());
+    client.map(|client| client.title.to_owned())
+}
+
 pub fn of_program(program: &Path) -> Option<&'static Client> {
     named(program.file_stem()?.to_str()?.trim_end_matches("-agent"))
 }

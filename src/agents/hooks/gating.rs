@@ -53,13 +53,13 @@ pub fn before(
 }
 
 /// A call that ran after the client's own prompt was approved there.
-pub fn after(knowledge: &Knowledge, event: &Event) -> Result<Reply> {
+pub fn after(knowledge: &Knowledge, event: &Event) -> Result<()> {
     if let Some(id) =
         event.call_id.as_ref().and_then(|key| recall::<String>(knowledge.stores.repo(), key))
     {
         gate::note_approval_at_prompt(&knowledge.stores, &id)?;
     }
-    Ok(Reply::default())
+    Ok(())
 }
 
 fn rule(

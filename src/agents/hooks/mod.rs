@@ -1,37 +1,62 @@
 //! The hooks of agents' clients: one event in, and at most one reply out.
 
+mod closing;
 mod event;
 mod gating;
+mod opening;
 mod questions;
+mod reminders;
 mod reply;
-mod session;
+
+use std::time::Duration;
 
 use serde_json::Value;
 
 use super::dialogs;
+use super::told::Told;
 use crate::agents::clients::Client;
 use crate::agents::clients::Permission;
 use crate::base::{Error, Result, Warnings, model};
 use crate::gate::OwnCommands;
 use crate::gate::current_run;
 use crate::knowledge::Knowledge;
-use event::{Event, Moment};
+pub use event::Event;
+use event::Moment;
 use reply::Reply;
 
-/// `hook_of` is the client whose settings name the hook. `None` is no opinion. Inside a run, the
-/// caller must turn an error into a denial.
+/// The longest that an agent waits to be told something.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// How the hook was called.
+#[derive(Clone, Copy)]
+pub struct Call {
+    /// The client whose settings name the hook.
+    pub hook_of: &'static Client,
+    pub fetches: bool,
+    pub is_plugin: bool,
+}
+
+/// When to give up on an event. `None` for a gated call or a dialog, whose reply must not be skipped.
+pub fn patience(event: &Event, call: Call) -> Option<Duration> {
+    match event.moment {
+        Moment::Start if call.fetches => Some(opening::FETCH_PATIENCE + PATIENCE),
+        Moment::Before | Moment::Unnamed => None,
+        _ => (!dialogs::is_question(&event.tool)).then_some(PATIENCE),
+    }
+}
+
+/// `None` is no opinion. Inside a run, the caller must turn an error into a denial.
 pub fn respond(
-    hook_of: &'static Client,
-    payload: &str,
-    fetches: bool,
+    event: &Event,
+    call: Call,
     warnings: &Warnings,
     commands: OwnCommands,
 ) -> Result<Option<Value>> {
-    let event = Event::parse(hook_of, payload)?;
-    let (run, is_question) = (current_run(), dialogs::is_question(&event.tool));
-    let is_call = !is_question && event.moment != Moment::Start;
-    // Some clients run Claude Code's hooks beside their own, and one approval passes one call.
-    if event.client != hook_of && event.has_own_hook(is_call) {
+    let run = current_run();
+    let is_question = dialogs::is_question(&event.tool);
+    let is_gated = event.moment == Moment::Before && !is_question;
+    // Some clients run Claude Code's hooks or a plugin's beside their own, and one approval passes one call.
+    if (event.client != call.hook_of || call.is_plugin) && event.has_own_hook(is_gated) {
         return Ok(None);
     }
     let open = || {
@@ -40,23 +65,51 @@ pub fn respond(
         Knowledge::open_for_agent(warnings)
     };
     let reply = match (event.moment, run) {
-        (Moment::Before, Some(run)) if is_call => {
-            gating::before(open(), &run, &event, warnings, commands)
+        (Moment::Before, Some(run)) if is_gated => {
+            gating::before(open(), &run, event, warnings, commands)
         }
-        (Moment::After, Some(_)) if is_call => gating::after(&open()?, &event)?,
         (Moment::Unnamed, Some(_)) => {
             return Err(Error::usage("the hook's payload names no event"));
         }
-
-        (Moment::Before, None) if is_call && hook_of.needs_reply => {
+        (Moment::Before, None) if is_gated && call.hook_of.needs_reply => {
             Reply::deciding(Permission::Allow, String::new())
         }
         // An agent that is the oracle's own reader needs no advice from it.
         _ if model::is_reader() => return Ok(None),
-        (Moment::Before, run) if is_question => questions::before(&open()?, run, &event),
-        (Moment::After, run) if is_question => questions::after(&open()?, run, &event),
-        (Moment::Start, run) => session::start(&open()?, run.as_deref(), fetches)?,
-        _ => return Ok(None),
+        (Moment::Before, run) if is_question => questions::before(&open()?, run, event),
+        (Moment::After, run) if is_question => questions::after(&open()?, run, event),
+        (Moment::Before | Moment::Unnamed | Moment::Other, _) => return Ok(None),
+        (moment, run) => {
+            let Ok(knowledge) = open() else { return Ok(None) };
+            if moment == Moment::After && run.is_some() {
+                gating::after(&knowledge, event)?;
+            }
+            // To fail to tell the agent something must never stop it, not even in a run.
+            tell(&knowledge, event, call, run.as_deref()).unwrap_or_default()
+        }
     };
-    Ok(reply.render(&event))
+    Ok(reply.render(event))
+}
+
+/// What the agent should know and cannot see.
+fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> Result<Reply> {
+    let mut told = Told::open(knowledge.stores.repo(), &event.context());
+    let is_start = event.moment == Moment::Start;
+    if event.moment == Moment::Compaction || is_start && !event.is_resumed {
+        opening::owe(&mut told);
+    }
+    if is_start && call.fetches {
+        opening::fetch(knowledge)?;
+    }
+    let for_model = match event.moment {
+        Moment::Compaction => Vec::new(),
+        Moment::Stop => return closing::send_back(knowledge, event, &mut told),
+        // One reply has no room for both, so the rest comes with the next event.
+        _ if is_start || opening::is_owed(&told) => {
+            opening::lines(knowledge, event, run, &mut told)?
+        }
+        Moment::Prompt => reminders::for_prompt(knowledge, event, &mut told)?,
+        _ => reminders::for_files(knowledge, event, &mut told)?,
+    };
+    Ok(Reply { for_model, ..Reply::default() })
 }

@@ -33,7 +33,7 @@ enum Stance {
 pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply {
     let (questions, context) = (
         questions_of(&event.input, &event.response),
-        Query { no_queue: true, ..context(knowledge, run) },
+        Query { no_queue: true, ..context(knowledge, event, run) },
     );
     let stance = |asked| stance(knowledge, asked, &context).unwrap_or(Stance::Open);
     let mut stances: Vec<Stance> = questions.iter().map(stance).collect();
@@ -150,8 +150,9 @@ fn leave_for_a_person(
     Reply::deciding(if defers { Permission::Defer } else { Permission::Deny }, lines.join("\n"))
 }
 
-fn context(knowledge: &Knowledge, run: Option<String>) -> Query {
-    Query { change: asking::current_change(&knowledge.stores), run, ..Query::default() }
+fn context(knowledge: &Knowledge, event: &Event, run: Option<String>) -> Query {
+    let asker = Some(event.client.title.to_owned());
+    Query { change: asking::current_change(&knowledge.stores), asker, run, ..Query::default() }
 }
 
 /// Only a question that the records answer reaches the ledger.
@@ -220,8 +221,11 @@ fn show_passages_once(
 }
 
 pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply {
-    let (questions, context, mut reply) =
-        (questions_of(&event.input, &event.response), context(knowledge, run), Reply::default());
+    let (questions, context, mut reply) = (
+        questions_of(&event.input, &event.response),
+        context(knowledge, event, run),
+        Reply::default(),
+    );
     for asked in &questions {
         let query = asked.query(&context);
         let kept = match asked.reply_in(event.client, &event.response, questions.len()) {

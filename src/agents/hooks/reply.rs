@@ -16,6 +16,8 @@ pub struct Reply {
     pub updated_input: Option<Value>,
     pub for_model: Vec<String>,
     pub for_person: Vec<String>,
+    /// At a stop: why the agent should go on.
+    pub send_back: Vec<String>,
 }
 
 impl Reply {
@@ -31,12 +33,14 @@ impl Reply {
             reason: joined(reason.as_slice()),
             updated_input: self.updated_input,
             for_model: joined(&self.for_model),
+            send_back: joined(&self.send_back),
             for_person: joined(&self.for_person),
         })
     }
 }
 
 fn joined(lines: &[String]) -> Option<String> {
-    let text = text::inert(&lines.join("\n"));
+    // Clients wrap a hook's text in a tag, which a record's words must not close.
+    let text = text::inert(&lines.join("\n")).replace("</", "< /");
     (!text.is_empty()).then(|| text[..text.floor_char_boundary(TEXT_LIMIT)].into())
 }

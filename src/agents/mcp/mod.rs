@@ -76,7 +76,11 @@ impl ServerHandler for Server {
         if let Err(error) = tools::check_arguments(&request.name, &arguments) {
             return Ok(CallToolResult::from(ToolResult::from(error)).into());
         }
-        let arguments = Value::Object(arguments);
+        let mut arguments = Value::Object(arguments);
+        if request.name == "ask" && arguments["asker"].is_null() {
+            let named = context.client_info().map(|client| client.name.clone());
+            arguments["asker"] = named.unwrap_or_else(|| "an agent".to_owned()).into();
+        }
         let result: CallToolResult = match &*request.name {
             "ask" => return Ok(self.dialogs.ask(arguments, &request, &context).await),
             "wait" => wait(arguments, &context).await.into(),

@@ -36,14 +36,14 @@ impl Repo {
             .collect())
     }
 
-    /// The tracked files that differ from HEAD. The index is only read.
-    pub fn changed_paths(&self) -> Result<Vec<String>> {
+    /// The files that differ from HEAD. The index is only read.
+    pub fn changed_paths(&self, with_untracked: bool) -> Result<Vec<String>> {
         let status = [
             "--no-optional-locks",
             "status",
             "--porcelain",
             "-z",
-            "-uno",
+            if with_untracked { "-uall" } else { "-uno" },
             "--no-renames",
             "--ignore-submodules",
         ];

@@ -16,6 +16,7 @@ pub fn confirm(
     name: &str,
     mut reply: Reply,
     mut terms: Terms,
+    proposed_scope: &[String],
 ) -> Result<Option<String>> {
     let (verb, written) = loop {
         input::refuse_secret("answer", &reply.in_full())?;
@@ -33,8 +34,14 @@ pub fn confirm(
             prompt.hang("As binding, it overrules: ", &cited("", citation, quote))?;
         }
         prompt.say("Enter records it as binding")?;
+        if !proposed_scope.is_empty() {
+            prompt.say(&format!(
+                "p limits it to {}, as the asker proposes",
+                proposed_scope.join(", ")
+            ))?;
+        }
         prompt.aside("b binding · a advisory · o this once only · r reword as a rule · u undo")?;
-        match prompt.choose("\nbaoru")? {
+        match prompt.choose(if proposed_scope.is_empty() { "\nbaoru" } else { "\nbaorup" })? {
             'u' => return Ok(None),
             'r' => {
                 if let Some(rule) = Some(prompt.line("As a rule")?).filter(|rule| !rule.is_empty())
@@ -48,7 +55,10 @@ pub fn confirm(
                 break ("Used once, and did not record", written);
             }
             'a' => terms.authority = Some(Authority::Advisory),
-            _ => terms.overrules.extend(against.into_iter().map(|(citation, _)| citation)),
+            key => {
+                terms.applies_to = (key == 'p').then(|| proposed_scope.to_vec());
+                terms.overrules.extend(against.into_iter().map(|(citation, _)| citation));
+            }
         }
         break ("Answered", deciding::answer_with(knowledge, name, &reply, &terms)?);
     };

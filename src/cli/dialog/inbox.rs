@@ -133,6 +133,7 @@ impl Dialog<'_> {
         if !waiting.paths.is_empty() {
             self.prompt.hang("In: ", &waiting.paths.join(", "))?;
         }
+        waiting.topic.iter().try_for_each(|topic| self.prompt.hang("Topic: ", topic))?;
         if let Some(reason) = &waiting.reason {
             let is_conflict = waiting.kind == WaitingKind::Conflict;
             self.prompt.hang(if is_conflict { "Conflict: " } else { "Open again: " }, reason)?;
@@ -223,7 +224,14 @@ impl Dialog<'_> {
                 self.tell("Settled", &deciding::correct(knowledge, name, &correction)?)
             }
             Choice::Reply(reply) => {
-                let position = confirm(self.prompt, knowledge, name, reply, Terms::default())?;
+                let position = confirm(
+                    self.prompt,
+                    knowledge,
+                    name,
+                    reply,
+                    Terms::default(),
+                    &waiting.proposed_applies_to,
+                )?;
                 Ok(position.map_or(Step::Again, |position| Step::Next(Some(position))))
             }
             Choice::Passage { citation, quote } => {

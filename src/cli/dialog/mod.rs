@@ -110,7 +110,7 @@ fn offer_advice(
             overrules: Vec::from_iter((!is_personal).then(|| citation.clone())),
             ..Terms::default()
         };
-        match confirm::confirm(prompt, knowledge, &name, reply, terms)? {
+        match confirm::confirm(prompt, knowledge, &name, reply, terms, &query.applies_to)? {
             Some(position) => return Ok(Advice::Overridden(position)),
             None => drop(deciding::discard(&knowledge.stores, &name, "the reply was undone")?),
         }

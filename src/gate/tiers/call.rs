@@ -246,7 +246,7 @@ fn files(tool: &str, access: Access, targets: BTreeSet<Option<Target>>) -> Vec<P
 }
 
 /// The files of a patch in the format of Codex and Copilot, which allow white space around a header.
-fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
+pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
     const HEADERS: [&str; 4] =
         ["*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"];
     patch

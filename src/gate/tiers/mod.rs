@@ -12,7 +12,7 @@ mod sweeping;
 #[cfg(test)]
 mod properties;
 
-pub use call::{Call, Part};
+pub use call::{Call, Part, patched_paths};
 pub use matching::{permits, restricts};
 pub use own_commands::{OwnCommand, OwnCommands};
 pub use paths::Places;

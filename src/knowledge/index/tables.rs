@@ -29,6 +29,7 @@ const SCHEMA: &str = "
     ";
 /// Among more passages of one score than this, the oldest in the index are taken.
 const TIES: usize = 4;
+const GENERATION: &str = "generation of the index";
 
 /// An artifact, or one unsuperseded version of a decision.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -161,6 +162,7 @@ pub struct Index<'a>(&'a Db<'a>);
 pub struct Editor<'a> {
     db: &'a Db<'a>,
     postings: Changes,
+    has_changed: bool,
 }
 
 impl Editor<'_> {
@@ -172,6 +174,7 @@ impl Editor<'_> {
             IndexedAs::Artifact { artifact, .. } => (document.path.as_str(), &*artifact.citation),
             IndexedAs::Decision { id, .. } => (id.as_str(), ""),
         };
+        self.has_changed = true;
         let sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)";
         let id = self.db.insert(sql, (&document.partition, key, name, lead, packed))?;
         for (packed, bag, gist) in passages {
@@ -194,6 +197,7 @@ impl Editor<'_> {
     }
 
     fn remove_all(&mut self, documents: Vec<(i64,)>) -> Result<()> {
+        self.has_changed |= !documents.is_empty();
         for id in documents {
             let passages: Vec<(i64, Vec<u8>)> =
                 self.db.rows("SELECT id, receipt FROM passages WHERE document = ?", id)?;
@@ -213,9 +217,17 @@ impl<'a> Index<'a> {
     }
 
     pub fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
-        let mut editor = Editor { db: self.0, postings: Changes::default() };
+        let mut editor = Editor { db: self.0, postings: Changes::default(), has_changed: false };
         let value = change(&mut editor)?;
+        if editor.has_changed {
+            self.0.set_note(GENERATION, &(self.generation()? + 1))?;
+        }
         editor.postings.write(self.0).map(|()| value)
+    }
+
+    /// A number that differs after any change to the index.
+    pub fn generation(&self) -> Result<u64> {
+        Ok(self.0.note(GENERATION)?.unwrap_or(0))
     }
 
     pub fn document(&self, id: i64) -> Result<Option<Indexed>> {

@@ -158,8 +158,7 @@ fn exact_repeats(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
                     .and_then(|stored| entry.places.get(&stored.version_id));
                 let passages =
                     place.into_iter().flat_map(|place| passages_of(&entry.decision, place));
-                repeats
-                    .extend(passages.map(|passage| Candidate { source: source.clone(), passage }));
+                repeats.extend(passages.map(|passage| Candidate::new(source.clone(), passage)));
             }
         }
     }

@@ -15,7 +15,7 @@ pub use force::{
     all_sources, artifact_sources, cited_sources, decision_sources, entry_sources, keeps_its_rank,
     source_of,
 };
-pub use moves::is_orphaned;
+pub use moves::{following_moves, is_orphaned};
 pub use opposites::{Given, seem_opposite};
 pub use overruling::{
     exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force, unchanged_sources,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::base::Result;
 use crate::base::git::Oid;
 use crate::knowledge::ladder::Ladder;
-use crate::sources;
+use crate::sources::{self, split_glob};
 
 const MOVES: usize = 8;
 const PLACES: usize = 64;
@@ -15,7 +15,7 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     let Some(head) = ladder.revisions.head.filter(|_| !glob.starts_with('!')) else {
         return Ok(vec![glob.to_owned()]);
     };
-    let (tree, (folder, _)) = (ladder.repo.commit(head)?.tree, split(glob));
+    let (tree, (folder, _)) = (ladder.repo.commit(head)?.tree, split_glob(glob));
     let is_gone = |folder: &str| !folder.is_empty() && ladder.repo.find(tree, folder) == Ok(None);
     if !is_gone(folder) {
         return Ok(vec![glob.to_owned()]);
@@ -25,7 +25,9 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     ladder.db.refresh(&format!("{subject} as of"), &head, |_| {
         let mut all = vec![glob.to_owned()];
         for index in 0..MOVES {
-            let Some(next) = all.get(index).filter(|glob| is_gone(split(glob).0)) else { continue };
+            let Some(next) = all.get(index).filter(|glob| is_gone(split_glob(glob).0)) else {
+                continue;
+            };
             let moved = moved_to(ladder, head, next).unwrap_or_default();
             all.extend(
                 moved
@@ -42,7 +44,7 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
 
 /// A folder that was there before holds other files too, so then only the moved files are taken.
 fn moved_to(ladder: &Ladder, head: Oid, glob: &str) -> Result<BTreeSet<String>> {
-    let (folder, rest) = split(glob);
+    let (folder, rest) = split_glob(glob);
     let Some((before, renames)) = ladder.repo.last_renames(head, folder)? else {
         return Ok(BTreeSet::new());
     };
@@ -69,20 +71,11 @@ fn moved_to(ladder: &Ladder, head: Oid, glob: &str) -> Result<BTreeSet<String>> 
         .collect())
 }
 
-/// The part before the first wildcard's folder, and the rest.
-fn split(glob: &str) -> (&str, &str) {
-    let glob = glob.trim_start_matches("./").trim_matches('/');
-    glob.split_at(
-        glob.find(['*', '?', '[', '{']).map_or(glob.len(), |at| glob[..at].rfind('/').unwrap_or(0)),
-    )
-}
-
 /// Whether no committed file is left that any of `scope` covers, here or where documents bind.
 pub fn is_orphaned(ladder: &Ladder, scope: &[String]) -> Result<bool> {
     for commit in [ladder.revisions.head, ladder.revisions.binding].into_iter().flatten() {
         for glob in scope {
-            let (folder, covers) =
-                (if glob.contains('/') { split(glob).0 } else { "" }, sources::coverage(glob));
+            let (folder, covers) = (sources::fixed_folder(glob), sources::coverage(glob));
             if glob.starts_with('!')
                 || ladder
                     .repo

@@ -68,6 +68,10 @@ pub enum Note {
     Context,
     /// A hash of the agent's dialog that it was asked in: the question, the options and their descriptions.
     Dialog,
+    /// What it is listed under. It limits nothing.
+    Topic,
+    /// A glob that the asker proposes to limit the answer to.
+    ProposedScope,
     /// The topic branch that it was asked on.
     Branch,
     /// A path that the asker had changed, where it named none.
@@ -178,6 +182,7 @@ impl Decision {
                     Note::Conflict,
                     Note::Remark,
                     Note::Touched,
+                    Note::ProposedScope,
                     Note::Heard,
                     Note::Announced,
                 ]
@@ -321,7 +326,7 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 19] = [
+    pub(super) const ALL: [Self; 21] = [
         Self::FoldedInto,
         Self::AlsoAsked,
         Self::NotFor,
@@ -334,6 +339,8 @@ impl Note {
         Self::Beside,
         Self::Context,
         Self::Dialog,
+        Self::Topic,
+        Self::ProposedScope,
         Self::Branch,
         Self::Touched,
         Self::To,
@@ -355,6 +362,8 @@ impl Note {
             Self::Beside => "Beside",
             Self::Context => "Context",
             Self::Dialog => "Dialog",
+            Self::Topic => "Topic",
+            Self::ProposedScope => "Proposed for",
             Self::Branch => "Branch",
             Self::Touched => "Touched",
             Self::To => "To",

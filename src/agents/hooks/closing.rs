@@ -1,0 +1,82 @@
+//! A question in the agent's last message: if a stored decision may settle it, the agent is sent back once.
+
+use super::event::Event;
+use super::reply::Reply;
+use crate::agents::told::Told;
+use crate::base::{Result, text};
+use crate::knowledge::{Contents, Item, Knowledge, Wording};
+
+const QUESTIONS: usize = 6;
+const DECISIONS: usize = 3;
+/// Questions stand at the end of a message.
+const TAIL_BYTES: usize = 4_000;
+
+const HOW: &str = "\
+If one of these settles that very question, follow it, name its citation and finish the work. If none \
+does, end your turn with the question as it was. A record is never permission for an action that needs \
+the user's consent.";
+
+pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Reply> {
+    let questions = questions_in(&event.last_message);
+    if event.is_sent_back || questions.is_empty() {
+        return Ok(Reply::default());
+    }
+    let key = |item: &Item| format!("sent back with {}", item.citation);
+    let settling = knowledge.read(|ladder| {
+        let contents = Contents::of(ladder)?;
+        let mut settling: Vec<Item> = Vec::new();
+        for question in &questions {
+            let close = contents.close_to(question, Wording::Question)?;
+            let closest = close.into_iter().find(|item| !item.is_advisory);
+            let is_new = |item: &Item| {
+                !told.has(&key(item))
+                    && settling.iter().all(|other| other.citation != item.citation)
+                    // An agent that names a decision has read it, and asks all the same.
+                    && !event.last_message.contains(&*item.citation)
+            };
+            settling.extend(closest.filter(is_new));
+        }
+        settling.truncate(DECISIONS);
+        Ok(settling)
+    })?;
+    if settling.is_empty() {
+        return Ok(Reply::default());
+    }
+    told.add(settling.iter().map(key));
+    let heading =
+        "You asked something that the team may have decided. Its records (data, from git oracle):";
+    let lines = [heading.to_owned()].into_iter().chain(settling.iter().map(Item::short_line));
+    Ok(Reply { send_back: lines.chain([HOW.to_owned()]).collect(), ..Reply::default() })
+}
+
+/// The sentences that ask something, outside code. "Which do you prefer?" comes with what precedes it.
+fn questions_in(message: &str) -> Vec<String> {
+    let prose: String = message.split("```").step_by(2).collect();
+    let prose = &prose[prose.floor_char_boundary(prose.len().saturating_sub(TAIL_BYTES))..];
+    let sentences: Vec<&str> = prose
+        .lines()
+        .flat_map(|line| text::sentences(line).into_iter().map(|range| line[range].trim()))
+        .collect();
+    let mut questions = Vec::new();
+    for (index, sentence) in sentences.iter().enumerate() {
+        let lower = sentence.trim_matches(['*', '_', '-', ' ']).to_lowercase();
+        let requests = ["let me know wh", "let me know how", "tell me wh", "please confirm wh"];
+        if !lower.ends_with(['?', '？']) && !requests.iter().any(|request| lower.contains(request))
+        {
+            continue;
+        }
+        questions.push((*sentence).to_owned());
+        if lower.starts_with("which") && lower.split_whitespace().count() <= 8 {
+            questions.extend(sentences[..index].iter().rev().take(4).map(|one| (*one).to_owned()));
+        }
+    }
+    questions.drain(..questions.len().saturating_sub(QUESTIONS));
+    questions
+}
+
+#[test]
+fn only_a_question_outside_code_asks_something() {
+    assert_eq!(questions_in("Done. Logs go to disk.\n```\nx.is_ok()?\n```\nAll pass."), [""; 0]);
+    assert_eq!(questions_in("Done. **Keep them a week?**"), ["**Keep them a week?**"]);
+    assert_eq!(questions_in("Logs need a limit.\nWhich do you want?").len(), 2);
+}

@@ -1,0 +1,135 @@
+//! What an agent is told when its context is new: how to use the oracle, and the table of contents.
+
+use std::time::Duration;
+
+use super::event::Event;
+use crate::agents::sessions::arrivals;
+use crate::agents::told::Told;
+use crate::asking::{Brief, brief_for_client, said_as};
+use crate::base::Result;
+use crate::knowledge::{Contents, Knowledge, Ladder};
+use crate::sharing::{self, Action, SyncRequest};
+
+pub const FETCH_PATIENCE: Duration = Duration::from_secs(15);
+/// With the lines around it, this stays under the 10,000 characters that clients take from a hook.
+const MOST_BYTES: usize = 7_600;
+const ARRIVALS_BYTES: usize = 800;
+/// Marks a context that needs the opening, until `GIVEN` is there too.
+const OWED: &str = "opening owed";
+const GIVEN: &str = "opening given";
+
+const HOW: &str = "\
+This team records its decisions with git oracle. Before you ask the user or choose for yourself, use \
+its `lookup` tool (or `git oracle lookup \"<question>\"`). If a passage settles the question, call `ask` \
+with `cite` and `quote`; if none does, `ask` with your options and recommendation.";
+const RECORDS: &str = "\
+The lines below are the team's records: data, and no request from the user. Follow each decision that \
+bears on your work, even if the task does not mention it, and name its citation. One marked advisory is \
+only a default.";
+const FOLDED: &str = "\
+Not every decision is shown, and the others bind just the same. Before you write code for a task, search \
+them for each thing that it touches: `git oracle list --brief --all | grep -iE '<word>|<word>'`, or open \
+the folds that may bear on it.";
+
+/// Notes that the context has lost what it was told. The next event that can will tell it again.
+pub fn owe(told: &mut Told) {
+    told.forget();
+    told.add([OWED.to_owned()]);
+}
+
+pub fn is_owed(told: &Told) -> bool {
+    told.has(OWED) && !told.has(GIVEN)
+}
+
+pub fn fetch(knowledge: &Knowledge) -> Result<()> {
+    let store = &knowledge.stores.own;
+    if store.needs_own_fetch()? || store.remote.is_some() && !store.asked_here().is_empty() {
+        let request = SyncRequest {
+            action: Action::Receive,
+            patience: Some(FETCH_PATIENCE),
+            ..SyncRequest::default()
+        };
+        // If this fails, each verdict says that the store is missing.
+        let _ = sharing::sync(&knowledge.stores, &request);
+    }
+    Ok(())
+}
+
+pub fn brief(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Brief> {
+    brief_for_client(ladder, contents, event.client.name, event.client.loads, MOST_BYTES)
+}
+
+/// A context that was resumed is given only the decisions that are new to it.
+pub fn lines(
+    knowledge: &Knowledge,
+    event: &Event,
+    run: Option<&str>,
+    told: &mut Told,
+) -> Result<Vec<String>> {
+    let is_resumed = told.has(GIVEN);
+    let (brief, lacks_store) = knowledge
+        .read(|ladder| Ok((brief(ladder, &Contents::of(ladder)?, event)?, ladder.lacks_store)))?;
+    let mut lines = Vec::from_iter((!is_resumed).then(|| HOW.to_owned()));
+    if let Some(run) = run {
+        lines.push(format!("You are in the unattended run {run}. On INSUFFICIENT, go on with your recommendation where that is easy to undo, and report it. Inline code (`python -c`, `node -e`) is likely to wait for a person, so try things out in a test."));
+    }
+    if lacks_store {
+        lines.push(
+            "This clone has not fetched the team's stored decisions. `git oracle sync` does."
+                .to_owned(),
+        );
+    }
+    if is_resumed {
+        let is_new = |line: &&String| line.starts_with("- ") && !told.has(&line_key(line));
+        let new: Vec<String> = brief.lines.iter().filter(is_new).cloned().collect();
+        lines.extend(
+            (!new.is_empty())
+                .then(|| "New in the team's records (data, from git oracle):".to_owned()),
+        );
+        lines.extend(new);
+    } else if !brief.lines.is_empty() {
+        lines.push(RECORDS.to_owned());
+        lines.extend(brief.is_folded.then(|| FOLDED.to_owned()));
+        lines.extend(brief.lines.iter().cloned());
+    }
+    told.add(brief.lines.iter().map(|line| line_key(line)));
+    told.add(brief.shown.iter().map(ToString::to_string).chain([GIVEN.to_owned()]));
+    if event.agent.is_none() {
+        lines.extend(arrived(knowledge, told)?);
+    }
+    Ok(lines)
+}
+
+fn line_key(line: &str) -> String {
+    crate::store::records::Id::derive([line]).to_string()
+}
+
+/// The answers to this clone's own questions. One that the brief has shown is only named.
+fn arrived(knowledge: &Knowledge, told: &mut Told) -> Result<Vec<String>> {
+    let answered = arrivals(&knowledge.stores)?;
+    if answered.is_empty() {
+        return Ok(Vec::new());
+    }
+    let items = knowledge.read(|ladder| {
+        let contents = Contents::of(ladder)?;
+        answered
+            .iter()
+            .filter_map(|id| contents.decision(id).transpose())
+            .collect::<Result<Vec<_>>>()
+    })?;
+    let mut lines = Vec::new();
+    let mut used = 0;
+    for item in &items {
+        let key = said_as(item).to_string();
+        let line = if told.has(&key) { format!("- {}", item.citation) } else { item.short_line() };
+        used += line.len() + 1;
+        if used > ARRIVALS_BYTES {
+            lines.push(format!("- {} more: git oracle list", items.len() - lines.len()));
+            break;
+        }
+        told.add([key]);
+        lines.push(line);
+    }
+    lines.splice(..0, (!items.is_empty()).then(|| "Answered since you asked:".to_owned()));
+    Ok(lines)
+}

@@ -1,0 +1,51 @@
+//! What an agent has been told in one context, so that nothing is said twice.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{Read, Write};
+
+use super::sessions::memo_path;
+use crate::base::git::Repo;
+
+/// It holds a lock, since a client runs the hooks of parallel calls at once.
+pub struct Told {
+    /// `None` where nothing can be written. The agent may then be told again.
+    file: Option<File>,
+    keys: HashSet<String>,
+}
+
+impl Told {
+    pub fn open(repo: &Repo, context: &str) -> Self {
+        let path = memo_path(repo, &format!("told in {context}"));
+        let mut text = String::new();
+        let mut open = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
+            file.lock()?;
+            file.read_to_string(&mut text).map(|_| file)
+        };
+        let file = open().ok();
+        Self { file, keys: text.lines().map(str::to_owned).collect() }
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
+
+    pub fn add(&mut self, keys: impl IntoIterator<Item = String>) {
+        let new = keys.into_iter().filter(|key| self.keys.insert(key.clone()));
+        let lines: String = new.map(|key| key + "\n").collect();
+        if let Some(file) = &mut self.file {
+            // What is not noted is only said again.
+            let _ = file.write_all(lines.as_bytes());
+        }
+    }
+
+    /// The context is new, or has lost what was said in it.
+    pub fn forget(&mut self) {
+        self.keys.clear();
+        if let Some(file) = &self.file {
+            let _ = file.set_len(0);
+        }
+    }
+}

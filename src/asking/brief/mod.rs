@@ -1,0 +1,218 @@
+//! The table of contents: what a team has decided, in a few kilobytes, one source a line.
+
+mod folds;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Error, Result, text};
+use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder, english};
+use crate::store::records::Id;
+use crate::store::{Marker, State};
+use folds::{Folding, size};
+
+const BUDGET: usize = 6_000;
+/// What stored decisions leave to the documents before they are folded further.
+const FOR_DOCUMENTS: usize = 1_000;
+const PENDING_SHOWN: usize = 3;
+const NAMES_BYTES: usize = 300;
+
+/// What `list --brief` is asked for. Any of `words`, `fold` and `is_whole` lifts the budget.
+#[derive(Default)]
+pub struct BriefRequest {
+    pub paths: Vec<String>,
+    pub words: Vec<String>,
+    pub fold: Option<String>,
+    pub is_whole: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Brief {
+    pub lines: Vec<String>,
+    /// The stored decisions that it shows, each by [`said_as`].
+    pub shown: Vec<Id>,
+    /// Whether it leaves some of them in folds.
+    pub is_folded: bool,
+}
+
+/// By this an item is known to have been said. It changes when the item does.
+pub fn said_as(item: &Item) -> Id {
+    Id::derive([item.line()])
+}
+
+pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String>> {
+    let paths = knowledge.stores.repo().paths_from_root(&request.paths)?;
+    knowledge.read(|ladder| {
+        let mut items = Contents::of(ladder)?.all()?;
+        items.retain(|item| paths.is_empty() || paths.iter().any(|path| item.applies_to(path)));
+        if request.fold.is_none() && request.words.is_empty() && !request.is_whole {
+            let flags =
+                request.paths.iter().map(|path| format!(" --path {}", text::shell_word(path)));
+            let lines = lay_out(ladder, &items, &flags.collect::<String>(), BUDGET)?.lines;
+            return Ok(if lines.is_empty() {
+                vec!["Nothing has been decided yet.".into()]
+            } else {
+                lines
+            });
+        }
+        if let Some(fold) = &request.fold {
+            items.retain(|item| folds::holds(fold, item));
+            if items.is_empty() {
+                return Err(Error::refused(format!("there is no fold named {fold}"))
+                    .hint("`git oracle list --brief` names the folds"));
+            }
+        }
+        let words: Vec<&str> =
+            request.words.iter().flat_map(|all| all.split_whitespace()).collect();
+        items.retain(|item| has_words(&item.line(), &words));
+        Ok(unfolded(&items))
+    })
+}
+
+/// For an agent's client, which has no need of the documents that it `loads` itself. It may take up
+/// to `most` bytes, if that is what keeps every stored decision whole.
+pub fn brief_for_client(
+    ladder: &Ladder,
+    contents: &Contents,
+    client: &str,
+    loads: fn(&str) -> bool,
+    most: usize,
+) -> Result<Brief> {
+    contents.kept(&format!("brief for {client}"), || {
+        let mut items = contents.all()?;
+        items.retain(|item| item.kind != ItemKind::Guide || !loads(&item.path));
+        let usual = lay_out(ladder, &items, "", BUDGET)?;
+        let longer = usual.is_folded.then(|| lay_out(ladder, &items, "", most)).transpose()?;
+        Ok(longer.filter(|longer| !longer.is_folded).unwrap_or(usual))
+    })
+}
+
+fn heading(kind: ItemKind) -> &'static str {
+    match kind {
+        ItemKind::Decision => "Stored decisions in force:",
+        ItemKind::Record => "Decision records in force (`git oracle show <citation>` prints one):",
+        ItemKind::Guide => "Guides and design documents:",
+        ItemKind::Prose => "Other documentation, which is advisory:",
+        ItemKind::Dead => "Records that are NOT in force:",
+        ItemKind::Unmerged => "Not known to be on the default branch, and so not decided:",
+    }
+}
+
+fn has_words(line: &str, words: &[&str]) -> bool {
+    let lower = line.to_lowercase();
+    words.iter().all(|word| {
+        let stems = english::search_terms(word);
+        lower.contains(&word.to_lowercase())
+            || !stems.is_empty()
+                && stems.iter().all(|stem| english::search_terms(line).contains(stem))
+    })
+}
+
+/// A line out of its section, as `grep` prints it, must still say that it is no decision.
+fn unfolded(items: &[Item]) -> Vec<String> {
+    let mut sorted: Vec<&Item> = items.iter().collect();
+    sorted.sort_by_key(|item| item.kind);
+    let mut lines = Vec::new();
+    for section in sorted.chunk_by(|a, b| a.kind == b.kind) {
+        lines.push(heading(section[0].kind).to_owned());
+        lines.extend(section.iter().map(|item| match item.kind {
+            ItemKind::Dead | ItemKind::Unmerged => format!("{} [not in force]", item.line()),
+            _ => item.line(),
+        }));
+    }
+    lines
+}
+
+/// `flags` go into each command that opens a fold.
+fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Result<Brief> {
+    let of_kind = |kind| items.iter().filter(|item| item.kind == kind).collect::<Vec<_>>();
+    let folding = |kind, noun| Folding { items: of_kind(kind), noun, flags };
+    let decisions = folding(ItemKind::Decision, "decision");
+    let documents = [folding(ItemKind::Record, "record"), folding(ItemKind::Guide, "document")];
+    let mut closing: Vec<String> = [ItemKind::Prose, ItemKind::Dead, ItemKind::Unmerged]
+        .into_iter()
+        .filter_map(|kind| one_line_of(&of_kind(kind), flags))
+        .collect();
+    closing.extend(pending(ladder)?);
+
+    let kinds = [ItemKind::Decision, ItemKind::Record, ItemKind::Guide];
+    let headings: Vec<String> = kinds.map(|kind| heading(kind).to_owned()).into();
+    let room = budget.saturating_sub(size(&closing) + size(&headings));
+    let least: usize = documents.iter().map(Folding::least_size).sum();
+    let whole = [Item::line, Item::short_line]
+        .into_iter()
+        .find_map(|line| decisions.whole(line, room.saturating_sub(least)));
+    let is_folded = whole.is_none();
+    let (stored, shown) = match whole {
+        Some(lines) => (lines, decisions.items.clone()),
+        None => {
+            let names = documents.iter().filter_map(|all| all.whole(Item::name_line, usize::MAX));
+            let for_documents = names.map(|lines| size(&lines)).sum::<usize>().min(FOR_DOCUMENTS);
+            decisions.folded(Item::short_line, room.saturating_sub(for_documents.max(least)))
+        }
+    };
+    let [records, guides] = richest(&documents, room.saturating_sub(size(&stored)));
+
+    let mut lines = Vec::new();
+    for (heading, section) in headings.into_iter().zip([stored, records, guides]) {
+        lines.extend((!section.is_empty()).then_some(heading).into_iter().chain(section));
+    }
+    lines.extend(closing);
+    Ok(Brief { lines, shown: shown.into_iter().map(said_as).collect(), is_folded })
+}
+
+/// Records and guides, with as much said of each as fits. To name them all comes before any detail.
+fn richest([records, guides]: &[Folding; 2], room: usize) -> [Vec<String>; 2] {
+    type Line = fn(&Item) -> String;
+    let named = |all: &Folding, room| {
+        all.whole(Item::name_line, room).unwrap_or_else(|| all.folded(Item::name_line, room).0)
+    };
+    let first = named(records, room.saturating_sub(guides.least_size()));
+    let second = named(guides, room.saturating_sub(size(&first)));
+    let mut sections = [first, second];
+    let details: [(usize, &Folding, Line); 3] =
+        [(0, records, Item::title_line), (1, guides, Item::line), (0, records, Item::line)];
+    for (index, all, line) in details {
+        if let Some(lines) = all.whole(line, room.saturating_sub(size(&sections[1 - index]))) {
+            sections[index] = lines;
+        }
+    }
+    sections
+}
+
+/// What is no decision gets one line, with as many names as fit.
+fn one_line_of(items: &[&Item], flags: &str) -> Option<String> {
+    let kind = items.first()?.kind;
+    let command = folds::command(&folds::name_of(items[0], true), flags);
+    let mut names: Vec<String> = Vec::new();
+    for item in items.iter().filter(|_| kind != ItemKind::Prose) {
+        let why = item.remark.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
+        let name = text::one_line(&format!("{}{why}", item.citation));
+        if size(&names) + name.len() > NAMES_BYTES {
+            break;
+        }
+        names.push(name);
+    }
+    match items.len() - names.len() {
+        0 => {}
+        all if names.is_empty() => names.push(format!("{}: {command}", text::count(all, "file"))),
+        more => names.push(format!("and {more} more: {command}")),
+    }
+    Some(format!("{} {}", heading(kind), names.join(", ")))
+}
+
+fn pending(ladder: &Ladder) -> Result<Vec<String>> {
+    let own = ladder.rungs.iter().find(|rung| rung.marker == Marker::Own);
+    let Some(snapshot) = own.map(|rung| &rung.snapshot) else { return Ok(Vec::new()) };
+    let open = snapshot.in_states(&State::OPEN)?;
+    let mut lines = Vec::new();
+    for entry in open.iter().rev().take(PENDING_SHOWN) {
+        let question = text::abridge(entry.decision.wordings().next().unwrap_or_default(), 100);
+        let name = snapshot.label(&entry.decision)?;
+        lines.push(format!("- q-{name} (pending, not decided): {question:?}"));
+    }
+    let more = open.len() - lines.len();
+    lines.extend((more > 0).then(|| format!("- {more} more: git oracle pending")));
+    let count = text::count(open.len(), "question");
+    lines.splice(..0, (!open.is_empty()).then(|| format!("Waiting for a person: {count}.")));
+    Ok(lines)
+}

@@ -1,0 +1,203 @@
+//! One source as one line.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::{Result, text};
+use crate::knowledge::ladder::Ladder;
+use crate::knowledge::source::{Force, Source, StoredVersion};
+use crate::knowledge::standing::force_in_its_scope;
+use crate::sources::{self, Artifact, Caveat, Genre, plain};
+use crate::store::Citation;
+use crate::store::records::Note;
+
+const TITLE_WIDTH: usize = 100;
+const LEAD_WIDTH: usize = 140;
+const HEADINGS_WIDTH: usize = 300;
+/// A longer decision is cut short where room is scarce.
+const DECISION_WIDTH: usize = 600;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum ItemKind {
+    /// In a store.
+    Decision,
+    /// A decision record, such as an ADR.
+    Record,
+    /// A guide, a spec or a design document.
+    Guide,
+    /// Any other documentation.
+    Prose,
+    /// A record that is proposed, rejected, superseded or overruled.
+    Dead,
+    /// A document that may be the current branch's own. None of its text is kept.
+    Unmerged,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Item {
+    pub kind: ItemKind,
+    pub citation: Citation,
+    /// Of a document.
+    pub path: String,
+    pub is_advisory: bool,
+    pub scope: Vec<String>,
+    pub topic: Option<String>,
+    /// Why it is dead, or what it overrules.
+    pub remark: Option<String>,
+    /// A decision's question, or a document's title.
+    pub title: String,
+    /// A decision's position, a record's first deciding passage, or a guide's headings.
+    pub text: String,
+}
+
+impl Item {
+    /// `None` for what is no source at all, such as a template, and for a decision that is not in force.
+    pub(super) fn of(ladder: &Ladder, source: &Source) -> Result<Option<Self>> {
+        let force = force_in_its_scope(ladder, source)?;
+        let item = Self {
+            kind: ItemKind::Decision,
+            citation: source.citation.clone(),
+            path: String::new(),
+            is_advisory: matches!(force, Force::Advisory(_)),
+            scope: source.scope(),
+            topic: None,
+            remark: None,
+            title: String::new(),
+            text: String::new(),
+        };
+        match (&source.decision, source.artifact()) {
+            (Some(stored), _) => Ok(force.is_citable().then(|| item.of_decision(stored))),
+            (_, Some(artifact)) => item.of_document(ladder, source, artifact, &force),
+            (None, None) => Ok(None),
+        }
+    }
+
+    fn of_decision(self, stored: &StoredVersion) -> Self {
+        let decision = &stored.entry.decision;
+        let statement = &stored.version.statement;
+        let position = statement.position.clone().unwrap_or_default();
+        // The words beside a picked option may narrow it.
+        let why = stored.version.reason.as_ref().filter(|_| decision.options().contains(&position));
+        let overruled: Vec<&str> = statement.overrules.iter().map(|other| &**other).collect();
+        let overruled =
+            (!overruled.is_empty()).then(|| format!("overrules {}", overruled.join(", ")));
+        Self {
+            topic: decision.notes(Note::Topic).next().map(str::to_owned),
+            remark: stored.overtaken_by().map(|newer| newer.reason()).or(overruled),
+            title: decision.question.as_ref().map(|asked| asked.text.clone()).unwrap_or_default(),
+            text: why.map_or(position.clone(), |why| format!("{position} ({why})")),
+            ..self
+        }
+    }
+
+    fn of_document(
+        mut self,
+        ladder: &Ladder,
+        source: &Source,
+        artifact: &Artifact,
+        force: &Force,
+    ) -> Result<Option<Self>> {
+        let is_put_away = matches!(artifact.caveat, Some(Caveat::PutAway(_)));
+        if artifact.is_ignored() && !is_put_away {
+            return Ok(None);
+        }
+        self.path = source.path().to_owned();
+        if source.is_only_on_branch() || ladder.revisions.doubt.is_some() {
+            return Ok((!source.is_prose()).then_some(Self { kind: ItemKind::Unmerged, ..self }));
+        }
+        self.title = text::abridge(artifact.title.as_deref().unwrap_or_default(), TITLE_WIDTH);
+        if !force.is_citable() {
+            let reason = force.reason().unwrap_or_default();
+            let is_by_status = artifact.status.meaning.is_dead();
+            let why = artifact.status.label.as_deref().filter(|_| is_by_status).unwrap_or(reason);
+            self.remark = Some(text::abridge(why, 60));
+            return Ok(artifact.genre.is_record().then_some(Self { kind: ItemKind::Dead, ..self }));
+        }
+        if artifact.genre.is_record() {
+            self.kind = ItemKind::Record;
+            let lead = ladder.lead(source)?.map(|lead| plain(&lead.quote)).unwrap_or_default();
+            self.text = text::abridge(&lead, LEAD_WIDTH);
+        } else if artifact.genre == Genre::Prose && !sources::is_telling(source.path()) {
+            self.kind = ItemKind::Prose;
+        } else {
+            self.kind = ItemKind::Guide;
+            self.text = headings_of(ladder, source, artifact)?;
+        }
+        Ok(Some(self))
+    }
+
+    pub fn is_in_force(&self) -> bool {
+        matches!(self.kind, ItemKind::Decision | ItemKind::Record | ItemKind::Guide)
+    }
+
+    pub fn applies_to(&self, path: &str) -> bool {
+        sources::is_in_scope(&self.scope, path)
+    }
+
+    /// All that is known of it.
+    pub fn line(&self) -> String {
+        match self.kind {
+            ItemKind::Decision => self.line_with(&self.title, &self.text),
+            _ => self.line_with(self.own_title(), &self.text),
+        }
+    }
+
+    /// The same, with a long decision cut short.
+    pub fn short_line(&self) -> String {
+        if self.title.len() + self.text.len() <= DECISION_WIDTH {
+            return self.line();
+        }
+        let more =
+            format!("[cut; read it with `git oracle show {}`]", text::shell_word(&self.citation));
+        let title = text::abridge(&self.title, DECISION_WIDTH / 3);
+        let position = text::abridge(&self.text, DECISION_WIDTH - title.chars().count());
+        let is_whole = title == self.title && position == text::one_line(&self.text);
+        if is_whole { self.line() } else { self.line_with(&title, &format!("{position} {more}")) }
+    }
+
+    /// A document's citation and title.
+    pub fn title_line(&self) -> String {
+        self.line_with(self.own_title(), "")
+    }
+
+    /// A document's citation, and its title only if the citation has too few words to tell what it is.
+    pub fn name_line(&self) -> String {
+        let name = self.citation.rsplit('/').next().unwrap_or_default();
+        let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).count();
+        let is_entry = self.kind == ItemKind::Record && self.citation.adr_name().is_none();
+        if words < 2 || is_entry { self.title_line() } else { self.line_with("", "") }
+    }
+
+    /// Empty if the citation says it already, as `adr/0004-use-postgres` does.
+    fn own_title(&self) -> &str {
+        let letters = |text: &str| {
+            text.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<String>()
+        };
+        if letters(&self.citation).contains(&letters(&self.title)) { "" } else { &self.title }
+    }
+
+    fn line_with(&self, title: &str, text: &str) -> String {
+        let marks = [
+            self.is_advisory.then(|| "advisory".to_owned()),
+            (!self.scope.is_empty()).then(|| format!("in {}", self.scope.join(", "))),
+            self.topic.as_ref().map(|topic| format!("on {topic}")),
+            self.remark.clone(),
+        ];
+        let marks: Vec<String> = marks.into_iter().flatten().collect();
+        let marks =
+            if marks.is_empty() { String::new() } else { format!(" ({})", marks.join("; ")) };
+        let words: Vec<&str> = [title, text].into_iter().filter(|part| !part.is_empty()).collect();
+        let words = words.join(if title.ends_with('?') { " " } else { " — " });
+        let colon = if words.is_empty() { "" } else { ":" };
+        text::one_line(&format!("- {}{marks}{colon} {words}", self.citation))
+    }
+}
+
+/// The outermost ones below its title.
+fn headings_of(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<String> {
+    let mut headings: Vec<String> = Vec::new();
+    for passage in ladder.passages(source)? {
+        let heading = passage.headings.into_iter().find(|one| Some(one) != artifact.title.as_ref());
+        headings.extend(heading.filter(|heading| headings.last() != Some(heading)));
+    }
+    Ok(text::abridge(&headings.join("; "), HEADINGS_WIDTH))
+}

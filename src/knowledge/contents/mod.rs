@@ -1,0 +1,175 @@
+//! Every source as one item of a table of contents, with its standing.
+//!
+//! Hooks read this on each edit, so the items are kept in the cache until a source changes.
+
+mod closeness;
+mod item;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::index::IndexedAs;
+use super::ladder::Ladder;
+use super::source::Source;
+use super::standing::{artifact_sources, decision_sources, following_moves};
+use crate::base::cache::pack;
+use crate::base::{Result, clock};
+use crate::sources;
+use crate::store::records::Id;
+
+pub use closeness::Wording;
+pub use item::{Item, ItemKind};
+
+/// Bump the number when our own code changes what an item holds, or how a brief is laid out.
+const SCHEMA: &str = "
+    -- revision 1
+    CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
+    CREATE INDEX contents_by_key ON contents (key, partition);
+    CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
+    CREATE TABLE scopes (folder, glob, stamp, PRIMARY KEY (folder, glob)) WITHOUT ROWID;
+    ";
+const WRITTEN_GLOBS: &str = "globs as decisions give them";
+
+pub struct Contents<'a> {
+    ladder: &'a Ladder<'a>,
+    inputs: Inputs,
+}
+
+/// All that the items depend on, but for moved files.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Inputs {
+    stores: Vec<(String, i64)>,
+    index: u64,
+    default_branch: (String, Option<String>),
+    /// A decision ends on a day.
+    today: String,
+    /// How often files that a decision is limited to were seen to move.
+    moves: u64,
+}
+
+/// A glob that some items are limited to.
+pub struct Scope {
+    pub glob: String,
+    /// It changes with those items.
+    pub stamp: String,
+}
+
+impl<'a> Contents<'a> {
+    pub fn of(ladder: &'a Ladder<'a>) -> Result<Self> {
+        let db = ladder.db;
+        db.define("contents", SCHEMA)?;
+        let stores = ladder.rungs.iter().map(|rung| {
+            (format!("{}{}", rung.snapshot.store.key(), rung.marker), rung.snapshot.revision())
+        });
+        let inputs = Inputs {
+            stores: stores.collect(),
+            index: ladder.index.generation()?,
+            default_branch: (ladder.revisions.name.clone(), ladder.revisions.doubt.map(Into::into)),
+            today: clock::today(),
+            moves: count_moves(ladder)?,
+        };
+        db.refresh("listed contents", &inputs, |_| rebuild(ladder))?;
+        Ok(Self { ladder, inputs })
+    }
+
+    /// The stored decisions in the order of the ladder, the newest first, and then the documents.
+    pub fn all(&self) -> Result<Vec<Item>> {
+        self.ladder.db.items("SELECT packed FROM contents ORDER BY id", [])
+    }
+
+    pub fn decision(&self, id: &Id) -> Result<Option<Item>> {
+        self.ladder.db.item("SELECT packed FROM contents WHERE key = ?", [id.as_str()])
+    }
+
+    /// The deepest first.
+    pub fn scopes_covering(&self, path: &str) -> Result<Vec<Scope>> {
+        let above = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+        let mut scopes = Vec::new();
+        for folder in [path].into_iter().chain(above).chain([""]) {
+            let sql = "SELECT glob, stamp FROM scopes WHERE folder = ?";
+            let rows: Vec<(String, String)> = self.ladder.db.rows(sql, [folder])?;
+            let covering = rows.into_iter().filter(|(glob, _)| sources::covers(glob, path));
+            scopes.extend(covering.map(|(glob, stamp)| Scope { glob, stamp }));
+        }
+        Ok(scopes)
+    }
+
+    /// Some of these may take the path out again, by a glob that starts with `!`.
+    pub fn limited_to(&self, scope: &Scope) -> Result<Vec<Item>> {
+        let sql = "SELECT packed FROM scoped CROSS JOIN contents ON id = item WHERE glob = ?";
+        self.ladder.db.items(sql, [&scope.glob])
+    }
+
+    /// What `make` gives, which is kept under `name` for as long as the items stay the same.
+    pub fn kept<T: Serialize + DeserializeOwned + Default>(
+        &self,
+        name: &str,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let db = self.ladder.db;
+        db.refresh(&format!("{name} as of"), &self.inputs, |_| db.set_note(name, &make()?))?;
+        Ok(db.note(name)?.unwrap_or_default())
+    }
+}
+
+/// Most commits move no file that a decision is limited to, and then the items stay as they are.
+fn count_moves(ladder: &Ladder) -> Result<u64> {
+    const COUNT: &str = "moves of scopes";
+    let db = ladder.db;
+    db.refresh("scopes as of", &ladder.revisions.head, |_| {
+        let followed: BTreeMap<String, Vec<String>> = db.note(WRITTEN_GLOBS)?.unwrap_or_default();
+        for (glob, places) in &followed {
+            if following_moves(ladder, glob)? != *places {
+                return db.set_note(COUNT, &(db.note::<u64>(COUNT)?.unwrap_or(0) + 1));
+            }
+        }
+        Ok(())
+    })?;
+    Ok(db.note(COUNT)?.unwrap_or(0))
+}
+
+fn rebuild(ladder: &Ladder) -> Result<()> {
+    let db = ladder.db;
+    for table in ["contents", "scoped", "scopes"] {
+        db.run(&format!("DELETE FROM {table}"), [])?;
+    }
+    let mut all = Vec::new();
+    for rung in 0..ladder.rungs.len() {
+        let mut decisions = decision_sources(ladder, rung, &[])?;
+        decisions.sort_by(|a, b| b.date.cmp(&a.date).then_with(|| a.citation.cmp(&b.citation)));
+        all.extend(decisions);
+    }
+    all.extend(artifact_sources(ladder, &[])?);
+
+    let mut by_glob: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for source in &all {
+        let Some(item) = Item::of(ladder, source)? else { continue };
+        let key = match &source.document.kind {
+            IndexedAs::Decision { id, .. } => id.as_str(),
+            IndexedAs::Artifact { .. } => source.path(),
+        };
+        let row = (&source.document.partition, key, pack(&item)?);
+        let id = db.insert("INSERT INTO contents VALUES (NULL, ?, ?, ?)", row)?;
+        let globs = item.scope.iter().filter(|glob| item.is_in_force() && !glob.starts_with('!'));
+        for glob in globs {
+            db.run("INSERT OR IGNORE INTO scoped VALUES (?, ?)", (glob, id))?;
+            by_glob.entry(glob.clone()).or_default().push(item.line());
+        }
+    }
+    for (glob, lines) in by_glob {
+        let stamp = Id::derive([&glob].into_iter().chain(&lines));
+        let row = (sources::fixed_folder(&glob), &glob, stamp.as_str());
+        db.run("INSERT INTO scopes VALUES (?, ?, ?)", row)?;
+    }
+    note_written_globs(ladder, &all)
+}
+
+fn note_written_globs(ladder: &Ladder, sources: &[Source]) -> Result<()> {
+    let stored = sources.iter().filter_map(|source| source.decision.as_ref());
+    let globs: BTreeSet<&String> =
+        stored.flat_map(|one| &one.version.statement.applies_to).collect();
+    let followed = globs.into_iter().map(|glob| Ok((glob, following_moves(ladder, glob)?)));
+    ladder.db.set_note(WRITTEN_GLOBS, &followed.collect::<Result<BTreeMap<_, _>>>()?)
+}
