@@ -75,8 +75,7 @@ impl Item {
         let decision = &stored.entry.decision;
         let statement = &stored.version.statement;
         let position = statement.position.clone().unwrap_or_default();
-        // The words beside a picked option may narrow it.
-        let why = stored.version.reason.as_ref().filter(|_| decision.options().contains(&position));
+        let why = stored.reason_of_pick();
         let overruled: Vec<&str> = statement.overrules.iter().map(|other| &**other).collect();
         let overruled =
             (!overruled.is_empty()).then(|| format!("overrules {}", overruled.join(", ")));
