@@ -8,6 +8,8 @@ mod worlds;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use prose::decision;
 use worlds::{BRANCH, Commits, World, adr_path, block, page};
 
@@ -282,6 +284,40 @@ fn hooks() {
     });
     report("`hook pre-commit`, 10000 pages", hook, "`git rev-parse HEAD`", git, Some(2.0));
     report("`gate`, an allowed call", gate, "`git rev-parse HEAD`", git, Some(3.0));
+    agent_hooks(&world);
+}
+
+/// Each round is a new session. Its prompt and its edit are about a decision, so both search.
+fn agent_hooks(world: &World) {
+    let hook = |round: usize, mut event: serde_json::Value| {
+        event["session_id"] = format!("{}-{round}", std::process::id()).into();
+        event["cwd"] = json!(world.0);
+        let path = world.0.with_extension("event");
+        std::fs::write(&path, event.to_string()).unwrap();
+        let mut command = world.oracle(&["hook", "claude"]);
+        command.stdin(std::fs::File::open(path).unwrap());
+        time(command)
+    };
+    let [git, start, prompt, edit] = medians(5 * ROUNDS, |round| {
+        let written = decision(1_000 + round).position;
+        let edit = json!({"file_path": world.0.join("src/main.py"), "new_string": written});
+        [
+            time(world.command("git", &["rev-parse", "HEAD"])),
+            hook(round, json!({"hook_event_name": "SessionStart", "source": "startup"})),
+            hook(
+                round,
+                json!({"hook_event_name": "UserPromptSubmit", "prompt": decision(round).question}),
+            ),
+            hook(
+                round,
+                json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": edit}),
+            ),
+        ]
+    });
+    let rival = "`git rev-parse HEAD`";
+    report("An agent's hook at the start", start, rival, git, Some(20.0));
+    report("On a prompt", prompt, rival, git, None);
+    report("On an edit", edit, rival, git, Some(10.0));
 }
 
 /// Each daily command in a store, and in one with ten times the pending questions or the pages.
