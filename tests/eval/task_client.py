@@ -38,6 +38,7 @@ def prepare(cases: Path, clone: Path, out: Path, binary: Path | None, has_filler
         subprocess.run(command, env=environment(base), check=True, stdout=subprocess.DEVNULL)
 
     git("remote", "remove", "origin")
+    git("config", "gc.auto", "0")  # It would move objects while they are copied.
     git("config", "--global", "user.name", "Tester")
     git("config", "--global", "user.email", "tester@example.invalid")
     if binary:
