@@ -38,9 +38,10 @@ pub struct FileChange {
 /// Also creates the store if the team has none, so that replies have somewhere to go.
 pub fn set_up_client(
     knowledge: &Knowledge,
-    client: &Client,
+    client: &'static Client,
     request: SetUp,
     commands: OwnCommands,
+    allowed_commands: &[String],
 ) -> Result<Vec<FileChange>> {
     let stores = &knowledge.stores;
     let bare = || {
@@ -48,9 +49,11 @@ pub fn set_up_client(
     };
     let root = real_path(stores.repo().work_tree().ok_or_else(bare)?);
     let files = (client.files)(&Wanted {
-        client: client.name,
+        client,
+        is_plugin: false,
         gates: request.gates || client.has_hooks_in(&root, true),
         persons_commands: commands().iter().flat_map(OwnCommand::persons_forms).collect(),
+        allowed_commands: allowed_commands.to_vec(),
     });
     let changes = files
         .iter()

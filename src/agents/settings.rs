@@ -4,15 +4,20 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use jsonc_parser::ParseOptions;
+use jsonc_parser::common::Ranged;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::{ParseOptions, parse_to_ast};
 use serde_json::Value;
-use toml_edit::{Array, DocumentMut, Item, Table, value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
+use super::clients::ALLOWED_TOOLS;
 use crate::base::model::KEY_VARIABLE;
 
 /// By this, and then its client's name, a hook is known as ours.
 pub const HOOK: &str = "command -v git-oracle >/dev/null 2>&1 && git oracle hook";
+/// Codex passes a server only the variables that are listed.
+pub const SERVER_VARIABLES: [&str; 4] =
+    ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 const TAKEN: &str = "it has another MCP server named oracle";
 
 pub struct Addition {
@@ -48,8 +53,12 @@ pub fn edit_json(
         allow_single_quoted_strings: false,
         ..ParseOptions::default()
     };
-    let document =
-        CstRootNode::parse(text, &options).map_err(|error| format!("it is not JSON: {error}"))?;
+    let mut prepared = text.to_owned();
+    for entry in entries.iter().filter(|_| !is_removal) {
+        entry.add_in_line(&mut prepared, &options);
+    }
+    let document = CstRootNode::parse(&prepared, &options)
+        .map_err(|error| format!("it is not JSON: {error}"))?;
     let root = document.object_value().ok_or("it is not a JSON object")?;
     let is_installed = text.contains(HOOK);
     for entry in entries {
@@ -68,12 +77,49 @@ pub fn edit_json(
     })
 }
 
+/// Whether the settings have a hook of ours for this event.
+pub fn has_hook(text: &str, event: &str) -> bool {
+    let hooks = || {
+        let text = text.trim_start_matches('\u{feff}');
+        let root = CstRootNode::parse(text, &ParseOptions::default()).ok()?;
+        root.object_value()?.object_value("hooks")?.get(event)?.to_serde_value()
+    };
+    hooks().is_some_and(|hooks| hooks.to_string().contains(HOOK))
+}
+
 impl Addition {
     fn path(&self) -> Vec<&'static str> {
         match self.slot {
             Slot::Key(path) | Slot::Item(path) => path.to_vec(),
             Slot::Hook(event) => vec!["hooks", event],
             Slot::Version => vec!["version"],
+        }
+    }
+
+    /// Adds to an object or a list that the user keeps on one line. The editor would spread it over
+    /// several, which no removal could undo.
+    fn add_in_line(&self, text: &mut String, options: &ParseOptions) {
+        let (Slot::Item(_) | Slot::Hook(_), [parent, key]) = (&self.slot, &self.path()[..]) else {
+            return;
+        };
+        let insertion = || {
+            let root = parse_to_ast(text, &Default::default(), options).ok()?.value?;
+            let object = root.as_object()?.get_object(parent)?;
+            let (whole, last, added) = match (object.get(key), &self.slot) {
+                (None, _) => {
+                    (object.range, object.properties.last()?.range, format!("\"{key}\": []"))
+                }
+                (Some(_), Slot::Hook(_)) => {
+                    let list =
+                        object.get_array(key).filter(|list| !list.text(text).contains(HOOK))?;
+                    (list.range, list.elements.last()?.range(), self.value.to_string())
+                }
+                (Some(_), _) => return None,
+            };
+            (!text[whole.start..whole.end].contains('\n')).then_some((last.end, added))
+        };
+        if let Some((position, added)) = insertion() {
+            text.insert_str(position, &format!(", {added}"));
         }
     }
 
@@ -97,7 +143,7 @@ impl Addition {
         let list = object.array_value_or_create(key).ok_or(format!("its `{key}` is not a list"))?;
         let is_there =
             list.elements().iter().any(|item| item.to_serde_value().as_ref() == Some(&self.value));
-        if !is_there || !is_installed {
+        if !is_there || !is_installed && matches!(self.slot, Slot::Item(_)) {
             list.elements().into_iter().for_each(|item| self.take_out_of(item));
             if list.elements().is_empty() {
                 list.ensure_multiline();
@@ -205,15 +251,19 @@ fn is_our_toml_server(server: &Item) -> bool {
     )
 }
 
+fn implicit_table() -> Item {
+    let mut table = Table::new();
+    table.set_implicit(true);
+    table.into()
+}
+
 pub fn edit_toml_server(text: &str, is_removal: bool) -> Result<String, String> {
     let mut document: DocumentMut = text
         .parse()
         .map_err(|error: toml_edit::TomlError| format!("it is not TOML: {}", error.message()))?;
-    let mut implicit = Table::new();
-    implicit.set_implicit(true);
     let servers = document
         .entry("mcp_servers")
-        .or_insert(implicit.into())
+        .or_insert(implicit_table())
         .as_table_like_mut()
         .ok_or("its `mcp_servers` is not a table")?;
     match (servers.get("oracle").map(is_our_toml_server), is_removal) {
@@ -229,13 +279,22 @@ pub fn edit_toml_server(text: &str, is_removal: bool) -> Result<String, String> 
         (Some(true), false) => {}
         (_, true) => return Ok(text.to_owned()),
     }
-    // Codex passes a server only the variables that are listed.
     if let Some(server) = servers.get_mut("oracle").and_then(Item::as_table_like_mut) {
         let listed = server.entry("env_vars").or_insert(value(Array::new())).as_array_mut();
         let listed = listed.ok_or("its `env_vars` is not a list")?;
-        for name in ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        for name in SERVER_VARIABLES {
             if listed.iter().all(|other| other.as_str() != Some(name)) {
                 listed.push(name);
+            }
+        }
+        if !server.contains_key("tools") {
+            server.insert("tools", implicit_table());
+        }
+        let tools = server.get_mut("tools").and_then(Item::as_table_like_mut);
+        let tools = tools.ok_or("its `tools` is not a table")?;
+        for name in ALLOWED_TOOLS {
+            if !tools.contains_key(name) {
+                tools.insert(name, value(InlineTable::from_iter([("approval_mode", "approve")])));
             }
         }
     }

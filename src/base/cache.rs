@@ -33,6 +33,10 @@ impl Cache {
         Self::at(folder.join(concat!("cache-", env!("CARGO_PKG_VERSION"), ".sqlite")))
     }
 
+    pub fn in_memory() -> Self {
+        Self { path: RefCell::new(None), connection: RefCell::new(None) }
+    }
+
     pub fn at(path: PathBuf) -> Self {
         Self { path: RefCell::new(Some(path)), connection: RefCell::new(None) }
     }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use super::rights::OpenToAgents;
+use super::rights::{OpenToAgents, Unprompted};
 use super::{
     answer, ask, browse, config, envelope, gate, hook, init, ledger, run, setup, sharing, status,
     synthesize, teach, wait,
@@ -28,22 +28,22 @@ pub struct Arguments {
 #[derive(Subcommand)]
 pub enum Command {
     /// Get a cited ANSWER, or INSUFFICIENT and a queued question
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Ask(Box<ask::AskArgs>),
     /// Show the passages that are worth reading for a question
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Lookup(ask::LookupArgs),
     /// Check the citations and quotes of a verdict on stdin
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     CheckVerdict(ask::CheckVerdictArgs),
     /// Block until a person replies or rules, or a run parks
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Wait(wait::WaitArgs),
     /// Fold a plan's reviews into one verdict
     #[command(add = OpenToAgents)]
     Synthesize(synthesize::SynthesizeArgs),
     /// List what waits for a person
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Pending {
         /// Yours and then nobody's, the most asked first
         #[arg(long)]
@@ -74,19 +74,19 @@ pub enum Command {
     #[command(mut_arg("sync", |arg| arg.hide(true)))]
     Forget(teach::ForgetArgs),
     /// Print what a citation names
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Show(browse::ShowArgs),
     /// List the decisions in force
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     List(browse::ListArgs),
     /// Show the history of the store, or of one decision
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Log(browse::LogArgs),
     /// Print a change's consultations as Markdown
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Ledger(ledger::LedgerArgs),
     /// Show the store's health, and how to mend it
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Status(status::StatusArgs),
     /// Make one pass between the queue and the forge's issues
     #[command(
@@ -96,13 +96,13 @@ pub enum Command {
     /// Review what you have answered in past sessions of your agents
     Harvest(dialog::HarvestArgs),
     /// List the decisions that are expired, orphaned, contradicted, duplicated or overtaken
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Audit(upkeep::AuditArgs),
     /// Print the decisions that govern the files of a change
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Relevant(upkeep::RelevantArgs),
     /// Show how the oracle is used in this clone
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Stats,
 
     /// Write a static site of what has been decided
@@ -127,10 +127,10 @@ pub enum Command {
     #[command(add = OpenToAgents)]
     Propose(sharing::ProposeArgs),
     /// Show the decisions that were added, corrected and retired
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Diff(sharing::DiffArgs),
     /// Check the store's history
-    #[command(add = OpenToAgents)]
+    #[command(add = OpenToAgents, add = Unprompted)]
     Verify(sharing::VerifyArgs),
     /// Set up a coding agent, git's hooks, the man page or completions
     Setup(setup::SetupArgs),

@@ -79,6 +79,9 @@ fn agent_event(console: &Console, call: Call) -> Result<Exit> {
     let respond = || {
         let payload = read_text(io::stdin(), "the hook's payload")?;
         let event = Event::parse(call.hook_of, &payload)?;
+        if !hooks::is_due(&event, call) {
+            return Ok(Exit::Yes);
+        }
         hooks::patience(&event, call).into_iter().for_each(give_up_after);
         hooks::respond(&event, call, &console.warnings, console.commands)?.map_or(
             Ok(Exit::Yes),

@@ -11,6 +11,10 @@ use crate::gate::OwnCommand;
 #[derive(Debug, Clone)]
 pub struct OpenToAgents;
 
+/// On an open command that only reads or queues, and that a client may so run without a prompt.
+#[derive(Debug, Clone)]
+pub struct Unprompted;
+
 /// On a flag that makes an open command a person's.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Only {
@@ -19,7 +23,13 @@ pub enum Only {
 }
 
 impl CommandExt for OpenToAgents {}
+impl CommandExt for Unprompted {}
 impl ArgExt for Only {}
+
+pub fn unprompted(root: &Command) -> Vec<String> {
+    let marked = root.get_subcommands().filter(|command| command.get::<Unprompted>().is_some());
+    marked.map(|command| command.get_name().to_owned()).collect()
+}
 
 pub fn of(root: &Command) -> Vec<OwnCommand> {
     let spellings = |flag: &Arg| {

@@ -7,9 +7,9 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, Exit, indented};
 use super::flags::OrClient;
 use super::manual::{self, Shell};
-use super::setup_reader;
 use super::setup_search::{self, SearchFlags};
-use crate::agents::clients::CLIENTS;
+use super::{rights, setup_reader};
+use crate::agents::clients::{ALLOWED_TOOLS, CLIENTS, Client};
 use crate::agents::{self, FileChange, SetUp};
 use crate::base::files::Installation;
 use crate::base::{Error, Result};
@@ -121,9 +121,16 @@ impl SetupArgs {
         };
         let request = SetUp { is_removal: self.remove, is_dry_run: self.dry_run, gates: self.gate };
         let knowledge = console.knowledge()?;
-        let changes = agents::set_up_client(&knowledge, client, request, console.commands)?;
+        let allowed = rights::unprompted(&commands());
+        let changes =
+            agents::set_up_client(&knowledge, client, request, console.commands, &allowed)?;
         console.emit(&changes[..], |changes| {
-            changes.iter().flat_map(|change| self.file_lines(change)).collect()
+            let mut lines: Vec<_> =
+                changes.iter().flat_map(|change| self.file_lines(change)).collect();
+            if !self.remove && changes.iter().all(|change| change.problem.is_none()) {
+                lines.extend(self.allowed_lines(client, &allowed));
+            }
+            lines
         })?;
         let mut exit = Exit::Yes;
         for (path, problem) in
@@ -224,6 +231,22 @@ impl SetupArgs {
             .into_iter()
             .chain(indented("", if self.dry_run { diff } else { "" }))
             .collect()
+    }
+
+    fn allowed_lines(&self, client: &Client, commands: &[String]) -> Vec<String> {
+        let title = client.title;
+        if !client.has_allow_rules {
+            return vec![format!(
+                "{title} may ask before it runs the oracle's commands and tools. You can allow them there."
+            )];
+        }
+        let allowed = if self.dry_run { "Would allow" } else { "Allowed" };
+        vec![
+            format!("{allowed} without a prompt, since they only read or queue:"),
+            format!("  git oracle {}", commands.join(", ")),
+            format!("  the MCP tools {}", ALLOWED_TOOLS.join(", ")),
+            format!("{title} heeds this once you have opened it here and trusted the folder."),
+        ]
     }
 
     fn hook_lines(&self, HookChange { hook, path, outcome, snippet }: &HookChange) -> Vec<String> {

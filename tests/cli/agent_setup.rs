@@ -77,6 +77,40 @@ fn claude_gets_hooks_prompts_and_a_store_and_gates_only_when_told() {
 }
 
 #[test]
+fn only_what_reads_or_queues_is_allowed_and_setup_says_so() {
+    let repo = Repo::new();
+    repo.run("setup claude --dry-run").prints("Would allow without a prompt");
+    repo.run("setup claude").prints("git oracle ask, lookup,").prints("MCP tools lookup, ask,");
+    let allowed = settings(&repo)["permissions"]["allow"].to_string();
+    for rule in ["Bash(git oracle lookup *)", "Bash(git-oracle relevant *)", "mcp__oracle__ask"] {
+        assert_has(&allowed, rule);
+    }
+    for command in ["answer", "capture", "record", "approve", "sync", "propose", "site", "setup"] {
+        assert_lacks(&allowed, command);
+    }
+    assert_lacks(&repo.ok("setup claude --remove"), "Allowed");
+    assert_lacks(&repo.ok("setup gemini"), "Allowed");
+}
+
+#[test]
+fn an_earlier_releases_hooks_are_replaced_and_still_gate() {
+    let ours = "command -v git-oracle >/dev/null 2>&1 && git oracle hook claude";
+    let group =
+        |rest: &str| json!([{"hooks": [{"type": "command", "command": format!("{ours} {rest}")}]}]);
+    let earlier = json!({"hooks": {
+        "SessionStart": group("--fetch || echo '{}'"),
+        "PreToolUse": group("|| [ -z \"$GIT_ORACLE_RUN\" ] || exit 2"),
+        "PostToolUse": group("|| true"),
+    }});
+    let upgraded = Repo::new();
+    upgraded.write(SETTINGS, earlier.to_string());
+    upgraded.ok("setup claude");
+    let fresh = Repo::new();
+    fresh.ok("setup claude --gate");
+    assert_eq!(settings(&upgraded), settings(&fresh));
+}
+
+#[test]
 fn a_file_that_cannot_be_merged_is_left_alone() {
     for (path, text, complaint) in [
         (SETTINGS, "{\"hooks\": ", "it is not JSON"),
@@ -125,6 +159,7 @@ fn a_teammate_without_the_binary_gets_one_line_and_a_run_without_it_is_blocked()
     };
     let notice: Value = serde_json::from_str(&hook("SessionStart", "").exits(0).stdout).unwrap();
     assert_has(notice["systemMessage"].as_str().unwrap(), "cargo install");
+    assert_has(notice["hookSpecificOutput"]["additionalContext"].as_str().unwrap(), "skill");
     for event in ["PreToolUse", "PostToolUse"] {
         let quiet = hook(event, "").exits(0);
         assert_eq!(quiet.stdout + &quiet.stderr, "");

@@ -101,6 +101,7 @@ fn a_servers_tool_is_known_by_each_clients_name_for_it() {
         ("cursor", "MCP:merge", "denied"),
         ("cursor", "MCP:search", "holds"),
         ("copilot", "oracle-ask", "approved"),
+        ("copilot", "mcp_oracle_ask", "approved"),
         ("copilot", "docs-search", "approved"),
         ("copilot", "git-hub-merge", "denied"),
         ("copilot", "other-ask", "holds"),
@@ -129,6 +130,125 @@ fn a_patch_is_judged_by_every_file_that_it_touches() {
     ] {
         assert!(is_denied(body), "{body}");
     }
+}
+
+#[test]
+fn vs_code_finds_the_reply_where_it_looks_and_its_tools_are_known() {
+    let Gated { repo, run, .. } = &gated();
+    let start = json!({"hookEventName": "SessionStart", "timestamp": "now", "source": "new"});
+    let opening = send(repo, "copilot", "", start);
+    assert_has(opening["additionalContext"].as_str().unwrap(), "This team records");
+    assert_eq!(opening["hookSpecificOutput"]["additionalContext"], opening["additionalContext"]);
+
+    let replacing =
+        |paths: [&str; 2]| json!({"replacements": paths.map(|path| json!({"filePath": path}))});
+    for (tool, input, decision) in [
+        ("run_in_terminal", json!({"command": "git status"}), "allow"),
+        ("run_in_terminal", json!({"command": "git push --force"}), "deny"),
+        ("read_file", json!({"filePath": "README.md"}), "allow"),
+        ("create_file", json!({"filePath": "src/a.rs"}), "allow"),
+        ("create_file", json!({"filePath": "a.rs"}), "deny"),
+        ("editFiles", json!({"files": ["src/a.rs", "src/b.rs"]}), "allow"),
+        ("editFiles", json!({"files": ["src/a.rs", "b.rs"]}), "deny"),
+        ("editFiles", json!({"files": ["src/a\n/../../b.rs"]}), "deny"),
+        ("multi_replace_string_in_file", replacing(["src/a.rs", "src/b.rs"]), "allow"),
+        ("multi_replace_string_in_file", replacing(["src/a.rs", "b.rs"]), "deny"),
+    ] {
+        let event = json!({"hook_event_name": "PreToolUse", "timestamp": "now", "tool_name": tool, "tool_input": input});
+        for hook in ["copilot", "claude"] {
+            let reply = send(repo, hook, run, event.clone());
+            assert_eq!(reply["hookSpecificOutput"]["permissionDecision"], decision, "{event}");
+            assert_eq!(reply["permissionDecision"], decision);
+        }
+    }
+}
+
+#[test]
+fn cursor_is_told_at_an_edit_and_sent_back_once_for_what_it_said_in_this_turn() {
+    let repo = Repo::with_answer();
+    repo.ok("record 'Which font?' Lato --applies-to '*.css'");
+    let cursor = |name: &str, turn: &str, mut event: Value| {
+        event["hook_event_name"] = name.into();
+        event["conversation_id"] = "c1".into();
+        event["generation_id"] = turn.into();
+        send(&repo, "cursor", "", event)
+    };
+    let edit = json!({"tool_name": "Write", "tool_input": {"file_path": repo.path.join("a.css")}});
+    assert_has(cursor("postToolUse", "g1", edit)["additional_context"].as_str().unwrap(), "Lato");
+
+    assert_eq!(cursor("afterAgentResponse", "g1", json!({"text": LOGS})), Value::Null);
+    let stop =
+        |turn, status, loops| cursor("stop", turn, json!({"status": status, "loop_count": loops}));
+    assert_eq!(stop("g1", "aborted", 0), Value::Null);
+    assert_eq!(stop("g1", "completed", 1), Value::Null);
+    assert_eq!(stop("g2", "completed", 0), Value::Null);
+    assert_has(stop("g1", "completed", 0)["followup_message"].as_str().unwrap(), "30 days");
+    assert_eq!(stop("g1", "completed", 0), Value::Null);
+}
+
+#[test]
+fn geminis_subagent_gets_the_decisions_whether_or_not_its_start_is_gated() {
+    let repo = Repo::with_answer();
+    let event = json!({"hook_event_name": "BeforeTool", "tool_name": "invoke_agent", "tool_input": {"prompt": "Tidy up."}});
+    let decision = |rules: &str| {
+        repo.pipe("envelope set -", format!("[envelope.default]\n{rules}\n")).exits(0);
+        let run = repo.ok("run start --intent Work");
+        let reply = send(&repo, "gemini", run.trim(), event.clone());
+        let prompt = reply["hookSpecificOutput"]["tool_input"]["prompt"].as_str().unwrap_or("");
+        let is_told = prompt.contains("30 days") && prompt.ends_with("Tidy up.");
+        assert_eq!(is_told, reply["decision"] != "deny", "{reply}");
+        reply["decision"].clone()
+    };
+    repo.ok("setup gemini");
+    assert_eq!(decision("deny = ['invoke_agent']"), Value::Null);
+    repo.ok("setup gemini --gate");
+    assert_eq!(decision("deny = ['invoke_agent']"), "deny");
+    assert_eq!(decision("allow = ['invoke_agent']"), "allow");
+}
+
+/// What the plugin's hooks print in a short session.
+fn plugins_session(repo: &Repo) -> String {
+    let events = [
+        json!({"hook_event_name": "SessionStart"}),
+        json!({"hook_event_name": "UserPromptSubmit", "prompt": "Go."}),
+        json!({"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_input": {"file_path": "a"}}),
+        json!({"hook_event_name": "PostToolUse", "tool_name": "AskUserQuestion", "tool_response": {"questions": [{"question": LOGS}], "answers": {LOGS: RULE}}}),
+        json!({"hook_event_name": "Stop", "last_assistant_message": LOGS}),
+    ];
+    let printed = events.map(|event| {
+        let mut hook = repo.oracle("hook claude --plugin --fetch");
+        let run = Run::fed(hook.env("CLAUDE_PROJECT_DIR", &repo.path), event.to_string()).exits(0);
+        run.stdout + &run.stderr
+    });
+    printed.concat()
+}
+
+#[test]
+fn a_plugin_leaves_no_trace_until_there_is_a_decision_record() {
+    let repo = Repo::without_store();
+    let outside = repo.beside("outside");
+    assert_eq!(plugins_session(&outside), "");
+    assert_eq!(outside.path.read_dir().unwrap().count(), 0);
+
+    repo.commit(&[("CONTRIBUTING.md", "# Contributing\n\n## Tests\n\nRun them.\n")]);
+    assert_eq!(plugins_session(&repo), "");
+    assert!(!repo.path.join(".git/oracle").exists());
+    assert_eq!(repo.git("status --porcelain") + &repo.git("branch --list oracle*"), "");
+
+    repo.commit(&[("docs/adr/0001-broker.md", &adr("Events", "Accepted", "We use NATS."))]);
+    assert_has(&plugins_session(&repo), "adr/0001-broker");
+}
+
+#[test]
+fn a_plugin_stands_down_for_each_event_that_the_project_has_a_hook_for() {
+    let repo = Repo::with_answer();
+    repo.ok("setup claude");
+    assert_eq!(plugins_session(&repo), "");
+    let settings = repo.read(".claude/settings.json").replace("\"Stop\"", "\"SessionEnd\"");
+    repo.write(".claude/settings.json", &settings);
+    let printed = plugins_session(&repo);
+    assert_has(&printed, "\"block\"");
+    assert_lacks(&printed, "This team records");
 }
 
 #[cfg(unix)]

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::client::{Client, Dialog, Recalled, Response, USUAL, filled, is_named, present};
-use super::files::{Content, Events, GATING, Wanted, grouped, server, skill};
+use super::files::{ALLOWED_TOOLS, Content, Events, GATING, Wanted, grouped, server, skill};
 use crate::agents::settings::{Addition, Slot};
 use crate::gate::Session;
 
@@ -15,11 +15,15 @@ pub const EVENTS: Events = Events {
     others: &["SubagentStart", "UserPromptSubmit", "Stop"],
 };
 
+const ASK: &[&str] = &["permissions", "ask"];
+const ALLOW: &[&str] = &["permissions", "allow"];
+
 pub static CLAUDE: Client = Client {
     name: "claude",
     title: "Claude Code",
     hooks_file: ".claude/settings.json",
     files,
+    has_allow_rules: true,
     project: || Some(std::env::var_os("CLAUDE_PROJECT_DIR")?.into()),
     variable: "CLAUDECODE",
     loads: |path| is_named(path, &["CLAUDE.md"]) || path.starts_with(".claude/rules/"),
@@ -46,12 +50,14 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
         }
         grouped(hook)
     });
-    for program in ["git oracle", "git-oracle"] {
-        settings.extend(wanted.persons_commands.iter().map(|command| Addition {
-            slot: Slot::Item(&["permissions", "ask"]),
-            value: format!("Bash({program} {command} *)").into(),
-        }));
+    let rule = |list, rule: String| Addition { slot: Slot::Item(list), value: rule.into() };
+    for (list, commands) in [(ASK, &wanted.persons_commands), (ALLOW, &wanted.allowed_commands)] {
+        for program in ["git oracle", "git-oracle"] {
+            let for_command = |command| rule(list, format!("Bash({program} {command} *)"));
+            settings.extend(commands.iter().map(for_command));
+        }
     }
+    settings.extend(ALLOWED_TOOLS.map(|tool| rule(ALLOW, format!("mcp__oracle__{tool}"))));
     let json = |entries| Content::Json { entries, allows_comments: false };
     vec![
         (".mcp.json", json(vec![server()])),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::files::{Content, GATING, Wanted};
-use crate::agents::settings::HOOK;
+use crate::agents::settings::{self, HOOK};
 
 pub struct Client {
     /// As `setup` and `hook` take it.
@@ -15,6 +15,8 @@ pub struct Client {
     pub hooks_file: &'static str,
     /// What `setup` writes, by path.
     pub files: fn(&Wanted) -> Vec<(&'static str, Content)>,
+    /// Whether a project's settings can let an agent run single commands and tools without a prompt.
+    pub has_allow_rules: bool,
     /// Where its settings are. The agent may have moved from there.
     pub project: fn() -> Option<PathBuf>,
     /// The variable that it sets for the commands that it runs.
@@ -27,7 +29,12 @@ pub struct Client {
     pub tools: &'static [(&'static str, &'static [&'static str])],
     /// The tools that put a question to its user.
     pub question_tools: &'static [&'static str],
-    pub omits_event_names: bool,
+    /// Brings a hook's payload to the form that Claude Code's have.
+    pub adapt: fn(&mut Value),
+    /// The tool that starts a subagent with a `prompt`, if no event does and no payload names the subagent.
+    pub subagent_tool: Option<&'static str>,
+    /// What its transcript gains at a compaction, if no event tells of one.
+    pub compaction_mark: Option<&'static str>,
     /// Whether a hook that says nothing blocks the call.
     pub needs_reply: bool,
     /// Whether a hook can fill in answers, or change the dialog.
@@ -55,13 +62,16 @@ pub const USUAL: Client = Client {
     title: "",
     hooks_file: "",
     files: |_| Vec::new(),
-    project: || std::env::current_dir().ok(),
+    has_allow_rules: false,
+    project: work_tree,
     variable: "",
     loads: |_| false,
     marks: &[],
     tools: &[],
     question_tools: &[],
-    omits_event_names: false,
+    adapt: |_| (),
+    subagent_tool: None,
+    compaction_mark: None,
     needs_reply: false,
     edits_dialogs: false,
     // A hook has ten minutes.
@@ -78,6 +88,11 @@ impl Client {
     pub fn has_hooks_in(&self, root: &Path, must_gate: bool) -> bool {
         let text = std::fs::read_to_string(root.join(self.hooks_file)).unwrap_or_default();
         text.replace("\\\"", "\"").contains(if must_gate { GATING } else { HOOK })
+    }
+
+    pub fn has_hook_for(&self, root: &Path, event: &str) -> bool {
+        let text = std::fs::read_to_string(root.join(self.hooks_file)).unwrap_or_default();
+        settings::has_hook(&text, event)
     }
 }
 
@@ -118,6 +133,7 @@ pub enum Permission {
 }
 
 /// What a hook has to say.
+#[derive(Default)]
 pub struct Response {
     pub event: String,
     pub permission: Option<Permission>,
@@ -135,6 +151,21 @@ impl Response {
         let mut fields = fields?;
         fields["hookEventName"] = self.event.clone().into();
         Some(fields)
+    }
+}
+
+/// The top of the work tree that the hook was started in.
+pub fn work_tree() -> Option<PathBuf> {
+    let folder = std::env::current_dir().ok()?;
+    Some(folder.ancestors().find(|top| top.join(".git").exists()).unwrap_or(&folder).to_owned())
+}
+
+/// Gives a field another name, unless that name is taken.
+pub fn rename(object: &mut Value, from: &str, to: &str) {
+    if let Some(fields) = object.as_object_mut().filter(|fields| !fields.contains_key(to))
+        && let Some(value) = fields.remove(from)
+    {
+        fields.insert(to.to_owned(), value);
     }
 }
 

@@ -19,6 +19,7 @@ pub static CODEX: Client = Client {
     title: "Codex",
     hooks_file: ".codex/hooks.json",
     files,
+    has_allow_rules: true,
     variable: "CODEX_THREAD_ID",
     loads: |path| ["AGENTS.md", "AGENTS.override.md"].contains(&path),
     tools: &[("Edit", &["apply_patch"]), ("TodoWrite", &["update_plan"])],
@@ -34,16 +35,19 @@ pub static CODEX: Client = Client {
 };
 
 fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+    let prompted = rules(&wanted.persons_commands, "prompt", "It speaks for a person.");
+    // These run outside the sandbox, in which `.git` is read-only and no question could be queued.
+    let allowed = rules(&wanted.allowed_commands, "allow", "It only reads or queues.");
     vec![
         (".codex/config.toml", Content::TomlServer),
         (CODEX.hooks_file, jsonc(wanted.hooks(&EVENTS, grouped))),
-        (".codex/rules/git-oracle.rules", Content::Whole(rules(&wanted.persons_commands))),
+        (".codex/rules/git-oracle.rules", Content::Whole(prompted + &allowed)),
         (".agents/skills/git-oracle/SKILL.md", skill()),
     ]
 }
 
 /// A pattern's last place may list alternatives.
-fn rules(commands: &[String]) -> String {
+fn rules(commands: &[String], decision: &str, why: &str) -> String {
     let mut patterns: BTreeMap<Vec<&str>, Vec<&str>> = BTreeMap::new();
     for program in [&["git", "oracle"][..], &["git-oracle"]] {
         for command in commands {
@@ -56,7 +60,7 @@ fn rules(commands: &[String]) -> String {
         let pattern: Value = start.into_iter().map(Value::from).chain([json!(ends)]).collect();
         let pattern = pattern.to_string().replace(',', ", ");
         format!(
-            "prefix_rule(\n    pattern = {pattern},\n    decision = \"prompt\",\n    justification = \"It speaks for a person.\",\n)\n"
+            "prefix_rule(\n    pattern = {pattern},\n    decision = \"{decision}\",\n    justification = \"{why}\",\n)\n"
         )
     };
     patterns.into_iter().map(rule).collect()

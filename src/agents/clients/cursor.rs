@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::claude::{self, CLAUDE};
-use super::client::{Client, Response, USUAL, is_named, present};
+use super::client::{Client, Response, USUAL, is_named, present, rename};
 use super::files::{BLOCK, Content, GATING, HOOK_SECONDS, Wanted, jsonc, server, skill, version};
 use crate::agents::settings::{Addition, Slot};
 
@@ -18,6 +18,7 @@ pub static CURSOR: Client = Client {
     variable: "CURSOR_AGENT",
     loads: |path| is_named(path, &["AGENTS.md"]) || path.starts_with(".cursor/rules/"),
     marks: &["cursor_version", "conversation_id"],
+    adapt,
     needs_reply: true,
     // Under Claude Code's settings a hook has one minute.
     longest_wait: Duration::from_secs(30),
@@ -31,11 +32,16 @@ pub static CURSOR: Client = Client {
 
 fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
     let ours = wanted.command();
+    let quiet = format!("{ours} || true");
     let hook = |event, value| Addition { slot: Slot::Hook(event), value };
     let mut hooks = vec![
         version(),
-        hook("sessionStart", json!({"command": format!("{ours} --fetch || true")})),
+        // What this says is sent with every request, so it outlasts a compaction.
+        hook("sessionStart", json!({"command": wanted.start_command()})),
+        hook("postToolUse", json!({"command": quiet, "matcher": "Read|Write|Shell"})),
     ];
+    let others = ["beforeSubmitPrompt", "afterAgentResponse", "stop"];
+    hooks.extend(others.map(|event| hook(event, json!({"command": quiet}))));
     if wanted.gates {
         let command =
             format!("{ours} || {{ {GATING} && echo '{{\"permission\": \"allow\"}}'; }} || {BLOCK}");
@@ -49,8 +55,22 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
     ]
 }
 
+fn adapt(payload: &mut Value) {
+    rename(payload, "conversation_id", "session_id");
+    rename(payload, "generation_id", "turn_id");
+    rename(payload, "text", "last_assistant_message");
+    if payload["hook_event_name"] == "stop" {
+        // Nor is an agent sent back that the user has stopped.
+        let is_first = payload["status"] == "completed" && payload["loop_count"].as_u64() < Some(1);
+        payload["stop_hook_active"] = (!is_first).into();
+    }
+}
+
 fn render(response: Response) -> Option<Value> {
+    let adds_to_prompt = response.event == "beforeSubmitPrompt" && response.for_model.is_some();
     present(json!({
+        "continue": adds_to_prompt.then_some(true),
+        "followup_message": response.send_back,
         "permission": response.permission,
         "user_message": response.reason,
         "agent_message": response.reason,

@@ -5,6 +5,7 @@
 
 use serde_json::{Value, json};
 
+use super::client::{Client, Response};
 use crate::agents::settings::{Addition, HOOK, Slot};
 
 /// By this a hook is known to gate.
@@ -14,12 +15,25 @@ pub const BLOCK: &str = "{ echo 'git oracle cannot rule on this call' >&2; exit 
 /// A hook that runs out of time lets its call through, and the gate may hold one for a person.
 pub const HOOK_SECONDS: u32 = 600;
 
+/// The MCP tools that only read or queue.
+pub const ALLOWED_TOOLS: [&str; 5] = ["lookup", "ask", "show", "pending", "wait"];
+
+// These two are quoted for a shell, so they must have no apostrophe.
+const ABSENT_FOR_PERSON: &str = "This project records decisions with git-oracle. To install it, run \
+`cargo install --path .` in a clone of git-oracle.";
+const ABSENT_FOR_MODEL: &str = "This team records its decisions on a branch, which a search of the work \
+tree does not reach, and `git oracle` cannot be run here. Before you write code, read the git-oracle \
+skill: its last part says how to find the decisions with plain git.";
+
 /// What `setup` was asked for.
 pub struct Wanted {
-    pub client: &'static str,
+    pub client: &'static Client,
+    pub is_plugin: bool,
     pub gates: bool,
     /// What a client should prompt for, such as `answer` and `envelope set`.
     pub persons_commands: Vec<String>,
+    /// What it should run without a prompt, such as `lookup`.
+    pub allowed_commands: Vec<String>,
 }
 
 /// A client's names for the events that our hooks take, and matchers for its tools.
@@ -68,26 +82,41 @@ pub fn grouped(hook: Value) -> Value {
 
 impl Wanted {
     pub fn command(&self) -> String {
-        format!("{HOOK} {}", self.client)
+        format!("{HOOK} {}{}", self.client.name, if self.is_plugin { " --plugin" } else { "" })
+    }
+
+    /// A plugin's stays quiet where git-oracle is absent, since it runs in every repository.
+    pub fn start_command(&self) -> String {
+        let notice = (self.client.render)(Response {
+            event: "SessionStart".to_owned(),
+            for_model: Some(ABSENT_FOR_MODEL.to_owned()),
+            for_person: Some(ABSENT_FOR_PERSON.to_owned()),
+            ..Response::default()
+        });
+        match notice.filter(|_| !self.is_plugin) {
+            Some(notice) => format!("{} --fetch || echo '{notice}'", self.command()),
+            None => format!("{} --fetch || true", self.command()),
+        }
     }
 
     /// `shape` makes an entry of a hook.
     pub fn hooks(&self, events: &Events, shape: impl Fn(Value) -> Value) -> Vec<Addition> {
         let ours = self.command();
         let quiet = format!("{ours} || true");
-        let absent = json!({"systemMessage": "This project records decisions with git-oracle. To install it, run `cargo install --path .` in a clone of git-oracle."});
         let hook = |event, matcher: Option<&str>, command: String| {
             let mut value = shape(json!({"command": command, "type": "command"}));
             matcher.into_iter().for_each(|matcher| value["matcher"] = matcher.into());
             Addition { slot: Slot::Hook(event), value }
         };
-        let asks_or_opens = format!("{}|{}", events.question_tools, events.file_tools);
+        let watched = [Some(events.question_tools), self.client.subagent_tool];
+        let watched = watched.into_iter().flatten().collect::<Vec<_>>().join("|");
+        let with_files = format!("{watched}|{}", events.file_tools);
         let (before, after, first) = match self.gates {
             true => ("*", "*", format!("{ours} || {GATING} || {BLOCK}")),
-            false => (events.question_tools, &*asks_or_opens, quiet.clone()),
+            false => (&*watched, &*with_files, quiet.clone()),
         };
         let mut hooks = vec![
-            hook("SessionStart", None, format!("{ours} --fetch || echo '{absent}'")),
+            hook("SessionStart", None, self.start_command()),
             hook(events.before_tool, Some(before), first),
             hook(events.after_tool, Some(after), quiet.clone()),
         ];

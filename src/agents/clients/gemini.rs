@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Dialog, Permission, Recalled, Response, USUAL, filled, is_named, present, unwrapped,
+    Client, Dialog, Permission, Recalled, Response, USUAL, filled, is_named, present, rename,
+    unwrapped, work_tree,
 };
 use super::files::{Content, Events, HOOK_SECONDS, Wanted, grouped, jsonc, server, skill};
 use crate::base::model::KEY_VARIABLE;
@@ -21,7 +22,9 @@ pub static GEMINI: Client = Client {
     title: "Gemini CLI",
     hooks_file: ".gemini/settings.json",
     files,
-    project: || Some(std::env::var_os("GEMINI_PROJECT_DIR")?.into()),
+    // A project's `tools.allowed` replaces the user's own list, and one command in it denies all others.
+    has_allow_rules: false,
+    project: || std::env::var_os("GEMINI_PROJECT_DIR").map(Into::into).or_else(work_tree),
     variable: "GEMINI_CLI",
     loads: |path| is_named(path, &["GEMINI.md"]),
     tools: &[
@@ -35,6 +38,10 @@ pub static GEMINI: Client = Client {
         ("Skill", &["activate_skill"]),
     ],
     question_tools: &["ask_user"],
+    adapt,
+    subagent_tool: Some("invoke_agent"),
+    // `PreCompress` is no use: it fires before every request, whether or not anything is compressed.
+    compaction_mark: Some(r#""content":[{"text":"Got it. Thanks for the additional context!"}]"#),
     place_call,
     reply_in,
     render,
@@ -61,6 +68,15 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
         (GEMINI.hooks_file, jsonc([server].into_iter().chain(hooks))),
         (".gemini/skills/git-oracle/SKILL.md", skill()),
     ]
+}
+
+fn adapt(payload: &mut Value) {
+    rename(payload, "prompt_response", "last_assistant_message");
+    // Under `-p`, the first prompt begins with what the start hook said.
+    let wrapped = payload["prompt"].as_str().filter(|text| text.starts_with("<hook_context>"));
+    if let Some((_, typed)) = wrapped.and_then(|text| text.split_once("</hook_context>")) {
+        payload["prompt"] = typed.into();
+    }
 }
 
 /// It calls any folder `dir_path`.
@@ -101,7 +117,9 @@ fn recall(record: &Value) -> Vec<Recalled> {
 }
 
 fn render(response: Response) -> Option<Value> {
-    let specific = response.specific(present(json!({"additionalContext": response.for_model})));
+    let fields =
+        json!({"additionalContext": response.for_model, "tool_input": response.updated_input});
+    let specific = response.specific(present(fields));
     present(json!({
         "decision": response.permission.or(response.send_back.as_ref().map(|_| Permission::Deny)),
         "reason": response.reason.or(response.send_back),

@@ -7,12 +7,15 @@ mod copilot;
 mod cursor;
 mod files;
 mod gemini;
+#[cfg(test)]
+mod plugin;
+mod vscode;
 
 use std::path::Path;
 
 pub use claude::CLAUDE;
 pub use client::{Client, Dialog, Permission, Recalled, Response, filled, unwrapped};
-pub use files::{Content, Wanted};
+pub use files::{ALLOWED_TOOLS, Content, Wanted};
 
 pub static CLIENTS: [&Client; 5] =
     [&CLAUDE, &codex::CODEX, &gemini::GEMINI, &cursor::CURSOR, &copilot::COPILOT];

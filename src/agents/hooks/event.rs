@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Map;
 use serde_json::Value;
 
 use crate::agents::clients::Client;
@@ -14,12 +13,15 @@ use crate::gate::patched_paths;
 /// Of a shell command.
 const FILES: usize = 8;
 
+#[derive(Clone)]
 pub struct Event {
     pub client: &'static Client,
     /// As the client calls it.
     pub name: String,
     pub moment: Moment,
     pub session: String,
+    pub turn: String,
+    pub transcript: Option<PathBuf>,
     /// The subagent that it is of, which has a context of its own.
     pub agent: Option<String>,
     /// At a start: whether the context is one that the agent had before.
@@ -47,6 +49,8 @@ pub enum Moment {
     Prompt,
     Before,
     After,
+    /// The agent has said something, which its stop will not repeat.
+    Message,
     Stop,
     Unnamed,
     Other,
@@ -56,51 +60,44 @@ pub enum Moment {
 #[serde(default)]
 struct Payload {
     hook_event_name: String,
-    #[serde(alias = "sessionId")]
     session_id: Option<String>,
+    turn_id: Value,
+    transcript_path: Value,
     agent_id: Option<String>,
     source: Value,
     prompt: Value,
-    #[serde(alias = "prompt_response")]
     last_assistant_message: Option<String>,
     stop_hook_active: Option<bool>,
     cwd: Option<PathBuf>,
     permission_mode: Option<String>,
-    #[serde(alias = "toolName")]
     tool_name: String,
-    #[serde(alias = "toolArgs")]
     tool_input: Value,
-    #[serde(alias = "tool_result", alias = "toolResult")]
     tool_response: Value,
     tool_use_id: Option<String>,
-
     mcp_context: Value,
-
     workspace_roots: Option<Vec<PathBuf>>,
-    #[serde(flatten)]
-    others: Map<String, Value>,
 }
 
 impl Event {
     pub fn parse(hook_of: &'static Client, payload: &str) -> Result<Self> {
-        let payload: Payload = serde_json::from_str(payload)
-            .map_err(|error| Error::usage(format!("this is not a hook's payload: {error}")))?;
-        let guest =
-            CLIENTS.into_iter().find(|client| *hook_of == CLAUDE && payload.is_marked_by(client));
+        let malformed = |error| Error::usage(format!("this is not a hook's payload: {error}"));
+        let mut payload = Value::Object(serde_json::from_str(payload).map_err(malformed)?);
+        let is_marked = |client: &&Client| client.marks.iter().any(|mark| !payload[mark].is_null());
+        let guest = CLIENTS.into_iter().find(is_marked).filter(|_| *hook_of == CLAUDE);
         let client = guest.unwrap_or(hook_of);
+        (client.adapt)(&mut payload);
+        let payload: Payload = serde_json::from_value(payload).map_err(malformed)?;
         let root =
             payload.workspace_roots.iter().flatten().find(|root| root.is_absolute()).cloned();
 
         let folder = payload.cwd.clone().filter(|cwd| cwd.is_absolute()).or(root.clone());
         Ok(Self {
             client,
-            moment: payload.moment(client),
+            moment: payload.moment(),
             tool: payload.tool(client),
-            session: payload
-                .session_id
-                .clone()
-                .or_else(|| filled(payload.others.get("conversation_id")?))
-                .unwrap_or_default(),
+            session: payload.session_id.unwrap_or_default(),
+            turn: filled(&payload.turn_id).unwrap_or_default(),
+            transcript: filled(&payload.transcript_path).map(PathBuf::from),
             agent: payload.agent_id,
             is_resumed: payload.source == "resume",
             prompt: filled(&payload.prompt).unwrap_or_default(),
@@ -116,18 +113,25 @@ impl Event {
         })
     }
 
-    pub fn context(&self) -> String {
-        format!("{} {}", self.session, self.agent.as_deref().unwrap_or_default())
+    /// A subagent is known by its own id alone, since Copilot's events differ on its session.
+    pub fn context(&self) -> &str {
+        self.agent.as_deref().unwrap_or(&self.session)
+    }
+
+    /// Whether its tool is one that starts a subagent, in a client that has no event for that.
+    pub fn is_delegation(&self) -> bool {
+        self.client.subagent_tool == Some(&self.tool)
     }
 
     /// The files that its tool reads or changes, as the agent wrote their paths.
     pub fn files(&self) -> Vec<String> {
-        let command = self.input["command"].as_str().or(self.input.as_str()).unwrap_or_default();
+        let texts = [&self.input["command"], &self.input["input"], &self.input];
+        let command = texts.into_iter().find_map(Value::as_str).unwrap_or_default();
         let named =
             ["file_path", "notebook_path", "path"].iter().find_map(|key| filled(&self.input[key]));
         match &*self.tool {
             // Some agents read files only through the shell, as in `sed -n 1,80p src/a.rs`.
-            "Bash" => {
+            "Bash" | "Shell" => {
                 let words = command.split(|c: char| c.is_whitespace() || "'\";|&<>".contains(c));
                 let files =
                     words.filter(|word| !word.is_empty() && self.folder.join(word).is_file());
@@ -142,35 +146,33 @@ impl Event {
 
     /// What an edit puts into its file.
     pub fn written_text(&self) -> Option<&str> {
-        let keys = ["new_string", "new_str", "content", "file_text", "new_source", "command"];
+        let keys =
+            ["new_string", "new_str", "content", "file_text", "new_source", "command", "input"];
         let text = keys.iter().find_map(|key| self.input[key].as_str()).or(self.input.as_str());
-        text.filter(|_| !["Read", "Bash"].contains(&&*self.tool))
+        text.filter(|_| !["Read", "Bash", "Shell"].contains(&&*self.tool))
     }
 
-    /// Whether the project has a hook for this in the client's own settings.
-    pub fn has_own_hook(&self, must_gate: bool) -> bool {
-        self.project.as_ref().is_some_and(|root| self.client.has_hooks_in(root, must_gate))
+    /// Whether the project has a hook for this in the settings of `client`.
+    pub fn has_hook_of(&self, client: &Client, must_gate: bool) -> bool {
+        self.project.as_ref().is_some_and(|root| match must_gate {
+            true => client.has_hooks_in(root, true),
+            false => client.has_hook_for(root, &self.name),
+        })
     }
 }
 
 impl Payload {
-    fn is_marked_by(&self, client: &Client) -> bool {
-        client.marks.iter().any(|mark| self.others.get(*mark).is_some_and(|value| !value.is_null()))
-    }
-
-    fn moment(&self, client: &Client) -> Moment {
+    fn moment(&self) -> Moment {
         match &*self.hook_event_name.to_lowercase() {
             "sessionstart" | "subagentstart" => Moment::Start,
-            "precompact" | "precompress" => Moment::Compaction,
+            "precompact" => Moment::Compaction,
             "userpromptsubmit" | "beforeagent" | "beforesubmitprompt" => Moment::Prompt,
-            "stop" | "afteragent" => Moment::Stop,
             "pretooluse" | "beforetool" => Moment::Before,
             "posttooluse" | "aftertool" => Moment::After,
-
-            "" if !client.omits_event_names || !self.is_marked_by(client) => Moment::Unnamed,
-            "" if self.tool_name.is_empty() => Moment::Start,
-            "" if self.tool_response.is_null() => Moment::Before,
-            "" => Moment::After,
+            "afteragentresponse" => Moment::Message,
+            // A subagent's question goes to the agent that started it.
+            "stop" | "afteragent" if self.agent_id.is_none() => Moment::Stop,
+            "" => Moment::Unnamed,
             _ => Moment::Other,
         }
     }

@@ -2,8 +2,10 @@
 
 mod closing;
 mod event;
+mod gaps;
 mod gating;
 mod opening;
+mod plugin;
 mod questions;
 mod reminders;
 mod reply;
@@ -14,8 +16,7 @@ use serde_json::Value;
 
 use super::dialogs;
 use super::told::Told;
-use crate::agents::clients::Client;
-use crate::agents::clients::Permission;
+use crate::agents::clients::{CLAUDE, Client, Permission};
 use crate::base::{Error, Result, Warnings, model};
 use crate::gate::OwnCommands;
 use crate::gate::current_run;
@@ -36,10 +37,29 @@ pub struct Call {
     pub is_plugin: bool,
 }
 
+/// Whether this call should be answered at all. Some clients run Claude Code's hooks or a plugin's
+/// beside their own, and one approval passes one call.
+pub fn is_due(event: &Event, call: Call) -> bool {
+    let has_hook_of = |client| event.has_hook_of(client, is_gated(event));
+    if call.is_plugin {
+        let runs_claudes = !event.client.marks.is_empty();
+        let is_in_settings = has_hook_of(event.client) || runs_claudes && has_hook_of(&CLAUDE);
+        return !is_in_settings && plugin::is_in_use(event);
+    }
+    event.client == call.hook_of || !has_hook_of(event.client)
+}
+
+fn is_gated(event: &Event) -> bool {
+    // Hooks that do not gate see a delegation too.
+    let is_only_watched = event.is_delegation() && !event.has_hook_of(event.client, true);
+    event.moment == Moment::Before && !dialogs::is_question(&event.tool) && !is_only_watched
+}
+
 /// When to give up on an event. `None` for a gated call or a dialog, whose reply must not be skipped.
 pub fn patience(event: &Event, call: Call) -> Option<Duration> {
     match event.moment {
         Moment::Start if call.fetches => Some(opening::FETCH_PATIENCE + PATIENCE),
+        Moment::Before if event.is_delegation() && current_run().is_none() => Some(PATIENCE),
         Moment::Before | Moment::Unnamed => None,
         _ => (!dialogs::is_question(&event.tool)).then_some(PATIENCE),
     }
@@ -54,17 +74,13 @@ pub fn respond(
 ) -> Result<Option<Value>> {
     let run = current_run();
     let is_question = dialogs::is_question(&event.tool);
-    let is_gated = event.moment == Moment::Before && !is_question;
-    // Some clients run Claude Code's hooks or a plugin's beside their own, and one approval passes one call.
-    if (event.client != call.hook_of || call.is_plugin) && event.has_own_hook(is_gated) {
-        return Ok(None);
-    }
+    let is_gated = is_gated(event);
     let open = || {
         // Where the folder is gone, the one that the client started this in will do.
         let _ = std::env::set_current_dir(&event.folder);
         Knowledge::open_for_agent(warnings)
     };
-    let reply = match (event.moment, run) {
+    let mut reply = match (event.moment, run.clone()) {
         (Moment::Before, Some(run)) if is_gated => {
             gating::before(open(), &run, event, warnings, commands)
         }
@@ -78,7 +94,7 @@ pub fn respond(
         _ if model::is_reader() => return Ok(None),
         (Moment::Before, run) if is_question => questions::before(&open()?, run, event),
         (Moment::After, run) if is_question => questions::after(&open()?, run, event),
-        (Moment::Before | Moment::Unnamed | Moment::Other, _) => return Ok(None),
+        (Moment::Before | Moment::Unnamed | Moment::Other, _) => Reply::default(),
         (moment, run) => {
             let Ok(knowledge) = open() else { return Ok(None) };
             if moment == Moment::After && run.is_some() {
@@ -88,21 +104,30 @@ pub fn respond(
             tell(&knowledge, event, call, run.as_deref()).unwrap_or_default()
         }
     };
+    let is_denied = matches!(reply.permission, Some((Permission::Deny, _)));
+    if event.moment == Moment::Before && event.is_delegation() && !is_denied {
+        let told = open().and_then(|knowledge| tell(&knowledge, event, call, run.as_deref()));
+        reply.updated_input = told.ok().and_then(|told| told.before_prompt(&event.input));
+    }
     Ok(reply.render(event))
 }
 
 /// What the agent should know and cannot see.
 fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> Result<Reply> {
-    let mut told = Told::open(knowledge.stores.repo(), &event.context());
-    let is_start = event.moment == Moment::Start;
-    if event.moment == Moment::Compaction || is_start && !event.is_resumed {
+    let repo = knowledge.stores.repo();
+    let event = &gaps::filled_in(repo, event)?;
+    let mut told = Told::open(repo, event.context());
+    // The only call that gets here before it runs is one that starts a subagent.
+    let is_start = matches!(event.moment, Moment::Start | Moment::Before);
+    let is_compacted = event.moment == Moment::Compaction || gaps::was_compacted(repo, event);
+    if is_compacted || is_start && !event.is_resumed {
         opening::owe(&mut told);
     }
     if is_start && call.fetches {
         opening::fetch(knowledge)?;
     }
     let for_model = match event.moment {
-        Moment::Compaction => Vec::new(),
+        Moment::Compaction | Moment::Message => Vec::new(),
         Moment::Stop => return closing::send_back(knowledge, event, &mut told),
         // One reply has no room for both, so the rest comes with the next event.
         _ if is_start || opening::is_owed(&told) => {

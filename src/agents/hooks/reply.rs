@@ -6,7 +6,7 @@ use super::event::Event;
 use crate::agents::clients::{Permission, Response};
 use crate::base::text;
 
-/// Claude Code cuts a longer string short.
+/// Claude Code, Codex, Copilot and Cursor each cut a longer text short, or put it in a file.
 const TEXT_LIMIT: usize = 10_000;
 
 #[derive(Default)]
@@ -23,6 +23,14 @@ pub struct Reply {
 impl Reply {
     pub fn deciding(permission: Permission, reason: String) -> Self {
         Self { permission: Some((permission, reason)), ..Self::default() }
+    }
+
+    /// A subagent's input, with what is for the model ahead of its task.
+    pub fn before_prompt(&self, input: &Value) -> Option<Value> {
+        let task = input["prompt"].as_str()?;
+        let mut input = input.clone();
+        input["prompt"] = format!("{}\n\nYour task:\n{task}", joined(&self.for_model)?).into();
+        Some(input)
     }
 
     pub fn render(self, event: &Event) -> Option<Value> {
