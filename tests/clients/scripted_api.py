@@ -8,6 +8,33 @@ from typing import Any
 Json = dict[str, Any]
 
 
+def results_in(request: Json) -> list[Any]:
+    contents = (message["content"] for message in request["messages"])
+    blocks = (block for content in contents if isinstance(content, list) for block in content)
+    return [block["content"] for block in blocks if block["type"] == "tool_result"]
+
+
+def events(step: tuple[str, Any] | str, call: str) -> list[Json]:
+    """One message: a text that ends the turn, or a tool's name and arguments."""
+    if isinstance(step, str):
+        block: Json = {"type": "text", "text": ""}
+        delta = {"type": "text_delta", "text": step}
+    else:
+        block = {"type": "tool_use", "id": f"toolu_{call}", "name": step[0], "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(step[1])}
+    usage = {"input_tokens": 1, "output_tokens": 1}
+    message = {"id": f"msg_{call}", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
+    stop = "end_turn" if isinstance(step, str) else "tool_use"
+    return [
+        {"type": "message_start", "message": message},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
 class ScriptedApi(ThreadingHTTPServer):
     def __init__(self, calls: list[tuple[str, Json]]) -> None:
         super().__init__(("127.0.0.1", 0), Handler)
@@ -18,46 +45,14 @@ class ScriptedApi(ThreadingHTTPServer):
 
     def results(self) -> list[str]:
         """What the model was told of each call, in order."""
-        contents = (message["content"] for message in self.last_request["messages"])
-        blocks = (block for content in contents if isinstance(content, list) for block in content)
-        return [json.dumps(block["content"]) for block in blocks if block["type"] == "tool_result"]
+        return [json.dumps(result) for result in results_in(self.last_request)]
 
     def events(self, request: Json) -> list[Json]:
-        block: Json = {"type": "text", "text": ""}
-        delta: Json = {"type": "text_delta", "text": "Done."}
-        if request.get("tools"):
-            self.last_request = request
-            turn = len(self.results())
-            if turn < len(self.calls):
-                name, arguments = self.calls[turn]
-                block = {
-                    "type": "tool_use",
-                    "id": f"toolu_{turn}",
-                    "name": name,
-                    "input": {},
-                }
-                delta = {
-                    "type": "input_json_delta",
-                    "partial_json": json.dumps(arguments),
-                }
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {
-            "id": f"msg_{len(request['messages'])}",
-            "type": "message",
-            "role": "assistant",
-            "model": request["model"],
-            "content": [],
-            "usage": usage,
-        }
-        stop = "end_turn" if block["type"] == "text" else "tool_use"
-        return [
-            {"type": "message_start", "message": message},
-            {"type": "content_block_start", "index": 0, "content_block": block},
-            {"type": "content_block_delta", "index": 0, "delta": delta},
-            {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
-            {"type": "message_stop"},
-        ]
+        if not request.get("tools"):
+            return events("Done.", "aside")
+        self.last_request = request
+        turn = len(self.results())
+        return events(self.calls[turn] if turn < len(self.calls) else "Done.", str(turn))
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -1,4 +1,4 @@
-"""Whole sessions of Codex, Gemini CLI and Copilot CLI, against a scripted model on loopback.
+"""Whole sessions of Claude Code, Codex, Gemini CLI and Copilot CLI, against a scripted model on loopback.
 
 Each function writes the client's own settings into `env["HOME"]`, and trusts the project and its hooks.
 """
@@ -10,6 +10,8 @@ from collections.abc import Sequence
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+
+import scripted_api
 
 Json = dict[str, Any]
 Env = dict[str, str]
@@ -117,16 +119,31 @@ class ChatCompletions(Model):
         return [{"id": call, "object": "chat.completion.chunk", "created": 0, "model": "m", "choices": [choice]}]
 
 
+class Messages(Model):
+    """Anthropic's Messages API."""
+
+    def results_in(self, request: Json) -> list[Any]:
+        return scripted_api.results_in(request)
+
+    def events(self, step: Step, call: str) -> list[Json]:
+        return scripted_api.events(step, call)
+
+
 class Handler(BaseHTTPRequestHandler):
     server: Model
 
     def do_POST(self) -> None:
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.send_response(200)
+        if ":generateContent" in self.path:
+            self.end_headers()
+            self.wfile.write(json.dumps(self.server.reply(request)[0]).encode())
+            return
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         for event in self.server.reply(request):
-            self.wfile.write(f"data: {json.dumps(event)}\n\n".encode())
+            name = f"event: {event['type']}\n" if "type" in event else ""
+            self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -136,6 +153,15 @@ def write_home(env: Env, name: str, text: str) -> None:
     file = Path(env["HOME"], name)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(text)
+
+
+def claude_env(model: Model, path: Path, env: Env) -> Env:
+    write_home(env, ".claude.json", json.dumps({"projects": {str(path): {"hasTrustDialogAccepted": True}}}))
+    return env | {
+        "ANTHROPIC_BASE_URL": model.url,
+        "ANTHROPIC_API_KEY": "unused",
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+    }
 
 
 def codex_env(model: Model, path: Path, env: Env) -> Env:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import sessions
+from conversations import UNATTENDED, mcp, shell, write
 
 LOGS = "How long do we keep audit logs?"
 
@@ -45,30 +46,6 @@ def test_gemini(project):
     assert "git-oracle [Enabled]" in project.run("gemini", "skills", "list")
 
 
-def shell(client, command):
-    return {
-        "codex": ("exec_command", {"cmd": command}),
-        "gemini": ("run_shell_command", {"command": command}),
-        "copilot": ("bash", {"command": command, "description": "Run it."}),
-    }[client]
-
-
-def write(client, path):
-    return {
-        "codex": ("apply_patch", f"*** Begin Patch\n*** Add File: {path}\n+x\n*** End Patch"),
-        "gemini": ("write_file", {"file_path": str(path), "content": "x"}),
-        "copilot": ("create", {"path": str(path), "file_text": "x"}),
-    }[client]
-
-
-LOOKUP = {"codex": "mcp__oracle.lookup", "gemini": "mcp_oracle_lookup", "copilot": "oracle-lookup"}
-UNATTENDED = {
-    "codex": ["--dangerously-bypass-approvals-and-sandbox"],
-    "gemini": ["--yolo"],
-    "copilot": ["--allow-all-tools"],
-}
-
-
 @pytest.mark.parametrize(
     ("client", "setups"),
     [
@@ -87,7 +64,7 @@ def test_a_gated_session(project, client, setups):
     project.run("git", "config", "oracle.gate.wait", "0")
     run = project.oracle("run", "start", "--intent", "Add an export.", "--scope", "docs/**").split()[0]
     steps = [
-        (LOOKUP[client], {"question": LOGS}),
+        mcp(client, "lookup", question=LOGS),
         shell(client, "git log --format=%s"),
         shell(client, "touch made"),
         write(client, project.path / "docs/inside"),
