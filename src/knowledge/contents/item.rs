@@ -81,7 +81,7 @@ impl Item {
             (!overruled.is_empty()).then(|| format!("overrules {}", overruled.join(", ")));
         Self {
             topic: decision.notes(Note::Topic).next().map(str::to_owned),
-            remark: stored.overtaken_by().map(|newer| newer.reason()).or(overruled),
+            remark: stored.challengers.first().map(|newer| newer.reason()).or(overruled),
             title: decision.question.as_ref().map(|asked| asked.text.clone()).unwrap_or_default(),
             text: why.map_or(position.clone(), |why| format!("{position} ({why})")),
             ..self
