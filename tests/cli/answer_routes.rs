@@ -84,7 +84,7 @@ fn by_the_inbox() {
 fn what_was_read_into_a_reply_is_shown() {
     let answer =
         |text: &str| Repo::with_question().run(&format!("answer retention '{text}'")).exits(0);
-    answer("b, for the auditors").prints("Answer: 90 days\nWhy: for the auditors\n");
+    answer("b, auditors ask").prints("Answer: 90 days\nWhy: auditors ask\n");
     answer("2\n-- \nKim").complains("left out 2 lines");
     answer("A year, until March").complains("--until <date>");
     answer("A year, just this once").complains("git oracle retire");

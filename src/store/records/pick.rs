@@ -16,8 +16,10 @@ const LIMITS: [&str; 8] =
 /// These are a limit wherever they stand.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
 /// After these the label is no amount, and may be no pick either: "1 is too slow", "1 for tests".
-const REMARKS: [&str; 12] =
-    ["is", "it", "or", "and", "for", "with", "as", "sounds", "seems", "looks", "works", "then"];
+const REMARKS: [&str; 14] = [
+    "is", "it", "or", "and", "for", "in", "on", "with", "as", "sounds", "seems", "looks", "works",
+    "then",
+];
 
 static LABEL: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let label = r"(\d+|[a-h]|first|second|third|fourth)\b";
@@ -114,7 +116,8 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     Ok(Some(Pick::Plain { index, reason }))
 }
 
-/// Words after a pick that name another option, or open with a no, may take the pick back.
+/// Words after a pick may take it back or narrow it if they name another option, or open as
+/// "no, …", "not on Android" or "for staging" do.
 fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
     let text = format!(" {} ", words_of(after).join(" "));
     let names = |index: usize| {
@@ -125,6 +128,7 @@ fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
     };
     let opens_with_no = clauses(after).next().is_some_and(|first| words_of(first) == ["no"]);
     (0..options.len()).any(|index| index != picked && names(index))
+        || [" not ", " for ", " in ", " on "].iter().any(|opening| text.starts_with(opening))
         || opens_with_no && !text::fold(&options[picked]).starts_with("no")
 }
 
