@@ -281,6 +281,28 @@ fn a_record_that_gives_up_the_picked_option_overtakes_unless_it_is_narrower() {
 }
 
 #[test]
+fn a_chosen_option_is_read_with_the_problem_that_its_record_states() {
+    let asked = "'Which message broker do we use?' -o RabbitMQ -o Kafka";
+    for (title, problem, authority, findings) in [
+        ("Events", "Load grows. Which message broker do we use?", "advisory", 1),
+        ("Events", "Our message broker loses data.", "binding", 1),
+        ("Move to Kafka", "We cannot replay.", "binding", 1),
+        ("Reading club", "We need an author.", "binding", 0),
+    ] {
+        let repo = answered(asked, "RabbitMQ");
+        let record = format!(
+            "# {title}\n\nStatus: accepted\n\n## Context\n\n{problem}\n\n## Decision Outcome\n\n\
+             Chosen option: Kafka, because RabbitMQ is dull.\n"
+        );
+        repo.commit(&[("docs/adr/0001-new.md", &record)]);
+        assert_eq!(authority_of_old(&repo), authority, "{problem}");
+        assert_eq!(audit(&repo).len(), findings, "{problem}");
+        let loser = "--cite adr/0001-new --quote 'Chosen option: Kafka' --choice RabbitMQ";
+        assert_eq!(repo.verdict(&format!("{asked} {loser}"))["verdict"], "INSUFFICIENT");
+    }
+}
+
+#[test]
 fn a_reader_can_cite_a_newer_record_that_shares_no_word_with_the_question() {
     let decision = "From here on it is Memcached.";
     let cite = format!("{CACHE} --cite adr/0001-new --quote '{decision}' --choice Memcached");

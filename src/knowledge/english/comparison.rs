@@ -71,6 +71,11 @@ impl Probe {
             let first_word = |index| question.own_words_of(index)[0].stem.clone();
             let some: Vec<String> = nameable_options(question).map(first_word).collect();
             probes.extend((some.len() > 1).then_some(Self { all: Vec::new(), some, least: 2 }));
+            probes.extend(product_options(question).map(|index| Self {
+                all: stems(&question.own_words_of(index)),
+                some: Vec::new(),
+                least: 0,
+            }));
         }
         probes
     }
@@ -83,6 +88,13 @@ fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
             && !question.own_words_of(index).is_empty()
             && question.options.0[index].words.iter().all(|word| word.class != Class::Negator)
     })
+}
+
+/// The options that are written as names, such as "Kafka". Few passages have one by chance.
+fn product_options(question: &Question) -> impl Iterator<Item = usize> {
+    let is_capital =
+        |index: &usize| question.options.0[*index].text.starts_with(char::is_uppercase);
+    nameable_options(question).filter(is_capital)
 }
 
 /// A passage as plain text, parsed once for all the answers that it is compared with.
@@ -141,14 +153,20 @@ impl Answer {
         &self.question
     }
 
-    /// Those of one document's deciding passages that challenge it, by their indices.
-    pub fn challenges_in(&self, passages: &[Excerpt]) -> Vec<(usize, Challenge)> {
+    /// Those of one document's deciding passages that challenge it, by their indices. `problem` is
+    /// what a record says that it is about.
+    pub fn challenges_in(
+        &self,
+        passages: &[Excerpt],
+        problem: &Excerpt,
+    ) -> Vec<(usize, Challenge)> {
         let mut challenges = Vec::new();
         let mut has_agreement = false;
         for (index, passage) in passages.iter().enumerate() {
             let said = &passage.words;
             if !self.is_touched_by(said) {
-                challenges.extend(self.replacement_in(passage).map(|challenge| (index, challenge)));
+                let challenge = self.replacement_in(passage).max(self.choice_in(passage, problem));
+                challenges.extend(challenge.map(|challenge| (index, challenge)));
                 continue;
             }
             let challenge = match self.side_of(passage) {
@@ -198,6 +216,30 @@ impl Answer {
             Some(picked) => picked != index,
             None => !self.question.options.0[index].meaningful().all(|w| w.is_among(&self.value)),
         })
+    }
+
+    /// Of a passage such as "Chosen option: Kafka", which leaves its subject to the rest of its record.
+    fn choice_in(&self, passage: &Excerpt, problem: &Excerpt) -> Option<Challenge> {
+        let question = &self.question;
+        let mut sides = passage.clauses.iter().filter_map(|clause| self.side_in(clause));
+        if sides.next() != Some(Side::OtherOption) || question.options.measure().is_some() {
+            return None;
+        }
+        let asks_the_same = |line: &str| {
+            let mut sentences = text::sentences(line).into_iter();
+            sentences.any(|range| text::fold(&line[range]) == text::fold(&question.text))
+        };
+        if problem.text.lines().any(asks_the_same) {
+            return Some(Challenge::Reverses);
+        }
+        let headings = words(&passage.headings);
+        let is_in_title =
+            |index| question.own_words_of(index).iter().all(|w| w.is_among(&headings));
+        let is_related = self.other_options().any(is_in_title)
+            || self.is_touched_by(&problem.words)
+            || !self.value.is_empty() && self.value.iter().all(|w| w.is_among(&problem.words));
+        (is_related && !names_another_subject(question, &passage.words))
+            .then_some(Challenge::MayReverse)
     }
 
     /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with

@@ -50,6 +50,8 @@ pub fn objection(
     });
     let other = spelled
         .or_else(|| backed(question, quote))
+        // The reason for a choice often names the option that lost.
+        .or_else(|| backed(question, quote.split_once(" because ")?.0))
         .filter(|&other| other != choice && chosen.polarity.is_none());
     match other {
         Some(other) => {

@@ -21,7 +21,7 @@ use crate::store::{Entry, Snapshot};
 
 /// Bump the number when our own code changes what challenges an answer.
 const SCHEMA: &str = "
-    -- revision 3
+    -- revision 4
     CREATE TABLE probes (decision PRIMARY KEY, packed) WITHOUT ROWID;
     CREATE TABLE challenges (decision, passage, decided, packed, may_be_newer, is_newer,
                              PRIMARY KEY (decision, passage)) WITHOUT ROWID;
@@ -211,8 +211,14 @@ struct Finder<'a> {
     matcher: Matcher<'a>,
     /// For each passage that may bind.
     document_of: HashMap<i64, i64>,
-    /// For each document, the ids and the texts of its deciding passages.
-    deciding: HashMap<i64, (Vec<i64>, Vec<Excerpt>)>,
+    deciding: HashMap<i64, Deciding>,
+}
+
+/// A document's deciding passages, and the context that it gives them.
+struct Deciding {
+    ids: Vec<i64>,
+    excerpts: Vec<Excerpt>,
+    problem: Excerpt,
 }
 
 impl<'a> Finder<'a> {
@@ -258,24 +264,28 @@ impl<'a> Finder<'a> {
             if !self.deciding.contains_key(&document) {
                 self.deciding.insert(document, deciding_passages(self.db, document)?);
             }
-            let (ids, excerpts) = &self.deciding[&document];
-            let challenges = answer.challenges_in(excerpts).into_iter();
+            let Deciding { ids, excerpts, problem } = &self.deciding[&document];
+            let challenges = answer.challenges_in(excerpts, problem).into_iter();
             found.extend(challenges.map(|(index, challenge)| (ids[index], challenge)));
         }
         Ok(found)
     }
 }
 
-fn deciding_passages(db: &Db, document: i64) -> Result<(Vec<i64>, Vec<Excerpt>)> {
+fn deciding_passages(db: &Db, document: i64) -> Result<Deciding> {
     let sql = "SELECT id, packed FROM passages WHERE document = ? ORDER BY id";
     let mut deciding = Vec::new();
+    let mut context = Vec::new();
     for (id, packed) in db.rows::<(i64, Vec<u8>)>(sql, [document])? {
         let passage: Passage = unpack(&packed)?;
         if passage.role == Role::Decision {
             let lead_in = passage.lead_in.as_deref().unwrap_or_default();
             let text = format!("{lead_in} {}", plain(passage.own_text()));
             deciding.push((id, Excerpt::new(passage.headings.join(" . "), text)));
+        } else if passage.role == Role::Context {
+            context.push(plain(passage.own_text()));
         }
     }
-    Ok(deciding.into_iter().unzip())
+    let (ids, excerpts) = deciding.into_iter().unzip();
+    Ok(Deciding { ids, excerpts, problem: Excerpt::new(String::new(), context.join("\n")) })
 }

@@ -15,7 +15,9 @@ pub fn scopes_overlap(one: &[String], other: &[String]) -> bool {
     let is_everywhere = |scope| places_in(scope).is_empty();
     let meets = |from: &[String], into: &[String]| {
         let is_in_both = |path: String| is_in_scope(from, &path) && is_in_scope(into, &path);
-        let crosses = |place: &String| into.iter().any(|glob| is_in_both(moved_into(place, glob)));
+        let crosses = |place: &String| {
+            into.iter().any(|glob| glob.contains('*') && is_in_both(moved_into(place, glob)))
+        };
         reaches(from, into) || places_in(from).iter().any(crosses)
     };
     meets(one, other) || meets(other, one) || is_everywhere(one) && is_everywhere(other)
@@ -44,6 +46,8 @@ fn scopes_overlap_if_a_path_can_be_in_both() {
         ("api", "*.{ts,tsx}", true),
         ("apps/shop/**", "apps/*/tests/**", true),
         ("api/**", "web/**", false),
+        ("api", "web/", false),
+        ("api", "web/**", false),
         ("api/**", "web/**/*.ts", false),
         ("*.py", "*.ts", false),
         ("api/**/*.py", "**/*.ts", false),
