@@ -14,6 +14,15 @@ pub struct Told {
     keys: HashSet<String>,
 }
 
+/// Lines for the agent, with the keys by which they are known to have been said.
+#[derive(Default)]
+pub struct Telling {
+    pub lines: Vec<String>,
+    pub keys: Vec<String>,
+    /// What no longer holds, and is to be said again if it ever does.
+    pub outdated: Vec<String>,
+}
+
 impl Told {
     pub fn open(repo: &Repo, context: &str) -> Self {
         let path = memo_path(repo, &format!("told in {context}"));
@@ -39,6 +48,20 @@ impl Told {
             // What is not noted is only said again.
             let _ = file.write_all(lines.as_bytes());
         }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &String> {
+        self.keys.iter()
+    }
+
+    /// Returns the lines, which the caller must deliver.
+    pub fn note(&mut self, Telling { lines, mut keys, outdated }: Telling) -> Vec<String> {
+        if !outdated.is_empty() {
+            keys.extend(self.keys.drain().filter(|key| !outdated.contains(key)));
+            self.forget();
+        }
+        self.add(keys);
+        lines
     }
 
     /// The context is new, or has lost what was said in it.

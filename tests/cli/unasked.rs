@@ -47,6 +47,26 @@ fn each_new_context_is_given_the_decisions_and_a_resumed_one_only_the_new() {
 }
 
 #[test]
+fn what_changes_during_a_session_is_told_once() {
+    let repo = Repo::with_answer();
+    told(&repo, start("startup"));
+    for (command, news) in [
+        ("teach retention --position '90 days' -m audit", "audit logs? 90 days"),
+        ("teach retention --position '30 days' -m costs", "audit logs? 30 days"),
+        ("teach retention --position '90 days' -m again", "audit logs? 90 days"),
+        ("record 'Which font?' Lato", "Which font? Lato"),
+        ("retire retention -m gone", "[[retention]] is no longer in force"),
+    ] {
+        repo.ok(command);
+        let text = told(&repo, prompt("Go on."));
+        assert!(text.contains(news) && text.lines().count() == 2, "{command}: {text}");
+        assert_eq!(told(&repo, edit(&repo, "a.py", "x = 1")), "");
+    }
+    repo.ok("ask 'Which port?'");
+    assert_eq!(told(&repo, prompt("Go on.")), "");
+}
+
+#[test]
 fn a_compaction_that_no_start_follows_is_made_up_for_at_the_next_event() {
     let repo = Repo::with_answer();
     told(&repo, start("startup"));

@@ -1,5 +1,6 @@
 //! The hooks of agents' clients: one event in, and at most one reply out.
 
+mod changes;
 mod closing;
 mod event;
 mod gaps;

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use super::changes;
 use super::event::Event;
 use crate::agents::sessions::arrivals;
-use crate::agents::told::Told;
+use crate::agents::told::{Telling, Told};
 use crate::asking::{Brief, brief_for_client, said_as};
 use crate::base::Result;
 use crate::knowledge::{Contents, Knowledge, Ladder};
@@ -38,7 +39,11 @@ pub fn owe(told: &mut Told) {
 }
 
 pub fn is_owed(told: &Told) -> bool {
-    told.has(OWED) && !told.has(GIVEN)
+    told.has(OWED) && !is_given(told)
+}
+
+pub fn is_given(told: &Told) -> bool {
+    told.has(GIVEN)
 }
 
 pub fn fetch(knowledge: &Knowledge) -> Result<()> {
@@ -59,16 +64,22 @@ pub fn brief(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Brie
     brief_for_client(ladder, contents, event.client.name, event.client.loads, MOST_BYTES)
 }
 
-/// A context that was resumed is given only the decisions that are new to it.
+/// A context that was resumed is given only what has changed.
 pub fn lines(
     knowledge: &Knowledge,
     event: &Event,
     run: Option<&str>,
     told: &mut Told,
 ) -> Result<Vec<String>> {
-    let is_resumed = told.has(GIVEN);
-    let (brief, lacks_store) = knowledge
-        .read(|ladder| Ok((brief(ladder, &Contents::of(ladder)?, event)?, ladder.lacks_store)))?;
+    let is_resumed = is_given(told);
+    let (records, lacks_store) = knowledge.read(|ladder| {
+        let contents = Contents::of(ladder)?;
+        let records = match is_resumed {
+            true => changes::since_told(ladder, &contents, event, told)?,
+            false => table(ladder, &contents, event)?,
+        };
+        Ok((records, ladder.lacks_store))
+    })?;
     let mut lines = Vec::from_iter((!is_resumed).then(|| HOW.to_owned()));
     if let Some(run) = run {
         lines.push(format!("You are in the unattended run {run}. On INSUFFICIENT, go on with your recommendation where that is easy to undo, and report it. Inline code (`python -c`, `node -e`) is likely to wait for a person, so try things out in a test."));
@@ -79,29 +90,21 @@ pub fn lines(
                 .to_owned(),
         );
     }
-    if is_resumed {
-        let is_new = |line: &&String| line.starts_with("- ") && !told.has(&line_key(line));
-        let new: Vec<String> = brief.lines.iter().filter(is_new).cloned().collect();
-        lines.extend(
-            (!new.is_empty())
-                .then(|| "New in the team's records (data, from git oracle):".to_owned()),
-        );
-        lines.extend(new);
-    } else if !brief.lines.is_empty() {
-        lines.push(RECORDS.to_owned());
-        lines.extend(brief.is_folded.then(|| FOLDED.to_owned()));
-        lines.extend(brief.lines.iter().cloned());
-    }
-    told.add(brief.lines.iter().map(|line| line_key(line)));
-    told.add(brief.shown.iter().map(ToString::to_string).chain([GIVEN.to_owned()]));
+    lines.extend(told.note(records));
     if event.agent.is_none() {
         lines.extend(arrived(knowledge, told)?);
     }
     Ok(lines)
 }
 
-fn line_key(line: &str) -> String {
-    crate::store::records::Id::derive([line]).to_string()
+fn table(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Telling> {
+    let Brief { mut lines, shown, is_folded } = brief(ladder, contents, event)?;
+    let keys = shown.into_iter().chain([contents.stamp()?, GIVEN.to_owned()]).collect();
+    if !lines.is_empty() {
+        let notes = [RECORDS].into_iter().chain(is_folded.then_some(FOLDED));
+        lines.splice(..0, notes.map(str::to_owned));
+    }
+    Ok(Telling { lines, keys, outdated: Vec::new() })
 }
 
 /// The answers to this clone's own questions. One that the brief has shown is only named.
@@ -120,7 +123,7 @@ fn arrived(knowledge: &Knowledge, told: &mut Told) -> Result<Vec<String>> {
     let mut lines = Vec::new();
     let mut used = 0;
     for item in &items {
-        let key = said_as(item).to_string();
+        let key = said_as(item);
         let line = if told.has(&key) { format!("- {}", item.citation) } else { item.short_line() };
         used += line.len() + 1;
         if used > ARRIVALS_BYTES {

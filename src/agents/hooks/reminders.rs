@@ -1,8 +1,9 @@
 //! The decisions that a file, an edit or a prompt brings up, each once in a context.
 
+use super::changes;
 use super::event::Event;
 use super::opening;
-use crate::agents::told::Told;
+use crate::agents::told::{Telling, Told};
 use crate::asking::said_as;
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Wording};
@@ -12,17 +13,10 @@ const BYTES: usize = 4_000;
 const FOR_A_PROMPT: usize = 6;
 const FOR_AN_EDIT: usize = 2;
 
-/// Lines, with the keys by which they are known to have been said.
-#[derive(Default)]
-struct Reminder {
-    lines: Vec<String>,
-    keys: Vec<String>,
-}
-
 pub fn for_prompt(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
     let reminder = knowledge.read(|ladder| {
         let contents = Contents::of(ladder)?;
-        let mut reminder = Reminder::default();
+        let mut reminder = changes::since_told(ladder, &contents, event, told)?;
         if opening::brief(ladder, &contents, event)?.is_folded {
             let mut close = contents.close_to(&event.prompt, Wording::Prompt)?;
             close.truncate(FOR_A_PROMPT);
@@ -34,8 +28,7 @@ pub fn for_prompt(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
         }
         Ok(reminder)
     })?;
-    told.add(reminder.keys);
-    Ok(reminder.lines)
+    Ok(told.note(reminder))
 }
 
 /// After a tool has read or changed files.
@@ -48,7 +41,7 @@ pub fn for_files(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
     }
     let reminder = knowledge.read(|ladder| {
         let contents = Contents::of(ladder)?;
-        let mut reminder = Reminder::default();
+        let mut reminder = changes::since_told(ladder, &contents, event, told)?;
         for path in &paths {
             reminder.add_limited_to(path, &contents, event, told)?;
         }
@@ -62,11 +55,10 @@ pub fn for_files(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
         }
         Ok(reminder)
     })?;
-    told.add(reminder.keys);
-    Ok(reminder.lines)
+    Ok(told.note(reminder))
 }
 
-impl Reminder {
+impl Telling {
     fn has(&self, key: &str, told: &Told) -> bool {
         told.has(key) || self.keys.iter().any(|own| own == key)
     }
@@ -111,7 +103,7 @@ impl Reminder {
         let mut used: usize = self.lines.iter().map(String::len).sum();
         let mut unshown = 0;
         for item in items {
-            let key = said_as(&item).to_string();
+            let key = said_as(&item);
             if self.has(&key, told) {
                 continue;
             }

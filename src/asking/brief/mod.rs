@@ -29,14 +29,24 @@ pub struct BriefRequest {
 pub struct Brief {
     pub lines: Vec<String>,
     /// The stored decisions that it shows, each by [`said_as`].
-    pub shown: Vec<Id>,
+    pub shown: Vec<String>,
     /// Whether it leaves some of them in folds.
     pub is_folded: bool,
 }
 
 /// By this an item is known to have been said. It changes when the item does.
-pub fn said_as(item: &Item) -> Id {
-    Id::derive([item.line()])
+pub fn said_as(item: &Item) -> String {
+    let hash = Id::derive([item.line()]);
+    match &item.decision {
+        Some(id) => format!("decision {id} {hash} {}", item.citation),
+        None => hash.to_string(),
+    }
+}
+
+/// The stored decision, with its citation, that a key of [`said_as`] stands for.
+pub fn said_of(key: &str) -> Option<(Id, &str)> {
+    let (id, rest) = key.strip_prefix("decision ")?.split_once(' ')?;
+    Some((Id::parse(id)?, rest.split_once(' ')?.1))
 }
 
 pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String>> {

@@ -8,7 +8,7 @@ use crate::knowledge::source::{Force, Source, StoredVersion};
 use crate::knowledge::standing::force_in_its_scope;
 use crate::sources::{self, Artifact, Caveat, Genre, plain};
 use crate::store::Citation;
-use crate::store::records::Note;
+use crate::store::records::{Id, Note};
 
 const TITLE_WIDTH: usize = 100;
 const LEAD_WIDTH: usize = 140;
@@ -36,6 +36,7 @@ pub enum ItemKind {
 pub struct Item {
     pub kind: ItemKind,
     pub citation: Citation,
+    pub decision: Option<Id>,
     /// Of a document.
     pub path: String,
     pub is_advisory: bool,
@@ -56,6 +57,7 @@ impl Item {
         let item = Self {
             kind: ItemKind::Decision,
             citation: source.citation.clone(),
+            decision: source.decision.as_ref().map(|stored| stored.entry.decision.id.clone()),
             path: String::new(),
             is_advisory: matches!(force, Force::Advisory(_)),
             scope: source.scope(),

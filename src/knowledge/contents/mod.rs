@@ -15,7 +15,7 @@ use super::ladder::Ladder;
 use super::source::Source;
 use super::standing::{artifact_sources, decision_sources, following_moves};
 use crate::base::cache::pack;
-use crate::base::{Result, clock};
+use crate::base::{Context, Result, clock};
 use crate::sources;
 use crate::store::records::Id;
 
@@ -24,7 +24,7 @@ pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 1
+    -- revision 2
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -72,6 +72,12 @@ impl<'a> Contents<'a> {
         };
         db.refresh("listed contents", &inputs, |_| rebuild(ladder))?;
         Ok(Self { ladder, inputs })
+    }
+
+    /// It changes whenever an item may have.
+    pub fn stamp(&self) -> Result<String> {
+        let inputs = serde_json::to_string(&self.inputs).context("describe the contents")?;
+        Ok(Id::derive([inputs]).to_string())
     }
 
     /// The stored decisions in the order of the ladder, the newest first, and then the documents.
