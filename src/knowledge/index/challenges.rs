@@ -82,7 +82,7 @@ pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
     let sql = "SELECT d.packed, p.packed, c.packed, is_newer FROM challenges c
                CROSS JOIN passages p ON p.id = c.passage CROSS JOIN documents d ON d.id = p.document
                WHERE decision = ? AND may_be_newer ORDER BY d.key, p.id";
-    let rows: Vec<(Vec<u8>, Vec<u8>, Vec<u8>, bool)> = db.rows(sql, [decision.as_str()])?;
+    let rows = db.rows::<(Vec<u8>, Vec<u8>, Vec<u8>, bool)>(sql, [decision.as_str()])?;
     let challenging = |(document, passage, challenge, is_newer): (Vec<u8>, Vec<u8>, Vec<u8>, _)| {
         let found = unpacked(&document, &passage, unpack(&challenge)?)?;
         Ok(Challenging { is_surely_newer: is_newer, ..found })
