@@ -14,3 +14,4 @@ mod told;
 mod transcripts;
 
 pub use install::{FileChange, SetUp, is_gated, set_up_client};
+pub use settings::ALLOWED_TOOLS;

@@ -10,11 +10,14 @@ use jsonc_parser::{ParseOptions, parse_to_ast};
 use serde_json::Value;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
-use super::clients::ALLOWED_TOOLS;
 use crate::base::model::KEY_VARIABLE;
 
 /// By this, and then its client's name, a hook is known as ours.
 pub const HOOK: &str = "command -v git-oracle >/dev/null 2>&1 && git oracle hook";
+/// By this a hook is known to gate.
+pub const GATING: &str = "[ -z \"$GIT_ORACLE_RUN\" ]";
+/// The MCP tools that only read or queue.
+pub const ALLOWED_TOOLS: [&str; 5] = ["lookup", "ask", "show", "pending", "wait"];
 /// Codex passes a server only the variables that are listed.
 pub const SERVER_VARIABLES: [&str; 4] =
     ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"];

@@ -67,6 +67,23 @@ fn what_changes_during_a_session_is_told_once() {
 }
 
 #[test]
+fn what_replaces_a_record_or_a_decision_is_told_even_with_a_folded_store() {
+    let repo = with_many(300);
+    repo.commit(&[("docs/adr/0001-shell.md", &adr("Shell", "Accepted", "Tools are scripts."))]);
+    repo.ok("record 'Which type holds prices?' Decimal --slug prices --applies-to '*.py'");
+    assert_has(&told(&repo, start("startup")), "adr/0001-shell");
+    assert_has(&told(&repo, stop("Which type holds prices?")), "Decimal");
+
+    repo.ok("record 'How is money stored?' Cents --topic zz --overrules '[[prices]]'");
+    let next = adr("Python", "Accepted. Supersedes [1](0001-shell.md)", "Tools are in Python.");
+    repo.commit(&[("docs/adr/0002-python.md", &next)]);
+    let text = told(&repo, prompt("Go on."));
+    for news in ["[[prices]] is no longer", "Cents", "0001-shell is no longer", "in Python"] {
+        assert_eq!(text.matches(news).count(), 1, "{news}: {text}");
+    }
+}
+
+#[test]
 fn a_compaction_that_no_start_follows_is_made_up_for_at_the_next_event() {
     let repo = Repo::with_answer();
     told(&repo, start("startup"));

@@ -2,9 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Dialog, Recalled, Response, USUAL, filled, is_named, present};
-use super::files::{ALLOWED_TOOLS, Content, Events, GATING, Wanted, grouped, server, skill};
-use crate::agents::settings::{Addition, Slot};
+use super::client::{
+    Client, Content, Dialog, Recalled, Response, USUAL, Wanted, filled, is_named, present,
+};
+use super::files::{Events, grouped, server, skill};
+use crate::agents::settings::{ALLOWED_TOOLS, Addition, GATING, Slot};
 use crate::gate::Session;
 
 pub const EVENTS: Events = Events {

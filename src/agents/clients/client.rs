@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::files::{Content, GATING, Wanted};
-use crate::agents::settings::{self, HOOK};
+use crate::agents::settings::{self, Addition, GATING, HOOK};
 
 pub struct Client {
     /// As `setup` and `hook` take it.
@@ -83,6 +82,28 @@ pub const USUAL: Client = Client {
     transcripts: |_| Vec::new(),
     recall: |_| Vec::new(),
 };
+
+/// What `setup` was asked for.
+pub struct Wanted {
+    pub client: &'static Client,
+    pub is_plugin: bool,
+    pub gates: bool,
+    /// What a client should prompt for, such as `answer` and `envelope set`.
+    pub persons_commands: Vec<String>,
+    /// What it should run without a prompt, such as `lookup`.
+    pub allowed_commands: Vec<String>,
+}
+
+pub enum Content {
+    /// A file that is all ours.
+    Whole(String),
+    Json {
+        entries: Vec<Addition>,
+        allows_comments: bool,
+    },
+    /// `[mcp_servers.oracle]`
+    TomlServer,
+}
 
 impl Client {
     pub fn has_hooks_in(&self, root: &Path, must_gate: bool) -> bool {

@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 
 use super::claude;
-use super::client::{Client, Dialog, Permission, Recalled, Response, USUAL, filled, unwrapped};
-use super::files::{Content, Events, Wanted, grouped, jsonc, skill};
+use super::client::{
+    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, unwrapped,
+};
+use super::files::{Events, grouped, jsonc, skill};
 
 const EVENTS: Events = Events {
     question_tools: "request_user_input.*",

@@ -7,8 +7,10 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Dialog, Response, USUAL, filled, present, rename, work_tree};
-use super::files::{Content, Events, HOOK_SECONDS, Wanted, jsonc, server, skill, version};
+use super::client::{
+    Client, Content, Dialog, Response, USUAL, Wanted, filled, present, rename, work_tree,
+};
+use super::files::{Events, HOOK_SECONDS, jsonc, server, skill, version};
 use super::{claude, vscode};
 
 const EVENTS: Events = Events {

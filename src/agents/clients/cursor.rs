@@ -5,9 +5,9 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::claude::{self, CLAUDE};
-use super::client::{Client, Response, USUAL, is_named, present, rename};
-use super::files::{BLOCK, Content, GATING, HOOK_SECONDS, Wanted, jsonc, server, skill, version};
-use crate::agents::settings::{Addition, Slot};
+use super::client::{Client, Content, Response, USUAL, Wanted, is_named, present, rename};
+use super::files::{BLOCK, HOOK_SECONDS, jsonc, server, skill, version};
+use crate::agents::settings::{Addition, GATING, Slot};
 
 pub static CURSOR: Client = Client {
     name: "cursor",

@@ -5,18 +5,13 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Client, Response};
-use crate::agents::settings::{Addition, HOOK, Slot};
+use super::client::{Content, Response, Wanted};
+use crate::agents::settings::{Addition, GATING, HOOK, Slot};
 
-/// By this a hook is known to gate.
-pub const GATING: &str = "[ -z \"$GIT_ORACLE_RUN\" ]";
 /// Codex and Gemini CLI block a call only if they are told why.
 pub const BLOCK: &str = "{ echo 'git oracle cannot rule on this call' >&2; exit 2; }";
 /// A hook that runs out of time lets its call through, and the gate may hold one for a person.
 pub const HOOK_SECONDS: u32 = 600;
-
-/// The MCP tools that only read or queue.
-pub const ALLOWED_TOOLS: [&str; 5] = ["lookup", "ask", "show", "pending", "wait"];
 
 // These two are quoted for a shell, so they must have no apostrophe.
 const ABSENT_FOR_PERSON: &str = "This project records decisions with git-oracle. To install it, run \
@@ -24,17 +19,6 @@ const ABSENT_FOR_PERSON: &str = "This project records decisions with git-oracle.
 const ABSENT_FOR_MODEL: &str = "This team records its decisions on a branch, which a search of the work \
 tree does not reach, and `git oracle` cannot be run here. Before you write code, read the git-oracle \
 skill: its last part says how to find the decisions with plain git.";
-
-/// What `setup` was asked for.
-pub struct Wanted {
-    pub client: &'static Client,
-    pub is_plugin: bool,
-    pub gates: bool,
-    /// What a client should prompt for, such as `answer` and `envelope set`.
-    pub persons_commands: Vec<String>,
-    /// What it should run without a prompt, such as `lookup`.
-    pub allowed_commands: Vec<String>,
-}
 
 /// A client's names for the events that our hooks take, and matchers for its tools.
 pub struct Events {
@@ -44,17 +28,6 @@ pub struct Events {
     pub file_tools: &'static str,
     /// Such as a prompt, a stop and a subagent's start.
     pub others: &'static [&'static str],
-}
-
-pub enum Content {
-    /// A file that is all ours.
-    Whole(String),
-    Json {
-        entries: Vec<Addition>,
-        allows_comments: bool,
-    },
-    /// `[mcp_servers.oracle]`
-    TomlServer,
 }
 
 pub fn jsonc(entries: impl IntoIterator<Item = Addition>) -> Content {

@@ -3,10 +3,10 @@
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Dialog, Permission, Recalled, Response, USUAL, filled, is_named, present, rename,
-    unwrapped, work_tree,
+    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, is_named,
+    present, rename, unwrapped, work_tree,
 };
-use super::files::{Content, Events, HOOK_SECONDS, Wanted, grouped, jsonc, server, skill};
+use super::files::{Events, HOOK_SECONDS, grouped, jsonc, server, skill};
 use crate::base::model::KEY_VARIABLE;
 
 const EVENTS: Events = Events {

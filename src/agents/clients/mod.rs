@@ -14,8 +14,9 @@ mod vscode;
 use std::path::Path;
 
 pub use claude::CLAUDE;
-pub use client::{Client, Dialog, Permission, Recalled, Response, filled, unwrapped};
-pub use files::{ALLOWED_TOOLS, Content, Wanted};
+pub use client::{
+    Client, Content, Dialog, Permission, Recalled, Response, Wanted, filled, unwrapped,
+};
 
 pub static CLIENTS: [&Client; 5] =
     [&CLAUDE, &codex::CODEX, &gemini::GEMINI, &cursor::CURSOR, &copilot::COPILOT];

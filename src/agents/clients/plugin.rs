@@ -8,10 +8,10 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::claude::CLAUDE;
-use super::client::Client;
+use super::client::{Client, Content, Wanted};
 use super::codex::CODEX;
 use super::copilot::COPILOT;
-use super::files::{Content, Wanted, server, skill};
+use super::files::{server, skill};
 use super::gemini::GEMINI;
 use crate::agents::settings::{SERVER_VARIABLES, Slot, edit_json};
 

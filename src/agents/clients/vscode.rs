@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::client::rename;
-use super::files::ALLOWED_TOOLS;
+use crate::agents::settings::ALLOWED_TOOLS;
 
 /// By the names that rules know. Its source has the names in snake case, and its guide the others.
 const TOOLS: [(&str, &[&str]); 7] = [

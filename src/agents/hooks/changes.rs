@@ -1,54 +1,54 @@
-//! What has changed among the stored decisions since a context was told of them.
+//! What has changed among the decisions and records since a context was told of them.
 
-use super::event::Event;
-use super::opening;
 use crate::agents::told::{Telling, Told};
-use crate::asking::{said_as, said_of};
-use crate::base::Result;
-use crate::knowledge::{Contents, Ladder};
+use crate::asking::{Brief, Said, said_as};
+use crate::base::{Result, text};
+use crate::knowledge::{Contents, Item, ItemKind};
 
 /// With a reminder, this stays under what clients take from a hook.
 const BYTES: usize = 3_000;
 
-/// Empty for a context that has not had its opening.
-pub fn since_told(
-    ladder: &Ladder,
-    contents: &Contents,
-    event: &Event,
-    told: &Told,
-) -> Result<Telling> {
-    let stamp = contents.stamp()?;
-    if told.has(&stamp) || !opening::is_given(told) {
-        return Ok(Telling::default());
+/// `brief` is what a new context would be told now.
+pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Telling> {
+    let mut telling = Telling { keys: vec![contents.stamp()?], ..Telling::default() };
+    let mut known: Vec<&String> = told.keys().collect();
+    known.sort();
+    let mut items = Vec::new();
+    let mut ended = Vec::new();
+    for key in known {
+        let Some(said) = Said::parse(key) else { continue };
+        let item = said.now(contents)?;
+        if item.as_ref().map(said_as).as_ref() != Some(key) {
+            telling.outdated.push(key.clone());
+            ended.extend(item.is_none().then_some(said.citation));
+            items.extend(item);
+        }
     }
-    // A folded table does not show which of the rest are new. A prompt or a file brings those up.
-    let brief = opening::brief(ladder, contents, event)?;
-    let new = brief.shown.iter().filter(|key| !brief.is_folded && !told.has(key));
-    let mut keys: Vec<String> = told.keys().chain(new).cloned().collect();
-    keys.sort();
+    if !ended.is_empty() {
+        let replaces = |item: &Item| item.overrules.iter().any(|one| ended.contains(&&**one));
+        items.extend(contents.all()?.into_iter().filter(replaces));
+    }
+    for said in brief.shown.iter().filter(|key| !told.has(key)).filter_map(|key| Said::parse(key)) {
+        // A folded table shows other decisions each time. One for some paths comes with the first of them.
+        let is_due = |item: &Item| {
+            item.kind != ItemKind::Decision || !brief.is_folded && item.scope.is_empty()
+        };
+        items.extend(said.now(contents)?.filter(is_due));
+    }
 
-    let mut lines = Vec::new();
-    let mut outdated = Vec::new();
-    let mut current = vec![stamp];
-    for key in &keys {
-        let Some((id, citation)) = said_of(key) else { continue };
-        let item = contents.decision(&id)?;
-        let now = item.as_ref().map(said_as);
-        if now.as_ref() != Some(key) {
-            outdated.push(key.clone());
-        }
-        match item.zip(now) {
-            // A new decision for some paths comes with the first of them.
-            Some((item, _)) if !told.has(key) && !item.scope.is_empty() => {}
-            Some((item, now)) if !told.has(&now) && !current.contains(&now) => {
-                lines.push(item.short_line());
-                current.push(now);
-            }
-            Some(_) => {}
-            None => lines.push(format!("- {citation} is no longer in force")),
+    let withdrawn = |citation: &&str| {
+        let name = text::shell_word(citation);
+        format!("- {citation} is no longer in force (`git oracle show {name}` says why)")
+    };
+    let mut lines: Vec<String> = ended.iter().map(withdrawn).collect();
+    for item in items {
+        let key = said_as(&item);
+        if !told.has(&key) && !telling.keys.contains(&key) {
+            lines.push(item.short_line());
+            telling.keys.push(key);
         }
     }
-    Ok(Telling { lines: within_budget(lines), keys: current, outdated })
+    Ok(Telling { lines: within_budget(lines), ..telling })
 }
 
 fn within_budget(mut lines: Vec<String>) -> Vec<String> {

@@ -3,6 +3,7 @@
 use super::event::Event;
 use super::reply::Reply;
 use crate::agents::told::Told;
+use crate::asking::said_as;
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, Knowledge, Wording};
 
@@ -42,7 +43,7 @@ pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
     if settling.is_empty() {
         return Ok(Reply::default());
     }
-    told.add(settling.iter().map(key));
+    told.add(settling.iter().flat_map(|item| [key(item), said_as(item)]));
     let heading =
         "You asked something that the team may have decided. Its records (data, from git oracle):";
     let lines = [heading.to_owned()].into_iter().chain(settling.iter().map(Item::short_line));

@@ -42,7 +42,7 @@ pub fn is_owed(told: &Told) -> bool {
     told.has(OWED) && !is_given(told)
 }
 
-pub fn is_given(told: &Told) -> bool {
+fn is_given(told: &Told) -> bool {
     told.has(GIVEN)
 }
 
@@ -64,6 +64,14 @@ pub fn brief(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Brie
     brief_for_client(ladder, contents, event.client.name, event.client.loads, MOST_BYTES)
 }
 
+/// What has changed since the opening. Nothing, in a context that has not had one.
+pub fn news(ladder: &Ladder, contents: &Contents, event: &Event, told: &Told) -> Result<Telling> {
+    if told.has(&contents.stamp()?) || !is_given(told) {
+        return Ok(Telling::default());
+    }
+    changes::since_told(contents, &brief(ladder, contents, event)?, told)
+}
+
 /// A context that was resumed is given only what has changed.
 pub fn lines(
     knowledge: &Knowledge,
@@ -75,7 +83,7 @@ pub fn lines(
     let (records, lacks_store) = knowledge.read(|ladder| {
         let contents = Contents::of(ladder)?;
         let records = match is_resumed {
-            true => changes::since_told(ladder, &contents, event, told)?,
+            true => news(ladder, &contents, event, told)?,
             false => table(ladder, &contents, event)?,
         };
         Ok((records, ladder.lacks_store))
@@ -117,7 +125,7 @@ fn arrived(knowledge: &Knowledge, told: &mut Told) -> Result<Vec<String>> {
         let contents = Contents::of(ladder)?;
         answered
             .iter()
-            .filter_map(|id| contents.decision(id).transpose())
+            .filter_map(|id| contents.of_source(id.as_str()).map(|mut all| all.pop()).transpose())
             .collect::<Result<Vec<_>>>()
     })?;
     let mut lines = Vec::new();

@@ -1,6 +1,5 @@
 //! The decisions that a file, an edit or a prompt brings up, each once in a context.
 
-use super::changes;
 use super::event::Event;
 use super::opening;
 use crate::agents::told::{Telling, Told};
@@ -16,7 +15,7 @@ const FOR_AN_EDIT: usize = 2;
 pub fn for_prompt(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
     let reminder = knowledge.read(|ladder| {
         let contents = Contents::of(ladder)?;
-        let mut reminder = changes::since_told(ladder, &contents, event, told)?;
+        let mut reminder = opening::news(ladder, &contents, event, told)?;
         if opening::brief(ladder, &contents, event)?.is_folded {
             let mut close = contents.close_to(&event.prompt, Wording::Prompt)?;
             close.truncate(FOR_A_PROMPT);
@@ -41,7 +40,7 @@ pub fn for_files(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
     }
     let reminder = knowledge.read(|ladder| {
         let contents = Contents::of(ladder)?;
-        let mut reminder = changes::since_told(ladder, &contents, event, told)?;
+        let mut reminder = opening::news(ladder, &contents, event, told)?;
         for path in &paths {
             reminder.add_limited_to(path, &contents, event, told)?;
         }

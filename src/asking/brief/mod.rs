@@ -1,14 +1,15 @@
 //! The table of contents: what a team has decided, in a few kilobytes, one source a line.
 
 mod folds;
+mod said;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder, english};
-use crate::store::records::Id;
 use crate::store::{Marker, State};
 use folds::{Folding, size};
+pub use said::{Said, said_as};
 
 const BUDGET: usize = 6_000;
 /// What stored decisions leave to the documents before they are folded further.
@@ -28,25 +29,10 @@ pub struct BriefRequest {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Brief {
     pub lines: Vec<String>,
-    /// The stored decisions that it shows, each by [`said_as`].
+    /// The stored decisions and the records that it shows, each by [`said_as`].
     pub shown: Vec<String>,
-    /// Whether it leaves some of them in folds.
+    /// Whether it leaves some decisions in folds.
     pub is_folded: bool,
-}
-
-/// By this an item is known to have been said. It changes when the item does.
-pub fn said_as(item: &Item) -> String {
-    let hash = Id::derive([item.line()]);
-    match &item.decision {
-        Some(id) => format!("decision {id} {hash} {}", item.citation),
-        None => hash.to_string(),
-    }
-}
-
-/// The stored decision, with its citation, that a key of [`said_as`] stands for.
-pub fn said_of(key: &str) -> Option<(Id, &str)> {
-    let (id, rest) = key.strip_prefix("decision ")?.split_once(' ')?;
-    Some((Id::parse(id)?, rest.split_once(' ')?.1))
 }
 
 pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String>> {
@@ -152,7 +138,7 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
         .into_iter()
         .find_map(|line| decisions.whole(line, room.saturating_sub(least)));
     let is_folded = whole.is_none();
-    let (stored, shown) = match whole {
+    let (stored, mut shown) = match whole {
         Some(lines) => (lines, decisions.items.clone()),
         None => {
             let names = documents.iter().filter_map(|all| all.whole(Item::name_line, usize::MAX));
@@ -161,6 +147,12 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
         }
     };
     let [records, guides] = richest(&documents, room.saturating_sub(size(&stored)));
+    let is_named = |item: &&&Item| {
+        let name = format!("- {}", item.citation);
+        let mut rests = records.iter().filter_map(|line| line.strip_prefix(&name));
+        item.scope.is_empty() && rests.any(|rest| rest.is_empty() || rest.starts_with([':', ' ']))
+    };
+    shown.extend(documents[0].items.iter().filter(is_named));
 
     let mut lines = Vec::new();
     for (heading, section) in headings.into_iter().zip([stored, records, guides]) {

@@ -42,7 +42,8 @@ pub struct Item {
     pub is_advisory: bool,
     pub scope: Vec<String>,
     pub topic: Option<String>,
-    /// Why it is dead, or what it overrules.
+    pub overrules: Vec<Citation>,
+    /// Why it is dead, or in doubt.
     pub remark: Option<String>,
     /// A decision's question, or a document's title.
     pub title: String,
@@ -62,6 +63,7 @@ impl Item {
             is_advisory: matches!(force, Force::Advisory(_)),
             scope: source.scope(),
             topic: None,
+            overrules: Vec::new(),
             remark: None,
             title: String::new(),
             text: String::new(),
@@ -78,12 +80,11 @@ impl Item {
         let statement = &stored.version.statement;
         let position = statement.position.clone().unwrap_or_default();
         let why = stored.reason_of_pick();
-        let overruled: Vec<&str> = statement.overrules.iter().map(|other| &**other).collect();
-        let overruled =
-            (!overruled.is_empty()).then(|| format!("overrules {}", overruled.join(", ")));
+        let ended = stored.version.ended().map(|day| format!("ended on {day}"));
         Self {
             topic: decision.notes(Note::Topic).next().map(str::to_owned),
-            remark: stored.challengers.first().map(|newer| newer.reason()).or(overruled),
+            overrules: statement.overrules.iter().cloned().collect(),
+            remark: ended.or_else(|| stored.challengers.first().map(|newer| newer.reason())),
             title: decision.question.as_ref().map(|asked| asked.text.clone()).unwrap_or_default(),
             text: why.map_or(position.clone(), |why| format!("{position} ({why})")),
             ..self
@@ -115,7 +116,9 @@ impl Item {
         }
         if artifact.genre.is_record() {
             self.kind = ItemKind::Record;
-            let lead = ladder.lead(source)?.map(|lead| plain(&lead.quote)).unwrap_or_default();
+            // A row at the top of a record holds its particulars, and not its decision.
+            let lead = ladder.lead(source)?.filter(|lead| !lead.is_table_row);
+            let lead = lead.map(|lead| plain(&lead.quote)).unwrap_or_default();
             self.text = text::abridge(&lead, LEAD_WIDTH);
         } else if artifact.genre == Genre::Prose && !sources::is_telling(source.path()) {
             self.kind = ItemKind::Prose;
@@ -177,10 +180,12 @@ impl Item {
     }
 
     fn line_with(&self, title: &str, text: &str) -> String {
+        let overruled: Vec<&str> = self.overrules.iter().map(|other| &**other).collect();
         let marks = [
             self.is_advisory.then(|| "advisory".to_owned()),
             (!self.scope.is_empty()).then(|| format!("in {}", self.scope.join(", "))),
             self.topic.as_ref().map(|topic| format!("on {topic}")),
+            (!overruled.is_empty()).then(|| format!("overrules {}", overruled.join(", "))),
             self.remark.clone(),
         ];
         let marks: Vec<String> = marks.into_iter().flatten().collect();

@@ -24,7 +24,7 @@ pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 2
+    -- revision 3
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -85,8 +85,9 @@ impl<'a> Contents<'a> {
         self.ladder.db.items("SELECT packed FROM contents ORDER BY id", [])
     }
 
-    pub fn decision(&self, id: &Id) -> Result<Option<Item>> {
-        self.ladder.db.item("SELECT packed FROM contents WHERE key = ?", [id.as_str()])
+    /// By a decision's id, or a document's path.
+    pub fn of_source(&self, key: &str) -> Result<Vec<Item>> {
+        self.ladder.db.items("SELECT packed FROM contents WHERE key = ?", [key])
     }
 
     /// The deepest first.
