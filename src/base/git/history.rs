@@ -44,6 +44,14 @@ impl Repo {
         Ok(Some((self.commit(parent)?.tree, renames.collect())))
     }
 
+    /// When `path` was last touched.
+    pub fn last_change(&self, head: Oid, path: &str) -> Result<Option<i64>> {
+        let pathspec = format!(":(top,literal){path}");
+        let listed =
+            self.offline(&["rev-list", "-1", "--timestamp", &head.to_string(), "--", &pathspec])?;
+        Ok(listed.split(' ').next().and_then(|time| time.parse().ok()))
+    }
+
     /// The tree that a branch had before `time`: `Some(None)` if it had none yet, and `None` if a shallow clone cannot tell.
     pub fn tree_before(&self, tip: Oid, time: i64) -> Result<Option<Option<Oid>>> {
         let found = self.offline(&[

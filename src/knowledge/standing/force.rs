@@ -1,7 +1,7 @@
 //! The sources that a citation, a decision or a partition holds, each with its force for this asker.
 
 use super::documents::{document_source, force_in_scope};
-use super::moves::following_moves;
+use super::moves::places_since;
 use super::overtaking::newer_challengers;
 use super::rests_on::withdrawn_source;
 use crate::base::Result;
@@ -75,8 +75,10 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
             };
             let (version_id, version) = (version_id.clone(), version.clone());
             let own = version.statement.applies_to.iter();
-            let scope: Vec<String> =
-                own.map(|glob| following_moves(ladder, glob)).collect::<Result<Vec<_>>>()?.concat();
+            let scope: Vec<String> = own
+                .map(|glob| places_since(ladder, glob, entry.created))
+                .collect::<Result<Vec<_>>>()?
+                .concat();
             let mut stored = StoredVersion {
                 force_as_decided: force_as_decided(ladder, rung, &entry, &version)?,
                 challengers: Vec::new(),

@@ -9,6 +9,24 @@ use crate::sources::{self, split_glob};
 
 const MOVES: usize = 8;
 const PLACES: usize = 64;
+/// A person may decide under the old name for this long after a move, as on a branch that lacks it.
+const GRACE_SECONDS: i64 = 30 * 24 * 60 * 60;
+
+/// What a glob covers for a decision from `time`. A folder that was gone long before is a new one.
+pub fn places_since(ladder: &Ladder, glob: &str, time: i64) -> Result<Vec<String>> {
+    let mut places = following_moves(ladder, glob)?;
+    if let Some(head) = ladder.revisions.head.filter(|_| places.len() > 1) {
+        let subject = format!("when {glob} went");
+        ladder.db.refresh(&format!("{subject} as of"), &head, |_| {
+            let moved = ladder.repo.last_change(head, split_glob(glob).0).ok().flatten();
+            ladder.db.set_note(&subject, &moved.unwrap_or(i64::MAX))
+        })?;
+        if ladder.db.note::<i64>(&subject)?.is_some_and(|moved| moved < time - GRACE_SECONDS) {
+            places.truncate(1);
+        }
+    }
+    Ok(places)
+}
 
 /// The glob, and one for each place that what it named has gone to.
 pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
