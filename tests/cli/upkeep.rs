@@ -87,6 +87,19 @@ fn a_scope_follows_a_move_and_is_flagged_when_its_files_are_gone() {
 }
 
 #[test]
+fn a_scope_does_not_follow_a_move_from_long_before_its_decision() {
+    let repo = Repo::new();
+    repo.set_clock(0);
+    repo.commit(&[("app/a.ts", "let a = 1;\n")]);
+    repo.git("mv app web");
+    repo.commit(&[]);
+    repo.set_clock(10_000_000);
+    repo.ok("record 'Which language do we use?' Python --applies-to 'app/**'");
+    let at = |path| repo.position(&format!("'Which language do we use?' --path {path}"));
+    assert_eq!([at("app/a.py"), at("web/a.ts")], [Some("Python".to_owned()), None]);
+}
+
+#[test]
 fn the_opposite_of_what_is_in_force_must_overrule_it() {
     let repo = Repo::new();
     repo.commit(&[(
@@ -266,6 +279,8 @@ fn a_record_that_gives_up_the_picked_option_overtakes_unless_it_is_narrower() {
         ("One linter", "We will use Biome. ESLint is no longer allowed.", "advisory"),
         ("Move to Biome", "We will migrate all packages from ESLint to Biome.", "advisory"),
         ("Move to Biome", "We replace ESLint with Biome for the admin panel.", "binding"),
+        ("Speed", "We drop ESLint and take up Biome.", "binding"),
+        ("Replace ESLint with Oxlint", "Oxlint is quicker.", "binding"),
         ("Admin panel", "We replace ESLint with Biome.", "binding"),
     ] {
         let repo = answered(linter, "ESLint");

@@ -11,11 +11,12 @@ use super::stance::{self, Clause};
 use super::subject::{names_another_subject, subject_of};
 use super::surroundings::Surroundings;
 use super::wording::speaks_of_use;
-use super::words::{Word, is_negated, words};
+use super::words::{Word, is_negated, search_terms, words};
 use crate::base::text;
 
 /// A passage may lack one in this many of a subject's words, and still be about it.
 const WORDS_PER_GAP: usize = 4;
+const NAME_WORDS: usize = 3;
 
 /// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,8 +51,8 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Those that find every passage that may challenge an answer to `question`.
-    pub fn all_for(question: &Question) -> Vec<Self> {
+    /// Those that find every passage that may challenge `position` as an answer to `question`.
+    pub fn all_for(question: &Question, position: &str) -> Vec<Self> {
         let stems = |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect();
         let subject = subject_of(question);
         let topic: Vec<&Word> = question.topic.iter().collect();
@@ -67,15 +68,22 @@ impl Probe {
             least: subject.len().div_ceil(2),
         }));
         probes.retain(|_| !subject.is_empty());
+        if is_name(position) && opening_polarity(&words(position)).is_none() {
+            probes.push(Self { all: search_terms(position), some: Vec::new(), least: 0 });
+        }
         if question.options.measure().is_none() {
             let first_word = |index| question.own_words_of(index)[0].stem.clone();
             let some: Vec<String> = nameable_options(question).map(first_word).collect();
             probes.extend((some.len() > 1).then_some(Self { all: Vec::new(), some, least: 2 }));
-            probes.extend(product_options(question).map(|index| Self {
-                all: stems(&question.own_words_of(index)),
-                some: Vec::new(),
-                least: 0,
-            }));
+            probes.extend(
+                nameable_options(question)
+                    .filter(|&index| is_name(&question.options.0[index].text))
+                    .map(|index| Self {
+                        all: stems(&question.own_words_of(index)),
+                        some: Vec::new(),
+                        least: 0,
+                    }),
+            );
         }
         probes
     }
@@ -90,11 +98,9 @@ fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The options that are written as names, such as "Kafka". Few passages have one by chance.
-fn product_options(question: &Question) -> impl Iterator<Item = usize> {
-    let is_capital =
-        |index: &usize| question.options.0[*index].text.starts_with(char::is_uppercase);
-    nameable_options(question).filter(is_capital)
+/// Such as "Kafka" or "Amazon SES". Few passages have one by chance.
+fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.split(' ').count() <= NAME_WORDS
 }
 
 /// A passage as plain text, parsed once for all the answers that it is compared with.
@@ -131,7 +137,7 @@ enum Side {
     Same,
     OtherOption,
     Other,
-    /// It names another option under a condition.
+    /// It names another option under a condition, or beside the one that was picked.
     PerhapsOther,
 }
 
@@ -153,6 +159,10 @@ impl Answer {
         &self.question
     }
 
+    pub fn position(&self) -> &str {
+        &self.position
+    }
+
     /// Those of one document's deciding passages that challenge it, by their indices. `problem` is
     /// what a record says that it is about.
     pub fn challenges_in(
@@ -165,7 +175,10 @@ impl Answer {
         for (index, passage) in passages.iter().enumerate() {
             let said = &passage.words;
             if !self.is_touched_by(said) {
-                let challenge = self.replacement_in(passage).max(self.choice_in(passage, problem));
+                let challenge = self
+                    .replacement_in(passage)
+                    .max(self.choice_in(passage, problem))
+                    .max(self.farewell_in(passage));
                 challenges.extend(challenge.map(|challenge| (index, challenge)));
                 continue;
             }
@@ -176,7 +189,7 @@ impl Answer {
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
                 Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
-                None => self.concern_in(passage),
+                None => self.concern_in(passage).max(self.farewell_in(passage)),
             };
             challenges.extend(challenge.map(|challenge| (index, challenge)));
         }
@@ -222,24 +235,40 @@ impl Answer {
     fn choice_in(&self, passage: &Excerpt, problem: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let mut sides = passage.clauses.iter().filter_map(|clause| self.side_in(clause));
-        if sides.next() != Some(Side::OtherOption) || question.options.measure().is_some() {
+        let side =
+            sides.next().filter(|side| matches!(side, Side::OtherOption | Side::PerhapsOther));
+        if side.is_none() || question.options.measure().is_some() {
             return None;
         }
         let asks_the_same = |line: &str| {
             let mut sentences = text::sentences(line).into_iter();
             sentences.any(|range| text::fold(&line[range]) == text::fold(&question.text))
         };
-        if problem.text.lines().any(asks_the_same) {
+        if side == Some(Side::OtherOption) && problem.text.lines().any(asks_the_same) {
             return Some(Challenge::Reverses);
         }
         let headings = words(&passage.headings);
         let is_in_title =
             |index| question.own_words_of(index).iter().all(|w| w.is_among(&headings));
+        let has_value =
+            |said: &[Word]| !self.value.is_empty() && self.value.iter().all(|w| w.is_among(said));
         let is_related = self.other_options().any(is_in_title)
             || self.is_touched_by(&problem.words)
-            || !self.value.is_empty() && self.value.iter().all(|w| w.is_among(&problem.words));
+            || has_value(&problem.words)
+            || side == Some(Side::PerhapsOther) && has_value(&passage.words);
         (is_related && !names_another_subject(question, &passage.words))
             .then_some(Challenge::MayReverse)
+    }
+
+    /// Of a passage that turns down the answer by its name, or stands under a title that does.
+    fn farewell_in(&self, passage: &Excerpt) -> Option<Challenge> {
+        let gives_up = |clause: &Clause| self.value.iter().all(|w| w.is_among(&clause.denied));
+        // A title's capitals would make names of its verbs.
+        let in_title = || stance::clauses(&passage.headings.to_lowercase()).iter().any(gives_up);
+        let is_given_up = is_name(&self.position)
+            && !self.value.is_empty()
+            && (passage.clauses.iter().any(gives_up) || in_title());
+        is_given_up.then_some(Challenge::MayReverse)
     }
 
     /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with
@@ -331,9 +360,10 @@ impl Answer {
         let is_named =
             |index| self.question.own_words_of(index).iter().all(|w| w.is_among(affirmed));
         let has_other_amount = |word: &Word| !word.is_bare_number() && has_rival(word, affirmed);
-        if has_value(affirmed) {
+        // "We drop A and move to B" has both, and only its verbs tell which one it is for.
+        if has_value(affirmed) && !self.other_options().any(is_named) {
             Some(Side::Same)
-        } else if *is_tangled {
+        } else if *is_tangled || has_value(affirmed) {
             self.other_options().any(is_named).then_some(Side::PerhapsOther)
         } else if self.other_options().any(is_named) {
             Some(Side::OtherOption)

@@ -21,7 +21,7 @@ use crate::store::{Entry, Snapshot};
 
 /// Bump the number when our own code changes what challenges an answer.
 const SCHEMA: &str = "
-    -- revision 4
+    -- revision 5
     CREATE TABLE probes (decision PRIMARY KEY, packed) WITHOUT ROWID;
     CREATE TABLE challenges (decision, passage, decided, packed, may_be_newer, is_newer,
                              PRIMARY KEY (decision, passage)) WITHOUT ROWID;
@@ -99,7 +99,7 @@ pub fn is_newer(repo: &Repo, tip: Oid, document: &Indexed, passage: &Passage, ti
 /// The passages of any age that challenge an answer, which need not be stored.
 pub fn of_answer(db: &Db, answer: &Answer) -> Result<Vec<Challenging>> {
     let mut finder = Finder::after(db, 0)?;
-    let documents = finder.documents(&Probe::all_for(answer.question()))?;
+    let documents = finder.documents(&Probe::all_for(answer.question(), answer.position()))?;
     let mut found = Vec::new();
     for (passage, challenge) in finder.challenges(answer, &documents)? {
         let sql = "SELECT d.packed, p.packed FROM passages p
@@ -138,9 +138,12 @@ fn compare_answers(db: &Db, changed: Vec<(String, Option<Entry>)>) -> Result<()>
     for (id, entry) in changed {
         db.run("DELETE FROM probes WHERE decision = ?", [&id])?;
         db.run("DELETE FROM challenges WHERE decision = ?", [&id])?;
-        let Some(entry) = entry.filter(|entry| position_of(entry).is_some()) else { continue };
-        let Some(question) = &entry.decision.question else { continue };
-        let probes = Probe::all_for(&Question::new(&question.text, &question.options));
+        let Some(entry) = entry else { continue };
+        let Some((question, position)) = entry.decision.question.as_ref().zip(position_of(&entry))
+        else {
+            continue;
+        };
+        let probes = Probe::all_for(&Question::new(&question.text, &question.options), position);
         db.run("INSERT INTO probes VALUES (?, ?)", (&id, pack(&probes)?))?;
         // Most changes are new questions, which need no finder.
         let finder = match &mut finder {
