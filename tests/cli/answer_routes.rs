@@ -131,3 +131,12 @@ fn of_the_words_and_the_until_line_the_one_that_was_edited_counts() {
         assert_eq!(repo.json("teach ftp --advisory -m weaker")["until"], "2099-03-01", "{old}");
     }
 }
+
+#[test]
+fn a_line_of_a_typed_answer_is_kept_below_a_field_too() {
+    let repo = Repo::with_question();
+    let typed = "Answer: 90 days\n- Reason: auditors ask\n- Except: a year for banks";
+    repo.edit_store(|store| store.replace("queue/retention.md", "Answer: pending", typed));
+    assert_eq!(repo.json("list")[0]["position"], "90 days\n- Except: a year for banks");
+    repo.ok("verify");
+}

@@ -90,25 +90,29 @@ pub fn parse(text: &str, format: Format) -> Result<(Decision, Vec<VersionInFile>
     Ok(reader.finish(name, true))
 }
 
-/// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field.
+/// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field,
+/// even below a `Reason`.
 fn join_typed_list(fields: &mut Vec<Field>, lines: &[(usize, &str)]) {
     let is_key = |field: &Field, key: &str| field.key.eq_ignore_ascii_case(key);
     let Some(at) = fields.iter().position(|field| is_key(field, "Answer")) else { return };
     if fields.iter().any(|field| is_key(field, "Version")) || answer(&fields[at]).is_none() {
         return;
     }
-    let is_unknown = |field: &&Field| {
+    let is_unknown = |field: &Field| {
         let mut reader = FieldReader::default();
         let is_known_note = Note::ALL.iter().any(|note| is_key(field, note.key()));
         reader.read(field).is_ok() && !reader.notes.is_empty() && !is_known_note
     };
-    let items = fields[at + 1..].iter().take_while(is_unknown).count();
-    let last_line = fields[at + items].lines[1];
-    for (_, line) in &lines[fields[at].lines[1]..last_line] {
-        fields[at].raw += &format!("\n{}", line.trim_end());
+    let items: Vec<Field> = fields.extract_if(at + 1.., |field| is_unknown(field)).collect();
+    for Field { lines: [first, last], .. } in items {
+        let answer = &mut fields[at];
+        let is_next =
+            lines[answer.lines[1]..first - 1].iter().all(|(_, line)| line.trim().is_empty());
+        for (_, line) in &lines[if is_next { answer.lines[1] } else { first - 1 }..last] {
+            answer.raw += &format!("\n{}", line.trim_end());
+        }
+        answer.lines[1] = last;
     }
-    fields[at].lines[1] = last_line;
-    fields.drain(at + 1..at + 1 + items);
 }
 
 /// Sorts fields into the header, the closure and the versions.
