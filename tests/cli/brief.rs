@@ -47,7 +47,7 @@ fn it_lists_decisions_whole_and_then_records_guides_and_what_is_no_decision() {
          - doc/CONTRIBUTING.md: Tests; Releases\n\
          Other documentation, which is advisory: 1 file: git oracle list --brief --fold documents:other\n\
          Records that are NOT in force: adr/0002-grpc (Rejected)\n\
-         Not known to be on the default branch, and so not decided: doc/AGENTS.md\n\
+         Text that is not known to be on the default branch, and so not decided, is in: doc/AGENTS.md\n\
          Waiting for a person: 1 question.\n\
          - q-retention (pending, not decided): \"How long do we keep audit logs?\"\n"
     );

@@ -84,6 +84,22 @@ fn what_replaces_a_record_or_a_decision_is_told_even_with_a_folded_store() {
 }
 
 #[test]
+fn a_change_to_a_folded_decision_is_told_since_the_agent_may_have_found_it() {
+    let repo = with_many(300);
+    repo.ok("record 'How many workers run?' Eight --slug workers --topic zz");
+    assert_lacks(&told(&repo, start("startup")), "Eight");
+    for (command, news) in [
+        ("teach workers --position One -m races", "workers run? One"),
+        ("retire workers -m gone", "[[workers]] is no longer in force"),
+    ] {
+        repo.ok(command);
+        assert_eq!(told(&repo, prompt("Go on.")).matches(news).count(), 1, "{command}");
+    }
+    repo.ok("ask 'Which port?'");
+    assert_eq!(told(&repo, prompt("Go on.")), "");
+}
+
+#[test]
 fn a_compaction_that_no_start_follows_is_made_up_for_at_the_next_event() {
     let repo = Repo::with_answer();
     told(&repo, start("startup"));

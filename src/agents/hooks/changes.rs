@@ -8,9 +8,16 @@ use crate::knowledge::{Contents, Item, ItemKind};
 /// With a reminder, this stays under what clients take from a hook.
 const BYTES: usize = 3_000;
 
+const REVISION: &str = "store revision ";
+
+/// The keys by which a context is known to be up to date.
+pub fn marks(contents: &Contents) -> Result<Vec<String>> {
+    Ok(vec![contents.stamp()?, format!("{REVISION}{}", contents.revision())])
+}
+
 /// `brief` is what a new context would be told now.
 pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Telling> {
-    let mut telling = Telling { keys: vec![contents.stamp()?], ..Telling::default() };
+    let mut telling = Telling { keys: marks(contents)?, ..Telling::default() };
     let mut known: Vec<&String> = told.keys().collect();
     known.sort();
     let mut items = Vec::new();
@@ -23,6 +30,14 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
             ended.extend(item.is_none().then_some(said.citation));
             items.extend(item);
         }
+    }
+    // The agent may have found a folded decision by itself.
+    let seen = told.keys().filter_map(|key| key.strip_prefix(REVISION)?.parse().ok()).max();
+    let revised = contents.revised_since(seen.filter(|_| brief.is_folded).unwrap_or(i64::MAX))?;
+    for (id, citation) in &revised {
+        let now = contents.of_source(id.as_str())?;
+        ended.extend((now.is_empty() && !ended.contains(&&**citation)).then_some(&**citation));
+        items.extend(now);
     }
     if !ended.is_empty() {
         let replaces = |item: &Item| item.overrules.iter().any(|one| ended.contains(&&**one));

@@ -107,7 +107,7 @@ pub fn lines(
 
 fn table(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Telling> {
     let Brief { mut lines, shown, is_folded } = brief(ladder, contents, event)?;
-    let keys = shown.into_iter().chain([contents.stamp()?, GIVEN.to_owned()]).collect();
+    let keys = [shown, changes::marks(contents)?, vec![GIVEN.to_owned()]].concat();
     if !lines.is_empty() {
         let notes = [RECORDS].into_iter().chain(is_folded.then_some(FOLDED));
         lines.splice(..0, notes.map(str::to_owned));

@@ -89,7 +89,9 @@ fn heading(kind: ItemKind) -> &'static str {
         ItemKind::Guide => "Guides and design documents:",
         ItemKind::Prose => "Other documentation, which is advisory:",
         ItemKind::Dead => "Records that are NOT in force:",
-        ItemKind::Unmerged => "Not known to be on the default branch, and so not decided:",
+        ItemKind::Unmerged => {
+            "Text that is not known to be on the default branch, and so not decided, is in:"
+        }
     }
 }
 

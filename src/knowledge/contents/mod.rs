@@ -18,13 +18,14 @@ use crate::base::cache::pack;
 use crate::base::{Context, Result, clock};
 use crate::sources;
 use crate::store::records::Id;
+use crate::store::{Citation, Marker};
 
 pub use closeness::Wording;
 pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 3
+    -- revision 4
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -83,6 +84,26 @@ impl<'a> Contents<'a> {
     /// The stored decisions in the order of the ladder, the newest first, and then the documents.
     pub fn all(&self) -> Result<Vec<Item>> {
         self.ladder.db.items("SELECT packed FROM contents ORDER BY id", [])
+    }
+
+    /// It grows with each change to this repository's store.
+    pub fn revision(&self) -> i64 {
+        self.own_rung().map_or(0, |rung| self.ladder.rungs[rung].snapshot.revision())
+    }
+
+    /// The decisions of that store that were corrected or retired, and have changed since `revision`.
+    pub fn revised_since(&self, revision: i64) -> Result<Vec<(Id, Citation)>> {
+        let Some(rung) = self.own_rung() else { return Ok(Vec::new()) };
+        let changed = self.ladder.rungs[rung].snapshot.changed_since(revision)?;
+        let entries = changed.into_iter().filter_map(|(_, entry)| entry);
+        entries
+            .filter(|entry| entry.decision.versions.len() > 1)
+            .map(|entry| Ok((entry.decision.id.clone(), self.ladder.cite_decision(rung, &entry)?)))
+            .collect()
+    }
+
+    fn own_rung(&self) -> Option<usize> {
+        self.ladder.rungs.iter().position(|rung| rung.marker == Marker::Own)
     }
 
     /// By a decision's id, or a document's path.
