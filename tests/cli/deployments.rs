@@ -236,6 +236,11 @@ fn a_shallow_clone_of_the_default_branch_binds_but_not_a_commit_on_top() {
     for (name, flags) in [("plain", "--depth 1"), ("named", "--depth 1 -b develop")] {
         let clone = origin.clone_as(name, flags);
         commit_rule(&clone, "spaces");
+        // With `-b`, some versions of git do not record the remote's default branch.
+        if clone.try_git("symbolic-ref refs/remotes/origin/HEAD").code != 0 {
+            assert_eq!(binding(&clone), None);
+            clone.ok("sync");
+        }
         assert_eq!(binding(&clone).as_deref(), Some("tabs"));
     }
 }
