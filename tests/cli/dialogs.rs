@@ -186,6 +186,9 @@ fn a_passage_that_a_person_picks_is_stored_as_another_wording() {
     Terminal::run(&repo, "inbox")
         .sees("1  It is settled by queue q-retention")
         .on(PROMPT, "1\r")
+        .on("Choice:", "u\r")
+        .on(PROMPT, "1\r")
+        .on("Choice:", "\r")
         .rest();
     assert_has(&repo.stored("queue/retention.md"), "- Also asked: When are audit logs purged?");
     assert_eq!(repo.position(reworded).as_deref(), Some("30 days"));

@@ -235,6 +235,15 @@ impl Dialog<'_> {
                 Ok(position.map_or(Step::Again, |position| Step::Next(Some(position))))
             }
             Choice::Passage { citation, quote } => {
+                // Its number may have been typed as an amount.
+                if waiting.suggestions.iter().all(|one| one.citation.as_ref() != Some(&citation)) {
+                    self.prompt.hang("Settled by: ", &cited("", &citation, &quote))?;
+                    self.prompt
+                        .aside("Enter records that · u undo (for the number 3 itself, type =3)")?;
+                    if self.prompt.choose("\nu")? == 'u' {
+                        return Ok(Step::Again);
+                    }
+                }
                 self.tell("Settled by", &deciding::link(knowledge, name, &citation, &quote)?)
             }
             Choice::Confirmation(words) => {

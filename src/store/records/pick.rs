@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use crate::base::{limits, text};
 
 const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+const SMALL_NUMBERS: [&str; 5] = ["one", "two", "three", "four", "five"];
 /// With no comma after the label, these start a reason: "2 because it is cheaper".
 const REASONS: [&str; 5] = ["because", "since", "please", "thanks", "thank"];
 /// A clause that opens with one of these limits the option, so it stays in the position.
@@ -124,12 +125,24 @@ fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
         let option = words_of(&options[index]).join(" ");
         let is_common_word = matches!(&*option, "" | "yes" | "no");
         text.contains(&format!(" {} ", index + 1))
+            || ORDINALS.get(index).is_some_and(|ordinal| text.contains(&format!(" the {ordinal} ")))
             || !is_common_word && text.contains(&format!(" {option} "))
     };
     let opens_with_no = clauses(after).next().is_some_and(|first| words_of(first) == ["no"]);
     (0..options.len()).any(|index| index != picked && names(index))
         || [" not ", " for ", " in ", " on "].iter().any(|opening| text.starts_with(opening))
         || opens_with_no && !text::fold(&options[picked]).starts_with("no")
+}
+
+/// Whether `label` could be an amount of the person's own, as 2 could among "3 retries" and "5 retries".
+fn is_near_amounts(label: &str, options: &[String]) -> bool {
+    let amount = |option: &String| {
+        let first = words_of(option).into_iter().next()?;
+        let spelled = || SMALL_NUMBERS.iter().position(|word| *word == first).map(|at| at + 1);
+        first.parse::<usize>().ok().or_else(spelled)
+    };
+    let least = options.iter().map(amount).collect::<Option<Vec<_>>>().into_iter().flatten().min();
+    label.parse::<usize>().ok().zip(least).is_some_and(|(number, least)| least <= number + 2)
 }
 
 fn words_of(text: &str) -> Vec<String> {
@@ -239,7 +252,10 @@ impl<'t> Label<'t> {
         match (place, &by_value[..]) {
             (_, &[one, other, ..]) => Err(two(one, other)),
             (Some(place), &[value]) if place != value => Err(two(value, place)),
-            (Some(place), []) if is_number(&label) && is_number(&options[place]) => {
+            (Some(place), [])
+                if is_number(&label) && is_number(&options[place])
+                    || is_near_amounts(&label, options) =>
+            {
                 Err(Unclear::NumberOrOption { number: label, option: options[place].clone() })
             }
             (Some(index), _) | (None, &[index]) => Ok(Some(index)),

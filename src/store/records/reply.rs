@@ -188,6 +188,7 @@ mod tests {
             ("2, for drafts", "could pick"),
             ("2, not on invoices", "could pick"),
             ("2 in print, 1 on the web", "could pick"),
+            ("2, sorry I meant the first", "could pick"),
             ("2, sorry I meant 1", "could pick"),
             ("1: too thin\n2: this one", "could pick"),
             ("1 - no, too thin", "could pick"),
@@ -211,6 +212,13 @@ mod tests {
             (["3", "5"], "1", "! 1 could be that number, or the option 3"),
             (["3", "5"], "5, to be safe", "5 | to be safe"),
             (["3", "5"], "4", "4"),
+            (["3 tries", "5 tries"], "2", "! 2 could be that number, or the option 5 tries"),
+            (["3 tries", "5 tries"], "b", "5 tries"),
+            (
+                ["One try", "Three tries"],
+                "2",
+                "! 2 could be that number, or the option Three tries",
+            ),
         ] {
             assert_eq!(outcome(typed, &options), expected);
         }
