@@ -95,8 +95,10 @@ fn a_change_to_a_folded_decision_is_told_since_the_agent_may_have_found_it() {
         repo.ok(command);
         assert_eq!(told(&repo, prompt("Go on.")).matches(news).count(), 1, "{command}");
     }
-    repo.ok("ask 'Which port?'");
+    repo.ok("ask 'Which port?' --slug port");
     assert_eq!(told(&repo, prompt("Go on.")), "");
+    repo.ok("answer port 9000");
+    assert_has(&told(&repo, prompt("Go on.")), "Which port? 9000");
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
             items.extend(item);
         }
     }
-    // The agent may have found a folded decision by itself.
+    // The agent may have found a folded decision by itself, or be waiting for an answer.
     let seen = told.keys().filter_map(|key| key.strip_prefix(REVISION)?.parse().ok()).max();
     let revised = contents.revised_since(seen.filter(|_| brief.is_folded).unwrap_or(i64::MAX))?;
     for (id, citation) in &revised {

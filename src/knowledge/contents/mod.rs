@@ -91,13 +91,13 @@ impl<'a> Contents<'a> {
         self.own_rung().map_or(0, |rung| self.ladder.rungs[rung].snapshot.revision())
     }
 
-    /// The decisions of that store that were corrected or retired, and have changed since `revision`.
+    /// The decisions of that store that were answered in the queue, corrected or retired, and have changed since `revision`.
     pub fn revised_since(&self, revision: i64) -> Result<Vec<(Id, Citation)>> {
         let Some(rung) = self.own_rung() else { return Ok(Vec::new()) };
         let changed = self.ladder.rungs[rung].snapshot.changed_since(revision)?;
         let entries = changed.into_iter().filter_map(|(_, entry)| entry);
         entries
-            .filter(|entry| entry.decision.versions.len() > 1)
+            .filter(|entry| entry.decision.versions.len() > usize::from(entry.decision.is_page))
             .map(|entry| Ok((entry.decision.id.clone(), self.ladder.cite_decision(rung, &entry)?)))
             .collect()
     }
