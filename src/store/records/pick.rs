@@ -8,6 +8,7 @@ use regex_lite::Regex;
 use crate::base::{limits, text};
 
 const ORDINALS: [&str; 4] = ["first", "second", "third", "fourth"];
+const SHORT_CLAUSE_WORDS: usize = 6;
 const SMALL_NUMBERS: [&str; 5] = ["one", "two", "three", "four", "five"];
 /// With no comma after the label, these start a reason: "2 because it is cheaper".
 const REASONS: [&str; 5] = ["because", "since", "please", "thanks", "thank"];
@@ -65,7 +66,10 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     if options.is_empty() {
         return Ok(None);
     }
-    let Some(label) = Label::opening(reply) else { return below_a_greeting(reply, options) };
+    let Some(label) = Label::opening(reply) else {
+        return closing_number(reply, options)
+            .map_or_else(|| below_a_greeting(reply, options), Err);
+    };
     let Some(is_set_apart) = label.is_set_apart() else { return Ok(None) };
     let after =
         label.rest.trim_start_matches(|c: char| c.is_whitespace() || ".,:;!)-–—".contains(c));
@@ -171,6 +175,14 @@ fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     };
     let exact = options.iter().position(|option| option == reply);
     exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
+}
+
+/// "Go with 2" and "not 2" would mean nothing to someone who is not shown the options.
+fn closing_number(reply: &str, options: &[String]) -> Option<Unclear> {
+    let words = words_of(clauses(reply).next()?);
+    let label = words.last().filter(|_| words.len() <= SHORT_CLAUSE_WORDS)?;
+    let is_place = label.parse().is_ok_and(|number| (1..=options.len()).contains(&number));
+    is_place.then(|| Unclear::MayBePick { label: label.clone() })
 }
 
 /// A label on the second line may be a pick below "Hello,", or an amount below its name.

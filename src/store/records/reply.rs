@@ -149,6 +149,7 @@ mod tests {
     fn other_words_are_kept_as_they_were_typed() {
         for typed in [
             "a serif font",
+            "Lato at size 12",
             "2 fonts at most",
             "2.5 em of Lato",
             "1,000 glyphs",
@@ -189,6 +190,8 @@ mod tests {
             ("2, not on invoices", "could pick"),
             ("2 in print, 1 on the web", "could pick"),
             ("2, sorry I meant the first", "could pick"),
+            ("Let's take 2, it is free", "could pick"),
+            ("not 2", "could pick"),
             ("2, sorry I meant 1", "could pick"),
             ("1: too thin\n2: this one", "could pick"),
             ("1 - no, too thin", "could pick"),
