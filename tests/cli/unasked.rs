@@ -102,6 +102,19 @@ fn a_change_to_a_folded_decision_is_told_since_the_agent_may_have_found_it() {
 }
 
 #[test]
+fn the_end_of_a_folded_record_is_told_and_nothing_else() {
+    let repo = Repo::new();
+    let path = |number| format!("docs/adr/{number:04}-one-of-a-great-many-records.md");
+    (1..=200).for_each(|number| repo.write(&path(number), adr("Rule", "Accepted", "Be kind.")));
+    repo.git("add docs");
+    repo.commit(&[]);
+    assert_lacks(&told(&repo, start("startup")), "adr/0199");
+    repo.commit(&[(&path(199), &adr("Rule", "Deprecated", "Be kind."))]);
+    let text = told(&repo, prompt("Go on."));
+    assert!(text.contains("adr/0199") && text.lines().count() == 2, "{text}");
+}
+
+#[test]
 fn a_compaction_that_no_start_follows_is_made_up_for_at_the_next_event() {
     let repo = Repo::with_answer();
     told(&repo, start("startup"));

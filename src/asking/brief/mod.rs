@@ -14,6 +14,7 @@ pub use said::{Said, said_as};
 const BUDGET: usize = 6_000;
 /// What stored decisions leave to the documents before they are folded further.
 const FOR_DOCUMENTS: usize = 1_000;
+const FOLLOWED_RECORDS: usize = 1_000;
 const PENDING_SHOWN: usize = 3;
 const NAMES_BYTES: usize = 300;
 
@@ -29,7 +30,7 @@ pub struct BriefRequest {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Brief {
     pub lines: Vec<String>,
-    /// The stored decisions and the records that it shows, each by [`said_as`].
+    /// The stored decisions that it shows and the records that it accounts for, each by [`said_as`].
     pub shown: Vec<String>,
     /// Whether it leaves some decisions in folds.
     pub is_folded: bool,
@@ -149,12 +150,10 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
         }
     };
     let [records, guides] = richest(&documents, room.saturating_sub(size(&stored)));
-    let is_named = |item: &&&Item| {
-        let name = format!("- {}", item.citation);
-        let mut rests = records.iter().filter_map(|line| line.strip_prefix(&name));
-        item.scope.is_empty() && rests.any(|rest| rest.is_empty() || rest.starts_with([':', ' ']))
-    };
-    shown.extend(documents[0].items.iter().filter(is_named));
+    // A record in a fold counts too, since the agent may open that and must hear if the record ends.
+    shown.extend(
+        documents[0].items.iter().filter(|item| item.scope.is_empty()).take(FOLLOWED_RECORDS),
+    );
 
     let mut lines = Vec::new();
     for (heading, section) in headings.into_iter().zip([stored, records, guides]) {

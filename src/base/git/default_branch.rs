@@ -114,7 +114,7 @@ impl Repo {
             Some(learned) => return Ok(Some(learned)),
             None => {}
         }
-        // A clone of one branch has a HEAD for its remote exactly if that branch is the default.
+        // A clone of one branch has a HEAD for its remote only if that branch is the default.
         let refspecs = self.config_all(&format!("remote.{remote}.fetch"));
         if !refspecs.iter().any(|refspec| refspec.contains('*')) {
             return Ok(None);
