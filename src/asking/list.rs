@@ -50,12 +50,16 @@ pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result
 }
 
 /// Search words, each as it was typed and as its stems.
-struct Wanted(Vec<(String, Vec<String>)>);
+pub(super) struct Wanted(Vec<(String, Vec<String>)>);
 
 impl Wanted {
-    fn new(words: &[String]) -> Self {
+    pub(super) fn new(words: &[String]) -> Self {
         let words = words.iter().flat_map(|phrase| phrase.split_whitespace());
         Self(words.map(|word| (word.to_lowercase(), english::search_terms(word))).collect())
+    }
+
+    pub(super) fn are_all_in(&self, text: &str) -> bool {
+        self.count_in(text) == self.0.len()
     }
 
     fn count_in(&self, text: &str) -> usize {
@@ -123,5 +127,5 @@ fn listed(
         listed.authority = force.at(best).authority().unwrap_or(authority);
         searched = framed(best);
     }
-    Ok((wanted.count_in(&searched) == wanted.0.len()).then_some(listed))
+    Ok(wanted.are_all_in(&searched).then_some(listed))
 }

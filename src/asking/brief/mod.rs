@@ -5,8 +5,9 @@ mod said;
 
 use serde::{Deserialize, Serialize};
 
+use super::list::Wanted;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder, english};
+use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder};
 use crate::store::{Marker, State};
 use folds::{Folding, size};
 pub use said::{Said, said_as};
@@ -58,9 +59,8 @@ pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String
                     .hint("`git oracle list --brief` names the folds"));
             }
         }
-        let words: Vec<&str> =
-            request.words.iter().flat_map(|all| all.split_whitespace()).collect();
-        items.retain(|item| has_words(&item.line(), &words));
+        let wanted = Wanted::new(&request.words);
+        items.retain(|item| wanted.are_all_in(&item.line()));
         Ok(unfolded(&items))
     })
 }
@@ -94,16 +94,6 @@ fn heading(kind: ItemKind) -> &'static str {
             "Text that is not known to be on the default branch, and so not decided, is in:"
         }
     }
-}
-
-fn has_words(line: &str, words: &[&str]) -> bool {
-    let lower = line.to_lowercase();
-    words.iter().all(|word| {
-        let stems = english::search_terms(word);
-        lower.contains(&word.to_lowercase())
-            || !stems.is_empty()
-                && stems.iter().all(|stem| english::search_terms(line).contains(stem))
-    })
 }
 
 /// A line out of its section, as `grep` prints it, must still say that it is no decision.

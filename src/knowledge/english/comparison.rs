@@ -250,35 +250,31 @@ impl Answer {
         let headings = words(&passage.headings);
         let is_in_title =
             |index| question.own_words_of(index).iter().all(|w| w.is_among(&headings));
-        let has_value =
-            |said: &[Word]| !self.value.is_empty() && self.value.iter().all(|w| w.is_among(said));
         let is_related = self.other_options().any(is_in_title)
             || self.is_touched_by(&problem.words)
-            || has_value(&problem.words)
-            || side == Some(Side::PerhapsOther) && has_value(&passage.words);
+            || self.is_named_in(&problem.words)
+            || side == Some(Side::PerhapsOther) && self.is_named_in(&passage.words);
         (is_related && !names_another_subject(question, &passage.words))
             .then_some(Challenge::MayReverse)
     }
 
     /// Of a passage that turns down the answer by its name, or stands under a title that does.
     fn farewell_in(&self, passage: &Excerpt) -> Option<Challenge> {
-        let gives_up = |clause: &Clause| self.value.iter().all(|w| w.is_among(&clause.denied));
+        let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
         // A title's capitals would make names of its verbs.
         let in_title = || stance::clauses(&passage.headings.to_lowercase()).iter().any(gives_up);
-        let is_given_up = is_name(&self.position)
-            && !self.value.is_empty()
-            && (passage.clauses.iter().any(gives_up) || in_title());
+        let is_given_up =
+            is_name(&self.position) && (passage.clauses.iter().any(gives_up) || in_title());
         is_given_up.then_some(Challenge::MayReverse)
     }
 
     /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with
     /// Yarn" has nothing else of the question. With "for the docs site", it may be about something else.
     fn replacement_in(&self, passage: &Excerpt) -> Option<Challenge> {
-        let Self { question, value, .. } = self;
-        let gives_up = |clause: &Clause| value.iter().all(|word| word.is_among(&clause.denied));
+        let question = &self.question;
+        let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
         let takes_another = |clause: &Clause| self.side_in(clause) == Some(Side::OtherOption);
-        if value.is_empty()
-            || question.options.measure().is_some()
+        if question.options.measure().is_some()
             || !passage.clauses.iter().any(gives_up)
             || !passage.clauses.iter().any(takes_another)
         {
@@ -298,6 +294,11 @@ impl Answer {
             && words(&passage.headings).iter().any(|word| word.is_meaningful() && is_known(word))
             && !names_another_subject(question, &passage.words);
         Some(if is_whole { Challenge::Reverses } else { Challenge::MayReverse })
+    }
+
+    /// Whether `said` has all that the position adds to the question.
+    fn is_named_in(&self, said: &[Word]) -> bool {
+        !self.value.is_empty() && self.value.iter().all(|word| word.is_among(said))
     }
 
     fn is_touched_by(&self, said: &[Word]) -> bool {
@@ -354,21 +355,19 @@ impl Answer {
     }
 
     fn side_in(&self, Clause { affirmed, denied, is_tangled }: &Clause) -> Option<Side> {
-        let has_value = |said: &[Word]| {
-            !self.value.is_empty() && self.value.iter().all(|word| word.is_among(said))
-        };
         let is_named =
             |index| self.question.own_words_of(index).iter().all(|w| w.is_among(affirmed));
         let has_other_amount = |word: &Word| !word.is_bare_number() && has_rival(word, affirmed);
         // "We drop A and move to B" has both, and only its verbs tell which one it is for.
-        if has_value(affirmed) && !self.other_options().any(is_named) {
+        if self.is_named_in(affirmed) && !self.other_options().any(is_named) {
             Some(Side::Same)
-        } else if *is_tangled || has_value(affirmed) {
+        } else if *is_tangled || self.is_named_in(affirmed) {
             self.other_options().any(is_named).then_some(Side::PerhapsOther)
         } else if self.other_options().any(is_named) {
             Some(Side::OtherOption)
         } else {
-            (has_value(denied) || self.value.iter().any(has_other_amount)).then_some(Side::Other)
+            (self.is_named_in(denied) || self.value.iter().any(has_other_amount))
+                .then_some(Side::Other)
         }
     }
 

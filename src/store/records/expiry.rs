@@ -2,6 +2,7 @@
 
 use time::{Date, Month};
 
+use super::pick;
 use crate::base::clock;
 
 /// On an `Until` line: the version has no end, whatever its words mention.
@@ -94,10 +95,9 @@ pub(super) fn is_past(words: &[String]) -> bool {
 }
 
 pub(super) fn words_of(text: &str) -> Vec<String> {
-    let words = text
-        .split_whitespace()
-        .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase());
-    words.filter(|word| !FILLERS.contains(&&**word)).collect()
+    let mut words = pick::words_of(text);
+    words.retain(|word| !FILLERS.contains(&&**word));
+    words
 }
 
 /// What the date at the start of `words` may mean. With no year it is the first such day from `since` on.

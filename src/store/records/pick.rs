@@ -149,7 +149,7 @@ fn is_near_amounts(label: &str, options: &[String]) -> bool {
     label.parse::<usize>().ok().zip(least).is_some_and(|(number, least)| least <= number + 2)
 }
 
-fn words_of(text: &str) -> Vec<String> {
+pub(super) fn words_of(text: &str) -> Vec<String> {
     let bare = |word: &str| word.trim_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
     text.split_whitespace().map(bare).collect()
 }
