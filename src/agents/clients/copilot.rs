@@ -88,10 +88,10 @@ fn adapt(payload: &mut Value) {
     vscode::adapt_call(payload);
 }
 
-/// The transcript is written in the background, and may not have the message yet.
+/// The transcript is written in the background. It may not have the message yet, or not even exist.
 fn last_message(transcript: &str) -> Option<String> {
-    for _ in 0..20 {
-        if let Some(message) = closing_message(&tail(transcript)?) {
+    for _ in 0..40 {
+        if let Some(message) = tail(transcript).and_then(|tail| closing_message(&tail)) {
             return Some(message);
         }
         thread::sleep(Duration::from_millis(50));
