@@ -11,7 +11,7 @@ use super::terms::Terms;
 use super::written::Written;
 use crate::base::git::Repo;
 use crate::base::{Context, Result, clock, files, text};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, english};
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
 use crate::store::records::{Authority, Id, Note, Question};
@@ -72,6 +72,13 @@ impl Overheard {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
             removed => removed.context("drop the reply"),
         }
+    }
+
+    /// Whether a hook could answer its dialog with it.
+    pub fn can_fill_in(&self) -> bool {
+        self.dialog.is_some()
+            && self.options.contains(&self.reply)
+            && english::Question::new(&self.question, &self.options).is_general_choice()
     }
 
     /// Makes it a decision of the team, in one commit. Only if the person says that it `fills_in`

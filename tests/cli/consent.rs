@@ -32,13 +32,21 @@ fn decided_in(dialog: &Value, reply: &str) -> Repo {
     kept_by('f', dialog, reply)
 }
 
+/// A repository in which a person answered this question from the queue.
+fn answered(question: &str, [one, other]: [&str; 2], reply: &str) -> Repo {
+    let repo = Repo::new();
+    repo.ok(&format!("ask '{question}' -o {one} -o {other} --slug asked"));
+    repo.ok(&format!("answer asked '{reply}'"));
+    repo
+}
+
 #[track_caller]
 fn assert_asks_with_the_decision_shown(repo: &Repo, dialog: Value) {
     let output = ask(repo, &[dialog]);
     let specific = &output["hookSpecificOutput"];
     assert_eq!(specific["updatedInput"]["answers"], Value::Null, "{output}");
     assert!(specific["permissionDecision"] != "allow" && specific["permissionDecision"] != "deny");
-    assert_has(output["systemMessage"].as_str().unwrap(), "from [[");
+    assert_has(output["systemMessage"].as_str().unwrap(), ", from ");
 }
 
 #[test]
@@ -96,6 +104,18 @@ fn only_the_very_dialog_that_was_decided_is_filled_in() {
 }
 
 #[test]
+fn a_pick_with_words_beside_it_is_not_filled_in() {
+    let asked = dialog(STORAGE, &[("S3", ""), ("Disk", "")]);
+    for (reply, expected) in [("2", json!({STORAGE: "Disk"})), ("2, just in staging", Value::Null)]
+    {
+        let repo = answered(STORAGE, ["S3", "Disk"], reply);
+        let output = ask(&repo, std::slice::from_ref(&asked));
+        assert_eq!(output["hookSpecificOutput"]["updatedInput"]["answers"], expected);
+        assert_eq!(output.to_string().contains("just in staging"), expected.is_null());
+    }
+}
+
+#[test]
 fn a_kept_reply_is_not_filled_in_unless_the_person_asked_for_that() {
     let asked = dialog("How should I go on?", &[("Force push", ""), ("Stop", "")]);
     assert_asks_with_the_decision_shown(&kept_by('y', &asked, "Force push"), asked);
@@ -123,8 +143,8 @@ fn a_yes_or_a_no_is_never_filled_in_whatever_it_is_called() {
         ("What happens to these files?", ["Delete", "Keep"]),
         ("Tabellen löschen?", ["Ja", "Nein"]),
     ] {
-        let asked = dialog(question, &[(other, "Leave it"), (one, "Do it")]);
-        let repo = decided_in(&asked, one);
+        let asked = dialog(question, &[(other, ""), (one, "")]);
+        let repo = answered(question, [other, one], one);
         let shown = &ask(&repo, std::slice::from_ref(&asked))["hookSpecificOutput"]["updatedInput"];
         assert_eq!(column(&shown["questions"][0]["options"], "label"), [other, one]);
         assert_asks_with_the_decision_shown(&repo, asked);
@@ -134,6 +154,6 @@ fn a_yes_or_a_no_is_never_filled_in_whatever_it_is_called() {
 #[test]
 fn an_earlier_yes_is_not_handed_to_the_agent_to_cite() {
     let yes_or_no = [("Yes", ""), ("No", "")];
-    let repo = decided_in(&dialog("Should I delete the build logs?", &yes_or_no), "Yes");
+    let repo = answered("Should I delete the build logs?", ["Yes", "No"], "Yes");
     assert_eq!(ask(&repo, &[dialog("Should I delete the audit logs?", &yes_or_no)]), Value::Null);
 }

@@ -187,6 +187,21 @@ fn cursor_is_told_at_an_edit_and_sent_back_once_for_what_it_said_in_this_turn() 
 }
 
 #[test]
+fn copilots_stop_waits_for_a_transcript_that_is_not_written_yet() {
+    let repo = Repo::with_answer();
+    let transcript = repo.path.join("events.jsonl");
+    let stop = json!({"hook_event_name": "Stop", "transcript_path": transcript});
+    let message = json!({"type": "assistant.message", "data": {"content": LOGS}});
+    let reply = std::thread::scope(|scope| {
+        let hook = scope.spawn(|| send(&repo, "copilot", "", stop));
+        std::thread::sleep(std::time::Duration::from_millis(200));
+        std::fs::write(&transcript, message.to_string()).unwrap();
+        hook.join().unwrap()
+    });
+    assert_has(reply["reason"].as_str().unwrap(), "30 days");
+}
+
+#[test]
 fn geminis_subagent_gets_the_decisions_whether_or_not_its_start_is_gated() {
     let repo = Repo::with_answer();
     let event = json!({"hook_event_name": "BeforeTool", "tool_name": "invoke_agent", "tool_input": {"prompt": "Tidy up."}});

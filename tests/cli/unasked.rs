@@ -154,6 +154,30 @@ fn a_file_brings_up_the_decisions_limited_to_it_once_in_a_context() {
 }
 
 #[test]
+fn a_file_is_known_in_an_agents_worktree_and_after_a_change_of_folder() {
+    let repo = Repo::new();
+    repo.commit(&[("web/a.css", ""), ("api/a.rs", "")]);
+    repo.git("worktree add -q .claude/worktrees/task");
+    repo.ok("record 'Which font?' Lato --applies-to 'web/**'");
+    repo.ok("record 'Which port?' 8080 --applies-to 'api/**'");
+    let in_worktree = told(&repo, edit(&repo, ".claude/worktrees/task/web/new.css", "a {}"));
+    assert_has(
+        &in_worktree,
+        "that apply to web/new.css:\n- [[font]] (in web/**): Which font? Lato",
+    );
+    let by_shell = json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "cd api && cat a.rs"}});
+    assert_has(&told(&repo, by_shell), "8080");
+}
+
+#[test]
+fn a_question_with_one_word_to_share_sends_the_agent_back() {
+    let repo = Repo::new();
+    repo.ok("record 'Which database do we use?' PostgreSQL");
+    assert_eq!(told(&repo, stop("Shall I reset the database?")), "");
+    assert_has(&told(&repo, stop("The model is ready. Which database do we use?")), "PostgreSQL");
+}
+
+#[test]
 fn with_a_folded_store_a_prompt_or_an_edit_brings_up_what_comes_close() {
     let repo = with_many(300);
     repo.ok("record 'How are failed uploads retried?' 'Twice, a minute apart.' --slug uploads --topic zz");

@@ -123,25 +123,38 @@ impl Event {
         self.client.subagent_tool == Some(&self.tool)
     }
 
-    /// The files that its tool reads or changes, as the agent wrote their paths.
-    pub fn files(&self) -> Vec<String> {
+    /// The files that its tool reads or changes.
+    pub fn files(&self) -> Vec<PathBuf> {
         let texts = [&self.input["command"], &self.input["input"], &self.input];
         let command = texts.into_iter().find_map(Value::as_str).unwrap_or_default();
         let named =
             ["file_path", "notebook_path", "path"].iter().find_map(|key| filled(&self.input[key]));
         match &*self.tool {
-            // Some agents read files only through the shell, as in `sed -n 1,80p src/a.rs`.
-            "Bash" | "Shell" => {
-                let words = command.split(|c: char| c.is_whitespace() || "'\";|&<>".contains(c));
-                let files =
-                    words.filter(|word| !word.is_empty() && self.folder.join(word).is_file());
-                files.take(FILES).map(str::to_owned).collect()
-            }
+            "Bash" | "Shell" => self.files_named_in(command),
             "Read" | "Edit" | "MultiEdit" | "Write" | "NotebookEdit" => {
-                named.into_iter().chain(patched_paths(command).map(str::to_owned)).collect()
+                let paths = named.as_deref().into_iter().chain(patched_paths(command));
+                paths.map(|path| self.folder.join(path)).collect()
             }
             _ => Vec::new(),
         }
+    }
+
+    /// Some agents read files only through the shell, as in `cd src && sed -n 1,80p a.rs`.
+    fn files_named_in(&self, command: &str) -> Vec<PathBuf> {
+        let is_separator = |c: char| c.is_whitespace() || "'\";|&<>()".contains(c);
+        let mut words = command.split(is_separator).filter(|word| !word.is_empty());
+        let mut folder = self.folder.clone();
+        let mut files = Vec::new();
+        while let Some(word) = words.next().filter(|_| files.len() < FILES) {
+            if word == "cd" {
+                // The client may report the folder as it is after the command.
+                let entered = words.next().map(|name| folder.join(name));
+                folder = entered.filter(|entered| entered.is_dir()).unwrap_or(folder);
+            } else {
+                files.extend(Some(folder.join(word)).filter(|file| file.is_file()));
+            }
+        }
+        files
     }
 
     /// What an edit puts into its file.

@@ -162,8 +162,10 @@ fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stanc
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
     let is_choice = asked.is_general_choice();
     // That one option is backed does not say that the others are not wanted too.
-    let may_fill_in =
-        is_choice && !asked.is_multiple && verdict.is_binding() && verdict.notice.is_none();
+    let is_one_choice = is_choice && !asked.is_multiple;
+    // Words beside a pick may narrow it, as in "2, just for staging". Only a person can tell.
+    let is_plain = verdict.notice.is_none() && verdict.decided_because.is_none();
+    let may_fill_in = is_one_choice && is_plain && verdict.is_binding();
     Ok(match index {
         Some(index) if may_fill_in && was_decided_in(knowledge, asked, &verdict)? => {
             Stance::Settled(index, verdict)

@@ -34,7 +34,7 @@ pub fn for_prompt(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
 pub fn for_files(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
     let repo = knowledge.stores.repo();
     let paths: Vec<String> =
-        event.files().iter().filter_map(|file| repo.path_from_root(file).ok()).collect();
+        event.files().iter().filter_map(|file| repo.path_from_its_worktree(file)).collect();
     if paths.is_empty() {
         return Ok(Vec::new());
     }

@@ -15,7 +15,7 @@ pub struct Folding<'a> {
     pub items: Vec<&'a Item>,
     /// What one item is called.
     pub noun: &'static str,
-    /// What else the command that opens a fold takes.
+    /// The `--path` flags, which the command that opens a fold takes too.
     pub flags: &'a str,
 }
 
@@ -119,7 +119,8 @@ impl<'a> Folding<'a> {
         (lines, shown)
     }
 
-    /// Those that hold everywhere come first, since no file brings them up later. Then the largest.
+    /// Those that hold everywhere come first, since no file brings them up later, unless the table
+    /// is for some paths. Then the largest.
     fn folds(&self) -> Vec<Fold<'a>> {
         let narrow: BTreeSet<String> = self.items.iter().map(|item| name_of(item, false)).collect();
         let is_wide = narrow.iter().filter(|name| name.ends_with('/')).count() > FOLDERS;
@@ -129,7 +130,9 @@ impl<'a> Folding<'a> {
         }
         let mut folds: Vec<Fold> =
             by_name.into_iter().map(|(name, items)| Fold { name, items }).collect();
-        folds.sort_by_key(|fold| (!fold.items[0].scope.is_empty(), Reverse(fold.items.len())));
+        let is_for_paths = !self.flags.is_empty();
+        let comes_later = |fold: &Fold| fold.items[0].scope.is_empty() == is_for_paths;
+        folds.sort_by_key(|fold| (comes_later(fold), Reverse(fold.items.len())));
         folds
     }
 

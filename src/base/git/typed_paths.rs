@@ -32,6 +32,18 @@ impl Repo {
         Ok(parts.join("/"))
     }
 
+    /// The same, but a path in another worktree of this repository is from that worktree's root.
+    /// Agents make theirs inside the main one, such as under `.claude/worktrees/`.
+    pub fn path_from_its_worktree(&self, path: &Path) -> Option<String> {
+        let path = real_path(path);
+        let linked = self.gix.worktrees().unwrap_or_default();
+        let roots = linked.iter().filter_map(|worktree| worktree.base().ok());
+        let roots = roots.chain([self.main_root()]).chain(self.work_tree().map(Path::to_owned));
+        let inside = roots.filter_map(|root| path.strip_prefix(real_path(&root)).ok());
+        let nearest = inside.min_by_key(|inside| inside.components().count())?;
+        Some(nearest.to_string_lossy().replace('\\', "/"))
+    }
+
     /// The root itself is `.`.
     pub fn paths_from_root(&self, raw: &[String]) -> Result<Vec<String>> {
         limits::check_count("paths", raw.len(), limits::PATHS)?;

@@ -48,12 +48,12 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
         prompt.aside(
             "y keep for the team · a keep as advisory · r reword · n drop · Enter later · q quit",
         )?;
-        if offer.dialog.is_some() {
+        if offer.can_fill_in() {
             prompt.aside(
                 "f keep, and fill it in for everyone whenever this very dialog comes back",
             )?;
         }
-        let key = prompt.choose(if offer.dialog.is_some() { "yfarns\nq" } else { "yarns\nq" })?;
+        let key = prompt.choose(if offer.can_fill_in() { "yfarns\nq" } else { "yarns\nq" })?;
         let authority = match key {
             'y' | 'f' => Authority::Binding,
             'a' => Authority::Advisory,

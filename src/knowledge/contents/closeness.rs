@@ -32,7 +32,7 @@ impl Contents<'_> {
         let mut seen = BTreeSet::new();
         terms.retain(|term| seen.insert(term.clone()));
         terms.truncate(TERMS);
-        if terms.len() < 2 {
+        if terms.is_empty() {
             return Ok(Vec::new());
         }
         let [mut scores, _] = self.ladder.index.scores(&terms, PASSAGES)?;
@@ -66,7 +66,10 @@ fn is_close(item: &Item, terms: &[String], wording: Wording) -> bool {
         Wording::Prompt => shared >= 2,
         Wording::Edit => shared >= 3 && 2 * in_subject > subject.len(),
         Wording::Question => {
-            in_subject >= 2 && 2 * in_subject > subject.len()
+            // "Which database do we use?" has only one word to share.
+            let has_same_words = in_subject == subject.len() && in_subject == terms.len();
+            has_same_words
+                || in_subject >= 2 && 2 * in_subject > subject.len()
                 || shared >= 3 && 2 * shared > terms.len()
         }
     }
