@@ -5,14 +5,18 @@ use super::queue::{Queued, keep};
 use crate::base::clock;
 use crate::base::text;
 use crate::base::{Error, Result, Warnings};
-use crate::gate::{self, intent_passages, park_on};
+use crate::gate::{self, park_on};
 use crate::knowledge::{
-    Judgement, Knowledge, Outcome, Quoted, Shortlist, Verdict, judge, shortlist_for,
+    Judgement, Knowledge, Outcome, Verdict, judge,
 };
 use crate::sharing::carry;
 use crate::store::Asked;
 use crate::store::Cited;
 use crate::store::{ProposedAnswer, Stores};
+
+/// What an agent should do about an INSUFFICIENT, since search misses what is worded otherwise.
+pub const READ_FIRST: &str = "Before you ask a person, look for yourself: `git oracle list --brief` is the table of \
+    contents, and `git grep` searches the files. Cite what you find with `--cite <path> --quote <text>`.";
 
 pub struct Consulted {
     pub verdict: Verdict,
@@ -74,21 +78,6 @@ pub fn ask_keeping(
             unqueued,
         });
     }
-}
-
-pub fn lookup(knowledge: &Knowledge, query: &Query) -> Result<Shortlist> {
-    let stores = &knowledge.stores;
-    let inquiry = checked_query(stores, query)?.inquiry();
-    let mut passages: Vec<Quoted> = knowledge
-        .read(|ladder| Ok(shortlist_for(ladder, &inquiry)?.iter().map(Quoted::from).collect()))?;
-    if let Some(run) = query.run.as_ref().filter(|run| !run.is_empty()) {
-        passages.extend(
-            intent_passages(knowledge, run)
-                .map_err(|error| stores.warnings.add(error))
-                .unwrap_or_default(),
-        );
-    }
-    Ok(Shortlist { passages })
 }
 
 /// The team's records come first, whatever the caller has read in the run's intent.
@@ -164,7 +153,7 @@ pub fn note_delivery(stores: &Stores, verdict: &mut Verdict) {
         .then(|| carry::what_delivers(home));
     if let Some(ProposedAnswer { position, by }) = entry.and_then(|mut entry| entry.proposed.pop())
     {
-        verdict.notice = Some(format!(
+        verdict.add_notice(format!(
             "{by} has proposed \"{}\", which is not merged yet",
             text::abridge(&position, 200)
         ));

@@ -3,7 +3,7 @@
 use super::query::Query;
 use crate::base::{Kind, Result, text};
 use crate::knowledge::{
-    Claimed, Inquiry, Knowledge, Ladder, Outcome, Proposal, Quoted, Reading, Verdict, check_quote,
+    Claimed, Inquiry, Knowledge, Ladder, Outcome, Proposal, Quoted, Reading, Verdict,
     english, is_close, judge_claim, read_builtin, sources_in_force,
 };
 use crate::store::records::Authority;
@@ -90,7 +90,11 @@ fn examine(
         let claimed =
             Proposal::Claimed(Claimed { citation: citation.clone(), quote: quote.clone(), choice });
         let reading = match judge_claim(ladder, inquiry, &claimed, &mut builtin)? {
-            Outcome::Answer { .. } => check_quote(ladder, citation, quote, inquiry)?,
+            // Another source may have given the answer, and this quote is judged by itself.
+            Outcome::Answer { .. } => match builtin.examine(ladder, &claimed, inquiry)? {
+                Ok(proof) => proof.reading,
+                Err(reason) => return demoted(reason),
+            },
             Outcome::Open { reason } => return demoted(reason),
             Outcome::Conflict { sides, reason } => {
                 return Ok(Err(Demotion {

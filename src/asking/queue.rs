@@ -275,7 +275,8 @@ fn add_context(decision: &mut Decision, query: &Query, branch: Option<&str>, out
 /// What a caller or a model read. A person may confirm it; until then it is not knowledge.
 fn suggestion(Judgement { verdict, outcome, .. }: &Judgement) -> Option<Mention> {
     let Outcome::Answer { readings, .. } = outcome else { return None };
-    mention(&readings.first()?.evidence, verdict.option.as_ref())
+    let reading = readings.first().filter(|reading| reading.doubt.is_none())?;
+    mention(&reading.evidence, verdict.option.as_ref())
         .filter(|_| verdict.read_by != Some(ReadBy::Builtin))
 }
 

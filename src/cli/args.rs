@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use super::rights::{OpenToAgents, Unprompted};
-use super::{
+use super::{lookup, 
     answer, ask, browse, config, envelope, gate, hook, init, ledger, run, setup, sharing, status,
     synthesize, teach, wait,
 };
@@ -32,7 +32,7 @@ pub enum Command {
     Ask(Box<ask::AskArgs>),
     /// Show the passages that are worth reading for a question
     #[command(add = OpenToAgents, add = Unprompted)]
-    Lookup(ask::LookupArgs),
+    Lookup(lookup::LookupArgs),
     /// Check the citations and quotes of a verdict on stdin
     #[command(add = OpenToAgents, add = Unprompted)]
     CheckVerdict(ask::CheckVerdictArgs),

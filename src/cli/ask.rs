@@ -1,4 +1,4 @@
-//! `ask`, `lookup` and `check-verdict`.
+//! `ask` and `check-verdict`.
 
 use std::io::{self, BufRead, Read};
 
@@ -6,16 +6,15 @@ use clap::Args;
 use serde::Serialize;
 use serde_json::json;
 
-use super::console::{Console, Exit, field, indented, read_text};
+use super::console::{Console, Exit, field, read_text};
 use super::flags::WriteFlags;
 use super::rights::Only;
 use super::{dialog, synced, verdict_text};
-use crate::agents::clients::calling_agent;
+use crate::agents::clients::calling_client;
 use crate::asking::{self, Consulted, Query};
 use crate::base::{Context, Error, Result, limits, text};
 use crate::gate::RUN_VARIABLE;
-use crate::knowledge::{Knowledge, Quoted, Verdict};
-use crate::store::records::Authority;
+use crate::knowledge::{Knowledge, Verdict};
 
 #[derive(Args)]
 pub struct AskArgs {
@@ -89,7 +88,7 @@ pub struct AskArgs {
 }
 
 #[derive(Args)]
-struct Frame {
+pub struct Frame {
     /// One of the choices (repeatable)
     #[arg(short = 'o', long = "option", value_name = "TEXT", allow_hyphen_values = true)]
     options: Vec<String>,
@@ -99,14 +98,6 @@ struct Frame {
     /// The unattended run that asks, whose intent may answer
     #[arg(long, value_name = "ID", env = RUN_VARIABLE, hide_env_values = true)]
     run: Option<String>,
-}
-
-#[derive(Args)]
-pub struct LookupArgs {
-    /// One decision, in a sentence
-    question: String,
-    #[command(flatten)]
-    frame: Frame,
 }
 
 #[derive(Args)]
@@ -133,7 +124,7 @@ pub struct Reported<'v> {
 }
 
 impl Frame {
-    fn query(&self, question: Option<&str>) -> Query {
+    pub fn query(&self, question: Option<&str>) -> Query {
         let (options, paths) = (self.options.clone(), self.paths.clone());
         Query {
             question: question.unwrap_or_default().to_owned(),
@@ -237,7 +228,7 @@ impl AskArgs {
             } else {
                 query.applies_to
             },
-            asker: query.asker.or_else(|| self.asker.clone()).or_else(calling_agent),
+            asker: query.asker.or_else(|| self.asker.clone()).or_else(|| Some(calling_client()?.title.to_owned())),
             change: query.change.or_else(|| self.change.clone()),
             run: query.run.or_else(|| self.frame.run.clone()),
             no_queue: query.no_queue || self.no_queue,
@@ -266,6 +257,9 @@ impl AskArgs {
             || !verdict.conflicts.is_empty();
         if let Some(line) = field("note", verdict.reason.as_ref().filter(|_| is_notable)) {
             console.note(&line);
+        }
+        if !verdict.is_answer() && !is_notable && !self.interactive {
+            console.note(asking::READ_FIRST);
         }
         if let Some(name) = verdict.queued.as_ref().filter(|_| !self.interactive) {
             console.suggest(&format!(
@@ -306,50 +300,6 @@ fn parse_query(line: &[u8]) -> Result<Option<Query>> {
         }
         _ => Err(malformed("it is not a JSON object".to_owned())),
     }
-}
-
-impl LookupArgs {
-    pub fn run(&self, console: &Console) -> Result<Exit> {
-        let shortlist =
-            asking::lookup(&console.knowledge()?, &self.frame.query(Some(&self.question)))?;
-        let passages = &shortlist.passages;
-        console.emit(&shortlist, |_| {
-            passages.iter().map(passage_lines).collect::<Vec<_>>().join(&String::new())
-        })?;
-        match passages.len() {
-            0 if !console.is_json => console.note("no recorded passage shares a word with it; `git oracle ask` queues it for a person"),
-            _ => console.suggest("if one settles it, repeat the question with `ask … --cite <citation> --quote <text>`"),
-        }
-        Ok(Exit::Yes)
-    }
-}
-
-fn passage_lines(passage: &Quoted) -> Vec<String> {
-    let Quoted { citation, path, lines: [first, last], .. } = passage;
-    let standing = match passage.authority {
-        Some(Authority::Binding) => None,
-        Some(Authority::Advisory) => Some("advisory"),
-        None => Some("in conflict"),
-    };
-    let about: Vec<&str> = [passage.status.as_deref(), passage.date.as_deref(), standing]
-        .into_iter()
-        .flatten()
-        .collect();
-    let about = if about.is_empty() { String::new() } else { format!("  ({})", about.join(", ")) };
-    let trail: Vec<&str> =
-        passage.headings.iter().chain(&passage.lead_in).map(String::as_str).collect();
-    let mut lines = vec![
-        text::one_line(citation)
-            + "  "
-            + &text::one_line(&format!("{path}:{first}-{last}"))
-            + &about,
-    ];
-    lines.extend(indented("  ", &text::one_line(&trail.join(" > "))));
-    lines.extend(indented("    ", &passage.legible()));
-    lines.extend(
-        passage.decided_because.iter().map(|why| format!("  Why: {}", text::one_line(why))),
-    );
-    lines
 }
 
 impl CheckVerdictArgs {

@@ -17,6 +17,7 @@ mod help;
 mod hook;
 mod init;
 mod ledger;
+mod lookup;
 mod manual;
 mod rights;
 mod run;

@@ -34,6 +34,9 @@ impl SearchFlags {
         let knowledge = console.knowledge().ok();
         let wanted = self.from.clone().map(Origin::Folder).or(model.map(Origin::Hub));
         let mut done = setup::install_search(knowledge.as_ref(), wanted, is_dry_run)?;
+        if let Some(cost) = knowledge.as_ref().and_then(setup::cost_of_backlog).filter(|_| !console.is_json) {
+            console.note(&format!("{} {cost}", if is_dry_run { "Would embed" } else { "Embedding" }));
+        }
         done.embedded = knowledge
             .filter(|_| !is_dry_run)
             .map(|here| setup::embed_backlog(&here))
@@ -64,7 +67,8 @@ pub fn install_beside_agent(console: &Console, knowledge: &Knowledge, is_dry_run
                 .add(error.hint("`git oracle setup search` installs the model"));
         }
     }
-    if !is_dry_run {
+    if !is_dry_run && let Some(cost) = setup::cost_of_backlog(knowledge) {
+        console.note(&format!("Embedding in the background, {cost}"));
         embed_in_background(knowledge.stores.repo());
     }
 }

@@ -181,7 +181,8 @@ impl<'a> Ladder<'a> {
             found.retain(|document| qualified_citation(document).eq_ignore_ascii_case(name));
         }
         // Any document can be cited by its path, or by that of a link to it.
-        for path in [Some(&**name), name.document_path()].into_iter().flatten() {
+        let paths = [Some(&**name), name.document_path(), Some(bare_path(name))];
+        for path in paths.into_iter().flatten() {
             if found.is_empty() {
                 found =
                     [self.index.by_key(BINDING, path)?, self.index.by_key(BRANCH, path)?].concat();
@@ -246,6 +247,13 @@ impl<'a> Ladder<'a> {
             document.artifact().filter(|a| a.entry.is_some()).and_then(|a| a.title.as_ref());
         Ok(entry.map_or(citation.to_string(), |title| format!("\"{title}\" in {citation}")))
     }
+}
+
+/// The file of `./docs/a.md:12-14`, as `grep` and `lookup` print one.
+fn bare_path(place: &str) -> &str {
+    let is_lines = |lines: &str| lines.chars().all(|c| c.is_ascii_digit() || c == '-');
+    let file = place.rsplit_once(':').filter(|(_, lines)| is_lines(lines));
+    file.map_or(place, |(file, _)| file).trim_start_matches("./")
 }
 
 fn qualified_citation(document: &Indexed) -> Citation {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::english::{Challenge, Question};
-use super::index::{BRANCH, INTENT, Indexed, IndexedAs};
+use super::index::{BRANCH, INTENT, Indexed, IndexedAs, passages_of};
 use crate::base::git::Oid;
 use crate::base::text;
 use crate::sources::{Artifact, Genre, Passage};
@@ -182,6 +182,11 @@ impl StoredVersion {
     pub fn reason_of_pick(&self) -> Option<&String> {
         let position = self.version.statement.position.as_ref()?;
         self.version.reason.as_ref().filter(|_| self.entry.decision.options().contains(position))
+    }
+
+    pub fn first_passage(&self) -> Option<Passage> {
+        let place = self.entry.places.get(&self.version_id)?;
+        passages_of(&self.entry.decision, place).into_iter().next()
     }
 
     pub fn overtaken_by(&self) -> Option<&Challenger> {

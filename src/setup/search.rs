@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::base::text::count;
 use crate::base::{Error, Result, process, progress};
 use crate::knowledge::{
     Knowledge, ModelFolder, Offered, Origin, Vectors, embedder_lock, embedder_lock_path, embedding,
@@ -10,6 +11,8 @@ use crate::knowledge::{
 
 /// What an interruption loses, and how long a search may have to go without them.
 const BATCH: usize = 128;
+/// With the usual model, on a recent processor.
+const MILLISECONDS_PER_PASSAGE: usize = 15;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Search {
@@ -76,12 +79,24 @@ pub fn search_status(knowledge: &Knowledge) -> Result<Option<Search>> {
     Ok(Some(Search { model: vectors.model.name(), backlog }))
 }
 
-/// Returns how many passages that was.
+/// What embedding the backlog will take, for the user. `None` if there is no backlog.
+pub fn cost_of_backlog(knowledge: &Knowledge) -> Option<String> {
+    let backlog = search_status(knowledge).ok()??.backlog;
+    let time = match (backlog * MILLISECONDS_PER_PASSAGE).div_ceil(1000) {
+        0 => return None,
+        seconds @ ..120 => count(seconds, "second"),
+        seconds => count(seconds / 60, "minute"),
+    };
+    Some(format!("{} at low priority: about {time} of processor time", count(backlog, "passage")))
+}
+
+/// At low priority. Returns how many passages that was.
 pub fn embed_backlog(knowledge: &Knowledge) -> Result<usize> {
+    process::give_way();
     embed_while(knowledge, || true)
 }
 
-/// The same on what time the machine can spare, unless another process is at it already.
+/// The same, unless another process is at it already.
 pub fn embed_backlog_quietly(knowledge: &Knowledge) -> Result<usize> {
     let stores = &knowledge.stores;
     let Some(_lock) = embedder_lock(stores.repo()) else { return Ok(0) };

@@ -115,6 +115,12 @@ impl Artifact {
         self.caveat.as_ref().is_some_and(Caveat::silences)
     }
 
+    /// By its own status or its folder. A later record may end one too.
+    pub fn is_dead_record(&self) -> bool {
+        let is_put_away = matches!(self.caveat, Some(Caveat::PutAway(_)));
+        self.genre.is_record() && (is_put_away || !self.is_ignored() && self.status.meaning.is_dead())
+    }
+
     /// By the numbers or the dates in the names of two records that are side by side.
     pub fn precedes(&self, other: &Self) -> bool {
         let order = |one: &Self| {

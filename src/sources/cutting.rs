@@ -3,15 +3,17 @@
 use std::ops::Range;
 
 use super::artifact::Genre;
-use super::caveats;
+use super::{code_blocks, pointers};
+use super::weight::Weight;
 use super::formats::{Block, Shape};
 use super::part::Part;
-use super::passage::{Passage, Role};
-use super::roles;
+use super::passage::{Passage, Role, is_lead_in};
 use crate::base::text;
 
 /// A passage is cut at a sentence's end to stay within these, and always within [`HARD_BYTES`].
 const PASSAGE_BYTES: usize = 600;
+/// With the list that it introduces. Of one long block, it takes the start.
+const INTRODUCED_BYTES: usize = 800;
 const PASSAGE_LINES: usize = 30;
 pub const HARD_BYTES: usize = 1500;
 
@@ -31,23 +33,24 @@ impl Lines {
 /// What lies in `ended` has a dead status of its own.
 pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> Vec<Passage> {
     let Part { text, blocks, .. } = *part;
-    let mut roles = roles::assign(genre, part);
-    let caveats = caveats::assign(genre, part);
-    for ((role, caveat), block) in roles.iter_mut().zip(&caveats).zip(blocks) {
+    let mut weights = Weight::of_blocks(genre, part);
+    pointers::follow(genre, part, &mut weights);
+    code_blocks::weigh(genre, part, &mut weights);
+    for (weight, block) in weights.iter_mut().zip(blocks) {
         if ended.iter().any(|range| range.contains(&block.range.start)) {
-            *role = role.and(Some(Role::Option));
-        } else if caveat.is_some() && *role == Some(Role::Decision) {
-            *role = Some(Role::Detail);
+            weight.role = weight.role.and(Some(Role::Option));
+        } else if weight.caveat.is_some() && weight.role == Some(Role::Decision) {
+            weight.role = Some(Role::Detail);
         }
     }
     let mut passages: Vec<Passage> = Vec::new();
-    for (index, (block, role)) in blocks.iter().zip(&roles).enumerate() {
-        let Some(role) = *role else { continue };
+    for (index, (block, weight)) in blocks.iter().zip(&weights).enumerate() {
+        let Some(role) = weight.role else { continue };
         let pieces = cut(text, block.range.clone());
         for (number, own) in pieces.iter().enumerate() {
             let is_last = number + 1 == pieces.len();
             let end = if is_last {
-                end_of_introduced(text, &blocks[index..], &roles[index..], &caveats[index..], own)
+                end_of_introduced(text, &blocks[index..], &weights[index..], own)
             } else {
                 own.end
             };
@@ -58,11 +61,12 @@ pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> V
                 offset: own.start,
                 own_bytes: own.len(),
                 headings: block.headings.clone(),
-                lead_in: block.lead_in.clone(),
+                lead_in: weight.lead_in.clone(),
                 role,
-                caveat: caveats[index].clone(),
+                caveat: weight.caveat.clone(),
                 opens_section: !passages.last().is_some_and(is_same_section),
                 is_table_row: block.shape == Shape::Row,
+                is_code: block.shape == Shape::Code,
             });
         }
     }
@@ -101,30 +105,29 @@ fn first_piece(sentence: &str) -> usize {
 }
 
 /// "The layout will be:", in the first of `blocks`, means nothing without what follows it.
-fn end_of_introduced(
-    text: &str,
-    blocks: &[Block],
-    roles: &[Option<Role>],
-    caveats: &[Option<String>],
-    own: &Range<usize>,
-) -> usize {
-    let block = &blocks[0];
-    let ending = text[own.clone()].trim_end_matches(['*', '_']);
-    if !ending.ends_with([':', '：']) && !ending.ends_with("because") {
+fn end_of_introduced(text: &str, blocks: &[Block], weights: &[Weight], own: &Range<usize>) -> usize {
+    let said = &text[own.clone()];
+    if !is_lead_in(said) && !said.trim_end_matches(['*', '_']).ends_with("because") {
         return own.end;
     }
-    let introduced =
-        blocks.iter().zip(roles).enumerate().skip(1).take_while(|(index, (next, role))| {
-            let belongs = next.depth > block.depth
-                || matches!(next.shape, Shape::Header | Shape::Row)
-                || *index == 1;
-            let is_set_aside = (**role == Some(Role::Option) && **role != roles[0])
-                || (caveats[*index].is_some() && caveats[0].is_none());
-            belongs && !is_set_aside && next.headings == block.headings && next.level().is_none()
-        });
-    let ends =
-        introduced.filter(|(_, (_, role))| role.is_some()).map(|(_, (next, _))| next.range.end);
-    ends.take_while(|&end| fits(&text[own.start..end], PASSAGE_BYTES + 200))
-        .last()
-        .unwrap_or(own.end)
+    let is_introduced = |(index, (next, weight)): &(usize, (&Block, &Weight))| {
+        let belongs = next.depth > blocks[0].depth
+            || matches!(next.shape, Shape::Header | Shape::Row)
+            || *index == 1;
+        let is_set_aside = (weight.role == Some(Role::Option) && weight.role != weights[0].role)
+            || (weight.caveat.is_some() && weights[0].caveat.is_none());
+        belongs && !is_set_aside && next.headings == blocks[0].headings && next.level().is_none()
+    };
+    let introduced = blocks.iter().zip(weights).enumerate().skip(1).take_while(is_introduced);
+    let mut ends = introduced
+        .filter(|(_, (_, weight))| weight.role.is_some())
+        .map(|(_, (next, _))| next.range.end)
+        .peekable();
+    let Some(&first_end) = ends.peek() else { return own.end };
+    let whole = ends.take_while(|&end| fits(&text[own.start..end], INTRODUCED_BYTES)).last();
+    whole.unwrap_or_else(|| {
+        let all = &text[own.start..first_end];
+        let shown = if fits(all, HARD_BYTES) { all } else { all[..first_piece(all)].trim_end() };
+        own.end.max(own.start + shown.len())
+    })
 }

@@ -9,6 +9,7 @@
 
 mod artifact;
 mod caveats;
+mod code_blocks;
 pub mod codeowners;
 mod context;
 mod cutting;
@@ -22,6 +23,7 @@ mod name;
 mod part;
 mod passage;
 mod place;
+mod pointers;
 mod read;
 mod references;
 mod roles;
@@ -30,6 +32,7 @@ mod sections;
 mod status;
 mod status_words;
 mod supersession;
+mod weight;
 mod words;
 
 #[cfg(test)]
@@ -40,7 +43,7 @@ pub use context::FileContext;
 pub use formats::{as_markdown, plain};
 pub use layout::{Config, FileContexts, Layout};
 pub use name::stem_of;
-pub use passage::{Passage, Role};
+pub use passage::{Passage, Role, is_lead_in};
 pub use place::resolve;
 pub use read::{SourceFile, page_passages, summary, void_status};
 pub use references::references;

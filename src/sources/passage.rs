@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::formats::plain;
 use super::sections::{self, Section};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// Stands where a position is stated.
+    #[default]
     Decision,
     /// May state one, as consequences and design notes do. It takes a reader with judgement.
     Detail,
@@ -20,7 +21,7 @@ pub enum Role {
     Example,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Passage {
     /// Exactly as in the file.
     pub quote: String,
@@ -38,6 +39,12 @@ pub struct Passage {
     /// Whether it is the first passage with its role under its heading.
     pub opens_section: bool,
     pub is_table_row: bool,
+    pub is_code: bool,
+}
+
+/// Whether a text ends as "The layout will be:" does.
+pub fn is_lead_in(text: &str) -> bool {
+    text.trim_end().trim_end_matches(['*', '_']).ends_with([':', '：'])
 }
 
 impl Role {

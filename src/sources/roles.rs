@@ -79,6 +79,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
                 Some(if has_outcome { Role::Context } else { Role::Detail })
             }
             (Shape::Heading(_) | Shape::Attribute | Shape::Header, _) => None,
+            (Shape::Code, role) if role.states_a_position() => Some(Role::Detail),
             (Shape::Code, _) => Some(Role::Example),
             (Shape::Task { .. }, _) if genre != Genre::Guide => Some(Role::Context),
             _ if role.is_none()

@@ -16,6 +16,7 @@ use crate::knowledge::{
     candidates_for, changed_sources, decision_sources, force_in_its_scope, is_orphaned, neighbours,
     scopes_overlap, seem_opposite,
 };
+use crate::sources::Passage;
 use crate::store::records::Note;
 use crate::store::{Citation, Marker};
 
@@ -58,6 +59,8 @@ struct Live {
     source: Source,
     question: String,
     position: String,
+    /// Its first passage, by which search knows it too.
+    passage: Passage,
 }
 
 impl Finding {
@@ -173,7 +176,8 @@ fn examine(
     } else if let Some(newer) = newer {
         findings.push(overtaken(&source, newer));
     }
-    Ok(Some(Live { source, question, position }))
+    let passage = stored.first_passage().unwrap_or_default();
+    Ok(Some(Live { source, question, position, passage }))
 }
 
 /// Whether it is a record that decides otherwise, so that the answer has no more use.
@@ -211,9 +215,8 @@ fn opposing_document(ladder: &Ladder, given: Given) -> Result<Option<(Citation, 
 fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
     let warnings = knowledge.stores.warnings;
     let mut model = knowledge.model().map_err(|error| warnings.add(error)).ok().flatten();
-    let texts: Vec<String> =
-        live.iter().map(|one| format!("{} {}", one.question, one.position)).collect();
-    let vectors = knowledge.semantics.with(knowledge.stores.repo(), |model| model.of_texts(&texts));
+    let passages: Vec<Passage> = live.iter().map(|one| one.passage.clone()).collect();
+    let vectors = knowledge.semantics.with(knowledge.stores.repo(), |all| all.of_passages(&passages));
     let (mut pairs, (for_person, for_reader)) = match vectors.ok().flatten() {
         Some(vectors) => (pairs::alike_in_meaning(&vectors), ALIKE_IN_MEANING),
         None => (

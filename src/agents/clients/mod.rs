@@ -27,9 +27,8 @@ pub fn named(name: &str) -> Option<&'static Client> {
 }
 
 /// The client that runs this command, if one does.
-pub fn calling_agent() -> Option<String> {
-    let client = CLIENTS.into_iter().find(|client| std::env::var_os(client.variable).is_some());
-    client.map(|client| client.title.to_owned())
+pub fn calling_client() -> Option<&'static Client> {
+    CLIENTS.into_iter().find(|client| std::env::var_os(client.variable).is_some())
 }
 
 pub fn of_program(program: &Path) -> Option<&'static Client> {

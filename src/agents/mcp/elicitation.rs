@@ -131,10 +131,10 @@ async fn conclude(
         .and_then(|content| content[FIELD].as_str().map(str::to_owned))
         .filter(|reply| !reply.trim().is_empty());
     let outcome = ToolResult::of(arguments, move |opened: &Opened, arguments: AskArguments| {
-        let Some(reply) = reply else { return Ok(AskResult { verdict, reply: None }) };
+        let Some(reply) = reply else { return Ok(AskResult::new(verdict, None)) };
         Ok(capture(opened, &arguments, &verdict, &reply, is_kept).unwrap_or_else(|error| {
             opened.warn(error.so("the reply was not kept"));
-            AskResult { verdict, reply: Some(reply) }
+            AskResult::new(verdict, Some(reply))
         }))
     });
     CallToolResult::from(outcome.await).into()
@@ -152,14 +152,14 @@ fn capture(
     let reply = match reply::read(reply, &asked.options) {
         Ok(reply) => reply,
         Err(Refusal::Hedge) => {
-            return Ok(AskResult { verdict: asked.clone(), reply: Some(reply.to_owned()) });
+            return Ok(AskResult::new(asked.clone(), Some(reply.to_owned())));
         }
         Err(why) => return Err(Error::refused(why.to_string())),
     };
     if is_kept {
         deciding::answer_with(knowledge, name, &reply, &Terms::default())?;
         let verdict = asking::ask(knowledge, &query.without_effects())?.verdict;
-        return Ok(AskResult { verdict, reply: Some(reply.in_full()) });
+        return Ok(AskResult::new(verdict, Some(reply.in_full())));
     }
     let unsorted = Capture {
         reply: reply.in_full(),
@@ -175,5 +175,5 @@ fn capture(
         )),
         _ => asked.clone(),
     };
-    Ok(AskResult { verdict, reply: Some(captured.reply) })
+    Ok(AskResult::new(verdict, Some(captured.reply)))
 }

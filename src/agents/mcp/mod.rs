@@ -14,6 +14,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
+use crate::agents::clients::CLIENTS;
 use crate::asking::Waited;
 use crate::base::{Context, Result};
 use tools::{ToolResult, WaitArguments};
@@ -84,7 +85,12 @@ impl ServerHandler for Server {
         let result: CallToolResult = match &*request.name {
             "ask" => return Ok(self.dialogs.ask(arguments, &request, &context).await),
             "wait" => wait(arguments, &context).await.into(),
-            "lookup" => ToolResult::of(arguments, tools::lookup).await.into(),
+            "lookup" => {
+                let name = context.client_info().map(|client| client.name.to_lowercase());
+                let client = name.and_then(|name| CLIENTS.into_iter().find(|one| name.contains(one.name)));
+                let lookup = move |opened: &tools::Opened, wanted| tools::lookup(opened, wanted, client);
+                ToolResult::of(arguments, lookup).await.into()
+            }
             "show" => ToolResult::of(arguments, tools::show).await.into(),
             "pending" => ToolResult::of(arguments, tools::pending).await.into(),
             "sync" => ToolResult::of(arguments, tools::sync).await.into(),

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::agents::clients::Client;
 use crate::asking::{self, Query, Shown, Waited};
 use crate::base::git::Repo;
 use crate::base::model::Model;
@@ -63,6 +64,16 @@ pub struct AskResult {
     /// What the user replied just now. Follow it, even if it was not kept as a decision.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply: Option<String>,
+    /// What to do about an INSUFFICIENT that nobody has replied to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<&'static str>,
+}
+
+impl AskResult {
+    pub fn new(verdict: Verdict, reply: Option<String>) -> Self {
+        let is_open = !verdict.is_answer() && verdict.conflicts.is_empty() && reply.is_none();
+        Self { verdict, reply, next: is_open.then_some(asking::READ_FIRST) }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -245,10 +256,12 @@ impl<'w> Opened<'w> {
 pub fn lookup(
     opened: &Opened,
     LookupArguments { question, options, paths }: LookupArguments,
+    client: Option<&Client>,
 ) -> Result<Shortlist> {
     asking::lookup(
         opened.knowledge()?,
         &Query { question, options, paths, run: current_run(), ..Query::default() },
+        client.map_or(|_| false, |client| client.loads),
     )
 }
 
@@ -258,10 +271,7 @@ pub fn ask(opened: &Opened, AskArguments { query, .. }: AskArguments) -> Result<
         run: query.run.clone().or_else(current_run),
         ..query
     };
-    Ok(AskResult {
-        verdict: asking::consult(&opened.knowledge, &query, opened.warnings)?.verdict,
-        reply: None,
-    })
+    Ok(AskResult::new(asking::consult(&opened.knowledge, &query, opened.warnings)?.verdict, None))
 }
 
 pub fn show(opened: &Opened, ShowArguments { citation }: ShowArguments) -> Result<Sources> {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Contents, Item, ItemKind};
 use crate::base::Result;
 use crate::knowledge::english::search_terms;
+use crate::knowledge::index::TIES;
 
 /// A pasted log or a new file is judged by its start, so that a hook stays quick.
 const TEXT_BYTES: usize = 4_000;
@@ -35,7 +36,7 @@ impl Contents<'_> {
         if terms.is_empty() {
             return Ok(Vec::new());
         }
-        let [mut scores, _] = self.ladder.index.scores(&terms, PASSAGES)?;
+        let [mut scores, _] = self.ladder.index.scorer(&terms)?.best(TIES * PASSAGES);
         scores.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         let sql = "SELECT c.packed FROM passages p CROSS JOIN documents d ON d.id = p.document
                    CROSS JOIN contents c ON c.key = d.key AND c.partition = d.partition

@@ -16,6 +16,7 @@ use crate::base::cache::Cache;
 use crate::base::git::Repo;
 use crate::base::paths::expand_home;
 use crate::knowledge::index::{Gist, Index};
+use crate::sources::Passage;
 
 const SCHEMA: &str = "CREATE TABLE vectors (gist INTEGER PRIMARY KEY, vector BLOB);";
 const FILE_PREFIX: &str = "vectors-";
@@ -109,8 +110,19 @@ impl Vectors {
         Ok(Likeness { scores: wanted.into_iter().filter_map(scored).collect(), has_backlog })
     }
 
-    pub fn of_texts(&self, texts: &[String]) -> Result<Vec<Vector>> {
-        self.model.load()?.embed_all(texts)
+    /// Those that are not stored yet are embedded, and stored.
+    pub fn of_passages(&self, passages: &[Passage]) -> Result<Vec<Vector>> {
+        let gists: Vec<Gist> = passages.iter().map(|passage| Gist::new(passage, false)).collect();
+        let mut known = self.known()?;
+        let new = gists.iter().zip(passages).filter(|(gist, _)| known.insert(**gist));
+        let new: Vec<_> = new.map(|(gist, passage)| (*gist, passage.in_context())).collect();
+        if !new.is_empty() {
+            self.add(new)?;
+        }
+        self.cache.with(|db| {
+            let sql = "SELECT vector FROM vectors WHERE gist = ?";
+            gists.iter().map(|gist| Ok(Vector(db.value(sql, [gist.0])?.unwrap_or_default()))).collect()
+        })
     }
 
     pub fn similarity(&self, question: &str, text: &str) -> Result<f64> {

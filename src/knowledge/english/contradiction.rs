@@ -7,63 +7,105 @@ use super::options::opening_polarity;
 use super::question::Question;
 use super::stance::{self, Clause};
 use super::surroundings::limit;
-use super::words::{Word, words};
+use super::words::{Word, is_negated, words};
 use crate::base::text;
 
 const SHARED_WORDS: usize = 3;
 const VALUE_WORDS: usize = 3;
 
-/// How `quote` goes against the option that a reader says it backs. `old` is what it answered.
+/// What a quote has against the option that a reader says it backs.
+pub enum Objection {
+    /// It turns the option down, or states another, in so many words.
+    Denial(String),
+    /// Its words only suggest that.
+    Doubt(String),
+}
+
+/// `old` is the question that the quote answered, if it is a stored answer.
 pub fn objection(
     question: &Question,
     old: Option<&Question>,
     quote: &str,
     choice: usize,
-) -> Option<String> {
-    let (options, clauses) = (&question.options, stance::clauses(quote));
-    let chosen = &options.0[choice];
+) -> Option<Objection> {
+    let chosen = &question.options.0[choice];
+    let by_stance = match chosen.polarity {
+        Some(is_yes) => objection_to_yes_or_no(question, old, quote, is_yes, &chosen.text),
+        None => turned_down(question, quote, choice).or_else(|| other_backed(question, quote, choice)),
+    };
+    by_stance.or_else(|| {
+        let said = words(quote);
+        let has_other_amount = chosen.polarity.is_none()
+            && question.own_words_of(choice).iter().any(|word| has_rival(word, &said));
+        (has_other_amount || has_other_sign(&chosen.text, quote))
+            .then(|| Objection::Doubt(format!("has a number that may not fit \"{}\"", chosen.text)))
+    })
+}
+
+fn objection_to_yes_or_no(
+    question: &Question,
+    old: Option<&Question>,
+    quote: &str,
+    is_yes: bool,
+    option: &str,
+) -> Option<Objection> {
+    // A bare "no" denies what was asked then.
+    let stated = old.zip(opening_polarity(&words(quote)));
+    let repeated = stated.and_then(|(old, was_yes)| Some(says(question, &old.text)? == was_yes));
+    if repeated.or_else(|| says(question, quote))? == is_yes {
+        return None;
+    }
+    // A text may name a thing only to advise against it, but a ban is not misread so easily.
+    let is_ban = is_negated(quote) && text::sentences(quote).len() == 1;
+    Some(turning_down(option, repeated.is_some() || is_yes && is_ban))
+}
+
+fn turned_down(question: &Question, quote: &str, choice: usize) -> Option<Objection> {
+    let chosen = &question.options.0[choice];
     let own = question.own_words_of(choice);
-    let is_negated = chosen.words.iter().any(|w| w.class == Class::Negator || w.is(&["without"]));
-    let is_denied_by = |clause: &Clause| {
+    let clauses = stance::clauses(quote);
+    let is_negative = chosen.words.iter().any(|w| w.class == Class::Negator || w.is(&["without"]));
+    let is_affirmed = own.iter().any(|w| clauses.iter().any(|c| w.is_among(&c.affirmed)));
+    let denies = |clause: &Clause| {
         !clause.is_tangled && !own.is_empty() && own.iter().all(|w| w.is_among(&clause.denied))
     };
-    let is_affirmed = own.iter().any(|w| clauses.iter().any(|c| w.is_among(&c.affirmed)));
-    let is_turned_down = match chosen.polarity {
-        Some(polarity) => {
-            // A bare "no" denies what was asked then.
-            let stated = old.zip(opening_polarity(&words(quote)));
-            let repeated =
-                stated.and_then(|(old, was_yes)| Some(says(question, &old.text)? == was_yes));
-            repeated.or_else(|| says(question, quote)) == Some(!polarity)
-        }
-        None => !is_negated && !is_affirmed && clauses.iter().any(is_denied_by),
-    };
-    if is_turned_down || has_other_sign(&chosen.text, quote) {
-        return Some(format!("turns \"{}\" down", chosen.text));
+    (!is_negative && !is_affirmed && clauses.iter().any(denies))
+        .then(|| turning_down(&chosen.text, spells_out(quote, &chosen.text)))
+}
+
+fn turning_down(option: &str, is_plain: bool) -> Objection {
+    match is_plain {
+        true => Objection::Denial(format!("turns \"{option}\" down")),
+        false => Objection::Doubt(format!("may turn \"{option}\" down")),
     }
+}
+
+fn other_backed(question: &Question, quote: &str, choice: usize) -> Option<Objection> {
+    let options = &question.options;
+    let chosen = &options.0[choice].text;
+    // The reason for a choice often names the option that lost.
+    let statement = quote.split_once(" because ").map_or(quote, |(statement, _)| statement);
+    let mut clauses = stance::clauses(statement);
+    clauses.retain(|clause| !clause.affirmed.is_empty() || !clause.denied.is_empty());
+    let is_simple = matches!(&clauses[..], [one] if one.denied.is_empty() && !one.is_tangled);
     // Identifiers share most of their words, so only their letters tell them apart.
     let is_identifier =
         |text: &str| !text.contains(' ') && text.contains(['-', '_', ':', '/', '.']);
     let spelled = options.only(|one| is_identifier(&one.text) && has_token(quote, &one.text));
-    let spelled = spelled.filter(|_| {
-        is_identifier(&chosen.text) && clauses.iter().all(|c| c.denied.is_empty() && !c.is_tangled)
-    });
     let other = spelled
+        .filter(|_| is_identifier(chosen) && is_simple)
         .or_else(|| backed(question, quote))
-        // The reason for a choice often names the option that lost.
-        .or_else(|| backed(question, quote.split_once(" because ")?.0))
-        .filter(|&other| other != choice && chosen.polarity.is_none());
-    match other {
-        Some(other) => {
-            Some(format!("backs \"{}\", not \"{}\"", options.0[other].text, chosen.text))
-        }
-        None => {
-            let said = words(quote);
-            let amount =
-                own.iter().find(|word| chosen.polarity.is_none() && has_rival(word, &said));
-            amount.map(|amount| format!("gives another amount than {}", amount.text))
-        }
-    }
+        .or_else(|| backed(question, statement))
+        .filter(|&other| other != choice)?;
+    let other = &options.0[other].text;
+    Some(match is_simple && spells_out(statement, other) {
+        true => Objection::Denial(format!("backs \"{other}\", not \"{chosen}\"")),
+        false => Objection::Doubt(format!("may back \"{other}\", and not \"{chosen}\"")),
+    })
+}
+
+fn spells_out(quote: &str, option: &str) -> bool {
+    text::fold(quote).contains(&text::fold(option))
 }
 
 /// Whether `position`, as an answer to `question`, is the opposite of what `quote` says.
@@ -130,7 +172,7 @@ pub(super) fn says(question: &Question, text: &str) -> Option<bool> {
     let mut asked = stance::clauses(&question.text);
     asked.retain(|clause| !clause.affirmed.is_empty() || !clause.denied.is_empty());
     let Clause { affirmed, denied, is_tangled: false } = asked.pop()? else { return None };
-    let (mut subject, is_negated) = match (affirmed.is_empty(), denied.is_empty()) {
+    let (mut subject, asks_the_opposite) = match (affirmed.is_empty(), denied.is_empty()) {
         (false, true) => (affirmed, false),
         (true, false) => (denied, true),
         _ => return None,
@@ -154,7 +196,7 @@ pub(super) fn says(question: &Question, text: &str) -> Option<bool> {
     };
     match (clauses.iter().any(states), clauses.iter().any(forbids)) {
         (true, true) | (false, false) => None,
-        (is_stated, _) => Some(is_stated != is_negated),
+        (is_stated, _) => Some(is_stated != asks_the_opposite),
     }
 }
 

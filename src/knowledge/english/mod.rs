@@ -27,7 +27,7 @@ mod tests;
 pub use backing::Backing;
 pub use comparison::{Answer, Challenge, Excerpt, Probe};
 pub use contradiction::{
-    agree, contradicts, disagree, leaning, objection, other_amount, other_value, qualifies,
+    Objection, agree, contradicts, disagree, leaning, objection, other_amount, other_value, qualifies,
     restates,
 };
 pub use duplicates::FindingWords;

@@ -311,9 +311,9 @@ fn tokens(text: &str) -> Vec<Token> {
                 }
                 '-' if stands_alone && at(index) == ' ' && start > 0 => push(";".to_owned()),
                 ')' | ',' | ';' | ':' | '?' if ends_phrase => push(c.to_string()),
-                '.' | '!' if ends_phrase && (start < 2 || at(start - 2) != '.') => {
-                    push(".".to_owned())
-                }
+                // "e.g." ends no sentence, and "4.7." does.
+                '.' if start >= 2 && at(start - 2) == '.' && !at(start - 1).is_numeric() => {}
+                '.' | '!' if ends_phrase => push(".".to_owned()),
                 _ => {}
             }
         }

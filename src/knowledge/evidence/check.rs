@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::closeness::{is_close, never_names};
-use super::quote::{Reading, check_in, check_quote};
-use crate::base::{Error, Kind, Result};
-use crate::knowledge::english::{self, Backing};
+use super::quote::{Reading, check_in, find_quote, no_position};
+use crate::base::{Error, Kind, Result, text};
+use crate::knowledge::english::{self, Backing, Objection};
 use crate::knowledge::inquiry::{Claimed, Inquiry};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
 use crate::knowledge::source::{Candidate, Force, Source};
+use crate::sources::{Role, is_lead_in};
 
 /// What a claim is examined beside.
 #[derive(Default, Clone, Copy)]
@@ -20,8 +21,8 @@ pub struct Beside<'a> {
     pub intent: Option<&'a Rc<Source>>,
 }
 
-/// Passes a quote that is real, is about the question and does not go against its option.
-/// It does not look for conflicts.
+/// Passes a quote that is real and does not plainly deny its option. Where its words raise a doubt,
+/// the reading is advisory. It does not look for conflicts.
 pub fn examine(
     ladder: &Ladder,
     proposal: &Proposal,
@@ -57,6 +58,7 @@ fn reading_of(ladder: &Ladder, candidate: &Candidate, inquiry: &Inquiry) -> Resu
             evidence: candidate.clone(),
             position: String::new(),
             context: String::new(),
+            doubt: None,
         }),
         _ => quoted_in(ladder, source, &passage.quote, Some(passage.lines[0]), inquiry),
     }
@@ -81,7 +83,7 @@ fn proof_of(
 ) -> Result<Proof> {
     let reading = match beside.intent {
         Some(source) => quoted_in(ladder, source, &claimed.quote, None, inquiry)?,
-        None => check_quote(ladder, &claimed.citation, &claimed.quote, inquiry)?,
+        None => find_quote(ladder, &claimed.citation, &claimed.quote, inquiry)?,
     };
     let Candidate { source, passage } = &reading.evidence;
     let refuse = |why: String| Err(Error::refused(format!("{} {why}", source.citation)));
@@ -90,6 +92,11 @@ fn proof_of(
         inquiry.option_named(choice).ok_or_else(stranger)
     };
     let choice = claimed.choice.as_ref().map(named).transpose()?;
+    // The reason why an option lost can back a "no", and nothing else.
+    let is_no = choice.is_some_and(|i| inquiry.question.is_polar(i) && !inquiry.question.is_yes(i));
+    if passage.role == Role::Option && !is_no {
+        return refuse(format!("cannot be cited: {}", no_position(passage.role)));
+    }
     let in_source = || {
         let proofs = beside.proofs.iter();
         proofs.filter(|proof| !proof.backing.is_partial && proof.source().is_same_as(source))
@@ -99,31 +106,50 @@ fn proof_of(
         let [first, last] = proof.reading.evidence.passage.lines;
         first <= passage.lines[1] && passage.lines[0] <= last
     });
-    match choice.map(|choice| (choice, backed)) {
-        Some((choice, Some(backed))) if choice != backed => {
+    let objection = match choice.zip(backed) {
+        Some((choice, backed)) => (choice != backed).then(|| {
             let [backed, choice] = [backed, choice].map(|index| &inquiry.options[index]);
-            return refuse(format!("backs \"{backed}\", not \"{choice}\""));
-        }
-        Some((choice, None)) => {
+            Objection::Denial(format!("backs \"{backed}\", not \"{choice}\""))
+        }),
+        None => choice.and_then(|choice| {
             let old = source.question();
-            let said = &reading.position;
-            if let Some(why) = english::objection(&inquiry.question, old.as_ref(), said, choice) {
-                return refuse(why);
-            }
-        }
-        _ => {}
-    }
-    let stranger = choice.filter(|&index| backed.is_none() && !inquiry.question.is_polar(index));
-    if !is_proved && !is_close(ladder, &reading, inquiry, choice)? {
-        return refuse("has those words, but they are not close to the question".to_owned());
-    } else if let Some(option) = stranger.map(|index| &inquiry.options[index])
-        && never_names(ladder, &reading, option)?
-    {
-        return refuse(format!("never mentions \"{option}\""));
-    }
+            english::objection(&inquiry.question, old.as_ref(), &reading.position, choice)
+        }),
+    };
+    let doubt = match objection {
+        Some(Objection::Denial(why)) => return refuse(why),
+        Some(Objection::Doubt(why)) => Some(why),
+        None if !passage.role.states_a_position() => Some(format!("is from {}", passage.role.describe())),
+        None if is_proved => None,
+        None => doubt_by_words(ladder, &reading, inquiry, choice)?,
+    };
+    let reading = reading.doubted(doubt.map(|why| format!("the quote {why}")));
     let option = choice.or(backed.filter(|_| is_proved));
     let backing = option.map(|index| Backing::of_option(&inquiry.question, index));
     Ok(Proof { backing: backing.unwrap_or_default(), reading, is_claimed: true })
+}
+
+/// Why a quote that says nothing against `choice` may still not be for it.
+fn doubt_by_words(
+    ladder: &Ladder,
+    reading: &Reading,
+    inquiry: &Inquiry,
+    choice: Option<usize>,
+) -> Result<Option<String>> {
+    if !is_close(ladder, reading, inquiry, choice)? {
+        return Ok(Some("is not close to the question".to_owned()));
+    }
+    let named = choice.filter(|&index| !inquiry.question.is_polar(index));
+    let option = named.map(|index| &inquiry.options[index]);
+    if let Some(option) = option
+        && never_names(ladder, reading, option)?
+    {
+        return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
+    }
+    let quote = &reading.evidence.passage.quote;
+    let names_option = option.is_some_and(|option| text::fold(quote).contains(&text::fold(option)));
+    let is_bare_lead_in = is_lead_in(quote) && text::sentences(quote).len() == 1 && !names_option;
+    Ok(is_bare_lead_in.then(|| "only leads in to what follows it, so quote that too".to_owned()))
 }
 
 #[derive(Clone)]

@@ -1,5 +1,5 @@
-//! Whether a quote is near enough to a question to be about it. That can withhold an answer, and
-//! never give one. `docs/benchmarks.md` has what these limits cost an honest reader.
+//! Whether a quote is near enough to a question to be about it. That can make an answer
+//! advisory, and never give one. `docs/benchmarks.md` has what these limits cost an honest reader.
 
 use std::collections::BTreeSet;
 
@@ -8,18 +8,16 @@ use crate::base::Result;
 use crate::knowledge::english::{key_words, search_terms};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::search::{Matching, closest_to};
-use crate::knowledge::source::Candidate;
+use crate::knowledge::search::{Matching, Ranking};
 
-/// With this many of the question's words, a passage is close wherever it ranks.
+/// A quote is close with this many of the question's words, if search ranks it well too.
 const WORDS: usize = 2;
-/// And so it is from this cosine on.
-const ALIKE: f64 = 0.35;
-/// Among the first few, one word or this cosine will do.
-const FIRST_FEW: usize = 8;
-const RELATED: f64 = 0.25;
-/// What a "yes" takes in place of the words. It names nothing, and it lets something happen.
-const VERY_ALIKE: f64 = 0.5;
+/// That is, with this share of the best score.
+const WELL_RANKED: f64 = 0.45;
+/// With fewer words, it takes this share.
+const NEARLY_BEST: f64 = 0.7;
+/// From this cosine on, it is close whatever its words.
+const ALIKE: f64 = 0.45;
 /// An option this short, with no word of grammar, is a name, which a source that backs it will have somewhere.
 const NAME_WORDS: usize = 2;
 
@@ -30,40 +28,32 @@ pub fn is_close(
     inquiry: &Inquiry,
     choice: Option<usize>,
 ) -> Result<bool> {
-    let Candidate { source, passage } = &reading.evidence;
+    let source = &reading.evidence.source;
     let wordings =
         source.decision.iter().flat_map(|stored| stored.entry.decision.wordings().skip(1));
     let context = wordings.chain([&*reading.context]).collect::<Vec<_>>().join(" ");
     let option = choice.map_or("", |index| &inquiry.options[index]);
     let (asked, said) = (terms(&format!("{} . {option}", inquiry.question.text)), terms(&context));
     let shared = asked.intersection(&said).count();
-    if shared >= WORDS.min(asked.len()) || inquiry.takes_any_subject {
+    let has_words = shared >= WORDS.min(asked.len());
+    // An intent is not in the index, so search cannot rank it.
+    if inquiry.takes_any_subject || has_words && (2 * shared >= asked.len() || source.is_intent()) {
         return Ok(true);
     }
     let cosine = ladder.semantics.with(ladder.repo, |vectors| {
         let similarity = |text| vectors.similarity(&inquiry.text(), text);
         Ok(similarity(&reading.context)?.max(similarity(&reading.position)?))
     })?;
-    if choice.is_some_and(|index| inquiry.question.is_yes(index)) {
-        return Ok(cosine >= Some(VERY_ALIKE));
-    } else if cosine >= Some(ALIKE) || source.is_intent() {
-        return Ok(shared > 0 || cosine >= Some(RELATED));
+    // A "yes" names nothing, and it lets something happen.
+    let is_yes = choice.is_some_and(|index| inquiry.question.is_yes(index));
+    if cosine >= Some(ALIKE) || is_yes && !has_words {
+        return Ok(cosine >= Some(ALIKE));
+    } else if source.is_intent() {
+        return Ok(shared > 0);
     }
-    let ranked = closest_to(ladder, inquiry, Matching::WordsAndMeaning)?;
-    // A record's outcome may only point back: "We take the second option."
-    let is_quoted = |(rank, other): (usize, &Candidate)| {
-        let [first, last] = other.passage.lines;
-        other.source.is_same_as(source)
-            && (first <= passage.lines[1] && passage.lines[0] <= last
-                || source.is_one_decision() && rank < FIRST_FEW)
-    };
-    Ok(match cosine {
-        None => ranked.iter().enumerate().any(is_quoted),
-        Some(cosine) => {
-            (shared > 0 || cosine >= RELATED)
-                && ranked.iter().enumerate().take(FIRST_FEW).any(is_quoted)
-        }
-    })
+    let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
+    let least = if has_words { WELL_RANKED } else { NEARLY_BEST } * ranking.best_score();
+    Ok(ranking.score_of(&reading.evidence).is_some_and(|score| score >= least))
 }
 
 /// Whether `option` is a name that the quoted source has nowhere, even in part.

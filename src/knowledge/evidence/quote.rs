@@ -15,7 +15,7 @@ use crate::knowledge::readers::{qualifier_after, reversing_label};
 use crate::knowledge::search::candidates_for;
 use crate::knowledge::source::{Candidate, Force, Source};
 use crate::knowledge::standing::{all_sources, exclusion, sources_in_force};
-use crate::sources::{Passage, Role, plain};
+use crate::sources::{Caveat, Passage, Role, is_lead_in, plain};
 use crate::store::Citation;
 use crate::store::records::without_escapes;
 
@@ -28,6 +28,19 @@ pub struct Reading {
     pub position: String,
     /// The passage around it, after its headings.
     pub(super) context: String,
+    /// What its words suggest against the reader's claim.
+    pub doubt: Option<String>,
+}
+
+impl Reading {
+    /// With a doubt it is advisory, whatever its source is.
+    pub(super) fn doubted(mut self, doubt: Option<String>) -> Self {
+        if let Some(doubt) = &doubt {
+            let source = Rc::make_mut(&mut self.evidence.source);
+            source.force = Force::Advisory(doubt.clone());
+        }
+        Self { doubt, ..self }
+    }
 }
 
 /// Refused, with the reason, unless the quote is in the cited source and that source is in
@@ -38,16 +51,44 @@ pub fn check_quote(
     quote: &str,
     inquiry: &Inquiry,
 ) -> Result<Reading> {
+    let reading = find_quote(ladder, citation, quote, inquiry)?;
+    match reading.evidence.passage.role {
+        role if role.states_a_position() => Ok(reading),
+        role => Err(Error::refused(format!("{citation} cannot be cited: {}", no_position(role)))),
+    }
+}
+
+/// The same, but the quote may be from an example or from an option that lost.
+pub(super) fn find_quote(
+    ladder: &Ladder,
+    citation: &Citation,
+    quote: &str,
+    inquiry: &Inquiry,
+) -> Result<Reading> {
     let mut refusal = None;
     let documents = holding(ladder, ladder.documents(citation)?, quote)?;
-    for source in all_sources(ladder, documents, &inquiry.paths)?.into_iter().map(Rc::new) {
-        match check_in(ladder, &source, quote, None, inquiry)? {
+    for source in all_sources(ladder, documents, &inquiry.paths)? {
+        match check_in(ladder, &Rc::new(even_if_crowded(source)), quote, None, inquiry)? {
             Some(Ok(reading)) => return Ok(reading),
             Some(Err(reason)) => drop(refusal.get_or_insert(reason)),
             None => {}
         }
     }
     Err(Error::refused(refusal.unwrap_or_else(|| format!("the quote is not in {citation}"))))
+}
+
+pub(super) fn no_position(role: Role) -> String {
+    format!("the quote is from {}, which states no position", role.describe())
+}
+
+/// A folder may be too large to index, but a reader can still find a passage in it.
+fn even_if_crowded(source: Source) -> Source {
+    match source.artifact().and_then(|artifact| artifact.caveat.as_ref()) {
+        Some(Caveat::Crowded(_)) => {
+            Source { force: Force::Advisory("it is general documentation".to_owned()), ..source }
+        }
+        _ => source,
+    }
 }
 
 /// Of a log's many entries, only those that the quote starts in.
@@ -118,7 +159,7 @@ pub fn check_in(
         quote.strip_prefix("Answer: ").filter(|_| source.decision.is_some()).unwrap_or(quote);
     let mut refusal = None;
     // The same words may stand again further down, where they bind.
-    let mut advisory = None;
+    let mut weaker = Vec::new();
     let span = source.artifact().and_then(|artifact| artifact.entry.clone());
     let is_own =
         |range: &Range<usize>| span.as_ref().is_none_or(|span| span.contains(&range.start));
@@ -132,7 +173,7 @@ pub fn check_in(
         if line.is_some_and(|line| line != start_line) {
             continue;
         }
-        let reason = match (source.force.is_citable(), passage_at(&passages, &range)) {
+        let reason = match (source.force.is_citable(), passage_at(&passages, &text, &range)) {
             (false, _) => source.force.reason().unwrap_or_default().to_owned(),
             (true, Err(reason)) => reason,
             (true, Ok(passage)) if passage.is_struck_at(range.start) => {
@@ -149,8 +190,8 @@ pub fn check_in(
                 let whole = Candidate::new(source, passage);
                 match exclusion(ladder, &whole, inquiry)? {
                     Some(reason) => reason,
-                    None if whole.passage.caveat.is_some() => {
-                        advisory.get_or_insert_with(|| reading(whole, &text, range, start_line));
+                    None if whole.passage.caveat.is_some() || !whole.passage.role.states_a_position() => {
+                        weaker.push(reading(whole, &text, range, start_line));
                         continue;
                     }
                     None => return Ok(Some(Ok(reading(whole, &text, range, start_line)))),
@@ -159,7 +200,8 @@ pub fn check_in(
         };
         refusal.get_or_insert(refuse(&reason));
     }
-    Ok(advisory.map(Ok).or(refusal.map(Err)))
+    let strongest = weaker.into_iter().min_by_key(|one| !one.evidence.passage.role.states_a_position());
+    Ok(strongest.map(Ok).or(refusal.map(Err)))
 }
 
 /// An amended record binds only on what its amendments do not speak of.
@@ -202,27 +244,35 @@ fn bare(quote: &str) -> &str {
     quote.trim().trim_start_matches("- ")
 }
 
-/// The passage that a quote starts in, provided that all of the quote states a position.
-/// It is advisory if any part of the quote is.
-fn passage_at<'p>(passages: &'p [Passage], quote: &Range<usize>) -> Result<Passage, String> {
+/// The passage that a quote starts in, with the weakest role and the first caveat of all that it touches.
+fn passage_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Result<Passage, String> {
     let overlaps = |p: &&Passage| p.offset < quote.end && quote.start < p.offset + p.own_bytes;
-    let touched = || passages.iter().filter(overlaps);
-    // A sample belongs to the decision that introduces it.
-    let introducer = |sample: &Passage| {
-        let end = quote.end.min(sample.offset + sample.own_bytes);
-        let holds_it = |p: &&Passage| p.offset <= sample.offset && end <= p.offset + p.quote.len();
-        let is_sample = sample.role == Role::Example;
-        passages.iter().filter(holds_it).find(|p| is_sample && p.role.states_a_position())
-    };
-    let stating = |p: &'p Passage| match p.role.states_a_position() {
-        true => Ok(p),
-        false => introducer(p).ok_or_else(|| {
-            format!("the quote is from {}, which states no position", p.role.describe())
-        }),
-    };
-    let all = touched().map(stating).collect::<Result<Vec<_>, _>>()?;
-    let first = *all.first().ok_or("the quote is not in a passage that states a position")?;
-    Ok(Passage { caveat: all.iter().find_map(|p| p.caveat.clone()), ..first.clone() })
+    let mut all: Vec<Passage> = passages.iter().filter(overlaps).cloned().collect();
+    if all.is_empty() {
+        all.extend(heading_at(passages, text, quote));
+    }
+    let first = all.first().ok_or("the quote is not in a passage that states a position")?;
+    let has_role = |role: &Role| all.iter().any(|passage| passage.role == *role);
+    let weak_role = [Role::Context, Role::Option, Role::Example].into_iter().find(has_role);
+    if weak_role == Some(Role::Context) {
+        return Err(no_position(Role::Context));
+    }
+    let caveat = all.iter().find_map(|passage| passage.caveat.clone());
+    Ok(Passage { role: weak_role.unwrap_or(first.role), caveat, ..first.clone() })
+}
+
+/// A heading may be the rule, as "Never log tokens" is, or only name a subject.
+fn heading_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Option<Passage> {
+    let said = plain(&text[quote.clone()]);
+    let below = passages.iter().find(|passage| passage.offset >= quote.end)?;
+    below.headings.iter().any(|heading| heading.contains(said.trim_matches(['#', ' ']))).then(|| Passage {
+        quote: text[quote.clone()].to_owned(),
+        offset: quote.start,
+        own_bytes: quote.len(),
+        lead_in: None,
+        caveat: Some("it is only a heading".to_owned()),
+        ..below.clone()
+    })
 }
 
 fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Reading {
@@ -237,13 +287,20 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
                 .filter(|sentence| sentence.start < range.end && range.start < sentence.end);
             let span = touched
                 .fold(range.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end));
-            let lead_in = passage
-                .lead_in
-                .as_deref()
-                .filter(|lead_in| lead_in.ends_with(':') && span.start <= passage.offset);
+            let continues_lead_in = span.start <= passage.offset || passage.is_code;
+            let lead_in =
+                passage.lead_in.as_deref().filter(|lead_in| lead_in.ends_with(':') && continues_lead_in);
             let qualified = qualifier_after(&passage, span.end - passage.offset)
                 .map_or(span.end, |end| passage.offset + end);
-            let sentences = text::one_line(&plain(&text[span.start..qualified]));
+            // A lead-in means nothing without what it introduces.
+            let end = match is_lead_in(&text[span.start..qualified]) {
+                true => qualified.max(passage.offset + passage.quote.len()),
+                false => qualified,
+            };
+            let sentences = text::one_line(&match passage.is_code {
+                true => text[range.clone()].to_owned(),
+                false => plain(&text[span.start..end]),
+            });
             let label = reversing_label(&passage).filter(|_| !english::is_negated(&sentences));
             let label = label.map(|label| format!("{}:", label.trim_end_matches(':')));
             lead_in
@@ -254,5 +311,5 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
     let (quote, context) = (text[range.clone()].to_owned(), passage.in_context());
     let lines = [line, line + quote.matches('\n').count()];
     let passage = Passage { own_bytes: quote.len(), offset: range.start, lines, quote, ..passage };
-    Reading { evidence: Candidate { source, passage }, position, context }
+    Reading { evidence: Candidate { source, passage }, position, context, doubt: None }
 }

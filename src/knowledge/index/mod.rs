@@ -9,6 +9,7 @@ mod partitions;
 mod postings;
 mod prepare;
 mod revisions;
+mod scoring;
 mod tables;
 mod waiting;
 
@@ -16,5 +17,6 @@ pub use decisions::Indexer;
 pub use partitions::{BINDING, BRANCH, INTENT, partition_of};
 pub use prepare::{passages_of, read_artifact};
 pub use revisions::Revisions;
-pub use tables::{Gist, Hit, Index, Indexed, IndexedAs, Scores};
+pub use scoring::{Scorer, Scores};
+pub use tables::{Gist, Hit, Index, Indexed, IndexedAs, TIES};
 pub use waiting::open_like;

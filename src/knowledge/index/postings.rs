@@ -1,4 +1,4 @@
-//! BM25 over posting lists that carry all that a score needs, so that a query reads a few rows
+//! Posting lists that carry all that a score needs, so that a query reads a few rows
 //! however many passages match. `docs/decisions/0002-search-index.md` says why.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -8,16 +8,12 @@ use crate::base::Result;
 use crate::base::cache::Db;
 
 pub const SCHEMA: &str = "CREATE TABLE postings (key INTEGER PRIMARY KEY, list BLOB);";
-const TOTALS: &str = "passages and their terms";
+pub const TOTALS: &str = "passages and their terms";
 /// A list covers this many passage ids, which bounds what one change rewrites.
-const BLOCK: i64 = 1 << 15;
-const POSTING_BYTES: usize = 6;
+pub const BLOCK: i64 = 1 << 15;
+pub const POSTING_BYTES: usize = 6;
 /// The top bit of a posting's length marks general documentation.
-const PROSE: u16 = 1 << 15;
-const K1: f64 = 1.2;
-const B: f64 = 0.75;
-/// What a term in a heading or a lead-in counts for.
-const FRAME_WEIGHT: f64 = 0.7;
+pub const PROSE: u16 = 1 << 15;
 
 /// A passage's terms, each with how often it is in the body and in the frame.
 pub struct Bag {
@@ -141,6 +137,11 @@ fn list(db: &Db, key: i64) -> Result<Vec<u8>> {
     Ok(db.value("SELECT list FROM postings WHERE key = ?", [key])?.unwrap_or_default())
 }
 
+/// A term's list for each block of passages.
+pub fn lists_of(db: &Db, term: &str, blocks: i64) -> Result<Vec<Vec<u8>>> {
+    (0..blocks).map(|block| list(db, key(block * BLOCK, hash(term)))).collect()
+}
+
 /// Finds passages by the terms that they have, and reads each term's list once.
 pub struct Matcher<'a> {
     db: &'a Db<'a>,
@@ -199,48 +200,3 @@ impl<'a> Matcher<'a> {
     }
 }
 
-/// The `limit` best passages with their scores, in no order: of recognised sources, and of prose.
-pub fn best(db: &Db, terms: &[String], limit: usize) -> Result<[Vec<(f64, i64)>; 2]> {
-    let [passages, total_length]: [f64; 2] = db.note(TOTALS)?.unwrap_or_default();
-    let last: i64 = db.value("SELECT ifnull(max(key), 0) >> 32 FROM postings", [])?.unwrap_or(0);
-    let mut lists: Vec<(f64, Vec<Vec<u8>>)> = Vec::new();
-    for term in terms.iter().map(|term| hash(term)) {
-        let blocks = (0..=last)
-            .map(|block| list(db, key(block * BLOCK, term)))
-            .collect::<Result<Vec<_>>>()?;
-        let holders = (blocks.iter().map(Vec::len).sum::<usize>() / POSTING_BYTES) as f64;
-        lists.push((((passages - holders + 0.5) / (holders + 0.5)).ln().max(1e-6), blocks));
-    }
-    let (mut best, mut scores, average) =
-        ([Vec::new(), Vec::new()], vec![0.0; BLOCK as usize], total_length / passages);
-    for (block, first) in (0..=last).map(|block| (block as usize, block * BLOCK)) {
-        let mut touched = Vec::new();
-        for (rarity, blocks) in &lists {
-            for &[low, high, body, frame, short, long] in blocks[block].as_chunks().0 {
-                let (at, marked) = (
-                    usize::from(u16::from_le_bytes([low, high])),
-                    u16::from_le_bytes([short, long]),
-                );
-                let length = f64::from(marked & !PROSE);
-                let (Some(score), count) =
-                    (scores.get_mut(at), f64::from(body) + FRAME_WEIGHT * f64::from(frame))
-                else {
-                    continue;
-                };
-                touched.extend((*score == 0.0).then_some((at, marked >= PROSE)));
-                *score +=
-                    rarity * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length / average));
-            }
-        }
-        for (at, is_prose) in touched {
-            best[usize::from(is_prose)].push((std::mem::take(&mut scores[at]), first + at as i64));
-        }
-        for best in best.iter_mut().filter(|best| best.len() > limit) {
-            best.select_nth_unstable_by(limit, |a: &(f64, i64), b| {
-                b.0.total_cmp(&a.0).then(a.1.cmp(&b.1))
-            });
-            best.truncate(limit);
-        }
-    }
-    Ok(best)
-}

@@ -14,6 +14,7 @@ use crate::store::records::{Decision, Id, Note};
 use crate::store::{Entry, Place, State};
 
 const VOCABULARY_TERMS: usize = 300;
+const DEAD_PASSAGES: usize = 6;
 
 pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>> {
     let (decision, mut documents) = (&entry.decision, Vec::new());
@@ -96,12 +97,15 @@ pub fn prepare_source(
     };
     let mut terms = TermCache::default();
     let prepared = |Document { artifact, mut passages }| {
-        let vocabulary = match artifact.genre.is_record() {
+        let vocabulary = match artifact.genre.is_record() && !artifact.is_dead_record() {
             true => vocabulary(&passages, &mut terms),
             false => String::new(),
         };
         // A record's context and options lead to its decision. Elsewhere they only mislead.
         passages.retain(|passage| passage.role.states_a_position() || artifact.genre == Genre::Adr);
+        if artifact.is_dead_record() {
+            passages = outline(passages);
+        }
         let links = [of_file.clone(), links_of(&artifact, partition)].concat();
         let kind = IndexedAs::Artifact { artifact: Box::new(artifact), vocabulary };
         let document =
@@ -109,6 +113,16 @@ pub fn prepare_source(
         Prepared::new(document, &passages, links, "", &mut terms)
     };
     documents.into_iter().map(prepared).collect()
+}
+
+/// Enough of a dead record to find it by. One that was not read is found by its file's name.
+fn outline(mut passages: Vec<Passage>) -> Vec<Passage> {
+    passages.sort_by_key(|passage| passage.role != Role::Decision);
+    passages.truncate(DEAD_PASSAGES);
+    if passages.is_empty() {
+        passages.push(Passage::default());
+    }
+    passages.into_iter().map(|passage| Passage { role: Role::Context, ..passage }).collect()
 }
 
 fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
@@ -131,7 +145,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
 /// The search terms of a decision record, between spaces: what it speaks of. Only the first of them,
 /// since a long record mentions too much to say what it is about.
 fn vocabulary(passages: &[Passage], terms: &mut TermCache) -> String {
-    let prose = passages.iter().filter(|passage| passage.role != Role::Example);
+    let prose = passages.iter().filter(|passage| passage.role != Role::Example && !passage.is_code);
     let lists: Vec<_> = prose.map(|passage| terms.of(plain(passage.own_text()))).collect();
     let mut seen = HashSet::new();
     let distinct = lists
@@ -164,13 +178,9 @@ pub fn passages_of(decision: &Decision, place: &Place) -> Vec<Passage> {
     vec![Passage {
         quote: place.quote.clone(),
         lines: place.lines,
-        offset: 0,
         own_bytes: place.quote.len(),
         headings: decision.wordings().take(1).map(str::to_owned).collect(),
-        lead_in: None,
-        role: Role::Decision,
-        caveat: None,
         opens_section: true,
-        is_table_row: false,
+        ..Passage::default()
     }]
 }

@@ -4,31 +4,33 @@
 //! depends on what was indexed before.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use super::postings::{self, Bag, Changes};
+use super::scoring::Scorer;
 use crate::base::Result;
 use crate::base::cache::{Db, pack, unpack};
 use crate::base::git::Oid;
 use crate::knowledge::english::search_terms;
-use crate::sources::{Artifact, Genre, Passage, RecordName, Role, plain, stem_of};
+use crate::sources::{Artifact, Caveat, Genre, Passage, RecordName, Role, plain, stem_of};
 use crate::store::records::Id;
 
 /// Bump the number when our own code changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 8
+    -- revision 9
     CREATE TABLE documents (id INTEGER PRIMARY KEY, partition, key, name COLLATE NOCASE, lead, packed);
     CREATE INDEX documents_by_key ON documents (partition, key);
     CREATE INDEX documents_by_name ON documents (name);
-    CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, document, gist, packed, receipt);
+    CREATE TABLE passages (id INTEGER PRIMARY KEY AUTOINCREMENT, document, gist, around, packed, receipt);
     CREATE INDEX passages_by_document ON passages (document, id, gist);
     CREATE TABLE links (document, target COLLATE NOCASE, PRIMARY KEY (target, document)) WITHOUT ROWID;
     CREATE INDEX links_by_document ON links (document);
     ";
 /// Among more passages of one score than this, the oldest in the index are taken.
-const TIES: usize = 4;
+pub const TIES: usize = 4;
 const GENERATION: &str = "generation of the index";
 
 /// An artifact, or one unsuperseded version of a decision.
@@ -76,17 +78,20 @@ pub struct Hit {
     pub passage: Passage,
     /// Higher is closer. It orders the shortlist and decides nothing.
     pub score: f64,
+    /// The ids of the passages of its section, and of its document.
+    pub section: Range<i64>,
+    pub whole: Range<i64>,
 }
 
-/// Passages with their scores, in no order: of recognised sources, and of general documentation.
-pub type Scores = [Vec<(f64, i64)>; 2];
+/// How many passages come before one and how many from it on: in its section, and in its document.
+type Around = [[u32; 2]; 2];
 
 /// A hash of what the search model is given of a passage. Its last bit marks general documentation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Gist(pub i64);
 
 impl Gist {
-    fn new(passage: &Passage, is_prose: bool) -> Self {
+    pub fn new(passage: &Passage, is_prose: bool) -> Self {
         let parts = passage.headings.iter().chain(&passage.lead_in).chain([&passage.quote]);
         let bytes = parts.flat_map(|part| part.bytes().chain([0]));
         let fnv = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
@@ -114,6 +119,8 @@ pub struct Prepared {
     packed: Vec<u8>,
     lead: Option<u32>,
     passages: Vec<(Vec<u8>, Bag, Option<Gist>)>,
+    /// How many passages each section has.
+    sections: Vec<u32>,
     links: Vec<String>,
 }
 
@@ -129,7 +136,7 @@ impl Prepared {
     ) -> Result<Self> {
         // A file's name may be the only place that says what it is about.
         let name = document.artifact().map(|_| stem_of(&document.path).replace(['-', '_'], " "));
-        let is_dead = document.artifact().is_some_and(|artifact| artifact.status.meaning.is_dead());
+        let has_vectors = document.artifact().is_none_or(is_worth_embedding);
         let counted = |passage: &Passage| {
             let frame: Vec<&str> = passage
                 .headings
@@ -140,8 +147,8 @@ impl Prepared {
                 .collect();
             let body = plain(&passage.quote) + if extra.is_empty() { "" } else { " . " } + extra;
             let bag = Bag::new(&terms.of(body), &terms.of(frame.join(" . ")), document.is_prose());
-            let is_worth_embedding = !is_dead && passage.role != Role::Example;
-            let gist = is_worth_embedding.then(|| Gist::new(passage, document.is_prose()));
+            let has_vector = has_vectors && passage.role != Role::Example && !passage.is_code;
+            let gist = has_vector.then(|| Gist::new(passage, document.is_prose()));
             Ok((pack(passage)?, bag, gist))
         };
         let lead = passages.iter().position(|passage| passage.role == Role::Decision);
@@ -149,10 +156,17 @@ impl Prepared {
             packed: pack(&document)?,
             lead: lead.and_then(|index| index.try_into().ok()),
             passages: passages.iter().map(counted).collect::<Result<_>>()?,
+            sections: passages.chunk_by(|a, b| a.headings == b.headings).map(|all| all.len() as u32).collect(),
             document,
             links,
         })
     }
+}
+
+/// Manuals are most of a repository's text, and vectors hardly help to find a decision in them.
+fn is_worth_embedding(artifact: &Artifact) -> bool {
+    let is_manual = artifact.caveat == Some(Caveat::Prose { is_likely_source: false });
+    !is_manual && !artifact.is_dead_record()
 }
 
 #[derive(Clone, Copy)]
@@ -168,7 +182,7 @@ pub struct Editor<'a> {
 impl Editor<'_> {
     pub fn add(
         &mut self,
-        Prepared { document, packed, lead, passages, links }: Prepared,
+        Prepared { document, packed, lead, passages, sections, links }: Prepared,
     ) -> Result<()> {
         let (key, name) = match &document.kind {
             IndexedAs::Artifact { artifact, .. } => (document.path.as_str(), &*artifact.citation),
@@ -177,9 +191,12 @@ impl Editor<'_> {
         self.has_changed = true;
         let sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)";
         let id = self.db.insert(sql, (&document.partition, key, name, lead, packed))?;
-        for (packed, bag, gist) in passages {
-            let values = (id, gist.map(|gist| gist.0), packed, bag.receipt());
-            let row = self.db.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?)", values)?;
+        let count = passages.len() as u32;
+        let in_sections = sections.into_iter().flat_map(|size| (0..size).map(move |at| [at, size - at]));
+        for (((packed, bag, gist), in_section), at) in passages.into_iter().zip(in_sections).zip(0..) {
+            let around: Around = [in_section, [at, count - at]];
+            let values = (id, gist.map(|gist| gist.0), pack(&around)?, packed, bag.receipt());
+            let row = self.db.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", values)?;
             self.postings.add(self.db, row, &bag)?;
         }
         links.iter().try_for_each(|target| {
@@ -314,9 +331,8 @@ impl<'a> Index<'a> {
         Ok(texts)
     }
 
-    /// By BM25, enough of the best to choose `limit` of each kind from.
-    pub fn scores(&self, terms: &[String], limit: usize) -> Result<Scores> {
-        postings::best(self.0, terms, TIES * limit)
+    pub fn scorer(&self, terms: &[String]) -> Result<Scorer> {
+        Scorer::new(self.0, terms)
     }
 
     /// The best `limit`, in order.
@@ -327,20 +343,15 @@ impl<'a> Index<'a> {
 
         let mut ranked = Vec::new();
         for (score, row) in scores.into_iter().take_while(|(score, _)| *score >= floor) {
-            let sql = "SELECT partition || ' ' || key FROM passages p
+            let sql = "SELECT partition || ' ' || key, document, around, p.packed FROM passages p
                        JOIN documents d ON d.id = p.document WHERE p.id = ?";
-            ranked.push((score, self.0.value::<String>(sql, [row])?, row));
-        }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| (&a.1, a.2).cmp(&(&b.1, b.2))));
-
-        let mut hits = Vec::new();
-        for (score, _, row) in ranked.into_iter().take(limit) {
-            let rows: Vec<(i64, Vec<u8>)> =
-                self.0.rows("SELECT document, packed FROM passages WHERE id = ?", [row])?;
-            for (document, packed) in rows {
-                hits.push(Hit { document, passage: unpack(&packed)?, score });
+            for (key, document, around, packed) in self.0.rows::<(String, i64, Vec<u8>, Vec<u8>)>(sql, [row])? {
+                let ids = |[before, on]: [u32; 2]| row - i64::from(before)..row + i64::from(on);
+                let [section, whole] = unpack::<Around>(&around)?.map(ids);
+                ranked.push(((key, row), Hit { document, passage: unpack(&packed)?, score, section, whole }));
             }
         }
-        Ok(hits)
+        ranked.sort_by(|a, b| b.1.score.total_cmp(&a.1.score).then_with(|| a.0.cmp(&b.0)));
+        Ok(ranked.into_iter().take(limit).map(|(_, hit)| hit).collect())
     }
 }

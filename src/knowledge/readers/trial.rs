@@ -55,5 +55,6 @@ fn rule(quote: &str) -> Passage {
         caveat: None,
         opens_section: false,
         is_table_row: false,
+        is_code: false,
     }
 }

@@ -5,12 +5,21 @@ use std::collections::HashMap;
 use crate::base::Result;
 use crate::knowledge::embedding::Likeness;
 use crate::knowledge::english::search_terms;
-use crate::knowledge::index::{Hit, Scores};
+use crate::knowledge::index::{Hit, Scorer, Scores, TIES};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 
 const HITS: usize = 80;
 const QUERY_TERMS: usize = 64;
+/// Below this share of full marks, a passage has only a stray word of the question.
+const FAINT: f64 = 0.1;
+/// Beside a passage's own words, which count 1.
+const SECTION_WEIGHT: f64 = 0.4;
+const DOCUMENT_WEIGHT: f64 = 0.5;
+const MEANING_WEIGHT: f64 = 1.4;
+/// In passages.
+const USUAL_SECTION: f64 = 3.0;
+const USUAL_DOCUMENT: f64 = 25.0;
 /// The cosine of two texts that have nothing to do with each other is seldom above this.
 const UNRELATED: f64 = 0.2;
 /// From this cosine on, a passage is a hit though it shares no word with the question.
@@ -25,10 +34,11 @@ pub enum Matching {
     WordsAndMeaning,
 }
 
-/// The best passages of recognised sources, in order, and then as many of general
-/// documentation, so that neither can crowd the other out.
+/// The best passages of recognised sources and as many of general documentation, so that neither
+/// can crowd the other out. None if even the best has next to nothing of the question.
 pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Result<Vec<Hit>> {
-    let mut scores = ladder.index.scores(&query(inquiry), HITS)?;
+    let scorer = ladder.index.scorer(&query(inquiry))?;
+    let mut scores = as_shares(scorer.best(TIES * HITS), FAINT * scorer.full_marks());
     if matching == Matching::WordsAndMeaning
         && let Some(likeness) =
             ladder.semantics.with(ladder.repo, |v| v.likeness(&ladder.index, &inquiry.text()))?
@@ -39,26 +49,47 @@ pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Resu
     let [recognised, prose] = scores;
     let mut hits = ladder.index.hits(recognised, HITS)?;
     hits.extend(ladder.index.hits(prose, HITS)?);
+    add_surroundings(&mut hits, &scorer);
     Ok(hits)
 }
 
-/// Each passage's two scores, as shares of the best of their kind, added up.
-fn fused(by_words: Scores, Likeness { scores: likeness, .. }: &Likeness) -> Scores {
-    let best_words =
-        by_words.iter().flatten().map(|(score, _)| *score).fold(f64::MIN_POSITIVE, f64::max);
-    let best_meaning = likeness.values().map(|(_, score)| *score).fold(CLOSE, f64::max);
-    let meaning = |passage: &i64| {
-        likeness
-            .get(passage)
-            .map(|(_, score)| (score - UNRELATED).max(0.0) / (best_meaning - UNRELATED))
+/// Each score as a share of the best, or nothing if that is below `least`.
+fn as_shares(mut scores: Scores, least: f64) -> Scores {
+    let best = scores.iter().flatten().map(|(score, _)| *score).fold(f64::MIN_POSITIVE, f64::max);
+    scores.iter_mut().flatten().for_each(|(score, _)| *score /= best);
+    if best < least { Scores::default() } else { scores }
+}
+
+/// A question's words are often spread over a section, and its subject is in the rest of the document.
+fn add_surroundings(hits: &mut [Hit], scorer: &Scorer) {
+    let mut add = |weight: f64, score: &dyn Fn(&Hit) -> f64| {
+        let scores: Vec<f64> = hits.iter().map(score).collect();
+        let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        hits.iter_mut().zip(scores).for_each(|(hit, score)| hit.score += weight * score / best);
     };
-    let mut shares: [HashMap<i64, f64>; 2] = by_words
-        .map(|part| part.into_iter().map(|(score, row)| (row, score / best_words)).collect());
+    add(knob("SEC", SECTION_WEIGHT), &|hit| scorer.of_run(&hit.section, knob("US", USUAL_SECTION)));
+    add(knob("DOC", DOCUMENT_WEIGHT), &|hit| scorer.of_run(&hit.whole, knob("UD", USUAL_DOCUMENT)));
+}
+
+pub fn knob(name: &str, usual: f64) -> f64 {
+    std::env::var(format!("K_{name}")).map_or(usual, |v| v.parse().unwrap())
+}
+
+/// Adds each passage's likeness, as a share of the best.
+fn fused(by_words: Scores, Likeness { scores: likeness, .. }: &Likeness) -> Scores {
+    let best = likeness.values().map(|(_, score)| *score).fold(CLOSE, f64::max);
+    let meaning = |passage: &i64| {
+        likeness.get(passage).map(|(_, score)| (score - UNRELATED).max(0.0) / (best - UNRELATED))
+    };
+    let mut shares: [HashMap<i64, f64>; 2] =
+        by_words.map(|part| part.into_iter().map(|(score, row)| (row, score)).collect());
     for (passage, (gist, _)) in likeness.iter().filter(|(_, (_, score))| *score > RELATED) {
         shares[usize::from(gist.is_prose())].entry(*passage).or_default();
     }
-    // A passage in the backlog is taken to be as near in meaning as it is in words.
-    let fuse = |(passage, words): (i64, f64)| (words + meaning(&passage).unwrap_or(words), passage);
+    // A passage with no vector is taken to be nearly as close in meaning as it is in words.
+    let fuse = |(passage, words): (i64, f64)| {
+        (words + knob("MW", MEANING_WEIGHT) * meaning(&passage).unwrap_or(knob("NV", 0.8) * words), passage)
+    };
     shares.map(|part| part.into_iter().map(fuse).collect())
 }
 

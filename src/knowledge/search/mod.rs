@@ -1,9 +1,11 @@
 //! From a question to the passages that are closest to it. A score orders them, and decides nothing.
 
 mod hits;
+mod leads;
 mod ranking;
 mod shortlist;
 
 pub use hits::Matching;
-pub use ranking::{candidates_for, closest_to};
-pub use shortlist::{related, shortlist_for};
+pub use leads::{NotInForce, Place, not_in_force, places_to_read_on};
+pub use ranking::{Ranking, candidates_for};
+pub use shortlist::{related, shortlist_for, shortlist_of, trail};

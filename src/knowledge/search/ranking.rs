@@ -3,7 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::rc::Rc;
 
-use super::hits::{Matching, find_hits};
+use super::hits::{Matching, find_hits, knob};
 use crate::base::Result;
 use crate::knowledge::index::{BRANCH, Hit, Indexed, IndexedAs, passages_of};
 use crate::knowledge::inquiry::Inquiry;
@@ -22,33 +22,55 @@ const SPARES: usize = 4;
 
 /// The passages that are in force for this asker, closest in words first, and general documentation last.
 pub fn candidates_for(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
-    let mut candidates = closest_to(ladder, inquiry, Matching::Words)?;
+    let mut candidates = Ranking::of(ladder, inquiry, Matching::Words)?.in_force(ladder, inquiry)?;
     candidates.sort_by_key(|candidate| candidate.source.is_prose());
     Ok(candidates)
 }
 
-/// The same, with general documentation ahead of the passages that it outranks.
-pub fn closest_to(
-    ladder: &Ladder,
-    inquiry: &Inquiry,
-    matching: Matching,
-) -> Result<Vec<Candidate>> {
-    let ranked = rank_hits(ladder, find_hits(ladder, inquiry, matching)?)?;
-    let (prose, recognised): (Vec<_>, Vec<_>) =
-        ranked.iter().cloned().partition(|hit| hit.document.is_prose());
-    let closest =
-        in_force_of(ladder, exact_repeats(ladder, inquiry)?, recognised, CANDIDATES, inquiry)?;
-    let mut closest = with_amendments(ladder, closest, inquiry)?;
-    let rank = |Candidate { source, passage }: &Candidate| {
-        ranked.iter().position(|hit| {
-            hit.passage.offset == passage.offset && hit.document.blob == source.blob()
-        })
-    };
-    for candidate in in_force_of(ladder, Vec::new(), prose, PROSE_CANDIDATES, inquiry)? {
-        let place = closest.iter().position(|other| rank(other) > rank(&candidate));
-        closest.insert(place.unwrap_or(closest.len()), candidate);
+/// Every hit for a question, the closest first, whether or not it is in force.
+pub struct Ranking(pub(super) Vec<Ranked>);
+
+#[derive(Clone)]
+pub(super) struct Ranked {
+    pub score: f64,
+    /// Of the document's row.
+    pub id: i64,
+    pub document: Rc<Indexed>,
+    pub passage: Passage,
+}
+
+impl Ranking {
+    pub fn of(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Result<Self> {
+        rank_hits(ladder, find_hits(ladder, inquiry, matching)?).map(Self)
     }
-    Ok(closest)
+
+    /// The passages that state a position and are in force for this asker, the closest first.
+    pub fn in_force(&self, ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
+        let stating = self.0.iter().filter(|hit| hit.passage.role.states_a_position());
+        let (prose, recognised): (Vec<_>, Vec<_>) = stating.partition(|hit| hit.document.is_prose());
+        let repeats = exact_repeats(ladder, inquiry)?;
+        let closest = in_force_of(ladder, repeats, recognised, CANDIDATES, inquiry)?;
+        let mut closest = with_amendments(ladder, closest, inquiry)?;
+        for candidate in in_force_of(ladder, Vec::new(), prose, PROSE_CANDIDATES, inquiry)? {
+            let score = self.score_of(&candidate);
+            let is_further = |other: &Candidate| self.score_of(other).is_some_and(|other| Some(other) < score);
+            closest.insert(closest.iter().position(is_further).unwrap_or(closest.len()), candidate);
+        }
+        Ok(closest)
+    }
+
+    /// The best of the hits that it overlaps. `None` if it was not found by search.
+    pub fn score_of(&self, Candidate { source, passage }: &Candidate) -> Option<f64> {
+        let overlaps = |hit: &&Ranked| {
+            let [first, last] = hit.passage.lines;
+            hit.document.blob == source.blob() && first <= passage.lines[1] && passage.lines[0] <= last
+        };
+        self.0.iter().find(overlaps).map(|hit| hit.score)
+    }
+
+    pub fn best_score(&self) -> f64 {
+        self.0.first().map_or(0.0, |hit| hit.score)
+    }
 }
 
 /// A record that amends another is shown right after it, however it is worded.
@@ -82,7 +104,7 @@ fn with_amendments(
 fn in_force_of(
     ladder: &Ladder,
     mut candidates: Vec<Candidate>,
-    ranked: Vec<Ranked>,
+    ranked: Vec<&Ranked>,
     limit: usize,
     inquiry: &Inquiry,
 ) -> Result<Vec<Candidate>> {
@@ -97,13 +119,13 @@ fn in_force_of(
     };
     loop {
         for Ranked { id, document, passage, .. } in ranked.by_ref().take(step) {
-            let source = match sources.entry(id) {
+            let source = match sources.entry(*id) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(
-                    source_of(ladder, Rc::unwrap_or_clone(document), &inquiry.paths)?.map(Rc::new),
+                    source_of(ladder, Indexed::clone(document), &inquiry.paths)?.map(Rc::new),
                 ),
             };
-            candidates.extend(source.clone().map(|source| Candidate::new(source, passage)));
+            candidates.extend(source.clone().map(|source| Candidate::new(source, passage.clone())));
         }
         let kept = in_force_among(ladder, &candidates, limit, inquiry)?;
         if kept.len() == limit || ranked.len() == 0 {
@@ -182,17 +204,11 @@ fn rank_hits(ladder: &Ladder, hits: Vec<Hit>) -> Result<Vec<Ranked>> {
             scored.push(Ranked { score, id, document: document.clone(), passage });
         }
     }
-    let place = |hit: &Ranked| (hit.document.path.clone(), hit.document.blob, hit.passage.offset);
+    fn place(hit: &Ranked) -> impl Ord {
+        (&hit.document.path, hit.document.blob, hit.passage.offset)
+    }
     scored.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| place(a).cmp(&place(b))));
     Ok(scored)
-}
-
-#[derive(Clone)]
-struct Ranked {
-    score: f64,
-    id: i64,
-    document: Rc<Indexed>,
-    passage: Passage,
 }
 
 /// A record's context and options share most words with a question, but its outcome is what
@@ -203,20 +219,31 @@ fn score_within(
     genre: Option<Genre>,
 ) -> Vec<(f64, Passage)> {
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
-    let is_research = genre == Some(Genre::Research);
+    let others = hits.into_iter().filter(|hit| Some(&hit.passage) != lead.as_ref());
     let mut scored: Vec<(f64, Passage)> = Vec::new();
-    for Hit { passage, score, .. } in hits {
-        let weight = match passage.role {
-            _ if Some(&passage) == lead.as_ref() => continue,
-            Role::Decision => 1.0,
-            Role::Detail if is_research => 0.5,
-            Role::Detail => 0.8,
-            _ => continue,
-        };
+    for Hit { passage, score, .. } in others {
         // Each further passage of one document counts for less, to leave room for the others.
-        let crowding = 0.93_f64.powi(i32::try_from(scored.len()).unwrap_or(i32::MAX));
-        scored.push(((0.8 * score + 0.2 * best) * weight * crowding, passage));
+        let crowding = knob("CR", 0.97).powi(i32::try_from(scored.len()).unwrap_or(i32::MAX));
+        scored.push((score * weight(&passage, genre) * crowding, passage));
     }
-    scored.extend(lead.map(|lead| (best, lead)));
+    scored.extend(lead.map(|lead| (knob("LEAD", 1.0) * best * weight(&lead, genre), lead)));
     scored
+}
+
+/// How likely a passage of its kind is to be a decision.
+fn weight(passage: &Passage, genre: Option<Genre>) -> f64 {
+    let by_role = match passage.role {
+        Role::Decision => 1.0,
+        _ if genre == Some(Genre::Research) => 0.5,
+        _ => knob("DET", 0.85),
+    };
+    // A person's own answer needs no such words.
+    let by_wording = if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { knob("RULE", 0.9) };
+    by_role * by_wording * if genre == Some(Genre::Prose) { knob("PROSE", 0.8) } else { 1.0 }
+}
+
+fn sounds_like_a_rule(text: &str) -> bool {
+    const CUES: [&str; 10] = ["must", "should", "shall", "never", "always", "avoid", "prefer", "not", "we", "our"];
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    words.any(|word| CUES.iter().any(|cue| cue.eq_ignore_ascii_case(word)))
 }

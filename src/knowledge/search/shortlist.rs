@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::hits::Matching;
-use super::ranking::closest_to;
+use super::hits::{Matching, knob};
+use super::ranking::Ranking;
 use crate::base::{Result, text};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
@@ -16,31 +16,75 @@ use crate::store::State;
 const PASSAGES: usize = 8;
 /// More would bury the question that they are shown for.
 const RELATED: usize = 4;
-/// Of them, how many general documentation may take from recognised sources.
-const PROSE_PASSAGES: usize = 3;
-const BYTES: usize = 6 * 1024;
+/// Of the passages with their headings. With the places to read on, `lookup` prints under 5 KB.
+const BYTES: usize = 4_100;
 /// No single passage takes more of the shortlist than this.
-const PASSAGE_BYTES: usize = 2 * 1024;
+const PASSAGE_BYTES: usize = 1_500;
+/// For a document's status, date and line numbers.
+const STANDING_BYTES: usize = 45;
+/// A passage grows to this size with the text around it.
+const GROWN_BYTES: usize = 600;
+/// Below this share of the best score, a match is too weak to show.
+pub(super) const WEAK: f64 = 0.5;
 
 /// The top of a shortlist, as it is shown beside a question that is open.
 pub fn related(shortlist: &[Candidate]) -> impl Iterator<Item = &Candidate> {
     shortlist.iter().take(RELATED)
 }
 
-/// Closest first, and general documentation last.
 pub fn shortlist_for(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
-    let (mut kept, mut waiting) = (Vec::<Candidate>::new(), Vec::new());
-    for candidate in closest_to(ladder, inquiry, Matching::WordsAndMeaning)? {
-        let prose = kept.iter().filter(|other| other.source.is_prose()).count();
-        if candidate.source.is_prose() && prose >= PROSE_PASSAGES {
-            waiting.push(candidate);
-        } else {
-            offer(ladder, &mut kept, &candidate, inquiry)?;
-        }
+    let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
+    shortlist_of(ladder, inquiry, &ranking, |_| true)
+}
+
+/// The closest of those that are `is_wanted`, as far as they are not much weaker than the best.
+pub fn shortlist_of(
+    ladder: &Ladder,
+    inquiry: &Inquiry,
+    ranking: &Ranking,
+    is_wanted: impl Fn(&Candidate) -> bool,
+) -> Result<Vec<Candidate>> {
+    let mut candidates = ranking.in_force(ladder, inquiry)?;
+    let best = candidates.iter().filter_map(|one| ranking.score_of(one)).fold(0.0, f64::max);
+    candidates.retain(|one| is_wanted(one) && ranking.score_of(one).is_none_or(|score| score >= knob("WEAK", WEAK) * best));
+    // What may bind comes first, however much a manual says of the same thing.
+    if let Some(first) = candidates.iter().position(|one| !one.source.is_prose()) {
+        candidates[..=first].rotate_right(1);
     }
-    waiting.iter().try_for_each(|candidate| offer(ladder, &mut kept, candidate, inquiry))?;
-    kept.sort_by_key(|candidate| candidate.source.is_prose());
+    let mut kept = Vec::new();
+    for candidate in &candidates {
+        offer(ladder, &mut kept, candidate, inquiry)?;
+    }
+    for index in 0..kept.len() {
+        let shown = kept.remove(index);
+        let room = shown.passage.quote.len() + BYTES.saturating_sub(size(&[&kept[..], std::slice::from_ref(&shown)].concat()));
+        let grown = with_neighbours(ladder, shown, room.min(GROWN_BYTES), &kept, inquiry)?;
+        kept.insert(index, grown);
+    }
     Ok(kept)
+}
+
+/// What they take when they are printed by document, at most.
+fn size(shown: &[Candidate]) -> usize {
+    let bytes = |(index, Candidate { source, passage }): (usize, &Candidate)| {
+        let is_first = shown[..index].iter().all(|other| other.source.blob() != source.blob());
+        let header = source.citation.len() + source.path().len() + STANDING_BYTES;
+        let reason = source.decision.as_ref().and_then(|stored| stored.reason_of_pick());
+        let quote = match passage.is_table_row {
+            true => text::one_line(&passage.quote).len(),
+            false => passage.quote.len() + 4 * passage.quote.lines().count(),
+        };
+        let trail = trail(&passage.headings, passage.lead_in.as_deref(), is_first).len();
+        quote + trail + reason.map_or(0, String::len) + if is_first { header } else { 20 }
+    };
+    shown.iter().enumerate().map(bytes).sum()
+}
+
+/// What stands above a passage, as one line. The title is given once for a document.
+pub fn trail(headings: &[String], lead_in: Option<&str>, with_title: bool) -> String {
+    let headings = &headings[usize::from(!with_title && headings.len() > 1)..];
+    let all: Vec<&str> = headings.iter().map(String::as_str).chain(lead_in).collect();
+    text::one_line(&all.join(" > "))
 }
 
 /// Adds it, unless it is shown already or does not fit.
@@ -62,11 +106,15 @@ fn offer(
     let mut others = kept.clone();
     let place = others.iter().position(|other| contains(&shown, other));
     others.retain(|other| !contains(&shown, other));
-    let taken: usize = others.iter().map(|other| other.passage.quote.len()).sum();
-    if others.len() < PASSAGES && taken + shown.passage.quote.len() <= BYTES {
-        let room = (BYTES - taken) / (PASSAGES - others.len());
-        let shown = with_neighbours(ladder, shown, room.min(BYTES / PASSAGES), &others, inquiry)?;
-        others.insert(place.unwrap_or(others.len()), shown);
+    let is_full = others.len() == PASSAGES;
+    let place = place.unwrap_or(others.len());
+    others.insert(place, shown);
+    let free = BYTES.checked_sub(size(&others)).filter(|_| !is_full);
+    // The first passage is shown whatever its headings take.
+    if let Some(free) = free.or(kept.is_empty().then_some(0)) {
+        let shown = others.remove(place);
+        let room = (shown.passage.quote.len() + free).min(knob("G1", 400.0) as usize);
+        others.insert(place, with_neighbours(ladder, shown, room, &others, inquiry)?);
         *kept = others;
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::precedence::{Outcome, decide};
 use super::proving::{Proved, read_builtin};
 use crate::base::Result;
-use crate::knowledge::evidence::{Beside, Proof, Reading, examine};
+use crate::knowledge::evidence::{Proof, Reading};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
@@ -25,11 +25,16 @@ pub fn judge_claim(
     if let Outcome::Conflict { .. } = builtin.outcome {
         return Ok(builtin.outcome.clone());
     }
-    let beside = Beside { proofs: &builtin.proofs, intent: None };
-    let proof = match examine(ladder, proposal, inquiry, beside)? {
+    let proof = match builtin.examine(ladder, proposal, inquiry)? {
         Ok(proof) => proof,
         Err(reason) => return Ok(Outcome::Open { reason }),
     };
+    // A reading that is in doubt is no match for one that is proved.
+    if let (Some(doubt), Outcome::Answer { readings, option }) = (&proof.reading.doubt, &builtin.outcome) {
+        let reason = format!("{doubt}, and {} settles it", readings[0].evidence.source.citation);
+        let agrees = option.is_some() && *option == proof.backing.option;
+        return Ok(if agrees { builtin.outcome.clone() } else { Outcome::Open { reason } });
+    }
     if let Some(conflict) = known_conflict(ladder, &proof.reading, inquiry, NEARBY_QUESTIONS)? {
         return Ok(conflict);
     }

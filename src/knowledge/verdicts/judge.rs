@@ -12,7 +12,7 @@ use crate::knowledge::evidence::Reading;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::{Caller, ModelReader, Proposal, ReadBy, Reader};
-use crate::knowledge::search::{related, shortlist_for};
+use crate::knowledge::search::{Matching, Ranking, not_in_force, related, shortlist_for, shortlist_of};
 use crate::knowledge::source::Candidate;
 use crate::knowledge::standing::unchanged_sources;
 
@@ -39,14 +39,16 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
         let mut judgement = Judgement::of(ladder, inquiry, outcome, read_by)?;
         let verdict = &mut judgement.verdict;
         if !verdict.is_answer() {
-            verdict.related = related(&shortlist(ladder)?).map(Quoted::from).collect();
+            let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
+            let shortlist = shortlist_of(ladder, inquiry, &ranking, |_| true)?;
+            verdict.related = related(&shortlist).map(Quoted::from).collect();
+            not_in_force(ladder, inquiry, &ranking)?.iter().for_each(|record| verdict.add_notice(record));
             let sides = &verdict.conflicts;
             verdict.related.retain(|one| sides.iter().all(|side| side.citation != one.citation));
         }
         if let Outcome::Answer { readings, .. } = &judgement.outcome {
-            let mut notices = Vec::from_iter(verdict.notice.take());
-            notices.extend(notices_on(&readings[0].evidence.source, &proved));
-            verdict.notice = (!notices.is_empty()).then(|| notices.join("; "));
+            let notices = notices_on(&readings[0].evidence.source, &proved);
+            readings[0].doubt.iter().chain(&notices).for_each(|notice| verdict.add_notice(notice));
         }
         judgement.is_decided = matches!(proved.outcome, Outcome::Answer { .. });
         if inquiry.explains {

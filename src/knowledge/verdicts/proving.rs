@@ -3,10 +3,10 @@
 use super::precedence::{Outcome, decide, doubted};
 use crate::base::Result;
 use crate::knowledge::english;
-use crate::knowledge::evidence::{Proof, Reading, examine_all};
+use crate::knowledge::evidence::{Beside, Proof, Reading, examine, examine_all};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::readers::{Builtin, Reader, builtin};
+use crate::knowledge::readers::{Builtin, Proposal, Reader, builtin};
 use crate::knowledge::search::candidates_for;
 use crate::knowledge::source::{Candidate, Force};
 use crate::sources::{Role, plain};
@@ -22,6 +22,16 @@ pub struct Proved {
 }
 
 impl Proved {
+    /// Puts another reader's proposal through the evidence check, beside what was proved.
+    pub fn examine(
+        &self,
+        ladder: &Ladder,
+        proposal: &Proposal,
+        inquiry: &Inquiry,
+    ) -> Result<Result<Proof, String>> {
+        examine(ladder, proposal, inquiry, Beside { proofs: &self.proofs, intent: None })
+    }
+
     /// What the built-in reader made of each passage, a line each.
     pub fn explanation(&self, inquiry: &Inquiry) -> Vec<String> {
         builtin::explain(inquiry, &self.candidates)

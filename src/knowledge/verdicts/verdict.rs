@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::knowledge::readers::ReadBy;
+use crate::knowledge::search::{NotInForce, Place};
 use crate::knowledge::source::Candidate;
 use crate::knowledge::source::Source;
 use crate::sources::Role;
@@ -80,6 +81,8 @@ pub struct Quoted {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Shortlist {
     pub passages: Vec<Quoted>,
+    pub read_on: Vec<Place>,
+    pub not_in_force: Vec<NotInForce>,
 }
 
 impl Quoted {
@@ -105,6 +108,11 @@ impl Verdict {
         self.decided_by = stamp.map(|stamp| stamp.who.clone()).filter(|who| !who.is_empty());
         self.decided_because = reason_of_pick(source);
         self.decided_on = source.date.clone().filter(|date| !date.is_empty());
+    }
+
+    pub fn add_notice(&mut self, notice: impl std::fmt::Display) {
+        let earlier = self.notice.take().map(|earlier| earlier + "; ").unwrap_or_default();
+        self.notice = Some(format!("{earlier}{notice}"));
     }
 
     pub fn is_answer(&self) -> bool {
