@@ -108,7 +108,14 @@ impl<'e> Asked<'e> {
 
     fn id(&self) -> Id {
         let options: BTreeSet<String> = self.options().iter().map(|one| text::fold(one)).collect();
-        Id::derive([text::fold(self.text)].into_iter().chain(options).chain(self.descriptions()))
+        let header = filled(&self.raw["header"]).map(|header| text::fold(&header));
+        Id::derive(
+            [text::fold(self.text)]
+                .into_iter()
+                .chain(header)
+                .chain(options)
+                .chain(self.descriptions()),
+        )
     }
 
     /// All that the dialog says of its options beyond their names, whatever their order.

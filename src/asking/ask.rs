@@ -6,9 +6,7 @@ use crate::base::clock;
 use crate::base::text;
 use crate::base::{Error, Result, Warnings};
 use crate::gate::{self, park_on};
-use crate::knowledge::{
-    Judgement, Knowledge, Outcome, Verdict, judge,
-};
+use crate::knowledge::{Judgement, Knowledge, Outcome, Verdict, judge};
 use crate::sharing::carry;
 use crate::store::Asked;
 use crate::store::Cited;

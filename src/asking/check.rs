@@ -3,8 +3,8 @@
 use super::query::Query;
 use crate::base::{Kind, Result, text};
 use crate::knowledge::{
-    Claimed, Inquiry, Knowledge, Ladder, Outcome, Proposal, Quoted, Reading, Verdict,
-    english, is_close, judge_claim, read_builtin, sources_in_force,
+    Claimed, Inquiry, Knowledge, Ladder, Outcome, Proposal, Quoted, Reading, Verdict, english,
+    is_close, judge_claim, read_builtin, sources_in_force,
 };
 use crate::store::records::Authority;
 

@@ -92,7 +92,7 @@ fn listed(
         citation: source.citation.clone(),
         question: None,
         position: String::new(),
-        decided_because: source.decision.as_ref().and_then(|one| one.reason_of_pick().cloned()),
+        decided_because: source.decision.as_ref().and_then(|one| one.reason_of_pick()),
         authority,
         applies_to: source.scope(),
         decided: source.date.clone(),

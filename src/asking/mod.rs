@@ -14,11 +14,11 @@ mod show;
 mod wait;
 
 pub use ask::{Consulted, READ_FIRST, ask, ask_keeping, consult, note_delivery};
-pub use lookup::lookup;
 pub use brief::{Brief, BriefRequest, Said, brief, brief_for_client, said_as};
 pub use check::check_verdict;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
 pub use list::{Listed, list};
+pub use lookup::lookup;
 pub use query::{Query, one_or_many};
 pub use queue::{name_for, queue_anyway, same_question};
 pub use show::{Shown, show};

@@ -172,7 +172,7 @@ fn resolution(snapshot: &Snapshot, name: String, entry: &Entry) -> Result<Resolv
             reply: version.statement.position.clone(),
             by: version.decided.first().map(|stamp| stamp.who.clone()),
             citation: Some(snapshot.citation(&entry.decision)?),
-            ..bare(Resolution::Answered, version.reason.as_deref())
+            ..bare(Resolution::Answered, entry.decision.why().or(version.reason.clone()).as_deref())
         },
         (State::Discarded, DecisionStanding::Discarded(closure)) => {
             let state =

@@ -117,7 +117,7 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
         if is_advice { ", as advice" } else { "" },
         whole(version.statement.position.as_deref().unwrap_or_default())
     )];
-    parts.extend(version.reason.iter().map(|reason| format!("Why:{}", whole(reason))));
+    parts.extend(version.statement.why.iter().map(|reason| format!("Why:{}", whole(reason))));
     parts.extend(version.last_day().map(|day| format!("It binds until {day}.")));
     parts.extend(
         version.statement.applies_to.iter().map(|glob| format!("It applies to {}.", code(glob))),

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use super::rights::{OpenToAgents, Unprompted};
-use super::{lookup, 
-    answer, ask, browse, config, envelope, gate, hook, init, ledger, run, setup, sharing, status,
-    synthesize, teach, wait,
+use super::{
+    answer, ask, browse, config, envelope, gate, hook, init, ledger, lookup, run, setup, sharing,
+    status, synthesize, teach, wait,
 };
 use super::{bridge, dialog, upkeep};
 

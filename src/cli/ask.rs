@@ -228,7 +228,10 @@ impl AskArgs {
             } else {
                 query.applies_to
             },
-            asker: query.asker.or_else(|| self.asker.clone()).or_else(|| Some(calling_client()?.title.to_owned())),
+            asker: query
+                .asker
+                .or_else(|| self.asker.clone())
+                .or_else(|| Some(calling_client()?.title.to_owned())),
             change: query.change.or_else(|| self.change.clone()),
             run: query.run.or_else(|| self.frame.run.clone()),
             no_queue: query.no_queue || self.no_queue,

@@ -48,6 +48,7 @@ pub struct DecisionFlags {
 impl DecisionFlags {
     pub fn terms(&self) -> Terms {
         Terms {
+            why: None,
             authority: self.advisory.then_some(Authority::Advisory),
             applies_to: Some(self.applies_to.clone()).filter(|globs| !globs.is_empty()),
             overrules: self.overrules.clone(),

@@ -41,8 +41,13 @@ impl LookupArgs {
 
 fn render(shortlist: &Shortlist) -> Vec<String> {
     let with_places = |count| lines(shortlist, &shortlist.read_on[..count]);
-    let fits = |lines: &Vec<String>| lines.iter().map(|line| line.len() + 1).sum::<usize>() <= BYTES;
-    (1..=shortlist.read_on.len()).rev().map(with_places).find(fits).unwrap_or_else(|| with_places(0))
+    let fits =
+        |lines: &Vec<String>| lines.iter().map(|line| line.len() + 1).sum::<usize>() <= BYTES;
+    (1..=shortlist.read_on.len())
+        .rev()
+        .map(with_places)
+        .find(fits)
+        .unwrap_or_else(|| with_places(0))
 }
 
 fn lines(Shortlist { passages, not_in_force, .. }: &Shortlist, places: &[Place]) -> Vec<String> {
@@ -56,14 +61,20 @@ fn lines(Shortlist { passages, not_in_force, .. }: &Shortlist, places: &[Place])
         groups.push(lines);
     }
     let further = grouped(rest, |place| &place.path);
-    let mut closing: Vec<String> = further.iter().map(|own| text::one_line(&format!("Also close: {} {}", own[0].path, ranges(own)))).collect();
+    let mut closing: Vec<String> = further
+        .iter()
+        .map(|own| text::one_line(&format!("Also close: {} {}", own[0].path, ranges(own))))
+        .collect();
     closing.extend(not_in_force.iter().map(|record| text::one_line(&record.to_string())));
     groups.extend((!closing.is_empty()).then_some(closing));
     groups.join(&String::new())
 }
 
 /// In the order of each group's first member.
-fn grouped<'a, T, K: PartialEq>(all: impl IntoIterator<Item = &'a T>, key: impl Fn(&'a T) -> K) -> Vec<Vec<&'a T>> {
+fn grouped<'a, T, K: PartialEq>(
+    all: impl IntoIterator<Item = &'a T>,
+    key: impl Fn(&'a T) -> K,
+) -> Vec<Vec<&'a T>> {
     let mut groups: Vec<Vec<&T>> = Vec::new();
     for one in all {
         match groups.iter_mut().find(|group| key(group[0]) == key(one)) {
@@ -99,7 +110,9 @@ fn document_lines(passages: &[&Quoted]) -> Vec<String> {
         // The padding of a table's cells means nothing, and a quote need not have it.
         let is_row = passage.lead_in.as_ref().is_some_and(|header| header.starts_with('|'));
         lines.extend(indented("    ", &if is_row { text::one_line(&quote) } else { quote }));
-        lines.extend(passage.decided_because.iter().map(|why| format!("  Why: {}", text::one_line(why))));
+        lines.extend(
+            passage.decided_because.iter().map(|why| format!("  Why: {}", text::one_line(why))),
+        );
     }
     lines
 }

@@ -34,8 +34,11 @@ impl SearchFlags {
         let knowledge = console.knowledge().ok();
         let wanted = self.from.clone().map(Origin::Folder).or(model.map(Origin::Hub));
         let mut done = setup::install_search(knowledge.as_ref(), wanted, is_dry_run)?;
-        if let Some(cost) = knowledge.as_ref().and_then(setup::cost_of_backlog).filter(|_| !console.is_json) {
-            console.note(&format!("{} {cost}", if is_dry_run { "Would embed" } else { "Embedding" }));
+        if let Some(cost) =
+            knowledge.as_ref().and_then(setup::cost_of_backlog).filter(|_| !console.is_json)
+        {
+            console
+                .note(&format!("{} {cost}", if is_dry_run { "Would embed" } else { "Embedding" }));
         }
         done.embedded = knowledge
             .filter(|_| !is_dry_run)

@@ -61,8 +61,12 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         let mut statement = inherited(decided(&entry, name)?);
         if position.is_some() && position != statement.position {
             // New words are the person's own, whatever the old ones were taken from.
-            statement =
-                Statement { position: position.clone(), rests_on: BTreeSet::new(), ..statement };
+            statement = Statement {
+                position: position.clone(),
+                rests_on: BTreeSet::new(),
+                why: None,
+                ..statement
+            };
             // An end that the old words gave goes with them.
             statement.until.take_if(|day| {
                 entry

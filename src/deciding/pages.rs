@@ -68,7 +68,9 @@ pub fn edit(knowledge: &Knowledge, name: &str, terms: &Terms) -> Result<Written>
     let written = stores.repo().edit(&file).and_then(|()| {
         let draft = Draft::parse_body(&slug, &read_page(&file)?)
             .map_err(|problem| Error::refused(format!("nothing was written, since {problem}")))?;
-        let statement = with_references_checked(knowledge, &draft.statement, &BTreeSet::new())?;
+        let why = statement.why.clone().filter(|_| draft.statement.position == statement.position);
+        let edited = Statement { why, ..draft.statement.clone() };
+        let statement = with_references_checked(knowledge, &edited, &BTreeSet::new())?;
         stores.write(|transaction| {
             let mut entry = transaction.snapshot.resolve(before.decision.id.as_str())?;
             if entry.decision.head_ids() != before.decision.head_ids() {

@@ -23,6 +23,8 @@ pub struct Terms {
     /// `None` keeps the one that the decision has, or that its asker gave it.
     pub topic: Option<String>,
     pub reason: Option<String>,
+    /// What the reply says beside its pick. `None` keeps what an earlier version has for that pick.
+    pub why: Option<String>,
     /// Whether the position is to be taken as it stands, even if it reads as a pick, a hedge or an end date.
     pub is_literal: bool,
 }
@@ -46,8 +48,7 @@ impl Terms {
                     .hint("write the date like 2027-03-31")
             })?;
         }
-        let reasons: Vec<&str> = reply.reason.iter().chain(&self.reason).map(|r| &**r).collect();
-        terms.reason = (!reasons.is_empty()).then(|| reasons.join("; "));
+        terms.why = reply.reason.as_deref().map(text::clean).or(terms.why);
         Ok(terms)
     }
 
@@ -57,6 +58,7 @@ impl Terms {
             statement.applies_to = globs.iter().cloned().collect();
         }
         statement.set_end(self.until.clone().or(statement.until.clone()));
+        statement.why = self.why.clone().or(statement.why.take());
         statement.overrules.extend(self.overrules.iter().cloned());
     }
 
@@ -90,6 +92,7 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         until: terms.until.as_deref().map(last_day).transpose()?,
         topic: checked_topic(terms)?,
         is_literal: terms.is_literal,
+        why: terms.why.clone(),
         applies_to: globs.transpose()?,
         overrules: overrulable(knowledge, &terms.overrules)?.into_iter().collect(),
         reason: input::reason(terms.reason.as_deref())?,

@@ -18,7 +18,7 @@ pub struct Written {
     pub citation: Citation,
     /// Null if none is in force.
     pub position: Option<String>,
-    /// The reason that is recorded with it.
+    /// What was said beside the option that was picked.
     pub reason: Option<String>,
     /// Whether the position differs from what was typed, as when "2" picked an option.
     #[serde(skip)]
@@ -113,7 +113,7 @@ impl Written {
             }),
             awaits_review,
             position: statement.position,
-            reason: decision.heads().first().and_then(|(_, head)| head.reason.clone()),
+            reason: statement.why,
             differs_from_typed: false,
             applies_to: statement.applies_to.into_iter().collect(),
             overrules: statement.overrules.into_iter().collect(),

@@ -36,7 +36,10 @@ pub use index::{Revisions, open_like};
 pub use inquiry::{Claimed, Inquiry};
 pub use ladder::Ladder;
 pub use readers::{ModelReader, Proposal, ReadBy};
-pub use search::{Matching, Place, Ranking, candidates_for, not_in_force, places_to_read_on, related, shortlist_for, shortlist_of, trail};
+pub use search::{
+    Matching, Place, Ranking, candidates_for, not_in_force, places_to_read_on, related,
+    shortlist_for, shortlist_of, trail,
+};
 pub use source::{Candidate, Challenger, Force, Source};
 pub use standing::{
     ChangedSource, Given, artifact_sources, changed_sources, cited_sources, decision_sources,

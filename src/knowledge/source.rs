@@ -8,7 +8,7 @@ use crate::base::git::Oid;
 use crate::base::text;
 use crate::sources::{Artifact, Genre, Passage};
 use crate::store::Citation;
-use crate::store::records::{Authority, Id, Version};
+use crate::store::records::{Authority, DecisionStanding, Id, Version};
 use crate::store::{Entry, Marker};
 
 /// An artifact, or one unsuperseded version of a decision.
@@ -177,11 +177,12 @@ impl Source {
 }
 
 impl StoredVersion {
-    /// What a person said beside the option that they picked. It may narrow the option, so it is
-    /// shown wherever that is.
-    pub fn reason_of_pick(&self) -> Option<&String> {
-        let position = self.version.statement.position.as_ref()?;
-        self.version.reason.as_ref().filter(|_| self.entry.decision.options().contains(position))
+    /// What was said beside the option that was picked.
+    pub fn reason_of_pick(&self) -> Option<String> {
+        match self.entry.decision.standing() {
+            DecisionStanding::InForce(..) => self.entry.decision.why(),
+            _ => self.version.statement.why.clone(),
+        }
     }
 
     pub fn first_passage(&self) -> Option<Passage> {

@@ -20,6 +20,7 @@ pub use import::{Imported, import};
 pub use init::{Initialised, init};
 pub use reader::{ReaderRequest, ReaderSetUp, ReaderSetting, set_up_reader};
 pub use search::{
-    Search, SearchSetUp, cost_of_backlog, embed_backlog, embed_backlog_quietly, install_search, remove_search,
+    Search, SearchSetUp, cost_of_backlog, embed_backlog, embed_backlog_quietly, install_search,
+    remove_search,
 };
 pub use status::{Stale, Status, Trouble, status};

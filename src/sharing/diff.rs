@@ -153,7 +153,7 @@ fn stated(decision: &Decision) -> Option<String> {
     let mut parts = Vec::new();
     for (_, version) in decision.heads() {
         let statement = &version.statement;
-        parts.extend(statement.position.clone());
+        parts.extend(statement.in_full());
         parts.extend((statement.authority == Authority::Advisory).then(|| "(advisory)".to_owned()));
         parts.extend(statement.applies_to.iter().map(|glob| format!("(applies to {glob})")));
         parts.extend(statement.until.iter().map(|day| format!("(until {day})")));

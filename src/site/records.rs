@@ -279,15 +279,12 @@ fn of_versions(decision: &Decision, citation: Citation) -> Record {
         last = if position.is_empty() { last } else { position };
     }
     versions.reverse();
-    let heads: Vec<&str> = decision
-        .heads()
-        .into_iter()
-        .filter_map(|(_, head)| head.statement.position.as_deref())
-        .collect();
+    let heads: Vec<String> =
+        decision.heads().into_iter().filter_map(|(_, head)| head.statement.in_full()).collect();
     let markdown = if heads.len() > 1 && heads.iter().any(|head| *head != heads[0]) {
         heads.join("\n\n---\n\n")
     } else {
-        heads.first().unwrap_or(&last).to_string()
+        heads.first().map_or(last, String::as_str).to_owned()
     };
     let heading = markdown.lines().find_map(|line| line.strip_prefix("# "));
     let card = Card {

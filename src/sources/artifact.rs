@@ -118,7 +118,8 @@ impl Artifact {
     /// By its own status or its folder. A later record may end one too.
     pub fn is_dead_record(&self) -> bool {
         let is_put_away = matches!(self.caveat, Some(Caveat::PutAway(_)));
-        self.genre.is_record() && (is_put_away || !self.is_ignored() && self.status.meaning.is_dead())
+        self.genre.is_record()
+            && (is_put_away || !self.is_ignored() && self.status.meaning.is_dead())
     }
 
     /// By the numbers or the dates in the names of two records that are side by side.

@@ -23,7 +23,8 @@ pub fn weigh(genre: Genre, part: &Part, weights: &mut [Weight]) {
         } else if let Some(((_, introducer), lead_in)) = above.zip(lead_in) {
             let caveat = introducer.caveat.clone().or(weights[index].caveat.clone());
             weights[index] = Weight { role: Some(Role::Detail), caveat, lead_in: Some(lead_in) };
-        } else if !genre.is_record() || sections::wholly(block.heading()) != Some(Section::Decision) {
+        } else if !genre.is_record() || sections::wholly(block.heading()) != Some(Section::Decision)
+        {
             let why = || "it is a code sample, which may show what to avoid".to_owned();
             weights[index].caveat.get_or_insert_with(why);
         }
@@ -31,6 +32,7 @@ pub fn weigh(genre: Genre, part: &Part, weights: &mut [Weight]) {
 }
 
 fn lead_in(part: &Part, block: &Block) -> Option<String> {
-    let said = plain(Some(part.raw(block)).filter(|raw| block.shape == Shape::Prose && is_lead_in(raw))?);
+    let said =
+        plain(Some(part.raw(block)).filter(|raw| block.shape == Shape::Prose && is_lead_in(raw))?);
     Some(text::abridge(&said[text::sentences(&said).pop()?], LEAD_IN_WIDTH))
 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::artifact::Genre;
-use super::{code_blocks, pointers};
-use super::weight::Weight;
 use super::formats::{Block, Shape};
 use super::part::Part;
 use super::passage::{Passage, Role, is_lead_in};
+use super::weight::Weight;
+use super::{code_blocks, pointers};
 use crate::base::text;
 
 /// A passage is cut at a sentence's end to stay within these, and always within [`HARD_BYTES`].
@@ -105,7 +105,12 @@ fn first_piece(sentence: &str) -> usize {
 }
 
 /// "The layout will be:", in the first of `blocks`, means nothing without what follows it.
-fn end_of_introduced(text: &str, blocks: &[Block], weights: &[Weight], own: &Range<usize>) -> usize {
+fn end_of_introduced(
+    text: &str,
+    blocks: &[Block],
+    weights: &[Weight],
+    own: &Range<usize>,
+) -> usize {
     let said = &text[own.clone()];
     if !is_lead_in(said) && !said.trim_end_matches(['*', '_']).ends_with("because") {
         return own.end;

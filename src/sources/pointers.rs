@@ -37,7 +37,8 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     // "We did not take option 1" points too, so only a label and a short name are certain.
     let name = said.rsplit([':', '：']).next().unwrap_or_default();
     let is_certain = name.split_whitespace().count() <= 3 && !name.contains("not ");
-    let doubt = (!is_certain).then(|| "it is the option that the decision seems to name".to_owned());
+    let doubt =
+        (!is_certain).then(|| "it is the option that the decision seems to name".to_owned());
     let caveat = weights[decision].caveat.clone().or(doubt);
     for (block, weight) in part.blocks.iter().zip(weights) {
         if block.headings.starts_with(&option.headings) && weight.role.is_some() {
@@ -61,7 +62,9 @@ fn option_headings<'p>(part: &Part<'p>, weights: &[Weight]) -> Vec<&'p Block> {
     let Some(depth) = headings.iter().map(|block| block.headings.len()).min() else {
         return headings;
     };
-    let are_sections = headings.iter().any(|block| label_of(block.heading()).is_some() && block.headings.len() == depth);
+    let are_sections = headings
+        .iter()
+        .any(|block| label_of(block.heading()).is_some() && block.headings.len() == depth);
     headings.retain(|block| block.headings.len() == depth + usize::from(!are_sections));
     headings
 }
@@ -83,7 +86,9 @@ fn pointed_at<'p>(pointer: &str, options: &[&'p Block]) -> Option<&'p Block> {
         } else {
             ORDINALS.get(*place).is_some_and(|ordinal| {
                 said.ends_with(&format!("the {ordinal}"))
-                    || ["option", "solution", "one"].iter().any(|noun| said.contains(&format!("{ordinal} {noun}")))
+                    || ["option", "solution", "one"]
+                        .iter()
+                        .any(|noun| said.contains(&format!("{ordinal} {noun}")))
             })
         }
     };

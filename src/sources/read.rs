@@ -189,7 +189,8 @@ fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Li
     artifact.title = part.title.map(|title| part.blocks[title].heading().to_owned());
     artifact.date = part.date().map(str::to_owned);
     artifact.ended = ended(part, artifact.genre, reader);
-    let is_silent = artifact.is_ignored() || artifact.status.meaning.is_dead() && !artifact.genre.is_record();
+    let is_silent =
+        artifact.is_ignored() || artifact.status.meaning.is_dead() && !artifact.genre.is_record();
     let passages = if is_silent {
         Vec::new()
     } else {

@@ -120,7 +120,7 @@ pub fn across_tips(
 }
 
 fn join(mut local: Entry, upstream: &Entry) -> Entry {
-    local.decision = local.decision.join(&upstream.decision);
+    local.decision = local.decision.join(&upstream.decision).with_reasons_of(&upstream.decision);
     local.is_deleted &= upstream.is_deleted;
     local.places.extend(upstream.places.clone());
     local.names.extend(upstream.names.iter().cloned());
@@ -176,7 +176,12 @@ fn add_sealed(decision: &mut Decision, version: &Version) -> Id {
     let known = decision.versions.get(&version.id()).map(|known| &known.decided);
     let decided =
         known.filter(|known| !known.is_subset(&version.decided)).unwrap_or(&version.decided);
-    decision.add(Version { decided: decided.clone(), ..version.clone() })
+    let id = decision.add(Version { decided: decided.clone(), ..version.clone() });
+    // Nor does it cover the reason, which a reviewer may reword.
+    if let Some(known) = decision.versions.get_mut(&id).filter(|_| version.reason.is_some()) {
+        known.reason.clone_from(&version.reason);
+    }
+    id
 }
 
 /// Format 1 has stores in which a typed "2" was sealed as it stood. This is the version that the

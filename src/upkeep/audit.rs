@@ -216,7 +216,8 @@ fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
     let warnings = knowledge.stores.warnings;
     let mut model = knowledge.model().map_err(|error| warnings.add(error)).ok().flatten();
     let passages: Vec<Passage> = live.iter().map(|one| one.passage.clone()).collect();
-    let vectors = knowledge.semantics.with(knowledge.stores.repo(), |all| all.of_passages(&passages));
+    let vectors =
+        knowledge.semantics.with(knowledge.stores.repo(), |all| all.of_passages(&passages));
     let (mut pairs, (for_person, for_reader)) = match vectors.ok().flatten() {
         Some(vectors) => (pairs::alike_in_meaning(&vectors), ALIKE_IN_MEANING),
         None => (

@@ -87,8 +87,10 @@ impl ServerHandler for Server {
             "wait" => wait(arguments, &context).await.into(),
             "lookup" => {
                 let name = context.client_info().map(|client| client.name.to_lowercase());
-                let client = name.and_then(|name| CLIENTS.into_iter().find(|one| name.contains(one.name)));
-                let lookup = move |opened: &tools::Opened, wanted| tools::lookup(opened, wanted, client);
+                let client =
+                    name.and_then(|name| CLIENTS.into_iter().find(|one| name.contains(one.name)));
+                let lookup =
+                    move |opened: &tools::Opened, wanted| tools::lookup(opened, wanted, client);
                 ToolResult::of(arguments, lookup).await.into()
             }
             "show" => ToolResult::of(arguments, tools::show).await.into(),

@@ -217,6 +217,7 @@ impl Dialog<'_> {
                 let terms = Terms {
                     reason: Some(reason),
                     until: Terms::default().with_reply(&reply)?.until,
+                    why: reply.reason.clone(),
                     is_literal: true,
                     ..Terms::default()
                 };

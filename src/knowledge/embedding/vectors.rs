@@ -121,7 +121,10 @@ impl Vectors {
         }
         self.cache.with(|db| {
             let sql = "SELECT vector FROM vectors WHERE gist = ?";
-            gists.iter().map(|gist| Ok(Vector(db.value(sql, [gist.0])?.unwrap_or_default()))).collect()
+            gists
+                .iter()
+                .map(|gist| Ok(Vector(db.value(sql, [gist.0])?.unwrap_or_default())))
+                .collect()
         })
     }
 

@@ -31,7 +31,9 @@ pub fn objection(
     let chosen = &question.options.0[choice];
     let by_stance = match chosen.polarity {
         Some(is_yes) => objection_to_yes_or_no(question, old, quote, is_yes, &chosen.text),
-        None => turned_down(question, quote, choice).or_else(|| other_backed(question, quote, choice)),
+        None => {
+            turned_down(question, quote, choice).or_else(|| other_backed(question, quote, choice))
+        }
     };
     by_stance.or_else(|| {
         let said = words(quote);

@@ -119,7 +119,9 @@ fn proof_of(
     let doubt = match objection {
         Some(Objection::Denial(why)) => return refuse(why),
         Some(Objection::Doubt(why)) => Some(why),
-        None if !passage.role.states_a_position() => Some(format!("is from {}", passage.role.describe())),
+        None if !passage.role.states_a_position() => {
+            Some(format!("is from {}", passage.role.describe()))
+        }
         None if is_proved => None,
         None => doubt_by_words(ladder, &reading, inquiry, choice)?,
     };

@@ -190,7 +190,9 @@ pub fn check_in(
                 let whole = Candidate::new(source, passage);
                 match exclusion(ladder, &whole, inquiry)? {
                     Some(reason) => reason,
-                    None if whole.passage.caveat.is_some() || !whole.passage.role.states_a_position() => {
+                    None if whole.passage.caveat.is_some()
+                        || !whole.passage.role.states_a_position() =>
+                    {
                         weaker.push(reading(whole, &text, range, start_line));
                         continue;
                     }
@@ -200,7 +202,8 @@ pub fn check_in(
         };
         refusal.get_or_insert(refuse(&reason));
     }
-    let strongest = weaker.into_iter().min_by_key(|one| !one.evidence.passage.role.states_a_position());
+    let strongest =
+        weaker.into_iter().min_by_key(|one| !one.evidence.passage.role.states_a_position());
     Ok(strongest.map(Ok).or(refusal.map(Err)))
 }
 
@@ -265,14 +268,16 @@ fn passage_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Result<
 fn heading_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Option<Passage> {
     let said = plain(&text[quote.clone()]);
     let below = passages.iter().find(|passage| passage.offset >= quote.end)?;
-    below.headings.iter().any(|heading| heading.contains(said.trim_matches(['#', ' ']))).then(|| Passage {
-        quote: text[quote.clone()].to_owned(),
-        offset: quote.start,
-        own_bytes: quote.len(),
-        lead_in: None,
-        caveat: Some("it is only a heading".to_owned()),
-        ..below.clone()
-    })
+    below.headings.iter().any(|heading| heading.contains(said.trim_matches(['#', ' ']))).then(
+        || Passage {
+            quote: text[quote.clone()].to_owned(),
+            offset: quote.start,
+            own_bytes: quote.len(),
+            lead_in: None,
+            caveat: Some("it is only a heading".to_owned()),
+            ..below.clone()
+        },
+    )
 }
 
 fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Reading {
@@ -288,8 +293,10 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
             let span = touched
                 .fold(range.clone(), |all, one| all.start.min(one.start)..all.end.max(one.end));
             let continues_lead_in = span.start <= passage.offset || passage.is_code;
-            let lead_in =
-                passage.lead_in.as_deref().filter(|lead_in| lead_in.ends_with(':') && continues_lead_in);
+            let lead_in = passage
+                .lead_in
+                .as_deref()
+                .filter(|lead_in| lead_in.ends_with(':') && continues_lead_in);
             let qualified = qualifier_after(&passage, span.end - passage.offset)
                 .map_or(span.end, |end| passage.offset + end);
             // A lead-in means nothing without what it introduces.

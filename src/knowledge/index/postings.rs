@@ -199,4 +199,3 @@ impl<'a> Matcher<'a> {
         Ok(self.holders.entry(term).or_insert(holders.into()).clone())
     }
 }
-

@@ -120,7 +120,9 @@ impl Term {
         (ids.start / BLOCK..=(ids.end - 1) / BLOCK).flat_map(move |block| {
             let list = self.lists.get(block as usize).map_or(&[][..], |list| list.as_chunks().0);
             let index_of = |id: i64| {
-                list.partition_point(|bytes| block * BLOCK + (Posting::read(bytes).offset as i64) < id)
+                list.partition_point(|bytes| {
+                    block * BLOCK + (Posting::read(bytes).offset as i64) < id
+                })
             };
             list[index_of(ids.start)..index_of(ids.end)].iter().map(Posting::read)
         })

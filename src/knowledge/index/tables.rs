@@ -156,7 +156,10 @@ impl Prepared {
             packed: pack(&document)?,
             lead: lead.and_then(|index| index.try_into().ok()),
             passages: passages.iter().map(counted).collect::<Result<_>>()?,
-            sections: passages.chunk_by(|a, b| a.headings == b.headings).map(|all| all.len() as u32).collect(),
+            sections: passages
+                .chunk_by(|a, b| a.headings == b.headings)
+                .map(|all| all.len() as u32)
+                .collect(),
             document,
             links,
         })
@@ -192,11 +195,15 @@ impl Editor<'_> {
         let sql = "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)";
         let id = self.db.insert(sql, (&document.partition, key, name, lead, packed))?;
         let count = passages.len() as u32;
-        let in_sections = sections.into_iter().flat_map(|size| (0..size).map(move |at| [at, size - at]));
-        for (((packed, bag, gist), in_section), at) in passages.into_iter().zip(in_sections).zip(0..) {
+        let in_sections =
+            sections.into_iter().flat_map(|size| (0..size).map(move |at| [at, size - at]));
+        for (((packed, bag, gist), in_section), at) in
+            passages.into_iter().zip(in_sections).zip(0..)
+        {
             let around: Around = [in_section, [at, count - at]];
             let values = (id, gist.map(|gist| gist.0), pack(&around)?, packed, bag.receipt());
-            let row = self.db.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", values)?;
+            let row =
+                self.db.insert("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", values)?;
             self.postings.add(self.db, row, &bag)?;
         }
         links.iter().try_for_each(|target| {
@@ -345,10 +352,15 @@ impl<'a> Index<'a> {
         for (score, row) in scores.into_iter().take_while(|(score, _)| *score >= floor) {
             let sql = "SELECT partition || ' ' || key, document, around, p.packed FROM passages p
                        JOIN documents d ON d.id = p.document WHERE p.id = ?";
-            for (key, document, around, packed) in self.0.rows::<(String, i64, Vec<u8>, Vec<u8>)>(sql, [row])? {
+            for (key, document, around, packed) in
+                self.0.rows::<(String, i64, Vec<u8>, Vec<u8>)>(sql, [row])?
+            {
                 let ids = |[before, on]: [u32; 2]| row - i64::from(before)..row + i64::from(on);
                 let [section, whole] = unpack::<Around>(&around)?.map(ids);
-                ranked.push(((key, row), Hit { document, passage: unpack(&packed)?, score, section, whole }));
+                ranked.push((
+                    (key, row),
+                    Hit { document, passage: unpack(&packed)?, score, section, whole },
+                ));
             }
         }
         ranked.sort_by(|a, b| b.1.score.total_cmp(&a.1.score).then_with(|| a.0.cmp(&b.0)));

@@ -88,7 +88,11 @@ fn fused(by_words: Scores, Likeness { scores: likeness, .. }: &Likeness) -> Scor
     }
     // A passage with no vector is taken to be nearly as close in meaning as it is in words.
     let fuse = |(passage, words): (i64, f64)| {
-        (words + knob("MW", MEANING_WEIGHT) * meaning(&passage).unwrap_or(knob("NV", 0.8) * words), passage)
+        (
+            words
+                + knob("MW", MEANING_WEIGHT) * meaning(&passage).unwrap_or(knob("NV", 0.8) * words),
+            passage,
+        )
     };
     shares.map(|part| part.into_iter().map(fuse).collect())
 }

@@ -7,8 +7,8 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::ranking::{Ranked, Ranking};
 use super::hits::knob;
+use super::ranking::{Ranked, Ranking};
 use crate::base::{Result, text};
 use crate::knowledge::english::search_terms;
 use crate::knowledge::index::Indexed;
@@ -55,7 +55,8 @@ pub fn places_to_read_on(
     let mut places: Vec<(usize, Place)> = Vec::new();
     for best in best_of_each_document(ranking, knob("WP", WEAK_PLACE)) {
         let source = source_of(ladder, Indexed::clone(&best.document), &inquiry.paths)?;
-        let Some(source) = source.filter(|one| one.artifact().is_some() && one.force.is_citable()) else {
+        let Some(source) = source.filter(|one| one.artifact().is_some() && one.force.is_citable())
+        else {
             continue;
         };
         if matches!(force_in_its_scope(ladder, &source)?, Force::Void(_)) {
@@ -69,9 +70,12 @@ pub fn places_to_read_on(
         let sections: Vec<_> = passages.chunk_by(|a, b| a.headings == b.headings).collect();
         let mut seen = BTreeSet::new();
         let section_of = |hit: &Ranked| {
-            let section = sections.iter().find(|all| all.iter().any(|one| one.offset == hit.passage.offset))?;
+            let section = sections
+                .iter()
+                .find(|all| all.iter().any(|one| one.offset == hit.passage.offset))?;
             let lines = [section[0].lines[0], section.iter().map(|one| one.lines[1]).max()?];
-            let heading = hit.passage.headings.last().map(|last| text::abridge(last, HEADING_WIDTH));
+            let heading =
+                hit.passage.headings.last().map(|last| text::abridge(last, HEADING_WIDTH));
             let is_new = section.iter().any(|one| !is_shown(one.lines)) && seen.insert(lines);
             is_new.then(|| Place { path: source.path().to_owned(), lines, heading })
         };
@@ -82,7 +86,11 @@ pub fn places_to_read_on(
     Ok(places.into_iter().take(PLACES).map(|(_, place)| place).collect())
 }
 
-pub fn not_in_force(ladder: &Ladder, inquiry: &Inquiry, ranking: &Ranking) -> Result<Vec<NotInForce>> {
+pub fn not_in_force(
+    ladder: &Ladder,
+    inquiry: &Inquiry,
+    ranking: &Ranking,
+) -> Result<Vec<NotInForce>> {
     let asked = BTreeSet::from_iter(search_terms(&inquiry.text()));
     let mut found = Vec::new();
     for best in best_of_each_document(ranking, WEAK_RECORD) {
@@ -90,12 +98,16 @@ pub fn not_in_force(ladder: &Ladder, inquiry: &Inquiry, ranking: &Ranking) -> Re
         if !is_record || found.len() == RECORDS {
             continue;
         }
-        let Some(source) = source_of(ladder, Indexed::clone(&best.document), &[])?.map(Rc::new) else { continue };
+        let Some(source) = source_of(ladder, Indexed::clone(&best.document), &[])?.map(Rc::new)
+        else {
+            continue;
+        };
         let Force::Void(reason) = force_in_its_scope(ladder, &source)? else { continue };
         // Where nothing else is found, the best hit may have a single word of the question.
         let said = search_terms(&format!("{} {}", source.citation, best.passage.in_context()));
         if asked.iter().filter(|term| said.contains(term)).count() >= asked.len().min(2) {
-            let successors = successors(ladder, &source)?.into_iter().map(|one| one.citation).collect();
+            let successors =
+                successors(ladder, &source)?.into_iter().map(|one| one.citation).collect();
             found.push(NotInForce { citation: source.citation.clone(), reason, successors });
         }
     }

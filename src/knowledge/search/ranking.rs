@@ -22,7 +22,8 @@ const SPARES: usize = 4;
 
 /// The passages that are in force for this asker, closest in words first, and general documentation last.
 pub fn candidates_for(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
-    let mut candidates = Ranking::of(ladder, inquiry, Matching::Words)?.in_force(ladder, inquiry)?;
+    let mut candidates =
+        Ranking::of(ladder, inquiry, Matching::Words)?.in_force(ladder, inquiry)?;
     candidates.sort_by_key(|candidate| candidate.source.is_prose());
     Ok(candidates)
 }
@@ -47,13 +48,15 @@ impl Ranking {
     /// The passages that state a position and are in force for this asker, the closest first.
     pub fn in_force(&self, ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
         let stating = self.0.iter().filter(|hit| hit.passage.role.states_a_position());
-        let (prose, recognised): (Vec<_>, Vec<_>) = stating.partition(|hit| hit.document.is_prose());
+        let (prose, recognised): (Vec<_>, Vec<_>) =
+            stating.partition(|hit| hit.document.is_prose());
         let repeats = exact_repeats(ladder, inquiry)?;
         let closest = in_force_of(ladder, repeats, recognised, CANDIDATES, inquiry)?;
         let mut closest = with_amendments(ladder, closest, inquiry)?;
         for candidate in in_force_of(ladder, Vec::new(), prose, PROSE_CANDIDATES, inquiry)? {
             let score = self.score_of(&candidate);
-            let is_further = |other: &Candidate| self.score_of(other).is_some_and(|other| Some(other) < score);
+            let is_further =
+                |other: &Candidate| self.score_of(other).is_some_and(|other| Some(other) < score);
             closest.insert(closest.iter().position(is_further).unwrap_or(closest.len()), candidate);
         }
         Ok(closest)
@@ -63,7 +66,9 @@ impl Ranking {
     pub fn score_of(&self, Candidate { source, passage }: &Candidate) -> Option<f64> {
         let overlaps = |hit: &&Ranked| {
             let [first, last] = hit.passage.lines;
-            hit.document.blob == source.blob() && first <= passage.lines[1] && passage.lines[0] <= last
+            hit.document.blob == source.blob()
+                && first <= passage.lines[1]
+                && passage.lines[0] <= last
         };
         self.0.iter().find(overlaps).map(|hit| hit.score)
     }
@@ -238,12 +243,14 @@ fn weight(passage: &Passage, genre: Option<Genre>) -> f64 {
         _ => knob("DET", 0.85),
     };
     // A person's own answer needs no such words.
-    let by_wording = if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { knob("RULE", 0.9) };
+    let by_wording =
+        if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { knob("RULE", 0.9) };
     by_role * by_wording * if genre == Some(Genre::Prose) { knob("PROSE", 0.8) } else { 1.0 }
 }
 
 fn sounds_like_a_rule(text: &str) -> bool {
-    const CUES: [&str; 10] = ["must", "should", "shall", "never", "always", "avoid", "prefer", "not", "we", "our"];
+    const CUES: [&str; 10] =
+        ["must", "should", "shall", "never", "always", "avoid", "prefer", "not", "we", "our"];
     let mut words = text.split(|c: char| !c.is_alphabetic());
     words.any(|word| CUES.iter().any(|cue| cue.eq_ignore_ascii_case(word)))
 }

@@ -46,7 +46,10 @@ pub fn shortlist_of(
 ) -> Result<Vec<Candidate>> {
     let mut candidates = ranking.in_force(ladder, inquiry)?;
     let best = candidates.iter().filter_map(|one| ranking.score_of(one)).fold(0.0, f64::max);
-    candidates.retain(|one| is_wanted(one) && ranking.score_of(one).is_none_or(|score| score >= knob("WEAK", WEAK) * best));
+    candidates.retain(|one| {
+        is_wanted(one)
+            && ranking.score_of(one).is_none_or(|score| score >= knob("WEAK", WEAK) * best)
+    });
     // What may bind comes first, however much a manual says of the same thing.
     if let Some(first) = candidates.iter().position(|one| !one.source.is_prose()) {
         candidates[..=first].rotate_right(1);
@@ -57,7 +60,8 @@ pub fn shortlist_of(
     }
     for index in 0..kept.len() {
         let shown = kept.remove(index);
-        let room = shown.passage.quote.len() + BYTES.saturating_sub(size(&[&kept[..], std::slice::from_ref(&shown)].concat()));
+        let room = shown.passage.quote.len()
+            + BYTES.saturating_sub(size(&[&kept[..], std::slice::from_ref(&shown)].concat()));
         let grown = with_neighbours(ladder, shown, room.min(GROWN_BYTES), &kept, inquiry)?;
         kept.insert(index, grown);
     }
@@ -75,7 +79,10 @@ fn size(shown: &[Candidate]) -> usize {
             false => passage.quote.len() + 4 * passage.quote.lines().count(),
         };
         let trail = trail(&passage.headings, passage.lead_in.as_deref(), is_first).len();
-        quote + trail + reason.map_or(0, String::len) + if is_first { header } else { 20 }
+        quote
+            + trail
+            + reason.map_or(0, |reason| reason.len() + 8)
+            + if is_first { header } else { 20 }
     };
     shown.iter().enumerate().map(bytes).sum()
 }

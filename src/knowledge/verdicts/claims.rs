@@ -30,7 +30,9 @@ pub fn judge_claim(
         Err(reason) => return Ok(Outcome::Open { reason }),
     };
     // A reading that is in doubt is no match for one that is proved.
-    if let (Some(doubt), Outcome::Answer { readings, option }) = (&proof.reading.doubt, &builtin.outcome) {
+    if let (Some(doubt), Outcome::Answer { readings, option }) =
+        (&proof.reading.doubt, &builtin.outcome)
+    {
         let reason = format!("{doubt}, and {} settles it", readings[0].evidence.source.citation);
         let agrees = option.is_some() && *option == proof.backing.option;
         return Ok(if agrees { builtin.outcome.clone() } else { Outcome::Open { reason } });

@@ -47,7 +47,9 @@ pub fn read_intent(
         match examine(ladder, proposal, inquiry, Beside { proofs: &proofs, intent: Some(source) })?
         {
             // Nobody reads a doubt in a run, so the question goes to a person.
-            Ok(Proof { reading: Reading { doubt: Some(reason), .. }, .. }) | Err(reason) => return Ok(Outcome::Open { reason }),
+            Ok(Proof { reading: Reading { doubt: Some(reason), .. }, .. }) | Err(reason) => {
+                return Ok(Outcome::Open { reason });
+            }
             Ok(proof) => proofs = vec![proof],
         }
     }

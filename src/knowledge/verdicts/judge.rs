@@ -12,7 +12,9 @@ use crate::knowledge::evidence::Reading;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::{Caller, ModelReader, Proposal, ReadBy, Reader};
-use crate::knowledge::search::{Matching, Ranking, not_in_force, related, shortlist_for, shortlist_of};
+use crate::knowledge::search::{
+    Matching, Ranking, not_in_force, related, shortlist_for, shortlist_of,
+};
 use crate::knowledge::source::Candidate;
 use crate::knowledge::standing::unchanged_sources;
 
@@ -42,7 +44,9 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
             let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
             let shortlist = shortlist_of(ladder, inquiry, &ranking, |_| true)?;
             verdict.related = related(&shortlist).map(Quoted::from).collect();
-            not_in_force(ladder, inquiry, &ranking)?.iter().for_each(|record| verdict.add_notice(record));
+            not_in_force(ladder, inquiry, &ranking)?
+                .iter()
+                .for_each(|record| verdict.add_notice(record));
             let sides = &verdict.conflicts;
             verdict.related.retain(|one| sides.iter().all(|side| side.citation != one.citation));
         }

@@ -131,7 +131,7 @@ impl Verdict {
 }
 
 fn reason_of_pick(source: &Source) -> Option<String> {
-    source.decision.as_ref()?.reason_of_pick().cloned()
+    source.decision.as_ref()?.reason_of_pick()
 }
 
 impl From<&Candidate> for Quoted {

@@ -11,10 +11,12 @@ use std::collections::HashMap;
 use super::artifact::Genre;
 use super::formats::{Block, Frame, Shape, plain};
 use super::part::Part;
+use super::passage::is_lead_in;
 use super::roles;
 use super::sections::{self, Section};
 use super::status::{Interpreter, Meaning};
 use super::status_words::is_bare_status;
+use crate::base::text;
 
 /// A longer line is text, and no section's name.
 const NAME_BYTES: usize = 48;
@@ -81,7 +83,8 @@ impl<'a> Outline<'a> {
         let is_direct = |headings: &&[String]| {
             let mut own = part.blocks.iter().filter(|block| block.headings == *headings);
             own.rfind(|block| block.level().is_none()).is_some_and(|last| {
-                !part.raw(last).trim_end_matches(['*', '_', ' ']).ends_with([':', '：'])
+                // "We use SES. We also looked at these:" has decided before it leads on.
+                !is_lead_in(part.raw(last)) || text::sentences(part.raw(last)).len() > 1
             })
         };
         outline.direct = outline.decisions.iter().copied().filter(is_direct).collect();

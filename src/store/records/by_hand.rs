@@ -77,16 +77,16 @@ pub(super) fn read_page(
     let is_typed = |written: &&mut VersionInFile| written.is_body && !written.is_intact();
     let Some(body) = versions.iter_mut().find(is_typed) else { return };
     let typed = body.version.statement.position.clone().unwrap_or_default();
-    let edited = without_stale_end(&body.version, body.seal.as_ref());
+    let edited = without_stale_lines(&body.version, body.seal.as_ref(), decision.options());
     match &decision.question {
         Some(question) if format.guesses() => {
             body.is_undecided = format2::answer_in(&typed, &question.options).is_err();
         }
         None if format.guesses() => {}
-        // The `Reason` line of a page belongs to the version that was edited.
-        Some(question) => match read_in_file(&typed, question).ok().and_then(|reply| {
-            version_of(&edited, Reply { position: reply.in_full(), reason: None, ..reply }).ok()
-        }) {
+        Some(question) => match read_in_file(&typed, question)
+            .ok()
+            .and_then(|reply| version_of(&edited, reply).ok())
+        {
             Some(version) => {
                 quote_picked_option(body, &version, question, file);
                 body.version = version;
@@ -108,8 +108,8 @@ pub fn as_edited(
     question: &Question,
     format: Format,
 ) -> Option<Version> {
-    let edited = without_stale_end(edited, Some(seal));
-    let typed = Version { decided: BTreeSet::new(), reason: None, ..edited };
+    let edited = without_stale_lines(edited, Some(seal), &question.options);
+    let typed = Version { decided: BTreeSet::new(), ..edited };
     match meaning(&typed, question, false) {
         Meaning::Answer(version) if !format.guesses() => Some(*version),
         _ => None,
@@ -156,6 +156,18 @@ fn guess(typed: &Version, question: &Question, is_below: bool) -> Meaning {
     }
 }
 
+/// The same version, without the lines that were only about the words that an edit has replaced.
+fn without_stale_lines(edited: &Version, seal: Option<&Id>, options: &[String]) -> Version {
+    // If the seal fits another option, the reason is still the one that was given for that.
+    let was_picked = |option: &String| {
+        let statement = Statement { position: Some(option.clone()), ..edited.statement.clone() };
+        Some(&Version { statement, ..edited.clone() }.id()) == seal
+    };
+    let mut version = without_stale_end(edited, seal);
+    version.statement.why.take_if(|_| options.iter().any(was_picked));
+    version
+}
+
 /// The same version, without an `Until` line that its edited words have made stale. If the seal fits
 /// once the line is put back to the date in the words, it is the line that was edited.
 fn without_stale_end(edited: &Version, seal: Option<&Id>) -> Version {
@@ -178,7 +190,7 @@ fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
         Err(why) if line.is_none() => return Err(why),
         stated => stated.ok().flatten(),
     };
-    version.reason = version.reason.or(reply.reason);
+    version.statement.why = reply.reason.or(version.statement.why);
     version.statement.position = Some(reply.position);
     version.statement.set_end(line.or(stated));
     Ok(version)

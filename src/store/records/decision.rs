@@ -153,7 +153,33 @@ impl Decision {
             self.question.clone_from(&after.question);
         }
         self.notes.retain(|note| after.notes.contains(note) || !before.notes.contains(note));
-        self.join(&added)
+        let unchanged = self.clone();
+        let mut joined = self.join(&added).with_reasons_of(&unchanged);
+        for (id, version) in &after.versions {
+            let is_edited = before.versions.get(id).is_some_and(|old| old.reason != version.reason);
+            if let Some(known) = joined.versions.get_mut(id).filter(|_| is_edited) {
+                known.reason.clone_from(&version.reason);
+            }
+        }
+        joined
+    }
+
+    /// A reason can be edited without a new version. Of two copies, the published one has the later.
+    #[must_use]
+    pub fn with_reasons_of(mut self, published: &Self) -> Self {
+        for (id, version) in &mut self.versions {
+            let reason = published.versions.get(id).and_then(|theirs| theirs.reason.clone());
+            version.reason = reason.or(version.reason.take());
+        }
+        self
+    }
+
+    /// What was said beside the option in force, by everyone who picked it.
+    pub fn why(&self) -> Option<String> {
+        let heads = self.heads();
+        let all: Vec<&str> =
+            heads.iter().filter_map(|(_, head)| head.statement.why.as_deref()).collect();
+        (!all.is_empty()).then(|| all.join("; "))
     }
 
     /// The decision that it was found to be a duplicate of.

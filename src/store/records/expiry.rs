@@ -75,7 +75,8 @@ fn ends_it_all(tokens: &[&str], start: usize, at: usize) -> bool {
     let is_lower_bound = before.last().is_some_and(|word| word == "not")
         || tokens.get(at + 2).is_some_and(|token| token.eq_ignore_ascii_case("least"));
     let has_next_step = after.iter().any(|word| NEXT_STEP.contains(&&**word));
-    is_of_first_sentence && !is_lower_bound && !has_next_step && !is_past(&before)
+    let is_in_reason = before.iter().any(|word| word == "because" || word == "since");
+    is_of_first_sentence && !is_in_reason && !is_lower_bound && !has_next_step && !is_past(&before)
 }
 
 /// Like [`days`], if the day, the month and the year are all given.

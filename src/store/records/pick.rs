@@ -17,7 +17,12 @@ const LIMITS: [&str; 8] =
     ["only", "if", "when", "until", "provided", "assuming", "as long as", "actually"];
 /// These are a limit wherever they stand.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
-/// After these the label is no amount, and may be no pick either: "1 is too slow", "1 for tests".
+/// A number before one of these is an amount, as in "2 weeks".
+const UNITS: [&str; 14] = [
+    "ms", "second", "minute", "hour", "day", "week", "month", "year", "kb", "mb", "gb", "tb",
+    "time", "percent",
+];
+/// After these, "a" and "first" are no ordinary words, and may be no pick either: "a is too slow".
 const REMARKS: [&str; 14] = [
     "is", "it", "or", "and", "for", "in", "on", "with", "as", "sounds", "seems", "looks", "works",
     "then",
@@ -78,7 +83,13 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     let opens_limit = opens_with_limit(&words) || EXCEPTIONS.contains(&opening);
     let may_be_pick = Unclear::MayBePick { label: label.name.clone() };
     if !is_set_apart && !opens_limit && !REASONS.contains(&opening) {
-        let is_remark = REMARKS.contains(&opening) || label.is_marked;
+        let is_ordinary_word = label.name == "a" || ORDINALS.contains(&&*label.name);
+        let is_remark = label.is_marked
+            || if is_ordinary_word {
+                REMARKS.contains(&opening)
+            } else {
+                !is_unit(opening, options)
+            };
         return if is_remark && label.place(options).is_some() {
             Err(may_be_pick)
         } else {
@@ -103,7 +114,9 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
         let picked = spelled_out(clause, options).or_else(|| by_label?.place(options));
         picked.is_some_and(|other| other != index)
     };
-    if is_another_label || opening == "or" || clauses(after).any(is_another_pick) {
+    let is_range = label.rest.trim_start().starts_with(['-', '–'])
+        && after.starts_with(|c: char| c.is_ascii_digit());
+    if is_another_label || is_range || opening == "or" || clauses(after).any(is_another_pick) {
         return Err(may_be_pick);
     }
     let is_limit = |clause: &str| {
@@ -119,6 +132,15 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     }
     let reason = (!after.is_empty() && repeated.is_none()).then(|| text::one_line(after));
     Ok(Some(Pick::Plain { index, reason }))
+}
+
+/// Whether a number before `word` is an amount: a usual unit, or what an option counts.
+fn is_unit(word: &str, options: &[String]) -> bool {
+    let singular = |word: &str| word.trim_end_matches('s').to_owned();
+    let amounts = options.iter().map(|option| words_of(option));
+    let counted =
+        amounts.filter_map(|words| words.first()?.parse::<f64>().ok().and(words.get(1).cloned()));
+    counted.chain(UNITS.map(str::to_owned)).any(|unit| singular(&unit) == singular(word))
 }
 
 /// Words after a pick may take it back or narrow it if they name another option, or open as

@@ -150,7 +150,8 @@ mod tests {
         for typed in [
             "a serif font",
             "Lato at size 12",
-            "2 fonts at most",
+            "2 weeks of Lato",
+            "12 fonts at most",
             "2.5 em of Lato",
             "1,000 glyphs",
             "2-3 weights",
@@ -184,6 +185,10 @@ mod tests {
             ("1 or 2", "could pick"),
             ("1, 2", "could pick"),
             ("1 is too thin", "could pick"),
+            ("2 thx", "could pick"),
+            ("b 👍", "could pick"),
+            ("2 fonts at most", "could pick"),
+            ("2 - 3 months", "could pick"),
             ("2, Inter", "could pick"),
             ("2, no wait, 1", "could pick"),
             ("2, for drafts", "could pick"),
@@ -217,6 +222,7 @@ mod tests {
             (["3", "5"], "4", "4"),
             (["3 tries", "5 tries"], "2", "! 2 could be that number, or the option 5 tries"),
             (["3 tries", "5 tries"], "b", "5 tries"),
+            (["3 tries", "5 tries"], "2 tries", "2 tries"),
             (
                 ["One try", "Three tries"],
                 "2",

@@ -19,6 +19,7 @@ pub struct Version {
     pub supersedes: BTreeSet<Id>,
     /// More than one where people gave the same answer independently.
     pub decided: BTreeSet<Stamp>,
+    /// Why it was written, as a commit message says. It is no part of the id.
     pub reason: Option<String>,
 }
 
@@ -36,6 +37,8 @@ pub struct Statement {
     pub rests_on: BTreeSet<String>,
     /// The last day on which it binds, or `never`.
     pub until: Option<String>,
+    /// What was said beside a picked option. It may narrow the option, so it is shown wherever that is.
+    pub why: Option<String>,
 }
 
 #[derive(
@@ -76,7 +79,7 @@ impl Version {
     /// Derived from the content, so an edit by hand shows, and clones that made the same version
     /// agree on its id. White space is left out: formatters change it, and it decides nothing.
     pub fn id(&self) -> Id {
-        let Statement { position, authority, applies_to, overrules, rests_on, until } =
+        let Statement { position, authority, applies_to, overrules, rests_on, until, why } =
             &self.statement;
         let mut parts = vec![match position {
             Some(position) => format!("{authority} {}", text::one_line(position)),
@@ -87,6 +90,7 @@ impl Version {
         parts.extend(rests_on.iter().map(|source| format!("rests-on {source}")));
         parts.extend(self.supersedes.iter().map(|id| format!("supersedes {id}")));
         parts.extend(until.iter().map(|day| format!("until {day}")));
+        parts.extend(why.iter().map(|why| format!("why {}", text::one_line(why))));
         Id::derive(parts)
     }
 
@@ -105,6 +109,7 @@ impl Version {
 
     /// Writes all but the position and its authority.
     pub(super) fn render_details(&self, out: &mut Lines) {
+        out.each("Reason for pick", &self.statement.why);
         out.each("Applies to", &self.statement.applies_to);
         out.each("Overrules", &self.statement.overrules);
         out.each("Rests on", &self.statement.rests_on);
@@ -133,6 +138,7 @@ impl Version {
                         .map_err(|why| format!("line {}: {why}", field.lines[0]))?,
                 )
             }
+            "reason for pick" => self.statement.why = Some(value).filter(|why| !why.is_empty()),
             "reason" => self.reason = Some(value),
             "version" => *seal = Some(field.id()?),
             "supersedes" => drop(self.supersedes.insert(field.id()?)),
@@ -144,6 +150,12 @@ impl Version {
 }
 
 impl Statement {
+    /// The position, with what was said beside it.
+    pub fn in_full(&self) -> Option<String> {
+        let position = self.position.as_ref()?;
+        Some(self.why.as_ref().map_or(position.clone(), |why| format!("{position} ({why})")))
+    }
+
     /// Gives a new statement its end, if it has one. Where there is none but format 2 would read one
     /// in its words, as in "until March", the `Until` line says `never`.
     pub fn set_end(&mut self, day: Option<String>) {

@@ -12,13 +12,17 @@ const MERGES: [&str; 3] = ["merge", "squash", "rebase"];
 
 /// A team whose first member proposes a question that upstream lacks, with its answer at `path`.
 fn with_proposed_answer(path: &str) -> (Repo, Repo, Repo) {
+    with_proposed(path, "'30 days'")
+}
+
+fn with_proposed(path: &str, answer: &str) -> (Repo, Repo, Repo) {
     let repo = Repo::new();
     repo.ok("config review true");
     let (first, second, origin) = repo.team();
     first.git("config oracle.proposal first");
     first.ok("record 'Which font?' Inter");
     first.ok(&format!("ask {RETENTION} --slug retention"));
-    first.ok("answer retention '30 days'");
+    first.ok(&format!("answer retention {answer}"));
     if path == PAGE {
         first.ok("teach");
     }
@@ -79,6 +83,42 @@ fn a_reviewers_edit_of_an_answer_is_their_correction_however_it_is_made_and_merg
                 );
             }
         }
+    }
+}
+
+#[test]
+fn an_edit_of_a_picks_reason_is_kept_and_another_pick_does_not_inherit_it() {
+    for (path, how) in [(QUEUED, "merge"), (QUEUED, "squash"), (PAGE, "rebase")] {
+        let other_pick =
+            if path == QUEUED { ["Answer: 30", "Answer: 90"] } else { ["\n30", "\n90"] };
+        for (edit, position, why) in [
+            (["too dear", "a bit dear"], "30 days", Value::from("because disks are a bit dear")),
+            (other_pick, "90 days", Value::Null),
+        ] {
+            let (first, second, origin) = with_proposed(path, "'#1 because disks are too dear'");
+            review(&origin, path, edit, "-m Review");
+            first.ok("sync");
+            merge(&origin, ROLLING, how);
+            let verdict = settled(&first, &second, &origin, RETENTION);
+            assert_eq!(
+                (&verdict["position"], &verdict["decided_because"]),
+                (&position.into(), &why)
+            );
+            first.ok("teach retention --until 2999-01-01 -m extend");
+            assert_eq!(first.verdict(RETENTION)["decided_because"], why, "{path} {how}");
+        }
+    }
+}
+
+#[test]
+fn an_edit_of_a_versions_reason_is_not_undone() {
+    for how in MERGES {
+        let (first, second, origin) = with_proposed(QUEUED, "'30 days' -m 'by the lawyers'");
+        review(&origin, QUEUED, ["the lawyers", "legal"], "-m Review");
+        first.ok("sync");
+        merge(&origin, ROLLING, how);
+        settled(&first, &second, &origin, RETENTION);
+        assert_has(&first.ok("show retention"), "Reason: by legal");
     }
 }
 
