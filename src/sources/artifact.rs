@@ -59,6 +59,8 @@ pub struct Artifact {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Caveat {
     Advisory(String),
+    /// It is a proposal, and nothing shows that anyone accepted it.
+    Unaccepted,
     /// It is of no recognised kind.
     Prose {
         is_likely_source: bool,
@@ -94,6 +96,7 @@ impl Caveat {
             | Self::Ignored(why)
             | Self::LeftOut(why)
             | Self::Unreadable(why) => why.clone(),
+            Self::Unaccepted => "it is a proposal with no status".to_owned(),
             Self::Prose { .. } => {
                 "it is general documentation, which `config sources` does not name".to_owned()
             }
@@ -106,7 +109,7 @@ impl Caveat {
     }
 
     pub fn silences(&self) -> bool {
-        !matches!(self, Self::Advisory(_) | Self::Prose { .. })
+        !matches!(self, Self::Advisory(_) | Self::Unaccepted | Self::Prose { .. })
     }
 }
 

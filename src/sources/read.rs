@@ -176,9 +176,8 @@ fn artifact(file: &File, kind: &Kind) -> Artifact {
         scope: kind.scope.clone(),
         depth: kind.depth,
         folder: folder.to_owned(),
-        siblings: kind
-            .genre
-            .is_record()
+        // Papers for discussion say nothing of whether the team gives its records a status.
+        siblings: (kind.genre.is_record() && kind.caveat != Some(Caveat::Unaccepted))
             .then(|| place.folder(place.folders.len() - own_folder).to_owned()),
         identity: kind.genre.is_record().then(identity),
         ..Artifact::default()

@@ -295,3 +295,23 @@ fn a_runs_scope_covers_such_a_folder_too() {
     let rulings = ["app/[id]/a.ts", "api/{id}/a.ts", "app/[slug]/a.ts"].map(|p| gated.write(p));
     assert_eq!(rulings, ["APPROVE", "APPROVE", "WAIT"]);
 }
+
+#[test]
+fn an_rfc_with_no_number_and_no_status_is_a_proposal_that_does_not_bind() {
+    let rfc = |title: &str| format!("# {title}\n\n## Design\n\n{RABBIT}\n");
+    let repo = with(&[
+        ("rfcs/0001-broker.md", &rfc("Broker")),
+        ("rfcs/broker.md", &rfc("Broker")),
+        ("rfcs/events/README.md", &rfc("Events")),
+        ("rfcs/README.md", &rfc("How to write one")),
+        ("notes/queues.md", &rfc("RFC: queues")),
+        ("trips/README.md", &rfc("RFC process")),
+    ]);
+    assert_eq!(repo.citing("doc/rfcs/0001-broker.md", ""), "binding");
+    for path in ["rfcs/broker.md", "rfcs/events/README.md", "notes/queues.md"] {
+        assert_eq!(repo.citing(path, ""), "advisory: it is a proposal with no status");
+    }
+    for path in ["rfcs/README.md", "trips/README.md"] {
+        assert_has(&repo.citing(path, ""), "general documentation");
+    }
+}

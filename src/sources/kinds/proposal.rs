@@ -6,6 +6,8 @@ use crate::sources::name::{Name, is_index, is_series, stem_of};
 use crate::sources::status::{Interpreter, Meaning, Status};
 use crate::sources::words::{is_among, name_words};
 
+const FOLDERS: &str = "rfc rfcs rfd rfds proposal proposals enhancements sdds";
+
 pub fn recognise(file: &File) -> Option<Kind> {
     let (place, name) = (&file.place, file.place.name());
     let has_status = file.declared != Meaning::Unstated;
@@ -20,7 +22,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
     if let Some(at) = in_folder.filter(|_| name.is_numbered() || has_status) {
         let is_only_proposed = place.folders[at].to_lowercase().contains("proposal");
         if is_only_proposed && !has_status && file.context.named_by.is_empty() {
-            kind.caveat = Some(Caveat::Advisory("it is a proposal with no status".to_owned()));
+            kind.caveat = Some(Caveat::Unaccepted);
         }
         return Some(kind.in_series(file, at + 1, true));
     }
@@ -33,6 +35,29 @@ pub fn recognise(file: &File) -> Option<Kind> {
         return Some(kind.in_series(file, usize::from(top == "text"), false));
     }
     (has_status && is_of_a_series(file)).then(|| kind.in_series(file, depth, false))
+}
+
+/// One that only its folder or its title calls a proposal. To merge a numbered one is to accept it,
+/// but this may as well be a paper for discussion.
+pub fn unnumbered(file: &File) -> Option<Kind> {
+    let place = &file.place;
+    // `trips/` and `grep/` only look like a series.
+    let is_plain = |folder: &&str| {
+        name_words(folder).last().is_some_and(|word| is_among(word, FOLDERS))
+            && names_proposals(folder)
+    };
+    let title = file.tree.title().unwrap_or_default().trim_start_matches('[');
+    let label = title.split_once([':', ']']).map(|(label, _)| label.to_lowercase());
+    let mut kind = Kind::new("proposal", Genre::Proposal, StatusIn::Record, file);
+    kind.caveat = (file.declared == Meaning::Unstated).then_some(Caveat::Unaccepted);
+    let Some(at) = place.folders.iter().position(is_plain) else {
+        let is_titled = label.is_some_and(|label| is_among(&label, "rfc rfd"));
+        return is_titled.then(|| kind.in_series(file, place.folders.len(), false));
+    };
+    let below = &place.folders[at + 1..];
+    let is_overview = below.is_empty() && is_index(place.stem);
+    let is_attached = below.iter().any(|folder| Name::parse(folder).is_numbered());
+    (!is_overview && !is_attached).then(|| kind.in_series(file, at + 1, true))
 }
 
 /// An overview of the series, or one more file in a proposal's own folder.
@@ -70,7 +95,7 @@ fn is_of_a_series(file: &File) -> bool {
 fn names_proposals(folder: &str) -> bool {
     let words = name_words(folder);
     let is_head = |word: &String| {
-        is_among(word, "rfc rfcs rfd rfds proposal proposals enhancements sdds")
+        is_among(word, FOLDERS)
             || (is_series(word) && word.trim_end_matches('s').ends_with('p') && word != "deps")
     };
     words.last().is_some_and(is_head) && words.len() <= 2

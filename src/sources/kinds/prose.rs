@@ -1,7 +1,7 @@
 //! Any other documentation. It can be found, and is advisory until the configuration names it.
 
-use super::guide;
 use super::kind::{File, Kind, StatusIn};
+use super::{guide, proposal};
 use crate::sources::artifact::{Caveat, Genre, is_telling};
 use crate::sources::sections::{self, Section};
 use crate::sources::status::Meaning;
@@ -24,6 +24,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
         Caveat::Ignored("it is a changelog, a licence or the like".to_owned())
     } else if file.context.is_crowded {
         Caveat::Crowded(place.area().to_owned())
+    } else if let Some(kind) = proposal::unnumbered(file) {
+        return Some(kind);
     } else {
         let decides = |heading| sections::named(heading, true) == Some(Section::Decision);
         Caveat::Prose {
