@@ -125,20 +125,33 @@ fn only_one_in_body(part: &Part, reader: Interpreter) -> Option<String> {
 }
 
 /// In a language that is not known, a first section of a word or two is most likely the status.
+/// In English it would have been called so.
 fn foreign_section(part: &Part) -> Option<String> {
     let is_section =
         |(index, block): &(usize, &Block)| block.level().is_some() && Some(*index) != part.title;
     let mut headings = part.blocks.iter().enumerate().filter(is_section);
     let (first, heading) = headings.next()?;
     let [value, next] = part.blocks.get(first + 1..first + 3)? else { return None };
-    let is_short = |text: &str| text.split_whitespace().count() <= 4 && text.chars().count() <= 40;
+    let is_short = |text: &str| {
+        let is_sentence = text.ends_with(['.', '!', '?', ':']);
+        text.split_whitespace().count() <= if is_sentence { 1 } else { 4 }
+            && text.chars().count() <= 40
+    };
     let is_foreign = sections::opening(heading.heading()).is_none()
         && headings.all(|(_, block)| sections::opening(block.heading()).is_none());
     (is_foreign
         && value.shape == Shape::Prose
         && next.level().is_some()
-        && is_short(part.raw(value)))
+        && is_short(part.raw(value))
+        && !is_english(&part.text[part.span()]))
     .then(|| part.raw(value).to_owned())
+}
+
+/// These make up a fifth of English prose, and little of what other languages borrow from it.
+fn is_english(text: &str) -> bool {
+    const COMMON: &str = "the and are that this with will be it not our each use should must";
+    let words = words(text);
+    25 * words.iter().filter(|word| is_among(word, COMMON)).count() > words.len()
 }
 
 /// `sdd_status`, where attributes carry the name of their series.

@@ -264,6 +264,17 @@ fn a_status_in_an_unknown_language_is_not_taken_for_none() {
 }
 
 #[test]
+fn a_short_first_section_is_no_status() {
+    for (first, rest) in [
+        ("## Overview\n\nWhy locks fail.", "## Plan\n\nOne lock a row."),
+        ("## Owner\n\nPlatform team", "## Plan\n\nThe rows are locked one at a time."),
+        ("## Muhtasari\n\nKwa nini foleni.", "## Uamuzi\n\nTunatumia NATS."),
+    ] {
+        assert_eq!(of("a.md", &format!("# Locks\n\n{first}\n\n{rest}\n")), Unstated, "{first}");
+    }
+}
+
+#[test]
 fn a_teams_own_words_prevail() {
     let team = TeamWords {
         accepted: vec!["Provisional".into(), "🟢".into()],
