@@ -212,8 +212,11 @@ impl Layout {
                 .take_while(move |(path, _)| path.starts_with(&start))
         };
         let own = starting(format!("{folder}{}.", place.stem)).next();
-        let is_of_folder = is_index(place.stem)
-            || place.folders.last().is_some_and(|name| Name::parse(name).is_numbered());
+        // What describes a whole series is not the status of its overview.
+        let is_of_folder = place.folders.last().is_some_and(|name| {
+            Name::parse(name).is_numbered()
+                || (is_index(place.stem) && !names_decisions(name) && !kinds::names_proposals(name))
+        });
         let is_folders = |(path, _): &(&String, _)| {
             !path[folder.len()..].contains('/') && describes_its_folder(Place::new(path).stem)
         };

@@ -62,6 +62,10 @@ impl SourceFile<'_> {
         let mut base = artifact(&file, &kind);
         base.status = match kind.status_in {
             StatusIn::Record => as_record.or(|| status_of_folder(&file, &kind, reader)),
+            // Beside a mere README, such a file describes a chart, a plugin or the like.
+            StatusIn::Header if kind.genre == Genre::Prose && !file.place.name().is_numbered() => {
+                Status::of_header(&whole, reader)
+            }
             StatusIn::Header => in_sidecar.or(|| Status::of_header(&whole, reader)),
             StatusIn::FrontMatter | StatusIn::Entries => {
                 let attributes = tree.blocks.iter().filter(|block| block.shape == Shape::Attribute);

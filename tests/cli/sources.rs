@@ -315,3 +315,18 @@ fn an_rfc_with_no_number_and_no_status_is_a_proposal_that_does_not_bind() {
         assert_has(&repo.citing(path, ""), "general documentation");
     }
 }
+
+#[test]
+fn a_metadata_file_about_something_else_is_no_status() {
+    let page = format!("# Events\n\n## Proposal\n\n{RABBIT}\n");
+    for (folder, metadata, expected) in [
+        ("rfcs", "status: active", "advisory: it is general documentation"),
+        ("charts/bus", "status: deprecated", "advisory: it is general documentation"),
+        ("rfcs/0007-bus", "status:\n  class: docs\n  owners: [kim]", "binding"),
+        ("rfcs/0007-bus", "status:\n  now: rejected\n  owners: [kim]", "refused"),
+    ] {
+        let path = format!("{folder}/README.md");
+        let repo = with(&[(&path, &page), (&format!("{folder}/metadata.yaml"), metadata)]);
+        assert_has(&repo.citing(&path, ""), expected);
+    }
+}

@@ -2,42 +2,50 @@
 
 use std::ops::Range;
 
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::tree::{Builder, Shape};
-use crate::base::yaml::{self, Node};
+use crate::base::yaml::{self, Node, Value};
+use crate::sources::status_words::{is_bare_status, is_status_key};
 
 /// The keys in these tables count as the document's own. Those in others are about something else.
 const OWN_TABLES: &[&str] = &["metadata", "meta", "params", "extra", "adr", "taxonomies"];
 
-type Pairs = Vec<(String, String)>;
+type Entries = Vec<(String, Node)>;
 
 /// Returns where the body starts.
 pub fn front_matter(out: &mut Builder) -> usize {
     let Some((inside, end)) = fenced(out.text) else { return 0 };
     let source = &out.text[inside.clone()];
     let is_toml = out.text.trim_start().starts_with('+');
-    let mut emit = |range: Range<usize>, pairs: Pairs| {
-        for (key, value) in pairs {
+    let whole = is_toml.then(|| toml(source)).flatten();
+    let parts = whole.map_or_else(|| by_key(source), |entries| vec![(0..source.len(), entries)]);
+    for (range, entries) in parts {
+        for (key, node) in entries {
             let range = inside.start + range.start..inside.start + range.end;
-            out.push_cells(Shape::Attribute, range, vec![key, value]);
+            out.push_cells(Shape::Attribute, range, vec![key.clone(), scalars(&node).join("\n")]);
+            out.tree.front_matter.push((key, node));
         }
-    };
-    match is_toml.then(|| toml(source)).flatten() {
-        Some(pairs) => emit(0..source.len(), pairs),
-        None => by_key(source).into_iter().for_each(|(range, pairs)| emit(range, pairs)),
     }
     end
 }
 
-/// Its keys, and whether all of it could be parsed.
-pub fn sidecar(path: &str, text: &str) -> (Pairs, bool) {
+/// Its keys with the text of their values, and whether all of it could be parsed.
+pub fn sidecar(path: &str, text: &str) -> (Vec<(String, String)>, bool) {
     let whole = if path.ends_with(".toml") { toml(text) } else { yaml(text) };
     let is_valid = whole.is_some();
-    (
-        whole.unwrap_or_else(|| by_key(text).into_iter().flat_map(|(_, pairs)| pairs).collect()),
-        is_valid,
-    )
+    let entries =
+        whole.unwrap_or_else(|| by_key(text).into_iter().flat_map(|(_, own)| own).collect());
+    let pair = |(key, node): (String, Node)| {
+        let mut values = scalars(&node);
+        // Other tools keep tables of their own under this name.
+        if is_status_key(&key) && !node.entries().is_empty() {
+            let own = node.entries().iter().filter_map(|(_, value)| value.text());
+            values = own.filter(|text| is_bare_status(text)).collect();
+        }
+        (key, values.join("\n"))
+    };
+    (entries.into_iter().map(pair).collect(), is_valid)
 }
 
 /// What is between the fences, and where the second one ends.
@@ -61,7 +69,7 @@ fn fenced(text: &str) -> Option<(Range<usize>, usize)> {
 
 /// Each top-level key is parsed by itself, so that one mistake costs no other key. What the
 /// library refuses is taken as it is written: Cursor's own `globs: *.ts` is not YAML.
-fn by_key(source: &str) -> Vec<(Range<usize>, Pairs)> {
+fn by_key(source: &str) -> Vec<(Range<usize>, Entries)> {
     let is_key = |at: &usize| source[*at..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
     let lines = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at + 1));
     let starts: Vec<usize> = lines.filter(is_key).collect();
@@ -72,52 +80,67 @@ fn by_key(source: &str) -> Vec<(Range<usize>, Pairs)> {
             let (key, value) = entry.split_once([':', '='])?;
             let items = value.lines().map(|line| line.trim().trim_start_matches("- "));
             let items: Vec<&str> = items.filter(|l| !l.is_empty() && !l.starts_with('#')).collect();
-            Some(vec![(key.trim().to_owned(), items.join("\n"))])
+            Some(vec![(key.trim().to_owned(), node(Value::Text(items.join("\n"))))])
         };
-        let pairs = yaml(entry).filter(|pairs| !pairs.is_empty()).or_else(as_written);
-        (start..end, pairs.unwrap_or_default())
+        let entries = yaml(entry).filter(|entries| !entries.is_empty()).or_else(as_written);
+        (start..end, entries.unwrap_or_default())
     };
     starts.iter().zip(ends).map(read).collect()
 }
 
-pub fn yaml(source: &str) -> Option<Pairs> {
-    fn scalars(node: &Node) -> Vec<&str> {
-        match &node.value {
-            yaml::Value::Null => Vec::new(),
-            yaml::Value::Text(text) => vec![text.trim()],
-            yaml::Value::List(items) => items.iter().flat_map(scalars).collect(),
-            yaml::Value::Map(entries) => entries
-                .iter()
-                .flat_map(|(key, value)| [vec![&**key], scalars(value)].concat())
-                .collect(),
-        }
-    }
-    fn pairs(map: &Node) -> Pairs {
-        let of = |(key, value): &(String, Node)| match value.entries() {
-            [_, ..] if OWN_TABLES.contains(&&**key) => pairs(value),
-            _ => vec![(key.clone(), scalars(value).join("\n"))],
-        };
-        map.entries().iter().flat_map(of).collect()
-    }
+fn yaml(source: &str) -> Option<Entries> {
     let documents = yaml::parse(source, 1).ok()?;
-    let are_maps = documents.iter().all(|document| matches!(document.value, yaml::Value::Map(_)));
-    are_maps.then(|| documents.iter().flat_map(pairs).collect())
+    let are_maps = documents.iter().all(|document| matches!(document.value, Value::Map(_)));
+    are_maps.then(|| documents.into_iter().flat_map(own_entries).collect())
 }
 
-fn toml(source: &str) -> Option<Pairs> {
-    fn text(value: &Value) -> String {
-        match value {
-            Value::String(text) => text.value().clone(),
-            Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join("\n"),
-            other => other.clone().decorated("", "").to_string(),
+fn toml(source: &str) -> Option<Entries> {
+    fn of_table(table: &dyn TableLike) -> Node {
+        node(Value::Map(table.iter().map(|(key, item)| (key.to_owned(), of_item(item))).collect()))
+    }
+    fn of_item(item: &Item) -> Node {
+        match item {
+            Item::None => node(Value::Null),
+            Item::Value(value) => of_value(value),
+            Item::Table(table) => of_table(table),
+            Item::ArrayOfTables(all) => {
+                node(Value::List(all.iter().map(|table| of_table(table)).collect()))
+            }
         }
     }
-    fn pairs(table: &dyn TableLike) -> Pairs {
-        let of = |(key, item): (&str, &Item)| match item.as_table_like() {
-            Some(inner) if OWN_TABLES.contains(&key) => pairs(inner),
-            _ => Vec::from_iter(item.as_value().map(|value| (key.to_owned(), text(value)))),
-        };
-        table.iter().flat_map(of).collect()
+    fn of_value(value: &toml_edit::Value) -> Node {
+        use toml_edit::Value::*;
+        match value {
+            InlineTable(table) => of_table(table),
+            Array(items) => node(Value::List(items.iter().map(of_value).collect())),
+            String(text) => node(Value::Text(text.value().clone())),
+            other => node(Value::Text(other.clone().decorated("", "").to_string())),
+        }
     }
-    source.parse::<DocumentMut>().ok().map(|document| pairs(document.as_table()))
+    Some(own_entries(of_table(source.parse::<DocumentMut>().ok()?.as_table())))
+}
+
+fn node(value: Value) -> Node {
+    Node { line: 1, value }
+}
+
+fn own_entries(map: Node) -> Entries {
+    let Value::Map(entries) = map.value else { return Vec::new() };
+    let own = |(key, value): (String, Node)| match value.entries() {
+        [_, ..] if OWN_TABLES.contains(&&*key) => own_entries(value),
+        _ => vec![(key, value)],
+    };
+    entries.into_iter().flat_map(own).collect()
+}
+
+fn scalars(node: &Node) -> Vec<&str> {
+    match &node.value {
+        Value::Null => Vec::new(),
+        Value::Text(text) => vec![text.trim()],
+        Value::List(items) => items.iter().flat_map(scalars).collect(),
+        Value::Map(entries) => entries
+            .iter()
+            .flat_map(|(key, value)| [vec![&**key], scalars(value)].concat())
+            .collect(),
+    }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::frames::{Frame, Frames, emphasised_opening};
 use super::inline::{custom_role, plain};
+use crate::base::yaml::Node;
 use crate::base::{limits, text};
 use crate::sources::sections::{self, Section};
 
@@ -20,6 +21,8 @@ pub struct Tree {
     pub title: Option<usize>,
     /// Where links by name lead. The names are in lower case.
     pub link_targets: HashMap<String, String>,
+    /// With its lists and maps, which the blocks have only as text.
+    pub front_matter: Vec<(String, Node)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -94,7 +97,7 @@ pub struct Builder<'t> {
     pub text: &'t str,
     pub is_quoted: bool,
     pub frames: Frames,
-    tree: Tree,
+    pub tree: Tree,
     headings: Vec<(usize, String)>,
     /// One for each open list.
     lead_ins: Vec<Option<String>>,

@@ -21,6 +21,7 @@ use crate::store::Citation;
 
 pub use agent_guide::{OVERRIDE, is_agent_guide};
 pub use kind::{File, Kind, StatusIn};
+pub use proposal::names_proposals;
 
 /// The first that recognises a file has it.
 const KINDS: &[fn(&File) -> Option<Kind>] = &[

@@ -92,7 +92,7 @@ fn is_of_a_series(file: &File) -> bool {
 }
 
 /// `rfcs`, `keps`, `design-proposals`, `enhancements`.
-fn names_proposals(folder: &str) -> bool {
+pub fn names_proposals(folder: &str) -> bool {
     let words = name_words(folder);
     let is_head = |word: &String| {
         is_among(word, FOLDERS)
