@@ -19,6 +19,8 @@ pub struct FileContext {
     /// Whether its top-level folder holds code.
     pub is_among_code: bool,
     pub is_overridden: bool,
+    /// The document that it repeats in another language.
+    pub translation_of: Option<String>,
     /// Whether it is among so many documents that they are a product, and not documentation.
     pub is_crowded: bool,
 }

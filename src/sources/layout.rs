@@ -15,6 +15,7 @@ use super::name::{Name, is_index, is_series};
 use super::place::{Foreign, Place, ancestors, foreign, names_decisions, resolve};
 use super::scope::glob;
 use super::status::TeamWords;
+use super::translations;
 use super::words::is_among;
 use crate::base::git::{Change, Oid, TreeChanges};
 use crate::base::limits;
@@ -55,6 +56,9 @@ pub struct Layout {
     code_files: BTreeMap<String, usize>,
     /// For each folder two deep.
     documents: BTreeMap<String, usize>,
+    document_paths: BTreeSet<String>,
+    /// Each translation, and its original.
+    translations: BTreeMap<String, String>,
 }
 
 impl Layout {
@@ -68,6 +72,7 @@ impl Layout {
     ) -> BTreeSet<String> {
         let mut affected = BTreeSet::new();
         let mut imports_changed = !links.is_empty();
+        let mut paths_changed = false;
         for change in files {
             imports_changed |= self.imports.contains_key(&change.path);
             let (path, place) = (&change.path, Place::new(&change.path));
@@ -100,6 +105,10 @@ impl Layout {
                     growth,
                     limits::PROSE_FILES,
                 ));
+                paths_changed |= match change.new {
+                    Some(_) => self.document_paths.insert(path.clone()),
+                    None => self.document_paths.remove(path),
+                };
                 if kinds::is_agent_guide(place.file) {
                     set(&mut self.guides, path, change.new);
                     imports_changed = true;
@@ -111,6 +120,9 @@ impl Layout {
                     );
                 }
             }
+        }
+        if paths_changed {
+            affected.extend(self.find_translations());
         }
         if imports_changed {
             affected.extend(self.link_ends());
@@ -134,6 +146,14 @@ impl Layout {
             );
         }
         affected
+    }
+
+    /// Returns the files that have gained, lost or changed their original.
+    fn find_translations(&mut self) -> Vec<String> {
+        let now = translations::originals(&self.document_paths);
+        let before = std::mem::replace(&mut self.translations, now);
+        let all = before.keys().chain(self.translations.keys());
+        all.filter(|path| before.get(*path) != self.translations.get(*path)).cloned().collect()
     }
 
     /// The file or folder that `path` is, once its links are followed.
@@ -284,6 +304,7 @@ impl<'a> FileContexts<'a> {
                 .first()
                 .is_some_and(|top| layout.code_files.contains_key(*top)),
             is_overridden: layout.is_overridden(path),
+            translation_of: layout.translations.get(path).cloned(),
             is_crowded: layout
                 .documents
                 .get(place.area())

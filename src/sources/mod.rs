@@ -30,6 +30,7 @@ mod sections;
 mod status;
 mod status_words;
 mod supersession;
+mod translations;
 mod words;
 
 #[cfg(test)]

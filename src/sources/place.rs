@@ -82,7 +82,7 @@ impl<'a> Place<'a> {
     pub fn code_depth(&self) -> usize {
         let is_code = |(depth, folder): &(usize, &&str)| {
             !folder.starts_with('.')
-                && (!words(folder).iter().any(|word| is_among(word, DOCUMENTATION))
+                && (!names_documentation(folder)
                     || (self.is_package(*depth)
                         && !is_among(&folder.to_lowercase(), DOCUMENTATION)))
         };
@@ -152,6 +152,10 @@ pub fn names_decisions(name: &str) -> bool {
         words.iter().any(|word| is_among(word, DECISIONS)) && words.iter().all(is_known)
     };
     fits(name_words(name))
+}
+
+pub fn names_documentation(folder: &str) -> bool {
+    words(folder).iter().any(|word| is_among(word, DOCUMENTATION))
 }
 
 pub fn foreign(folder: &str) -> Option<Foreign> {

@@ -100,6 +100,28 @@ fn templates_samples_and_what_is_put_away_state_nothing_but_a_package_may_have_a
 }
 
 #[test]
+fn changelogs_and_our_own_skill_state_nothing_but_a_page_about_them_does() {
+    let versions = "# Log\n\n## [1.4.0]\n\n### Fixed\n\n- A leak.\n\n## v1.3.2\n\n- A crash.\n";
+    let rules = "# Rules\n\n## Wording\n\nUse the imperative.\n";
+    for (paths, text, is_silent) in [
+        ("CHANGELOG-v3.x.md changelog.d/12.md CHANGES_2019.rst CHANGELOG.de.md", rules, true),
+        ("docs/releases/v1.4.md docs/release-1.4.md docs/whats-new/4.md", rules, true),
+        ("CHANGELOG-API.md RELEASES.md docs/server-changelog.md", versions, true),
+        (
+            ".agents/skills/git-oracle/SKILL.md web/.plugins/x/skills/git-oracle/SKILL.md",
+            rules,
+            true,
+        ),
+        ("docs/changelog-style.md RELEASES.md docs/releases/process.md api/v1.4.md", rules, false),
+        ("docs/protocol.md .agents/skills/deploy/SKILL.md", versions, false),
+    ] {
+        for path in paths.split(' ') {
+            assert_eq!(read(path, text).passages.is_empty(), is_silent, "{path}");
+        }
+    }
+}
+
+#[test]
 fn a_files_name_may_mark_it_as_dead() {
     let names = ["1-x-SUPERSEDED", "DRAFT-x", "1-x.rejected", "1-drop-deprecated"];
     let is_dead =

@@ -330,3 +330,15 @@ fn a_metadata_file_about_something_else_is_no_status() {
         assert_has(&repo.citing(&path, ""), expected);
     }
 }
+
+#[test]
+fn a_translation_is_read_only_while_its_original_is_missing() {
+    let repo = with(&[("docs/de/broker.md", RABBIT)]);
+    assert_eq!(repo.shortlisted(""), ["doc/docs/de/broker.md"]);
+    repo.commit(&[("docs/broker.md", RABBIT)]);
+    assert_eq!(repo.shortlisted(""), ["doc/docs/broker.md"]);
+    assert_has(&repo.citing("docs/de/broker.md", ""), "a translation of docs/broker.md");
+    repo.git("rm -q docs/broker.md");
+    repo.git("commit -qm gone");
+    assert_eq!(repo.shortlisted(""), ["doc/docs/de/broker.md"]);
+}

@@ -14,6 +14,17 @@ pub fn caveat(file: &File, kind: &Kind) -> Option<Caveat> {
     if is_template(file, kind) {
         return Some(Caveat::Ignored("it is a template".to_owned()));
     }
+    // Each client has a folder of its own for skills, and the plugin another.
+    if file.place.depth_of(&["skills", env!("CARGO_PKG_NAME")]).is_some() {
+        return Some(Caveat::Ignored("it is the oracle's own skill".to_owned()));
+    }
+    let is_asked_for = !file.context.named_by.is_empty() || !file.context.imported_by.is_empty();
+    if let Some(original) = &file.context.translation_of
+        && !is_asked_for
+        && kind.status_in != StatusIn::FrontMatter
+    {
+        return Some(Caveat::Ignored(format!("it is a translation of {original}")));
+    }
     (0..file.place.folders.len()).find_map(|depth| {
         let folder = Folder { file, kind, depth };
         folder.left_out().or_else(|| folder.put_away())

@@ -4,6 +4,7 @@
 
 mod adr;
 mod agent_guide;
+mod chronicle;
 mod disqualify;
 mod feature_spec;
 mod guide;

@@ -1,15 +1,10 @@
 //! Any other documentation. It can be found, and is advisory until the configuration names it.
 
 use super::kind::{File, Kind, StatusIn};
-use super::{guide, proposal};
+use super::{chronicle, guide, proposal};
 use crate::sources::artifact::{Caveat, Genre, is_telling};
 use crate::sources::sections::{self, Section};
 use crate::sources::status::Meaning;
-use crate::sources::words::{is_among, name_words};
-
-/// These tell what happened or what the law is, at great length.
-const CHRONICLES: &str = "changelog changelogs changes history news releasenotes changeset \
-    changesets license licence licenses copying notice authors contributors";
 
 pub fn recognise(file: &File) -> Option<Kind> {
     let place = &file.place;
@@ -20,7 +15,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
         return None;
     }
     let names = || place.folders.iter().chain([&place.stem]);
-    let caveat = if names().any(|name| is_among(&name_words(name).concat(), CHRONICLES)) {
+    let caveat = if chronicle::is_chronicle(file) {
         Caveat::Ignored("it is a changelog, a licence or the like".to_owned())
     } else if file.context.is_crowded {
         Caveat::Crowded(place.area().to_owned())
