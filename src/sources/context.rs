@@ -16,11 +16,31 @@ pub struct FileContext {
     pub sidecar: Option<(String, Oid)>,
     /// The folders above it that have a manifest, the nearest first.
     pub packages: Vec<String>,
-    /// Whether its top-level folder holds code.
-    pub is_among_code: bool,
+    /// In its top-level folder.
+    pub code: Code,
     pub is_overridden: bool,
     /// The document that it repeats in another language.
     pub translation_of: Option<String>,
     /// Whether it is among so many documents that they are a product, and not documentation.
     pub is_crowded: bool,
+}
+
+/// How much code a folder holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Code {
+    #[default]
+    None,
+    /// No more than the samples that go with some records.
+    Little,
+    Much,
+}
+
+impl Code {
+    pub fn of(files: usize) -> Self {
+        match files {
+            0 => Self::None,
+            1..=50 => Self::Little,
+            _ => Self::Much,
+        }
+    }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::{GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::context::FileContext;
+use super::context::{Code, FileContext};
 use super::formats::Format;
 use super::imports;
 use super::kinds::{self, OVERRIDE};
@@ -97,14 +97,11 @@ impl Layout {
                 set(&mut self.sidecars, path, change.new);
                 affected.insert(place.parent().to_owned());
             } else if is_among(extension, CODE) && !place.folders.is_empty() {
-                affected.extend(count(&mut self.code_files, place.folder(1), growth, 0));
+                affected.extend(count(&mut self.code_files, place.folder(1), growth, Code::of));
             } else if Format::of(path).is_some() {
-                affected.extend(count(
-                    &mut self.documents,
-                    place.area(),
-                    growth,
-                    limits::PROSE_FILES,
-                ));
+                affected.extend(count(&mut self.documents, place.area(), growth, |documents| {
+                    documents > limits::PROSE_FILES
+                }));
                 paths_changed |= match change.new {
                     Some(_) => self.document_paths.insert(path.clone()),
                     None => self.document_paths.remove(path),
@@ -292,6 +289,7 @@ impl<'a> FileContexts<'a> {
         let is_above = |folder: &&String| ancestors(path).any(|above| above == *folder);
         let packages =
             ancestors(path).filter(|folder| !folder.is_empty() && self.packages.contains(folder));
+        let code_files = place.folders.first().and_then(|top| layout.code_files.get(*top));
         Some(FileContext {
             named_by,
             linked_as: linked_as.collect(),
@@ -299,10 +297,7 @@ impl<'a> FileContexts<'a> {
             adr_folder: layout.adr_folders.values().find(is_above).cloned(),
             sidecar: layout.sidecar(&place),
             packages: packages.map(str::to_owned).collect(),
-            is_among_code: place
-                .folders
-                .first()
-                .is_some_and(|top| layout.code_files.contains_key(*top)),
+            code: Code::of(code_files.copied().unwrap_or(0)),
             is_overridden: layout.is_overridden(path),
             translation_of: layout.translations.get(path).cloned(),
             is_crowded: layout
@@ -333,15 +328,15 @@ fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<
     }
 }
 
-/// Returns the folder if its count has crossed `threshold`.
-fn count(
+/// Returns the folder if its count is now of another `class`.
+fn count<T: PartialEq>(
     counts: &mut BTreeMap<String, usize>,
     folder: &str,
     growth: isize,
-    threshold: usize,
+    class: impl Fn(usize) -> T,
 ) -> Option<String> {
     let before = counts.get(folder).copied().unwrap_or(0);
     let after = before.saturating_add_signed(growth);
     set(counts, folder, (after > 0).then_some(after));
-    ((before > threshold) != (after > threshold)).then(|| folder.to_owned())
+    (class(before) != class(after)).then(|| folder.to_owned())
 }

@@ -342,3 +342,18 @@ fn a_translation_is_read_only_while_its_original_is_missing() {
     repo.git("commit -qm gone");
     assert_eq!(repo.shortlisted(""), ["doc/docs/de/broker.md"]);
 }
+
+#[test]
+fn sample_scripts_do_not_make_a_folder_of_records_a_package() {
+    let record = adr("Billing", "Accepted", RABBIT);
+    let repo = with(&[
+        ("ops/0001-broker.md", &record),
+        ("ops/broker/try.py", ""),
+        ("billing/adr/0002-broker.md", &record),
+        ("billing/main.py", ""),
+    ]);
+    assert_eq!(repo.citing("adr/0001-broker", "--path web/a.ts"), "binding");
+    assert_has(&repo.citing("adr/0002-broker", "--path web/a.ts"), "applies only to billing/**");
+    repo.commit(&[("ops/pyproject.toml", "")]);
+    assert_has(&repo.citing("adr/0001-broker", "--path web/a.ts"), "applies only to ops/**");
+}

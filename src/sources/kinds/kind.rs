@@ -1,7 +1,7 @@
 //! What a kind is given, and what it says.
 
 use crate::sources::artifact::{Caveat, Genre};
-use crate::sources::context::FileContext;
+use crate::sources::context::{Code, FileContext};
 use crate::sources::formats::{Format, Tree};
 use crate::sources::place::Place;
 use crate::sources::scope;
@@ -84,12 +84,18 @@ impl File<'_> {
         let has_own_docs =
             place.folders.get(depth).is_some_and(|f| is_among(&f.to_lowercase(), "doc docs"));
         let is_top = depth == 1 && is_among(place.folders[0], "src source apps packages");
+        let is_series_folder = || {
+            place.name().is_numbered()
+                && depth + usize::from(place.has_own_folder()) == place.folders.len()
+        };
         match (1..=depth).rev().find(|depth| has_manifest(depth) || place.is_package(depth - 1)) {
             _ if is_top => 0,
             _ if has_own_docs => depth,
             Some(package) => package,
-            None if context.is_among_code => depth,
-            None => 0,
+            // Numbered records that are right in a folder make it theirs, samples and all.
+            None if context.code == Code::Little && is_series_folder() => 0,
+            None if context.code == Code::None => 0,
+            None => depth,
         }
     }
 
