@@ -15,6 +15,8 @@ pub const PROSE_FILES: usize = 2000;
 pub const BLOCKS: usize = 50_000;
 /// Lists and quotations inside one another in a document.
 pub const NESTING: usize = 32;
+/// In the front matter of one document.
+pub const GLOBS: usize = 256;
 /// A longer line of shell is not parsed, and so waits for a person.
 pub const COMMAND_BYTES: usize = 64 * 1024;
 pub const COMMAND_PARTS: usize = 4000;

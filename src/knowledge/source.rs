@@ -23,6 +23,7 @@ pub struct Source {
     pub is_doubtful: bool,
     /// The records in force that amend it or replace a part of it.
     pub(super) changed_by: Vec<Indexed>,
+    pub(super) scope: Vec<String>,
     pub decision: Option<StoredVersion>,
     pub(super) document: Indexed,
 }
@@ -84,10 +85,7 @@ impl Source {
 
     /// The globs that it is limited to.
     pub fn scope(&self) -> Vec<String> {
-        match &self.decision {
-            Some(stored) => stored.scope.clone(),
-            None => self.artifact().map(|artifact| artifact.scope.clone()).unwrap_or_default(),
-        }
+        self.scope.clone()
     }
 
     /// A guide or a spec holds many rules, and to overrule one is not to overrule them all.
@@ -161,6 +159,7 @@ impl Source {
             date: None,
             is_doubtful: false,
             changed_by: Vec::new(),
+            scope: Vec::new(),
             decision: None,
             document: Indexed {
                 partition: INTENT.to_owned(),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::name::{Name, stem_of};
+use super::named_paths::{self, NamedPath};
 use super::passage::Passage;
 use super::status::Status;
 use super::supersession::{RecordName, Reference};
@@ -38,8 +39,9 @@ pub struct Artifact {
     pub date: Option<String>,
     pub status: Status,
     pub caveat: Option<Caveat>,
-    /// The globs that it is limited to.
+    /// The globs that it is limited to, unless it names paths of its own.
     pub scope: Vec<String>,
+    pub named_paths: Vec<NamedPath>,
     /// How many folders deep a guide is. The deeper of two prevails.
     pub depth: usize,
     /// The folder that it is counted under.
@@ -116,6 +118,11 @@ impl Caveat {
 impl Artifact {
     pub fn is_ignored(&self) -> bool {
         self.caveat.as_ref().is_some_and(Caveat::silences)
+    }
+
+    /// The globs that it is limited to, in a tree that has the paths for which `exists` holds.
+    pub fn scope_in(&self, exists: impl Fn(&str) -> bool) -> Vec<String> {
+        named_paths::scope(&self.named_paths, &self.scope, exists)
     }
 
     /// By the numbers or the dates in the names of two records that are side by side.

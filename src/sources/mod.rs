@@ -19,6 +19,7 @@ mod imports;
 mod kinds;
 mod layout;
 mod name;
+mod named_paths;
 mod part;
 mod passage;
 mod place;

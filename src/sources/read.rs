@@ -9,6 +9,7 @@ use super::entries::{self, LogEntry};
 use super::formats::{self, Shape, Tree, plain};
 use super::kinds::{self, File, Kind, StatusIn};
 use super::name::{slug, stem_of};
+use super::named_paths::{self, Origin};
 use super::part::Part;
 use super::passage::Passage;
 use super::place::Place;
@@ -81,6 +82,9 @@ impl SourceFile<'_> {
             base.status = Status::of_header(&whole, reader);
         }
         if let Some(identity) = &mut base.identity {
+            let package = file.place.folder(kind.package);
+            let origin = Origin { place: &file.place, package, series: &base.folder };
+            base.named_paths = named_paths::of(&tree.front_matter, &origin);
             identity.add_title(tree.title());
             base.references = supersession::references(&whole, self.path);
             base.references.extend(supersession::in_sidecar(&whole, self.path, &beside));

@@ -101,31 +101,14 @@ pub fn of_folder(folder: &str) -> Vec<String> {
     Vec::from_iter((!folder.is_empty()).then(|| format!("{}/**", globset::escape(folder))))
 }
 
-/// The scope that a rule file in `folder` gives itself, as a list or with commas between its globs.
+/// The scope that a rule file in `folder` gives itself.
 pub fn of_globs(folder: &str, list: &str) -> Vec<String> {
-    let mut depth = 0_usize;
-    let globs = list.split(|c| {
-        depth = if c == '{' { depth + 1 } else { depth.saturating_sub(usize::from(c == '}')) };
-        c == '\n' || (c == ',' && depth == 0)
-    });
-    let is_flow_list = list.starts_with('[') && list.ends_with(']');
-    let is_wrapping =
-        |c: char| c.is_whitespace() || "\"'".contains(c) || (is_flow_list && "[]".contains(c));
-    let globs = globs.map(|glob| glob.trim_matches(is_wrapping)).filter(|glob| !glob.is_empty());
     let (mut scope, mut is_everywhere) = (Vec::new(), false);
-    for glob in globs {
-        let (sign, glob) = glob.strip_prefix('!').map_or(("", glob), |rest| ("!", rest));
-        let glob = glob.trim_start_matches("./");
-        let base = globset::escape(folder);
-        match glob {
-            "*" | "**" | "**/*" if sign.is_empty() => is_everywhere = true,
-            _ if folder.is_empty() || glob.starts_with(&format!("{folder}/")) => {
-                scope.push(format!("{sign}{glob}"));
-            }
-            _ if glob.contains('/') => {
-                scope.push(format!("{sign}{base}/{}", glob.trim_start_matches('/')))
-            }
-            _ => scope.push(format!("{sign}{base}/**/{glob}")),
+    for glob in entries(list) {
+        match glob.strip_prefix('!') {
+            Some(excepted) => scope.push(format!("!{}", within(folder, excepted))),
+            None if is_everything(glob) => is_everywhere = true,
+            None => scope.push(within(folder, glob)),
         }
     }
     scope.retain(|glob| !is_everywhere || glob.starts_with('!'));
@@ -133,6 +116,36 @@ pub fn of_globs(folder: &str, list: &str) -> Vec<String> {
         scope.extend(of_folder(folder));
     }
     scope
+}
+
+/// The globs of a list that has one on each line, or commas between them.
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    let globs = list.split(move |c| {
+        depth = if c == '{' { depth + 1 } else { depth.saturating_sub(usize::from(c == '}')) };
+        c == '\n' || (c == ',' && depth == 0)
+    });
+    let is_flow_list = list.starts_with('[') && list.ends_with(']');
+    let is_wrapping =
+        move |c: char| c.is_whitespace() || "\"'".contains(c) || (is_flow_list && "[]".contains(c));
+    globs.map(move |glob| glob.trim_matches(is_wrapping)).filter(|glob| !glob.is_empty())
+}
+
+/// From the root, a glob that was written for `folder`.
+pub fn within(folder: &str, glob: &str) -> String {
+    let glob = glob.trim_start_matches("./");
+    let base = globset::escape(folder);
+    if folder.is_empty() || glob.starts_with(&format!("{folder}/")) {
+        glob.to_owned()
+    } else if glob.contains('/') {
+        format!("{base}/{}", glob.trim_start_matches('/'))
+    } else {
+        format!("{base}/**/{glob}")
+    }
+}
+
+pub fn is_everything(glob: &str) -> bool {
+    matches!(glob.trim_start_matches("./"), "*" | "**" | "**/*")
 }
 
 /// A glob as a person typed it.

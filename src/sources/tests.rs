@@ -159,6 +159,38 @@ fn a_document_is_limited_to_its_folder_its_package_or_its_globs() {
 }
 
 #[test]
+fn a_record_is_limited_to_the_paths_that_it_names_and_by_nothing_else_there() {
+    let tree = "api api/v1 web web/src go.mod apps/shop apps/shop/src adr adr/flow.png";
+    let exists = |path: &str| tree.split(' ').any(|other| other == path);
+    for (folder, front_matter, scope) in [
+        ("adr", "files: [api/v1, go.mod, web]", "api/v1 go.mod web"),
+        ("adr", "paths: api/**, *.{sql,psql}", "api/** *.{sql,psql}"),
+        (
+            "adr",
+            "affects: [planned/**, web/src/new.ts, ../api/v1]",
+            "planned/** web/src/new.ts api/v1",
+        ),
+        ("adr", "affects: [api/v1, Platform team]", "api/v1"),
+        ("adr", "affects:\n- {type: path, pattern: web}\n- {type: package, pattern: api}", "web"),
+        ("adr", "affects:\n- path: api/**\n- {path: api/v1/**, negate: true}", "api/** !api/v1/**"),
+        ("adr", "affects:\n  teams: [api]\n  paths: [web/src]", "web/src"),
+        ("adr", "affects:\n- {pattern: api/**, repo: other}", ""),
+        ("adr", "affects: [web, '@kim', CI/CD, Node.js, team-*, web/mobile, kim@example.com]", ""),
+        ("adr", "files: [N/A, adr/flow.png, 0001-a.md, 'https://example.com/**']", ""),
+        ("adr", "paths: [/orders/*, '**']", ""),
+        ("adr", "path: web", ""),
+        ("apps/shop/adr", "files: [src/**, api/**]", "apps/shop/src/** api/**"),
+        ("apps/shop/adr", "affects: [checkout]", "apps/shop/**"),
+    ] {
+        let record =
+            read(&format!("{folder}/2-b.md"), &format!("---\n{front_matter}\n---\n{RECORD}"));
+        assert_eq!(record.artifact.scope_in(exists).join(" "), scope, "{front_matter}");
+    }
+    let toml = record(&format!("+++\n[[affects]]\npath = 'web'\n+++\n{RECORD}"));
+    assert_eq!(toml.artifact.scope_in(exists), ["web"]);
+}
+
+#[test]
 fn alternatives_rejected_ideas_and_future_work_state_nothing_in_any_kind() {
     let sealed = [
         "## Alternatives\n\n",

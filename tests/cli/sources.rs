@@ -357,3 +357,16 @@ fn sample_scripts_do_not_make_a_folder_of_records_a_package() {
     repo.commit(&[("ops/pyproject.toml", "")]);
     assert_has(&repo.citing("adr/0001-broker", "--path web/a.ts"), "applies only to ops/**");
 }
+
+#[test]
+fn an_entry_in_front_matter_is_a_scope_once_the_repository_has_that_path() {
+    let record = format!("---\naffects: [pay/api]\n---\n{}", adr("Billing", "Accepted", RABBIT));
+    let repo = with(&[("adr/1-a.md", &record)]);
+    assert_eq!(repo.citing("adr/1-a", "--path web/a.ts"), "binding");
+    assert_lacks(&repo.ok("list --brief"), "pay/api");
+    repo.commit(&[("pay/api/main.go", "")]);
+    assert_has(&repo.citing("adr/1-a", "--path web/a.ts"), "applies only to pay/api");
+    assert_eq!(repo.citing("adr/1-a", "--path pay/api/main.go"), "binding");
+    assert_has(&repo.ok("list --brief"), "in pay/api");
+    repo.run("relevant HEAD~1..HEAD").prints("adr/1-a");
+}

@@ -10,11 +10,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::index::IndexedAs;
+use super::index::{IndexedAs, links};
 use super::ladder::Ladder;
 use super::source::Source;
 use super::standing::{artifact_sources, decision_sources, following_moves};
 use crate::base::cache::pack;
+use crate::base::git::Oid;
 use crate::base::{Context, Result, clock};
 use crate::sources;
 use crate::store::records::Id;
@@ -25,7 +26,7 @@ pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 5
+    -- revision 6
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -44,6 +45,8 @@ struct Inputs {
     stores: Vec<(String, i64)>,
     index: u64,
     default_branch: (String, Option<String>),
+    /// Its tip, if any record's scope depends on the paths that it has.
+    tip: Option<Oid>,
     /// A decision ends on a day.
     today: String,
     /// How often files that a decision is limited to were seen to move.
@@ -64,10 +67,12 @@ impl<'a> Contents<'a> {
         let stores = ladder.rungs.iter().map(|rung| {
             (format!("{}{}", rung.snapshot.store.key(), rung.marker), rung.snapshot.revision())
         });
+        let names_paths = ladder.index.count_links(links::NAMES_PATHS, 1)? > 0;
         let inputs = Inputs {
             stores: stores.collect(),
             index: ladder.index.generation()?,
             default_branch: (ladder.revisions.name.clone(), ladder.revisions.doubt.map(Into::into)),
+            tip: ladder.revisions.binding.filter(|_| names_paths),
             today: clock::today(),
             moves: count_moves(ladder)?,
         };

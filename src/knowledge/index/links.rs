@@ -5,6 +5,9 @@ use crate::sources::Artifact;
 /// From each source that should have been read and could not be.
 pub const UNREADABLE: &str = "unreadable";
 
+/// From each record whose scope depends on which paths the tree has.
+pub const NAMES_PATHS: &str = "names paths";
+
 /// From a record that a reference with this key may mean.
 pub fn is(key: &str) -> String {
     format!("is {key}")

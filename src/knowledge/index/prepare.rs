@@ -123,6 +123,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
         all.extend(artifact.siblings.iter().map(|siblings| links::sibling(siblings, has_status)));
         all.extend(links::revision(artifact));
     }
+    all.extend((!artifact.named_paths.is_empty()).then(|| links::NAMES_PATHS.to_owned()));
     all.sort();
     all.dedup();
     all

@@ -215,9 +215,16 @@ pub fn artifact_source(ladder: &Ladder, document: Indexed) -> Result<Option<Sour
         date: artifact.date.clone(),
         is_doubtful,
         changed_by,
+        scope: artifact.scope_in(|path| is_committed(ladder, path)),
         decision: None,
         document,
     }))
+}
+
+/// Where documents bind, so that no branch can change a record's scope.
+fn is_committed(ladder: &Ladder, path: &str) -> bool {
+    let tip = ladder.revisions.binding.and_then(|tip| ladder.repo.commit(tip).ok());
+    tip.is_some_and(|tip| matches!(ladder.repo.find(tip.tree, path), Ok(Some(_))))
 }
 
 /// Two accepted revisions are in conflict until a person overrules one.

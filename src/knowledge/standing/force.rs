@@ -99,6 +99,7 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
                 date: stored.version.decided.first().map(|stamp| stamp.date.clone()),
                 is_doubtful: false,
                 changed_by: Vec::new(),
+                scope,
                 decision: Some(stored),
                 document,
             }))

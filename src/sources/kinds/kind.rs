@@ -32,6 +32,8 @@ pub struct Kind {
     pub collection: Option<usize>,
     /// The globs that it is limited to.
     pub scope: Vec<String>,
+    /// How many folders lead to the package that its series belongs to.
+    pub package: usize,
     /// How many folders deep a guide is. The deeper of two prevails.
     pub depth: usize,
     pub caveat: Option<Caveat>,
@@ -57,6 +59,7 @@ impl Kind {
             status_in,
             collection: None,
             scope: Vec::new(),
+            package: 0,
             depth: 0,
             caveat: None,
         }
@@ -69,8 +72,9 @@ impl Kind {
 
     /// One of a series whose own folder is `depth` deep. A package's series is that package's alone.
     pub fn in_series(self, file: &File, depth: usize, is_named: bool) -> Self {
-        let owner = file.package_depth(depth - usize::from(is_named));
-        Self { collection: Some(depth), scope: scope::of_folder(file.place.folder(owner)), ..self }
+        let package = file.package_depth(depth - usize::from(is_named));
+        let scope = scope::of_folder(file.place.folder(package));
+        Self { collection: Some(depth), package, scope, ..self }
     }
 }
 

@@ -65,6 +65,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
         let is_legible = file.is_text() || file.place.stem == file.place.file;
         let mut kind = linked.chain(imported).reduce(widest).filter(|_| is_legible)?;
         kind.collection = kind.collection.map(|_| file.place.folders.len());
+        kind.package = 0;
         if kind.citation.document_path().is_some() {
             kind.citation = Citation::document(file.place.path);
         }
