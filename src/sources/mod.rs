@@ -39,7 +39,7 @@ mod tests;
 
 pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
 pub use context::FileContext;
-pub use formats::{as_markdown, plain};
+pub use formats::{as_markdown, decided_clause, plain};
 pub use layout::{Config, FileContexts, Layout};
 pub use name::stem_of;
 pub use passage::{Passage, Role};

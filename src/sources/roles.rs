@@ -2,7 +2,7 @@
 
 use super::artifact::Genre;
 use super::fields::{Field, fields};
-use super::formats::{Block, Frame, Shape, plain};
+use super::formats::{Block, Clause, Frame, Shape, plain};
 use super::part::Part;
 use super::passage::Role;
 use super::sections::{self, Section};
@@ -30,6 +30,21 @@ struct Under {
     is_sealed: bool,
 }
 
+impl Under {
+    fn in_clause(self, clause: Clause, has_decision_section: bool) -> Self {
+        let role = match clause {
+            _ if self.is_sealed => return self,
+            Clause::Neglected => Role::Option,
+            // There it tells of an earlier decision.
+            _ if has_decision_section && self.role == Some(Role::Context) => return self,
+            Clause::Context => Role::Context,
+            Clause::Decided => Role::Decision,
+            Clause::Consequence => Role::Detail,
+        };
+        Self { role: Some(role), is_sealed: role == Role::Option }
+    }
+}
+
 /// `None` for a block that is no passage at all.
 pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
     let announces = |block: &Block, cues: &[&str]| {
@@ -46,8 +61,9 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
             && block.headings != title
             && sections::opening(block.heading()) == Some(Section::Decision)
     };
+    let has_section = part.blocks.iter().any(is_outcome);
     let has_outcome = genre == Genre::Adr
-        && part.blocks.iter().any(|block| is_outcome(block) || announces(block, &OUTCOMES[..2]));
+        && (has_section || part.blocks.iter().any(|block| announces(block, &OUTCOMES[..2])));
     let unlabelled = match genre {
         Genre::Adr if has_outcome => Role::Detail,
         Genre::Adr | Genre::Spec | Genre::Guide | Genre::Prose => Role::Decision,
@@ -60,17 +76,18 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
             last = (&block.headings, under(genre, &block.headings, title));
         }
         let raw = part.raw(block);
-        let is_listed_option = block
-            .lead_in
-            .as_deref()
-            .is_some_and(|lead_in| introduces_options(genre, block, lead_in));
+        // Outside a list, what leads in to a clause is only its subject.
+        let lead_in =
+            block.lead_in.as_deref().filter(|_| block.clause.is_none() || block.depth > 0);
+        let is_listed_option = lead_in.is_some_and(|text| introduces_options(genre, block, text));
+        let above = block.clause.map_or(last.1, |clause| last.1.in_clause(clause, has_section));
         let Under { role, is_sealed } =
             match label(raw).and_then(|label| role_of_label(genre, &label)) {
                 _ if is_listed_option || is_set_aside(genre, block) => {
                     Under { role: Some(Role::Option), is_sealed: true }
                 }
-                Some(role) if !last.1.is_sealed => Under { role: Some(role), ..last.1 },
-                _ => last.1,
+                Some(role) if !above.is_sealed => Under { role: Some(role), ..above },
+                _ => above,
             };
         roles.push(match (block.shape, role.unwrap_or(unlabelled)) {
             (Shape::Heading(_), _)

@@ -34,7 +34,7 @@ enum HeadingWord {
 const DISCARDED: &str = "alternative alternatives rejected discarded dismissed abandoned declined \
     considered_options options_considered other_options other_approaches not_chosen not_taken \
     not_selected not_adopted ruled_out did_not_choose didn't_choose decided_against what_we_tried \
-    superseded withdrawn \
+    superseded withdrawn neglected \
     alternativen verworfen verworfene abgelehnte betrachtete_optionen écartées écartés rejetées \
     rejetés options_envisagées solutions_envisagées options_considérées alternativa alternativas \
     descartadas rechazadas rejeitadas opciones_consideradas opções_consideradas scartate \
@@ -71,7 +71,7 @@ pub const STATUS: &str = "status statut état estado estatus estat situação st
     durum stare állapot zustand staða статус состояние стан κατάσταση trạng_thái 状态 狀態 状態 \
     ステータス 상태";
 const DECISION: &str = "decision decisions outcome chosen resolution the_decision our_decision \
-    key_decisions final_decision chosen_option selected_option selected_alternative \
+    y_statement key_decisions final_decision chosen_option selected_option selected_alternative \
     preferred_alternative accepted_alternative selected_approach selected_solution gewählte_option \
     option_choisie option_retenue opción_elegida opção_escolhida opzione_scelta gekozen_optie \
     entscheidung entscheidungen beschluss decisión decisiones decisão \

@@ -342,6 +342,41 @@ fn only_the_outcome_of_a_madr_record_states_a_position() {
 }
 
 #[test]
+fn a_y_statement_decides_only_in_its_decision_however_it_is_laid_out() {
+    for form in [
+        "In the context of NOW, facing load, we decided for WON and neglected LOST, to achieve AIM.",
+        "## Decision\n\n> In the context of NOW,\n> facing load,\n> **we decided for** WON\n> **and against** LOST,\n> to achieve AIM.",
+        "In the context of NOW,\n\nwe decided for WON,\n\nand not LOST,\n\naccepting AIM.",
+        "- **In the context of** NOW\n- **we decided for** WON\n- **and neglected**\n  - LOST\n- **to achieve** AIM",
+        "Context:\n- NOW\n\nFacing:\n- Load.\n\nWe decided:\n- WON\n\nNeglected:\n- LOST\n\nAccepting that:\n- AIM",
+        "Context:\n- NOW\nWe decided for:\n- WON\nAnd not:\n- LOST\nTo achieve:\n- AIM",
+        "Context:\n- NOW\n\nWe decided:\n- WON, and neglected LOST\n\nTo achieve:\n- AIM",
+        "Context:\n- NOW\n\nWe decided:\n- WON\n- Neglected LOST\n\nTo achieve:\n- AIM",
+        "**Context:**\n\nNOW.\n\n**We decided:**\n\nWON.\n\n**We decided against:**\n\nLOST.\n\n**To achieve:**\n\nAIM.",
+        "## In the context of\n\nNOW\n\n## We decided for\n\nWON\n\n## And neglected\n\nLOST\n\n## To achieve\n\nAIM",
+    ] {
+        let passages = record(&format!("# Queue\n\n{form}\n")).passages;
+        let of = |mark| passages.iter().find(|p| p.own_text().contains(mark)).unwrap();
+        assert_eq!(
+            ["NOW", "WON", "LOST", "AIM"].map(|mark| of(mark).role),
+            [Role::Context, Role::Decision, Role::Option, Role::Detail],
+            "{form}"
+        );
+        assert_eq!(of("WON").caveat, None, "{form}");
+    }
+}
+
+#[test]
+fn some_of_a_y_statements_words_make_none() {
+    let history = "In the context of mail, facing load, we decided for cron.";
+    let rule = "In the context of billing, retry twice, and not more.";
+    let document =
+        record(&format!("# Queue\n\n## Context\n\n{history}\n\n## Decision\n\n{rule}\n"));
+    assert_eq!(role_of(&document, "we decided for cron"), Role::Context);
+    assert_eq!(role_of(&document, rule), Role::Decision);
+}
+
+#[test]
 fn the_choices_that_a_record_enumerates_are_options() {
     let document = record(
         "# Queue\n\n## Backend proposal 2: cron\n\nWe poll.\n\n## Decision\n\n### Rollout plan 2\n\nWe push.\n",

@@ -370,3 +370,16 @@ fn an_entry_in_front_matter_is_a_scope_once_the_repository_has_that_path() {
     assert_has(&repo.ok("list --brief"), "in pay/api");
     repo.run("relevant HEAD~1..HEAD").prints("adr/1-a");
 }
+
+#[test]
+fn a_y_statement_can_be_quoted_whole_but_never_for_what_it_neglected() {
+    let whole = "In the context of the broker for billing events, facing a high bill, we decided \
+        for RabbitMQ and neglected Kafka, to achieve lower costs.";
+    let repo = with(&[("adr/1-a.md", &format!("# Billing\n\n{whole}\n"))]);
+    let binds = |quote: &str, choice: &str| {
+        let claim = format!("{BROKER} --cite adr/1-a --quote '{quote}' --choice {choice}");
+        repo.verdict(&claim)["authority"] == "binding"
+    };
+    assert!(binds(whole, "RabbitMQ") && binds("we decided for RabbitMQ", "RabbitMQ"));
+    assert!(!binds(whole, "Kafka") && !binds("Kafka, to achieve lower costs", "Kafka"));
+}

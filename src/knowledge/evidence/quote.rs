@@ -15,7 +15,7 @@ use crate::knowledge::readers::{qualifier_after, reversing_label};
 use crate::knowledge::search::candidates_for;
 use crate::knowledge::source::{Candidate, Force, Source};
 use crate::knowledge::standing::{all_sources, exclusion, sources_in_force};
-use crate::sources::{Passage, Role, plain};
+use crate::sources::{Passage, Role, decided_clause, plain};
 use crate::store::Citation;
 use crate::store::records::without_escapes;
 
@@ -128,6 +128,9 @@ pub fn check_in(
     let found =
         text::locate(&text, quote).chain(shown.iter().flat_map(|shown| text::locate(shown, quote)));
     for range in found.filter(is_own).take(32) {
+        // A whole Y-statement is quoted for what it decided, and not for what it neglected.
+        let clause = passage_at(&passages, &range).err().and(decided_clause(&text, range.clone()));
+        let range = clause.unwrap_or(range);
         let start_line = first_line + text[..range.start].matches('\n').count();
         if line.is_some_and(|line| line != start_line) {
             continue;

@@ -15,6 +15,7 @@ mod rst_tables;
 mod tight_headings;
 mod tree;
 mod wrappers;
+mod y_statements;
 
 #[cfg(test)]
 pub mod tests;
@@ -24,7 +25,8 @@ use crate::base::limits;
 pub use attributes::sidecar;
 pub use frames::Frame;
 pub use inline::{Piece, pieces, plain};
-pub use tree::{Block, Shape, Tree};
+pub use tree::{Block, Clause, Shape, Tree};
+pub use y_statements::decided_clause;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -60,6 +62,7 @@ pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
         Format::Rst => rst::parse(&mut builder, body),
         Format::AsciiDoc => asciidoc::parse(&mut builder, body),
     }?;
+    y_statements::mark(&mut builder);
     let tree = builder.finish();
     if tree.blocks.len() > limits::BLOCKS {
         return Err(format!("it has over {} paragraphs, rows and the like", limits::BLOCKS));

@@ -9,7 +9,7 @@ use crate::base::yaml::Node;
 use crate::base::{limits, text};
 use crate::sources::sections::{self, Section};
 
-const LEAD_IN_WIDTH: usize = 300;
+pub const LEAD_IN_WIDTH: usize = 300;
 const HEADING_WIDTH: usize = 200;
 /// A bold line or a lone `Label:` heads a section below every real heading.
 pub const LABEL_LEVEL: usize = 100;
@@ -42,6 +42,15 @@ pub enum Shape {
     Attribute,
 }
 
+/// A part of a Y-statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clause {
+    Context,
+    Decided,
+    Neglected,
+    Consequence,
+}
+
 #[derive(Debug, Clone)]
 pub struct Block {
     pub shape: Shape,
@@ -50,6 +59,7 @@ pub struct Block {
     pub depth: usize,
     pub is_quoted: bool,
     pub frame: Option<Frame>,
+    pub clause: Option<Clause>,
     /// A heading is the last of its own.
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
@@ -175,7 +185,7 @@ impl<'t> Builder<'t> {
         if raw.trim().is_empty() {
             return;
         }
-        self.tree.blocks.push(Block {
+        self.keep(Block {
             shape,
             range: start..start + raw.trim().len(),
             depth: self.lead_ins.len(),
@@ -186,8 +196,18 @@ impl<'t> Builder<'t> {
                 Shape::Row => self.table_header.clone(),
                 _ => self.lead_ins.last().cloned().flatten(),
             },
+            clause: None,
             cells,
         });
+    }
+
+    pub fn keep(&mut self, block: Block) {
+        self.tree.blocks.push(block);
+    }
+
+    /// For a pass that gives them back to [`Self::keep`].
+    pub fn take_blocks(&mut self) -> Vec<Block> {
+        std::mem::take(&mut self.tree.blocks)
     }
 
     pub fn table(&mut self, rows: Vec<(Range<usize>, Vec<String>)>, has_header: bool) {
