@@ -43,6 +43,7 @@ pub const GROUPS: &[Group] = &[
             "teach",
             r#"teach log-format --position "logfmt." -m "the new collector needs it""#,
             "teach csv-export Q2",
+            r#"teach doc/docs/retries.md --confirm --applies-to "api/**" -m "agreed in review""#,
             r#"teach adr/0007-logs --not-for "How long are audit logs kept?""#,
             r#"retire log-format -m "each team chooses now""#,
             r#"remember "I prefer small commits.""#,

@@ -4,18 +4,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::console::{Console, Exit};
+use super::console::{Console, Exit, field};
 use super::flags::{DecisionFlags, WriteFlags};
 use super::{ledger, written};
 use crate::asking;
 use crate::base::{Error, Result, text};
 use crate::deciding::{self, Correction, Personal, Terms, Written};
 use crate::knowledge::Knowledge;
+use crate::store::Citation;
 use crate::store::records::Authority;
 
 #[derive(Args)]
 pub struct TeachArgs {
-    /// A decision, or a change when an entry follows
+    /// A decision, a document's citation, or a change when an entry follows
     #[arg(value_name = "SLUG")]
     name: Option<String>,
     /// An entry of that change's ledger
@@ -30,7 +31,7 @@ pub struct TeachArgs {
     /// A question that this source does not settle
     #[arg(long, value_name = "QUESTION", requires = "name", conflicts_with_all = ["position", "edit", "binding", "everywhere", "advisory", "applies_to", "overrules"])]
     not_for: Option<String>,
-    /// Say that it still holds, whatever has been written since
+    /// Say that it still holds, whatever has been written since; make a document bind
     #[arg(long, requires = "name")]
     confirm: bool,
     /// Make an advisory decision bind
@@ -100,6 +101,9 @@ impl TeachArgs {
                 format!("{} does not settle: {}", written.citation, text::one_line(question));
             return console.emit(&written, |_| vec![line]);
         }
+        if deciding::is_document(knowledge, &name.into())? {
+            return self.teach_document(console, knowledge, &name.into());
+        }
         let written = if self.edit {
             deciding::edit(knowledge, name, &terms)?
         } else {
@@ -110,6 +114,34 @@ impl TeachArgs {
             )?
         };
         written::emit(console, "Corrected", &written)
+    }
+
+    fn teach_document(
+        &self,
+        console: &Console,
+        knowledge: &Knowledge,
+        citation: &Citation,
+    ) -> Result<Exit> {
+        if self.edit || self.position.is_some() {
+            return Err(deciding::only_terms(citation));
+        }
+        let mut terms = self.terms();
+        terms.authority = terms.authority.or(self.confirm.then_some(Authority::Binding));
+        let written = deciding::teach_document(knowledge, citation, &terms)?;
+        let exit = console.emit(&written, |written| {
+            let verb = if written.commit.is_some() { "Taught" } else { "Unchanged:" };
+            let standing = match written.authority {
+                _ if written.awaits_review => " (this counts once it is merged)".to_owned(),
+                Some(authority) => format!(" ({authority})"),
+                None => String::new(),
+            };
+            let scope =
+                written.applies_to.iter().filter_map(|glob| field("Applies to", Some(glob)));
+            [format!("{verb} {}{standing}", written.citation)].into_iter().chain(scope).collect()
+        })?;
+        console
+            .suggest(&format!("to undo it, run `git oracle retire {} -m <reason>`", written.name));
+        Ok(exit)
     }
 
     fn teach_entry(

@@ -58,6 +58,9 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
                 Some(reason),
             );
         }
+        if let Some(side) = side_of_taught(&entry.decision, position.as_deref())? {
+            return supersede(transaction, "correct", entry, side, reason);
+        }
         let mut statement = inherited(decided(&entry, name)?);
         if position.is_some() && position != statement.position {
             // New words are the person's own, whatever the old ones were taken from.
@@ -162,7 +165,10 @@ pub fn rule_out(
         if is_here { None } else { overrulable(knowledge, [&citation.to_owned()])?.pop_first() };
     let committed = stores.write(|transaction| {
         let mut decision = match &elsewhere {
-            Some(citation) => notes_about(transaction, citation)?,
+            Some(citation) => match notes_about(transaction, citation)? {
+                notes if notes.versions.is_empty() => notes,
+                notes => sound(transaction.snapshot, notes.id.as_str())?,
+            },
             None => sound(transaction.snapshot, citation)?,
         };
         decision.notes.retain(|(key, wording)| {
@@ -264,6 +270,19 @@ pub fn inherited(decision: &Decision) -> Statement {
     statement
 }
 
+/// The words of a page about a document only describe its terms. So a correction can pick one of
+/// its versions, as to settle a conflict, and nothing else. `None` for any other decision.
+pub fn side_of_taught(decision: &Decision, position: Option<&str>) -> Result<Option<Statement>> {
+    let Some(path) = decision.taught_document() else { return Ok(None) };
+    let mut sides = decision.heads().into_iter().map(|(_, head)| &head.statement);
+    let side = sides.find(|side| position.is_some() && side.position.as_deref() == position);
+    side.cloned().map(Some).ok_or_else(|| {
+        let citation = text::shell_word(&Citation::document(path));
+        Error::refused(format!("{} only scopes or confirms a document", decision.name()))
+            .hint(format!("run `git oracle teach {citation}` with --applies-to or --confirm"))
+    })
+}
+
 /// Writing a held decision's file would restore its answer, which takes a correction.
 fn sound(snapshot: &Snapshot, name: &str) -> Result<Decision> {
     let entry = snapshot.unfolded(snapshot.resolve(name)?)?;
@@ -279,7 +298,7 @@ fn sound(snapshot: &Snapshot, name: &str) -> Result<Decision> {
 }
 
 /// The page that holds this store's notes on a source that it cannot write to.
-fn notes_about(transaction: &Transaction, citation: &Citation) -> Result<Decision> {
+pub fn notes_about(transaction: &Transaction, citation: &Citation) -> Result<Decision> {
     let id = Id::derive(["about", citation]);
     if let Some(entry) = transaction.snapshot.get(&id)? {
         return Ok(entry.decision);

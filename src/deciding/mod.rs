@@ -6,6 +6,7 @@ mod answer;
 mod capture;
 mod correct;
 mod dissent;
+mod documents;
 mod drain;
 mod overheard;
 mod owners;
@@ -24,6 +25,7 @@ pub use answer::{answer, answer_with, discard, discard_all, link, pending_for, u
 pub use capture::{Capture, Captured, Fate, ReplyTier, Sorter, capture};
 pub use correct::{Correction, correct, correct_entry, retire, rule_out};
 pub use dissent::goes_against;
+pub use documents::{is_document, only_terms, teach_document};
 pub use drain::drain;
 pub use overheard::{LAPSE_DAYS, Overheard};
 pub use owners::{Owners, Whose};

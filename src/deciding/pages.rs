@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::correct::{decided, inherited, needs_reason, supersede};
+use super::correct::{decided, inherited, needs_reason, side_of_taught, supersede};
 use super::record::put_decision;
 use super::staging::put_first_version;
 use super::terms::{Terms, checked_terms, overrulable};
@@ -52,6 +52,7 @@ pub fn edit(knowledge: &Knowledge, name: &str, terms: &Terms) -> Result<Written>
     let terms = checked_terms(knowledge, terms)?;
     let reason = terms.reason.as_deref().ok_or_else(needs_reason)?;
     let before = stores.read(|snapshot| snapshot.unfolded(snapshot.resolve(name)?))?;
+    side_of_taught(&before.decision, None)?;
     let mut statement = inherited(decided(&before, name)?);
     let sides =
         before.decision.heads().into_iter().filter_map(|(_, head)| head.statement.position.clone());

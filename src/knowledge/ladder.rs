@@ -8,6 +8,7 @@ use super::index::{
     partition_of,
 };
 use super::source::Source;
+use super::taught;
 use crate::base::cache::Db;
 use crate::base::git::Repo;
 use crate::base::{Error, Result, text};
@@ -73,8 +74,12 @@ impl<'a> Ladder<'a> {
         let indexer = Indexer { db, index, repo };
         indexer.stores(&rungs.iter().map(|rung| &rung.snapshot).collect::<Vec<_>>())?;
         let revisions = Revisions::find(repo, stores.own.remote.as_deref())?;
+        let own = rungs.iter().find(|rung| rung.marker == Marker::Own);
+        if let Some(own) = own {
+            config.taught = taught::in_store(index, &own.snapshot)?;
+        }
         let missing = indexer.artifacts(&revisions, config)?;
-        if let Some(own) = rungs.iter().find(|rung| rung.marker == Marker::Own) {
+        if let Some(own) = own {
             challenges::refresh(db, repo, &own.snapshot, revisions.binding)?;
         }
         if let Some(first) = missing.first() {

@@ -17,6 +17,7 @@ mod readers;
 mod search;
 mod source;
 mod standing;
+mod taught;
 mod verdicts;
 
 use std::time::Instant;

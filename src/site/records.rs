@@ -127,6 +127,7 @@ pub fn collect(ladder: &Ladder, remote: Option<&str>) -> Result<Collection> {
             .in_states(&[State::Retired])?
             .iter()
             .filter(|entry| entry.decision.folded_into().is_none())
+            .filter(|entry| entry.decision.taught_document().is_none())
         {
             let record = of_versions(&entry.decision, rung.snapshot.citation(&entry.decision)?);
             records.push(Record { reason: Some("it was retired".to_owned()), ..record });

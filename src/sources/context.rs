@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::taught::Taught;
 use crate::base::git::Oid;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileContext {
     /// The configured globs that match it.
     pub named_by: Vec<String>,
+    pub taught: Option<Taught>,
     /// The paths at which symbolic links show it.
     pub linked_as: Vec<String>,
     pub imported_by: Vec<String>,
@@ -42,5 +44,11 @@ impl Code {
             1..=50 => Self::Little,
             _ => Self::Much,
         }
+    }
+}
+
+impl FileContext {
+    pub fn is_confirmed(&self) -> bool {
+        self.taught.as_ref().is_some_and(|taught| taught.confirmed.is_some())
     }
 }

@@ -15,6 +15,7 @@ use super::name::{Name, is_index, is_series};
 use super::place::{Foreign, Place, ancestors, foreign, names_decisions, resolve};
 use super::scope::glob;
 use super::status::TeamWords;
+use super::taught::Taught;
 use super::translations;
 use super::words::is_among;
 use crate::base::git::{Change, Oid, TreeChanges};
@@ -36,6 +37,8 @@ const OUTSIDE: &str = "..";
 pub struct Config {
     pub globs: Vec<String>,
     pub words: TeamWords,
+    /// By the path of each document.
+    pub taught: BTreeMap<String, Taught>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -246,6 +249,7 @@ impl Layout {
 /// Gives each file its [`FileContext`].
 pub struct FileContexts<'a> {
     layout: &'a Layout,
+    taught: &'a BTreeMap<String, Taught>,
     patterns: Vec<&'a String>,
     globs: GlobSet,
     /// Where each link ends, and the link.
@@ -269,7 +273,8 @@ impl<'a> FileContexts<'a> {
             .keys()
             .for_each(|link| links.entry(layout.real_path(link)).or_default().push(link));
         let packages = layout.manifests.iter().map(|path| Place::new(path).parent()).collect();
-        Self { layout, patterns, globs: globs.build().unwrap_or_default(), links, packages }
+        let globs = globs.build().unwrap_or_default();
+        Self { layout, taught: &config.taught, patterns, globs, links, packages }
     }
 
     /// `None` for a file that cannot be a source, as most cannot.
@@ -292,6 +297,7 @@ impl<'a> FileContexts<'a> {
         let code_files = place.folders.first().and_then(|top| layout.code_files.get(*top));
         Some(FileContext {
             named_by,
+            taught: self.taught.get(path).cloned(),
             linked_as: linked_as.collect(),
             imported_by,
             adr_folder: layout.adr_folders.values().find(is_above).cloned(),

@@ -31,6 +31,7 @@ mod sections;
 mod status;
 mod status_words;
 mod supersession;
+mod taught;
 mod translations;
 mod words;
 
@@ -49,3 +50,4 @@ pub use references::references;
 pub use scope::{checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, split_glob};
 pub use status::{Meaning, TeamWords};
 pub use supersession::{RecordName, Relation, Target};
+pub use taught::Taught;

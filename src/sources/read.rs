@@ -38,6 +38,14 @@ impl SourceFile<'_> {
 
     /// Fails with why it cannot be read.
     pub fn read(&self, text: &str, sidecar: Option<&str>) -> Result<Vec<Document>, String> {
+        let mut documents = self.read_as_written(text, sidecar)?;
+        if let Some(taught) = &self.context.taught {
+            documents.iter_mut().for_each(|document| taught.apply(&mut document.artifact));
+        }
+        Ok(documents)
+    }
+
+    fn read_as_written(&self, text: &str, sidecar: Option<&str>) -> Result<Vec<Document>, String> {
         if text.starts_with("version https://git-lfs.") {
             return Err("it is kept in Git LFS, which is not read".to_owned());
         }

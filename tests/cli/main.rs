@@ -53,6 +53,7 @@ mod stores;
 mod supersession;
 mod sync;
 mod synthesize;
+mod taught;
 mod teach;
 mod tutorial;
 #[cfg(unix)]

@@ -102,6 +102,7 @@ impl<'a> Contents<'a> {
         let changed = self.ladder.rungs[rung].snapshot.changed_since(revision)?;
         let entries = changed.into_iter().filter_map(|(_, entry)| entry);
         entries
+            .filter(|entry| entry.decision.taught_document().is_none())
             .filter(|entry| entry.decision.versions.len() > usize::from(entry.decision.is_page))
             .map(|entry| Ok((entry.decision.id.clone(), self.ladder.cite_decision(rung, &entry)?)))
             .collect()

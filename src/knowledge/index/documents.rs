@@ -31,6 +31,7 @@ struct Wanted {
 struct LastIndexed {
     tree: Option<Oid>,
     layout: Layout,
+    config: Config,
     branch: Files,
 }
 
@@ -52,8 +53,9 @@ impl Indexer<'_> {
         let Revisions { binding, head, .. } = *revisions;
         let wanted = Wanted { binding, head, config, arrived: arrived.collect() };
         self.db.refresh("indexed artifacts", &wanted, |previous| {
-            let is_current =
-                previous.is_some_and(|p| p.config == wanted.config) && wanted.arrived.is_empty();
+            let is_current = previous.is_some_and(|Wanted { config, .. }| {
+                config.globs == wanted.config.globs && config.words == wanted.config.words
+            }) && wanted.arrived.is_empty();
             let indexed = self.db.note(LAST_INDEXED)?.filter(|_| is_current);
             let indexed =
                 self.index.edit(|editor| self.reindex(editor, &wanted, indexed, &mut missing))?;
@@ -85,9 +87,12 @@ impl Indexer<'_> {
                 (self.repo.changes(None, tree)?, LastIndexed::default())
             }
         };
-        let (layout, affected) = self.laid_out(&old.layout, &changes, tree);
+        let (layout, mut affected) = self.laid_out(&old.layout, &changes, tree);
+        let taught = [&old.config.taught, &wanted.config.taught];
+        let is_retaught = |path: &&String| taught[0].get(*path) != taught[1].get(*path);
+        affected.extend(taught.iter().flat_map(|all| all.keys()).filter(is_retaught).cloned());
         let (before, settings) = (
-            FileContexts::new(&old.layout, &wanted.config),
+            FileContexts::new(&old.layout, &old.config),
             FileContexts::new(&layout, &wanted.config),
         );
         let mut files =
@@ -109,7 +114,7 @@ impl Indexer<'_> {
             branch.clone().into_iter().filter(|(path, now)| old.branch.get(path) != Some(now)),
         );
         self.index_files(editor, BRANCH, files, &wanted.config, missing)?;
-        Ok(LastIndexed { tree, layout, branch })
+        Ok(LastIndexed { tree, layout, config: wanted.config.clone(), branch })
     }
 
     /// Only what the branch itself changed: the rest of its tree is the same, or out of date.

@@ -8,6 +8,9 @@ pub const UNREADABLE: &str = "unreadable";
 /// From each record whose scope depends on which paths the tree has.
 pub const NAMES_PATHS: &str = "names paths";
 
+/// From each page that scopes or confirms a document, or once did.
+pub const TEACHES: &str = "teaches";
+
 /// From a record that a reference with this key may mean.
 pub fn is(key: &str) -> String {
     format!("is {key}")

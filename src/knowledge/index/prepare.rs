@@ -23,8 +23,11 @@ pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>>
         blob,
         kind: IndexedAs::Decision { id: decision.id.clone(), version: version.cloned() },
     };
-    let about: Vec<String> = decision.notes(Note::About).map(links::cites).collect();
+    let mut about: Vec<String> = decision.notes(Note::About).map(links::cites).collect();
+    let teaches = decision.taught_document().is_some();
+    about.extend(teaches.then(|| links::TEACHES.to_owned()));
     let shown = match entry.state() {
+        _ if teaches => 0,
         State::Answered | State::Page => 1,
         State::Conflict | State::Held => usize::MAX,
         _ => 0,

@@ -18,7 +18,9 @@ pub fn caveat(file: &File, kind: &Kind) -> Option<Caveat> {
     if file.place.depth_of(&["skills", env!("CARGO_PKG_NAME")]).is_some() {
         return Some(Caveat::Ignored("it is the oracle's own skill".to_owned()));
     }
-    let is_asked_for = !file.context.named_by.is_empty() || !file.context.imported_by.is_empty();
+    let is_asked_for = !file.context.named_by.is_empty()
+        || !file.context.imported_by.is_empty()
+        || file.context.is_confirmed();
     if let Some(original) = &file.context.translation_of
         && !is_asked_for
         && kind.status_in != StatusIn::FrontMatter

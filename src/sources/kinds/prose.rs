@@ -21,6 +21,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
         Caveat::Crowded(place.area().to_owned())
     } else if let Some(kind) = proposal::unnumbered(file) {
         return Some(kind);
+    } else if file.context.is_confirmed() {
+        return Some(Kind::new("guide", Genre::Guide, StatusIn::Header, file));
     } else {
         let decides = |heading| sections::named(heading, true) == Some(Section::Decision);
         Caveat::Prose {

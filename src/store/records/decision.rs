@@ -52,7 +52,7 @@ pub enum Note {
     AlsoAsked,
     /// A question that it does not settle.
     NotFor,
-    /// The artifact that this page's `Not for` lines are about.
+    /// The source that this page's `Not for` lines and versions are about.
     About,
     /// Where the asker was working.
     Path,
@@ -266,6 +266,12 @@ impl Decision {
 
     pub fn note(&mut self, note: Note, value: &str) {
         self.notes.insert((note.key().to_owned(), value.to_owned()));
+    }
+
+    /// The document that its versions scope or confirm. Such a page answers no question itself.
+    pub fn taught_document(&self) -> Option<&str> {
+        let about = self.notes(Note::About).next().filter(|_| self.question.is_none());
+        about?.strip_prefix("doc/")
     }
 
     /// The `Suggested` or the `Conflict` notes.

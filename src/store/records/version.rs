@@ -36,6 +36,8 @@ pub struct Statement {
     pub rests_on: BTreeSet<String>,
     /// The last day on which it binds, or `never`.
     pub until: Option<String>,
+    /// On a page about a document: the status that it had when a person said that it binds.
+    pub confirms: Option<String>,
 }
 
 #[derive(
@@ -76,7 +78,7 @@ impl Version {
     /// Derived from the content, so an edit by hand shows, and clones that made the same version
     /// agree on its id. White space is left out: formatters change it, and it decides nothing.
     pub fn id(&self) -> Id {
-        let Statement { position, authority, applies_to, overrules, rests_on, until } =
+        let Statement { position, authority, applies_to, overrules, rests_on, until, confirms } =
             &self.statement;
         let mut parts = vec![match position {
             Some(position) => format!("{authority} {}", text::one_line(position)),
@@ -87,6 +89,7 @@ impl Version {
         parts.extend(rests_on.iter().map(|source| format!("rests-on {source}")));
         parts.extend(self.supersedes.iter().map(|id| format!("supersedes {id}")));
         parts.extend(until.iter().map(|day| format!("until {day}")));
+        parts.extend(confirms.iter().map(|status| format!("confirms {status}")));
         Id::derive(parts)
     }
 
@@ -109,6 +112,7 @@ impl Version {
         out.each("Overrules", &self.statement.overrules);
         out.each("Rests on", &self.statement.rests_on);
         out.each("Until", &self.statement.until);
+        out.each("Confirmed with status", &self.statement.confirms);
         out.each("Decided", &self.decided);
         out.each("Reason", &self.reason);
         out.field("Version", self.id());
@@ -133,6 +137,7 @@ impl Version {
                         .map_err(|why| format!("line {}: {why}", field.lines[0]))?,
                 )
             }
+            "confirmed with status" => self.statement.confirms = Some(value),
             "reason" => self.reason = Some(value),
             "version" => *seal = Some(field.id()?),
             "supersedes" => drop(self.supersedes.insert(field.id()?)),
@@ -156,6 +161,7 @@ impl Statement {
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         let folded = |statement: &Self| statement.position.as_deref().map(text::fold);
         folded(self) == folded(other)
+            && self.confirms == other.confirms
             && (self.authority, &self.applies_to, &self.overrules, &self.until)
                 == (other.authority, &other.applies_to, &other.overrules, &other.until)
     }

@@ -1,0 +1,102 @@
+//! Scoping or confirming a committed document without editing it.
+//!
+//! Each is a version of the store's page about that document, so it is synced, reviewed and retired
+//! like any decision.
+
+use super::correct::{inherited, notes_about, supersede};
+use super::staging::put_first_version;
+use super::terms::{Terms, checked_terms};
+use super::written::Written;
+use crate::base::{Error, Result, text};
+use crate::knowledge::{Force, Knowledge, Source, cited_sources, force_in_its_scope};
+use crate::store::records::{Authority, Statement};
+use crate::store::{Citation, Cited};
+
+/// The glob that lifts a document's own scope.
+const EVERYWHERE: &str = "**";
+
+/// Whether `name` is a document's citation. A decision's name may have a dot in it too.
+pub fn is_document(knowledge: &Knowledge, name: &Citation) -> Result<bool> {
+    Ok(matches!(name.target(), Cited::Document(_))
+        && knowledge.stores.read(|snapshot| Ok(snapshot.named(name)?.is_empty()))?)
+}
+
+/// Binding terms confirm it. What they leave open stays as it was.
+pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> Result<Written> {
+    let terms = checked_terms(knowledge, terms)?;
+    if terms.until.is_some() || terms.topic.is_some() || !terms.overrules.is_empty() {
+        return Err(only_terms(name));
+    }
+    let (source, _) = live_document(knowledge, name)?;
+    let status = source.artifact().map(|artifact| artifact.status.as_confirmed());
+    let committed = knowledge.stores.write(|transaction| {
+        let page = notes_about(transaction, &Citation::document(source.path()))?;
+        let is_retired = page.heads().iter().all(|(_, head)| head.statement.position.is_none());
+        let mut statement = if is_retired { Statement::default() } else { inherited(&page) };
+        terms.apply(&mut statement);
+        if terms.applies_to.as_ref().is_some_and(Vec::is_empty) {
+            statement.applies_to.insert(EVERYWHERE.to_owned());
+        }
+        if let Some(authority) = terms.authority {
+            statement.confirms = status.clone().filter(|_| authority == Authority::Binding);
+        }
+        let position = described(&statement);
+        let reason = terms.reason.as_deref().unwrap_or(&position);
+        statement.position = Some(position.clone());
+        let written = match transaction.snapshot.get(&page.id)? {
+            Some(entry) => supersede(transaction, "teach", entry, statement, reason)?,
+            None => put_first_version(transaction, page, statement, Some(reason))?,
+        };
+        transaction.describe("teach", &source.citation, reason);
+        Ok(written)
+    });
+    let written = Written::from(committed?);
+    let (source, force) = live_document(knowledge, name)?;
+    let is_confirmed = terms.authority == Some(Authority::Binding) && !written.awaits_review;
+    if let Some(why) = force.reason().filter(|_| is_confirmed) {
+        let warning = Error::refused(format!("{} still does not bind: {why}", source.citation));
+        knowledge.stores.warnings.add(warning);
+    }
+    Ok(Written { citation: source.citation, authority: force.authority(), ..written })
+}
+
+/// For whatever else is asked of a document.
+pub fn only_terms(name: &Citation) -> Error {
+    let name = text::shell_word(name);
+    Error::usage(format!("{name} is a document, which `teach` can only scope or confirm"))
+        .hint("edit it and commit that")
+        .hint(format!("or run `git oracle record <question> <position> --overrules {name}`"))
+}
+
+/// With its force where it applies. Of a log, an entry that is not dead.
+fn live_document(knowledge: &Knowledge, name: &Citation) -> Result<(Source, Force)> {
+    knowledge.read(|ladder| {
+        let sources = cited_sources(ladder, name, &[])?;
+        if let Some(other) = sources.iter().find(|other| other.path() != sources[0].path()) {
+            return Err(Error::refused(format!("{name} names more than one file")).hint(format!(
+                "name each by its path, such as {}",
+                Citation::document(other.path())
+            )));
+        }
+        let mut reason = "it states no position".to_owned();
+        for source in sources {
+            match force_in_its_scope(ladder, &source)? {
+                Force::Void(why) => reason = why,
+                force => return Ok((source, force)),
+            }
+        }
+        Err(Error::refused(format!("{name} is not in force: {reason}"))
+            .hint("change the document itself, or decide anew with `git oracle record`"))
+    })
+}
+
+/// For whoever reads the page, reviews it or has to pick between two versions.
+fn described(statement: &Statement) -> String {
+    let globs = Vec::from_iter(statement.applies_to.iter().map(|glob| format!("`{glob}`")));
+    let parts = [
+        statement.confirms.as_ref().map(|_| "is confirmed".to_owned()),
+        (statement.authority == Authority::Advisory).then(|| "is advisory".to_owned()),
+        (!globs.is_empty()).then(|| format!("applies to {}", globs.join(", "))),
+    ];
+    format!("The document {}.", Vec::from_iter(parts.into_iter().flatten()).join(" and "))
+}

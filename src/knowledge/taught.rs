@@ -1,0 +1,58 @@
+//! What people have said of this repository's documents with `teach`, as far as it counts.
+//!
+//! It goes into the reading of each file, so whatever looks at a document afterwards agrees.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::index::{Index, IndexedAs, links, partition_of};
+use crate::base::Result;
+use crate::sources::Taught;
+use crate::store::records::{Authority, DecisionStanding};
+use crate::store::{Entry, Snapshot};
+
+/// By each document's path. The index must be in step with the store.
+pub fn in_store(index: Index, snapshot: &Snapshot) -> Result<BTreeMap<String, Taught>> {
+    let (partition, mut all) = (partition_of(snapshot), BTreeMap::new());
+    for page in index.linking_to(links::TEACHES)? {
+        if let IndexedAs::Decision { id, .. } = &page.kind
+            && page.partition == partition
+            && let Some(entry) = snapshot.get(id)?
+            && let Some(path) = entry.decision.taught_document().map(str::to_owned)
+        {
+            all.extend(of(entry, snapshot).map(|taught| (path, taught)));
+        }
+    }
+    Ok(all)
+}
+
+fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
+    if entry.is_withdrawn() {
+        return None;
+    }
+    let mut decision = entry.decision;
+    if snapshot.is_under_review {
+        // What was merged holds until its correction is.
+        decision.versions.retain(|id, _| !entry.unpublished.contains(id));
+    }
+    let name = decision.name();
+    let unsettled = |scope: BTreeSet<String>, why: &str| Taught {
+        scope: scope.into_iter().collect(),
+        confirmed: None,
+        doubt: Some(format!("[[{name}]], which is about it, {why}")),
+    };
+    match decision.standing() {
+        DecisionStanding::InForce(_, version) if entry.breach.is_some() => {
+            Some(unsettled(version.statement.applies_to.clone(), "was edited by hand"))
+        }
+        DecisionStanding::InForce(_, version) => Some(Taught {
+            scope: version.statement.applies_to.iter().cloned().collect(),
+            confirmed: version.statement.confirms.clone(),
+            doubt: (version.statement.authority == Authority::Advisory)
+                .then(|| format!("[[{name}]] makes it advisory")),
+        }),
+        DecisionStanding::Conflict(_) => {
+            Some(unsettled(BTreeSet::new(), "has versions that conflict"))
+        }
+        _ => None,
+    }
+}
