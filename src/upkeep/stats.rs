@@ -41,7 +41,8 @@ pub struct Week {
 pub fn stats(stores: &Stores) -> Result<Stats> {
     stores.read(|snapshot| {
         let (mut stats, mut weeks) = (Stats::default(), BTreeMap::<String, Week>::new());
-        let entries = snapshot.in_states(&[State::Answered, State::Page])?;
+        let mut entries = snapshot.in_states(&[State::Answered, State::Page])?;
+        entries.retain(|entry| entry.decision.taught_document().is_none());
         let names: HashMap<_, _> = entries
             .iter()
             .map(|entry| Ok((&entry.decision.id, snapshot.citation(&entry.decision)?)))
