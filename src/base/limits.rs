@@ -13,6 +13,12 @@ pub const FILE_BYTES: u64 = 2 * 1024 * 1024;
 pub const PROSE_FILES: usize = 2000;
 /// Paragraphs, headings, rows and the like in one document.
 pub const BLOCKS: usize = 50_000;
+/// A document with its headings and lead-ins written out above each of its passages.
+pub const EXPANDED_BYTES: usize = 16 * 1024 * 1024;
+/// The cells that the short rows of a document's Markdown tables lack.
+pub const MISSING_CELLS: usize = 250_000;
+/// In one decision log. Each is a source, and is told from the others by comparing them.
+pub const LOG_ENTRIES: usize = 5000;
 /// Lists and quotations inside one another in a document.
 pub const NESTING: usize = 32;
 /// In the front matter of one document.

@@ -73,7 +73,12 @@ pub fn on_one_line<S: serde::Serializer>(list: &[String], out: S) -> Result<S::O
 /// Every document of `text`, which starts on `first_line` of its file.
 pub fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     let options = serde_saphyr::options! {
-        budget: serde_saphyr::budget! { max_depth: limits::NESTING },
+        // Aliases may repeat a part, but not make a long document of a short one.
+        budget: serde_saphyr::budget! {
+            max_depth: limits::NESTING,
+            max_nodes: (2 * text.len() + 100).min(1_000_000),
+            max_total_scalar_bytes: 16 * text.len() + 1024,
+        },
         duplicate_keys: DuplicateKeyPolicy::PassThrough,
         non_finite_float_policy: NonFiniteFloatPolicy::AsString,
         with_snippet: false,

@@ -55,13 +55,15 @@ fn in_line(line: &str) -> Vec<Field> {
     for (end_of_last, start) in std::iter::once((0, 0)).chain(later) {
         let is_in_key = starts.last().is_some_and(|(_, _, value)| end_of_last < *value);
         // "Status: **Accepted:** in May" has one key.
-        let is_value = starts.last().is_some_and(|(_, _, value)| {
-            line.get(*value..end_of_last)
-                .is_some_and(|v| !v.contains(char::is_alphanumeric) && !v.contains('-'))
-                && line[end_of_last..].starts_with(' ')
-        });
+        let is_value = || {
+            starts.last().is_some_and(|(_, _, value)| {
+                line.get(*value..end_of_last)
+                    .is_some_and(|v| !v.contains(|c: char| c.is_alphanumeric() || c == '-'))
+                    && line[end_of_last..].starts_with(' ')
+            })
+        };
         if let Some((key, length)) =
-            key(&line[start..], start == 0).filter(|_| !is_in_key && !is_value)
+            key(&line[start..], start == 0).filter(|_| !is_in_key && !is_value())
         {
             starts.push((end_of_last, key, start + length));
         }

@@ -36,6 +36,8 @@ mod translations;
 mod words;
 
 #[cfg(test)]
+mod cost;
+#[cfg(test)]
 mod tests;
 
 pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};

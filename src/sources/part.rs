@@ -75,7 +75,7 @@ impl<'a> Part<'a> {
             Some(at) == self.title || block.shape == Shape::Attribute
         };
         let heading = self.blocks[index].heading();
-        self.blocks[..index].iter().enumerate().all(is_above)
+        self.blocks[..index].iter().enumerate().rev().all(is_above)
             && self.title.is_some_and(|title| {
                 self.blocks[title].level() == Some(0)
                     || words(heading).iter().any(|word| is_number(word))
@@ -106,7 +106,8 @@ impl<'a> Part<'a> {
             fields.extend(is_status_key(&key).then(|| Field { key, value: String::new() }));
         }
         if let Some(last) = fields.last_mut().filter(|field| field.value.is_empty()) {
-            let is_definition = |next: &Block| self.raw(next).starts_with(": ");
+            let defines = |block: &Block| self.raw(block).starts_with(": ");
+            let is_definition = |next: &Block| defines(next) && !defines(block);
             let items =
                 after.iter().take_while(|next| next.depth > block.depth || is_definition(next));
             let items = items.filter(|item| item.shape != Shape::Task { is_done: false });

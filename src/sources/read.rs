@@ -17,6 +17,7 @@ use super::status::{Interpreter, Meaning, Status, TeamWords};
 use super::status_words::is_status_key;
 use super::supersession::{self, RecordName};
 use super::words::{is_among, name_words, words};
+use crate::base::limits;
 
 /// A file that may be a source.
 pub struct SourceFile<'a> {
@@ -83,6 +84,9 @@ impl SourceFile<'_> {
         };
         if kind.status_in == StatusIn::Entries {
             let entries = entries::split(&whole, reader);
+            if entries.len() > limits::LOG_ENTRIES {
+                return Err(format!("it has over {} entries", limits::LOG_ENTRIES));
+            }
             if !entries.is_empty() {
                 return Ok(self.log(&whole, &entries, &base, reader, &lines));
             }

@@ -2,11 +2,14 @@
 
 use globset::GlobBuilder;
 
-use crate::base::{Error, Result, input};
+use crate::base::{Error, Result, input, limits};
 
 /// `*` stays within a folder, as in git's pathspecs with `glob`. Brackets and braces also match
 /// themselves, since web routers name folders `[id]` and `{id}`.
 pub fn glob(pattern: &str) -> Result<globset::Glob> {
+    // Past these, the library may fail to compile what it has parsed, and then it panics.
+    limits::check_size("glob", pattern, limits::LINE_BYTES)?;
+    limits::check_count("braces in a glob", pattern.matches('{').count(), limits::NESTING)?;
     let pattern = pattern.trim_start_matches("./").trim_matches('/');
     GlobBuilder::new(&or_literally(pattern)).literal_separator(true).build().map_err(|error| {
         Error::usage(format!("{pattern:?} is not a glob: {}", error.kind()))
@@ -184,6 +187,13 @@ mod tests {
         ] {
             assert_eq!(covers(pattern, path), expected, "{pattern} {path}");
         }
+    }
+
+    #[test]
+    fn a_glob_that_is_too_long_or_too_deep_covers_nothing() {
+        let nested = |depth| format!("{}a{}", "{b,".repeat(depth), "}".repeat(depth));
+        assert!(covers(&nested(limits::NESTING), "a"));
+        assert!(!covers(&nested(200), "a") && !covers(&"*a".repeat(100_000), "a"));
     }
 
     #[test]

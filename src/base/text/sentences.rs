@@ -20,9 +20,11 @@ pub fn sentences(text: &str) -> Vec<Range<usize>> {
             '.' | '!' | '?' | '。' if !is_code && depth == 0 && index >= start => {
                 let rest =
                     text[index + c.len_utf8()..].trim_start_matches(['"', '”', '*', '_', '\'']);
-                let word = text[start..index].rsplit([' ', '\n', '(']).next().unwrap_or_default();
-                let is_abbreviation = ABBREVIATIONS.iter().any(|a| a.eq_ignore_ascii_case(word));
-                if c == '。' || (rest.starts_with(char::is_whitespace) && !is_abbreviation) {
+                let is_abbreviation = || {
+                    let word = text[start..index].rsplit([' ', '\n', '(']).next();
+                    ABBREVIATIONS.iter().any(|a| word.is_some_and(|w| a.eq_ignore_ascii_case(w)))
+                };
+                if c == '。' || (rest.starts_with(char::is_whitespace) && !is_abbreviation()) {
                     let end = text.len() - rest.len();
                     push(start..end);
                     start = end;

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::artifact::Genre;
 use super::formats::{Block, Frame, Shape, plain};
@@ -60,9 +60,9 @@ struct Outline<'a> {
     genre: Genre,
     title: &'a [String],
     /// The headings that lead to each decision section. Empty if it has only a label.
-    decisions: Vec<&'a [String]>,
+    decisions: BTreeSet<&'a [String]>,
     /// Those of them that state the decision directly, and do not leave that to subsections.
-    direct: Vec<&'a [String]>,
+    direct: BTreeSet<&'a [String]>,
 }
 
 impl<'a> Outline<'a> {
@@ -72,15 +72,17 @@ impl<'a> Outline<'a> {
             return None;
         }
         let title = part.title.map_or(&[][..], |title| &part.blocks[title].headings);
-        let mut outline = Self { genre, title, decisions: Vec::new(), direct: Vec::new() };
-        outline.decisions = outline.decision_headings(part);
+        let mut outline =
+            Self { genre, title, decisions: BTreeSet::new(), direct: BTreeSet::new() };
+        outline.decisions = outline.decision_headings(part).into_iter().collect();
         if outline.decisions.is_empty() && genre == Genre::Adr {
             let choices = part.blocks.iter().filter(|b| roles::names_choice(part.raw(b)));
             outline.decisions = choices.map(|block| &block.headings[..]).collect();
         }
+        let texts = part.blocks.iter().filter(|block| block.level().is_none());
+        let last_under: HashMap<_, _> = texts.map(|block| (&block.headings[..], block)).collect();
         let is_direct = |headings: &&[String]| {
-            let mut own = part.blocks.iter().filter(|block| block.headings == *headings);
-            own.rfind(|block| block.level().is_none()).is_some_and(|last| {
+            last_under.get(headings).is_some_and(|last| {
                 !part.raw(last).trim_end_matches(['*', '_', ' ']).ends_with([':', '：'])
             })
         };
@@ -126,7 +128,8 @@ impl<'a> Outline<'a> {
         for (depth, heading) in headings.iter().enumerate().skip(shared) {
             let path = &headings[..=depth];
             let leads_to_decision = || {
-                path.len() < headings.len() && self.decisions.iter().any(|d| d.starts_with(path))
+                let next = self.decisions.range::<&[String], _>(path..).next();
+                path.len() < headings.len() && next.is_some_and(|next| next.starts_with(path))
             };
             match sections::wholly(heading) {
                 _ if self.direct.contains(&path) => {}

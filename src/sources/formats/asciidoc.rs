@@ -274,7 +274,7 @@ fn table(out: &mut Builder, lines: &[Line], style: &str) {
     for line in lines.iter().filter(|line| !line.is_blank() && !line.text.starts_with("//")) {
         let mut start = line.start;
         for (index, part) in line.text.split('|').enumerate() {
-            let is_specifier = part.len() <= 4 && line.text.contains('|');
+            let is_specifier = part.len() <= 4 && part.len() < line.text.len();
             match cells.last_mut() {
                 Some((range, text)) if index == 0 && !is_specifier || text.ends_with('\\') => {
                     range.end = start + part.len();

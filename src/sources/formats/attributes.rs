@@ -5,6 +5,7 @@ use std::ops::Range;
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::tree::{Builder, Shape};
+use crate::base::limits;
 use crate::base::yaml::{self, Node, Value};
 use crate::sources::status_words::{is_bare_status, is_status_key};
 
@@ -72,7 +73,7 @@ fn fenced(text: &str) -> Option<(Range<usize>, usize)> {
 fn by_key(source: &str) -> Vec<(Range<usize>, Entries)> {
     let is_key = |at: &usize| source[*at..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
     let lines = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at + 1));
-    let starts: Vec<usize> = lines.filter(is_key).collect();
+    let starts: Vec<usize> = lines.filter(is_key).take(limits::BLOCKS + 1).collect();
     let ends = starts.iter().copied().skip(1).chain([source.len()]);
     let read = |(&start, end): (&usize, usize)| {
         let entry = &source[start..end];

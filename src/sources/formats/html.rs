@@ -15,9 +15,9 @@ static ELEMENT: LazyLock<Regex> = LazyLock::new(|| {
         r"<!--.*?(?:-->|\z)|<(?:script|style)\b.*?(?:</(?:script|style)>|\z)",
         r"(?P<code><pre\b.*?(?:</pre>|\z)|```.*?(?:```|\z))",
         r"(?P<row><tr\b.*?</tr>|<dt\b.*?</dd>)",
-        r#"<\w+\s[^>]*?\bstatus=\{?["'](?P<status>[^"']*)[^>]*>"#,
-        r"<h(?P<level>[1-6])\b[^>]*>(?P<heading>.*?)</h[1-6]>",
-        r"<summary\b[^>]*>(?P<summary>.*?)</summary>",
+        r#"<\w+\s[^<>]*?\bstatus=\{?["'](?P<status>[^"'<>]*)[^<>]*>"#,
+        r"<h(?P<level>[1-6])\b[^<>]*>(?P<heading>.*?)</h[1-6]>",
+        r"<summary\b[^<>]*>(?P<summary>.*?)</summary>",
         r"(?P<unfold></details>)",
     ];
     Regex::new(&format!("(?is){}", elements.join("|"))).expect("the pattern is valid")
@@ -38,7 +38,8 @@ pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
     }
     let at = |part: regex_lite::Match| range.start + part.start()..range.start + part.end();
     let (mut done, mut rows, mut has_header) = (range.start, Vec::new(), false);
-    for element in ELEMENT.captures_iter(html) {
+    let searched = without_unclosed(html);
+    for element in ELEMENT.captures_iter(&searched) {
         let Some(whole) = element.get(0).map(at) else { continue };
         let between = done..whole.start;
         done = whole.end;
@@ -76,6 +77,23 @@ pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
     }
     out.table(rows, has_header);
     prose(out, wrappers, done..range.end);
+}
+
+/// A copy with every offset kept. The search would go to the end of it for each tag that is not closed.
+fn without_unclosed(html: &str) -> String {
+    let headings = (1..=6).map(|level| (format!("<h{level}"), "</h"));
+    let others = [("<tr", "</tr>"), ("<dt", "</dd>"), ("<summary", "</summary>")];
+    let (lower, mut copy) = (html.to_ascii_lowercase(), html.to_owned());
+    for (opener, closer) in headings.chain(others.map(|(tag, closer)| (tag.to_owned(), closer))) {
+        let closes = |(at, _): &(usize, &str)| {
+            closer.ends_with('>') || matches!(lower.as_bytes()[at + 3..], [b'1'..=b'6', b'>', ..])
+        };
+        let last = lower.rmatch_indices(closer).find(closes).map_or(0, |(at, _)| at);
+        for (at, _) in lower[last..].match_indices(&opener) {
+            copy.replace_range(last + at..=last + at, " ");
+        }
+    }
+    copy
 }
 
 fn prose(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {

@@ -8,12 +8,14 @@ use super::frames::Frame;
 use super::tree::{Builder, Shape, check_nesting};
 use super::wrappers::{self, Wrappers};
 use super::{html, tight_headings};
+use crate::base::limits;
 
 pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String> {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_TASKLISTS
         | Options::ENABLE_GFM;
+    check_tables(&out.text[body..])?;
     let source = tight_headings::loosened(&out.text[body..]);
     let events = Parser::new_ext(&source, options).into_offset_iter();
     for (name, definition) in events.reference_definitions().iter() {
@@ -22,6 +24,25 @@ pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String>
     let mut state = State { is_mdx, wrappers: Wrappers::of(out.text), ..State::default() };
     for (event, range) in events {
         state.take(out, &event, range.start + body..range.end + body)?;
+    }
+    Ok(())
+}
+
+/// The parser fills each row up to its header's width, and does so before it reports anything.
+fn check_tables(text: &str) -> Result<(), String> {
+    let (mut columns, mut missing) = (0_usize, 0);
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    for line in lines.map(|line| line.trim_matches([' ', '\t'])) {
+        let bars = line.matches('|').count();
+        missing += columns.saturating_sub(bars + 1);
+        if line.is_empty() {
+            columns = 0;
+        } else if line.contains('-') && line.chars().all(|c| "|-:> \t".contains(c)) {
+            columns = columns.max(bars);
+        }
+    }
+    if missing > limits::MISSING_CELLS {
+        return Err(format!("the rows of its tables lack over {} cells", limits::MISSING_CELLS));
     }
     Ok(())
 }

@@ -20,8 +20,6 @@ mod y_statements;
 #[cfg(test)]
 pub mod tests;
 
-use crate::base::limits;
-
 pub use attributes::sidecar;
 pub use frames::Frame;
 pub use inline::{Piece, pieces, plain};
@@ -62,12 +60,10 @@ pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
         Format::Rst => rst::parse(&mut builder, body),
         Format::AsciiDoc => asciidoc::parse(&mut builder, body),
     }?;
+    builder.check_size()?;
     y_statements::mark(&mut builder);
-    let tree = builder.finish();
-    if tree.blocks.len() > limits::BLOCKS {
-        return Err(format!("it has over {} paragraphs, rows and the like", limits::BLOCKS));
-    }
-    Ok(tree)
+    builder.check_size()?;
+    Ok(builder.finish())
 }
 
 /// `None` if it is Markdown already, or cannot be read.

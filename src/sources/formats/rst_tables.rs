@@ -57,8 +57,10 @@ fn simple(out: &mut Builder, lines: &[Line]) -> usize {
             let cut = |(&start, end): (&usize, usize)| {
                 String::from_iter(columns.get(start..end.min(columns.len())).unwrap_or_default())
             };
-            let cells: Vec<String> = starts.iter().zip(ends).map(cut).collect();
-            if rows.is_empty() || !cells[0].trim().is_empty() {
+            // A short line has no cells past its end, however wide the table is.
+            let reached = starts.iter().take_while(|start| **start < columns.len());
+            let cells: Vec<String> = reached.zip(ends).map(cut).collect();
+            if rows.is_empty() || cells.first().is_some_and(|cell| !cell.trim().is_empty()) {
                 rows.push((line.range(), Vec::new()));
             }
             if let Some((range, row)) = rows.last_mut() {
@@ -67,6 +69,8 @@ fn simple(out: &mut Builder, lines: &[Line]) -> usize {
             }
         }
     }
+    // An empty value still belongs to its key.
+    rows.iter_mut().for_each(|(_, row)| row.resize(row.len().max(2), String::new()));
     out.table(rows, borders > 2);
     taken
 }

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::base::limits;
 
 /// A line for each block: its shape, its depth, the heading above it, and its text.
 fn outline(path: &str, text: &str) -> Vec<String> {
@@ -116,15 +117,19 @@ fn endless_nesting_and_endless_blocks_are_refused() {
     }
 }
 
-/// Lines made of the marks of every format, which random characters would seldom spell.
 pub fn markup() -> impl Strategy<Value = String> {
+    marks(59)
+}
+
+/// Lines made of the marks of every format, which random characters would seldom spell.
+pub fn marks(most: usize) -> impl Strategy<Value = String> {
     const PARTS: &str = "#|##|=|==|====|----|---|+++|~~~|```|****|____|////|//|..|::|:|*|**|-|+|1.|.|>|[x]|[|](a.md)|\
         +--+|+==+|== ==|note::|list-table::|csv-table::|:header:|[cols=2]|[source]|<tr>|</tr>|<td>|</td>|<h2>|</h2>|\
         <!--|-->|<summary>|</summary>|<details>|</details>|<del>|</del>|:::|!!!|[!x]|[.x]|rubric::|`|`_|<a>|(|)|,|;|→|Status|Status:|title:|Accepted|Superseded by|Supersedes|\
-        ADR-1|D-2|2024-01-05|Decision|This ADR is|é|状态|：|已拒绝|![](badge/rejected)|word";
+        ADR-1|D-2|2024-01-05|Decision|This ADR is|facing|we decided|and neglected|é|状态|：|已拒绝|![](badge/rejected)|word";
     let parts: Vec<&str> = PARTS.split('|').chain(["|", "|===", "|---|---|"]).collect();
     let gaps = prop::sample::select(&["", " ", " ", "\n", "\n", "\n\n", "\n   ", "\t"][..]);
-    prop::collection::vec((prop::sample::select(parts), gaps), 0..60)
+    prop::collection::vec((prop::sample::select(parts), gaps), 0..=most)
         .prop_map(|parts| parts.into_iter().flat_map(|(part, gap)| [part, gap]).collect())
 }
 

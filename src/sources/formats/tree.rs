@@ -11,6 +11,7 @@ use crate::sources::sections::{self, Section};
 
 pub const LEAD_IN_WIDTH: usize = 300;
 const HEADING_WIDTH: usize = 200;
+const LINK_BYTES: usize = 512;
 /// A bold line or a lone `Label:` heads a section below every real heading.
 pub const LABEL_LEVEL: usize = 100;
 
@@ -112,6 +113,9 @@ pub struct Builder<'t> {
     /// One for each open list.
     lead_ins: Vec<Option<String>>,
     table_header: Option<String>,
+    /// How many blocks there were when the last list opened.
+    blocks_at_list: usize,
+    expanded_bytes: usize,
 }
 
 impl<'t> Builder<'t> {
@@ -124,6 +128,8 @@ impl<'t> Builder<'t> {
             headings: Vec::new(),
             lead_ins: Vec::new(),
             table_header: None,
+            blocks_at_list: 0,
+            expanded_bytes: 0,
         }
     }
 
@@ -182,7 +188,7 @@ impl<'t> Builder<'t> {
     pub fn push_cells(&mut self, shape: Shape, range: Range<usize>, cells: Vec<String>) {
         let raw = &self.text[range.clone()];
         let start = range.end - raw.trim_start().len();
-        if raw.trim().is_empty() {
+        if raw.trim().is_empty() || self.is_full() {
             return;
         }
         self.keep(Block {
@@ -202,11 +208,37 @@ impl<'t> Builder<'t> {
     }
 
     pub fn keep(&mut self, block: Block) {
+        if self.is_full() {
+            return;
+        }
+        let above = block.headings.iter().chain(&block.lead_in);
+        let above: usize = above.map(|text| size_of::<String>() + text.len()).sum();
+        // A long block is cut into passages, and each has them again.
+        let raw = &self.text[block.range.clone()];
+        let passages = 1 + raw.len() / 300 + raw.matches('\n').count() / 15;
+        self.expanded_bytes += raw.len() + above * passages;
         self.tree.blocks.push(block);
+    }
+
+    /// Past its limits it takes no more blocks, and so costs no more.
+    fn is_full(&self) -> bool {
+        self.tree.blocks.len() > limits::BLOCKS || self.expanded_bytes > limits::EXPANDED_BYTES
+    }
+
+    pub fn check_size(&self) -> Result<(), String> {
+        if self.tree.blocks.len() > limits::BLOCKS {
+            Err(format!("it has over {} paragraphs, rows and the like", limits::BLOCKS))
+        } else if self.is_full() {
+            let most = limits::EXPANDED_BYTES >> 20;
+            Err(format!("with its headings above each of its passages, it is over {most} MiB"))
+        } else {
+            Ok(())
+        }
     }
 
     /// For a pass that gives them back to [`Self::keep`].
     pub fn take_blocks(&mut self) -> Vec<Block> {
+        self.expanded_bytes = 0;
         std::mem::take(&mut self.tree.blocks)
     }
 
@@ -226,7 +258,13 @@ impl<'t> Builder<'t> {
     }
 
     pub fn open_list(&mut self) -> Result<(), String> {
-        self.lead_ins.push(self.introduction());
+        // A paragraph is read once, however many empty lists follow it.
+        let blocks = self.tree.blocks.len();
+        let lead_in = match std::mem::replace(&mut self.blocks_at_list, blocks) == blocks {
+            true => self.lead_ins.last().cloned().flatten(),
+            false => self.introduction(),
+        };
+        self.lead_ins.push(lead_in);
         check_nesting(self.lead_ins.len())
     }
 
@@ -235,6 +273,8 @@ impl<'t> Builder<'t> {
     }
 
     pub fn define_link(&mut self, name: &str, target: &str) {
+        // Each use of the name copies it.
+        let target = &target[..target.floor_char_boundary(LINK_BYTES)];
         self.tree.link_targets.insert(name.to_lowercase(), target.to_owned());
     }
 

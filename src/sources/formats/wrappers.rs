@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::frames::{Frame, Frames};
+use crate::base::limits;
 use crate::sources::words::is_among;
 
 /// The HTML elements that hold text. Any JSX component does too.
@@ -22,7 +23,10 @@ impl Wrappers {
     /// Opens those that `raw` starts with, before it is taken as a block.
     pub fn open(&self, frames: &mut Frames, raw: &str) {
         let mut rest = raw.trim_start();
-        while let Some((tag, after)) = rest.strip_prefix('<').and_then(|r| r.split_once('>')) {
+        for _ in 0..2 * limits::NESTING {
+            let Some((tag, after)) = rest.strip_prefix('<').and_then(|r| r.split_once('>')) else {
+                break;
+            };
             rest = after.trim_start();
             let name = tag_name(tag);
             let is_container = is_among(name, CONTAINERS) || name.starts_with(char::is_uppercase);

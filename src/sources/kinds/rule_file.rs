@@ -1,6 +1,7 @@
 //! The rule files of Claude Code, Cursor, Copilot, Windsurf, Kiro and Cline.
 
 use super::kind::{File, Kind, StatusIn};
+use crate::base::limits;
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::scope;
 use crate::sources::words::is_among;
@@ -37,6 +38,10 @@ pub fn limited(mut kind: Kind, file: &File) -> Kind {
     }
     let globs = GLOB_KEYS.iter().filter_map(|key| file.tree.attribute(key)).find(|v| !v.is_empty());
     if let Some(globs) = globs {
+        if scope::entries(globs).count() > limits::GLOBS {
+            let why = format!("it has over {} globs", limits::GLOBS);
+            return Kind { caveat: Some(Caveat::Unreadable(why)), ..kind };
+        }
         kind.scope = scope::of_globs(file.place.folder(kind.depth), globs);
     }
     let is_on_request = match mode {

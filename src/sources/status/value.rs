@@ -9,6 +9,7 @@ use crate::sources::words::words;
 
 /// No status takes longer to say.
 const VALUE_BYTES: usize = 8 * 1024;
+const VALUE_LINES: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -75,7 +76,7 @@ pub fn declared(
 /// A line that starts in lower case, or after an unfinished one, goes on with the one above.
 fn unwrapped(value: &str) -> Vec<String> {
     let mut statements: Vec<String> = Vec::new();
-    for line in value.lines().map(str::trim) {
+    for line in value.lines().take(VALUE_LINES).map(str::trim) {
         let is_open = |last: &str| {
             last.matches("<!--").count() > last.matches("-->").count()
                 || last.matches('[').count() > last.matches(']').count()
@@ -84,7 +85,7 @@ fn unwrapped(value: &str) -> Vec<String> {
                 || line.starts_with("by ")
         };
         match statements.last_mut() {
-            Some(last) if is_open(last) => *last = format!("{last} {line}"),
+            Some(last) if is_open(last) => last.extend([" ", line]),
             _ => statements.push(line.to_owned()),
         }
     }

@@ -20,6 +20,8 @@ pub use target::{RecordName, Target};
 
 /// A record names few others, and each costs look-ups.
 const MOST_REFERENCES: usize = 64;
+/// This far from its verb, a word is no part of the statement.
+const CLAUSE_TOKENS: usize = 40;
 
 /// A paragraph of the body with none of these is not looked at.
 const VERB_PARTS: &[&str] = &[
@@ -60,8 +62,8 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
         if is_header {
             for field in part.fields_at(index) {
                 match relation_named(&field.key) {
-                    Some(relation) => references.extend(reader.listed(relation, &field.value)),
-                    None => references.extend(reader.stated(&field.value, true)),
+                    Some(relation) => add(&mut references, reader.listed(relation, &field.value)),
+                    None => add(&mut references, reader.stated(&field.value, true)),
                 }
             }
         }
@@ -77,21 +79,24 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
                 && sections::named(block.heading(), true) == Some(Section::Context));
         // Under its status, such a line is a part of that.
         if is_about_record && block.depth <= 1 && !is_status_key(block.heading()) {
-            references.extend(reader.successors(raw));
+            add(&mut references, reader.successors(raw));
         }
         if let Some(relation) = relation_named(block.heading()) {
-            references.extend(reader.listed(relation, raw));
+            add(&mut references, reader.listed(relation, raw));
         } else if !is_aside(block) {
-            references.extend(reader.stated(raw, is_header));
+            add(&mut references, reader.stated(raw, is_header));
         }
     }
-    let mut distinct: Vec<Reference> = Vec::new();
-    for reference in references {
-        if distinct.len() < MOST_REFERENCES && !distinct.contains(&reference) {
-            distinct.push(reference);
+    references
+}
+
+/// Adds those that are new, while there is room.
+fn add(known: &mut Vec<Reference>, found: Vec<Reference>) {
+    for reference in found {
+        if known.len() < MOST_REFERENCES && !known.contains(&reference) {
+            known.push(reference);
         }
     }
-    distinct
 }
 
 pub fn in_sidecar(part: &Part, path: &str, pairs: &[(String, String)]) -> Vec<Reference> {
@@ -185,8 +190,8 @@ impl Referrer<'_> {
                     ) if is_header => (Relation::ChangedBy, at + by + 2),
                     _ => continue,
                 };
-                let subject =
-                    tokens[..at].rsplit(|t| matches!(t, Token::Stop | Token::Open)).next();
+                let before = &tokens[at.saturating_sub(CLAUSE_TOKENS)..at];
+                let subject = before.rsplit(|t| matches!(t, Token::Stop | Token::Open)).next();
                 let subject = subject.unwrap_or_default();
                 let is_partial = subject.iter().any(|t| t.meaning() == Some(StatusWord::Partly));
                 if relation == Relation::ChangedBy || is_this_record(subject, is_header) {
@@ -249,10 +254,11 @@ fn is_this_record(subject: &[Token], is_header: bool) -> bool {
 
 /// The records that follow a verb. Unless they are all that follows it, only a part is meant.
 fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> Vec<Reference> {
-    let tokens = &tokens[tokens.iter().take_while(|t| **t == Token::Stop).count().min(1)..];
+    let tokens = tokens.strip_prefix(&[Token::Stop]).unwrap_or(tokens);
+    let tokens = &tokens[..tokens.len().min(CLAUSE_TOKENS)];
     let clause = tokens.split(|token| *token == Token::Stop).next().unwrap_or_default();
     let (mut found, mut is_in_list, mut depth) = (Vec::<(Target, bool)>::new(), true, 0_usize);
-    for token in clause.iter().take(40) {
+    for token in clause {
         let word = match token {
             Token::Open => {
                 depth += 1;
