@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::name::{Name, stem_of};
+use super::named_paths::{self, NamedPath};
 use super::passage::Passage;
 use super::status::Status;
 use super::supersession::{RecordName, Reference};
@@ -38,8 +39,9 @@ pub struct Artifact {
     pub date: Option<String>,
     pub status: Status,
     pub caveat: Option<Caveat>,
-    /// The globs that it is limited to.
+    /// The globs that it is limited to, unless it names paths of its own.
     pub scope: Vec<String>,
+    pub named_paths: Vec<NamedPath>,
     /// How many folders deep a guide is. The deeper of two prevails.
     pub depth: usize,
     /// The folder that it is counted under.
@@ -59,6 +61,8 @@ pub struct Artifact {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Caveat {
     Advisory(String),
+    /// It is a proposal, and nothing shows that anyone accepted it.
+    Unaccepted,
     /// It is of no recognised kind.
     Prose {
         is_likely_source: bool,
@@ -94,6 +98,7 @@ impl Caveat {
             | Self::Ignored(why)
             | Self::LeftOut(why)
             | Self::Unreadable(why) => why.clone(),
+            Self::Unaccepted => "it is a proposal with no status".to_owned(),
             Self::Prose { .. } => {
                 "it is general documentation, which `config sources` does not name".to_owned()
             }
@@ -106,7 +111,7 @@ impl Caveat {
     }
 
     pub fn silences(&self) -> bool {
-        !matches!(self, Self::Advisory(_) | Self::Prose { .. })
+        !matches!(self, Self::Advisory(_) | Self::Unaccepted | Self::Prose { .. })
     }
 }
 
@@ -120,6 +125,11 @@ impl Artifact {
         let is_put_away = matches!(self.caveat, Some(Caveat::PutAway(_)));
         self.genre.is_record()
             && (is_put_away || !self.is_ignored() && self.status.meaning.is_dead())
+    }
+
+    /// The globs that it is limited to, in a tree that has the paths for which `exists` holds.
+    pub fn scope_in(&self, exists: impl Fn(&str) -> bool) -> Vec<String> {
+        named_paths::scope(&self.named_paths, &self.scope, exists)
     }
 
     /// By the numbers or the dates in the names of two records that are side by side.

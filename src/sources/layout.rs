@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use globset::{GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::context::FileContext;
+use super::context::{Code, FileContext};
 use super::formats::Format;
 use super::imports;
 use super::kinds::{self, OVERRIDE};
@@ -15,6 +15,8 @@ use super::name::{Name, is_index, is_series};
 use super::place::{Foreign, Place, ancestors, foreign, names_decisions, resolve};
 use super::scope::glob;
 use super::status::TeamWords;
+use super::taught::Taught;
+use super::translations;
 use super::words::is_among;
 use crate::base::git::{Change, Oid, TreeChanges};
 use crate::base::limits;
@@ -35,6 +37,8 @@ const OUTSIDE: &str = "..";
 pub struct Config {
     pub globs: Vec<String>,
     pub words: TeamWords,
+    /// By the path of each document.
+    pub taught: BTreeMap<String, Taught>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -55,6 +59,9 @@ pub struct Layout {
     code_files: BTreeMap<String, usize>,
     /// For each folder two deep.
     documents: BTreeMap<String, usize>,
+    document_paths: BTreeSet<String>,
+    /// Each translation, and its original.
+    translations: BTreeMap<String, String>,
 }
 
 impl Layout {
@@ -68,6 +75,7 @@ impl Layout {
     ) -> BTreeSet<String> {
         let mut affected = BTreeSet::new();
         let mut imports_changed = !links.is_empty();
+        let mut paths_changed = false;
         for change in files {
             imports_changed |= self.imports.contains_key(&change.path);
             let (path, place) = (&change.path, Place::new(&change.path));
@@ -92,14 +100,15 @@ impl Layout {
                 set(&mut self.sidecars, path, change.new);
                 affected.insert(place.parent().to_owned());
             } else if is_among(extension, CODE) && !place.folders.is_empty() {
-                affected.extend(count(&mut self.code_files, place.folder(1), growth, 0));
+                affected.extend(count(&mut self.code_files, place.folder(1), growth, Code::of));
             } else if Format::of(path).is_some() {
-                affected.extend(count(
-                    &mut self.documents,
-                    place.area(),
-                    growth,
-                    limits::PROSE_FILES,
-                ));
+                affected.extend(count(&mut self.documents, place.area(), growth, |documents| {
+                    documents > limits::PROSE_FILES
+                }));
+                paths_changed |= match change.new {
+                    Some(_) => self.document_paths.insert(path.clone()),
+                    None => self.document_paths.remove(path),
+                };
                 if kinds::is_agent_guide(place.file) {
                     set(&mut self.guides, path, change.new);
                     imports_changed = true;
@@ -111,6 +120,9 @@ impl Layout {
                     );
                 }
             }
+        }
+        if paths_changed {
+            affected.extend(self.find_translations());
         }
         if imports_changed {
             affected.extend(self.link_ends());
@@ -134,6 +146,14 @@ impl Layout {
             );
         }
         affected
+    }
+
+    /// Returns the files that have gained, lost or changed their original.
+    fn find_translations(&mut self) -> Vec<String> {
+        let now = translations::originals(&self.document_paths);
+        let before = std::mem::replace(&mut self.translations, now);
+        let all = before.keys().chain(self.translations.keys());
+        all.filter(|path| before.get(*path) != self.translations.get(*path)).cloned().collect()
     }
 
     /// The file or folder that `path` is, once its links are followed.
@@ -212,8 +232,11 @@ impl Layout {
                 .take_while(move |(path, _)| path.starts_with(&start))
         };
         let own = starting(format!("{folder}{}.", place.stem)).next();
-        let is_of_folder = is_index(place.stem)
-            || place.folders.last().is_some_and(|name| Name::parse(name).is_numbered());
+        // What describes a whole series is not the status of its overview.
+        let is_of_folder = place.folders.last().is_some_and(|name| {
+            Name::parse(name).is_numbered()
+                || (is_index(place.stem) && !names_decisions(name) && !kinds::names_proposals(name))
+        });
         let is_folders = |(path, _): &(&String, _)| {
             !path[folder.len()..].contains('/') && describes_its_folder(Place::new(path).stem)
         };
@@ -226,6 +249,7 @@ impl Layout {
 /// Gives each file its [`FileContext`].
 pub struct FileContexts<'a> {
     layout: &'a Layout,
+    taught: &'a BTreeMap<String, Taught>,
     patterns: Vec<&'a String>,
     globs: GlobSet,
     /// Where each link ends, and the link.
@@ -249,7 +273,8 @@ impl<'a> FileContexts<'a> {
             .keys()
             .for_each(|link| links.entry(layout.real_path(link)).or_default().push(link));
         let packages = layout.manifests.iter().map(|path| Place::new(path).parent()).collect();
-        Self { layout, patterns, globs: globs.build().unwrap_or_default(), links, packages }
+        let globs = globs.build().unwrap_or_default();
+        Self { layout, taught: &config.taught, patterns, globs, links, packages }
     }
 
     /// `None` for a file that cannot be a source, as most cannot.
@@ -269,18 +294,18 @@ impl<'a> FileContexts<'a> {
         let is_above = |folder: &&String| ancestors(path).any(|above| above == *folder);
         let packages =
             ancestors(path).filter(|folder| !folder.is_empty() && self.packages.contains(folder));
+        let code_files = place.folders.first().and_then(|top| layout.code_files.get(*top));
         Some(FileContext {
             named_by,
+            taught: self.taught.get(path).cloned(),
             linked_as: linked_as.collect(),
             imported_by,
             adr_folder: layout.adr_folders.values().find(is_above).cloned(),
             sidecar: layout.sidecar(&place),
             packages: packages.map(str::to_owned).collect(),
-            is_among_code: place
-                .folders
-                .first()
-                .is_some_and(|top| layout.code_files.contains_key(*top)),
+            code: Code::of(code_files.copied().unwrap_or(0)),
             is_overridden: layout.is_overridden(path),
+            translation_of: layout.translations.get(path).cloned(),
             is_crowded: layout
                 .documents
                 .get(place.area())
@@ -309,15 +334,15 @@ fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<
     }
 }
 
-/// Returns the folder if its count has crossed `threshold`.
-fn count(
+/// Returns the folder if its count is now of another `class`.
+fn count<T: PartialEq>(
     counts: &mut BTreeMap<String, usize>,
     folder: &str,
     growth: isize,
-    threshold: usize,
+    class: impl Fn(usize) -> T,
 ) -> Option<String> {
     let before = counts.get(folder).copied().unwrap_or(0);
     let after = before.saturating_add_signed(growth);
     set(counts, folder, (after > 0).then_some(after));
-    ((before > threshold) != (after > threshold)).then(|| folder.to_owned())
+    (class(before) != class(after)).then(|| folder.to_owned())
 }

@@ -20,6 +20,7 @@ mod imports;
 mod kinds;
 mod layout;
 mod name;
+mod named_paths;
 mod part;
 mod passage;
 mod place;
@@ -32,15 +33,19 @@ mod sections;
 mod status;
 mod status_words;
 mod supersession;
+mod taught;
+mod translations;
 mod weight;
 mod words;
 
+#[cfg(test)]
+mod cost;
 #[cfg(test)]
 mod tests;
 
 pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
 pub use context::FileContext;
-pub use formats::{as_markdown, plain};
+pub use formats::{as_markdown, decided_clause, plain};
 pub use layout::{Config, FileContexts, Layout};
 pub use name::stem_of;
 pub use passage::{Passage, Role, is_lead_in};
@@ -50,3 +55,4 @@ pub use references::references;
 pub use scope::{checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, split_glob};
 pub use status::{Meaning, TeamWords};
 pub use supersession::{RecordName, Relation, Target};
+pub use taught::Taught;

@@ -9,6 +9,7 @@ use super::entries::{self, LogEntry};
 use super::formats::{self, Shape, Tree, plain};
 use super::kinds::{self, File, Kind, StatusIn};
 use super::name::{slug, stem_of};
+use super::named_paths::{self, Origin};
 use super::part::Part;
 use super::passage::Passage;
 use super::place::Place;
@@ -16,6 +17,7 @@ use super::status::{Interpreter, Meaning, Status, TeamWords};
 use super::status_words::is_status_key;
 use super::supersession::{self, RecordName};
 use super::words::{is_among, name_words, words};
+use crate::base::limits;
 
 /// A file that may be a source.
 pub struct SourceFile<'a> {
@@ -37,6 +39,14 @@ impl SourceFile<'_> {
 
     /// Fails with why it cannot be read.
     pub fn read(&self, text: &str, sidecar: Option<&str>) -> Result<Vec<Document>, String> {
+        let mut documents = self.read_as_written(text, sidecar)?;
+        if let Some(taught) = &self.context.taught {
+            documents.iter_mut().for_each(|document| taught.apply(&mut document.artifact));
+        }
+        Ok(documents)
+    }
+
+    fn read_as_written(&self, text: &str, sidecar: Option<&str>) -> Result<Vec<Document>, String> {
         if text.starts_with("version https://git-lfs.") {
             return Err("it is kept in Git LFS, which is not read".to_owned());
         }
@@ -62,6 +72,10 @@ impl SourceFile<'_> {
         let mut base = artifact(&file, &kind);
         base.status = match kind.status_in {
             StatusIn::Record => as_record.or(|| status_of_folder(&file, &kind, reader)),
+            // Beside a mere README, such a file describes a chart, a plugin or the like.
+            StatusIn::Header if kind.genre == Genre::Prose && !file.place.name().is_numbered() => {
+                Status::of_header(&whole, reader)
+            }
             StatusIn::Header => in_sidecar.or(|| Status::of_header(&whole, reader)),
             StatusIn::FrontMatter | StatusIn::Entries => {
                 let attributes = tree.blocks.iter().filter(|block| block.shape == Shape::Attribute);
@@ -70,6 +84,9 @@ impl SourceFile<'_> {
         };
         if kind.status_in == StatusIn::Entries {
             let entries = entries::split(&whole, reader);
+            if entries.len() > limits::LOG_ENTRIES {
+                return Err(format!("it has over {} entries", limits::LOG_ENTRIES));
+            }
             if !entries.is_empty() {
                 return Ok(self.log(&whole, &entries, &base, reader, &lines));
             }
@@ -77,6 +94,9 @@ impl SourceFile<'_> {
             base.status = Status::of_header(&whole, reader);
         }
         if let Some(identity) = &mut base.identity {
+            let package = file.place.folder(kind.package);
+            let origin = Origin { place: &file.place, package, series: &base.folder };
+            base.named_paths = named_paths::of(&tree.front_matter, &origin);
             identity.add_title(tree.title());
             base.references = supersession::references(&whole, self.path);
             base.references.extend(supersession::in_sidecar(&whole, self.path, &beside));
@@ -176,9 +196,8 @@ fn artifact(file: &File, kind: &Kind) -> Artifact {
         scope: kind.scope.clone(),
         depth: kind.depth,
         folder: folder.to_owned(),
-        siblings: kind
-            .genre
-            .is_record()
+        // Papers for discussion say nothing of whether the team gives its records a status.
+        siblings: (kind.genre.is_record() && kind.caveat != Some(Caveat::Unaccepted))
             .then(|| place.folder(place.folders.len() - own_folder).to_owned()),
         identity: kind.genre.is_record().then(identity),
         ..Artifact::default()

@@ -100,6 +100,28 @@ fn templates_samples_and_what_is_put_away_state_nothing_but_a_package_may_have_a
 }
 
 #[test]
+fn changelogs_and_our_own_skill_state_nothing_but_a_page_about_them_does() {
+    let versions = "# Log\n\n## [1.4.0]\n\n### Fixed\n\n- A leak.\n\n## v1.3.2\n\n- A crash.\n";
+    let rules = "# Rules\n\n## Wording\n\nUse the imperative.\n";
+    for (paths, text, is_silent) in [
+        ("CHANGELOG-v3.x.md changelog.d/12.md CHANGES_2019.rst CHANGELOG.de.md", rules, true),
+        ("docs/releases/v1.4.md docs/release-1.4.md docs/whats-new/4.md", rules, true),
+        ("CHANGELOG-API.md RELEASES.md docs/server-changelog.md", versions, true),
+        (
+            ".agents/skills/git-oracle/SKILL.md web/.plugins/x/skills/git-oracle/SKILL.md",
+            rules,
+            true,
+        ),
+        ("docs/changelog-style.md RELEASES.md docs/releases/process.md api/v1.4.md", rules, false),
+        ("docs/protocol.md .agents/skills/deploy/SKILL.md", versions, false),
+    ] {
+        for path in paths.split(' ') {
+            assert_eq!(read(path, text).passages.is_empty(), is_silent, "{path}");
+        }
+    }
+}
+
+#[test]
 fn a_files_name_may_mark_it_as_dead() {
     let names = ["1-x-SUPERSEDED", "DRAFT-x", "1-x.rejected", "1-drop-deprecated"];
     let is_dead =
@@ -134,6 +156,38 @@ fn a_document_is_limited_to_its_folder_its_package_or_its_globs() {
     }
     let on_request = read(".windsurf/rules/a.md", "---\ntrigger: manual\n---\nUse tabs.\n");
     assert!(matches!(on_request.artifact.caveat, Some(Caveat::Advisory(_))));
+}
+
+#[test]
+fn a_record_is_limited_to_the_paths_that_it_names_and_by_nothing_else_there() {
+    let tree = "api api/v1 web web/src go.mod apps/shop apps/shop/src adr adr/flow.png";
+    let exists = |path: &str| tree.split(' ').any(|other| other == path);
+    for (folder, front_matter, scope) in [
+        ("adr", "files: [api/v1, go.mod, web]", "api/v1 go.mod web"),
+        ("adr", "paths: api/**, *.{sql,psql}", "api/** *.{sql,psql}"),
+        (
+            "adr",
+            "affects: [planned/**, web/src/new.ts, ../api/v1]",
+            "planned/** web/src/new.ts api/v1",
+        ),
+        ("adr", "affects: [api/v1, Platform team]", "api/v1"),
+        ("adr", "affects:\n- {type: path, pattern: web}\n- {type: package, pattern: api}", "web"),
+        ("adr", "affects:\n- path: api/**\n- {path: api/v1/**, negate: true}", "api/** !api/v1/**"),
+        ("adr", "affects:\n  teams: [api]\n  paths: [web/src]", "web/src"),
+        ("adr", "affects:\n- {pattern: api/**, repo: other}", ""),
+        ("adr", "affects: [web, '@kim', CI/CD, Node.js, team-*, web/mobile, kim@example.com]", ""),
+        ("adr", "files: [N/A, adr/flow.png, 0001-a.md, 'https://example.com/**']", ""),
+        ("adr", "paths: [/orders/*, '**']", ""),
+        ("adr", "path: web", ""),
+        ("apps/shop/adr", "files: [src/**, api/**]", "apps/shop/src/** api/**"),
+        ("apps/shop/adr", "affects: [checkout]", "apps/shop/**"),
+    ] {
+        let record =
+            read(&format!("{folder}/2-b.md"), &format!("---\n{front_matter}\n---\n{RECORD}"));
+        assert_eq!(record.artifact.scope_in(exists).join(" "), scope, "{front_matter}");
+    }
+    let toml = record(&format!("+++\n[[affects]]\npath = 'web'\n+++\n{RECORD}"));
+    assert_eq!(toml.artifact.scope_in(exists), ["web"]);
 }
 
 #[test]
@@ -285,6 +339,41 @@ fn only_the_outcome_of_a_madr_record_states_a_position() {
             Role::Option
         ]
     );
+}
+
+#[test]
+fn a_y_statement_decides_only_in_its_decision_however_it_is_laid_out() {
+    for form in [
+        "In the context of NOW, facing load, we decided for WON and neglected LOST, to achieve AIM.",
+        "## Decision\n\n> In the context of NOW,\n> facing load,\n> **we decided for** WON\n> **and against** LOST,\n> to achieve AIM.",
+        "In the context of NOW,\n\nwe decided for WON,\n\nand not LOST,\n\naccepting AIM.",
+        "- **In the context of** NOW\n- **we decided for** WON\n- **and neglected**\n  - LOST\n- **to achieve** AIM",
+        "Context:\n- NOW\n\nFacing:\n- Load.\n\nWe decided:\n- WON\n\nNeglected:\n- LOST\n\nAccepting that:\n- AIM",
+        "Context:\n- NOW\nWe decided for:\n- WON\nAnd not:\n- LOST\nTo achieve:\n- AIM",
+        "Context:\n- NOW\n\nWe decided:\n- WON, and neglected LOST\n\nTo achieve:\n- AIM",
+        "Context:\n- NOW\n\nWe decided:\n- WON\n- Neglected LOST\n\nTo achieve:\n- AIM",
+        "**Context:**\n\nNOW.\n\n**We decided:**\n\nWON.\n\n**We decided against:**\n\nLOST.\n\n**To achieve:**\n\nAIM.",
+        "## In the context of\n\nNOW\n\n## We decided for\n\nWON\n\n## And neglected\n\nLOST\n\n## To achieve\n\nAIM",
+    ] {
+        let passages = record(&format!("# Queue\n\n{form}\n")).passages;
+        let of = |mark| passages.iter().find(|p| p.own_text().contains(mark)).unwrap();
+        assert_eq!(
+            ["NOW", "WON", "LOST", "AIM"].map(|mark| of(mark).role),
+            [Role::Context, Role::Decision, Role::Option, Role::Detail],
+            "{form}"
+        );
+        assert_eq!(of("WON").caveat, None, "{form}");
+    }
+}
+
+#[test]
+fn some_of_a_y_statements_words_make_none() {
+    let history = "In the context of mail, facing load, we decided for cron.";
+    let rule = "In the context of billing, retry twice, and not more.";
+    let document =
+        record(&format!("# Queue\n\n## Context\n\n{history}\n\n## Decision\n\n{rule}\n"));
+    assert_eq!(role_of(&document, "we decided for cron"), Role::Context);
+    assert_eq!(role_of(&document, rule), Role::Decision);
 }
 
 #[test]

@@ -295,3 +295,91 @@ fn a_runs_scope_covers_such_a_folder_too() {
     let rulings = ["app/[id]/a.ts", "api/{id}/a.ts", "app/[slug]/a.ts"].map(|p| gated.write(p));
     assert_eq!(rulings, ["APPROVE", "APPROVE", "WAIT"]);
 }
+
+#[test]
+fn an_rfc_with_no_number_and_no_status_is_a_proposal_that_does_not_bind() {
+    let rfc = |title: &str| format!("# {title}\n\n## Design\n\n{RABBIT}\n");
+    let repo = with(&[
+        ("rfcs/0001-broker.md", &rfc("Broker")),
+        ("rfcs/broker.md", &rfc("Broker")),
+        ("rfcs/events/README.md", &rfc("Events")),
+        ("rfcs/README.md", &rfc("How to write one")),
+        ("notes/queues.md", &rfc("RFC: queues")),
+        ("trips/README.md", &rfc("RFC process")),
+    ]);
+    assert_eq!(repo.citing("doc/rfcs/0001-broker.md", ""), "binding");
+    for path in ["rfcs/broker.md", "rfcs/events/README.md", "notes/queues.md"] {
+        assert_eq!(repo.citing(path, ""), "advisory: it is a proposal with no status");
+    }
+    for path in ["rfcs/README.md", "trips/README.md"] {
+        assert_has(&repo.citing(path, ""), "general documentation");
+    }
+}
+
+#[test]
+fn a_metadata_file_about_something_else_is_no_status() {
+    let page = format!("# Events\n\n## Proposal\n\n{RABBIT}\n");
+    for (folder, metadata, expected) in [
+        ("rfcs", "status: active", "advisory: it is general documentation"),
+        ("charts/bus", "status: deprecated", "advisory: it is general documentation"),
+        ("rfcs/0007-bus", "status:\n  class: docs\n  owners: [kim]", "binding"),
+        ("rfcs/0007-bus", "status:\n  now: rejected\n  owners: [kim]", "refused"),
+    ] {
+        let path = format!("{folder}/README.md");
+        let repo = with(&[(&path, &page), (&format!("{folder}/metadata.yaml"), metadata)]);
+        assert_has(&repo.citing(&path, ""), expected);
+    }
+}
+
+#[test]
+fn a_translation_is_read_only_while_its_original_is_missing() {
+    let repo = with(&[("docs/de/broker.md", RABBIT)]);
+    assert_eq!(repo.shortlisted(""), ["doc/docs/de/broker.md"]);
+    repo.commit(&[("docs/broker.md", RABBIT)]);
+    assert_eq!(repo.shortlisted(""), ["doc/docs/broker.md"]);
+    assert_has(&repo.citing("docs/de/broker.md", ""), "a translation of docs/broker.md");
+    repo.git("rm -q docs/broker.md");
+    repo.git("commit -qm gone");
+    assert_eq!(repo.shortlisted(""), ["doc/docs/de/broker.md"]);
+}
+
+#[test]
+fn sample_scripts_do_not_make_a_folder_of_records_a_package() {
+    let record = adr("Billing", "Accepted", RABBIT);
+    let repo = with(&[
+        ("ops/0001-broker.md", &record),
+        ("ops/broker/try.py", ""),
+        ("billing/adr/0002-broker.md", &record),
+        ("billing/main.py", ""),
+    ]);
+    assert_eq!(repo.citing("adr/0001-broker", "--path web/a.ts"), "binding");
+    assert_has(&repo.citing("adr/0002-broker", "--path web/a.ts"), "applies only to billing/**");
+    repo.commit(&[("ops/pyproject.toml", "")]);
+    assert_has(&repo.citing("adr/0001-broker", "--path web/a.ts"), "applies only to ops/**");
+}
+
+#[test]
+fn an_entry_in_front_matter_is_a_scope_once_the_repository_has_that_path() {
+    let record = format!("---\naffects: [pay/api]\n---\n{}", adr("Billing", "Accepted", RABBIT));
+    let repo = with(&[("adr/1-a.md", &record)]);
+    assert_eq!(repo.citing("adr/1-a", "--path web/a.ts"), "binding");
+    assert_lacks(&repo.ok("list --brief"), "pay/api");
+    repo.commit(&[("pay/api/main.go", "")]);
+    assert_has(&repo.citing("adr/1-a", "--path web/a.ts"), "applies only to pay/api");
+    assert_eq!(repo.citing("adr/1-a", "--path pay/api/main.go"), "binding");
+    assert_has(&repo.ok("list --brief"), "in pay/api");
+    repo.run("relevant HEAD~1..HEAD").prints("adr/1-a");
+}
+
+#[test]
+fn a_y_statement_can_be_quoted_whole_but_never_for_what_it_neglected() {
+    let whole = "In the context of the broker for billing events, facing a high bill, we decided \
+        for RabbitMQ and neglected Kafka, to achieve lower costs.";
+    let repo = with(&[("adr/1-a.md", &format!("# Billing\n\n{whole}\n"))]);
+    let binds = |quote: &str, choice: &str| {
+        let claim = format!("{BROKER} --cite adr/1-a --quote '{quote}' --choice {choice}");
+        repo.verdict(&claim)["authority"] == "binding"
+    };
+    assert!(binds(whole, "RabbitMQ") && binds("we decided for RabbitMQ", "RabbitMQ"));
+    assert!(!binds(whole, "Kafka") && !binds("Kafka, to achieve lower costs", "Kafka"));
+}

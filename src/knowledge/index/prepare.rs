@@ -24,8 +24,11 @@ pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>>
         blob,
         kind: IndexedAs::Decision { id: decision.id.clone(), version: version.cloned() },
     };
-    let about: Vec<String> = decision.notes(Note::About).map(links::cites).collect();
+    let mut about: Vec<String> = decision.notes(Note::About).map(links::cites).collect();
+    let teaches = decision.taught_document().is_some();
+    about.extend(teaches.then(|| links::TEACHES.to_owned()));
     let shown = match entry.state() {
+        _ if teaches => 0,
         State::Answered | State::Page => 1,
         State::Conflict | State::Held => usize::MAX,
         _ => 0,
@@ -137,6 +140,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
         all.extend(artifact.siblings.iter().map(|siblings| links::sibling(siblings, has_status)));
         all.extend(links::revision(artifact));
     }
+    all.extend((!artifact.named_paths.is_empty()).then(|| links::NAMES_PATHS.to_owned()));
     all.sort();
     all.dedup();
     all

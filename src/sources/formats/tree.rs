@@ -5,11 +5,13 @@ use std::ops::Range;
 
 use super::frames::{Frame, Frames, emphasised_opening};
 use super::inline::{custom_role, plain};
+use crate::base::yaml::Node;
 use crate::base::{limits, text};
 use crate::sources::sections::{self, Section};
 
-const LEAD_IN_WIDTH: usize = 300;
+pub const LEAD_IN_WIDTH: usize = 300;
 const HEADING_WIDTH: usize = 200;
+const LINK_BYTES: usize = 512;
 /// A bold line or a lone `Label:` heads a section below every real heading.
 pub const LABEL_LEVEL: usize = 100;
 
@@ -20,6 +22,8 @@ pub struct Tree {
     pub title: Option<usize>,
     /// Where links by name lead. The names are in lower case.
     pub link_targets: HashMap<String, String>,
+    /// With its lists and maps, which the blocks have only as text.
+    pub front_matter: Vec<(String, Node)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,6 +43,15 @@ pub enum Shape {
     Attribute,
 }
 
+/// A part of a Y-statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Clause {
+    Context,
+    Decided,
+    Neglected,
+    Consequence,
+}
+
 #[derive(Debug, Clone)]
 pub struct Block {
     pub shape: Shape,
@@ -47,6 +60,7 @@ pub struct Block {
     pub depth: usize,
     pub is_quoted: bool,
     pub frame: Option<Frame>,
+    pub clause: Option<Clause>,
     /// A heading is the last of its own.
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
@@ -94,11 +108,14 @@ pub struct Builder<'t> {
     pub text: &'t str,
     pub is_quoted: bool,
     pub frames: Frames,
-    tree: Tree,
+    pub tree: Tree,
     headings: Vec<(usize, String)>,
     /// One for each open list.
     lead_ins: Vec<Option<String>>,
     table_header: Option<String>,
+    /// How many blocks there were when the last list opened.
+    blocks_at_list: usize,
+    expanded_bytes: usize,
 }
 
 impl<'t> Builder<'t> {
@@ -111,6 +128,8 @@ impl<'t> Builder<'t> {
             headings: Vec::new(),
             lead_ins: Vec::new(),
             table_header: None,
+            blocks_at_list: 0,
+            expanded_bytes: 0,
         }
     }
 
@@ -169,10 +188,10 @@ impl<'t> Builder<'t> {
     pub fn push_cells(&mut self, shape: Shape, range: Range<usize>, cells: Vec<String>) {
         let raw = &self.text[range.clone()];
         let start = range.end - raw.trim_start().len();
-        if raw.trim().is_empty() {
+        if raw.trim().is_empty() || self.is_full() {
             return;
         }
-        self.tree.blocks.push(Block {
+        self.keep(Block {
             shape,
             range: start..start + raw.trim().len(),
             depth: self.lead_ins.len(),
@@ -183,8 +202,44 @@ impl<'t> Builder<'t> {
                 Shape::Row => self.table_header.clone(),
                 _ => self.lead_ins.last().cloned().flatten(),
             },
+            clause: None,
             cells,
         });
+    }
+
+    pub fn keep(&mut self, block: Block) {
+        if self.is_full() {
+            return;
+        }
+        let above = block.headings.iter().chain(&block.lead_in);
+        let above: usize = above.map(|text| size_of::<String>() + text.len()).sum();
+        // A long block is cut into passages, and each has them again.
+        let raw = &self.text[block.range.clone()];
+        let passages = 1 + raw.len() / 300 + raw.matches('\n').count() / 15;
+        self.expanded_bytes += raw.len() + above * passages;
+        self.tree.blocks.push(block);
+    }
+
+    /// Past its limits it takes no more blocks, and so costs no more.
+    fn is_full(&self) -> bool {
+        self.tree.blocks.len() > limits::BLOCKS || self.expanded_bytes > limits::EXPANDED_BYTES
+    }
+
+    pub fn check_size(&self) -> Result<(), String> {
+        if self.tree.blocks.len() > limits::BLOCKS {
+            Err(format!("it has over {} paragraphs, rows and the like", limits::BLOCKS))
+        } else if self.is_full() {
+            let most = limits::EXPANDED_BYTES >> 20;
+            Err(format!("with its headings above each of its passages, it is over {most} MiB"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// For a pass that gives them back to [`Self::keep`].
+    pub fn take_blocks(&mut self) -> Vec<Block> {
+        self.expanded_bytes = 0;
+        std::mem::take(&mut self.tree.blocks)
     }
 
     pub fn table(&mut self, rows: Vec<(Range<usize>, Vec<String>)>, has_header: bool) {
@@ -203,7 +258,13 @@ impl<'t> Builder<'t> {
     }
 
     pub fn open_list(&mut self) -> Result<(), String> {
-        self.lead_ins.push(self.introduction());
+        // A paragraph is read once, however many empty lists follow it.
+        let blocks = self.tree.blocks.len();
+        let lead_in = match std::mem::replace(&mut self.blocks_at_list, blocks) == blocks {
+            true => self.lead_ins.last().cloned().flatten(),
+            false => self.introduction(),
+        };
+        self.lead_ins.push(lead_in);
         check_nesting(self.lead_ins.len())
     }
 
@@ -212,6 +273,8 @@ impl<'t> Builder<'t> {
     }
 
     pub fn define_link(&mut self, name: &str, target: &str) {
+        // Each use of the name copies it.
+        let target = &target[..target.floor_char_boundary(LINK_BYTES)];
         self.tree.link_targets.insert(name.to_lowercase(), target.to_owned());
     }
 

@@ -1,7 +1,7 @@
 //! What a kind is given, and what it says.
 
 use crate::sources::artifact::{Caveat, Genre};
-use crate::sources::context::FileContext;
+use crate::sources::context::{Code, FileContext};
 use crate::sources::formats::{Format, Tree};
 use crate::sources::place::Place;
 use crate::sources::scope;
@@ -32,6 +32,8 @@ pub struct Kind {
     pub collection: Option<usize>,
     /// The globs that it is limited to.
     pub scope: Vec<String>,
+    /// How many folders lead to the package that its series belongs to.
+    pub package: usize,
     /// How many folders deep a guide is. The deeper of two prevails.
     pub depth: usize,
     pub caveat: Option<Caveat>,
@@ -57,6 +59,7 @@ impl Kind {
             status_in,
             collection: None,
             scope: Vec::new(),
+            package: 0,
             depth: 0,
             caveat: None,
         }
@@ -69,8 +72,9 @@ impl Kind {
 
     /// One of a series whose own folder is `depth` deep. A package's series is that package's alone.
     pub fn in_series(self, file: &File, depth: usize, is_named: bool) -> Self {
-        let owner = file.package_depth(depth - usize::from(is_named));
-        Self { collection: Some(depth), scope: scope::of_folder(file.place.folder(owner)), ..self }
+        let package = file.package_depth(depth - usize::from(is_named));
+        let scope = scope::of_folder(file.place.folder(package));
+        Self { collection: Some(depth), package, scope, ..self }
     }
 }
 
@@ -84,12 +88,18 @@ impl File<'_> {
         let has_own_docs =
             place.folders.get(depth).is_some_and(|f| is_among(&f.to_lowercase(), "doc docs"));
         let is_top = depth == 1 && is_among(place.folders[0], "src source apps packages");
+        let is_series_folder = || {
+            place.name().is_numbered()
+                && depth + usize::from(place.has_own_folder()) == place.folders.len()
+        };
         match (1..=depth).rev().find(|depth| has_manifest(depth) || place.is_package(depth - 1)) {
             _ if is_top => 0,
             _ if has_own_docs => depth,
             Some(package) => package,
-            None if context.is_among_code => depth,
-            None => 0,
+            // Numbered records that are right in a folder make it theirs, samples and all.
+            None if context.code == Code::Little && is_series_folder() => 0,
+            None if context.code == Code::None => 0,
+            None => depth,
         }
     }
 

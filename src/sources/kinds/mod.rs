@@ -4,6 +4,7 @@
 
 mod adr;
 mod agent_guide;
+mod chronicle;
 mod disqualify;
 mod feature_spec;
 mod guide;
@@ -21,6 +22,7 @@ use crate::store::Citation;
 
 pub use agent_guide::{OVERRIDE, is_agent_guide};
 pub use kind::{File, Kind, StatusIn};
+pub use proposal::names_proposals;
 
 /// The first that recognises a file has it.
 const KINDS: &[fn(&File) -> Option<Kind>] = &[
@@ -63,6 +65,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
         let is_legible = file.is_text() || file.place.stem == file.place.file;
         let mut kind = linked.chain(imported).reduce(widest).filter(|_| is_legible)?;
         kind.collection = kind.collection.map(|_| file.place.folders.len());
+        kind.package = 0;
         if kind.citation.document_path().is_some() {
             kind.citation = Citation::document(file.place.path);
         }
