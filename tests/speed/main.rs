@@ -13,9 +13,10 @@ use serde_json::json;
 use prose::decision;
 use worlds::{BRANCH, Commits, World, adr_path, block, page};
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("ask", ask),
     ("search", search::search),
+    ("embed", search::embed),
     ("change", change),
     ("build", build),
     ("answer", answer),

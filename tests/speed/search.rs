@@ -1,4 +1,4 @@
-//! `lookup` with a search model, by processor time, which is read from Linux's `/proc`.
+//! The search model at work, by processor time, which is read from Linux's `/proc`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use crate::prose::decision;
-use crate::worlds::World;
-use crate::{ROUNDS, grep, output, peak_memory, report};
+use crate::worlds::{Commits, World};
+use crate::{ROUNDS, grep, medians, output, peak_memory, report};
 
 const TICK: Duration = Duration::from_millis(10);
 
@@ -66,6 +66,45 @@ pub fn search() {
     );
     server.stdin.take();
     server.wait().unwrap();
+}
+
+/// Against onnxruntime, with the same model as `ONNX_MODEL`. `onnx_embed.py` names what Python needs.
+pub fn embed() {
+    const PASSAGES: usize = 300;
+    let [Ok(model), Ok(onnx)] = ["SEARCH_MODEL", "ONNX_MODEL"].map(std::env::var) else {
+        return println!(
+            "| Embedding | not measured: it needs SEARCH_MODEL and ONNX_MODEL | | | |"
+        );
+    };
+    // From one sentence to the greatest length. Under no heading, a passage is embedded as it stands.
+    let text = |number| {
+        let one = decision(number);
+        [one.question, one.position, one.context][..=number % 3].join(" ") + "\n"
+    };
+    let texts: Vec<String> = (0..PASSAGES).map(text).collect();
+    let (world, mut commits) = (World::empty("embed"), Commits::default());
+    world.import(commits.commit("main", "Add").put("AGENTS.md", &texts.join("\n")));
+    world.git(&["config", "oracle.search.model", &model]);
+    let lines = world.0.with_extension("txt");
+    std::fs::write(&lines, texts.concat()).unwrap();
+
+    let [ours, theirs] = medians(3, |_| {
+        world.drop_cache();
+        assert_eq!(backlog(&world), PASSAGES);
+        let ours = processor_time(world.oracle(&["setup", "search"]));
+        assert_eq!(backlog(&world), 0);
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/speed/onnx_embed.py");
+        let tokenizer = format!("{model}/tokenizer.json");
+        let seconds = output(Command::new("python3").args([script, &onnx, &tokenizer]).arg(&lines));
+        [ours, Duration::from_secs_f64(seconds.parse().unwrap())]
+    });
+    let what = format!("Embedding {PASSAGES} passages, processor time");
+    report(&what, ours, "onnxruntime", theirs, Some(1.5));
+}
+
+fn backlog(world: &World) -> serde_json::Value {
+    let status = output(&mut world.oracle(&["status", "--json"]));
+    serde_json::from_str::<serde_json::Value>(&status).unwrap()["search"]["backlog"].take()
 }
 
 fn processor_time(mut command: Command) -> Duration {

@@ -111,7 +111,7 @@ impl SearchModel {
 
     fn vector_of(&self, text: &str) -> Result<Vector> {
         let mean = || -> tokenizers::Result<_> {
-            Ok(self.bert.mean_of(self.tokenizer.encode_fast(text, true)?.get_ids())?)
+            self.bert.mean_of(self.tokenizer.encode_fast(text, true)?.get_ids())
         };
         let mean = mean().map_err(|e| Error::failure(format!("the search model failed: {e}")))?;
         Ok(Vector::along(&mean))
