@@ -12,10 +12,6 @@ use crate::store::Asked;
 use crate::store::Cited;
 use crate::store::{ProposedAnswer, Stores};
 
-/// What an agent should do about an INSUFFICIENT, since search misses what is worded otherwise.
-pub const READ_FIRST: &str = "Before you ask a person, look for yourself: `git oracle list --brief` is the table of \
-    contents, and `git grep` searches the files. Cite what you find with `--cite <path> --quote <text>`.";
-
 pub struct Consulted {
     pub verdict: Verdict,
     /// What the built-in reader made of each passage, a line each, if that was asked for.

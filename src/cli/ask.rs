@@ -261,8 +261,8 @@ impl AskArgs {
         if let Some(line) = field("note", verdict.reason.as_ref().filter(|_| is_notable)) {
             console.note(&line);
         }
-        if !verdict.is_answer() && !is_notable && !self.interactive {
-            console.note(asking::READ_FIRST);
+        if let Some(line) = field("hint", verdict.next.as_ref().filter(|_| !self.interactive)) {
+            console.note(&line);
         }
         if let Some(name) = verdict.queued.as_ref().filter(|_| !self.interactive) {
             console.suggest(&format!(

@@ -7,7 +7,7 @@ use super::console::{Console, Exit, indented};
 use crate::agents::clients::calling_client;
 use crate::asking;
 use crate::base::{Result, text};
-use crate::knowledge::{Place, Quoted, Shortlist, trail};
+use crate::knowledge::{Place, Quoted, READ_FIRST, Shortlist, trail};
 use crate::store::records::Authority;
 
 /// The places to read on take what the passages leave of this.
@@ -31,7 +31,7 @@ impl LookupArgs {
         let shortlist = asking::lookup(&console.knowledge()?, &query, has_loaded)?;
         console.emit(&shortlist, render)?;
         if shortlist.passages.is_empty() && shortlist.read_on.is_empty() && !console.is_json {
-            console.note(&format!("no recorded passage comes close. {}", asking::READ_FIRST));
+            console.note(&format!("no recorded passage comes close; {READ_FIRST}"));
         } else {
             console.suggest("if one settles it, repeat the question with `ask … --cite <citation> --quote <text>`");
         }

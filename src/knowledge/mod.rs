@@ -48,9 +48,9 @@ pub use standing::{
     seem_opposite, sources_in_force, split_pin, successors,
 };
 pub use verdicts::{
-    Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, Shortlist, Verdict, VerdictWord,
-    artifact_stating, judge, judge_by_intent, judge_claim, neighbours, passages_of_intent,
-    read_builtin,
+    Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Verdict,
+    VerdictWord, artifact_stating, judge, judge_by_intent, judge_claim, neighbours,
+    passages_of_intent, read_builtin,
 };
 
 /// All that a repository can be asked about: its stores and its documents.

@@ -36,8 +36,12 @@ pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> V
     let mut weights = Weight::of_blocks(genre, part);
     pointers::follow(genre, part, &mut weights);
     code_blocks::weigh(genre, part, &mut weights);
+    let mut ended: Vec<&Range<usize>> = ended.iter().collect();
+    ended.sort_by_key(|range| range.start);
+    let mut ended = ended.into_iter().peekable();
     for (weight, block) in weights.iter_mut().zip(blocks) {
-        if ended.iter().any(|range| range.contains(&block.range.start)) {
+        while ended.next_if(|range| range.end <= block.range.start).is_some() {}
+        if ended.peek().is_some_and(|range| range.start <= block.range.start) {
             weight.role = weight.role.and(Some(Role::Option));
         } else if weight.caveat.is_some() && weight.role == Some(Role::Decision) {
             weight.role = Some(Role::Detail);

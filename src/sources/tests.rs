@@ -241,8 +241,11 @@ fn each_entry_of_a_log_has_its_own_status() {
         "- Use cron.\n  - Status: rejected\n- Use timers.\n  - Status: accepted\n",
     ] {
         let documents = read_all("DECISIONS.md", &format!("# Decision log\n\n{text}"));
-        let stated =
-            documents.iter().flat_map(|entry| &entry.passages).filter(|p| p.role == Role::Decision);
+        let stated = documents
+            .iter()
+            .filter(|entry| !entry.artifact.is_dead_record())
+            .flat_map(|entry| &entry.passages)
+            .filter(|p| p.role == Role::Decision);
         let stated: String = stated.map(|passage| passage.quote.as_str()).collect();
         assert!(
             stated.contains("Use timers.") && !stated.contains("Use cron."),
@@ -333,7 +336,7 @@ fn only_the_outcome_of_a_madr_record_states_a_position() {
             Role::Context,
             Role::Option,
             Role::Decision,
-            Role::Example,
+            Role::Detail,
             Role::Decision,
             Role::Detail,
             Role::Option

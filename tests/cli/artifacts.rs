@@ -149,13 +149,11 @@ fn the_shortlist_is_bounded_and_each_passage_can_be_read_by_itself() {
     repo.commit(&[]);
     let passages = repo.json("lookup 'When do caches expire?'")["passages"].clone();
     let quotes = column(&passages, "quote");
-    assert!((1..=8).contains(&quotes.len()) && quotes.concat().len() <= 6 * 1024);
-    let item = passages
-        .as_array()
-        .unwrap()
-        .iter()
-        .find(|passage| passage["lead_in"] == "Caches must:")
-        .unwrap();
+    assert!(
+        (1..=8).contains(&quotes.len()) && repo.ok("lookup 'When do caches expire?'").len() < 5_000
+    );
+    let item = &passages[0];
+    assert!(quotes[0].starts_with("Caches must:\n\n- expire in good time"), "{item}");
     assert_eq!(
         (&item["status"], &item["date"], &item["headings"][1]),
         (&json!("Accepted"), &json!("2024-05-01"), &json!("Decision"))

@@ -73,7 +73,10 @@ fn what_is_pending_recommended_or_discarded_is_never_evidence() {
     assert_eq!(repo.position(RETENTION), None);
     repo.ok("discard retention -m 'keep audit logs for 30 days, perhaps'");
     assert_eq!(repo.position(RETENTION), None);
-    assert_eq!(repo.json(&format!("lookup {RETENTION}")), json!({"passages": []}));
+    assert_eq!(
+        repo.json(&format!("lookup {RETENTION}")),
+        json!({"passages": [], "read_on": [], "not_in_force": []})
+    );
     assert_eq!((repo.files_in("queue").len(), repo.files_in("closed").len()), (0, 1));
     assert_eq!(repo.json(&format!("ask {RETENTION} --slug retention"))["queued"], "q-retention-2");
 }

@@ -259,7 +259,7 @@ fn a_true_quote_binds_only_where_it_is_close_and_does_not_go_against_the_choice(
             "1 year",
             "backs \"7 years\"",
         ),
-        ("'When do audit records go?' -o '1 year' -o '2 years'", kept, "1 year", "another amount"),
+        ("'When do audit records go?' -o '1 year' -o '2 years'", kept, "1 year", "may not fit"),
         ("'When do audit records go?' -o '1 year' -o '7 years'", kept, "7 years", ""),
         (
             "'What tidies our code?' -o Biome -o dprint",
@@ -270,7 +270,9 @@ fn a_true_quote_binds_only_where_it_is_close_and_does_not_go_against_the_choice(
     ] {
         let verdict = repo
             .verdict(&format!("{question} --cite AGENTS.md --quote '{quote}' --choice '{choice}'"));
-        assert_eq!(verdict["option"] == choice, reason.is_empty(), "{question} {verdict}");
+        let is_denied = reason.starts_with("turns") || reason.starts_with("backs");
+        let authority = if reason.is_empty() { "binding" } else { "advisory" };
+        assert_eq!(verdict["authority"].as_str(), (!is_denied).then_some(authority), "{verdict}");
         assert_has(verdict["reason"].as_str().unwrap_or_default(), reason);
     }
 }
@@ -294,11 +296,12 @@ fn check_verdict_prints_only_a_position_that_its_evidence_states() {
     for (flags, position, reason) in [
         ("--question 'May we log access tokens?'", "Yes.", "opposite"),
         ("", "Yes, log the access tokens.", "opposite"),
-        ("--question 'May we drop the database?'", "Go ahead.", "not close"),
         ("", "Drop the production database.", "about something else"),
     ] {
         repo.pipe(&format!("check-verdict {flags}"), verdict(position)).exits(1).complains(reason);
     }
+    repo.pipe("check-verdict --question 'May we drop the database?'", verdict("Go ahead."))
+        .prints(&format!("ANSWER\n{never}\nAuthority: advisory\n"));
     for position in ["No, keep tokens out of the logs.", "Tokens are welcome in logs."] {
         repo.pipe("check-verdict", verdict(position))
             .exits(0)

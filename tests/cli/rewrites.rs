@@ -45,7 +45,10 @@ fn a_clone_that_has_only_ever_fetched_notices_too() {
     origin.git(&format!("branch -f {BRANCH} {BRANCH}~"));
     assert_is_not_adopted(&reader, "forced push");
     reader.ok("sync --accept-rewrite");
-    assert_eq!(reader.run(&format!("ask {RETENTION}")).prints("Queued: q-retention").stderr, "");
+    assert_lacks(
+        &reader.run(&format!("ask {RETENTION}")).prints("Queued: q-retention").stderr,
+        "warning",
+    );
 }
 
 #[test]

@@ -78,7 +78,7 @@ fn a_model_finds_what_shares_no_word_and_never_answers() {
     let model = small_model(&repo, "small");
     repo.run(&format!("setup search --from {model} --dry-run")).prints("Would install");
     assert!(repo.json("status")["search"].is_null());
-    repo.run(&format!("setup search --from {model}")).exits(0).prints("Embedded 5 passages");
+    repo.run(&format!("setup search --from {model}")).exits(0).prints("Embedded 4 passages");
     assert_eq!(found(&repo, PARAPHRASE), ["adr/0001-keeping"]);
     let verdict = repo.verdict(PARAPHRASE);
     assert_eq!(
@@ -96,12 +96,12 @@ fn a_change_costs_only_itself_and_another_model_starts_afresh() {
     let repo = with_records();
     repo.git(&format!("config oracle.search.model {}", small_model(&repo, "small")));
     let embedded = || repo.json("setup search")["embedded"].take();
-    assert_eq!(embedded(), 5);
+    assert_eq!(embedded(), 4);
     repo.commit(&[(RETENTION_RECORD.0, &format!("{}\nBackups do not.\n", RETENTION_RECORD.1))]);
     assert_eq!(repo.json("status")["search"], json!({"model": "small", "backlog": 1}));
     assert_eq!([embedded(), embedded()], [1, 0]);
     repo.git(&format!("config oracle.search.model {}", small_model(&repo, "other")));
-    assert_eq!(embedded(), 6);
+    assert_eq!(embedded(), 5);
 }
 
 #[test]
@@ -165,17 +165,21 @@ fn the_real_model_finds_a_paraphrase() {
     repo.ok(&format!("setup search --from {}", quoted(&std::env::var("SEARCH_MODEL").unwrap())));
     assert_eq!(found(&repo, "'Which message broker runs async tasks?'"), ["adr/0002-jobs"]);
     let citing = |question| {
-        repo.position(&format!("'{question}' --cite adr/0001-keeping --quote 'expire in a year'"))
+        let asked = format!("'{question}' --cite adr/0001-keeping --quote 'expire in a year'");
+        repo.verdict(&asked)["authority"].take()
     };
-    assert!(citing("When are access records purged?").is_some());
-    assert!(citing("What colour is the logo?").is_none());
+    assert_eq!(citing("When are access records purged?"), "binding");
+    assert_eq!(citing("What colour is the logo?"), "advisory");
 }
 
 #[test]
-fn a_quote_that_shares_no_word_can_be_cited_once_a_model_finds_it() {
-    let (repo, reading) = (with_records(), "--cite adr/0001-keeping --quote 'expire in a year'");
-    assert_eq!(repo.position(&format!("{PARAPHRASE} {reading}")), None);
+fn a_quote_that_shares_no_word_binds_once_a_model_finds_it() {
+    let repo = with_records();
+    let citing = |question: &str| {
+        let asked = format!("{question} --cite adr/0001-keeping --quote 'expire in a year'");
+        repo.verdict(&asked)["authority"].take()
+    };
+    assert_eq!(citing(PARAPHRASE), "advisory");
     repo.git(&format!("config oracle.search.model {}", small_model(&repo, "small")));
-    assert!(repo.position(&format!("{PARAPHRASE} {reading}")).is_some());
-    assert_eq!(repo.position(&format!("'Which brokers?' {reading}")), None);
+    assert_eq!([citing(PARAPHRASE), citing("'Which brokers?'")], ["binding", "advisory"]);
 }

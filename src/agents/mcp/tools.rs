@@ -64,15 +64,13 @@ pub struct AskResult {
     /// What the user replied just now. Follow it, even if it was not kept as a decision.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reply: Option<String>,
-    /// What to do about an INSUFFICIENT that nobody has replied to.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next: Option<&'static str>,
 }
 
 impl AskResult {
+    /// Once a person has replied, there is nothing left to try first.
     pub fn new(verdict: Verdict, reply: Option<String>) -> Self {
-        let is_open = !verdict.is_answer() && verdict.conflicts.is_empty() && reply.is_none();
-        Self { verdict, reply, next: is_open.then_some(asking::READ_FIRST) }
+        let next = verdict.next.clone().filter(|_| reply.is_none());
+        Self { verdict: Verdict { next, ..verdict }, reply }
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::knowledge::english::{key_words, search_terms};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::search::{Matching, Ranking};
+use crate::knowledge::search::{Matching, Ranking, knob};
 
 /// A quote is close with this many of the question's words, if search ranks it well too.
 const WORDS: usize = 2;
@@ -36,8 +36,15 @@ pub fn is_close(
     let (asked, said) = (terms(&format!("{} . {option}", inquiry.question.text)), terms(&context));
     let shared = asked.intersection(&said).count();
     let has_words = shared >= WORDS.min(asked.len());
+    let is_polar = choice.is_none_or(|index| inquiry.question.is_polar(index));
+    let names_option = !is_polar
+        && !terms(option).is_empty()
+        && terms(option).is_subset(&terms(&reading.position));
     // An intent is not in the index, so search cannot rank it.
-    if inquiry.takes_any_subject || has_words && (2 * shared >= asked.len() || source.is_intent()) {
+    if inquiry.takes_any_subject
+        || names_option
+        || has_words && (2 * shared >= asked.len() || source.is_intent())
+    {
         return Ok(true);
     }
     let cosine = ladder.semantics.with(ladder.repo, |vectors| {
@@ -52,7 +59,8 @@ pub fn is_close(
         return Ok(shared > 0);
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
-    let least = if has_words { WELL_RANKED } else { NEARLY_BEST } * ranking.best_score();
+    let least = if has_words { knob("WR", WELL_RANKED) } else { knob("NB", NEARLY_BEST) }
+        * ranking.best_score();
     Ok(ranking.score_of(&reading.evidence).is_some_and(|score| score >= least))
 }
 

@@ -170,7 +170,9 @@ pub fn check_in(
         text::locate(&text, quote).chain(shown.iter().flat_map(|shown| text::locate(shown, quote)));
     for range in found.filter(is_own).take(32) {
         // A whole Y-statement is quoted for what it decided, and not for what it neglected.
-        let clause = passage_at(&passages, &range).err().and(decided_clause(&text, range.clone()));
+        let is_position =
+            passage_at(&passages, &text, &range).is_ok_and(|one| one.role.states_a_position());
+        let clause = decided_clause(&text, range.clone()).filter(|_| !is_position);
         let range = clause.unwrap_or(range);
         let start_line = first_line + text[..range.start].matches('\n').count();
         if line.is_some_and(|line| line != start_line) {

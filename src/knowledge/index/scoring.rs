@@ -68,9 +68,12 @@ impl Scorer {
         })
     }
 
-    /// The score of an ordinary passage that has every term once.
+    /// The score of an ordinary passage that has every term once. A term that no passage has counts
+    /// as much as the others do on average.
     pub fn full_marks(&self) -> f64 {
-        self.terms.iter().map(|term| term.rarity).sum()
+        let found = self.terms.iter().filter(|term| term.lists.iter().any(|list| !list.is_empty()));
+        let rarities: Vec<f64> = found.map(|term| term.rarity).collect();
+        rarities.iter().sum::<f64>() * self.terms.len() as f64 / rarities.len().max(1) as f64
     }
 
     /// The `limit` best of each kind.

@@ -290,6 +290,11 @@ impl<'a> Index<'a> {
         Ok(keys.into_iter().map(|(key,)| key).collect())
     }
 
+    pub fn has_more_documents_than(&self, count: usize) -> Result<bool> {
+        let sql = "SELECT 1 FROM documents LIMIT 1 OFFSET ?";
+        Ok(self.0.value::<i64>(sql, [count as i64])?.is_some())
+    }
+
     /// No more than `most`.
     pub fn count_links(&self, target: &str, most: usize) -> Result<usize> {
         let sql = "SELECT count(*) FROM (SELECT 1 FROM links WHERE target = ? LIMIT ?)";

@@ -12,7 +12,7 @@ use crate::knowledge::ladder::Ladder;
 const HITS: usize = 80;
 const QUERY_TERMS: usize = 64;
 /// Below this share of full marks, a passage has only a stray word of the question.
-const FAINT: f64 = 0.1;
+const FAINT: f64 = 0.15;
 /// Beside a passage's own words, which count 1.
 const SECTION_WEIGHT: f64 = 0.4;
 const DOCUMENT_WEIGHT: f64 = 0.5;
@@ -38,7 +38,8 @@ pub enum Matching {
 /// can crowd the other out. None if even the best has next to nothing of the question.
 pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Result<Vec<Hit>> {
     let scorer = ladder.index.scorer(&query(inquiry))?;
-    let mut scores = as_shares(scorer.best(TIES * HITS), FAINT * scorer.full_marks());
+    let mut scores =
+        as_shares(scorer.best(TIES * HITS), knob("FAINT", FAINT) * scorer.full_marks());
     if matching == Matching::WordsAndMeaning
         && let Some(likeness) =
             ladder.semantics.with(ladder.repo, |v| v.likeness(&ladder.index, &inquiry.text()))?

@@ -25,7 +25,8 @@ const STANDING_BYTES: usize = 45;
 /// A passage grows to this size with the text around it.
 const GROWN_BYTES: usize = 600;
 /// Below this share of the best score, a match is too weak to show.
-pub(super) const WEAK: f64 = 0.5;
+const WEAK: f64 = 0.5;
+const WEAK_BESIDE_MANUALS: f64 = 0.3;
 
 /// The top of a shortlist, as it is shown beside a question that is open.
 pub fn related(shortlist: &[Candidate]) -> impl Iterator<Item = &Candidate> {
@@ -46,14 +47,16 @@ pub fn shortlist_of(
 ) -> Result<Vec<Candidate>> {
     let mut candidates = ranking.in_force(ladder, inquiry)?;
     let best = candidates.iter().filter_map(|one| ranking.score_of(one)).fold(0.0, f64::max);
-    candidates.retain(|one| {
-        is_wanted(one)
-            && ranking.score_of(one).is_none_or(|score| score >= knob("WEAK", WEAK) * best)
-    });
+    let reaches =
+        |one: &Candidate, share| ranking.score_of(one).is_none_or(|score| score >= share * best);
+    candidates.retain(is_wanted);
     // What may bind comes first, however much a manual says of the same thing.
-    if let Some(first) = candidates.iter().position(|one| !one.source.is_prose()) {
-        candidates[..=first].rotate_right(1);
-    }
+    let recognised = candidates.iter().position(|one| !one.source.is_prose());
+    let first = recognised
+        .map(|index| candidates.remove(index))
+        .filter(|one| reaches(one, WEAK_BESIDE_MANUALS));
+    candidates.retain(|one| reaches(one, knob("WEAK", WEAK)));
+    candidates.splice(..0, first);
     let mut kept = Vec::new();
     for candidate in &candidates {
         offer(ladder, &mut kept, candidate, inquiry)?;
@@ -62,7 +65,13 @@ pub fn shortlist_of(
         let shown = kept.remove(index);
         let room = shown.passage.quote.len()
             + BYTES.saturating_sub(size(&[&kept[..], std::slice::from_ref(&shown)].concat()));
-        let grown = with_neighbours(ladder, shown, room.min(GROWN_BYTES), &kept, inquiry)?;
+        let grown = with_neighbours(
+            ladder,
+            shown,
+            room.min(knob("G2", GROWN_BYTES as f64) as usize),
+            &kept,
+            inquiry,
+        )?;
         kept.insert(index, grown);
     }
     Ok(kept)
@@ -113,7 +122,7 @@ fn offer(
     let mut others = kept.clone();
     let place = others.iter().position(|other| contains(&shown, other));
     others.retain(|other| !contains(&shown, other));
-    let is_full = others.len() == PASSAGES;
+    let is_full = others.len() == knob("N", PASSAGES as f64) as usize;
     let place = place.unwrap_or(others.len());
     others.insert(place, shown);
     let free = BYTES.checked_sub(size(&others)).filter(|_| !is_full);

@@ -5,7 +5,7 @@ use super::intent::{Intent, passages_of_intent, read_intent};
 use super::notices::notices_on;
 use super::precedence::Outcome;
 use super::proving::read_builtin;
-use super::verdict::{Quoted, Verdict, VerdictWord};
+use super::verdict::{Quoted, READ_FIRST, Verdict, VerdictWord};
 use crate::base::{Error, Result};
 use crate::knowledge::Knowledge;
 use crate::knowledge::evidence::Reading;
@@ -47,6 +47,9 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
             not_in_force(ladder, inquiry, &ranking)?
                 .iter()
                 .for_each(|record| verdict.add_notice(record));
+            let is_open = verdict.conflicts.is_empty() && proposal.is_none();
+            let has_more = ladder.index.has_more_documents_than(verdict.related.len())?;
+            verdict.next = (is_open && has_more).then(|| READ_FIRST.to_owned());
             let sides = &verdict.conflicts;
             verdict.related.retain(|one| sides.iter().all(|side| side.citation != one.citation));
         }

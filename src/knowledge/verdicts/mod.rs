@@ -15,4 +15,4 @@ pub use judge::{Judgement, judge, judge_by_intent};
 pub use neighbours::{Bearing, Neighbour, neighbours};
 pub use precedence::Outcome;
 pub use proving::{artifact_stating, read_builtin};
-pub use verdict::{Quoted, Shortlist, Verdict, VerdictWord};
+pub use verdict::{Quoted, READ_FIRST, Shortlist, Verdict, VerdictWord};

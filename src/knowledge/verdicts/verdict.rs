@@ -12,6 +12,10 @@ use crate::store::Citation;
 use crate::store::records::Authority;
 use crate::store::records::without_escapes;
 
+/// Search misses what is worded otherwise, and an agent's own reading does not.
+pub const READ_FIRST: &str = "before you ask a person, look for yourself: `git oracle list --brief` is the \
+    table of contents, and `git grep` searches the files. Cite what you find with `--cite <path> --quote <text>`";
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Verdict {
@@ -45,6 +49,8 @@ pub struct Verdict {
     pub delivery: Option<String>,
     /// What the asker must know beside the verdict, such as that the team's store was not read.
     pub notice: Option<String>,
+    /// What to try before a person is asked, where there are sources that the verdict does not show.
+    pub next: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -81,8 +81,16 @@ impl Version {
     /// Derived from the content, so an edit by hand shows, and clones that made the same version
     /// agree on its id. White space is left out: formatters change it, and it decides nothing.
     pub fn id(&self) -> Id {
-        let Statement { position, authority, applies_to, overrules, rests_on, until, why, confirms } =
-            &self.statement;
+        let Statement {
+            position,
+            authority,
+            applies_to,
+            overrules,
+            rests_on,
+            until,
+            why,
+            confirms,
+        } = &self.statement;
         let mut parts = vec![match position {
             Some(position) => format!("{authority} {}", text::one_line(position)),
             None => "retired".to_owned(),

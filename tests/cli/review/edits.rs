@@ -104,7 +104,7 @@ fn an_edit_of_a_picks_reason_is_kept_and_another_pick_does_not_inherit_it() {
                 (&verdict["position"], &verdict["decided_because"]),
                 (&position.into(), &why)
             );
-            first.ok("teach retention --until 2999-01-01 -m extend");
+            first.ok("teach retention --until 2099-01-01 -m extend");
             assert_eq!(first.verdict(RETENTION)["decided_because"], why, "{path} {how}");
         }
     }
