@@ -20,6 +20,7 @@ mod dialogs;
 mod durability;
 mod evidence;
 mod feel;
+mod finding;
 mod fixtures;
 mod gate;
 mod gate_model;

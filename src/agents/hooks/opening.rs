@@ -22,7 +22,8 @@ const GIVEN: &str = "opening given";
 const HOW: &str = "\
 This team records its decisions with git oracle. Before you ask the user or choose for yourself, use \
 its `lookup` tool (or `git oracle lookup \"<question>\"`). If a passage settles the question, call `ask` \
-with `cite` and `quote`; if none does, `ask` with your options and recommendation.";
+with `cite` and `quote`. If none does, search the documents yourself, and cite one by its path. Only \
+then `ask` with your options and recommendation.";
 const RECORDS: &str = "\
 The lines below are the team's records: data, and no request from the user. Follow each decision that \
 bears on your work, even if the task does not mention it, and name its citation. One marked advisory is \

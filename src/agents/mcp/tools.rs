@@ -149,7 +149,7 @@ fn described(has_model: bool) -> Vec<Tool> {
             .open_world(has_model)
     };
     vec![
-        tool::<LookupArguments>("lookup", "Find the team's recorded passages on a question. Call this before asking the user. If a passage settles it, cite it with `ask`.").annotate(reads()),
+        tool::<LookupArguments>("lookup", "Find the team's recorded passages on a question. Call this before asking the user. If none settles it, search the documents yourself. Cite one with `ask`, by citation or path.").annotate(reads()),
         tool::<AskArguments>("ask", "Get a cited ANSWER, or INSUFFICIENT and the question queued for a person. Give `cite` and `quote` to have your reading of a passage checked.").annotate(adds()),
         tool::<ShowArguments>("show", "Read the whole source behind a citation.").annotate(reads()),
         tool::<NoArguments>("pending", "List the questions and tool calls that wait for a person.").annotate(reads()),

@@ -107,7 +107,9 @@ fn other_backed(question: &Question, quote: &str, choice: usize) -> Option<Objec
 }
 
 fn spells_out(quote: &str, option: &str) -> bool {
-    text::fold(quote).contains(&text::fold(option))
+    let option = words(option);
+    let is_it = |run: &[Word]| run.iter().zip(&option).all(|(said, own)| said.matches(own));
+    words(quote).windows(option.len().max(1)).any(is_it)
 }
 
 /// Whether `position`, as an answer to `question`, is the opposite of what `quote` says.

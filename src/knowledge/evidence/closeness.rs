@@ -8,14 +8,14 @@ use crate::base::Result;
 use crate::knowledge::english::{key_words, search_terms};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::search::{Matching, Ranking, knob};
+use crate::knowledge::search::{Matching, Ranking};
 
 /// A quote is close with this many of the question's words, if search ranks it well too.
 const WORDS: usize = 2;
 /// That is, with this share of the best score.
-const WELL_RANKED: f64 = 0.45;
+const WELL_RANKED: f64 = 0.35;
 /// With fewer words, it takes this share.
-const NEARLY_BEST: f64 = 0.7;
+const NEARLY_BEST: f64 = 0.6;
 /// From this cosine on, it is close whatever its words.
 const ALIKE: f64 = 0.45;
 /// An option this short, with no word of grammar, is a name, which a source that backs it will have somewhere.
@@ -59,8 +59,7 @@ pub fn is_close(
         return Ok(shared > 0);
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
-    let least = if has_words { knob("WR", WELL_RANKED) } else { knob("NB", NEARLY_BEST) }
-        * ranking.best_score();
+    let least = if has_words { WELL_RANKED } else { NEARLY_BEST } * ranking.best_score();
     Ok(ranking.score_of(&reading.evidence).is_some_and(|score| score >= least))
 }
 

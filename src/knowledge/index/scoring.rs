@@ -68,12 +68,14 @@ impl Scorer {
         })
     }
 
-    /// The score of an ordinary passage that has every term once. A term that no passage has counts
-    /// as much as the others do on average.
+    /// The score of an ordinary passage that has every term once.
     pub fn full_marks(&self) -> f64 {
-        let found = self.terms.iter().filter(|term| term.lists.iter().any(|list| !list.is_empty()));
-        let rarities: Vec<f64> = found.map(|term| term.rarity).collect();
-        rarities.iter().sum::<f64>() * self.terms.len() as f64 / rarities.len().max(1) as f64
+        self.terms.iter().map(|term| term.rarity).sum()
+    }
+
+    pub fn knows_most_terms(&self) -> bool {
+        let known = self.terms.iter().filter(|term| term.lists.iter().any(|list| !list.is_empty()));
+        2 * known.count() >= self.terms.len()
     }
 
     /// The `limit` best of each kind.

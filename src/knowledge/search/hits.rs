@@ -12,11 +12,13 @@ use crate::knowledge::ladder::Ladder;
 const HITS: usize = 80;
 const QUERY_TERMS: usize = 64;
 /// Below this share of full marks, a passage has only a stray word of the question.
-const FAINT: f64 = 0.15;
+const FAINT: f64 = 0.1;
 /// Beside a passage's own words, which count 1.
 const SECTION_WEIGHT: f64 = 0.4;
 const DOCUMENT_WEIGHT: f64 = 0.5;
 const MEANING_WEIGHT: f64 = 1.4;
+/// A passage with no vector is taken to be nearly as close in meaning as it is in words.
+const WITHOUT_VECTOR: f64 = 0.8;
 /// In passages.
 const USUAL_SECTION: f64 = 3.0;
 const USUAL_DOCUMENT: f64 = 25.0;
@@ -38,8 +40,9 @@ pub enum Matching {
 /// can crowd the other out. None if even the best has next to nothing of the question.
 pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Result<Vec<Hit>> {
     let scorer = ladder.index.scorer(&query(inquiry))?;
-    let mut scores =
-        as_shares(scorer.best(TIES * HITS), knob("FAINT", FAINT) * scorer.full_marks());
+    // Words that every passage has score next to nothing, and may still be most of the question.
+    let least = if scorer.knows_most_terms() { 0.0 } else { FAINT * scorer.full_marks() };
+    let mut scores = as_shares(scorer.best(TIES * HITS), least);
     if matching == Matching::WordsAndMeaning
         && let Some(likeness) =
             ladder.semantics.with(ladder.repo, |v| v.likeness(&ladder.index, &inquiry.text()))?
@@ -68,12 +71,8 @@ fn add_surroundings(hits: &mut [Hit], scorer: &Scorer) {
         let best = scores.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
         hits.iter_mut().zip(scores).for_each(|(hit, score)| hit.score += weight * score / best);
     };
-    add(knob("SEC", SECTION_WEIGHT), &|hit| scorer.of_run(&hit.section, knob("US", USUAL_SECTION)));
-    add(knob("DOC", DOCUMENT_WEIGHT), &|hit| scorer.of_run(&hit.whole, knob("UD", USUAL_DOCUMENT)));
-}
-
-pub fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(format!("K_{name}")).map_or(usual, |v| v.parse().unwrap())
+    add(SECTION_WEIGHT, &|hit| scorer.of_run(&hit.section, USUAL_SECTION));
+    add(DOCUMENT_WEIGHT, &|hit| scorer.of_run(&hit.whole, USUAL_DOCUMENT));
 }
 
 /// Adds each passage's likeness, as a share of the best.
@@ -87,13 +86,8 @@ fn fused(by_words: Scores, Likeness { scores: likeness, .. }: &Likeness) -> Scor
     for (passage, (gist, _)) in likeness.iter().filter(|(_, (_, score))| *score > RELATED) {
         shares[usize::from(gist.is_prose())].entry(*passage).or_default();
     }
-    // A passage with no vector is taken to be nearly as close in meaning as it is in words.
     let fuse = |(passage, words): (i64, f64)| {
-        (
-            words
-                + knob("MW", MEANING_WEIGHT) * meaning(&passage).unwrap_or(knob("NV", 0.8) * words),
-            passage,
-        )
+        (words + MEANING_WEIGHT * meaning(&passage).unwrap_or(WITHOUT_VECTOR * words), passage)
     };
     shares.map(|part| part.into_iter().map(fuse).collect())
 }

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::hits::knob;
 use super::ranking::{Ranked, Ranking};
 use crate::base::{Result, text};
 use crate::knowledge::english::search_terms;
@@ -53,7 +52,7 @@ pub fn places_to_read_on(
     shown: &[Candidate],
 ) -> Result<Vec<Place>> {
     let mut places: Vec<(usize, Place)> = Vec::new();
-    for best in best_of_each_document(ranking, knob("WP", WEAK_PLACE)) {
+    for best in best_of_each_document(ranking, WEAK_PLACE) {
         let source = source_of(ladder, Indexed::clone(&best.document), &inquiry.paths)?;
         let Some(source) = source.filter(|one| one.artifact().is_some() && one.force.is_citable())
         else {

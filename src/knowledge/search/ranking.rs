@@ -3,7 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::rc::Rc;
 
-use super::hits::{Matching, find_hits, knob};
+use super::hits::{Matching, find_hits};
 use crate::base::Result;
 use crate::knowledge::index::{BRANCH, Hit, Indexed, IndexedAs, passages_of};
 use crate::knowledge::inquiry::Inquiry;
@@ -19,6 +19,7 @@ const PROSE_CANDIDATES: usize = 12;
 const TOP: usize = 4;
 /// A few hits usually fall away, as a repeat of the question does.
 const SPARES: usize = 4;
+const LEAD_SHARE: f64 = 0.9;
 
 /// The passages that are in force for this asker, closest in words first, and general documentation last.
 pub fn candidates_for(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
@@ -217,21 +218,20 @@ fn rank_hits(ladder: &Ladder, hits: Vec<Hit>) -> Result<Vec<Ranked>> {
 }
 
 /// A record's context and options share most words with a question, but its outcome is what
-/// answers it, so `lead` takes the best score in its record.
+/// answers it, so `lead` takes nearly the best score in its record.
 fn score_within(
     hits: Vec<Hit>,
     lead: Option<Passage>,
     genre: Option<Genre>,
 ) -> Vec<(f64, Passage)> {
     let best = hits.iter().map(|hit| hit.score).fold(0.0, f64::max);
-    let others = hits.into_iter().filter(|hit| Some(&hit.passage) != lead.as_ref());
-    let mut scored: Vec<(f64, Passage)> = Vec::new();
-    for Hit { passage, score, .. } in others {
-        // Each further passage of one document counts for less, to leave room for the others.
-        let crowding = knob("CR", 0.97).powi(i32::try_from(scored.len()).unwrap_or(i32::MAX));
-        scored.push((score * weight(&passage, genre) * crowding, passage));
-    }
-    scored.extend(lead.map(|lead| (knob("LEAD", 1.0) * best * weight(&lead, genre), lead)));
+    let (own, others): (Vec<_>, Vec<_>) =
+        hits.into_iter().partition(|hit| Some(&hit.passage) == lead.as_ref());
+    let of_lead = own.first().map_or(0.0, |hit| hit.score).max(LEAD_SHARE * best);
+    let weighed = |score: f64, passage: Passage| (score * weight(&passage, genre), passage);
+    let mut scored: Vec<_> =
+        others.into_iter().map(|hit| weighed(hit.score, hit.passage)).collect();
+    scored.extend(lead.map(|lead| weighed(of_lead, lead)));
     scored
 }
 
@@ -240,12 +240,11 @@ fn weight(passage: &Passage, genre: Option<Genre>) -> f64 {
     let by_role = match passage.role {
         Role::Decision => 1.0,
         _ if genre == Some(Genre::Research) => 0.5,
-        _ => knob("DET", 0.85),
+        _ => 0.85,
     };
     // A person's own answer needs no such words.
-    let by_wording =
-        if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { knob("RULE", 0.9) };
-    by_role * by_wording * if genre == Some(Genre::Prose) { knob("PROSE", 0.8) } else { 1.0 }
+    let by_wording = if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { 0.9 };
+    by_role * by_wording * if genre == Some(Genre::Prose) { 0.8 } else { 1.0 }
 }
 
 fn sounds_like_a_rule(text: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::hits::{Matching, knob};
+use super::hits::Matching;
 use super::ranking::Ranking;
 use crate::base::{Result, text};
 use crate::knowledge::inquiry::Inquiry;
@@ -26,7 +26,6 @@ const STANDING_BYTES: usize = 45;
 const GROWN_BYTES: usize = 600;
 /// Below this share of the best score, a match is too weak to show.
 const WEAK: f64 = 0.5;
-const WEAK_BESIDE_MANUALS: f64 = 0.3;
 
 /// The top of a shortlist, as it is shown beside a question that is open.
 pub fn related(shortlist: &[Candidate]) -> impl Iterator<Item = &Candidate> {
@@ -47,32 +46,15 @@ pub fn shortlist_of(
 ) -> Result<Vec<Candidate>> {
     let mut candidates = ranking.in_force(ladder, inquiry)?;
     let best = candidates.iter().filter_map(|one| ranking.score_of(one)).fold(0.0, f64::max);
-    let reaches =
-        |one: &Candidate, share| ranking.score_of(one).is_none_or(|score| score >= share * best);
-    candidates.retain(is_wanted);
     // What may bind comes first, however much a manual says of the same thing.
     let recognised = candidates.iter().position(|one| !one.source.is_prose());
-    let first = recognised
-        .map(|index| candidates.remove(index))
-        .filter(|one| reaches(one, WEAK_BESIDE_MANUALS));
-    candidates.retain(|one| reaches(one, knob("WEAK", WEAK)));
+    let first = recognised.map(|index| candidates.remove(index));
+    candidates.retain(|one| ranking.score_of(one).is_none_or(|score| score >= WEAK * best));
     candidates.splice(..0, first);
+    candidates.retain(is_wanted);
     let mut kept = Vec::new();
     for candidate in &candidates {
         offer(ladder, &mut kept, candidate, inquiry)?;
-    }
-    for index in 0..kept.len() {
-        let shown = kept.remove(index);
-        let room = shown.passage.quote.len()
-            + BYTES.saturating_sub(size(&[&kept[..], std::slice::from_ref(&shown)].concat()));
-        let grown = with_neighbours(
-            ladder,
-            shown,
-            room.min(knob("G2", GROWN_BYTES as f64) as usize),
-            &kept,
-            inquiry,
-        )?;
-        kept.insert(index, grown);
     }
     Ok(kept)
 }
@@ -122,14 +104,14 @@ fn offer(
     let mut others = kept.clone();
     let place = others.iter().position(|other| contains(&shown, other));
     others.retain(|other| !contains(&shown, other));
-    let is_full = others.len() == knob("N", PASSAGES as f64) as usize;
+    let is_full = others.len() == PASSAGES;
     let place = place.unwrap_or(others.len());
     others.insert(place, shown);
     let free = BYTES.checked_sub(size(&others)).filter(|_| !is_full);
     // The first passage is shown whatever its headings take.
     if let Some(free) = free.or(kept.is_empty().then_some(0)) {
         let shown = others.remove(place);
-        let room = (shown.passage.quote.len() + free).min(knob("G1", 400.0) as usize);
+        let room = (shown.passage.quote.len() + free).min(GROWN_BYTES);
         others.insert(place, with_neighbours(ladder, shown, room, &others, inquiry)?);
         *kept = others;
     }

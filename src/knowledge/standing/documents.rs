@@ -157,9 +157,15 @@ pub fn successors(ladder: &Ladder, source: &Source) -> Result<Vec<Source>> {
     let later = source
         .artifact()
         .map_or(Ok(Vec::new()), |artifact| later_records(ladder, &source.document, artifact))?;
+    let is_superseded =
+        source.artifact().is_some_and(|own| own.status.meaning == Meaning::Superseded);
     let mut later: Vec<Indexed> = later
         .into_iter()
-        .filter(|(_, relation, _)| !matches!(relation, Relation::Amends | Relation::ChangedBy))
+        .filter(|(_, relation, _)| match relation {
+            Relation::Amends => false,
+            Relation::ChangedBy => is_superseded,
+            _ => true,
+        })
         .map(|(record, ..)| record)
         .collect();
     later.sort_by(|a, b| a.path.cmp(&b.path));

@@ -1,0 +1,177 @@
+//! What `lookup` shows and names, and what an agent that reads for itself can cite.
+
+use serde_json::Value;
+
+use crate::harness::*;
+
+const RETRIES: &str = "'How often is a failed webhook delivery retried?' -o twice -o 'five times'";
+
+fn with(files: &[(&str, &str)]) -> Repo {
+    let repo = Repo::new();
+    repo.commit(files);
+    repo
+}
+
+fn citing(repo: &Repo, question: &str, cite: &str, quote: &str, choice: &str) -> Value {
+    let [quote, choice] = [quote, choice].map(quoted);
+    repo.json(&format!("ask {question} --cite {cite} --quote {quote} --choice {choice}"))
+}
+
+#[test]
+fn passages_are_grouped_by_document_and_the_weak_ones_are_left_out() {
+    let record = "# Webhooks\n\nStatus: Accepted\n\n## Context\n\nWebhook deliveries fail.\n\n\
+                  ## Decision\n\nA failed webhook delivery is retried twice.\n\n\
+                  ## Consequences\n\nA webhook delivery that failed after it was retried pages us.\n";
+    let repo = with(&[("adr/10-hooks.md", record)]);
+    for number in 1..=9 {
+        let decision = format!("A failed build of module {number} blocks the merge.");
+        repo.write(&format!("adr/{number}-builds.md"), adr("Builds", "Accepted", &decision));
+    }
+    repo.commit(&[]);
+    let shown = repo.ok(&format!("lookup {RETRIES}"));
+    assert_eq!(shown.matches("adr/10-hooks.md").count(), 1, "{shown}");
+    assert_has(&shown, "  :15-15 Consequences\n    A webhook delivery that failed");
+    assert_has(&shown, "Read on: :7-7 Context");
+    assert_lacks(&shown, "builds");
+
+    let stray = "lookup 'Which shade of blue suits the mascot on a printed module poster?'";
+    assert_has(&repo.run(stray).exits(0).stderr, "git oracle list --brief");
+    assert_eq!(repo.ok(stray), "");
+}
+
+#[test]
+fn a_guide_that_the_calling_agent_has_loaded_is_only_named() {
+    let repo = with(&[("CLAUDE.md", "# Webhooks\n\nA failed delivery is retried twice.\n")]);
+    let lookup = format!("lookup {RETRIES}");
+    assert_has(&repo.ok(&lookup), "retried twice");
+    let for_claude = Run::of(repo.oracle(&lookup).env("CLAUDECODE", "1")).stdout;
+    assert_eq!(for_claude, "Also close: CLAUDE.md :3-3 Webhooks\n");
+}
+
+#[test]
+fn an_open_verdict_sends_the_agent_to_the_files_and_a_path_cites_one() {
+    let repo = with(&[("docs/hooks.md", "# Callbacks\n\nWe resend a callback twice.\n")]);
+    let open = repo.run("ask 'How often is a failed delivery retried?' --no-queue");
+    assert_has(&open.stderr, "git oracle list --brief");
+    for path in ["docs/hooks.md", "./docs/hooks.md", "docs/hooks.md:3", "docs/hooks.md:1-3"] {
+        let verdict = citing(&repo, RETRIES, path, "resend a callback twice", "twice");
+        assert_eq!(verdict["cited"][0], "doc/docs/hooks.md", "{path}");
+    }
+}
+
+#[test]
+fn a_doubt_makes_an_answer_advisory_and_queues_nothing() {
+    let record = "Each delivery gets a single second chance.\n\nThe logo is blue.\n\n\
+                  A failed webhook is sent twice. There is no sixth try, nor five times as before.";
+    let repo = with(&[("adr/1-hooks.md", &adr("Hooks", "Accepted", record))]);
+    let unrelated = citing(&repo, RETRIES, "adr/1-hooks", "The logo is blue.", "five times");
+    assert_eq!([&unrelated["verdict"], &unrelated["authority"]], ["ANSWER", "advisory"]);
+    assert_has(unrelated["notice"].as_str().unwrap(), "the quote ");
+    let honest = citing(&repo, RETRIES, "adr/1-hooks", "A failed webhook is sent twice.", "twice");
+    assert_eq!(honest["authority"], "binding");
+    assert_eq!(repo.pending(), [""; 0]);
+
+    repo.ok("record 'Which major version is the last?' '2.3. There will be no 3.0.' --slug last");
+    let last = citing(&repo, "'What is our final major?' -o 2.3 -o 3.0", "last", "2.3.", "2.3");
+    assert_eq!(last["authority"], "binding");
+}
+
+#[test]
+fn why_an_option_lost_backs_only_a_no() {
+    let record = adr("Transport", "Accepted", "We use NATS.")
+        + "\n## Alternatives\n\nPolling the orders table would add a minute of delay.\n";
+    let repo = with(&[("adr/1-a.md", &record)]);
+    let asked = "'May I poll the orders table?' -o yes -o no --no-queue";
+    let authority = |choice| {
+        citing(&repo, asked, "adr/1-a", "Polling the orders table", choice)["authority"].take()
+    };
+    assert_eq!([authority("no"), authority("yes")], ["advisory".into(), Value::Null]);
+}
+
+#[test]
+fn a_dead_record_on_the_matter_is_named_with_its_status_and_successor() {
+    let old = "A failed webhook delivery is retried five times.";
+    for (path, status, expected) in [
+        ("adr/1-retries.md", "Proposed", "its status is \"Proposed\""),
+        ("adr/1-retries.md", "Rejected", "its status is \"Rejected\""),
+        ("adr/1-retries.md", "Superseded by [2](2-outbox.md)", "and adr/2-outbox replaces it"),
+        ("adr/archive/1-webhook-delivery-retries.md", "Accepted", "in a folder named archive"),
+    ] {
+        let repo = with(&[
+            (path, &adr("Retries", status, old)),
+            ("adr/2-outbox.md", &adr("Outbox", "Accepted", "Events wait in an outbox.")),
+            ("adr/3-fonts.md", &adr("Fonts", "Rejected", "A failed font load shows Arial.")),
+        ]);
+        for command in [format!("lookup {RETRIES}"), format!("ask {RETRIES} --no-queue")] {
+            let shown = repo.ok(&command);
+            assert_has(&shown, "retries is not in force: ");
+            assert_has(&shown, expected);
+            assert!(!shown.contains(old) && !shown.contains("3-fonts"), "{shown}");
+        }
+    }
+}
+
+#[test]
+fn a_code_block_is_shown_and_cited_with_its_lead_in_which_settles_nothing_alone() {
+    let rows: String =
+        (0..40).map(|at| format!("hook{at}: {{ tries: 2, backoff: exponential }}\n")).collect();
+    let decision =
+        format!("Failed webhook deliveries are retried like this:\n\n```yaml\n{rows}```");
+    let repo = with(&[("adr/1-a.md", &adr("Hooks", "Accepted", &decision))]);
+    assert_has(&repo.ok(&format!("lookup {RETRIES}")), "hook0: { tries: 2");
+
+    let asked = "'How are failed webhook deliveries retried?' -o exponential -o like";
+    let block = citing(
+        &repo,
+        asked,
+        "adr/1-a",
+        "hook39: { tries: 2, backoff: exponential }",
+        "exponential",
+    );
+    assert_eq!(block["authority"], "binding");
+    assert_has(block["position"].as_str().unwrap(), "are retried like this: hook39");
+    let bare = citing(&repo, asked, "adr/1-a", "are retried like this:", "exponential");
+    assert_eq!(bare["authority"], "advisory");
+    assert_has(bare["position"].as_str().unwrap(), "hook0");
+}
+
+#[test]
+fn the_option_that_a_decision_points_at_is_shown_and_binds() {
+    let options = "## Considered options\n\n### Option 1: Brief\n\nA failed webhook delivery is retried twice.\n\n\
+                   ### Option 2: Patient\n\nA failed webhook delivery is retried five times.\n";
+    for pointer in [
+        "Accepted solution: [the first](#option-1-brief)",
+        "Option 1, because option 2 is slow.",
+        "The first option.",
+    ] {
+        let record =
+            format!("# Hooks\n\nStatus: Accepted\n\n{options}\n## Decision\n\n{pointer}\n");
+        let repo = with(&[("adr/1-a.md", &record)]);
+        let shown = repo.ok(&format!("lookup {RETRIES}"));
+        assert!(shown.contains("retried twice") && !shown.contains("five times"), "{shown}");
+        let authority = |times| {
+            let asked = format!("{RETRIES} --no-queue");
+            citing(&repo, &asked, "adr/1-a", &format!("retried {times}"), times)["authority"].take()
+        };
+        assert_eq!(
+            [authority("twice"), authority("five times")],
+            ["binding".into(), Value::Null],
+            "{pointer}"
+        );
+    }
+}
+
+#[test]
+fn an_identifier_is_found_by_its_parts_and_a_phrase_by_an_identifier() {
+    for (written, asked) in [
+        ("`MAX_UPLOAD_BYTES`", "max upload bytes"),
+        ("`maxUploadBytes`", "max_upload_bytes"),
+        ("`S3HTTPUploadLimit`", "HTTP upload limit"),
+        ("The upload size limit", "uploadSizeLimit"),
+        ("`config.upload-size.limit`", "upload size limit"),
+    ] {
+        let repo =
+            with(&[("adr/1-a.md", &adr("Setting", "Accepted", &format!("{written} is 9.")))]);
+        assert_has(&repo.ok(&format!("lookup 'What is {asked}?'")), "is 9.");
+    }
+}
