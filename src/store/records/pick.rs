@@ -75,6 +75,17 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
         return closing_number(reply, options)
             .map_or_else(|| below_a_greeting(reply, options), Err);
     };
+    // "404, never 403" means the same to someone who is not shown the options.
+    let opens = |option: &String| words_of(option).first() == Some(&label.name);
+    let is_value =
+        !label.is_marked && label.name.parse::<u64>().is_ok() && options.iter().any(opens);
+    match read_from(&label, options) {
+        Err(Unclear::MayBePick { .. }) if is_value => Ok(None),
+        read => read,
+    }
+}
+
+fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear> {
     let Some(is_set_apart) = label.is_set_apart() else { return Ok(None) };
     let after =
         label.rest.trim_start_matches(|c: char| c.is_whitespace() || ".,:;!)-–—".contains(c));

@@ -220,6 +220,8 @@ mod tests {
             (["3", "5"], "1", "! 1 could be that number, or the option 3"),
             (["3", "5"], "5, to be safe", "5 | to be safe"),
             (["3", "5"], "4", "4"),
+            (["3", "5"], "5, never 3", "5, never 3"),
+            (["1", "3"], "1 replica at most", "1 replica at most"),
             (["3 tries", "5 tries"], "2", "! 2 could be that number, or the option 5 tries"),
             (["3 tries", "5 tries"], "b", "5 tries"),
             (["3 tries", "5 tries"], "2 tries", "2 tries"),
