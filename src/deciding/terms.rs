@@ -87,6 +87,7 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         .applies_to
         .as_ref()
         .map(|globs| globs.iter().map(|g| sources::checked_glob(g)).collect());
+    terms.applies_to.iter().flatten().for_each(|glob| warn_if_typed_from_here(knowledge, glob));
     Ok(Terms {
         authority: terms.authority,
         until: terms.until.as_deref().map(last_day).transpose()?,
@@ -97,6 +98,18 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         overrules: overrulable(knowledge, &terms.overrules)?.into_iter().collect(),
         reason: input::reason(terms.reason.as_deref())?,
     })
+}
+
+/// A glob starts at the root, as in CODEOWNERS, which is easy to forget in a subfolder.
+fn warn_if_typed_from_here(knowledge: &Knowledge, glob: &str) {
+    let repo = knowledge.stores.repo();
+    let (Some(root), Ok(meant)) = (repo.work_tree(), repo.path_from_root(glob)) else { return };
+    let exists = |glob: &str| root.join(sources::fixed_folder(glob)).exists();
+    if !exists(glob) && exists(&meant) {
+        let warning =
+            Error::refused(format!("{glob} matches nothing, since a glob starts at the root"));
+        knowledge.stores.warnings.add(warning.hint(format!("you may have meant {meant}")));
+    }
 }
 
 pub fn overrulable<'c>(

@@ -39,6 +39,8 @@ pub struct Artifact {
     pub date: Option<String>,
     pub status: Status,
     pub caveat: Option<Caveat>,
+    /// Whether a person has said that it binds.
+    pub is_confirmed: bool,
     /// The globs that it is limited to, unless it names paths of its own.
     pub scope: Vec<String>,
     pub named_paths: Vec<NamedPath>,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::artifact::Genre;
+use super::artifact::Artifact;
 use super::formats::{Block, Shape};
 use super::part::Part;
 use super::passage::{Passage, Role, is_lead_in};
@@ -30,13 +30,12 @@ impl Lines {
     }
 }
 
-/// What lies in `ended` has a dead status of its own.
-pub fn of(part: &Part, genre: Genre, ended: &[Range<usize>], lines: &Lines) -> Vec<Passage> {
+pub fn of(part: &Part, artifact: &Artifact, lines: &Lines) -> Vec<Passage> {
     let Part { text, blocks, .. } = *part;
-    let mut weights = Weight::of_blocks(genre, part);
-    pointers::follow(genre, part, &mut weights);
-    code_blocks::weigh(genre, part, &mut weights);
-    let mut ended: Vec<&Range<usize>> = ended.iter().collect();
+    let mut weights = Weight::of_blocks(artifact, part);
+    pointers::follow(artifact.genre, part, &mut weights);
+    code_blocks::weigh(artifact.genre, part, &mut weights);
+    let mut ended: Vec<&Range<usize>> = artifact.ended.iter().collect();
     ended.sort_by_key(|range| range.start);
     let mut ended = ended.into_iter().peekable();
     for (weight, block) in weights.iter_mut().zip(blocks) {

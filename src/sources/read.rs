@@ -165,7 +165,7 @@ impl Artifact {
             let index = |at| tree.blocks.partition_point(|block| block.range.start < at);
             part = part.slice(index(span.start)..index(span.end));
         }
-        Ok(cutting::of(&part, self.genre, &self.ended, &Lines::of(text)))
+        Ok(cutting::of(&part, self, &Lines::of(text)))
     }
 }
 
@@ -193,6 +193,7 @@ fn artifact(file: &File, kind: &Kind) -> Artifact {
         citation: kind.citation.clone(),
         genre: kind.genre,
         caveat: kind.caveat.clone(),
+        is_confirmed: file.context.taught.as_ref().is_some_and(|taught| taught.confirmed.is_some()),
         scope: kind.scope.clone(),
         depth: kind.depth,
         folder: folder.to_owned(),
@@ -210,11 +211,7 @@ fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Li
     artifact.ended = ended(part, artifact.genre, reader);
     let is_silent =
         artifact.is_ignored() || artifact.status.meaning.is_dead() && !artifact.genre.is_record();
-    let passages = if is_silent {
-        Vec::new()
-    } else {
-        cutting::of(part, artifact.genre, &artifact.ended, lines)
-    };
+    let passages = if is_silent { Vec::new() } else { cutting::of(part, &artifact, lines) };
     Document { artifact, passages }
 }
 

@@ -1,6 +1,6 @@
 //! What a block counts for, which its passages take over.
 
-use super::artifact::Genre;
+use super::artifact::Artifact;
 use super::part::Part;
 use super::passage::Role;
 use super::{caveats, roles};
@@ -15,8 +15,9 @@ pub struct Weight {
 
 impl Weight {
     /// By each block's own words, and the headings above it.
-    pub fn of_blocks(genre: Genre, part: &Part) -> Vec<Self> {
-        let all = roles::assign(genre, part).into_iter().zip(caveats::assign(genre, part));
+    pub fn of_blocks(artifact: &Artifact, part: &Part) -> Vec<Self> {
+        let caveats = caveats::assign(artifact.genre, part, artifact.is_confirmed);
+        let all = roles::assign(artifact.genre, part).into_iter().zip(caveats);
         all.zip(part.blocks)
             .map(|((role, caveat), block)| Self { role, caveat, lead_in: block.lead_in.clone() })
             .collect()

@@ -117,7 +117,7 @@ fn a_pick_with_words_beside_it_is_not_filled_in() {
 
 #[test]
 fn a_kept_reply_is_not_filled_in_unless_the_person_asked_for_that() {
-    let asked = dialog("How should I go on?", &[("Force push", ""), ("Stop", "")]);
+    let asked = dialog("How should I go on?", &[("Force push", ""), ("Rebase", "")]);
     assert_asks_with_the_decision_shown(&kept_by('y', &asked, "Force push"), asked);
 }
 
@@ -139,6 +139,8 @@ fn a_yes_or_a_no_is_never_filled_in_whatever_it_is_called() {
     for (question, [one, other]) in [
         ("Do migrations need a rollback?", ["Yes", "No"]),
         ("Should I drop the staging tables?", ["Drop", "Keep"]),
+        ("Drop or keep the backup?", ["Drop", "Keep"]),
+        ("How should I go on?", ["Proceed", "Cancel"]),
         ("Ready to deploy?", ["Deploy", "Wait"]),
         ("What happens to these files?", ["Delete", "Keep"]),
         ("Tabellen löschen?", ["Ja", "Nein"]),

@@ -263,6 +263,16 @@ fn a_sync_sees_that_the_default_branch_has_changed_or_that_there_is_none() {
 }
 
 #[test]
+fn the_only_branch_of_a_clone_whose_remote_was_removed_does_not_bind() {
+    let repo = Repo::new();
+    repo.git("switch -qc agent");
+    commit_rule(&repo, "tabs");
+    let clone = repo.clone_as("sandbox", "--single-branch -b agent");
+    clone.git("remote remove origin");
+    assert_eq!(binding(&clone), None);
+}
+
+#[test]
 fn with_no_remote_the_main_branch_binds_or_else_the_only_one() {
     let repo = Repo::new();
     commit_rule(&repo, "tabs");

@@ -175,3 +175,22 @@ fn an_identifier_is_found_by_its_parts_and_a_phrase_by_an_identifier() {
         assert_has(&repo.ok(&format!("lookup 'What is {asked}?'")), "is 9.");
     }
 }
+
+#[test]
+fn several_subsections_of_a_decision_bind_once_a_person_confirms_the_record() {
+    let parts = "### Hooks\n\nA failed webhook delivery is retried twice.\n\n### Mail\n\nMail is sent once.";
+    let repo = with(&[("adr/1-a.md", &adr("Retries", "Accepted", parts))]);
+    let authority =
+        || citing(&repo, RETRIES, "adr/1-a", "retried twice", "twice")["authority"].take();
+    assert_eq!(authority(), "advisory");
+    repo.ok("teach adr/1-a --confirm -m 'all of it is decided'");
+    assert_eq!(authority(), "binding");
+}
+
+#[test]
+fn a_glob_typed_from_a_subfolder_gets_a_warning() {
+    let repo = with(&[("api/v1/a.rs", "")]);
+    let record = |line: &str| repo.run(&format!("-C api record {line}")).exits(0).stderr.clone();
+    assert_has(&record("'Which port?' 80 --applies-to 'v1/**'"), "you may have meant api/v1/**");
+    assert_eq!(record("'Which font?' Lato --applies-to 'api/v1/**'"), "");
+}

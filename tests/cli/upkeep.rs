@@ -239,8 +239,9 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
         ),
         (RETENTION, "'30 days'", "Audit logs are retained for 90 days.", "90 days", "advisory"),
         (retries, "yes", "Workers never retry failed uploads.", "no", "advisory"),
+        (CACHE, "Redis", "We replace Redis with Memcached.", "Memcached", "advisory"),
         // One shared word raises a doubt, and it takes a reader to settle that.
-        (CACHE, "Redis", "We replace Redis with Memcached.", "Memcached", "binding"),
+        (CACHE, "Redis", "We replace Redis with Memcached for the wiki.", "Memcached", "binding"),
         (CACHE, "Redis", "Sessions are stored in Memcached.", "Memcached", "binding"),
         (
             CACHE,
@@ -314,6 +315,22 @@ fn a_chosen_option_is_read_with_the_problem_that_its_record_states() {
         assert_eq!(audit(&repo).len(), findings, "{problem}");
         let loser = "--cite adr/0001-new --quote 'Chosen option: Kafka' --choice RabbitMQ";
         assert_eq!(repo.verdict(&format!("{asked} {loser}"))["verdict"], "INSUFFICIENT");
+    }
+}
+
+#[test]
+fn a_newer_record_that_gives_up_the_answer_by_name_overtakes_it() {
+    for (answer, decision, authority) in [
+        ("tflint", "We will stop using tflint. Checkov checks everything from now on.", "advisory"),
+        ("eu-west-1", "Copies move from eu-west-1 to eu-central-1.", "advisory"),
+        ("Jest", "We will use Vitest. Jest is removed.", "advisory"),
+        ("Poetry", "We will migrate from Poetry to uv.", "advisory"),
+        ("Poetry", "The wiki needs no lock, so we do not use Poetry for the wiki.", "binding"),
+        ("tflint", "We run tflint before each plan.", "binding"),
+    ] {
+        let repo = answered("'Which one does the platform team pick?'", answer);
+        accept(&repo, decision);
+        assert_eq!(authority_of_old(&repo), authority, "{decision}");
     }
 }
 

@@ -48,7 +48,7 @@ impl Repo {
             Some(index) => Some(branches.swap_remove(index)),
             None if !remotes.is_empty() => return Ok(DefaultBranch::Unasked),
             // The only branch of a partial copy is the one that was asked for.
-            None if self.has_fetched()? => None,
+            None if self.has_fetched()? || self.was_cloned() => None,
             None => branches.pop().filter(|_| branches.is_empty()),
         };
         Ok(chosen.map_or(DefaultBranch::Ambiguous, |(name, tip)| {
@@ -141,6 +141,12 @@ impl Repo {
         let fetch_head = self.gix.git_dir().join("FETCH_HEAD");
         Ok(fetch_head.metadata().is_ok_and(|file| file.len() > 0)
             || !self.shallow_boundary()?.is_empty())
+    }
+
+    /// Its remote may have been removed since.
+    fn was_cloned(&self) -> bool {
+        let log = std::fs::read_to_string(self.gix.common_dir().join("logs/HEAD"));
+        log.is_ok_and(|log| log.lines().next().is_some_and(|first| first.contains("\tclone: ")))
     }
 
     fn code_branches(&self, prefix: &str) -> Result<Vec<(String, Oid)>> {

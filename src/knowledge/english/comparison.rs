@@ -17,6 +17,8 @@ use crate::base::text;
 /// A passage may lack one in this many of a subject's words, and still be about it.
 const WORDS_PER_GAP: usize = 4;
 const NAME_WORDS: usize = 3;
+const DROPPING_VERBS: &[&str] =
+    &["stop", "drop", "remove", "decommission", "discontinue", "sunset"];
 
 /// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -68,7 +70,7 @@ impl Probe {
             least: subject.len().div_ceil(2),
         }));
         probes.retain(|_| !subject.is_empty());
-        if is_name(position) && opening_polarity(&words(position)).is_none() {
+        if is_name(position) {
             probes.push(Self { all: search_terms(position), some: Vec::new(), least: 0 });
         }
         if question.options.measure().is_none() {
@@ -98,9 +100,12 @@ fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Such as "Kafka" or "Amazon SES". Few passages have one by chance.
+/// Such as "Amazon SES" or "tflint", and not "No" or "30 days". Few passages have one by chance.
 fn is_name(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.split(' ').count() <= NAME_WORDS
+    text.starts_with(char::is_alphabetic)
+        && text.split(' ').count() <= NAME_WORDS
+        && opening_polarity(&words(text)).is_none()
+        && !is_negated(text)
 }
 
 /// A passage as plain text, parsed once for all the answers that it is compared with.
@@ -182,14 +187,16 @@ impl Answer {
                 challenges.extend(challenge.map(|challenge| (index, challenge)));
                 continue;
             }
+            let farewell = self.farewell_in(passage);
             let challenge = match self.side_of(passage) {
+                _ if farewell == Some(Challenge::Reverses) => farewell,
                 Some(Side::Same) => {
                     has_agreement = true;
                     None
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
                 Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
-                None => self.concern_in(passage).max(self.farewell_in(passage)),
+                None => self.concern_in(passage).max(farewell),
             };
             challenges.extend(challenge.map(|challenge| (index, challenge)));
         }
@@ -260,16 +267,60 @@ impl Answer {
 
     /// Of a passage that turns down the answer by its name, or stands under a title that does.
     fn farewell_in(&self, passage: &Excerpt) -> Option<Challenge> {
-        let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
+        if !is_name(&self.position) {
+            return None;
+        }
+        let given_up_in = |clause: &'_ Clause| -> Option<Vec<Word>> {
+            let drops = |word: &Word| word.has_stem_of_any_case(DROPPING_VERBS);
+            let side =
+                if clause.affirmed.iter().any(drops) { &clause.affirmed } else { &clause.denied };
+            self.is_named_in(side)
+                .then(|| side.iter().filter(|word| !drops(word)).cloned().collect())
+        };
+        // "We stop using Jest" leaves no doubt, and "Jest is not quick" does.
+        let gives_up_only_it = |clause: &Clause| {
+            let is_other = |word: &Word| {
+                word.is_specific() && !word.is_among(&self.value) && !self.knows(word)
+            };
+            !clause.is_tangled && given_up_in(clause).is_some_and(|all| !all.iter().any(is_other))
+        };
         // A title's capitals would make names of its verbs.
-        let in_title = || stance::clauses(&passage.headings.to_lowercase()).iter().any(gives_up);
-        let is_given_up =
-            is_name(&self.position) && (passage.clauses.iter().any(gives_up) || in_title());
-        is_given_up.then_some(Challenge::MayReverse)
+        let title = passage.headings.split(" . ").next().unwrap_or_default().to_lowercase();
+        let said = words(&passage.text);
+        let mut subjects = words(&title);
+        subjects.retain(|word| word.is_specific() && word.quantity.is_none());
+        let has_own_subject = !subjects.is_empty()
+            && !subjects.iter().any(|word| self.knows(word) || word.is_among(&said));
+        if passage.clauses.iter().any(gives_up_only_it)
+            && !has_own_subject
+            && !self.is_narrowed(passage)
+        {
+            return Some(Challenge::Reverses);
+        }
+        let in_title = stance::clauses(&passage.headings.to_lowercase());
+        let mut clauses = passage.clauses.iter().chain(&in_title);
+        clauses.any(|clause| given_up_in(clause).is_some()).then_some(Challenge::MayReverse)
+    }
+
+    /// Whether a passage may be about something else, as it is with "for the docs site".
+    fn is_narrowed(&self, passage: &Excerpt) -> bool {
+        let narrows = |phrase: &[Word]| {
+            let is_general = phrase.iter().any(|word| word.reads(&["all", "every", "now"]));
+            !is_general && phrase.iter().any(|word| word.is_specific() && !self.knows(word))
+        };
+        let said = words(&passage.text);
+        let mut phrases = said.split(|word| word.is(&["for", "in", "on"])).skip(1);
+        phrases.any(|rest| {
+            narrows(rest.split(|word| word.class == Class::Mark).next().unwrap_or_default())
+        }) || names_another_subject(&self.question, &passage.words)
+    }
+
+    fn knows(&self, word: &Word) -> bool {
+        self.question.mentions(word) || word.is_among(self.question.options.words())
     }
 
     /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with
-    /// Yarn" has nothing else of the question. With "for the docs site", it may be about something else.
+    /// Yarn" has nothing else of the question.
     fn replacement_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
@@ -280,19 +331,8 @@ impl Answer {
         {
             return None;
         }
-        let is_known =
-            |word: &Word| question.mentions(word) || word.is_among(question.options.words());
-        let narrows = |phrase: &[Word]| {
-            let is_general = phrase.iter().any(|word| word.reads(&["all", "every"]));
-            !is_general && phrase.iter().any(|word| word.is_specific() && !is_known(word))
-        };
-        let said = words(&passage.text);
-        let is_narrowed = said.split(|word| word.is(&["for", "in", "on"])).skip(1).any(|rest| {
-            narrows(rest.split(|word| word.class == Class::Mark).next().unwrap_or_default())
-        });
-        let is_whole = !is_narrowed
-            && words(&passage.headings).iter().any(|word| word.is_meaningful() && is_known(word))
-            && !names_another_subject(question, &passage.words);
+        let is_whole = !self.is_narrowed(passage)
+            && words(&passage.headings).iter().any(|word| word.is_meaningful() && self.knows(word));
         Some(if is_whole { Challenge::Reverses } else { Challenge::MayReverse })
     }
 

@@ -172,9 +172,16 @@ impl Question {
     /// yes or a no, whatever its options are called, or be about "these files".
     pub fn is_general_choice(&self) -> bool {
         let has = |any_of: &[&str]| self.words.iter().any(|word| word.is(any_of));
-        let spells_out_options = has(&["or"]) && self.options.named_in(&self.words).count() > 1;
-        (matches!(self.form, Form::Open(_)) || spells_out_options)
-            && self.options.0.iter().all(|option| option.polarity.is_none())
+        let backs_out = |word: &Word| {
+            word.class == Class::Negator
+                || word.has_stem_of_any_case(&["cancel", "abort", "reject", "deny", "skip", "stop"])
+        };
+        matches!(self.form, Form::Open(_))
+            && self
+                .options
+                .0
+                .iter()
+                .all(|option| option.polarity.is_none() && !option.words.iter().any(backs_out))
             && !has(&["this", "these", "those"])
     }
 

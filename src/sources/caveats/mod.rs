@@ -21,9 +21,11 @@ use crate::base::text;
 /// A longer line is text, and no section's name.
 const NAME_BYTES: usize = 48;
 
-/// For each block, why it does not bind.
-pub fn assign(genre: Genre, part: &Part) -> Vec<Option<String>> {
-    let Some(outline) = Outline::of(genre, part) else { return vec![None; part.blocks.len()] };
+/// For each block, why it does not bind. In a record that a person has confirmed, all of the
+/// decision section does.
+pub fn assign(genre: Genre, part: &Part, is_confirmed: bool) -> Vec<Option<String>> {
+    let Some(mut outline) = Outline::of(genre, part) else { return vec![None; part.blocks.len()] };
+    outline.direct.retain(|_| !is_confirmed);
     // Above the first heading, a record may mark its sections with labels alone.
     let mut label: Option<(String, usize)> = None;
     let mut by_headings = HashMap::new();
@@ -63,7 +65,8 @@ struct Outline<'a> {
     title: &'a [String],
     /// The headings that lead to each decision section. Empty if it has only a label.
     decisions: BTreeSet<&'a [String]>,
-    /// Those of them that state the decision directly, and do not leave that to subsections.
+    /// Those of them that do not leave the decision to a single subsection. Of several, some may be
+    /// options that lost.
     direct: BTreeSet<&'a [String]>,
 }
 
@@ -83,11 +86,19 @@ impl<'a> Outline<'a> {
         }
         let texts = part.blocks.iter().filter(|block| block.level().is_none());
         let last_under: HashMap<_, _> = texts.map(|block| (&block.headings[..], block)).collect();
+        let mut rivals_below: HashMap<&[String], usize> = HashMap::new();
+        for heading in part.blocks.iter().filter(|block| block.level().is_some()) {
+            if let Some((own, above)) = heading.headings.split_last() {
+                *rivals_below.entry(above).or_default() +=
+                    usize::from(matches!(sections::wholly(own), None | Some(Section::Decision)));
+            }
+        }
         let is_direct = |headings: &&[String]| {
-            last_under.get(headings).is_some_and(|last| {
-                // "We use SES. We also looked at these:" has decided before it leads on.
-                !is_lead_in(part.raw(last)) || text::sentences(part.raw(last)).len() > 1
-            })
+            rivals_below.get(headings).is_some_and(|count| *count > 1)
+                || last_under.get(headings).is_some_and(|last| {
+                    // "We use SES. We also looked at these:" has decided before it leads on.
+                    !is_lead_in(part.raw(last)) || text::sentences(part.raw(last)).len() > 1
+                })
         };
         outline.direct = outline.decisions.iter().copied().filter(is_direct).collect();
         let has_label = |block: &Block| {

@@ -71,7 +71,8 @@ fn ends_it_all(tokens: &[&str], start: usize, at: usize) -> bool {
     let before = words_of(&tokens[start..at].join(" "));
     let after = words_of(&tokens[at + 1..].join(" "));
     // "Yes. Until …" and "Yes. But only until …" go on with the first sentence.
-    let is_of_first_sentence = start == 0 || before.len() <= 2;
+    let is_of_first_sentence =
+        start == 0 || before.iter().all(|word| ["but", "only", "and", "valid"].contains(&&**word));
     let is_lower_bound = before.last().is_some_and(|word| word == "not")
         || tokens.get(at + 2).is_some_and(|token| token.eq_ignore_ascii_case("least"));
     let has_next_step = after.iter().any(|word| NEXT_STEP.contains(&&**word));
