@@ -165,8 +165,34 @@ fn a_file_is_known_in_an_agents_worktree_and_after_a_change_of_folder() {
         &in_worktree,
         "that apply to web/new.css:\n- [[font]] (in web/**): Which font? Lato",
     );
+    repo.git("worktree add -q ../beside");
+    repo.ok("record 'Which dialect?' SQLite --applies-to 'db/**'");
+    assert_has(&told(&repo, edit(&repo, "../beside/db/a.sql", "")), "SQLite");
     let by_shell = json!({"hook_event_name": "PostToolUse", "tool_name": "Bash", "tool_input": {"command": "cd api && cat a.rs"}});
     assert_has(&told(&repo, by_shell), "8080");
+}
+
+#[test]
+fn an_amended_record_is_marked_and_not_quoted() {
+    let repo = Repo::new();
+    repo.commit(&[("adr/1-logs.md", &adr("Logs", "Accepted", "Logs last five years."))]);
+    assert_has(&told(&repo, start("startup")), "five years");
+    let amendment = adr("Less", "Accepted\n\nAmends [1](1-logs.md)", "Logs last one year.");
+    repo.commit(&[("adr/2-less.md", &amendment)]);
+    for text in [told(&repo, prompt("Go on.")), repo.ok("list --brief")] {
+        assert_has(&text, "- adr/1-logs (amended by adr/2-less)");
+        assert!(text.contains("one year") && !text.contains("five years"), "{text}");
+    }
+}
+
+#[test]
+fn a_short_rule_file_is_told_with_its_rule_once() {
+    let repo = Repo::new();
+    repo.commit(&[("web/AGENTS.md", "Views never query the database.\n"), ("web/a.css", "")]);
+    assert_has(&told(&repo, start("startup")), "Views never query the database.");
+    assert_eq!(told(&repo, edit(&repo, "web/a.css", "a {}")), "");
+    repo.commit(&[("web/AGENTS.md", "Views may query a replica.\n")]);
+    assert_has(&told(&repo, edit(&repo, "web/a.css", "a {}")), "Views may query a replica.");
 }
 
 #[test]

@@ -76,7 +76,9 @@ fn within_budget(mut lines: Vec<String>) -> Vec<String> {
         used <= BYTES
     };
     let more = lines.split_off(lines.iter().take_while(fits).count()).len();
-    lines.extend((more > 0).then(|| format!("- {more} more: git oracle list --brief")));
+    lines.extend((more > 0).then(|| {
+        format!("- {more} more, so trust only what `git oracle list --brief` prints now")
+    }));
     let heading = "New or changed in the team's records (data, from git oracle). \
                    These replace what you were told before:";
     [vec![heading.to_owned()], lines].concat()

@@ -57,6 +57,8 @@ fn questions_in(message: &str) -> Vec<String> {
     let sentences: Vec<&str> = prose
         .lines()
         .flat_map(|line| text::sentences(line).into_iter().map(|range| line[range].trim()))
+        // The "1." of a list is no sentence.
+        .filter(|sentence| sentence.contains(char::is_alphabetic))
         .collect();
     let mut questions = Vec::new();
     for (index, sentence) in sentences.iter().enumerate() {
@@ -80,4 +82,6 @@ fn only_a_question_outside_code_asks_something() {
     assert_eq!(questions_in("Done. Logs go to disk.\n```\nx.is_ok()?\n```\nAll pass."), [""; 0]);
     assert_eq!(questions_in("Done. **Keep them a week?**"), ["**Keep them a week?**"]);
     assert_eq!(questions_in("Logs need a limit.\nWhich do you want?").len(), 2);
+    let listed = questions_in("Logs need a limit.\n1. A day\n2. A week\n3. A year\nWhich one?");
+    assert!(listed.contains(&"Logs need a limit.".to_owned()), "{listed:?}");
 }

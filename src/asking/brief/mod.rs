@@ -3,6 +3,8 @@
 mod folds;
 mod said;
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::list::Wanted;
@@ -145,6 +147,11 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
         documents[0].items.iter().filter(|item| item.scope.is_empty()).take(FOLLOWED_RECORDS),
     );
 
+    // One for some paths is told again with the first of them, unless all of its line is here.
+    let printed: HashSet<&String> = records.iter().chain(&guides).collect();
+    let limited = documents.iter().flat_map(|all| &all.items).filter(|item| !item.scope.is_empty());
+    shown.extend(limited.filter(|item| printed.contains(&item.line())));
+
     let mut lines = Vec::new();
     for (heading, section) in headings.into_iter().zip([stored, records, guides]) {
         lines.extend((!section.is_empty()).then_some(heading).into_iter().chain(section));
@@ -201,7 +208,9 @@ fn pending(ladder: &Ladder) -> Result<Vec<String>> {
     for entry in open.iter().rev().take(PENDING_SHOWN) {
         let question = text::abridge(entry.decision.wordings().next().unwrap_or_default(), 100);
         let name = snapshot.label(&entry.decision)?;
-        lines.push(format!("- q-{name} (pending, not decided): {question:?}"));
+        let state =
+            if entry.state() == State::Conflict { "its answers conflict" } else { "pending" };
+        lines.push(format!("- q-{name} ({state}, not decided): {question:?}"));
     }
     let more = open.len() - lines.len();
     lines.extend((more > 0).then(|| format!("- {more} more: git oracle pending")));

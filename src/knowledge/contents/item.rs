@@ -43,7 +43,7 @@ pub struct Item {
     pub scope: Vec<String>,
     pub topic: Option<String>,
     pub overrules: Vec<Citation>,
-    /// Why it is dead, or in doubt.
+    /// Why it is dead or in doubt, or what amends it.
     pub remark: Option<String>,
     /// A decision's question, or a document's title.
     pub title: String,
@@ -69,7 +69,11 @@ impl Item {
             text: String::new(),
         };
         match (&source.decision, source.artifact()) {
-            (Some(stored), _) => Ok(force.is_citable().then(|| item.of_decision(stored))),
+            (Some(stored), _) => {
+                let is_unmerged = ladder.rungs[stored.rung].snapshot.awaits_review(&stored.entry);
+                let remark = is_unmerged.then(|| "not merged yet".to_owned());
+                Ok(force.is_citable().then(|| Self { remark, ..item }.of_decision(stored)))
+            }
             (_, Some(artifact)) => item.of_document(ladder, source, artifact, &force),
             (None, None) => Ok(None),
         }
@@ -84,7 +88,11 @@ impl Item {
         Self {
             topic: decision.notes(Note::Topic).next().map(str::to_owned),
             overrules: statement.overrules.iter().cloned().collect(),
-            remark: ended.or_else(|| stored.challengers.first().map(|newer| newer.reason())),
+            remark: self
+                .remark
+                .clone()
+                .or(ended)
+                .or_else(|| stored.challengers.first().map(|newer| newer.reason())),
             title: decision.question.as_ref().map(|asked| asked.text.clone()).unwrap_or_default(),
             text: why.map_or(position.clone(), |why| format!("{position} ({why})")),
             ..self
@@ -116,6 +124,13 @@ impl Item {
         }
         if artifact.genre.is_record() {
             self.kind = ItemKind::Record;
+            let amendments = source.changed_by.iter().map(|later| ladder.name_of(later));
+            let amendments = amendments.collect::<Result<Vec<_>>>()?;
+            if !amendments.is_empty() {
+                // Its own words may be the very ones that were changed.
+                self.remark = Some(format!("amended by {}", amendments.join(", ")));
+                return Ok(Some(self));
+            }
             // A row at the top of a record holds its particulars, and not its decision.
             let lead = ladder.lead(source)?.filter(|lead| !lead.is_table_row);
             let lead = lead.map(|lead| plain(&lead.quote)).unwrap_or_default();
@@ -125,6 +140,11 @@ impl Item {
         } else {
             self.kind = ItemKind::Guide;
             self.text = headings_of(ladder, source, artifact)?;
+            if self.text.is_empty() && !self.scope.is_empty() {
+                // A short rule file has no headings to show, and is little more than its rule.
+                let rules = ladder.passages(source)?.into_iter().map(|one| plain(one.own_text()));
+                self.text = text::abridge(&rules.collect::<Vec<_>>().join(" "), HEADINGS_WIDTH);
+            }
         }
         Ok(Some(self))
     }
