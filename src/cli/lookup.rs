@@ -12,7 +12,6 @@ use crate::store::records::Authority;
 
 /// The places to read on take what the passages leave of this.
 const BYTES: usize = 4_990;
-const STATUS_WIDTH: usize = 24;
 
 #[derive(Args)]
 pub struct LookupArgs {
@@ -96,7 +95,7 @@ fn document_lines(passages: &[&Quoted]) -> Vec<String> {
             None => Some("in conflict"),
         };
         if index == 0 {
-            let status = passage.status.as_ref().map(|status| text::abridge(status, STATUS_WIDTH));
+            let status = passage.status.as_deref().map(text::one_line);
             let about = bracketed([status.as_deref(), passage.date.as_deref(), standing]);
             let place = text::one_line(&format!("{path}:{first}-{last}"));
             lines.push(format!("{}  {place}{about}", text::one_line(citation)));

@@ -186,7 +186,8 @@ impl<'a> Ladder<'a> {
             found.retain(|document| qualified_citation(document).eq_ignore_ascii_case(name));
         }
         // Any document can be cited by its path, or by that of a link to it.
-        let paths = [Some(&**name), name.document_path(), Some(bare_path(name))];
+        let index_file = format!("{}/README.md", bare_path(name).trim_end_matches('/'));
+        let paths = [Some(&**name), name.document_path(), Some(bare_path(name)), Some(&index_file)];
         for path in paths.into_iter().flatten() {
             if found.is_empty() {
                 found =

@@ -26,6 +26,8 @@ const MANIFESTS: &str = "package.json Cargo.toml go.mod pyproject.toml setup.py 
     project.json build.sbt deno.json";
 const CODE: &str = "rs go py js jsx ts tsx java kt scala rb php cs c cc cpp h swift ex dart vue \
     svelte tf sql";
+/// It marks a folder of documentation, and not one of code.
+const SPHINX_SETTINGS: &str = "conf.py";
 /// As deep as Claude Code follows imports, and far enough for links to links.
 const HOPS: usize = 5;
 
@@ -99,7 +101,10 @@ impl Layout {
             } else if is_among(extension, "yaml yml toml json") && may_be_sidecar(&place) {
                 set(&mut self.sidecars, path, change.new);
                 affected.insert(place.parent().to_owned());
-            } else if is_among(extension, CODE) && !place.folders.is_empty() {
+            } else if is_among(extension, CODE)
+                && !place.folders.is_empty()
+                && place.file != SPHINX_SETTINGS
+            {
                 affected.extend(count(&mut self.code_files, place.folder(1), growth, Code::of));
             } else if Format::of(path).is_some() {
                 affected.extend(count(&mut self.documents, place.area(), growth, |documents| {

@@ -75,6 +75,12 @@ impl Passage {
         above.chain([&*plain(&self.quote)]).collect::<Vec<_>>().join(". ")
     }
 
+    /// Whether it is under a heading such as "Open questions" or "Future work".
+    pub fn is_undecided(&self) -> bool {
+        let mut above = self.headings.iter().chain(&self.lead_in);
+        above.any(|heading| sections::opening(heading) == Some(Section::Undecided))
+    }
+
     /// Whether the text at `offset` in its file is struck through.
     pub fn is_struck_at(&self, offset: usize) -> bool {
         let (before, after) =

@@ -6,15 +6,19 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::artifact::Genre;
-use super::formats::{Block, plain};
+use super::formats::{Block, Shape, plain};
 use super::part::Part;
 use super::passage::Role;
+use super::roles;
+use super::sections::{self, Section};
 use super::weight::Weight;
 use crate::base::text;
 
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 /// A longer sentence says for itself what was decided.
 const POINTER_BYTES: usize = 300;
+/// A block that is about an option names it this early.
+const LABEL_BYTES: usize = 20;
 
 static ANCHOR: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\]\(#([^)\s]+)\)").ok());
 static LABEL: LazyLock<Option<Regex>> = LazyLock::new(|| {
@@ -23,8 +27,12 @@ static LABEL: LazyLock<Option<Regex>> = LazyLock::new(|| {
 
 /// Gives the option that is pointed at the standing of a detail, with the pointer as its lead-in.
 pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
+    if !genre.is_record() {
+        return;
+    }
+    promote_lone_option(part, weights);
     let decision = weights.iter().position(|weight| weight.role == Some(Role::Decision));
-    let Some(decision) = decision.filter(|_| genre.is_record()) else { return };
+    let Some(decision) = decision else { return };
     let raw = part.raw(&part.blocks[decision]);
     let Some(first) = text::sentences(raw).into_iter().next() else { return };
     // The reason for a choice often names the option that lost.
@@ -32,7 +40,18 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     if pointer.len() > POINTER_BYTES {
         return;
     }
-    let Some(option) = pointed_at(pointer, &option_headings(part, weights)) else { return };
+    let option = pointed_at(pointer, &option_headings(part, weights));
+    let label = LABEL
+        .as_ref()
+        .filter(|pattern| pattern.find_iter(pointer).count() == 1)
+        .and(label_of(pointer));
+    // A row or an item may be an option too: "| Option 2 | … |".
+    let opens_with_label = |block: &Block| {
+        let raw = part.raw(block);
+        label.is_some()
+            && block.level().is_none()
+            && label_of(&raw[..raw.floor_char_boundary(LABEL_BYTES)]) == label
+    };
     let said = plain(pointer).trim_end_matches(['.', ',', ':']).to_owned();
     // "We did not take option 1" points too, so only a label and a short name are certain.
     let name = said.rsplit([':', '：']).next().unwrap_or_default();
@@ -41,10 +60,38 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
         (!is_certain).then(|| "it is the option that the decision seems to name".to_owned());
     let caveat = weights[decision].caveat.clone().or(doubt);
     for (block, weight) in part.blocks.iter().zip(weights) {
-        if block.headings.starts_with(&option.headings) && weight.role.is_some() {
+        let is_under_it = option.is_some_and(|option| block.headings.starts_with(&option.headings));
+        if weight.role.is_some() && is_under_it
+            || weight.role == Some(Role::Option) && opens_with_label(block)
+        {
             let lead_in = weight.lead_in.take().or_else(|| Some(format!("{said}:")));
             *weight = Weight { role: Some(Role::Detail), caveat: caveat.clone(), lead_in };
         }
+    }
+}
+
+/// "Option 2: a new parameter" is the decision where it opens the decision section, and no other
+/// option follows it there.
+fn promote_lone_option(part: &Part, weights: &mut [Weight]) {
+    let heads_decision = |block: &Block| {
+        block.level().is_some() && sections::wholly(block.heading()) == Some(Section::Decision)
+    };
+    let Some(first) = part.blocks.iter().position(heads_decision).map(|heading| heading + 1) else {
+        return;
+    };
+    let length = part.blocks[first..].iter().take_while(|block| block.level().is_none()).count();
+    let [own, rest @ ..] = &mut weights[first..first + length] else { return };
+    let opening = &part.blocks[first];
+    let is_labelled = opening.shape == Shape::Prose
+        && roles::label(part.raw(opening))
+            .is_some_and(|label| label.to_lowercase().starts_with("option "));
+    let is_top = opening.headings.len() <= part.depth() + 1;
+    if is_top
+        && is_labelled
+        && own.role == Some(Role::Option)
+        && rest.iter().all(|other| other.role != Some(Role::Option))
+    {
+        own.role = Some(Role::Decision);
     }
 }
 

@@ -194,3 +194,87 @@ fn a_glob_typed_from_a_subfolder_gets_a_warning() {
     assert_has(&record("'Which port?' 80 --applies-to 'v1/**'"), "you may have meant api/v1/**");
     assert_eq!(record("'Which font?' Lato --applies-to 'api/v1/**'"), "");
 }
+
+#[test]
+fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
+    for (rule, question, authority) in [
+        ("New tests must not use Enzyme.", "May new tests use Enzyme?", None),
+        (
+            "New tests must not use Enzyme, and old tests that use Enzyme are ported.",
+            "May new tests use Enzyme?",
+            None,
+        ),
+        ("We will stop publishing the SDK.", "Do we publish the SDK?", Some("advisory")),
+        (
+            "To avoid surprises, each getter returns a deep copy.",
+            "Must a getter return a deep copy?",
+            Some("binding"),
+        ),
+        (
+            "There is no need to use Babel, or polyfills.",
+            "Can we skip Babel and polyfills?",
+            Some("advisory"),
+        ),
+    ] {
+        let repo = with(&[("AGENTS.md", rule)]);
+        let quote = rule.split(", and").next().unwrap();
+        let verdict =
+            citing(&repo, &format!("'{question}' -o yes -o no"), "AGENTS.md", quote, "yes");
+        assert_eq!(verdict["authority"].as_str(), authority, "{verdict}");
+    }
+}
+
+#[test]
+fn a_quote_may_leave_out_markup_and_is_shown_with_it() {
+    let rule = "A failed [webhook](https://example.invalid) delivery is retried **twice**.";
+    let repo = with(&[("AGENTS.md", &format!("Be brief. {rule} Then it is dropped.\n"))]);
+    let verdict = citing(&repo, RETRIES, "AGENTS.md", "webhook delivery is retried twice", "twice");
+    assert_eq!([&verdict["authority"], &verdict["evidence"][0]["quote"]], ["binding", rule]);
+}
+
+#[test]
+fn an_option_that_is_the_decision_binds_and_so_does_its_row() {
+    let table = "| Option | Retries of a failed webhook delivery |\n|---|---|\n| Option A | five times |\n| Option B | twice |";
+    let record = adr("Hooks", "Accepted", "Option B: retry a failed webhook twice.")
+        + "\n## Comparison\n\n"
+        + table;
+    let repo = with(&[("adr/1-a.md", &record)]);
+    let asked = format!("{RETRIES} --no-queue");
+    let authority =
+        |quote, choice| citing(&repo, &asked, "adr/1-a", quote, choice)["authority"].take();
+    assert_eq!(authority("Option B: retry a failed webhook twice.", "twice"), "binding");
+    assert_eq!(authority("| Option B | twice |", "twice"), "advisory");
+    assert_eq!(authority("| Option A | five times |", "five times"), Value::Null);
+}
+
+#[test]
+fn context_is_refused_only_where_a_decision_follows_it_or_it_is_undecided() {
+    let rule = "A failed webhook delivery is retried twice.";
+    for (rest, authority) in [
+        (format!("## Context\n\n{rule}\n"), Some("advisory")),
+        (format!("## Context\n\n{rule}\n\n## Decision\n\nWe give up sooner.\n"), None),
+        (format!("## Open questions\n\n{rule}\n"), None),
+    ] {
+        let repo = with(&[("adr/1-a.md", &format!("# Hooks\n\nStatus: Accepted\n\n{rest}"))]);
+        assert_eq!(
+            citing(&repo, RETRIES, "adr/1-a", rule, "twice")["authority"].as_str(),
+            authority,
+            "{rest}"
+        );
+    }
+}
+
+#[test]
+fn a_status_or_a_scope_is_only_what_was_declared() {
+    let partly = "Implemented. Parts of this ADR were superseded by a later one.";
+    let repo = with(&[
+        ("notes/conf.py", ""),
+        ("notes/web/decisions/1-state.md", &adr("State", "Accepted", "We use Redux.")),
+        ("adr/2-process.md", &adr("RFC (Request for Comments) process", "Accepted", "Write one.")),
+        ("adr/3-square.md", &adr("Square", partly, "Pad it.")),
+    ]);
+    let brief = repo.ok("list --brief");
+    for line in ["- adr/1-state: We use", "- adr/2-process: ", "- adr/3-square (advisory)"] {
+        assert_has(&brief, line);
+    }
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::contradiction::{agree, backed, disagree, has_rival, other_value, says};
-use super::lexicon::Class;
+use super::lexicon::{Class, DROPPING_VERBS};
 use super::options::opening_polarity;
 use super::proof::prove;
 use super::question::{Form, Question};
@@ -17,8 +17,6 @@ use crate::base::text;
 /// A passage may lack one in this many of a subject's words, and still be about it.
 const WORDS_PER_GAP: usize = 4;
 const NAME_WORDS: usize = 3;
-const DROPPING_VERBS: &[&str] =
-    &["stop", "drop", "remove", "decommission", "discontinue", "sunset"];
 
 /// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! What a source seems to say against an answer. Any of this can withhold one, and none can give one.
 
 use super::backing::Backing;
-use super::lexicon::Class;
+use super::lexicon::{Class, DROPPING_VERBS, REJECTING_VERBS};
 use super::literals::{has_other_sign, has_token};
 use super::options::opening_polarity;
 use super::question::Question;
@@ -12,6 +12,8 @@ use crate::base::text;
 
 const SHARED_WORDS: usize = 3;
 const VALUE_WORDS: usize = 3;
+/// In words, beside those that it negates.
+const NEGATION_REACH: usize = 4;
 
 /// What a quote has against the option that a reader says it backs.
 pub enum Objection {
@@ -19,6 +21,13 @@ pub enum Objection {
     Denial(String),
     /// Its words only suggest that.
     Doubt(String),
+}
+
+impl Objection {
+    pub fn into_doubt(self) -> Self {
+        let (Self::Denial(why) | Self::Doubt(why)) = self;
+        Self::Doubt(why)
+    }
 }
 
 /// `old` is the question that the quote answered, if it is a stored answer.
@@ -54,12 +63,34 @@ fn objection_to_yes_or_no(
     // A bare "no" denies what was asked then.
     let stated = old.zip(opening_polarity(&words(quote)));
     let repeated = stated.and_then(|(old, was_yes)| Some(says(question, &old.text)? == was_yes));
-    if repeated.or_else(|| says(question, quote))? == is_yes {
-        return None;
+    if let Some(was_yes) = repeated {
+        return (was_yes != is_yes).then(|| turning_down(option, true));
     }
+    let said = words(quote);
+    let stops =
+        said.iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word));
+    let seems_yes = says(question, quote)? && !stops;
     // A text may name a thing only to advise against it, but a ban is not misread so easily.
-    let is_ban = is_negated(quote) && text::sentences(quote).len() == 1;
-    Some(turning_down(option, repeated.is_some() || is_yes && is_ban))
+    let asked: Vec<&Word> =
+        question.topic.iter().filter(|word| word.class == Class::Content).collect();
+    let is_ban = is_yes && !is_negated(&question.text) && is_beside_negation(&said, &asked);
+    (seems_yes != is_yes).then(|| turning_down(option, is_ban))
+}
+
+/// Whether most of `wanted` stand close to a word that negates or rejects. The first must, since it
+/// may turn the rest round, as the "skip" of "Can we skip Babel?" does.
+fn is_beside_negation(said: &[Word], wanted: &[&Word]) -> bool {
+    let negates = |word: &Word| {
+        word.class == Class::Negator
+            || word.is(&["instead-of", "from", "over"])
+            || word.has_stem_of(REJECTING_VERBS)
+    };
+    let reach = NEGATION_REACH + wanted.len();
+    (0..said.len()).filter(|&at| negates(&said[at])).any(|at| {
+        let near = &said[at.saturating_sub(reach)..said.len().min(at + reach + 1)];
+        let found = wanted.iter().filter(|word| word.is_among(near)).count();
+        wanted.first().is_some_and(|first| first.is_among(near)) && 3 * found >= 2 * wanted.len()
+    })
 }
 
 fn turned_down(question: &Question, quote: &str, choice: usize) -> Option<Objection> {
@@ -71,8 +102,10 @@ fn turned_down(question: &Question, quote: &str, choice: usize) -> Option<Object
     let denies = |clause: &Clause| {
         !clause.is_tangled && !own.is_empty() && own.iter().all(|w| w.is_among(&clause.denied))
     };
-    (!is_negative && !is_affirmed && clauses.iter().any(denies))
-        .then(|| turning_down(&chosen.text, spells_out(quote, &chosen.text)))
+    let is_plain = || {
+        !is_affirmed && spells_out(quote, &chosen.text) && is_beside_negation(&words(quote), &own)
+    };
+    (!is_negative && clauses.iter().any(denies)).then(|| turning_down(&chosen.text, is_plain()))
 }
 
 fn turning_down(option: &str, is_plain: bool) -> Objection {

@@ -260,6 +260,10 @@ pub const REJECTING_VERBS: &[&str] = &[
     "unsupported",
 ];
 
+/// These give a thing up, or only tell what to do with it.
+pub const DROPPING_VERBS: &[&str] =
+    &["stop", "drop", "remove", "decommission", "discontinue", "sunset"];
+
 /// Verbs that often open an instruction, which tells where a new one starts.
 pub const COMMON_VERBS: &[&str] = &[
     "use", "prefer", "keep", "write", "run", "add", "store", "put", "make", "return", "create",

@@ -34,8 +34,11 @@ pub fn clauses(text: &str) -> Vec<Clause> {
 /// "…, not B" and "… and use B" start anew. The "B" of "never A, B or C" does not.
 fn opens_clause(words: &[Word], at: usize) -> bool {
     let word = &words[at];
+    // "To avoid surprises, copy it" denies no copy.
+    let ends_purpose = words[0].is(&["to"]) && words[at - 1].is(&[","]);
     words[at - 1].is(&[",", "and", "so"])
-        && (matches!(word.class, Class::Negator | Class::Auxiliary)
+        && (ends_purpose
+            || matches!(word.class, Class::Negator | Class::Auxiliary)
             || word.is(&["we", "you", "it", "they", "which", "as", "since"])
             || word.reads(lexicon::COMMON_VERBS))
 }

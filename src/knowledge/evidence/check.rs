@@ -10,7 +10,7 @@ use crate::knowledge::inquiry::{Claimed, Inquiry};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
 use crate::knowledge::source::{Candidate, Force, Source};
-use crate::sources::{Role, is_lead_in};
+use crate::sources::{Role, is_lead_in, plain};
 
 /// What a claim is examined beside.
 #[derive(Default, Clone, Copy)]
@@ -94,7 +94,16 @@ fn proof_of(
     let choice = claimed.choice.as_ref().map(named).transpose()?;
     // The reason why an option lost can back a "no", and nothing else.
     let is_no = choice.is_some_and(|i| inquiry.question.is_polar(i) && !inquiry.question.is_yes(i));
-    if passage.role == Role::Option && !is_no {
+    let is_dead = match passage.role {
+        Role::Option => !is_no,
+        // A record's context is how things were before its decision.
+        Role::Context => {
+            passage.is_undecided()
+                || !is_no && source.is_one_decision() && ladder.lead(source)?.is_some()
+        }
+        _ => false,
+    };
+    if is_dead {
         return refuse(format!("cannot be cited: {}", no_position(passage.role)));
     }
     let in_source = || {
@@ -113,7 +122,11 @@ fn proof_of(
         }),
         None => choice.and_then(|choice| {
             let old = source.question();
-            english::objection(&inquiry.question, old.as_ref(), &reading.position, choice)
+            let objection =
+                |said| english::objection(&inquiry.question, old.as_ref(), said, choice);
+            // The rest of its sentence may hide what the quoted words say.
+            let quoted = plain(&passage.quote);
+            objection(&reading.position).or_else(|| objection(&quoted).map(Objection::into_doubt))
         }),
     };
     let doubt = match objection {
@@ -150,7 +163,10 @@ fn doubt_by_words(
     }
     let quote = &reading.evidence.passage.quote;
     let names_option = option.is_some_and(|option| text::fold(quote).contains(&text::fold(option)));
-    let is_bare_lead_in = is_lead_in(quote) && text::sentences(quote).len() == 1 && !names_option;
+    let is_bare_lead_in = !reading.evidence.passage.is_code
+        && is_lead_in(quote)
+        && text::sentences(quote).len() == 1
+        && !names_option;
     Ok(is_bare_lead_in.then(|| "only leads in to what follows it, so quote that too".to_owned()))
 }
 

@@ -57,6 +57,9 @@ pub fn is_close(
         return Ok(cosine >= Some(ALIKE));
     } else if source.is_intent() {
         return Ok(shared > 0);
+    } else if !has_words && !source.is_one_decision() {
+        // A guide has a rule on every subject, so one shared word shows nothing.
+        return Ok(false);
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
     let least = if has_words { WELL_RANKED } else { NEARLY_BEST } * ranking.best_score();

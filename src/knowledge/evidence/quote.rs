@@ -58,7 +58,7 @@ pub fn check_quote(
     }
 }
 
-/// The same, but the quote may be from an example or from an option that lost.
+/// The same, but the quote may be from context, an example or an option that lost.
 pub(super) fn find_quote(
     ladder: &Ladder,
     citation: &Citation,
@@ -168,7 +168,11 @@ pub fn check_in(
         source.decision.as_ref().map(|_| without_escapes(&text)).filter(|shown| *shown != text);
     let found =
         text::locate(&text, quote).chain(shown.iter().flat_map(|shown| text::locate(shown, quote)));
-    for range in found.filter(is_own).take(32) {
+    let mut found: Vec<Range<usize>> = found.filter(is_own).take(32).collect();
+    if found.is_empty() {
+        found.extend(without_markup(&passages, quote));
+    }
+    for range in found {
         // A whole Y-statement is quoted for what it decided, and not for what it neglected.
         let is_position =
             passage_at(&passages, &text, &range).is_ok_and(|one| one.role.states_a_position());
@@ -247,6 +251,21 @@ fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usiz
     Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))
 }
 
+/// The fewest sentences that have `quote` once their markup is left out, as a verdict prints them.
+fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
+    let wanted = plain(quote);
+    let has_it = |raw: &str| text::locate(&plain(raw), &wanted).next().is_some();
+    let passage = passages.iter().find(|passage| has_it(passage.own_text()))?;
+    let own = passage.own_text();
+    let sentences = text::sentences(own);
+    let end = sentences.iter().map(|one| one.end).find(|&end| has_it(&own[..end]))?;
+    let start = sentences
+        .iter()
+        .map(|one| one.start)
+        .rfind(|&start| start < end && has_it(&own[start..end]))?;
+    Some(passage.offset + start..passage.offset + end)
+}
+
 /// Without the bullet that a caller may have copied with it.
 fn bare(quote: &str) -> &str {
     quote.trim().trim_start_matches("- ")
@@ -262,9 +281,6 @@ fn passage_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Result<
     let first = all.first().ok_or("the quote is not in a passage that states a position")?;
     let has_role = |role: &Role| all.iter().any(|passage| passage.role == *role);
     let weak_role = [Role::Context, Role::Option, Role::Example].into_iter().find(has_role);
-    if weak_role == Some(Role::Context) {
-        return Err(no_position(Role::Context));
-    }
     let caveat = all.iter().find_map(|passage| passage.caveat.clone());
     Ok(Passage { role: weak_role.unwrap_or(first.role), caveat, ..first.clone() })
 }

@@ -20,8 +20,8 @@ const RELATED: usize = 4;
 const BYTES: usize = 4_100;
 /// No single passage takes more of the shortlist than this.
 const PASSAGE_BYTES: usize = 1_500;
-/// For a document's status, date and line numbers.
-const STANDING_BYTES: usize = 45;
+/// For a document's date, authority and line numbers.
+const STANDING_BYTES: usize = 35;
 /// A passage grows to this size with the text around it.
 const GROWN_BYTES: usize = 600;
 /// Below this share of the best score, a match is too weak to show.
@@ -63,7 +63,10 @@ pub fn shortlist_of(
 fn size(shown: &[Candidate]) -> usize {
     let bytes = |(index, Candidate { source, passage }): (usize, &Candidate)| {
         let is_first = shown[..index].iter().all(|other| other.source.blob() != source.blob());
-        let header = source.citation.len() + source.path().len() + STANDING_BYTES;
+        let header = source.citation.len()
+            + source.path().len()
+            + source.status.as_ref().map_or(0, String::len)
+            + STANDING_BYTES;
         let reason = source.decision.as_ref().and_then(|stored| stored.reason_of_pick());
         let quote = match passage.is_table_row {
             true => text::one_line(&passage.quote).len(),

@@ -32,7 +32,7 @@ pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
     let is_advisory = |proof: &Proof| {
         matches!(proof.source().force, Force::Advisory(_)) && !keeps_its_rank(proof.source(), paths)
     };
-    if !proofs.iter().all(is_advisory) {
+    if proofs.iter().any(|proof| !is_advisory(proof) && !proof.backing.is_partial) {
         proofs.retain(|proof| !is_advisory(proof));
     }
     let rung = |proof: &Proof| proof.source().decision.as_ref().map(|stored| stored.rung);

@@ -179,7 +179,8 @@ impl Interpreter<'_> {
                     PartlySuperseded
                 }
                 InForce | Amended
-                    if clause.tells_of_a_successor() && clause.is_in_first_sentence =>
+                    if clause.tells_of_a_successor()
+                        && (clause.is_in_first_sentence || clause.has(StatusWord::Partly)) =>
                 {
                     PartlySuperseded
                 }

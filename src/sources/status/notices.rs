@@ -155,7 +155,9 @@ pub fn in_title(part: &Part, title: &Block, reader: Interpreter) -> Option<Decla
         label: "struck out".to_owned(),
         meaning: Meaning::Rejected,
     };
-    marked(bracketed(shown).chain(edges), reader).or_else(|| is_struck.then(struck))
+    // In a title this is what the document is, whatever has become of it.
+    let is_mark = |mark: &&str| !mark.to_lowercase().contains("request for comment");
+    marked(bracketed(shown).chain(edges).filter(is_mark), reader).or_else(|| is_struck.then(struck))
 }
 
 /// `DRAFT-queues` and `0007-queues.rejected`, but not `0008-remove-deprecated`.
