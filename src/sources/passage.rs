@@ -75,6 +75,15 @@ impl Passage {
         above.chain([&*plain(&self.quote)]).collect::<Vec<_>>().join(". ")
     }
 
+    /// Of an option: whether the headings above it leave no doubt that it lost.
+    pub fn has_surely_lost(&self) -> bool {
+        let lists_options = |heading: &&String| {
+            matches!(sections::opening(heading), Some(Section::Discarded | Section::Options))
+        };
+        let mut above = self.headings.iter().filter(lists_options).peekable();
+        above.peek().is_none() || !above.all(|heading| sections::may_hold_the_winner(heading))
+    }
+
     /// Whether it is under a heading such as "Open questions" or "Future work".
     pub fn is_undecided(&self) -> bool {
         let mut above = self.headings.iter().chain(&self.lead_in);

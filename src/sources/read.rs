@@ -82,6 +82,13 @@ impl SourceFile<'_> {
                 Status::of_attributes(attributes.map(|b| (&*b.cells[0], &*b.cells[1])), reader)
             }
         };
+        // "Work in progress" above a guide warns of gaps, and does not put its rules to the vote.
+        if kind.status_in == StatusIn::Header
+            && base.status.meaning == Meaning::Open
+            && !base.status.is_declared
+        {
+            base.status.meaning = Meaning::Unknown;
+        }
         if kind.status_in == StatusIn::Entries {
             let entries = entries::split(&whole, reader);
             if entries.len() > limits::LOG_ENTRIES {
@@ -210,7 +217,7 @@ fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Li
     artifact.date = part.date().map(str::to_owned);
     artifact.ended = ended(part, artifact.genre, reader);
     let is_silent =
-        artifact.is_ignored() || artifact.status.meaning.is_dead() && !artifact.genre.is_record();
+        (artifact.is_ignored() || artifact.status.meaning.is_dead()) && !artifact.is_dead_record();
     let passages = if is_silent { Vec::new() } else { cutting::of(part, &artifact, lines) };
     Document { artifact, passages }
 }

@@ -166,6 +166,14 @@ pub fn wholly(heading: &str) -> Option<Section> {
     (!is_mixed).then_some(section)
 }
 
+/// "Cons" and "Rationale and alternatives" hold words about the option that won, too.
+pub fn may_hold_the_winner(heading: &str) -> bool {
+    let terms = terms(heading);
+    let weighs =
+        |term: &Term<HeadingWord>| is_among(&term.text, "pros cons advantages disadvantages and");
+    terms.iter().all(weighs) || terms.iter().any(|term| section_of(term) == Some(Section::Detail))
+}
+
 /// Among a record's own sections, the opening words are enough: "Options for the queue".
 pub fn opening(heading: &str) -> Option<Section> {
     named(heading, true).or_else(|| {

@@ -262,7 +262,7 @@ fn a_true_quote_binds_only_where_it_is_close_and_does_not_go_against_the_choice(
         ("'When do audit records go?' -o '1 year' -o '2 years'", kept, "1 year", "may not fit"),
         ("'When do audit records go?' -o '1 year' -o '7 years'", kept, "7 years", ""),
         (
-            "'What tidies our code?' -o Biome -o dprint",
+            "'What formats our code?' -o Biome -o dprint",
             "Format code with Prettier.",
             "Biome",
             "never mentions",

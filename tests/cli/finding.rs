@@ -95,7 +95,7 @@ fn a_dead_record_on_the_matter_is_named_with_its_status_and_successor() {
         ("adr/1-retries.md", "Proposed", "its status is \"Proposed\""),
         ("adr/1-retries.md", "Rejected", "its status is \"Rejected\""),
         ("adr/1-retries.md", "Superseded by [2](2-outbox.md)", "and adr/2-outbox replaces it"),
-        ("adr/archive/1-webhook-delivery-retries.md", "Accepted", "in a folder named archive"),
+        ("adr/archive/1-retries.md", "Accepted", "in a folder named archive"),
     ] {
         let repo = with(&[
             (path, &adr("Retries", status, old)),
@@ -204,6 +204,11 @@ fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
             "May new tests use Enzyme?",
             None,
         ),
+        (
+            "We disallow edits to a course's number.",
+            "Can I change a course number?",
+            Some("advisory"),
+        ),
         ("We will stop publishing the SDK.", "Do we publish the SDK?", Some("advisory")),
         (
             "To avoid surprises, each getter returns a deep copy.",
@@ -226,10 +231,18 @@ fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
 
 #[test]
 fn a_quote_may_leave_out_markup_and_is_shown_with_it() {
-    let rule = "A failed [webhook](https://example.invalid) delivery is retried **twice**.";
-    let repo = with(&[("AGENTS.md", &format!("Be brief. {rule} Then it is dropped.\n"))]);
-    let verdict = citing(&repo, RETRIES, "AGENTS.md", "webhook delivery is retried twice", "twice");
-    assert_eq!([&verdict["authority"], &verdict["evidence"][0]["quote"]], ["binding", rule]);
+    for (path, rule) in [
+        ("AGENTS.md", "A failed [webhook](https://example.invalid) delivery is retried **twice**."),
+        ("AGENTS.md", "A failed [webhook][hooks] delivery is retried `twice`."),
+        (
+            "CONTRIBUTING.rst",
+            "A failed `webhook <https://example.invalid>`_ delivery is retried ``twice``.",
+        ),
+    ] {
+        let repo = with(&[(path, &format!("Be brief. {rule} Then it is dropped.\n"))]);
+        let verdict = citing(&repo, RETRIES, path, "webhook delivery is retried twice", "twice");
+        assert_eq!([&verdict["authority"], &verdict["evidence"][0]["quote"]], ["binding", rule]);
+    }
 }
 
 #[test]
@@ -277,4 +290,43 @@ fn a_status_or_a_scope_is_only_what_was_declared() {
     for line in ["- adr/1-state: We use", "- adr/2-process: ", "- adr/3-square (advisory)"] {
         assert_has(&brief, line);
     }
+}
+
+#[test]
+fn what_may_not_be_the_rule_is_advisory_and_neither_refused_nor_binding() {
+    let rule = "A failed webhook delivery is retried twice.";
+    let proposal = |rest: &str| {
+        format!("# Hooks\n\nStatus: Accepted\n\n## Summary\n\nHooks.\n\n{rest}\n\n{rule}\n")
+    };
+    for (path, text) in [
+        ("rfcs/0001-a.md", proposal("## Rationale and alternatives\n\n### Why so few?")),
+        ("rfcs/0001-a.md", proposal("## Design\n\n**Cons**\n\n- It is slow.")),
+        ("AGENTS.md", format!("Configure it so:\n\n```js\n// Don't do this\n{rule}\n```\n")),
+        (
+            "docs/hooks.md",
+            format!("# Hooks\n\n> This section is still a work in progress.\n\n{rule}\n"),
+        ),
+        ("source/hooks.html.md.erb", format!("# Hooks\n\n{rule}\n")),
+    ] {
+        assert_eq!(
+            citing(&with(&[(path, &text)]), RETRIES, path, rule, "twice")["authority"],
+            "advisory",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn one_shared_word_does_not_make_a_record_bind() {
+    let repo = with(&[(
+        "adr/1-a.md",
+        &adr("Throttling", "Accepted", "Partners get a higher rate limit."),
+    )]);
+    let authority = |question| {
+        repo.verdict(&format!("'{question}' --cite adr/1-a --quote 'a higher rate limit'"))["authority"].take()
+    };
+    assert_eq!(
+        [authority("What is the password length limit?"), authority("Whose rate limit differs?")],
+        ["advisory", "binding"]
+    );
 }

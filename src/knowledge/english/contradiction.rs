@@ -69,11 +69,22 @@ fn objection_to_yes_or_no(
     let said = words(quote);
     let stops =
         said.iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word));
-    let seems_yes = says(question, quote)? && !stops;
+    let clauses = stance::clauses(quote);
+    let has_asked =
+        |side: &[Word]| side.iter().any(|word| word.is_specific() && question.mentions(word));
+    let only_denies = clauses.iter().any(|one| has_asked(&one.denied))
+        && !clauses.iter().any(|one| has_asked(&one.affirmed));
+    let by_any_no =
+        (is_yes && (only_denies || stops) && !is_negated(&question.text)).then_some(false);
+    let stated = says(question, quote);
+    let seems_yes = stated.or(by_any_no)? && !stops;
     // A text may name a thing only to advise against it, but a ban is not misread so easily.
     let asked: Vec<&Word> =
         question.topic.iter().filter(|word| word.class == Class::Content).collect();
-    let is_ban = is_yes && !is_negated(&question.text) && is_beside_negation(&said, &asked);
+    let is_ban = is_yes
+        && stated == Some(false)
+        && !is_negated(&question.text)
+        && is_beside_negation(&said, &asked);
     (seems_yes != is_yes).then(|| turning_down(option, is_ban))
 }
 

@@ -95,7 +95,7 @@ fn proof_of(
     // The reason why an option lost can back a "no", and nothing else.
     let is_no = choice.is_some_and(|i| inquiry.question.is_polar(i) && !inquiry.question.is_yes(i));
     let is_dead = match passage.role {
-        Role::Option => !is_no,
+        Role::Option => !is_no && passage.has_surely_lost(),
         // A record's context is how things were before its decision.
         Role::Context => {
             passage.is_undecided()

@@ -14,7 +14,7 @@ use crate::knowledge::search::{Matching, Ranking};
 const WORDS: usize = 2;
 /// That is, with this share of the best score.
 const WELL_RANKED: f64 = 0.35;
-/// With fewer words, it takes this share.
+/// With fewer words, a stored decision takes this share.
 const NEARLY_BEST: f64 = 0.6;
 /// From this cosine on, it is close whatever its words.
 const ALIKE: f64 = 0.45;
@@ -57,8 +57,8 @@ pub fn is_close(
         return Ok(cosine >= Some(ALIKE));
     } else if source.is_intent() {
         return Ok(shared > 0);
-    } else if !has_words && !source.is_one_decision() {
-        // A guide has a rule on every subject, so one shared word shows nothing.
+    } else if !has_words && source.decision.is_none() {
+        // Documents have so many words that one shared word shows nothing.
         return Ok(false);
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;

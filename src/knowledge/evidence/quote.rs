@@ -6,6 +6,8 @@ use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
+use regex_lite::Regex;
+
 use crate::base::{Error, Result, text};
 use crate::knowledge::english;
 use crate::knowledge::index::{Indexed, IndexedAs, passages_of, read_artifact};
@@ -253,8 +255,10 @@ fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usiz
 
 /// The fewest sentences that have `quote` once their markup is left out, as a verdict prints them.
 fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
-    let wanted = plain(quote);
-    let has_it = |raw: &str| text::locate(&plain(raw), &wanted).next().is_some();
+    // A link's target in any format, and the marks of emphasis, code and links.
+    let markup = Regex::new(r"\]\([^)]*\)|\]\[[^\]]*\]|\s*<[^<>\s]+>`_+|:\w+:`|[*_`\[\]]").ok()?;
+    let wanted = markup.replace_all(quote, "");
+    let has_it = |raw: &str| text::locate(&markup.replace_all(raw, ""), &wanted).next().is_some();
     let passage = passages.iter().find(|passage| has_it(passage.own_text()))?;
     let own = passage.own_text();
     let sentences = text::sentences(own);
@@ -281,8 +285,19 @@ fn passage_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Result<
     let first = all.first().ok_or("the quote is not in a passage that states a position")?;
     let has_role = |role: &Role| all.iter().any(|passage| passage.role == *role);
     let weak_role = [Role::Context, Role::Option, Role::Example].into_iter().find(has_role);
-    let caveat = all.iter().find_map(|passage| passage.caveat.clone());
+    let caveat =
+        all.iter().find_map(|passage| passage.caveat.clone().or_else(|| warning_in(passage)));
     Ok(Passage { role: weak_role.unwrap_or(first.role), caveat, ..first.clone() })
+}
+
+/// A code block may show the wrong way beside the right one, under a comment such as "// Don't".
+fn warning_in(passage: &Passage) -> Option<String> {
+    let is_comment =
+        |line: &&str| ["//", "#", "--", "/*", "<!--"].iter().any(|mark| line.starts_with(mark));
+    let mut comments =
+        passage.quote.lines().map(str::trim).filter(|line| passage.is_code && is_comment(line));
+    let warning = comments.find(|comment| english::is_negative_heading(comment))?;
+    Some(format!("its code block says \"{}\"", text::abridge(warning, 60)))
 }
 
 /// A heading may be the rule, as "Never log tokens" is, or only name a subject.

@@ -176,7 +176,7 @@ impl Indexer<'_> {
             let Some(unread) = file.unread() else { return Ok(None) };
             let sidecar = file.context.sidecar.as_ref();
             let mut blobs = std::iter::once(blob).chain(sidecar.map(|(_, blob)| *blob));
-            let text = if unread.is_ignored() {
+            let text = if unread.is_ignored() && !unread.is_dead_record() {
                 None
             } else if let Some(lacking) = blobs.find(|&blob| !self.repo.has_object(blob)) {
                 missing.insert(file.path.to_owned(), (lacking, unread.genre != Genre::Prose));

@@ -118,13 +118,10 @@ pub fn prepare_source(
     documents.into_iter().map(prepared).collect()
 }
 
-/// Enough of a dead record to find it by. One that was not read is found by its file's name.
+/// Enough of a dead record to find it by.
 fn outline(mut passages: Vec<Passage>) -> Vec<Passage> {
     passages.sort_by_key(|passage| passage.role != Role::Decision);
     passages.truncate(DEAD_PASSAGES);
-    if passages.is_empty() {
-        passages.push(Passage::default());
-    }
     passages.into_iter().map(|passage| Passage { role: Role::Context, ..passage }).collect()
 }
 

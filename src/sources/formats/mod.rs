@@ -37,6 +37,8 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension names, if it names one.
     pub fn of(path: &str) -> Option<Self> {
+        // Middleman's pages are Markdown with a few tags in it.
+        let path = path.strip_suffix(".erb").unwrap_or(path);
         match &*path.rsplit_once('.')?.1.to_ascii_lowercase() {
             "md" | "markdown" | "mdown" | "mkd" | "mdc" | "qmd" => Some(Self::Markdown),
             "mdx" => Some(Self::Mdx),
