@@ -37,7 +37,14 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     let Some(first) = text::sentences(raw).into_iter().next() else { return };
     // The reason for a choice often names the option that lost.
     let pointer = raw[first].split(" because ").next().unwrap_or_default();
-    if pointer.len() > POINTER_BYTES {
+    // Most decisions point at nothing, which this shows more quickly than the patterns do.
+    let may_point = pointer.contains("](#")
+        || pointer.contains(|c: char| c.is_ascii_digit())
+        || pointer
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| word.len() == 1 && word != "a" || ORDINALS.contains(&word));
+    let has_options = weights.iter().any(|weight| weight.role == Some(Role::Option));
+    if pointer.len() > POINTER_BYTES || !may_point || !has_options {
         return;
     }
     let option = pointed_at(pointer, &option_headings(part, weights));

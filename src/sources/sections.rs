@@ -1,5 +1,7 @@
 //! What a heading says about the text under it, in the main European and East Asian languages.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::words::{Term, Vocabulary, is_among, is_number, words};
@@ -130,6 +132,32 @@ fn section_of(term: &Term<HeadingWord>) -> Option<Section> {
 /// The section that a heading is nothing but the name of. "Rejected ideas" is one, and "Rejected
 /// payments" is a subject. What follows a colon or a bracket only says which: "Alternative 2: cron".
 pub fn named(heading: &str, is_record: bool) -> Option<Section> {
+    thread_local!(static KNOWN: [Memo; 2] = Default::default());
+    KNOWN.with(|known| known[usize::from(is_record)].get(heading, || name_of(heading, is_record)))
+}
+
+/// Every pass over a document asks about the same headings, and most records have the same ones.
+#[derive(Default)]
+struct Memo(RefCell<HashMap<String, Option<Section>>>);
+
+impl Memo {
+    const ENTRIES: usize = 512;
+
+    fn get(&self, heading: &str, work_out: impl FnOnce() -> Option<Section>) -> Option<Section> {
+        if let Some(known) = self.0.borrow().get(heading) {
+            return *known;
+        }
+        let section = work_out();
+        let mut known = self.0.borrow_mut();
+        if known.len() == Self::ENTRIES {
+            known.clear();
+        }
+        known.insert(heading.to_owned(), section);
+        section
+    }
+}
+
+fn name_of(heading: &str, is_record: bool) -> Option<Section> {
     let name = without_remark(heading);
     let mut terms = terms(name);
     let is_label = |term: &Term<HeadingWord>| term.text.len() == 1 || is_number(&term.text);
@@ -176,6 +204,11 @@ pub fn may_hold_the_winner(heading: &str) -> bool {
 
 /// Among a record's own sections, the opening words are enough: "Options for the queue".
 pub fn opening(heading: &str) -> Option<Section> {
+    thread_local!(static KNOWN: Memo = Memo::default());
+    KNOWN.with(|known| known.get(heading, || opening_of(heading)))
+}
+
+fn opening_of(heading: &str) -> Option<Section> {
     named(heading, true).or_else(|| {
         let terms = terms(heading);
         let first = terms.first().and_then(section_of);

@@ -6,12 +6,16 @@ use unicode_normalization::UnicodeNormalization;
 
 /// Lower case without accents, split at punctuation, around numbers, and where the script changes.
 pub fn words(text: &str) -> Vec<String> {
-    let folded = if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        let bare = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
-        bare.nfc().collect::<String>().to_lowercase()
-    };
+    if text.is_ascii() {
+        let runs = text.as_bytes().chunk_by(|a, b| {
+            a.is_ascii_alphabetic() && b.is_ascii_alphabetic()
+                || a.is_ascii_digit() && b.is_ascii_digit()
+        });
+        let runs = runs.filter(|run| run[0].is_ascii_alphanumeric());
+        return runs.filter_map(|run| String::from_utf8(run.to_ascii_lowercase()).ok()).collect();
+    }
+    let bare = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
+    let folded = bare.nfc().collect::<String>().to_lowercase();
     let sort = |c: char| c.is_alphanumeric().then(|| (c.is_numeric(), is_unspaced(c)));
     let (mut words, mut last) = (Vec::<String>::new(), None);
     for c in folded.chars() {
@@ -43,12 +47,8 @@ pub fn is_number(word: &str) -> bool {
 
 /// Whether `word` is in a list that is written with spaces between its words.
 pub fn is_among(word: &str, list: &str) -> bool {
-    let is_edge = |c: Option<char>| c.is_none_or(|c| c == ' ');
     !word.is_empty()
-        && list.match_indices(word).any(|(at, _)| {
-            is_edge(list[..at].chars().next_back())
-                && is_edge(list[at + word.len()..].chars().next())
-        })
+        && list.as_bytes().split(|&byte| byte == b' ').any(|one| one == word.as_bytes())
 }
 
 /// The first date that is written as 2024-01-05.

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -227,6 +229,12 @@ fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
             ALIKE_IN_WORDS,
         ),
     };
+    let alike: BTreeSet<_> = pairs.iter().map(|&(one, other, _)| (one, other)).collect();
+    let options = live.iter().map(|one| {
+        one.source.decision.as_ref().map_or(&[][..], |stored| stored.entry.decision.options())
+    });
+    let others = pairs::with_same_options(options).into_iter().filter(|pair| !alike.contains(pair));
+    pairs.extend(others.map(|(one, other)| (one, other, 0.0)));
     pairs.retain(|&(one, other, cosine)| {
         let (one, other) = (&live[one], &live[other]);
         (cosine >= for_reader || seem_opposite(&one.source, &other.source))

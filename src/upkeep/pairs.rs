@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use crate::base::text;
 use crate::knowledge::embedding::Vector;
 use crate::knowledge::english::search_terms;
 
@@ -35,6 +36,24 @@ pub fn alike_in_meaning(vectors: &[Vector]) -> Vec<(usize, usize, f64)> {
             group.push(index);
         }
         pairs.extend(nearest(index, others.into_iter().collect(), NEIGHBOURS));
+    }
+    pairs
+}
+
+/// The pairs that offer the same options, the later first, whatever their words.
+pub fn with_same_options<'o>(options: impl Iterator<Item = &'o [String]>) -> Vec<(usize, usize)> {
+    let mut groups: BTreeMap<BTreeSet<String>, Vec<usize>> = BTreeMap::new();
+    for (index, own) in options.enumerate().filter(|(_, own)| !own.is_empty()) {
+        groups
+            .entry(own.iter().map(|option| text::fold(option)).collect())
+            .or_default()
+            .push(index);
+    }
+    let mut pairs = Vec::new();
+    for group in groups.values().filter(|group| group.len() <= COMMON) {
+        for (at, later) in group.iter().enumerate() {
+            pairs.extend(group[..at].iter().map(|earlier| (*later, *earlier)));
+        }
     }
     pairs
 }

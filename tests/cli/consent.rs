@@ -117,7 +117,7 @@ fn a_pick_with_words_beside_it_is_not_filled_in() {
 
 #[test]
 fn a_kept_reply_is_not_filled_in_unless_the_person_asked_for_that() {
-    let asked = dialog("How should I go on?", &[("Force push", ""), ("Rebase", "")]);
+    let asked = dialog("How do we update a branch?", &[("Force push", ""), ("Rebase", "")]);
     assert_asks_with_the_decision_shown(&kept_by('y', &asked, "Force push"), asked);
 }
 
@@ -141,6 +141,8 @@ fn a_yes_or_a_no_is_never_filled_in_whatever_it_is_called() {
         ("Should I drop the staging tables?", ["Drop", "Keep"]),
         ("Drop or keep the backup?", ["Drop", "Keep"]),
         ("How should I go on?", ["Proceed", "Cancel"]),
+        ("What should I do with the changes?", ["Discard", "Stash"]),
+        ("How do we proceed?", ["Migrate", "Wait"]),
         ("Ready to deploy?", ["Deploy", "Wait"]),
         ("What happens to these files?", ["Delete", "Keep"]),
         ("Tabellen löschen?", ["Ja", "Nein"]),

@@ -284,9 +284,14 @@ fn a_status_or_a_scope_is_only_what_was_declared() {
         ("notes/conf.py", ""),
         ("notes/web/decisions/1-state.md", &adr("State", "Accepted", "We use Redux.")),
         ("adr/2-process.md", &adr("RFC (Request for Comments) process", "Accepted", "Write one.")),
+        (
+            "DECISIONS.md",
+            "# Decisions\n\n**DEPRECATED: much of this is history.**\n\n## Make\n\nEach has a Makefile.\n\n## Tags\n\nTag it.\n",
+        ),
         ("adr/3-square.md", &adr("Square", partly, "Pad it.")),
     ]);
     let brief = repo.ok("list --brief");
+    assert_lacks(&brief, "Makefile");
     for line in ["- adr/1-state: We use", "- adr/2-process: ", "- adr/3-square (advisory)"] {
         assert_has(&brief, line);
     }

@@ -186,6 +186,38 @@ fn an_amended_record_is_marked_and_not_quoted() {
 }
 
 #[test]
+fn a_record_that_has_only_moved_is_no_news_and_a_renamed_one_is_not_called_dead() {
+    let repo = Repo::new();
+    repo.commit(&[("docs/adr/1-logs.md", &adr("Logs", "Accepted", "Logs last five years."))]);
+    told(&repo, start("startup"));
+    repo.git("mv docs/adr docs/decisions");
+    repo.commit(&[]);
+    assert_eq!(told(&repo, prompt("Go on.")), "");
+    repo.git("mv docs/decisions/1-logs.md docs/decisions/1-keeping-logs.md");
+    repo.commit(&[]);
+    assert_has(
+        &told(&repo, prompt("Go on.")),
+        "- adr/1-logs was removed or renamed\n- adr/1-keeping-logs: ",
+    );
+}
+
+#[test]
+fn a_context_hears_once_that_the_store_has_outgrown_its_table() {
+    let repo = Repo::with_answer();
+    told(&repo, start("startup"));
+    for number in 0..150 {
+        repo.write(
+            &format!("pages/port-{number}.md"),
+            format!("Service s{number} listens on port {number}, and on no other.\n"),
+        );
+    }
+    repo.ok("record --from pages");
+    assert_has(&told(&repo, prompt("Go on.")), "more decisions than you were shown");
+    repo.ok("record 'Which font?' Lato");
+    assert_eq!(told(&repo, prompt("Go on.")), "");
+}
+
+#[test]
 fn a_short_rule_file_is_told_with_its_rule_once() {
     let repo = Repo::new();
     repo.commit(&[("web/AGENTS.md", "Views never query the database.\n"), ("web/a.css", "")]);

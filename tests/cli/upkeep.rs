@@ -335,6 +335,22 @@ fn a_newer_record_that_gives_up_the_answer_by_name_overtakes_it() {
 }
 
 #[test]
+fn opposite_picks_among_the_same_names_are_flagged_with_no_word_in_common() {
+    for (second, is_flagged) in
+        [("What do we install dependencies with?", true), ("What do we use for the wiki?", false)]
+    {
+        let repo = answered("'Which package manager do we use?' -o npm -o pnpm", "npm");
+        repo.ok(&format!("ask '{second}' -o npm -o pnpm --slug new"));
+        assert_eq!(
+            repo.run("answer new pnpm").exits(0).stderr.contains("q-old"),
+            is_flagged,
+            "{second}"
+        );
+        assert_eq!(audit(&repo).len(), usize::from(is_flagged), "{second}");
+    }
+}
+
+#[test]
 fn a_reader_can_cite_a_newer_record_that_shares_no_word_with_the_question() {
     let decision = "From here on it is Memcached.";
     let cite = format!("{CACHE} --cite adr/0001-new --quote '{decision}' --choice Memcached");

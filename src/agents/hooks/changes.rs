@@ -22,13 +22,32 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
     known.sort();
     let mut items = Vec::new();
     let mut ended = Vec::new();
+    let mut gone = Vec::new();
+    let mut all: Option<Vec<Item>> = None;
     for key in known {
         let Some(said) = Said::parse(key) else { continue };
-        let item = said.now(contents)?;
-        if item.as_ref().map(said_as).as_ref() != Some(key) {
-            telling.outdated.push(key.clone());
+        let mut item = said.now(contents)?;
+        if item.as_ref().map(said_as).as_ref() == Some(key) {
+            continue;
+        }
+        telling.outdated.push(key.clone());
+        if item.is_none() && said.is_gone(contents)? {
+            let all = match &all {
+                Some(all) => all,
+                None => all.insert(contents.all()?),
+            };
+            item = all
+                .iter()
+                .find(|one| one.is_in_force() && *one.citation == *said.citation)
+                .cloned();
+            gone.extend(item.is_none().then_some(said.citation));
+        } else {
             ended.extend(item.is_none().then_some(said.citation));
-            items.extend(item);
+        }
+        match item {
+            // Only its file has moved.
+            Some(item) if said.reads_as(&item) => telling.keys.push(said_as(&item)),
+            item => items.extend(item),
         }
     }
     // The agent may have found a folded decision by itself, or be waiting for an answer.
@@ -56,6 +75,7 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
         format!("- {citation} is no longer in force (`git oracle show {name}` says why)")
     };
     let mut lines: Vec<String> = ended.iter().map(withdrawn).collect();
+    lines.extend(gone.iter().map(|citation| format!("- {citation} was removed or renamed")));
     for item in items {
         let key = said_as(&item);
         if !told.has(&key) && !telling.keys.contains(&key) {

@@ -18,6 +18,7 @@ const ARRIVALS_BYTES: usize = 800;
 /// Marks a context that needs the opening, until `GIVEN` is there too.
 const OWED: &str = "opening owed";
 const GIVEN: &str = "opening given";
+const KNOWS_OF_FOLDS: &str = "told of folds";
 
 const HOW: &str = "\
 This team records its decisions with git oracle. Before you ask the user or choose for yourself, use \
@@ -70,7 +71,13 @@ pub fn news(ladder: &Ladder, contents: &Contents, event: &Event, told: &Told) ->
     if told.has(&contents.stamp()?) || !is_given(told) {
         return Ok(Telling::default());
     }
-    changes::since_told(contents, &brief(ladder, contents, event)?, told)
+    let brief = brief(ladder, contents, event)?;
+    let mut news = changes::since_told(contents, &brief, told)?;
+    if brief.is_folded && !told.has(KNOWS_OF_FOLDS) {
+        news.lines.push(format!("The team now has more decisions than you were shown. {FOLDED}"));
+        news.keys.push(KNOWS_OF_FOLDS.to_owned());
+    }
+    Ok(news)
 }
 
 /// A context that was resumed is given only what has changed.
@@ -108,7 +115,8 @@ pub fn lines(
 
 fn table(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Telling> {
     let Brief { mut lines, shown, is_folded } = brief(ladder, contents, event)?;
-    let keys = [shown, changes::marks(contents)?, vec![GIVEN.to_owned()]].concat();
+    let mut keys = [shown, changes::marks(contents)?, vec![GIVEN.to_owned()]].concat();
+    keys.extend(is_folded.then(|| KNOWS_OF_FOLDS.to_owned()));
     if !lines.is_empty() {
         let notes = [RECORDS].into_iter().chain(is_folded.then_some(FOLDED));
         lines.splice(..0, notes.map(str::to_owned));

@@ -150,7 +150,7 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
     // One for some paths is told again with the first of them, unless all of its line is here.
     let printed: HashSet<&String> = records.iter().chain(&guides).collect();
     let limited = documents.iter().flat_map(|all| &all.items).filter(|item| !item.scope.is_empty());
-    shown.extend(limited.filter(|item| printed.contains(&item.line())));
+    shown.extend(limited.filter(|item| printed.contains(&item.short_line())));
 
     let mut lines = Vec::new();
     for (heading, section) in headings.into_iter().zip([stored, records, guides]) {
@@ -170,7 +170,7 @@ fn richest([records, guides]: &[Folding; 2], room: usize) -> [Vec<String>; 2] {
     let second = named(guides, room.saturating_sub(size(&first)));
     let mut sections = [first, second];
     let details: [(usize, &Folding, Line); 3] =
-        [(0, records, Item::title_line), (1, guides, Item::line), (0, records, Item::line)];
+        [(0, records, Item::title_line), (1, guides, Item::short_line), (0, records, Item::line)];
     for (index, all, line) in details {
         if let Some(lines) = all.whole(line, room.saturating_sub(size(&sections[1 - index]))) {
             sections[index] = lines;

@@ -6,6 +6,8 @@ use crate::store::records::Id;
 
 /// What a key was made from.
 pub struct Said<'k> {
+    /// Of the line that was said.
+    hash: &'k str,
     source: &'k str,
     pub citation: &'k str,
 }
@@ -19,16 +21,31 @@ pub fn said_as(item: &Item) -> String {
 
 impl<'k> Said<'k> {
     pub fn parse(key: &'k str) -> Option<Self> {
-        let (source, citation) = key.split_once('\t')?.1.split_once('\t')?;
-        Some(Self { source, citation })
+        let (hash, rest) = key.split_once('\t')?;
+        let (source, citation) = rest.split_once('\t')?;
+        Some(Self { hash, source, citation })
     }
 
-    /// `None` if it is no longer in force. A decision's citation changes when it becomes a page.
+    /// `None` if it is no longer in force under that id or at that path. A citation may change: when a
+    /// decision becomes a page, or another record takes the same file name.
     pub fn now(&self, contents: &Contents) -> Result<Option<Item>> {
-        let is_it = |item: &Item| {
-            item.kind == ItemKind::Decision
-                || item.is_in_force() && *item.citation == *self.citation
-        };
-        Ok(contents.of_source(self.source)?.into_iter().find(is_it))
+        let mut all = contents.of_source(self.source)?;
+        let is_whole_file = all.len() == 1;
+        all.retain(|item| {
+            item.is_in_force()
+                && (is_whole_file
+                    || item.kind == ItemKind::Decision
+                    || *item.citation == *self.citation)
+        });
+        Ok(all.into_iter().next())
+    }
+
+    /// Whether it is a document that is no longer at its path.
+    pub fn is_gone(&self, contents: &Contents) -> Result<bool> {
+        Ok(self.source.contains(['/', '.']) && contents.of_source(self.source)?.is_empty())
+    }
+
+    pub fn reads_as(&self, item: &Item) -> bool {
+        Id::derive([item.line()]).as_str() == self.hash
     }
 }

@@ -12,6 +12,7 @@ use crate::store::records::{Id, Note};
 
 const TITLE_WIDTH: usize = 100;
 const LEAD_WIDTH: usize = 140;
+const RULES: usize = 40;
 const HEADINGS_WIDTH: usize = 300;
 /// A longer decision is cut short where room is scarce.
 const DECISION_WIDTH: usize = 600;
@@ -47,7 +48,8 @@ pub struct Item {
     pub remark: Option<String>,
     /// A decision's question, or a document's title.
     pub title: String,
-    /// A decision's position, a record's first deciding passage, or a guide's headings.
+    /// A decision's position, a record's first deciding passage, a guide's headings, or the rules of one
+    /// that is limited to some paths.
     pub text: String,
 }
 
@@ -139,12 +141,18 @@ impl Item {
             self.kind = ItemKind::Prose;
         } else {
             self.kind = ItemKind::Guide;
-            self.text = headings_of(ladder, source, artifact)?;
-            if self.text.is_empty() && !self.scope.is_empty() {
-                // A short rule file has no headings to show, and is little more than its rule.
-                let rules = ladder.passages(source)?.into_iter().map(|one| plain(one.own_text()));
-                self.text = text::abridge(&rules.collect::<Vec<_>>().join(" "), HEADINGS_WIDTH);
-            }
+            self.text = match self.scope.is_empty() {
+                true => headings_of(ladder, source, artifact)?,
+                // Rules for some paths come with the first of them, so their words are worth the room.
+                false => {
+                    let rules =
+                        ladder.passages(source)?.into_iter().map(|one| plain(one.own_text()));
+                    text::abridge(
+                        &rules.take(RULES).collect::<Vec<_>>().join(" "),
+                        2 * DECISION_WIDTH,
+                    )
+                }
+            };
         }
         Ok(Some(self))
     }

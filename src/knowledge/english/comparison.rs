@@ -226,7 +226,14 @@ impl Answer {
             };
             is_enough && shared.iter().any(|word| word.is_specific())
         };
-        is_within(ours, theirs) || is_within(theirs, ours)
+        // "npm" or "pnpm" is one choice however it is asked, unless it is asked for two things.
+        let is_general =
+            |one: &Question| !one.words.iter().any(|word| word.is(&["for", "in", "on"]));
+        let are_names =
+            ours.options.measure().is_none() && ours.options.0.iter().all(|one| is_name(&one.text));
+        are_names && is_general(ours) && is_general(theirs)
+            || is_within(ours, theirs)
+            || is_within(theirs, ours)
     }
 
     fn other_options(&self) -> impl Iterator<Item = usize> {

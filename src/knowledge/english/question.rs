@@ -176,7 +176,14 @@ impl Question {
             word.class == Class::Negator
                 || word.has_stem_of_any_case(&["cancel", "abort", "reject", "deny", "skip", "stop"])
         };
+        // "How should I proceed?" is about this task, and "Which parser should I use?" is not.
+        let is_about_a_task = has(&["i", "you", "your", "my", "me"])
+            && !self.words.iter().any(|word| word.reads(&["use", "prefer"]));
+        let asks_for_a_step =
+            self.words.iter().any(|word| word.reads(&["proceed", "continue", "next"]));
         matches!(self.form, Form::Open(_))
+            && !is_about_a_task
+            && !asks_for_a_step
             && self
                 .options
                 .0

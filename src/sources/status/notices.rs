@@ -76,9 +76,11 @@ pub fn banner(
     let label = plain(&raw[..raw.floor_char_boundary(400)]);
     let meaning = reader.banner(&label).or_else(|| about_itself(&label, reader))?;
     let is_of_itself = words(&label).iter().take(3).any(|word| word == "this");
+    let is_shouted = label.split(':').next().is_some_and(|key| !key.contains(char::is_lowercase));
+    let is_set_off = block.is_quoted || is_shouted;
     let counts = match fields(block, part.text).first().map(|field| significant(&field.key).len()) {
         // "Deprecated: tabs" labels something else, unless it is set off as a warning.
-        Some(words @ 1..) if !is_of_itself => words == 1 && block.is_quoted && meaning.is_dead(),
+        Some(words @ 1..) if !is_of_itself => words == 1 && is_set_off && meaning.is_dead(),
         _ if matches!(meaning, Meaning::InForce | Meaning::Open) => {
             is_of_itself || label.split(' ').count() <= 6
         }

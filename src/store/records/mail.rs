@@ -35,6 +35,9 @@ fn opens_mail(lines: &[&str]) -> bool {
     is_attribution(first, &lines[1..])
         || wrapped.is_some_and(|second| is_attribution(&format!("{first} {second}"), &lines[2..]))
         || opens_header(lines)
+        || !first.is_empty()
+            && is_rule(first)
+            && lines.get(1).is_some_and(|next| next.contains(':') && has_address(next))
 }
 
 /// "On 2 March 2026 at 09:15, Name <name@example.com> wrote:"
@@ -48,7 +51,8 @@ fn is_attribution(line: &str, below: &[&str]) -> bool {
             || line.ends_with(" wrote:") && (line.starts_with("On ") || has_address(line)))
 }
 
-/// At least three lines such as "From: …", "Sent: …" and "To: …", with a sender first and a time.
+/// At least three lines such as "From: …", "Sent: …" and "To: …", with a sender first, and
+/// a date, a subject or a recipient.
 fn opens_header(lines: &[&str]) -> bool {
     let is_field = |line: &&&str| {
         line.split_once([':', '：']).is_some_and(|(key, value)| {
@@ -58,9 +62,11 @@ fn opens_header(lines: &[&str]) -> bool {
     let fields: Vec<&&str> = lines.iter().take(8).take_while(is_field).collect();
     let has_sender =
         lines[0].contains('@') || lines[0].trim_matches([' ', '*']).starts_with("From:");
-    let is_dated = |line: &&&str| has_clock_time(line) && has_year(line);
+    let tells_more = |line: &&&str| has_year(line) || has_address(line);
     let is_subject = |line: &&&str| line.trim_matches([' ', '*']).starts_with("Subject:");
-    fields.len() >= 3 && has_sender && fields.iter().any(|line| is_dated(line) || is_subject(line))
+    fields.len() >= 3
+        && has_sender
+        && fields[1..].iter().any(|line| tells_more(line) || is_subject(line))
 }
 
 /// Whether unquoted words follow a quoted line, as when someone replies point by point.

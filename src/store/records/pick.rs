@@ -117,8 +117,10 @@ fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear>
     }
     let Some(index) = label.option(options, !after.is_empty())? else { return Ok(None) };
     let repeated = spelled_out(after.trim_matches(['(', ')']), options);
-    let is_another_label = Label::opening(after)
-        .is_some_and(|next| next.is_set_apart() == Some(true) && next.place(options).is_some());
+    let is_another_label = Label::opening(after).is_some_and(|next| {
+        let goes_on = [" and ", " or "].iter().any(|word| next.rest.starts_with(word));
+        (goes_on || next.is_set_apart() == Some(true)) && next.place(options).is_some()
+    });
     // "2, no wait, 1"
     let is_another_pick = |clause: &str| {
         let by_label = Label::opening(clause).filter(|next| next.rest.is_empty());
