@@ -83,19 +83,31 @@ impl<'e> Asked<'e> {
         }
     }
 
+    /// The same, for the queue. Whoever answers it there means to help this `asker`, a run or a
+    /// session, so the answer is filled in for no other.
+    pub fn query_for(&self, asker: &str, context: &Query) -> Query {
+        Query { dialog: Some(self.id_for(asker)), ..self.query(context) }
+    }
+
+    fn id_for(&self, asker: &str) -> Id {
+        Id::derive([self.id().as_str(), asker])
+    }
+
     /// False if a reply to it may be consent, which no record can give in a person's place.
     pub fn is_general_choice(&self) -> bool {
         english::Question::new(self.text, &self.options()).is_general_choice()
     }
 
     /// Whether `decision` was made on this very dialog: the same words, options and descriptions.
-    pub fn is_the_dialog_of(&self, decision: &Decision) -> bool {
+    pub fn is_the_dialog_of(&self, decision: &Decision, asker: &str) -> bool {
         let Some(question) = &decision.question else { return false };
         let folded =
             |all: &[String]| all.iter().map(|one| text::fold(one)).collect::<BTreeSet<_>>();
         let says_the_same = match decision.notes(Note::Dialog).collect::<Vec<_>>()[..] {
             [] => self.descriptions().is_empty() && decision.notes(Note::Context).next().is_none(),
-            ref dialogs => dialogs.contains(&self.id().as_str()),
+            ref dialogs => {
+                [self.id(), self.id_for(asker)].iter().any(|id| dialogs.contains(&id.as_str()))
+            }
         };
         says_the_same
             && text::fold(&question.text) == text::fold(self.text)

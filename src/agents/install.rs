@@ -60,6 +60,14 @@ pub fn set_up_client(
         .map(|(path, content)| request.apply(&root, path, content))
         .collect::<Result<_>>()?;
     let (store, is_for_real) = (stores.home()?, !request.is_removal && !request.is_dry_run);
+    let ignored = stores.repo().ignored_among(&Vec::from_iter(files.iter().map(|(path, _)| *path)));
+    if is_for_real && !ignored.is_empty() {
+        let warning = Error::refused(format!(
+            "git ignores {}, so teammates will not get it",
+            ignored.join(", ")
+        ));
+        stores.warnings.add(warning.hint("commit it with `git add --force`"));
+    }
     let tips = store.tips()?;
     if is_for_real && tips.local.or(tips.upstream).is_none() {
         let created =

@@ -16,10 +16,12 @@ pub fn lookup(
 ) -> Result<Shortlist> {
     let stores = &knowledge.stores;
     let inquiry = checked_query(stores, query)?.inquiry();
-    let is_unseen = |Candidate { source, .. }: &Candidate| {
-        source.artifact().is_none() || !has_loaded(source.path())
-    };
     let mut shortlist = knowledge.read(|ladder| {
+        let is_unseen = |Candidate { source, .. }: &Candidate| {
+            source.artifact().is_none()
+                || !has_loaded(source.path())
+                || !ladder.is_checked_out(source.path())
+        };
         let ranking = Ranking::of(ladder, &inquiry, Matching::WordsAndMeaning)?;
         let shown = shortlist_of(ladder, &inquiry, &ranking, is_unseen)?;
         Ok(Shortlist {

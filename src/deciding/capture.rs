@@ -13,7 +13,7 @@ use super::suggestion::{once_in, suggest};
 use super::terms::{Terms, refused_reply};
 use super::written::Written;
 use crate::base::model::{Conversation, Model};
-use crate::base::{Result, input, limits, text};
+use crate::base::{Error, Result, input, limits, text};
 use crate::knowledge::{Inquiry, Knowledge, artifact_stating};
 use crate::store::records::reply::{self, Refusal, Reply, Unclear};
 use crate::store::records::{Authority, Decision, Note, Question};
@@ -142,6 +142,12 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
         }
         Some(ReplyTier::Exclude) => Fate::Discarded,
     };
+    if outcome == Fate::Pending && decision.closure.is_some() {
+        return Err(Error::refused(format!(
+            "{name} was discarded, so no reply can wait beside it"
+        ))
+        .hint("to record the reply after all, add `--tier include`"));
+    }
     let suggested =
         outcome == Fate::Pending && read.is_ok() && matches!(sorting.by, SortedBy::Builtin);
     let written = match outcome {

@@ -20,7 +20,7 @@ pub struct Reminder {
     /// The first few: those about the staged paths, and then the oldest.
     pub waiting: Vec<Waiting>,
     pub about_staged: usize,
-    /// The stored decisions that are limited to staged paths.
+    /// The stored decisions and the records that are limited to staged paths.
     pub governing: Vec<Item>,
     pub unsynced: usize,
     pub is_strict: bool,
@@ -38,7 +38,7 @@ pub fn remind(knowledge: &Knowledge) -> Result<Reminder> {
     let listed = OnceCell::new();
     let staged_paths = || listed.get_or_init(|| stores.repo().staged_paths()).clone();
     let is_strict = stores.repo().config_bool("oracle.hook.strict")?;
-    let (mut reminder, has_scoped) = stores.read(|snapshot| {
+    let mut reminder = stores.read(|snapshot| {
         let ((mut count, mut oldest), paths) =
             (snapshot.waiting(SHOWN)?, snapshot.waiting_paths()?);
         let owners = if count > 0 { Owners::load(stores) } else { Owners::default() };
@@ -64,20 +64,19 @@ pub fn remind(knowledge: &Knowledge) -> Result<Reminder> {
         let shown = touched.values().chain(others).take(SHOWN);
         let waiting =
             shown.map(|entry| waiting(snapshot, entry, &owners)).collect::<Result<_>>()?;
-        let reminder = Reminder {
+        Ok(Reminder {
             count,
             waiting,
             about_staged: touched.len(),
             unsynced: unsynced(snapshot)?,
             governing: Vec::new(),
             is_strict,
-        };
-        Ok((reminder, snapshot.has_scoped_decisions()?))
+        })
     })?;
-    if has_scoped {
-        let staged = staged_paths()?;
-        reminder.governing = knowledge.read(|ladder| governing(&Contents::of(ladder)?, &staged))?;
-    }
+    reminder.governing = knowledge.read(|ladder| {
+        let contents = Contents::of(ladder)?;
+        if contents.has_scopes()? { governing(&contents, &staged_paths()?) } else { Ok(Vec::new()) }
+    })?;
     Ok(reminder)
 }
 
@@ -88,8 +87,8 @@ fn governing(contents: &Contents, staged: &[String]) -> Result<Vec<Item>> {
         for scope in contents.scopes_covering(path)? {
             if seen.insert(scope.stamp.clone()) {
                 let limited = contents.limited_to(&scope)?.into_iter();
-                let stored = limited.filter(|item| item.kind == ItemKind::Decision);
-                items.extend(stored.map(|item| (item.citation.clone(), item)));
+                let decisions = limited.filter(|item| item.kind <= ItemKind::Record);
+                items.extend(decisions.map(|item| (item.citation.clone(), item)));
             }
         }
     }

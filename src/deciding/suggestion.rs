@@ -33,8 +33,17 @@ pub fn once_in(reply: &str) -> Option<&'static str> {
     let words: Vec<&str> =
         folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let spaced = format!(" {} ", words.join(" "));
-    let is_wider = [" not just ", " not only ", " isnt ", " always ", " never ", " from now on "]
-        .iter()
-        .any(|cue| spaced.contains(cue));
+    let is_wider = [
+        " not just ",
+        " not only ",
+        " not even ",
+        " and for all ",
+        " isnt ",
+        " always ",
+        " never ",
+        " from now on ",
+    ]
+    .iter()
+    .any(|cue| spaced.contains(cue));
     ONCE.into_iter().find(|cue| !is_wider && spaced.contains(&format!(" {cue} ")))
 }

@@ -139,6 +139,14 @@ impl<'a> Ladder<'a> {
         store.map_or(self.repo, |store| &store.repo).required_text(source.blob(), source.path())
     }
 
+    /// Whether HEAD has a file as the default branch has it. A client loads only what is checked out.
+    pub fn is_checked_out(&self, path: &str) -> bool {
+        let Revisions { binding, head, .. } = self.revisions;
+        let blob =
+            |commit: Option<_>| self.repo.find(self.repo.commit(commit?).ok()?.tree, path).ok()?;
+        binding == head || blob(binding) == blob(head)
+    }
+
     /// What guides link to or import in vain.
     pub fn broken_links(&self) -> Result<Vec<String>> {
         documents::broken_links(self.db).map(Vec::from_iter)

@@ -22,7 +22,12 @@ pub fn weigh(genre: Genre, part: &Part, weights: &mut [Weight]) {
             weights[index].role = Some(Role::Example);
         } else if let Some(((_, introducer), lead_in)) = above.zip(lead_in) {
             let caveat = introducer.caveat.clone().or(weights[index].caveat.clone());
-            weights[index] = Weight { role: Some(Role::Detail), caveat, lead_in: Some(lead_in) };
+            weights[index] = Weight {
+                role: Some(Role::Detail),
+                caveat,
+                lead_in: Some(lead_in),
+                is_ended: false,
+            };
         } else if !genre.is_record() || sections::wholly(block.heading()) != Some(Section::Decision)
         {
             let why = || "it is a code sample, which may show what to avoid".to_owned();

@@ -42,6 +42,7 @@ pub fn of(part: &Part, artifact: &Artifact, lines: &Lines) -> Vec<Passage> {
         while ended.next_if(|range| range.end <= block.range.start).is_some() {}
         if ended.peek().is_some_and(|range| range.start <= block.range.start) {
             weight.role = weight.role.and(Some(Role::Option));
+            weight.is_ended = true;
         } else if weight.caveat.is_some() && weight.role == Some(Role::Decision) {
             weight.role = Some(Role::Detail);
         }
@@ -69,6 +70,7 @@ pub fn of(part: &Part, artifact: &Artifact, lines: &Lines) -> Vec<Passage> {
                 caveat: weight.caveat.clone(),
                 opens_section: !passages.last().is_some_and(is_same_section),
                 is_table_row: block.shape == Shape::Row,
+                is_ended: weight.is_ended,
                 is_code: block.shape == Shape::Code,
             });
         }

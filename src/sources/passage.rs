@@ -40,6 +40,8 @@ pub struct Passage {
     pub opens_section: bool,
     pub is_table_row: bool,
     pub is_code: bool,
+    /// Whether its section has a dead status of its own.
+    pub is_ended: bool,
 }
 
 /// Whether a text ends as "The layout will be:" does.
@@ -75,13 +77,16 @@ impl Passage {
         above.chain([&*plain(&self.quote)]).collect::<Vec<_>>().join(". ")
     }
 
-    /// Of an option: whether the headings above it leave no doubt that it lost.
+    /// Of an option: whether its record says that it lost. Among those that were weighed is the winner.
     pub fn has_surely_lost(&self) -> bool {
-        let lists_options = |heading: &&String| {
+        let weighs = |heading: &String| {
             matches!(sections::opening(heading), Some(Section::Discarded | Section::Options))
+                || sections::enumerates_choices(heading)
         };
-        let mut above = self.headings.iter().filter(lists_options).peekable();
-        above.peek().is_none() || !above.all(|heading| sections::may_hold_the_winner(heading))
+        let mut above = self.headings.iter().filter(|heading| weighs(heading)).peekable();
+        self.is_ended
+            || above.peek().is_none()
+            || above.any(|heading| sections::holds_only_losers(heading))
     }
 
     /// Whether it is under a heading such as "Open questions" or "Future work".

@@ -72,7 +72,12 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
             || weight.role == Some(Role::Option) && opens_with_label(block)
         {
             let lead_in = weight.lead_in.take().or_else(|| Some(format!("{said}:")));
-            *weight = Weight { role: Some(Role::Detail), caveat: caveat.clone(), lead_in };
+            *weight = Weight {
+                role: Some(Role::Detail),
+                caveat: caveat.clone(),
+                lead_in,
+                is_ended: false,
+            };
         }
     }
 }

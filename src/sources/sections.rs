@@ -73,7 +73,7 @@ pub const STATUS: &str = "status statut état estado estatus estat situação st
     durum stare állapot zustand staða статус состояние стан κατάσταση trạng_thái 状态 狀態 状態 \
     ステータス 상태";
 const DECISION: &str = "decision decisions outcome chosen resolution the_decision our_decision \
-    y_statement key_decisions final_decision chosen_option selected_option selected_alternative \
+    y_statement key_decisions final_decision chosen_option option_chosen accepted_solution selected_option selected_alternative \
     preferred_alternative accepted_alternative selected_approach selected_solution gewählte_option \
     option_choisie option_retenue opción_elegida opção_escolhida opzione_scelta gekozen_optie \
     entscheidung entscheidungen beschluss decisión decisiones decisão \
@@ -194,12 +194,14 @@ pub fn wholly(heading: &str) -> Option<Section> {
     (!is_mixed).then_some(section)
 }
 
-/// "Cons" and "Rationale and alternatives" hold words about the option that won, too.
-pub fn may_hold_the_winner(heading: &str) -> bool {
-    let terms = terms(heading);
-    let weighs =
-        |term: &Term<HeadingWord>| is_among(&term.text, "pros cons advantages disadvantages and");
-    terms.iter().all(weighs) || terms.iter().any(|term| section_of(term) == Some(Section::Detail))
+/// "Alternatives" holds only what lost. "Considered options" and "Rationale and alternatives" speak
+/// of the winner too.
+pub fn holds_only_losers(heading: &str) -> bool {
+    let speaks_of_winner = |term: &Term<HeadingWord>| {
+        section_of(term) == Some(Section::Detail)
+            || ["considered options", "options considered"].contains(&&*term.text)
+    };
+    opening(heading) == Some(Section::Discarded) && !terms(heading).iter().any(speaks_of_winner)
 }
 
 /// Among a record's own sections, the opening words are enough: "Options for the queue".

@@ -44,8 +44,6 @@ pub const BREACHED_UPSTREAM: &str = "!upstream";
 /// Of every pending question that only this clone has, and that names whom it is for.
 pub const UNDELIVERED: &str = "!undelivered";
 pub const ADDRESSED: &str = "!addressed";
-/// The handle of every decision in force that is limited to paths.
-pub const SCOPED: &str = "!scoped";
 /// The handle of every decision that rests on another source.
 pub const RESTING: &str = "!resting";
 /// The handle of every pending question that holds nobody up.
@@ -259,7 +257,6 @@ impl Catalog<'_> {
                     (entry.state(), entry.decision.standing())
                 {
                     handles.extend(version.last_day().map(|day| format!("%{day}")));
-                    handles.extend(version.statement.applies_to.first().map(|_| SCOPED.to_owned()));
                 }
                 let rests = entry
                     .decision

@@ -158,11 +158,6 @@ impl<'a> Snapshot<'a> {
         Ok(self.count_by_handle(catalog::ADDRESSED)? > 0)
     }
 
-    pub fn has_scoped_decisions(&self) -> Result<bool> {
-        let sql = "SELECT 1 FROM handles WHERE store = ? AND handle = ?";
-        Ok(self.db.value::<i64>(sql, (self.store.key(), catalog::SCOPED))?.is_some())
-    }
-
     pub fn asked_on(&self, branch: &str) -> Result<Vec<Entry>> {
         self.by_handle(&catalog::branch_handle(branch))
     }

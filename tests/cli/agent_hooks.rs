@@ -23,7 +23,9 @@ fn mascot() -> Value {
 }
 
 pub fn send(repo: &Repo, variables: &[(&str, &str)], mut payload: Value) -> Value {
-    payload["session_id"] = "s1".into();
+    if payload["session_id"].is_null() {
+        payload["session_id"] = "s1".into();
+    }
     payload["cwd"] = json!(repo.path);
     let run =
         Run::fed(repo.oracle("hook claude").envs(variables.iter().copied()), payload.to_string())

@@ -116,6 +116,31 @@ fn a_pick_with_words_beside_it_is_not_filled_in() {
 }
 
 #[test]
+fn the_answer_to_a_dialog_that_timed_out_is_filled_in_only_for_its_session() {
+    let repo = Repo::new();
+    let call = |name, session| json!({"hook_event_name": name, "session_id": session, "tool_name": "AskUserQuestion", "tool_input": {"questions": [dialog(STORAGE, &PLACES)]}});
+    let mut away = call("PostToolUse", "one");
+    away["tool_response"] = json!({"answers": {}, "afkTimeoutMs": 60_000});
+    send(&repo, &[], away);
+    repo.ok(&format!("answer {} S3", repo.pending()[0]));
+    let filled = |session| {
+        send(&repo, &[], call("PreToolUse", session))["hookSpecificOutput"]["updatedInput"]["answers"].take()
+    };
+    assert_eq!([filled("one"), filled("two")], [json!({STORAGE: "S3"}), Value::Null]);
+}
+
+#[test]
+fn a_second_enter_does_not_confirm_the_next_suggestion() {
+    let repo = Repo::new();
+    for name in ["font", "port"] {
+        repo.ok(&format!("ask 'Which {name}?' --slug {name}"));
+        repo.ok(&format!("capture {name} 'Ugh, that again'"));
+    }
+    Terminal::run(&repo, "inbox").on("Answer:", "\r").sees("[2/2]").on("Answer:", "\rq\r").rest();
+    assert_eq!(repo.pending().len(), 1);
+}
+
+#[test]
 fn a_kept_reply_is_not_filled_in_unless_the_person_asked_for_that() {
     let asked = dialog("How do we update a branch?", &[("Force push", ""), ("Rebase", "")]);
     assert_asks_with_the_decision_shown(&kept_by('y', &asked, "Force push"), asked);

@@ -155,7 +155,7 @@ fn the_option_that_a_decision_points_at_is_shown_and_binds() {
         };
         assert_eq!(
             [authority("twice"), authority("five times")],
-            ["binding".into(), Value::Null],
+            ["binding", "advisory"],
             "{pointer}"
         );
     }
@@ -209,6 +209,7 @@ fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
             "Can I change a course number?",
             Some("advisory"),
         ),
+        ("Agents must not:\n\n- Bypass the checks", "May I bypass the checks?", None),
         ("We will stop publishing the SDK.", "Do we publish the SDK?", Some("advisory")),
         (
             "To avoid surprises, each getter returns a deep copy.",
@@ -222,7 +223,7 @@ fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
         ),
     ] {
         let repo = with(&[("AGENTS.md", rule)]);
-        let quote = rule.split(", and").next().unwrap();
+        let quote = rule.split(", and").next().unwrap().rsplit("- ").next().unwrap();
         let verdict =
             citing(&repo, &format!("'{question}' -o yes -o no"), "AGENTS.md", quote, "yes");
         assert_eq!(verdict["authority"].as_str(), authority, "{verdict}");
@@ -305,6 +306,8 @@ fn what_may_not_be_the_rule_is_advisory_and_neither_refused_nor_binding() {
     };
     for (path, text) in [
         ("rfcs/0001-a.md", proposal("## Rationale and alternatives\n\n### Why so few?")),
+        ("rfcs/0001-a.md", proposal("## Options considered\n\n### Option A (preferred)")),
+        ("AGENTS.md", format!("An example of wrong code:\n\n```js\n{rule}\n```\n")),
         ("rfcs/0001-a.md", proposal("## Design\n\n**Cons**\n\n- It is slow.")),
         ("AGENTS.md", format!("Configure it so:\n\n```js\n// Don't do this\n{rule}\n```\n")),
         (
@@ -334,4 +337,22 @@ fn one_shared_word_does_not_make_a_record_bind() {
         [authority("What is the password length limit?"), authority("Whose rate limit differs?")],
         ["advisory", "binding"]
     );
+}
+
+#[test]
+fn an_option_is_refused_where_its_record_shows_that_it_lost() {
+    let rule = "A failed webhook delivery is retried twice.";
+    for rest in [
+        "## Decision\n\nChosen option: five times.\n\n## Considered options\n\n### Brief",
+        "## Rejected ideas\n\n### Brief",
+        "## Rationale\n\nAlternatives considered and rejected:\n\n### Other\n\nNo.\n\n### Brief",
+    ] {
+        let repo =
+            with(&[("adr/1-a.md", &format!("# Hooks\n\nStatus: Accepted\n\n{rest}\n\n{rule}\n"))]);
+        assert_eq!(
+            citing(&repo, RETRIES, "adr/1-a", rule, "twice")["verdict"],
+            "INSUFFICIENT",
+            "{rest}"
+        );
+    }
 }

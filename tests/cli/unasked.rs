@@ -218,6 +218,31 @@ fn a_context_hears_once_that_the_store_has_outgrown_its_table() {
 }
 
 #[test]
+fn a_rule_that_the_client_would_load_is_told_if_the_checkout_lacks_it() {
+    let repo = Repo::new();
+    repo.git("branch older");
+    repo.commit(&[(".claude/rules/web.md", "---\npaths: [web/**]\n---\nViews never query.\n")]);
+    assert_lacks(&told(&repo, start("startup")), "Views");
+    repo.git("switch -q older");
+    assert_has(&told(&repo, start("startup")), "Views never query.");
+}
+
+#[test]
+fn setup_warns_of_settings_that_git_ignores_and_a_commit_names_a_scoped_record() {
+    let repo = Repo::new();
+    let record =
+        format!("---\npaths: [web/**]\n---\n{}", adr("Views", "Accepted", "Views never query."));
+    repo.commit(&[(".gitignore", ".claude/\n"), ("adr/1-views.md", &record)]);
+    assert_has(
+        &repo.run("setup claude --no-search").exits(0).stderr,
+        "git ignores .claude/settings.json",
+    );
+    repo.write("web/a.css", "");
+    repo.git("add web");
+    assert_has(&repo.run("hook pre-commit").exits(0).stderr, "adr/1-views");
+}
+
+#[test]
 fn a_short_rule_file_is_told_with_its_rule_once() {
     let repo = Repo::new();
     repo.commit(&[("web/AGENTS.md", "Views never query the database.\n"), ("web/a.css", "")]);

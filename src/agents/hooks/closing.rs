@@ -68,6 +68,19 @@ fn questions_in(message: &str) -> Vec<String> {
         {
             continue;
         }
+        // "Shall I commit the logging change?" names a subject, and asks only for leave.
+        let hands_over = [
+            " i commit",
+            " i push",
+            " i open a p",
+            " me to commit",
+            " me to push",
+            " me to open a p",
+        ];
+        let is_open = ["wh", "how"].iter().any(|opening| lower.starts_with(opening));
+        if !is_open && hands_over.iter().any(|words| lower.contains(words)) {
+            continue;
+        }
         questions.push((*sentence).to_owned());
         if lower.starts_with("which") && lower.split_whitespace().count() <= 8 {
             questions.extend(sentences[..index].iter().rev().take(4).map(|one| (*one).to_owned()));
@@ -80,6 +93,8 @@ fn questions_in(message: &str) -> Vec<String> {
 #[test]
 fn only_a_question_outside_code_asks_something() {
     assert_eq!(questions_in("Done. Logs go to disk.\n```\nx.is_ok()?\n```\nAll pass."), [""; 0]);
+    assert_eq!(questions_in("Shall I commit the log level change?"), [""; 0]);
+    assert_eq!(questions_in("Which branch do I push to?").len(), 1);
     assert_eq!(questions_in("Done. **Keep them a week?**"), ["**Keep them a week?**"]);
     assert_eq!(questions_in("Logs need a limit.\nWhich do you want?").len(), 2);
     let listed = questions_in("Logs need a limit.\n1. A day\n2. A week\n3. A year\nWhich one?");

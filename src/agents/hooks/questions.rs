@@ -35,7 +35,8 @@ pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Repl
         questions_of(&event.input, &event.response),
         Query { no_queue: true, ..context(knowledge, event, run) },
     );
-    let stance = |asked| stance(knowledge, asked, &context).unwrap_or(Stance::Open);
+    let stance =
+        |asked| stance(knowledge, asked, asker(event, &context), &context).unwrap_or(Stance::Open);
     let mut stances: Vec<Stance> = questions.iter().map(stance).collect();
     show_passages_once(knowledge, event, &questions, &mut stances);
 
@@ -86,7 +87,12 @@ pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Repl
             .zip(&stances)
             .filter(|(_, stance)| !matches!(stance, Stance::Settled(..)));
         let open: Vec<_> = open
-            .map(|(asked, _)| asked.query(&Query { no_queue: false, ..context.clone() }))
+            .map(|(asked, _)| {
+                asked.query_for(
+                    asker(event, &context),
+                    &Query { no_queue: false, ..context.clone() },
+                )
+            })
             .collect();
         return leave_for_a_person(knowledge, &open, event, [reply.for_model, reading].concat());
     }
@@ -155,8 +161,12 @@ fn context(knowledge: &Knowledge, event: &Event, run: Option<String>) -> Query {
     Query { change: asking::current_change(&knowledge.stores), asker, run, ..Query::default() }
 }
 
+fn asker<'a>(event: &'a Event, context: &'a Query) -> &'a str {
+    context.run.as_deref().unwrap_or(&event.session)
+}
+
 /// Only a question that the records answer reaches the ledger.
-fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stance> {
+fn stance(knowledge: &Knowledge, asked: &Asked, asker: &str, context: &Query) -> Result<Stance> {
     let query = asked.query(context);
     let verdict = asking::ask_keeping(knowledge, &query, Verdict::is_answer)?.verdict;
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
@@ -167,7 +177,7 @@ fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stanc
     let is_plain = verdict.notice.is_none() && verdict.decided_because.is_none();
     let may_fill_in = is_one_choice && is_plain && verdict.is_binding();
     Ok(match index {
-        Some(index) if may_fill_in && was_decided_in(knowledge, asked, &verdict)? => {
+        Some(index) if may_fill_in && was_decided_in(knowledge, asked, asker, &verdict)? => {
             Stance::Settled(index, verdict)
         }
         _ if verdict.is_answer() => Stance::Advised(index, verdict),
@@ -182,12 +192,17 @@ fn stance(knowledge: &Knowledge, asked: &Asked, context: &Query) -> Result<Stanc
 }
 
 /// Whether the verdict is what a person answered to this very dialog.
-fn was_decided_in(knowledge: &Knowledge, asked: &Asked, verdict: &Verdict) -> Result<bool> {
+fn was_decided_in(
+    knowledge: &Knowledge,
+    asked: &Asked,
+    asker: &str,
+    verdict: &Verdict,
+) -> Result<bool> {
     let Some(citation) = verdict.cited.first() else { return Ok(false) };
     knowledge.read(|ladder| {
         let sources = cited_sources(ladder, citation, &[])?;
         let mut stored = sources.iter().filter_map(|source| source.decision.as_ref());
-        Ok(stored.any(|stored| asked.is_the_dialog_of(&stored.entry.decision)))
+        Ok(stored.any(|stored| asked.is_the_dialog_of(&stored.entry.decision, asker)))
     })
 }
 
@@ -232,8 +247,10 @@ pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply
         let query = asked.query(&context);
         let kept = match asked.reply_in(event.client, &event.response, questions.len()) {
             // The person is away, and will find it in the inbox.
-            _ if !event.response["afkTimeoutMs"].is_null() => asking::ask(knowledge, &query)
-                .and_then(|asked| asked.unqueued.map_or(Ok(Kept::Not), Err)),
+            _ if !event.response["afkTimeoutMs"].is_null() => {
+                asking::ask(knowledge, &asked.query_for(asker(event, &context), &context))
+                    .and_then(|asked| asked.unqueued.map_or(Ok(Kept::Not), Err))
+            }
             Some(given) => deciding::keep_reply(knowledge, &query, &given),
             None => Ok(Kept::Not),
         };

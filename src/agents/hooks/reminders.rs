@@ -42,7 +42,12 @@ pub fn for_files(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
         let contents = Contents::of(ladder)?;
         let mut reminder = opening::news(ladder, &contents, event, told)?;
         for path in &paths {
-            reminder.add_limited_to(path, &contents, event, told)?;
+            reminder.add_limited_to(
+                path,
+                &contents,
+                |path| (event.client.loads)(path) && ladder.is_checked_out(path),
+                told,
+            )?;
         }
         if let Some(written) = event.written_text()
             && opening::brief(ladder, &contents, event)?.is_folded
@@ -66,7 +71,7 @@ impl Telling {
         &mut self,
         path: &str,
         contents: &Contents,
-        event: &Event,
+        is_loaded: impl Fn(&str) -> bool,
         told: &Told,
     ) -> Result<()> {
         let mut items = Vec::new();
@@ -85,7 +90,7 @@ impl Telling {
             self.keys.extend((applying.len() == count).then_some(scope.stamp));
             items.extend(applying);
         }
-        items.retain(|item| item.kind == ItemKind::Decision || !(event.client.loads)(&item.path));
+        items.retain(|item| item.kind == ItemKind::Decision || !is_loaded(&item.path));
         items.sort_by_key(|item| item.kind);
         let unshown = self.add(&format!("that apply to {}", text::one_line(path)), items, told);
         if unshown > 0 {

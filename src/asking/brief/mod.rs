@@ -76,9 +76,14 @@ pub fn brief_for_client(
     loads: fn(&str) -> bool,
     most: usize,
 ) -> Result<Brief> {
-    contents.kept(&format!("brief for {client}"), || {
+    let is_its_own = |item: &Item| item.kind == ItemKind::Guide && loads(&item.path);
+    let mut lacking: Vec<String> = contents.kept(&format!("guides of {client}"), || {
+        Ok(contents.all()?.into_iter().filter(is_its_own).map(|item| item.path).collect())
+    })?;
+    lacking.retain(|path| !ladder.is_checked_out(path));
+    contents.kept(&format!("brief for {client} without {lacking:?}"), || {
         let mut items = contents.all()?;
-        items.retain(|item| item.kind != ItemKind::Guide || !loads(&item.path));
+        items.retain(|item| !is_its_own(item) || lacking.contains(&item.path));
         let usual = lay_out(ladder, &items, "", BUDGET)?;
         let longer = usual.is_folded.then(|| lay_out(ladder, &items, "", most)).transpose()?;
         Ok(longer.filter(|longer| !longer.is_folded).unwrap_or(usual))

@@ -119,6 +119,18 @@ impl Repo {
         self.gix.prefix().ok().flatten().map(Path::to_owned).unwrap_or_default()
     }
 
+    /// Those of `paths` that git ignores, from the root of the work tree.
+    pub fn ignored_among(&self, paths: &[&str]) -> Vec<String> {
+        let mut command = self.git();
+        command
+            .current_dir(self.work_tree().unwrap_or(Path::new(".")))
+            .args(["check-ignore", "--"])
+            .args(paths);
+        // It fails where none is.
+        let listed = binary::query(command, "find the ignored files").unwrap_or_default();
+        listed.lines().map(str::to_owned).collect()
+    }
+
     pub fn is_same_as(&self, other: &Self) -> bool {
         real_path(self.gix.common_dir()) == real_path(other.gix.common_dir())
     }

@@ -1,5 +1,6 @@
 //! Walks what is pending. Each reply is committed as it is given, so stopping loses nothing.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::confirm::confirm;
@@ -24,6 +25,8 @@ pub struct Dialog<'d> {
     pub console: &'d Console,
     pub knowledge: &'d Knowledge<'d>,
     pub prompt: &'d Prompt,
+    /// Whether the last reply was recorded by one Enter. Most take two, so a second may follow by habit.
+    pub took_one_enter: Cell<bool>,
 }
 
 pub enum Step {
@@ -38,8 +41,9 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
     let prompt = Prompt::open(
         "list the questions with `git oracle pending`, and use `git oracle answer <slug> <text>`",
     )?;
-    let (dialog, mut seen) =
-        (Dialog { console, knowledge: &knowledge, prompt: &prompt }, BTreeSet::new());
+    let dialog =
+        Dialog { console, knowledge: &knowledge, prompt: &prompt, took_one_enter: Cell::default() };
+    let mut seen = BTreeSet::new();
     loop {
         let mut left: Vec<_> = deciding::pending_for_user(&knowledge.stores)?
             .into_iter()
@@ -142,7 +146,12 @@ impl Dialog<'_> {
         self.prompt.say("")?;
         let actions: Vec<_> =
             actions.iter().copied().filter(|(key, _)| *key != 'd' || !waiting.is_decided).collect();
-        let choice = self.menu(waiting)?.run(self.prompt, &actions)?;
+        let mut menu = self.menu(waiting)?;
+        if self.took_one_enter.take() {
+            menu.drop_default();
+        }
+        let choice = menu.run(self.prompt, &actions)?;
+        self.took_one_enter.set(matches!(choice, Choice::Confirmation(_) | Choice::Passage { .. }));
         self.act(waiting, choice)
     }
 

@@ -55,6 +55,10 @@ impl Menu {
         self.add(label, choice);
     }
 
+    pub fn drop_default(&mut self) {
+        self.has_default = false;
+    }
+
     /// The recommendation, and then the other options.
     pub fn add_options(&mut self, options: &[String], recommendation: Option<&String>) {
         let is_recommended =

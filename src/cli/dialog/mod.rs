@@ -48,9 +48,10 @@ pub fn put_to_person(
                 Advice::Overridden(reply) => Some(reply),
             }
         }
-        (Some(knowledge), Some(name)) => {
-            settle(&Dialog { console, knowledge, prompt: &prompt }, name)?
-        }
+        (Some(knowledge), Some(name)) => settle(
+            &Dialog { console, knowledge, prompt: &prompt, took_one_enter: Default::default() },
+            name,
+        )?,
         _ => return unrecorded(&prompt, verdict),
     };
     if let (Some(knowledge), Some(_)) = (knowledge, &reply) {

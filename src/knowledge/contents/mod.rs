@@ -117,6 +117,10 @@ impl<'a> Contents<'a> {
         self.ladder.db.items("SELECT packed FROM contents WHERE key = ?", [key])
     }
 
+    pub fn has_scopes(&self) -> Result<bool> {
+        Ok(self.ladder.db.value::<i64>("SELECT 1 FROM scopes", [])?.is_some())
+    }
+
     /// The deepest first.
     pub fn scopes_covering(&self, path: &str) -> Result<Vec<Scope>> {
         let above = path.rmatch_indices('/').map(|(end, _)| &path[..end]);

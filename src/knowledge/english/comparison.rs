@@ -229,8 +229,12 @@ impl Answer {
         // "npm" or "pnpm" is one choice however it is asked, unless it is asked for two things.
         let is_general =
             |one: &Question| !one.words.iter().any(|word| word.is(&["for", "in", "on"]));
-        let are_names =
-            ours.options.measure().is_none() && ours.options.0.iter().all(|one| is_name(&one.text));
+        let are_names = ours.options.measure().is_none()
+            && ours
+                .options
+                .0
+                .iter()
+                .all(|one| is_name(&one.text) && one.words.iter().all(Word::is_meaningful));
         are_names && is_general(ours) && is_general(theirs)
             || is_within(ours, theirs)
             || is_within(theirs, ours)

@@ -67,7 +67,9 @@ impl Clause {
                 || word.is(&["from"]) && is_moving
             {
                 (is_denying, denials) = (true, denials + 1);
-            } else if word.is(&["in-favor-of", ":"]) && !clause.denied.is_empty()
+            } else if word.is(&["in-favor-of", ":"])
+                && !clause.denied.is_empty()
+                && words[at - 1].class != Class::Negator
                 || word.is(&[","])
                     && !words[..at].iter().any(|word| word.class == Class::Negator)
                     && !words[at..].iter().any(|word| word.is(&["or"]))

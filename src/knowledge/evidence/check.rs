@@ -92,18 +92,7 @@ fn proof_of(
         inquiry.option_named(choice).ok_or_else(stranger)
     };
     let choice = claimed.choice.as_ref().map(named).transpose()?;
-    // The reason why an option lost can back a "no", and nothing else.
-    let is_no = choice.is_some_and(|i| inquiry.question.is_polar(i) && !inquiry.question.is_yes(i));
-    let is_dead = match passage.role {
-        Role::Option => !is_no && passage.has_surely_lost(),
-        // A record's context is how things were before its decision.
-        Role::Context => {
-            passage.is_undecided()
-                || !is_no && source.is_one_decision() && ladder.lead(source)?.is_some()
-        }
-        _ => false,
-    };
-    if is_dead {
+    if is_dead_text(ladder, &reading.evidence, inquiry, choice)? {
         return refuse(format!("cannot be cited: {}", no_position(passage.role)));
     }
     let in_source = || {
@@ -144,6 +133,40 @@ fn proof_of(
     Ok(Proof { backing: backing.unwrap_or_default(), reading, is_claimed: true })
 }
 
+/// Whether its own document shows that a passage is not what was decided.
+fn is_dead_text(
+    ladder: &Ladder,
+    Candidate { source, passage }: &Candidate,
+    inquiry: &Inquiry,
+    choice: Option<usize>,
+) -> Result<bool> {
+    if passage.role.states_a_position() || passage.role == Role::Example {
+        return Ok(false);
+    }
+    // The reason why an option lost can back a "no".
+    if passage.is_undecided() || is_no(inquiry, choice) {
+        return Ok(passage.is_undecided());
+    }
+    let decision = ladder.lead(source)?.filter(|_| source.is_one_decision());
+    let decided = text::fold(&decision.as_ref().map(|lead| plain(&lead.quote)).unwrap_or_default());
+    let is_named = |index: usize| {
+        !inquiry.question.is_polar(index) && decided.contains(&text::fold(&inquiry.options[index]))
+    };
+    let has_other_winner =
+        choice.is_some_and(|own| !is_named(own)) && (0..inquiry.options.len()).any(is_named);
+    let is_title =
+        passage.headings.last().is_some_and(|heading| heading.contains(&plain(&passage.quote)));
+    Ok(match passage.role {
+        Role::Option => passage.has_surely_lost() || has_other_winner,
+        // A record's context is how things were before its decision.
+        _ => decision.is_some() && !is_title,
+    })
+}
+
+fn is_no(inquiry: &Inquiry, choice: Option<usize>) -> bool {
+    choice.is_some_and(|index| inquiry.question.is_polar(index) && !inquiry.question.is_yes(index))
+}
+
 /// Why a quote that says nothing against `choice` may still not be for it.
 fn doubt_by_words(
     ladder: &Ladder,
@@ -161,7 +184,17 @@ fn doubt_by_words(
     {
         return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
     }
-    let quote = &reading.evidence.passage.quote;
+    let passage = &reading.evidence.passage;
+    let warning = passage
+        .lead_in
+        .as_ref()
+        .filter(|lead_in| !passage.is_table_row && english::is_negative_heading(lead_in));
+    if let Some(warning) =
+        warning.filter(|_| (choice.is_some() || passage.is_code) && !is_no(inquiry, choice))
+    {
+        return Ok(Some(format!("stands under \"{warning}\"")));
+    }
+    let quote = &passage.quote;
     let names_option = option.is_some_and(|option| text::fold(quote).contains(&text::fold(option)));
     let is_bare_lead_in = !reading.evidence.passage.is_code
         && is_lead_in(quote)

@@ -9,6 +9,7 @@ use crate::knowledge::english::{key_words, search_terms};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::search::{Matching, Ranking};
+use crate::sources::Role;
 
 /// A quote is close with this many of the question's words, if search ranks it well too.
 const WORDS: usize = 2;
@@ -37,7 +38,10 @@ pub fn is_close(
     let shared = asked.intersection(&said).count();
     let has_words = shared >= WORDS.min(asked.len());
     let is_polar = choice.is_none_or(|index| inquiry.question.is_polar(index));
-    let names_option = !is_polar
+    // "From now on it is Memcached" names only the option, and a guide names it in passing.
+    let is_decision = source.is_one_decision() && reading.evidence.passage.role == Role::Decision;
+    let names_option = is_decision
+        && !is_polar
         && !terms(option).is_empty()
         && terms(option).is_subset(&terms(&reading.position));
     // An intent is not in the index, so search cannot rank it.

@@ -105,7 +105,7 @@ pub fn prepare_source(
             false => String::new(),
         };
         // A record's context and options lead to its decision. Elsewhere they only mislead.
-        passages.retain(|passage| passage.role.states_a_position() || artifact.genre == Genre::Adr);
+        passages.retain(|passage| passage.role.states_a_position() || artifact.genre.is_record());
         if artifact.is_dead_record() {
             passages = outline(passages);
         }

@@ -56,5 +56,6 @@ fn rule(quote: &str) -> Passage {
         opens_section: false,
         is_table_row: false,
         is_code: false,
+        is_ended: false,
     }
 }

@@ -31,7 +31,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
     let top = place.folders.first().copied().unwrap_or_default();
     let is_sorted =
         depth == 1 && Status::of_group(top, Interpreter::USUAL).meaning != Meaning::Unstated;
-    if has_long_number(file) && (top == "text" || is_sorted) {
+    // A draft has no number yet.
+    if top == "draft" && depth == 1 || has_long_number(file) && (top == "text" || is_sorted) {
         return Some(kind.in_series(file, usize::from(top == "text"), false));
     }
     (has_status && is_of_a_series(file)).then(|| kind.in_series(file, depth, false))

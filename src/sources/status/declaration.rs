@@ -55,7 +55,13 @@ pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration
     if is_record {
         if !found.iter().any(|one| one.is_of_status() && is_stated(one)) {
             by_other_key.retain(is_stated);
-            let elsewhere = || only_one_in_body(part, reader).or_else(|| foreign_section(part));
+            // Below a blank field, a section on statuses explains them.
+            let has_field = found.iter().any(|one| one.form == Form::Field);
+            let elsewhere = || {
+                only_one_in_body(part, reader)
+                    .filter(|_| !has_field)
+                    .or_else(|| foreign_section(part))
+            };
             found.extend(by_other_key.pop().or_else(|| Some(read(Form::Field, &elsewhere()?))));
         }
         found.extend(notices::in_body(part, found.iter().any(is_stated), reader));

@@ -157,19 +157,25 @@ fn is_unit(word: &str, options: &[String]) -> bool {
 }
 
 /// Words after a pick may take it back or narrow it if they name another option, or open as
-/// "no, …", "not on Android" or "for staging" do.
+/// "no, …", "too slow" or "for staging" do.
 fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
     let text = format!(" {} ", words_of(after).join(" "));
     let names = |index: usize| {
         let option = words_of(&options[index]).join(" ");
         let is_common_word = matches!(&*option, "" | "yes" | "no");
         text.contains(&format!(" {} ", index + 1))
+            || index > 0
+                && (b'a'..=b'h')
+                    .nth(index)
+                    .is_some_and(|letter| text.contains(&format!(" {} ", char::from(letter))))
             || ORDINALS.get(index).is_some_and(|ordinal| text.contains(&format!(" the {ordinal} ")))
             || !is_common_word && text.contains(&format!(" {option} "))
     };
     let opens_with_no = clauses(after).next().is_some_and(|first| words_of(first) == ["no"]);
     (0..options.len()).any(|index| index != picked && names(index))
-        || [" not ", " for ", " in ", " on "].iter().any(|opening| text.starts_with(opening))
+        || [" not ", " for ", " in ", " on ", " is ", " was ", " would ", " too "]
+            .iter()
+            .any(|opening| text.starts_with(opening))
         || opens_with_no && !text::fold(&options[picked]).starts_with("no")
 }
 
