@@ -1,6 +1,7 @@
 """Claude Code itself, with the installed settings and a scripted model."""
 
 import json
+import os
 import subprocess
 
 from scripted_api import ScriptedApi
@@ -27,15 +28,23 @@ def question(text, *labels):
 
 
 def decide(project, asked, answer):
-    """Queues a dialog as a hook does when its user is away, and answers it."""
+    """Replies in a dialog, and keeps the reply in `inbox` with the key that has it filled in from then on."""
     event = {
         "hook_event_name": "PostToolUse",
         "tool_name": "AskUserQuestion",
-        "tool_response": {"questions": [asked], "afkTimeoutMs": 1},
+        "tool_response": {"questions": [asked], "answers": {asked["question"]: answer}},
     }
     project.run("sh", "-c", 'printf %s "$0" | git oracle hook claude', json.dumps(event))
-    (pending,) = json.loads(project.oracle("pending", "--json"))
-    project.oracle("answer", pending["name"], answer)
+    ours, theirs = os.openpty()
+    command = ["setsid", "--ctty", "--wait", "git", "oracle", "inbox"]
+    with subprocess.Popen(command, cwd=project.path, env=project.env, stdin=theirs, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        shown = b""
+        while b"Choice:" not in shown.partition(b"f keep")[2]:
+            shown += os.read(ours, 4096)
+        os.write(ours, b"f\r")
+    os.close(ours)
+    assert answer in project.oracle("list")
 
 
 def scripted(project, *calls):
@@ -107,7 +116,7 @@ def test_only_a_dialog_that_was_decided_is_kept_from_the_person(project):
     assert advised["questions"][0]["options"][0]["description"].startswith("Decided, from [[retention]]")
     assert "Lato" in api.results()[0] and "Otter" in api.results()[1]
     told = json.dumps(api.last_request)
-    assert told.count("from queue q-font") == 2
+    assert told.count("from [[font]]") == 2
     assert "This team records its decisions" in told and "git-oracle: Find what this team" in told
     assert json.loads(project.oracle("pending", "--json")) == []
     (heard,) = (project.path / ".git/oracle/overheard").iterdir()
