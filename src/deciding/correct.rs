@@ -79,6 +79,16 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
                     .any(|(_, head)| head.end_in_words().as_ref() == Some(day))
             });
         }
+        // The side of a conflict that is kept holds where it was meant to, and not where the other was.
+        let heads = entry.decision.heads();
+        let kept: Vec<_> = heads
+            .iter()
+            .filter(|(_, head)| position.is_some() && head.statement.position == position)
+            .collect();
+        if let [(_, side)] = kept[..] {
+            statement.applies_to.clone_from(&side.statement.applies_to);
+            statement.why.clone_from(&side.statement.why);
+        }
         if statement.position.is_none() {
             return Err(Error::refused(format!("{name} has no one position to keep"))
                 .hint("give it with --position <text>"));

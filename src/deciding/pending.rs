@@ -10,7 +10,7 @@ use crate::base::Result;
 use crate::gate::{Ask, Call, waiting_calls};
 use crate::knowledge::{Inquiry, Knowledge, Quoted, related, shortlist_for};
 use crate::store::ProposedAnswer;
-use crate::store::records::{Mention, Note};
+use crate::store::records::{Mention, Note, Version};
 use crate::store::{Entry, Snapshot, State, Stores};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -129,7 +129,7 @@ pub fn waiting(snapshot: &Snapshot, entry: &Entry, owners: &Owners) -> Result<Wa
     let (decision, question) = (&entry.decision, entry.decision.question.as_ref());
     let versions = decision.heads().into_iter().map(|(_, version)| Side {
         position: version.statement.position.clone(),
-        source: version.decided.first().map(ToString::to_string).unwrap_or_default(),
+        source: source_of(version),
         option: None,
     });
     let sources =
@@ -198,4 +198,11 @@ fn waiting_call(Ask { id, run, asked, call, reason, .. }: Ask) -> Waiting {
         times_asked: 1,
         ..Waiting::default()
     }
+}
+
+/// Who decided it and when, and for which paths.
+fn source_of(version: &Version) -> String {
+    let stamp = version.decided.first().map(ToString::to_string).unwrap_or_default();
+    let globs = Vec::from_iter(version.statement.applies_to.iter().map(String::as_str));
+    if globs.is_empty() { stamp } else { format!("{stamp}, for {}", globs.join(", ")) }
 }

@@ -35,7 +35,7 @@ fn decided_in(dialog: &Value, reply: &str) -> Repo {
 /// A repository in which a person answered this question from the queue.
 fn answered(question: &str, [one, other]: [&str; 2], reply: &str) -> Repo {
     let repo = Repo::new();
-    repo.ok(&format!("ask '{question}' -o {one} -o {other} --slug asked"));
+    repo.ok(&format!("ask '{question}' -o '{one}' -o '{other}' --slug asked"));
     repo.ok(&format!("answer asked '{reply}'"));
     repo
 }
@@ -168,6 +168,8 @@ fn a_yes_or_a_no_is_never_filled_in_whatever_it_is_called() {
         ("How should I go on?", ["Proceed", "Cancel"]),
         ("What should I do with the changes?", ["Discard", "Stash"]),
         ("How do we proceed?", ["Migrate", "Wait"]),
+        ("Which way for the release?", ["Go ahead", "Hold off"]),
+        ("What do we do about the backup?", ["Erase", "Keep"]),
         ("Ready to deploy?", ["Deploy", "Wait"]),
         ("What happens to these files?", ["Delete", "Keep"]),
         ("Tabellen löschen?", ["Ja", "Nein"]),

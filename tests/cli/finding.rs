@@ -210,6 +210,12 @@ fn only_a_plain_ban_is_refused_and_no_ban_binds_a_yes() {
             Some("advisory"),
         ),
         ("Agents must not:\n\n- Bypass the checks", "May I bypass the checks?", None),
+        ("Do not use wildcard imports.", "Are wildcard imports banned?", Some("binding")),
+        (
+            "Python disallows mixing tabs and spaces.",
+            "Is mixing tabs and spaces an error?",
+            Some("advisory"),
+        ),
         ("We will stop publishing the SDK.", "Do we publish the SDK?", Some("advisory")),
         (
             "To avoid surprises, each getter returns a deep copy.",
@@ -355,4 +361,38 @@ fn an_option_is_refused_where_its_record_shows_that_it_lost() {
             "{rest}"
         );
     }
+}
+
+#[test]
+fn words_that_every_record_has_do_not_make_a_quote_close() {
+    let repo = Repo::new();
+    for number in 1..=20 {
+        let decision = format!("Acme users get the badge b{number}.");
+        repo.write(&format!("adr/{number}-a.md"), adr("Acme users", "Accepted", &decision));
+    }
+    repo.commit(&[]);
+    let authority = |question| {
+        let asked = format!("'{question}' -o yes -o no");
+        citing(&repo, &asked, "adr/7-a", "Acme users get the badge b7.", "yes")["authority"].take()
+    };
+    assert_eq!(
+        [authority("May Acme users mine coins?"), authority("Is b7 shown to Acme users?")],
+        ["advisory", "binding"]
+    );
+}
+
+#[test]
+fn a_newer_record_on_an_answers_subject_is_noticed_and_can_be_cited() {
+    let repo = Repo::new();
+    repo.set_clock(0);
+    repo.commit(&[]);
+    repo.set_clock(10);
+    repo.ok("record 'Which database do we use for orders?' MongoDB");
+    repo.set_clock(100);
+    let decision = "Orders are stored in PostgreSQL.";
+    repo.commit(&[("adr/1-a.md", &adr("Orders storage", "Accepted", decision))]);
+    let asked = "'Which database do we use for orders?'";
+    assert_has(repo.verdict(asked)["notice"].as_str().unwrap(), "adr/1-a is newer");
+    let cited = repo.verdict(&format!("{asked} --cite adr/1-a --quote '{decision}'"));
+    assert_eq!([&cited["position"], &cited["authority"]], [decision, "binding"]);
 }

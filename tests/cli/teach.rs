@@ -239,3 +239,14 @@ fn opposite_answers_to_two_wordings_are_pointed_out_if_they_share_a_subject() {
         assert_eq!(repo.ok("audit"), "");
     }
 }
+
+#[test]
+fn the_side_of_a_conflict_that_is_kept_keeps_its_own_paths() {
+    let (first, second, _) = Repo::new().team();
+    first.ok("record 'Which logger?' pino --applies-to 'api/**' --slug logger");
+    second.ok("record 'Which logger?' loglevel --applies-to 'web/**' --slug logger");
+    converge(&[&first, &second]);
+    assert_has(&first.ok("pending"), "for web/**");
+    let kept = first.json("teach logger --position loglevel -m settled");
+    assert_eq!(kept["applies_to"], serde_json::json!(["web/**"]));
+}

@@ -70,6 +70,11 @@ impl Probe {
         probes.retain(|_| !subject.is_empty());
         if is_name(position) {
             probes.push(Self { all: search_terms(position), some: Vec::new(), least: 0 });
+            probes.extend((!subject.is_empty()).then(|| Self {
+                all: stems(&subject),
+                some: Vec::new(),
+                least: 0,
+            }));
         }
         if question.options.measure().is_none() {
             let first_word = |index| question.own_words_of(index)[0].stem.clone();
@@ -194,7 +199,7 @@ impl Answer {
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
                 Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
-                None => self.concern_in(passage).max(farewell),
+                None => self.concern_in(passage).max(farewell).max(self.other_name_in(passage)),
             };
             challenges.extend(challenge.map(|challenge| (index, challenge)));
         }
@@ -309,6 +314,19 @@ impl Answer {
         let in_title = stance::clauses(&passage.headings.to_lowercase());
         let mut clauses = passage.clauses.iter().chain(&in_title);
         clauses.any(|clause| given_up_in(clause).is_some()).then_some(Challenge::MayReverse)
+    }
+
+    /// Of "Orders are stored in PostgreSQL", under a title about orders, where the answer was MongoDB.
+    fn other_name_in(&self, passage: &Excerpt) -> Option<Challenge> {
+        let title = words(passage.headings.split(" . ").next().unwrap_or_default());
+        let subject = subject_of(&self.question);
+        let is_new_name = |word: &Word| word.is_name && !self.question.mentions(word);
+        let is_on_subject = !subject.is_empty() && subject.iter().all(|word| word.is_among(&title));
+        (is_name(&self.position)
+            && is_on_subject
+            && !self.is_named_in(&passage.words)
+            && words(&passage.text).iter().any(is_new_name))
+        .then_some(Challenge::MayConcern)
     }
 
     /// Whether a passage may be about something else, as it is with "for the docs site".

@@ -76,11 +76,23 @@ fn objection_to_yes_or_no(
         && !clauses.iter().any(|one| has_asked(&one.affirmed));
     let by_any_no =
         (is_yes && (only_denies || stops) && !is_negated(&question.text)).then_some(false);
+    // "Are wildcard imports banned?" is answered yes by a ban.
+    if question.words.iter().any(|word| word.has_stem_of(REJECTING_VERBS)) {
+        return (!is_yes && only_denies).then(|| turning_down(option, false));
+    }
     let stated = says(question, quote);
     let seems_yes = stated.or(by_any_no)? && !stops;
     // A text may name a thing only to advise against it, but a ban is not misread so easily.
-    let asked: Vec<&Word> =
+    let mut asked: Vec<&Word> =
         question.topic.iter().filter(|word| word.class == Class::Content).collect();
+    // "In tests" only narrows a question. Any other word may turn it round, as "an error" does.
+    let main_part = question
+        .words
+        .split(|word| word.is(&["in", "on", "for", "at", "during"]))
+        .next()
+        .unwrap_or_default();
+    let ends_in_predicate = matches!(&question.words[..], [verb, subject, ..] if verb.is(&["is", "are"]) && !subject.is(&["it"]));
+    asked.retain(|word| ends_in_predicate || word.is_among(main_part));
     let is_ban = is_yes
         && stated == Some(false)
         && !is_negated(&question.text)
@@ -88,8 +100,7 @@ fn objection_to_yes_or_no(
     (seems_yes != is_yes).then(|| turning_down(option, is_ban))
 }
 
-/// Whether most of `wanted` stand close to a word that negates or rejects. The first must, since it
-/// may turn the rest round, as the "skip" of "Can we skip Babel?" does.
+/// Whether all of `wanted` stand close to a word that negates or rejects.
 fn is_beside_negation(said: &[Word], wanted: &[&Word]) -> bool {
     let negates = |word: &Word| {
         word.class == Class::Negator
@@ -99,8 +110,7 @@ fn is_beside_negation(said: &[Word], wanted: &[&Word]) -> bool {
     let reach = NEGATION_REACH + wanted.len();
     (0..said.len()).filter(|&at| negates(&said[at])).any(|at| {
         let near = &said[at.saturating_sub(reach)..said.len().min(at + reach + 1)];
-        let found = wanted.iter().filter(|word| word.is_among(near)).count();
-        wanted.first().is_some_and(|first| first.is_among(near)) && 3 * found >= 2 * wanted.len()
+        !wanted.is_empty() && wanted.iter().all(|word| word.is_among(near))
     })
 }
 

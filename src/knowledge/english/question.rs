@@ -9,6 +9,10 @@ use super::wording::{are_alike, speaks_of_use, telling, trimmed, with_front_last
 use super::words::{Word, words};
 use crate::base::text;
 
+/// An option that opens with one of these lets something happen, or stops it.
+const ACTIONS: [&str; 10] =
+    ["go", "do", "hold", "leave", "ship", "wait", "drop", "delete", "discard", "run"];
+
 /// A question that says what it asks for may end in one of these, open with it, or leave it out.
 const STRANDED: &[&str] = &["in", "on", "at", "as", "with", "for"];
 const DEGREES: &[&str] =
@@ -181,7 +185,20 @@ impl Question {
             && !self.words.iter().any(|word| word.reads(&["use", "prefer"]));
         let asks_for_a_step =
             self.words.iter().any(|word| word.reads(&["proceed", "continue", "next"]));
+        // "What do we do about it?" asks for an action, as options that are orders do.
+        let asks_what_to_do = self
+            .words
+            .windows(2)
+            .any(|pair| pair[0].is(&["we", "i", "to"]) && pair[1].reads(&["do", "handle"]));
+        let is_order =
+            |words: &[Word]| words.first().is_some_and(|first| ACTIONS.contains(&&*first.text));
         matches!(self.form, Form::Open(_))
+            && !asks_what_to_do
+            && !self
+                .options
+                .0
+                .iter()
+                .any(|option| option.words.len() > 1 && is_order(&option.words))
             && !is_about_a_task
             && !asks_for_a_step
             && self

@@ -118,13 +118,20 @@ fn proof_of(
             objection(&reading.position).or_else(|| objection(&quoted).map(Objection::into_doubt))
         }),
     };
+    // A passage that challenges the answer to this question is about this question.
+    let mut challengers = beside.proofs.iter().flat_map(|proof| proof.source().challengers());
+    let challenges_an_answer = challengers.any(|newer| {
+        newer.found.source.is_same_as(source)
+            && newer.found.passage.lines[0] <= passage.lines[1]
+            && passage.lines[0] <= newer.found.passage.lines[1]
+    });
     let doubt = match objection {
         Some(Objection::Denial(why)) => return refuse(why),
         Some(Objection::Doubt(why)) => Some(why),
         None if !passage.role.states_a_position() => {
             Some(format!("is from {}", passage.role.describe()))
         }
-        None if is_proved => None,
+        None if is_proved || challenges_an_answer => None,
         None => doubt_by_words(ladder, &reading, inquiry, choice)?,
     };
     let reading = reading.doubted(doubt.map(|why| format!("the quote {why}")));
@@ -149,6 +156,12 @@ fn is_dead_text(
     }
     let decision = ladder.lead(source)?.filter(|_| source.is_one_decision());
     let decided = text::fold(&decision.as_ref().map(|lead| plain(&lead.quote)).unwrap_or_default());
+    // The reason for a choice often names the option that lost.
+    let decided = decided
+        .split(" because ")
+        .next()
+        .and_then(|all| all.split(". ").next())
+        .unwrap_or_default();
     let is_named = |index: usize| {
         !inquiry.question.is_polar(index) && decided.contains(&text::fold(&inquiry.options[index]))
     };

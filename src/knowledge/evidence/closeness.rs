@@ -13,7 +13,10 @@ use crate::sources::Role;
 
 /// A quote is close with this many of the question's words, if search ranks it well too.
 const WORDS: usize = 2;
-/// That is, with this share of the best score.
+/// They must make up this much of the question, by their rarity. With more, it needs no rank.
+const LEAST_WEIGHT: f64 = 0.18;
+const MOST_WEIGHT: f64 = 0.4;
+/// The share of the best score that counts as ranking well.
 const WELL_RANKED: f64 = 0.35;
 /// With fewer words, a stored decision takes this share.
 const NEARLY_BEST: f64 = 0.6;
@@ -47,10 +50,17 @@ pub fn is_close(
     // An intent is not in the index, so search cannot rank it.
     if inquiry.takes_any_subject
         || names_option
-        || has_words && (2 * shared >= asked.len() || source.is_intent())
+        || has_words && (4 * shared >= 3 * asked.len() || source.is_intent())
     {
         return Ok(true);
     }
+    // The project's name and "user" are in every passage, and show nothing.
+    let asked = Vec::from_iter(asked);
+    let weight = ladder.index.scorer(&asked)?.share_of(|index| said.contains(&asked[index]));
+    if has_words && weight >= MOST_WEIGHT {
+        return Ok(true);
+    }
+    let has_words = has_words && weight >= LEAST_WEIGHT;
     let cosine = ladder.semantics.with(ladder.repo, |vectors| {
         let similarity = |text| vectors.similarity(&inquiry.text(), text);
         Ok(similarity(&reading.context)?.max(similarity(&reading.position)?))
@@ -73,7 +83,7 @@ pub fn is_close(
 /// Whether `option` is a name that the quoted source has nowhere, even in part.
 pub fn never_names(ladder: &Ladder, reading: &Reading, option: &str) -> Result<bool> {
     let length = option.split_whitespace().count();
-    if length > NAME_WORDS || key_words(option).len() != length {
+    if length > NAME_WORDS || terms(option).is_empty() || key_words(option).len() != length {
         return Ok(false);
     }
     let written = terms(&ladder.text_of(&reading.evidence.source)?);

@@ -73,6 +73,12 @@ impl Scorer {
         self.terms.iter().map(|term| term.rarity).sum()
     }
 
+    /// The share of full marks that some terms make up, given by their indices.
+    pub fn share_of(&self, has_term: impl Fn(usize) -> bool) -> f64 {
+        let held = self.terms.iter().enumerate().filter(|(index, _)| has_term(*index));
+        held.map(|(_, term)| term.rarity).sum::<f64>() / self.full_marks()
+    }
+
     pub fn knows_most_terms(&self) -> bool {
         let known = self.terms.iter().filter(|term| term.lists.iter().any(|list| !list.is_empty()));
         2 * known.count() >= self.terms.len()
