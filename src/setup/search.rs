@@ -12,7 +12,7 @@ use crate::knowledge::{
 /// What an interruption loses, and how long a search may have to go without them.
 const BATCH: usize = 128;
 /// With the usual model, on a recent processor.
-const MILLISECONDS_PER_PASSAGE: usize = 15;
+const MILLISECONDS_PER_PASSAGE: usize = 35;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Search {

@@ -336,3 +336,35 @@ fn a_hook_that_is_kept_waiting_gives_up_and_the_next_one_tells() {
     drop(holder);
     assert_has(&told(&repo, prompt("Go.")), "30 days");
 }
+
+#[test]
+fn a_rule_is_told_with_the_heading_that_may_reverse_it() {
+    let repo = Repo::new();
+    repo.commit(&[
+        ("web/AGENTS.md", "# Web\n\n## Do\n\n- Use hooks.\n\n## Don't\n\n- Store tokens in cookies.\n"),
+        (
+            "docs/adr/0001-data.md",
+            "# Data\n\nStatus: accepted\n\n## Decision\n\n### We will not\n\n- Send emails to vendors.\n",
+        ),
+    ]);
+    let text = told(&repo, start("startup"));
+    assert_has(&text, "[Do] Use hooks. [Don't] Store tokens in cookies.");
+    assert_has(&text, "We will not: Send emails to vendors.");
+}
+
+#[test]
+fn the_end_of_one_entry_in_a_log_is_told_by_its_title() {
+    let repo = Repo::new();
+    let log = |status: &str| {
+        format!(
+            "# Decisions\n\n## D1: Move to pnpm\n\nStatus: {status}\n\nWe use pnpm.\n\n\
+             ## D2: Node version\n\nStatus: accepted\n\nWe use Node 20.\n"
+        )
+    };
+    repo.commit(&[("DECISIONS.md", &log("accepted"))]);
+    assert_has(&told(&repo, start("startup")), "We use pnpm.");
+    repo.commit(&[("DECISIONS.md", &log("rejected"))]);
+    let news = told(&repo, prompt("Go on."));
+    assert_has(&news, "Move to pnpm\" is no longer in force");
+    assert_lacks(&news, "Node");
+}

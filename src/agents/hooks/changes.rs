@@ -22,6 +22,7 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
     known.sort();
     let mut items = Vec::new();
     let mut ended = Vec::new();
+    let mut ended_entries = Vec::new();
     let mut gone = Vec::new();
     let mut all: Option<Vec<Item>> = None;
     for key in known {
@@ -41,6 +42,8 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
                 .find(|one| one.is_in_force() && *one.citation == *said.citation)
                 .cloned();
             gone.extend(item.is_none().then_some(said.citation));
+        } else if let Some(title) = said.entry.filter(|_| item.is_none()) {
+            ended_entries.push(format!("- {}: \"{title}\" is no longer in force", said.citation));
         } else {
             ended.extend(item.is_none().then_some(said.citation));
         }
@@ -75,6 +78,7 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
         format!("- {citation} is no longer in force (`git oracle show {name}` says why)")
     };
     let mut lines: Vec<String> = ended.iter().map(withdrawn).collect();
+    lines.extend(ended_entries);
     lines.extend(gone.iter().map(|citation| format!("- {citation} was removed or renamed")));
     for item in items {
         let key = said_as(&item);

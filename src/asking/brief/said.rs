@@ -10,20 +10,25 @@ pub struct Said<'k> {
     hash: &'k str,
     source: &'k str,
     pub citation: &'k str,
+    /// The title of an entry in a log, where all entries have one citation.
+    pub entry: Option<&'k str>,
 }
 
 /// It changes when the item does.
 pub fn said_as(item: &Item) -> String {
     let source = item.decision.as_ref().map_or(&*item.path, Id::as_str);
-    let parts = [Id::derive([item.line()]).as_str(), source, &item.citation].map(text::one_line);
-    parts.join("\t")
+    let entry = if item.is_entry() { &*item.title } else { "" };
+    [Id::derive([item.line()]).as_str(), source, &item.citation, entry]
+        .map(text::one_line)
+        .join("\t")
 }
 
 impl<'k> Said<'k> {
     pub fn parse(key: &'k str) -> Option<Self> {
         let (hash, rest) = key.split_once('\t')?;
-        let (source, citation) = rest.split_once('\t')?;
-        Some(Self { hash, source, citation })
+        let (source, rest) = rest.split_once('\t')?;
+        let (citation, entry) = rest.split_once('\t')?;
+        Some(Self { hash, source, citation, entry: (!entry.is_empty()).then_some(entry) })
     }
 
     /// `None` if it is no longer in force under that id or at that path. A citation may change: when a
@@ -33,6 +38,7 @@ impl<'k> Said<'k> {
         let is_whole_file = all.len() == 1;
         all.retain(|item| {
             item.is_in_force()
+                && self.entry.is_none_or(|title| title == text::one_line(&item.title))
                 && (is_whole_file
                     || item.kind == ItemKind::Decision
                     || *item.citation == *self.citation)

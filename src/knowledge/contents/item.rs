@@ -6,7 +6,7 @@ use crate::base::{Result, text};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
 use crate::knowledge::standing::force_in_its_scope;
-use crate::sources::{self, Artifact, Caveat, Genre, plain};
+use crate::sources::{self, Artifact, Caveat, Genre, Passage, plain};
 use crate::store::Citation;
 use crate::store::records::{Id, Note};
 
@@ -135,8 +135,7 @@ impl Item {
             }
             // A row at the top of a record holds its particulars, and not its decision.
             let lead = ladder.lead(source)?.filter(|lead| !lead.is_table_row);
-            let lead = lead.map(|lead| plain(&lead.quote)).unwrap_or_default();
-            self.text = text::abridge(&lead, LEAD_WIDTH);
+            self.text = lead.map(|lead| lead_of(&lead, artifact)).unwrap_or_default();
         } else if artifact.genre == Genre::Prose && !sources::is_telling(source.path()) {
             self.kind = ItemKind::Prose;
         } else {
@@ -144,14 +143,7 @@ impl Item {
             self.text = match self.scope.is_empty() {
                 true => headings_of(ladder, source, artifact)?,
                 // Rules for some paths come with the first of them, so their words are worth the room.
-                false => {
-                    let rules =
-                        ladder.passages(source)?.into_iter().map(|one| plain(one.own_text()));
-                    text::abridge(
-                        &rules.take(RULES).collect::<Vec<_>>().join(" "),
-                        2 * DECISION_WIDTH,
-                    )
-                }
+                false => rules_of(&ladder.passages(source)?, artifact),
             };
         }
         Ok(Some(self))
@@ -159,6 +151,11 @@ impl Item {
 
     pub fn is_in_force(&self) -> bool {
         matches!(self.kind, ItemKind::Decision | ItemKind::Record | ItemKind::Guide)
+    }
+
+    /// Whether it is a record that may share its file, and so its citation, with others.
+    pub fn is_entry(&self) -> bool {
+        self.kind == ItemKind::Record && self.citation.adr_name().is_none()
     }
 
     pub fn applies_to(&self, path: &str) -> bool {
@@ -195,8 +192,7 @@ impl Item {
     pub fn name_line(&self) -> String {
         let name = self.citation.rsplit('/').next().unwrap_or_default();
         let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| word.len() > 2).count();
-        let is_entry = self.kind == ItemKind::Record && self.citation.adr_name().is_none();
-        if words < 2 || is_entry { self.title_line() } else { self.line_with("", "") }
+        if words < 2 || self.is_entry() { self.title_line() } else { self.line_with("", "") }
     }
 
     /// Empty if the citation says it already, as `adr/0004-use-postgres` does.
@@ -234,4 +230,33 @@ fn headings_of(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<
         headings.extend(heading.filter(|heading| headings.last() != Some(heading)));
     }
     Ok(text::abridge(&headings.join("; "), HEADINGS_WIDTH))
+}
+
+/// Those below the title. A heading such as "Never" reverses the words under it, so it goes with them.
+fn headings_over(passage: &Passage, artifact: &Artifact) -> Vec<String> {
+    let is_title = |heading: &String| Some(heading) == artifact.title.as_ref();
+    passage.headings.iter().filter(|heading| !is_title(heading)).cloned().collect()
+}
+
+fn lead_of(lead: &Passage, artifact: &Artifact) -> String {
+    let mut parts = headings_over(lead, artifact);
+    // "Decision" and "Decision Outcome" add nothing.
+    parts.retain(|heading| !heading.to_lowercase().contains("decision"));
+    parts.push(text::abridge(&plain(&lead.quote), LEAD_WIDTH));
+    parts.join(": ")
+}
+
+fn rules_of(passages: &[Passage], artifact: &Artifact) -> String {
+    let mut section = Vec::new();
+    let mut parts = Vec::new();
+    for passage in passages.iter().take(RULES) {
+        let headings = headings_over(passage, artifact);
+        if headings != section {
+            let name = if headings.is_empty() { &passage.headings } else { &headings };
+            parts.push(format!("[{}]", name.join(" > ")));
+            section = headings;
+        }
+        parts.push(plain(passage.own_text()));
+    }
+    text::abridge(&parts.join(" "), 2 * DECISION_WIDTH)
 }
