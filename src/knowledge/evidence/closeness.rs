@@ -18,10 +18,12 @@ const LEAST_WEIGHT: f64 = 0.18;
 const MOST_WEIGHT: f64 = 0.4;
 /// The share of the best score that counts as ranking well.
 const WELL_RANKED: f64 = 0.35;
-/// With fewer words, a stored decision takes this share.
+/// With fewer words, a stored decision takes this share, and so does a passage that is akin.
 const NEARLY_BEST: f64 = 0.6;
 /// From this cosine on, it is close whatever its words.
 const ALIKE: f64 = 0.45;
+/// From this cosine on, it may be a paraphrase, and its rank decides.
+const AKIN: f64 = 0.25;
 /// An option this short, with no word of grammar, is a name, which a source that backs it will have somewhere.
 const NAME_WORDS: usize = 2;
 
@@ -71,7 +73,7 @@ pub fn is_close(
         return Ok(cosine >= Some(ALIKE));
     } else if source.is_intent() {
         return Ok(shared > 0);
-    } else if !has_words && source.decision.is_none() {
+    } else if !has_words && source.decision.is_none() && cosine < Some(AKIN) {
         // Documents have so many words that one shared word shows nothing.
         return Ok(false);
     }
