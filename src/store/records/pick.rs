@@ -17,6 +17,9 @@ const LIMITS: [&str; 8] =
     ["only", "if", "when", "until", "provided", "assuming", "as long as", "actually"];
 /// These are a limit wherever they stand.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
+/// A short clause that opens with one of these is an answer of its own, as in "1, no way".
+const NAYS: [&str; 6] = ["no", "nope", "nah", "never", "negative", "don't"];
+const AYES: [&str; 5] = ["yes", "yep", "yeah", "sure", "ok"];
 /// A number before one of these is an amount, as in "2 weeks".
 const UNITS: [&str; 14] = [
     "ms", "second", "minute", "hour", "day", "week", "month", "year", "kb", "mb", "gb", "tb",
@@ -171,12 +174,16 @@ fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
             || ORDINALS.get(index).is_some_and(|ordinal| text.contains(&format!(" the {ordinal} ")))
             || !is_common_word && text.contains(&format!(" {option} "))
     };
-    let opens_with_no = clauses(after).next().is_some_and(|first| words_of(first) == ["no"]);
+    let first = words_of(clauses(after).next().unwrap_or_default());
+    let is_no = words_of(&options[picked]).first().is_some_and(|word| NAYS.contains(&&**word));
+    let contrary = if is_no { &AYES[..] } else { &NAYS[..] };
+    let says_otherwise =
+        first.len() <= 2 && first.first().is_some_and(|w| contrary.contains(&&**w));
     (0..options.len()).any(|index| index != picked && names(index))
         || [" not ", " for ", " in ", " on ", " is ", " was ", " would ", " too "]
             .iter()
             .any(|opening| text.starts_with(opening))
-        || opens_with_no && !text::fold(&options[picked]).starts_with("no")
+        || says_otherwise
 }
 
 /// Whether `label` could be an amount of the person's own, as 2 could among "3 retries" and "5 retries".
@@ -218,12 +225,14 @@ fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
 }
 
-/// "Go with 2" and "not 2" would mean nothing to someone who is not shown the options.
+/// "Go with 2", "not 2" and "Hi Sam, 2" would mean nothing to someone who is not shown the options.
 fn closing_number(reply: &str, options: &[String]) -> Option<Unclear> {
-    let words = words_of(clauses(reply).next()?);
-    let label = words.last().filter(|_| words.len() <= SHORT_CLAUSE_WORDS)?;
-    let is_place = label.parse().is_ok_and(|number| (1..=options.len()).contains(&number));
-    is_place.then(|| Unclear::MayBePick { label: label.clone() })
+    let mut clauses = clauses(reply.lines().next()?).map(words_of);
+    let opening = clauses.next().filter(|words| words.len() <= SHORT_CLAUSE_WORDS)?;
+    let alone = clauses.next().filter(|words| words.len() == 1);
+    let is_place = |label: &String| label.parse().is_ok_and(|n| (1..=options.len()).contains(&n));
+    let mut labels = [Some(opening), alone].into_iter().filter_map(|words| words?.pop());
+    labels.find(is_place).map(|label| Unclear::MayBePick { label })
 }
 
 /// A label on the second line may be a pick below "Hello,", or an amount below its name.

@@ -145,6 +145,8 @@ mod tests {
             assert_eq!(outcome(typed, &FONTS), expected);
         }
         assert_eq!(outcome("n", &["Yes", "No"]), "No");
+        assert_eq!(outcome("2, no way", &["Yes", "No"]), "No | no way");
+        assert!(outcome("2, yep", &["Yes", "No"]).contains("could pick"));
     }
 
     #[test]
@@ -203,6 +205,9 @@ mod tests {
             ("2, sorry I meant the first", "could pick"),
             ("Let's take 2, it is free", "could pick"),
             ("not 2", "could pick"),
+            ("Hi Sam, 2", "could pick"),
+            ("1, nope", "could pick"),
+            ("1, no way", "could pick"),
             ("2, sorry I meant 1", "could pick"),
             ("1: too thin\n2: this one", "could pick"),
             ("1 - no, too thin", "could pick"),
