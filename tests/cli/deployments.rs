@@ -231,6 +231,24 @@ fn finding_it_cuts_no_history_off_and_needs_no_store() {
 }
 
 #[test]
+fn the_branch_that_a_cloned_work_tree_is_on_is_not_taken_for_its_default() {
+    let repo = Repo::new();
+    commit_rule(&repo, "tabs");
+    repo.git("switch -qc work");
+    commit_rule(&repo, "spaces");
+    assert_eq!(binding(&repo.clone_as("whole", "")).as_deref(), Some("tabs"));
+    assert_eq!(binding(&repo.clone_as("shallow", "--depth 1 -b work")), None);
+
+    repo.git("branch -m main develop");
+    let unsure = repo.clone_as("unsure", "");
+    unsure.run("sync").complains("oracle.artifactRev");
+    assert_eq!(binding(&unsure), None);
+
+    repo.git("branch -D develop");
+    assert_eq!(binding(&repo.clone_as("only", "")).as_deref(), Some("spaces"));
+}
+
+#[test]
 fn a_shallow_clone_of_the_default_branch_binds_but_not_a_commit_on_top() {
     let (_, origin) = origin_with_a_pushed_rule();
     for (name, flags) in [("plain", "--depth 1"), ("named", "--depth 1 -b develop")] {

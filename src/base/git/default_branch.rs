@@ -1,6 +1,6 @@
 //! Which branch the team's work is merged into, as far as this clone can tell without the network.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::objects::Oid;
 use super::refs::PROPOSALS;
@@ -108,8 +108,13 @@ impl Repo {
         let head = self.target_of(&format!("{prefix}HEAD"));
         let cloned = head.as_deref().and_then(|head| head.strip_prefix(&prefix));
         let exists = |name: &str| self.read_ref(&format!("{prefix}{name}")).map(|t| t.is_some());
+        let may_be_topic = || {
+            let url = self.config(&format!("remote.{remote}.url")).unwrap_or_default();
+            cloned.is_some_and(|name| !USUAL_NAMES.contains(&name)) && self.is_checkout(&url)
+        };
         match self.learned_default(remote) {
             Some(learned) if Some(learned.as_str()) != cloned => return Ok(Some(learned)),
+            None if may_be_topic() => {}
             _ if exists("HEAD")? => return Ok(Some("HEAD".to_owned())),
             Some(learned) => return Ok(Some(learned)),
             None => {}
@@ -123,7 +128,17 @@ impl Repo {
         for name in USUAL_NAMES {
             candidates.extend(exists(name)?.then(|| name.to_owned()));
         }
+        if candidates.is_empty() && cloned.is_some() {
+            let branches = self.code_branches(&prefix)?.into_iter().map(|(name, _)| name);
+            candidates.extend(branches.filter(|name| name != "HEAD"));
+        }
         Ok(candidates.pop().filter(|_| candidates.is_empty()))
+    }
+
+    /// Whether `url` is someone's work tree, whose HEAD is only the branch that they are on.
+    pub(super) fn is_checkout(&self, url: &str) -> bool {
+        let path = self.main_root().join(Path::new(url.trim_start_matches("file://")));
+        path.join(".git").exists() || path.ends_with(".git")
     }
 
     /// False for a project that was started here, and has a remote that it has not used yet.

@@ -1,7 +1,5 @@
 //! Asks a remote for its default branch, and fetches as little of it as reading its files takes.
 
-use std::path::Path;
-
 use super::default_branch::USUAL_NAMES;
 use super::objects::Oid;
 use super::transport::{Extent, Transport};
@@ -34,7 +32,9 @@ impl Transport<'_> {
 
     fn ask_default_branch(&self, remote: &str) -> Result<Option<(String, Oid)>> {
         let usual = USUAL_NAMES.map(|name| format!("refs/heads/{name}"));
-        let listed = self.list(remote, &[&["HEAD".to_owned()], &usual[..]].concat())?;
+        let is_checkout = self.repo.is_checkout(&self.repo.resolved_url(remote)?);
+        let branches = if is_checkout { &["refs/heads/*".to_owned()][..] } else { &usual[..] };
+        let listed = self.list(remote, &[&["HEAD".to_owned()], branches].concat())?;
         let rows = || listed.lines().filter_map(|line| line.split_once('\t'));
         let tip_of = |wanted: &str| {
             rows().filter(|(_, name)| *name == wanted).find_map(|(id, _)| id.parse::<Oid>().ok())
@@ -46,14 +46,12 @@ impl Transport<'_> {
             .zip(tip_of("HEAD"));
         let by_name =
             USUAL_NAMES.iter().zip(&usual).find_map(|(&n, full)| Some((n, tip_of(full)?)));
-        let found = if self.is_checkout(remote)? { by_name.or(named) } else { named.or(by_name) };
+        let branches = rows().filter_map(|(_, name)| name.strip_prefix("refs/heads/"));
+        let has_one_branch = branches.filter(|branch| self.repo.holds_code(branch)).count() == 1;
+        let found = match is_checkout {
+            true => by_name.or(named.filter(|_| has_one_branch)),
+            false => named.or(by_name),
+        };
         Ok(found.map(|(branch, tip)| (branch.to_owned(), tip)))
-    }
-
-    /// The HEAD of someone's work tree is only the branch that they are on.
-    fn is_checkout(&self, remote: &str) -> Result<bool> {
-        let url = self.repo.resolved_url(remote)?;
-        let path = self.repo.main_root().join(Path::new(url.trim_start_matches("file://")));
-        Ok(path.join(".git").exists() || path.ends_with(".git"))
     }
 }

@@ -35,7 +35,8 @@ impl Revisions {
                 return Ok(Self { name, binding: Some(tip), head, doubt: None });
             }
             DefaultBranch::Unasked => {
-                "the default branch is not known, so it may be this branch's own; run `git oracle sync`"
+                "the default branch is not known, so it may be this branch's own; \
+                 run `git oracle sync`, or name that branch with `git config oracle.artifactRev <branch>`"
             }
             DefaultBranch::Ambiguous => {
                 "the default branch is not known, so it may be this branch's own; \
