@@ -192,7 +192,7 @@ fn opposite_answers_are_refused_where_their_scopes_overlap() {
 }
 
 #[test]
-fn opposite_answers_to_two_wordings_are_pointed_out_if_they_share_a_subject() {
+fn opposite_answers_to_two_wordings_are_pointed_out_unless_they_name_two_subjects() {
     let (sending, yes_no) = (["inline", "from a worker"], ["yes", "no"]);
     let days = ["30 days", "90 days"];
     for (one, other, [first, second], are_related) in [
@@ -214,7 +214,9 @@ fn opposite_answers_to_two_wordings_are_pointed_out_if_they_share_a_subject() {
             yes_no,
             true,
         ),
-        ("How do we send invoice emails?", "How do we resize avatars?", sending, false),
+        ("Which font for headings?", "What typeface do titles get?", ["Inter", "Lato"], true),
+        ("How long do we keep audit logs?", "When is the compliance trail purged?", days, true),
+        ("How many retries?", "What is the size of the pool?", ["30", "50"], false),
         ("How do we send invoice emails?", "How do we send welcome emails?", sending, false),
         ("How long do we keep audit logs?", "How long do we keep access logs?", days, false),
         ("Should we retry failed uploads?", "Should we delete failed uploads?", yes_no, false),

@@ -336,11 +336,13 @@ fn a_newer_record_that_gives_up_the_answer_by_name_overtakes_it() {
 
 #[test]
 fn opposite_picks_among_the_same_names_are_flagged_with_no_word_in_common() {
-    for (second, is_flagged) in
-        [("What do we install dependencies with?", true), ("What do we use for the wiki?", false)]
-    {
+    for (second, is_flagged) in [
+        ("'What do we install dependencies with?' -o npm -o pnpm", true),
+        ("'What do we install dependencies with?' -o npm -o pnpm -o yarn", true),
+        ("'What do we use for the wiki?' -o npm -o pnpm -o yarn", false),
+    ] {
         let repo = answered("'Which package manager do we use?' -o npm -o pnpm", "npm");
-        repo.ok(&format!("ask '{second}' -o npm -o pnpm --slug new"));
+        repo.ok(&format!("ask {second} --slug new"));
         assert_eq!(
             repo.run("answer new pnpm").exits(0).stderr.contains("q-old"),
             is_flagged,

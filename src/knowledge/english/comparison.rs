@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::contradiction::{agree, backed, disagree, has_rival, other_value, says};
 use super::lexicon::{Class, DROPPING_VERBS};
-use super::options::opening_polarity;
+use super::options::{Choice, opening_polarity};
 use super::proof::prove;
 use super::question::{Form, Question};
 use super::stance::{self, Clause};
@@ -208,8 +208,9 @@ impl Answer {
         challenges
     }
 
-    /// Whether both pick different options of one list, and their questions share a subject.
-    pub fn seems_opposite_of(&self, other: &Self) -> bool {
+    /// Whether both pick different options of one list, and their questions may share a subject.
+    /// `were_offered_the_same` is whether each was asked with that very list.
+    pub fn seems_opposite_of(&self, other: &Self, were_offered_the_same: bool) -> bool {
         let (ours, theirs) = (&self.question, &other.question);
         if self.option.zip(other.option).is_none_or(|(one, two)| one == two)
             || is_negated(&ours.text) != is_negated(&theirs.text)
@@ -240,7 +241,12 @@ impl Answer {
                 .0
                 .iter()
                 .all(|one| is_name(&one.text) && one.words.iter().all(Word::is_meaningful));
-        are_names && is_general(ours) && is_general(theirs)
+        // Two wordings of one question need share no word. Any two may offer yes and no, or 3 and 5.
+        let is_telling = |choice: &Choice| {
+            choice.polarity.is_none() && choice.text.contains(char::is_alphabetic)
+        };
+        were_offered_the_same && ours.options.0.iter().all(is_telling)
+            || are_names && is_general(ours) && is_general(theirs)
             || is_within(ours, theirs)
             || is_within(theirs, ours)
     }

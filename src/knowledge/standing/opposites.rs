@@ -1,6 +1,8 @@
 //! Answers that pick opposite options of questions that may be one. Words cannot prove that they
 //! are, so both keep their authority, and people are told.
 
+use std::collections::BTreeSet;
+
 use super::scopes::scopes_overlap;
 use crate::base::text;
 use crate::knowledge::english::Answer;
@@ -36,7 +38,7 @@ impl<'a> Given<'a> {
         let Some(theirs) = Given::of(stored) else { return false };
         let is_opposite_among = |options: &[String]| {
             let answer = |given: Given| Answer::new(given.question, options, given.position);
-            answer(self).seems_opposite_of(&answer(theirs))
+            answer(self).seems_opposite_of(&answer(theirs), self.offered() == theirs.offered())
         };
         self.shares_an_option_with(theirs)
             && [self.options, theirs.options]
@@ -44,6 +46,10 @@ impl<'a> Given<'a> {
                 .all(|options| options.is_empty() || is_opposite_among(options))
             && scopes_overlap(self.scope, theirs.scope)
             && !rules_out(stored, self.question)
+    }
+
+    fn offered(self) -> BTreeSet<String> {
+        self.options.iter().map(|option| text::fold(option)).collect()
     }
 
     /// A quick test, which spares most pairs from being parsed. A decision that was recorded with
