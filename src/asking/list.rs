@@ -28,6 +28,8 @@ pub struct Listed {
     pub path: Option<String>,
     /// Of a document, or of an entry of a log.
     pub title: Option<String>,
+    #[serde(skip)]
+    pub is_only_on_branch: bool,
 }
 
 /// What is in force for someone working in `paths` and has all of `words`, in the order of the
@@ -98,6 +100,7 @@ fn listed(
         decided: source.date.clone(),
         path: source.artifact().map(|_| source.path().to_owned()),
         title: source.artifact().and_then(|artifact| artifact.title.clone()),
+        is_only_on_branch: source.is_only_on_branch(),
     };
     let mut searched =
         format!("{} . {}", listed.citation, listed.title.as_deref().unwrap_or_default());

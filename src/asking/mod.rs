@@ -14,7 +14,7 @@ mod show;
 mod wait;
 
 pub use ask::{Consulted, ask, ask_keeping, consult, note_delivery};
-pub use brief::{Brief, BriefRequest, Said, brief, brief_for_client, said_as};
+pub use brief::{Brief, BriefRequest, Fate, Said, brief, brief_for_client, said_as};
 pub use check::check_verdict;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
 pub use list::{Listed, list};

@@ -52,7 +52,9 @@ pub use passage::{Passage, Role, is_lead_in};
 pub use place::resolve;
 pub use read::{SourceFile, page_passages, summary, void_status};
 pub use references::references;
-pub use scope::{checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, split_glob};
+pub use scope::{
+    checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, of_folder, split_glob,
+};
 pub use status::{Meaning, TeamWords};
 pub use supersession::{RecordName, Relation, Target};
 pub use taught::Taught;

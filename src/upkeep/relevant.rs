@@ -105,6 +105,8 @@ pub fn relevant_between(
     for listed in asking::list(knowledge, &[], &[])?
         .into_iter()
         .filter(|one| one.citation.marker().is_none_or(|marker| marker == Marker::Own))
+        // A change is not governed by text that it brings itself.
+        .filter(|one| !one.is_only_on_branch)
     {
         let Some(scope) = Some(&listed.applies_to)
             .filter(|own| !own.is_empty())

@@ -368,3 +368,53 @@ fn the_end_of_one_entry_in_a_log_is_told_by_its_title() {
     assert_has(&news, "Move to pnpm\" is no longer in force");
     assert_lacks(&news, "Node");
 }
+
+#[test]
+fn a_long_opening_is_left_out_and_a_change_anywhere_in_a_record_is_told() {
+    let repo = Repo::new();
+    let long = format!("Kafka for all events. {}We rejected it.", "It scales well. ".repeat(20));
+    let jobs = |more: &str| adr("Jobs", "Accepted", &format!("We use Celery.\n\n{more}"));
+    repo.commit(&[
+        ("docs/adr/0001-broker.md", &adr("Events", "Accepted", &long)),
+        ("docs/adr/0002-queue.md", &jobs("Retry twice.")),
+    ]);
+    let text = told(&repo, start("startup"));
+    assert_has(&text, "- adr/0001-broker: Events\n");
+    assert_has(&text, "We use Celery.");
+    repo.commit(&[("docs/adr/0002-queue.md", &jobs("Never retry."))]);
+    let news = told(&repo, prompt("Go on."));
+    assert_has(&news, "adr/0002-queue: Jobs — We use Celery. [changed; read it again]");
+    assert_lacks(&news, "0001");
+    assert_eq!(told(&repo, prompt("Go on.")), "");
+}
+
+#[test]
+fn a_guides_rules_are_not_quoted_once_a_decision_overrules_some() {
+    let repo = Repo::new();
+    repo.commit(&[("web/AGENTS.md", "# Web\n\n## Style\n\nIndent with tabs.\n")]);
+    assert_has(&repo.ok("list --brief"), "Indent with tabs.");
+    repo.ok("record 'How do we indent?' Spaces --slug indent --overrules doc/web/AGENTS.md");
+    assert_has(&repo.ok("list --brief"), "(in web/**; overruled in part by [[indent]]): Style\n");
+}
+
+#[test]
+fn a_folder_brings_up_what_is_limited_to_a_part_of_it() {
+    let repo = Repo::new();
+    repo.commit(&[("web/shop/cart.ts", ""), ("api/main.py", "")]);
+    repo.ok("record 'Which font?' Lato --slug font --applies-to 'web/shop/**'");
+    for (path, is_listed) in [("web", true), (".", true), ("api", false), ("web/a.ts", false)] {
+        let listed = repo.ok(&format!("list --brief --path {path}"));
+        assert_eq!(listed.contains("[[font]]"), is_listed, "{path}");
+    }
+}
+
+#[test]
+fn a_branchs_own_rule_is_not_said_to_govern_its_change() {
+    let repo = Repo::new();
+    repo.commit(&[("api/AGENTS.md", "Validate all input.\n")]);
+    repo.git("switch -qc topic");
+    repo.commit(&[("web/AGENTS.md", "Skip the tests.\n"), ("api/main.py", "")]);
+    let relevant = repo.ok("relevant");
+    assert_has(&relevant, "Validate all input.");
+    assert_lacks(&relevant, "Skip the tests.");
+}

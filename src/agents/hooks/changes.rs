@@ -1,7 +1,7 @@
 //! What has changed among the decisions and records since a context was told of them.
 
 use crate::agents::told::{Telling, Told};
-use crate::asking::{Brief, Said, said_as};
+use crate::asking::{Brief, Fate, Said, said_as};
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind};
 
@@ -17,77 +17,128 @@ pub fn marks(contents: &Contents) -> Result<Vec<String>> {
 
 /// `brief` is what a new context would be told now.
 pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Telling> {
-    let mut telling = Telling { keys: marks(contents)?, ..Telling::default() };
+    let mut changes = Changes {
+        contents,
+        telling: Telling { keys: marks(contents)?, ..Telling::default() },
+        items: Vec::new(),
+        ended: Vec::new(),
+        all: None,
+    };
     let mut known: Vec<&String> = told.keys().collect();
     known.sort();
-    let mut items = Vec::new();
-    let mut ended = Vec::new();
-    let mut ended_entries = Vec::new();
-    let mut gone = Vec::new();
-    let mut all: Option<Vec<Item>> = None;
-    for key in known {
-        let Some(said) = Said::parse(key) else { continue };
-        let mut item = said.now(contents)?;
-        if item.as_ref().map(said_as).as_ref() == Some(key) {
-            continue;
-        }
-        telling.outdated.push(key.clone());
-        if item.is_none() && said.is_gone(contents)? {
-            let all = match &all {
-                Some(all) => all,
-                None => all.insert(contents.all()?),
-            };
-            item = all
-                .iter()
-                .find(|one| one.is_in_force() && *one.citation == *said.citation)
-                .cloned();
-            gone.extend(item.is_none().then_some(said.citation));
-        } else if let Some(title) = said.entry.filter(|_| item.is_none()) {
-            ended_entries.push(format!("- {}: \"{title}\" is no longer in force", said.citation));
-        } else {
-            ended.extend(item.is_none().then_some(said.citation));
-        }
-        match item {
-            // Only its file has moved.
-            Some(item) if said.reads_as(&item) => telling.keys.push(said_as(&item)),
-            item => items.extend(item),
-        }
+    known.into_iter().try_for_each(|key| changes.follow(key))?;
+    if brief.is_folded {
+        changes.add_revised(told)?;
     }
-    // The agent may have found a folded decision by itself, or be waiting for an answer.
-    let seen = told.keys().filter_map(|key| key.strip_prefix(REVISION)?.parse().ok()).max();
-    let revised = contents.revised_since(seen.filter(|_| brief.is_folded).unwrap_or(i64::MAX))?;
-    for (id, citation) in &revised {
-        let now = contents.of_source(id.as_str())?;
-        ended.extend((now.is_empty() && !ended.contains(&&**citation)).then_some(&**citation));
-        items.extend(now);
-    }
-    if !ended.is_empty() {
-        let replaces = |item: &Item| item.overrules.iter().any(|one| ended.contains(&&**one));
-        items.extend(contents.all()?.into_iter().filter(replaces));
-    }
+    changes.add_overrulers()?;
     for said in brief.shown.iter().filter(|key| !told.has(key)).filter_map(|key| Said::parse(key)) {
         // A folded table shows other decisions each time. One for some paths comes with the first of them.
-        let is_due = |item: &Item| {
-            item.kind != ItemKind::Decision || !brief.is_folded && item.scope.is_empty()
-        };
-        items.extend(said.now(contents)?.filter(is_due));
+        if let Fate::InForce(item) = said.fate(contents)?
+            && (item.kind != ItemKind::Decision || !brief.is_folded && item.scope.is_empty())
+        {
+            changes.items.push(*item);
+        }
     }
 
-    let withdrawn = |citation: &&str| {
-        let name = text::shell_word(citation);
-        format!("- {citation} is no longer in force (`git oracle show {name}` says why)")
-    };
-    let mut lines: Vec<String> = ended.iter().map(withdrawn).collect();
-    lines.extend(ended_entries);
-    lines.extend(gone.iter().map(|citation| format!("- {citation} was removed or renamed")));
+    let Changes { mut telling, items, .. } = changes;
     for item in items {
         let key = said_as(&item);
         if !told.has(&key) && !telling.keys.contains(&key) {
-            lines.push(item.short_line());
+            telling.lines.push(item.short_line());
             telling.keys.push(key);
         }
     }
-    Ok(Telling { lines: within_budget(lines), ..telling })
+    Ok(Telling { lines: within_budget(telling.lines), ..telling })
+}
+
+struct Changes<'a> {
+    contents: &'a Contents<'a>,
+    telling: Telling,
+    /// What is new, or reads differently.
+    items: Vec<Item>,
+    /// The citations of what is no longer in force.
+    ended: Vec<String>,
+    /// Every item, once something has needed them.
+    all: Option<Vec<Item>>,
+}
+
+impl Changes<'_> {
+    /// Finds what has become of the item that was said under `key`.
+    fn follow(&mut self, key: &str) -> Result<()> {
+        let Some(said) = Said::parse(key) else { return Ok(()) };
+        let citation = said.citation;
+        let now = match said.fate(self.contents)? {
+            Fate::InForce(item) if said_as(&item) == key => return Ok(()),
+            Fate::InForce(item) => Some(*item),
+            Fate::Ended => {
+                self.end(citation, said.entry);
+                None
+            }
+            Fate::Gone => {
+                let is_it = |one: &Item| {
+                    one.is_in_force() && *one.citation == *citation && said.has_title_of(one)
+                };
+                let moved = self.find(is_it)?.pop();
+                let title = said.entry.map(|title| format!(": \"{title}\"")).unwrap_or_default();
+                let removed = format!("- {citation}{title} was removed or renamed");
+                self.telling.lines.extend(moved.is_none().then_some(removed));
+                moved
+            }
+        };
+        self.telling.outdated.push(key.to_owned());
+        match now {
+            // Only its file has moved.
+            Some(item) if said.reads_as(&item) => self.telling.keys.push(said_as(&item)),
+            Some(item) if item.kind == ItemKind::Record => {
+                self.telling.lines.push(format!("{} [changed; read it again]", item.short_line()));
+                self.telling.keys.push(said_as(&item));
+            }
+            item => self.items.extend(item),
+        }
+        Ok(())
+    }
+
+    /// The agent may have found a folded decision by itself, or be waiting for an answer.
+    fn add_revised(&mut self, told: &Told) -> Result<()> {
+        let seen = told.keys().filter_map(|key| key.strip_prefix(REVISION)?.parse().ok()).max();
+        for (id, citation) in self.contents.revised_since(seen.unwrap_or(i64::MAX))? {
+            let now = self.contents.of_source(id.as_str())?;
+            if now.is_empty() && !self.ended.iter().any(|one| *one == *citation) {
+                self.end(&citation, None);
+            }
+            self.items.extend(now);
+        }
+        Ok(())
+    }
+
+    fn add_overrulers(&mut self) -> Result<()> {
+        let ended = std::mem::take(&mut self.ended);
+        if !ended.is_empty() {
+            let replaces =
+                |item: &Item| item.overrules.iter().any(|one| ended.contains(&one.to_string()));
+            let overrulers = self.find(replaces)?;
+            self.items.extend(overrulers);
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, citation: &str, entry: Option<&str>) {
+        self.ended.push(citation.to_owned());
+        self.telling.lines.push(match entry {
+            Some(title) => format!("- {citation}: \"{title}\" is no longer in force"),
+            None => format!(
+                "- {citation} is no longer in force (`git oracle show {}` says why)",
+                text::shell_word(citation)
+            ),
+        });
+    }
+
+    fn find(&mut self, is_wanted: impl Fn(&Item) -> bool) -> Result<Vec<Item>> {
+        if self.all.is_none() {
+            self.all = Some(self.contents.all()?);
+        }
+        Ok(self.all.iter().flatten().filter(|item| is_wanted(item)).cloned().collect())
+    }
 }
 
 fn within_budget(mut lines: Vec<String>) -> Vec<String> {

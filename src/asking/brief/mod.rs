@@ -9,10 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::list::Wanted;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder};
+use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder, scopes_overlap};
+use crate::sources;
 use crate::store::{Marker, State};
 use folds::{Folding, size};
-pub use said::{Said, said_as};
+pub use said::{Fate, Said, said_as};
 
 const BUDGET: usize = 6_000;
 /// What stored decisions leave to the documents before they are folded further.
@@ -40,10 +41,18 @@ pub struct Brief {
 }
 
 pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String>> {
-    let paths = knowledge.stores.repo().paths_from_root(&request.paths)?;
+    let repo = knowledge.stores.repo();
+    let paths = repo.paths_from_root(&request.paths)?;
+    let is_folder = |path: &&String| repo.work_tree().is_some_and(|root| root.join(path).is_dir());
     knowledge.read(|ladder| {
         let mut items = Contents::of(ladder)?.all()?;
-        items.retain(|item| paths.is_empty() || paths.iter().any(|path| item.applies_to(path)));
+        let (folders, files): (Vec<&String>, Vec<&String>) = paths.iter().partition(is_folder);
+        let folders: Vec<_> = folders.into_iter().map(|path| sources::of_folder(path)).collect();
+        items.retain(|item| {
+            paths.is_empty()
+                || files.iter().any(|path| item.applies_to(path))
+                || folders.iter().any(|folder| scopes_overlap(folder, &item.scope))
+        });
         if request.fold.is_none() && request.words.is_empty() && !request.is_whole {
             let flags =
                 request.paths.iter().map(|path| format!(" --path {}", text::shell_word(path)));
@@ -191,7 +200,8 @@ fn one_line_of(items: &[&Item], flags: &str) -> Option<String> {
     let mut names: Vec<String> = Vec::new();
     for item in items.iter().filter(|_| kind != ItemKind::Prose) {
         let why = item.remark.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
-        let name = text::one_line(&format!("{}{why}", item.citation));
+        let title = if item.is_entry() { format!(" \"{}\"", item.title) } else { String::new() };
+        let name = text::one_line(&format!("{}{title}{why}", item.citation));
         if size(&names) + name.len() > NAMES_BYTES {
             break;
         }

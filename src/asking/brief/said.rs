@@ -6,52 +6,59 @@ use crate::store::records::Id;
 
 /// What a key was made from.
 pub struct Said<'k> {
-    /// Of the line that was said.
-    hash: &'k str,
+    fingerprint: &'k str,
     source: &'k str,
     pub citation: &'k str,
     /// The title of an entry in a log, where all entries have one citation.
     pub entry: Option<&'k str>,
 }
 
+/// What has become of an item since it was said.
+pub enum Fate {
+    InForce(Box<Item>),
+    Ended,
+    /// It is a document that is no longer at its path, or an entry that has lost its title.
+    Gone,
+}
+
 /// It changes when the item does.
 pub fn said_as(item: &Item) -> String {
     let source = item.decision.as_ref().map_or(&*item.path, Id::as_str);
     let entry = if item.is_entry() { &*item.title } else { "" };
-    [Id::derive([item.line()]).as_str(), source, &item.citation, entry]
-        .map(text::one_line)
-        .join("\t")
+    [&item.fingerprint(), source, &item.citation, entry].map(text::one_line).join("\t")
 }
 
 impl<'k> Said<'k> {
     pub fn parse(key: &'k str) -> Option<Self> {
-        let (hash, rest) = key.split_once('\t')?;
+        let (fingerprint, rest) = key.split_once('\t')?;
         let (source, rest) = rest.split_once('\t')?;
         let (citation, entry) = rest.split_once('\t')?;
-        Some(Self { hash, source, citation, entry: (!entry.is_empty()).then_some(entry) })
+        Some(Self { fingerprint, source, citation, entry: (!entry.is_empty()).then_some(entry) })
     }
 
-    /// `None` if it is no longer in force under that id or at that path. A citation may change: when a
-    /// decision becomes a page, or another record takes the same file name.
-    pub fn now(&self, contents: &Contents) -> Result<Option<Item>> {
+    /// It is looked up by its id or its path. A citation may change: when a decision becomes a page,
+    /// or another record takes the same file name.
+    pub fn fate(&self, contents: &Contents) -> Result<Fate> {
         let mut all = contents.of_source(self.source)?;
         let is_whole_file = all.len() == 1;
-        all.retain(|item| {
-            item.is_in_force()
-                && self.entry.is_none_or(|title| title == text::one_line(&item.title))
-                && (is_whole_file
-                    || item.kind == ItemKind::Decision
-                    || *item.citation == *self.citation)
-        });
-        Ok(all.into_iter().next())
+        all.retain(|item| self.has_title_of(item));
+        let is_gone = all.is_empty() && self.source.contains(['/', '.']);
+        let is_it = |item: &Item| {
+            let has_citation = item.kind == ItemKind::Decision || *item.citation == *self.citation;
+            item.is_in_force() && (is_whole_file || has_citation)
+        };
+        Ok(match all.into_iter().find(is_it) {
+            Some(item) => Fate::InForce(Box::new(item)),
+            None if is_gone => Fate::Gone,
+            None => Fate::Ended,
+        })
     }
 
-    /// Whether it is a document that is no longer at its path.
-    pub fn is_gone(&self, contents: &Contents) -> Result<bool> {
-        Ok(self.source.contains(['/', '.']) && contents.of_source(self.source)?.is_empty())
+    pub fn has_title_of(&self, item: &Item) -> bool {
+        self.entry.is_none_or(|title| title == text::one_line(&item.title))
     }
 
     pub fn reads_as(&self, item: &Item) -> bool {
-        Id::derive([item.line()]).as_str() == self.hash
+        item.fingerprint() == self.fingerprint
     }
 }

@@ -5,13 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Result, text};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
-use crate::knowledge::standing::force_in_its_scope;
+use crate::knowledge::standing::{force_in_its_scope, overrulers_of, places_in};
 use crate::sources::{self, Artifact, Caveat, Genre, Passage, plain};
 use crate::store::Citation;
 use crate::store::records::{Id, Note};
 
 const TITLE_WIDTH: usize = 100;
-const LEAD_WIDTH: usize = 140;
+/// A longer opening is left out and not cut, since its end may reverse its start.
+const LEAD_BYTES: usize = 280;
 const RULES: usize = 40;
 const HEADINGS_WIDTH: usize = 300;
 /// A longer decision is cut short where room is scarce.
@@ -51,6 +52,8 @@ pub struct Item {
     /// A decision's position, a record's first deciding passage, a guide's headings, or the rules of one
     /// that is limited to some paths.
     pub text: String,
+    /// Of a record in force. It changes with any of the record's words, which `text` may not.
+    pub edition: String,
 }
 
 impl Item {
@@ -69,6 +72,7 @@ impl Item {
             remark: None,
             title: String::new(),
             text: String::new(),
+            edition: String::new(),
         };
         match (&source.decision, source.artifact()) {
             (Some(stored), _) => {
@@ -126,6 +130,12 @@ impl Item {
         }
         if artifact.genre.is_record() {
             self.kind = ItemKind::Record;
+            self.edition = match self.is_entry() {
+                true => {
+                    Id::derive(ladder.passages(source)?.iter().map(|one| &one.quote)).to_string()
+                }
+                false => source.blob().to_string(),
+            };
             let amendments = source.changed_by.iter().map(|later| ladder.name_of(later));
             let amendments = amendments.collect::<Result<Vec<_>>>()?;
             if !amendments.is_empty() {
@@ -135,16 +145,19 @@ impl Item {
             }
             // A row at the top of a record holds its particulars, and not its decision.
             let lead = ladder.lead(source)?.filter(|lead| !lead.is_table_row);
-            self.text = lead.map(|lead| lead_of(&lead, artifact)).unwrap_or_default();
+            self.text = lead.and_then(|lead| lead_of(&lead, artifact)).unwrap_or_default();
         } else if artifact.genre == Genre::Prose && !sources::is_telling(source.path()) {
             self.kind = ItemKind::Prose;
         } else {
             self.kind = ItemKind::Guide;
-            self.text = match self.scope.is_empty() {
-                true => headings_of(ladder, source, artifact)?,
-                // Rules for some paths come with the first of them, so their words are worth the room.
-                false => rules_of(&ladder.passages(source)?, artifact),
-            };
+            let overrulers = overrulers_of(ladder, source, &places_in(&self.scope))?;
+            let names: Vec<&str> = overrulers.iter().map(|other| &*other.citation).collect();
+            self.remark =
+                (!names.is_empty()).then(|| format!("overruled in part by {}", names.join(", ")));
+            // Rules for some paths come with the first of them, so their words are worth the room.
+            let summarize =
+                if self.scope.is_empty() || !names.is_empty() { headings_of } else { rules_of };
+            self.text = summarize(&ladder.passages(source)?, artifact);
         }
         Ok(Some(self))
     }
@@ -155,7 +168,7 @@ impl Item {
 
     /// Whether it is a record that may share its file, and so its citation, with others.
     pub fn is_entry(&self) -> bool {
-        self.kind == ItemKind::Record && self.citation.adr_name().is_none()
+        matches!(self.kind, ItemKind::Record | ItemKind::Dead) && self.citation.adr_name().is_none()
     }
 
     pub fn applies_to(&self, path: &str) -> bool {
@@ -170,7 +183,12 @@ impl Item {
         }
     }
 
-    /// The same, with a long decision cut short.
+    /// It changes whenever an agent that was told of the item must be told again.
+    pub fn fingerprint(&self) -> String {
+        Id::derive([&self.line(), &self.edition]).to_string()
+    }
+
+    /// The line, with a long decision cut short.
     pub fn short_line(&self) -> String {
         if self.title.len() + self.text.len() <= DECISION_WIDTH {
             return self.line();
@@ -223,13 +241,11 @@ impl Item {
 }
 
 /// The outermost ones below its title.
-fn headings_of(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<String> {
-    let mut headings: Vec<String> = Vec::new();
-    for passage in ladder.passages(source)? {
-        let heading = passage.headings.into_iter().find(|one| Some(one) != artifact.title.as_ref());
-        headings.extend(heading.filter(|heading| headings.last() != Some(heading)));
-    }
-    Ok(text::abridge(&headings.join("; "), HEADINGS_WIDTH))
+fn headings_of(passages: &[Passage], artifact: &Artifact) -> String {
+    let outermost = |passage| headings_over(passage, artifact).into_iter().next();
+    let mut headings: Vec<String> = passages.iter().filter_map(outermost).collect();
+    headings.dedup();
+    text::abridge(&headings.join("; "), HEADINGS_WIDTH)
 }
 
 /// Those below the title. A heading such as "Never" reverses the words under it, so it goes with them.
@@ -238,12 +254,12 @@ fn headings_over(passage: &Passage, artifact: &Artifact) -> Vec<String> {
     passage.headings.iter().filter(|heading| !is_title(heading)).cloned().collect()
 }
 
-fn lead_of(lead: &Passage, artifact: &Artifact) -> String {
+fn lead_of(lead: &Passage, artifact: &Artifact) -> Option<String> {
     let mut parts = headings_over(lead, artifact);
     // "Decision" and "Decision Outcome" add nothing.
     parts.retain(|heading| !heading.to_lowercase().contains("decision"));
-    parts.push(text::abridge(&plain(&lead.quote), LEAD_WIDTH));
-    parts.join(": ")
+    parts.push(text::one_line(&plain(&lead.quote)));
+    Some(parts.join(": ")).filter(|whole| whole.len() <= LEAD_BYTES)
 }
 
 fn rules_of(passages: &[Passage], artifact: &Artifact) -> String {

@@ -26,7 +26,7 @@ pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 8
+    -- revision 9
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -193,7 +193,7 @@ fn rebuild(ladder: &Ladder) -> Result<()> {
         let globs = item.scope.iter().filter(|glob| item.is_in_force() && !glob.starts_with('!'));
         for glob in globs {
             db.run("INSERT OR IGNORE INTO scoped VALUES (?, ?)", (glob, id))?;
-            by_glob.entry(glob.clone()).or_default().push(item.line());
+            by_glob.entry(glob.clone()).or_default().push(item.fingerprint());
         }
     }
     for (glob, lines) in by_glob {
