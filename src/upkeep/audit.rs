@@ -233,7 +233,8 @@ fn among(knowledge: &Knowledge, live: &[Live]) -> Vec<Finding> {
     let options = live.iter().map(|one| {
         one.source.decision.as_ref().map_or(&[][..], |stored| stored.entry.decision.options())
     });
-    let others = pairs::with_same_options(options).into_iter().filter(|pair| !alike.contains(pair));
+    let others =
+        pairs::with_shared_options(options).into_iter().filter(|pair| !alike.contains(pair));
     pairs.extend(others.map(|(one, other)| (one, other, 0.0)));
     pairs.retain(|&(one, other, cosine)| {
         let (one, other) = (&live[one], &live[other]);

@@ -40,16 +40,20 @@ pub fn alike_in_meaning(vectors: &[Vector]) -> Vec<(usize, usize, f64)> {
     pairs
 }
 
-/// The pairs that offer the same options, the later first, whatever their words.
-pub fn with_same_options<'o>(options: impl Iterator<Item = &'o [String]>) -> Vec<(usize, usize)> {
-    let mut groups: BTreeMap<BTreeSet<String>, Vec<usize>> = BTreeMap::new();
-    for (index, own) in options.enumerate().filter(|(_, own)| !own.is_empty()) {
-        groups
-            .entry(own.iter().map(|option| text::fold(option)).collect())
-            .or_default()
-            .push(index);
+/// The pairs that have two options in common, the later first, whatever their words.
+pub fn with_shared_options<'o>(
+    options: impl Iterator<Item = &'o [String]>,
+) -> BTreeSet<(usize, usize)> {
+    let mut groups: BTreeMap<[String; 2], Vec<usize>> = BTreeMap::new();
+    for (index, own) in options.enumerate() {
+        let own: BTreeSet<String> = own.iter().map(|option| text::fold(option)).collect();
+        for (at, one) in own.iter().enumerate() {
+            for other in own.iter().take(at) {
+                groups.entry([one.clone(), other.clone()]).or_default().push(index);
+            }
+        }
     }
-    let mut pairs = Vec::new();
+    let mut pairs = BTreeSet::new();
     for group in groups.values().filter(|group| group.len() <= COMMON) {
         for (at, later) in group.iter().enumerate() {
             pairs.extend(group[..at].iter().map(|earlier| (*later, *earlier)));
