@@ -169,3 +169,21 @@ fn evidence_is_shown_as_it_was_written() {
     assert_lacks(&(printed.clone() + &repo.ok(&format!("lookup {RETENTION}"))), "\\");
     repo.pipe("check-verdict --question 'How long do we keep audit logs?'", printed).exits(0);
 }
+
+#[test]
+fn an_end_date_goes_with_the_words_that_stated_it_but_not_one_given_by_a_flag() {
+    for (answer, has_end) in
+        [("'Serve v1 until 2099-03-31.'", false), ("'Serve v1.' --until 2099-03-31", true)]
+    {
+        let repo = Repo::new();
+        repo.ok(&format!("record 'Which API version do we serve?' {answer} --slug api"));
+        repo.edit_store(|store| {
+            let words = answer.split('\'').nth(1).unwrap();
+            store.replace("wiki/api.md", words, "Serve v2.");
+        });
+        assert_eq!(repo.position("'Which API version do we serve?'").unwrap(), "Serve v2.");
+        let shown = repo.ok("show api");
+        let in_force = shown.split("Serve v1").next().unwrap();
+        assert_eq!(in_force.contains("2099-03-31"), has_end, "{shown}");
+    }
+}

@@ -13,6 +13,9 @@ use crate::base::clock::{self, date_of};
 use crate::base::text;
 use crate::store::citation::Citation;
 
+/// Follows a day on an `Until` line that was read from the position.
+const AS_STATED: &str = " (as the words say)";
+
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Version {
     pub statement: Statement,
@@ -124,7 +127,9 @@ impl Version {
         out.each("Applies to", &self.statement.applies_to);
         out.each("Overrules", &self.statement.overrules);
         out.each("Rests on", &self.statement.rests_on);
-        out.each("Until", &self.statement.until);
+        let Statement { until, .. } = &self.statement;
+        let mark = if *until == self.statement.stated_end() { AS_STATED } else { "" };
+        out.each("Until", until.iter().map(|day| format!("{day}{mark}")));
         out.each("Confirmed with status", &self.statement.confirms);
         out.each("Decided", &self.decided);
         out.each("Reason", &self.reason);
@@ -145,10 +150,11 @@ impl Version {
             "rests on" => drop(self.statement.rests_on.insert(value)),
             "decided" => drop(self.decided.insert(Stamp::parse(&value))),
             "until" => {
-                self.statement.until = Some(
-                    expiry::typed_day(&value)
-                        .map_err(|why| format!("line {}: {why}", field.lines[0]))?,
-                )
+                let day = expiry::typed_day(value.trim_end_matches(AS_STATED))
+                    .map_err(|why| format!("line {}: {why}", field.lines[0]))?;
+                // An edit has taken the date out of the words that this line only repeats.
+                let is_stale = value.ends_with(AS_STATED) && self.statement.stated_end().is_none();
+                self.statement.until = (!is_stale).then_some(day);
             }
             "reason for pick" => self.statement.why = Some(value).filter(|why| !why.is_empty()),
             "confirmed with status" => self.statement.confirms = Some(value),
@@ -167,6 +173,10 @@ impl Statement {
     pub fn in_full(&self) -> Option<String> {
         let position = self.position.as_ref()?;
         Some(self.why.as_ref().map_or(position.clone(), |why| format!("{position} ({why})")))
+    }
+
+    fn stated_end(&self) -> Option<String> {
+        expiry::stated_in(self.position.as_deref()?).ok().flatten()
     }
 
     /// Gives a new statement its end, if it has one. Where there is none but format 2 would read one
