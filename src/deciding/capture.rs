@@ -113,7 +113,8 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
         true => Ok(Reply::as_typed(&capture.reply)),
         false => reply::read(&capture.reply, decision.options()),
     };
-    let words = masked(&read.as_ref().map_or(capture.reply.clone(), Reply::in_full))?;
+    let words =
+        masked(&read.as_ref().map_or_else(|_| reply::own_words(&capture.reply), Reply::in_full))?;
     let sorting = match (capture.sorter, &read) {
         (_, Err(refusal @ Refusal::Unclear(Unclear::NumberOrOption { .. }))) => {
             return Err(refused_reply(refusal.clone()));

@@ -29,6 +29,8 @@ pub struct Overheard {
     pub dialog: Option<Id>,
     /// The latest.
     pub reply: String,
+    /// What was said beside it, if it is a pick.
+    pub why: Option<String>,
     pub other_replies: Vec<String>,
     pub count: usize,
     /// When it was last heard.
@@ -77,6 +79,7 @@ impl Overheard {
     /// Whether a hook could answer its dialog with it.
     pub fn can_fill_in(&self) -> bool {
         self.dialog.is_some()
+            && self.why.is_none()
             && self.options.contains(&self.reply)
             && english::Question::new(&self.question, &self.options).is_general_choice()
     }
@@ -99,6 +102,7 @@ impl Overheard {
         let notes: Vec<_> = context.chain([(Note::Dialog, dialog.to_owned())]).collect();
         let terms = Terms {
             authority: Some(authority),
+            why: self.why.clone(),
             overrules: Vec::from_iter(self.overrules.clone()),
             ..Terms::default()
         };

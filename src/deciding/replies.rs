@@ -7,7 +7,7 @@ use super::suggestion::{once_in, suggest};
 use crate::asking::{Query, ask_keeping, same_question};
 use crate::base::{Result, clock, input, text};
 use crate::knowledge::Knowledge;
-use crate::store::records::reply::{self, Refusal};
+use crate::store::records::reply::{self, Refusal, Reply};
 use crate::store::{Citation, Marker, State};
 
 #[derive(Debug, Default)]
@@ -33,7 +33,8 @@ pub enum Kept {
 pub fn keep_reply(knowledge: &Knowledge, query: &Query, given: &DialogReply) -> Result<Kept> {
     let stores = &knowledge.stores;
     let query = query.checked(stores.warnings)?;
-    let Some(reply) = worth_keeping(given, &query.options) else { return Ok(Kept::Not) };
+    let Some(read) = worth_keeping(given, &query.options) else { return Ok(Kept::Not) };
+    let reply = read.in_full();
     let known = ask_keeping(knowledge, &query, |_| false)?.verdict;
     if known.option.as_ref() == Some(&reply) {
         return Ok(Kept::Not);
@@ -51,12 +52,14 @@ pub fn keep_reply(knowledge: &Knowledge, query: &Query, given: &DialogReply) -> 
         let name = format!("q-{label}");
         return suggest(stores, &name, &reply).map(|()| Kept::Suggested { name });
     }
+    let masked = |words: &str| input::position("reply", &text::secrets::mask(words));
     let overheard = Overheard {
         question: query.question,
         options: query.options,
         context: query.context,
         dialog: query.dialog,
-        reply: input::position("reply", &text::secrets::mask(&reply))?,
+        reply: masked(&read.position)?,
+        why: read.reason.as_deref().map(masked).transpose()?,
         other_replies: Vec::new(),
         count: 1,
         day: clock::today(),
@@ -65,18 +68,18 @@ pub fn keep_reply(knowledge: &Knowledge, query: &Query, given: &DialogReply) -> 
     overheard.save(stores.repo()).map(|()| Kept::InThisClone)
 }
 
-/// The reply as one text, unless it decides nothing or holds only this once.
-fn worth_keeping(given: &DialogReply, options: &[String]) -> Option<String> {
+/// The reply, unless it decides nothing or holds only this once.
+fn worth_keeping(given: &DialogReply, options: &[String]) -> Option<Reply> {
     if given.typed.as_deref().and_then(once_in).is_some() {
         return None;
     }
     match (&given.picked, &given.typed) {
-        (Some(picked), Some(note)) => Some(format!("{picked}. {note}")),
+        (Some(picked), Some(note)) => Some(Reply::as_typed(&format!("{picked}. {note}"))),
         (None, Some(typed)) => match reply::read(typed, options) {
-            Ok(reply) => Some(reply.in_full()),
+            Ok(reply) => Some(reply),
             Err(Refusal::Hedge | Refusal::Question) => None,
-            Err(_) => Some(typed.clone()),
+            Err(_) => Some(Reply::as_typed(typed)),
         },
-        (picked, None) => picked.clone(),
+        (picked, None) => picked.as_deref().map(Reply::as_typed),
     }
 }

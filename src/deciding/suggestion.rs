@@ -5,14 +5,20 @@ use crate::base::{Result, input, text};
 use crate::store::Stores;
 use crate::store::records::{Mention, Note};
 
-const ONCE: [&str; 6] = [
-    "this once",
+const ONCE: [&str; 9] = [
+    "just this once",
+    "only this once",
+    "for this once",
+    "this once only",
     "just this time",
     "only this time",
     "this time only",
     "just for this time",
     "as a one off",
 ];
+/// A reply that has one of these goes on to something wider, as "not just this once" does.
+const WIDER: [&str; 8] =
+    ["not just", "not only", "not even", "and for all", "isnt", "always", "never", "from now on"];
 
 pub fn suggest(stores: &Stores, name: &str, reply: &str) -> Result<()> {
     let text = text::one_line(&input::position("reply", &text::secrets::mask(reply))?);
@@ -26,24 +32,36 @@ pub fn suggest(stores: &Stores, name: &str, reply: &str) -> Result<()> {
     })
 }
 
-/// The words by which a reply says outright that it holds only this once. A reply that goes on to
-/// anything wider, as in "not just this once" or "this once, but never again", says more than that.
+/// The words by which a reply says outright that it holds only this once. They must open or close a
+/// clause: "Do just this once a quarter" is a rule.
 pub fn once_in(reply: &str) -> Option<&'static str> {
-    let folded = text::fold(reply).replace(['\'', '’'], "");
-    let words: Vec<&str> =
-        folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let spaced = format!(" {} ", words.join(" "));
-    let is_wider = [
-        " not just ",
-        " not only ",
-        " not even ",
-        " and for all ",
-        " isnt ",
-        " always ",
-        " never ",
-        " from now on ",
-    ]
-    .iter()
-    .any(|cue| spaced.contains(cue));
-    ONCE.into_iter().find(|cue| !is_wider && spaced.contains(&format!(" {cue} ")))
+    let spaced = |words: &str| {
+        let folded = text::fold(words).replace(['\'', '’'], "");
+        let words = folded.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        format!(" {} ", words.collect::<Vec<_>>().join(" "))
+    };
+    let whole = spaced(reply);
+    if WIDER.iter().any(|cue| whole.contains(&format!(" {cue} "))) {
+        return None;
+    }
+    let clauses: Vec<String> = reply.split(|c| ",.;:!()\n–—".contains(c)).map(spaced).collect();
+    ONCE.into_iter().find(|cue| {
+        let cue = format!(" {cue} ");
+        clauses.iter().any(|clause| clause.starts_with(&cue) || clause.ends_with(&cue))
+    })
+}
+
+#[test]
+fn only_an_outright_remark_is_for_this_once() {
+    for reply in ["Skip it, just this once", "Just this once skip it.", "OK (as a one-off)"] {
+        assert!(once_in(reply).is_some(), "{reply}");
+    }
+    for reply in [
+        "We do this once a quarter.",
+        "Configure this once, in the base class.",
+        "We run just this once per release",
+        "Yes, and not just this once",
+    ] {
+        assert_eq!(once_in(reply), None, "{reply}");
+    }
 }

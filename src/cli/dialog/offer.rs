@@ -43,6 +43,7 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
         offer.context.iter().try_for_each(|context| prompt.hang("Context: ", context))?;
         let times = count(offer.count, "time");
         prompt.hang("You said: ", &format!("{} (asked {times})", offer.reply))?;
+        offer.why.iter().try_for_each(|why| prompt.hang("Why: ", why))?;
         offer.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
         offer.overrules.iter().try_for_each(|advice| prompt.hang("It would overrule: ", advice))?;
         prompt.aside(
@@ -75,7 +76,8 @@ fn reworded(prompt: &Prompt, mut offer: Overheard) -> Result<Overheard> {
     let question = prompt.line("Question [as it is]")?;
     let reply = prompt.line("Answer [as it is]")?;
     if !reply.is_empty() {
-        offer.reply = Terms::default().read(&reply, &offer.options)?.in_full();
+        let read = Terms::default().read(&reply, &offer.options)?;
+        (offer.reply, offer.why) = (read.position, read.reason);
     }
     if !question.is_empty() {
         // A question in other words is no longer the one that the dialog asked.

@@ -17,8 +17,8 @@ const LIMITS: [&str; 8] =
     ["only", "if", "when", "until", "provided", "assuming", "as long as", "actually"];
 /// These are a limit wherever they stand.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
-/// A short clause that opens with one of these is an answer of its own, as in "1, no way".
-const NAYS: [&str; 6] = ["no", "nope", "nah", "never", "negative", "don't"];
+/// A short clause with one of these is an answer of its own, as in "1, no way".
+const NAYS: [&str; 7] = ["no", "not", "nope", "nah", "never", "negative", "don't"];
 const AYES: [&str; 5] = ["yes", "yep", "yeah", "sure", "ok"];
 /// A number before one of these is an amount, as in "2 weeks".
 const UNITS: [&str; 14] = [
@@ -73,6 +73,9 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     }
     if options.is_empty() {
         return Ok(None);
+    }
+    if let Some(label) = several_numbers(reply, options) {
+        return Err(Unclear::MayBePick { label });
     }
     let Some(label) = Label::opening(reply) else {
         return closing_number(reply, options)
@@ -177,13 +180,17 @@ fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
     let first = words_of(clauses(after).next().unwrap_or_default());
     let is_no = words_of(&options[picked]).first().is_some_and(|word| NAYS.contains(&&**word));
     let contrary = if is_no { &AYES[..] } else { &NAYS[..] };
-    let says_otherwise =
-        first.len() <= 2 && first.first().is_some_and(|w| contrary.contains(&&**w));
+    let says_otherwise = first.len() <= 2 && first.iter().any(|word| contrary.contains(&&**word));
+    let own = words_of(&options[picked]);
+    let is_other_amount = |pair: &[String]| {
+        pair[0].parse::<f64>().is_ok() && own.get(1) == Some(&pair[1]) && own[0] != pair[0]
+    };
     (0..options.len()).any(|index| index != picked && names(index))
         || [" not ", " for ", " in ", " on ", " is ", " was ", " would ", " too "]
             .iter()
             .any(|opening| text.starts_with(opening))
         || says_otherwise
+        || words_of(after).windows(2).any(is_other_amount)
 }
 
 /// Whether `label` could be an amount of the person's own, as 2 could among "3 retries" and "5 retries".
@@ -225,14 +232,24 @@ fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
 }
 
+/// The first of "1,2" or "1/2", where each is an option's number.
+fn several_numbers(reply: &str, options: &[String]) -> Option<String> {
+    let numbers: Vec<&str> = reply.split([',', '/', '+', '&']).map(str::trim).collect();
+    (numbers.len() > 1 && numbers.iter().all(|number| is_place(number, options)))
+        .then(|| numbers[0].to_owned())
+}
+
+fn is_place(number: &str, options: &[String]) -> bool {
+    !number.starts_with('0') && number.parse().is_ok_and(|place: usize| place <= options.len())
+}
+
 /// "Go with 2", "not 2" and "Hi Sam, 2" would mean nothing to someone who is not shown the options.
 fn closing_number(reply: &str, options: &[String]) -> Option<Unclear> {
     let mut clauses = clauses(reply.lines().next()?).map(words_of);
     let opening = clauses.next().filter(|words| words.len() <= SHORT_CLAUSE_WORDS)?;
     let alone = clauses.next().filter(|words| words.len() == 1);
-    let is_place = |label: &String| label.parse().is_ok_and(|n| (1..=options.len()).contains(&n));
     let mut labels = [Some(opening), alone].into_iter().filter_map(|words| words?.pop());
-    labels.find(is_place).map(|label| Unclear::MayBePick { label })
+    labels.find(|label| is_place(label, options)).map(|label| Unclear::MayBePick { label })
 }
 
 /// A label on the second line may be a pick below "Hello,", or an amount below its name.

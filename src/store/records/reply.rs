@@ -60,6 +60,11 @@ pub fn read(typed: &str, options: &[String]) -> Result<Reply, Refusal> {
     Ok(Reply { left_out, ..reply })
 }
 
+/// A reply without the mail that it quotes, where that can be told apart.
+pub fn own_words(typed: &str) -> String {
+    mail::without_tail(typed).map_or_else(|| typed.to_owned(), |(own, _)| own)
+}
+
 impl Reply {
     pub fn as_typed(words: &str) -> Self {
         Self { position: words.to_owned(), ..Self::default() }
@@ -146,6 +151,7 @@ mod tests {
         }
         assert_eq!(outcome("n", &["Yes", "No"]), "No");
         assert_eq!(outcome("2, no way", &["Yes", "No"]), "No | no way");
+        assert!(outcome("2, make it 120 days", &["30 days", "90 days"]).contains("could pick"));
         assert!(outcome("2, yep", &["Yes", "No"]).contains("could pick"));
     }
 
@@ -208,6 +214,9 @@ mod tests {
             ("Hi Sam, 2", "could pick"),
             ("1, nope", "could pick"),
             ("1, no way", "could pick"),
+            ("2, definitely not", "could pick"),
+            ("1/2", "could pick"),
+            ("1,2", "could pick"),
             ("2, sorry I meant 1", "could pick"),
             ("1: too thin\n2: this one", "could pick"),
             ("1 - no, too thin", "could pick"),
@@ -225,6 +234,11 @@ mod tests {
         for (options, typed, expected) in [
             (["30 days", "90 days"], "90", "90 days"),
             (["30 days", "90 days"], "2", "90 days"),
+            (
+                ["30 days", "90 days"],
+                "2 because 60 days failed",
+                "90 days | because 60 days failed",
+            ),
             (["30 days", "90 days"], "60", "! there is no option 60"),
             (["2 nodes", "3 nodes"], "2", "! 2 could be the option 2 nodes, or the option 3 nodes"),
             (["2 nodes", "3 nodes"], "#2", "3 nodes"),
