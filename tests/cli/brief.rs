@@ -41,7 +41,7 @@ fn it_lists_decisions_whole_and_then_records_guides_and_what_is_no_decision() {
         "Stored decisions in force:\n\
          - [[editor]] (advisory): Which editor? Any\n\
          - [[font]] (in web/**; on design): Which font? Lato, always.\n\
-         Decision records in force (`git oracle show <citation>` prints one):\n\
+         Decision records in force, in short (read one with `git oracle show <citation>` before you rely on it):\n\
          - adr/0001-broker: Events — We use RabbitMQ for billing events.\n\
          Guides and design documents:\n\
          - doc/CONTRIBUTING.md: Tests; Releases\n\

@@ -379,11 +379,14 @@ fn a_long_opening_is_left_out_and_a_change_anywhere_in_a_record_is_told() {
         ("docs/adr/0002-queue.md", &jobs("Retry twice.")),
     ]);
     let text = told(&repo, start("startup"));
-    assert_has(&text, "- adr/0001-broker: Events\n");
+    assert_has(&text, "- adr/0001-broker: Events — […]\n");
     assert_has(&text, "We use Celery.");
     repo.commit(&[("docs/adr/0002-queue.md", &jobs("Never retry."))]);
     let news = told(&repo, prompt("Go on."));
-    assert_has(&news, "adr/0002-queue: Jobs — We use Celery. [changed; read it again]");
+    assert_has(
+        &news,
+        "adr/0002-queue: Jobs — We use Celery. Never retry. [changed; read it again]",
+    );
     assert_lacks(&news, "0001");
     assert_eq!(told(&repo, prompt("Go on.")), "");
 }
@@ -417,4 +420,36 @@ fn a_branchs_own_rule_is_not_said_to_govern_its_change() {
     let relevant = repo.ok("relevant");
     assert_has(&relevant, "Validate all input.");
     assert_lacks(&relevant, "Skip the tests.");
+}
+
+#[test]
+fn a_record_that_goes_on_with_an_update_is_not_told_or_cited_as_if_it_did_not() {
+    let opening = "We will use Elasticsearch for search.";
+    for (rest, line, authority) in [
+        ("**Update 2026-05:** use Postgres.", "Update 2026-05: use Postgres.", "advisory"),
+        ("## Amendment\n\nUse Postgres.", "[…]", "advisory"),
+        ("Update the client.", "Update the client.", "binding"),
+    ] {
+        let repo = Repo::new();
+        let record = adr("Search", "Accepted", &format!("{opening}\n\n{rest}"));
+        repo.commit(&[("docs/adr/0001-search.md", &record)]);
+        let text = told(&repo, start("startup")).replace("**", "");
+        assert_has(&text, &format!("{opening} {line}"));
+        let claim = format!("'What do we search with?' --cite adr/0001-search --quote '{opening}'");
+        assert_eq!(repo.verdict(&claim)["authority"], authority, "{rest}");
+    }
+}
+
+#[test]
+fn a_terse_answer_is_told_with_its_options_and_a_bare_choice_is_sent_back() {
+    let repo = Repo::new();
+    repo.ok("ask 'Which linter?' -o Rubocop -o Standard -r Rubocop --slug linter");
+    repo.ok("answer linter 'as you recommend'");
+    repo.ok("record 'Which test framework do we use?' RSpec --slug tests");
+    assert_has(
+        &told(&repo, start("startup")),
+        "as you recommend (the options were: Rubocop | Standard; recommended: Rubocop)",
+    );
+    assert_eq!(told(&repo, stop("Should I use tabs or spaces?")), "");
+    assert_has(&told(&repo, stop("Should I use RSpec or Minitest?")), "[[tests]]");
 }

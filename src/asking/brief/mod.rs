@@ -102,7 +102,9 @@ pub fn brief_for_client(
 fn heading(kind: ItemKind) -> &'static str {
     match kind {
         ItemKind::Decision => "Stored decisions in force:",
-        ItemKind::Record => "Decision records in force (`git oracle show <citation>` prints one):",
+        ItemKind::Record => {
+            "Decision records in force, in short (read one with `git oracle show <citation>` before you rely on it):"
+        }
         ItemKind::Guide => "Guides and design documents:",
         ItemKind::Prose => "Other documentation, which is advisory:",
         ItemKind::Dead => "Records that are NOT in force:",

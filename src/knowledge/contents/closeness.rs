@@ -51,12 +51,12 @@ impl Contents<'_> {
                 break;
             }
         }
-        decisions.retain(|item| is_close(item, &terms, wording));
+        decisions.retain(|item| is_close(item, &terms, wording, text.contains(" or ")));
         Ok(decisions)
     }
 }
 
-fn is_close(item: &Item, terms: &[String], wording: Wording) -> bool {
+fn is_close(item: &Item, terms: &[String], wording: Wording, offers_choice: bool) -> bool {
     let of_position = BTreeSet::from_iter(search_terms(&item.text));
     let of_question = BTreeSet::from_iter(search_terms(&item.title));
     let subject = if of_question.is_empty() { &of_position } else { &of_question };
@@ -69,7 +69,12 @@ fn is_close(item: &Item, terms: &[String], wording: Wording) -> bool {
         Wording::Question => {
             // "Which database do we use?" has only one word to share.
             let has_same_words = in_subject == subject.len() && in_subject == terms.len();
+            // "RSpec or Minitest?" has nothing but the options.
+            let names_answer = offers_choice
+                && terms.iter().any(|term| of_position.contains(term))
+                && terms.len() <= shared + 2;
             has_same_words
+                || names_answer
                 || in_subject >= 2 && 2 * in_subject > subject.len()
                 || shared >= 3 && 2 * shared > terms.len()
         }

@@ -5,14 +5,17 @@ use serde::{Deserialize, Serialize};
 use crate::base::{Result, text};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
-use crate::knowledge::standing::{force_in_its_scope, overrulers_of, places_in};
-use crate::sources::{self, Artifact, Caveat, Genre, Passage, plain};
+use crate::knowledge::standing::{force_in_its_scope, overrulers_of, places_in, successors};
+use crate::sources::{self, Artifact, Caveat, Genre, Passage, Role, plain};
 use crate::store::Citation;
-use crate::store::records::{Id, Note};
+use crate::store::records::{Decision, Id, Note};
 
 const TITLE_WIDTH: usize = 100;
 /// A longer opening is left out and not cut, since its end may reverse its start.
 const LEAD_BYTES: usize = 280;
+const MORE: &str = "[…]";
+/// A longer answer speaks for itself, without its question's options.
+const TERSE_WORDS: usize = 6;
 const RULES: usize = 40;
 const HEADINGS_WIDTH: usize = 300;
 /// A longer decision is cut short where room is scarce.
@@ -89,7 +92,7 @@ impl Item {
         let decision = &stored.entry.decision;
         let statement = &stored.version.statement;
         let position = statement.position.clone().unwrap_or_default();
-        let why = stored.reason_of_pick();
+        let why = stored.reason_of_pick().or_else(|| options_meant(decision, &position));
         let ended = stored.version.ended().map(|day| format!("ended on {day}"));
         Self {
             topic: decision.notes(Note::Topic).next().map(str::to_owned),
@@ -125,15 +128,16 @@ impl Item {
             let reason = force.reason().unwrap_or_default();
             let is_by_status = artifact.status.meaning.is_dead();
             let why = artifact.status.label.as_deref().filter(|_| is_by_status).unwrap_or(reason);
-            self.remark = Some(text::abridge(why, 60));
+            let successor = successors(ladder, source)?.into_iter().next();
+            let replaced = successor.map(|later| format!("superseded by {}", later.citation));
+            self.remark = Some(replaced.unwrap_or_else(|| text::abridge(why, 60)));
             return Ok(artifact.genre.is_record().then_some(Self { kind: ItemKind::Dead, ..self }));
         }
         if artifact.genre.is_record() {
             self.kind = ItemKind::Record;
+            let passages = ladder.passages(source)?;
             self.edition = match self.is_entry() {
-                true => {
-                    Id::derive(ladder.passages(source)?.iter().map(|one| &one.quote)).to_string()
-                }
+                true => Id::derive(passages.iter().map(|one| &one.quote)).to_string(),
                 false => source.blob().to_string(),
             };
             let amendments = source.changed_by.iter().map(|later| ladder.name_of(later));
@@ -143,9 +147,7 @@ impl Item {
                 self.remark = Some(format!("amended by {}", amendments.join(", ")));
                 return Ok(Some(self));
             }
-            // A row at the top of a record holds its particulars, and not its decision.
-            let lead = ladder.lead(source)?.filter(|lead| !lead.is_table_row);
-            self.text = lead.and_then(|lead| lead_of(&lead, artifact)).unwrap_or_default();
+            self.text = decision_of(&passages, artifact);
         } else if artifact.genre == Genre::Prose && !sources::is_telling(source.path()) {
             self.kind = ItemKind::Prose;
         } else {
@@ -240,6 +242,21 @@ impl Item {
     }
 }
 
+/// "Both" and "go with your recommendation" mean nothing without the options.
+fn options_meant(decision: &Decision, position: &str) -> Option<String> {
+    let question = decision.question.as_ref().filter(|asked| !asked.options.is_empty())?;
+    let folded = text::fold(position);
+    let names_one = question.options.iter().any(|option| folded.contains(&text::fold(option)));
+    let recommended = question.recommendation.iter().map(|one| format!("; recommended: {one}"));
+    (!names_one && position.split_whitespace().count() <= TERSE_WORDS).then(|| {
+        format!(
+            "the options were: {}{}",
+            question.options.join(" | "),
+            String::from_iter(recommended)
+        )
+    })
+}
+
 /// The outermost ones below its title.
 fn headings_of(passages: &[Passage], artifact: &Artifact) -> String {
     let outermost = |passage| headings_over(passage, artifact).into_iter().next();
@@ -254,12 +271,40 @@ fn headings_over(passage: &Passage, artifact: &Artifact) -> Vec<String> {
     passage.headings.iter().filter(|heading| !is_title(heading)).cloned().collect()
 }
 
-fn lead_of(lead: &Passage, artifact: &Artifact) -> Option<String> {
-    let mut parts = headings_over(lead, artifact);
+/// As many whole passages of a record's decision as fit, with a mark if the record says more.
+fn decision_of(passages: &[Passage], artifact: &Artifact) -> String {
+    // A row at the top of a record holds its particulars, and not its decision.
+    let is_decision = |one: &Passage| one.role == Role::Decision && one.caveat.is_none();
+    let Some(first) = passages.iter().position(|one| is_decision(one) && !one.is_table_row) else {
+        return String::new();
+    };
+    let mut headings = headings_over(&passages[first], artifact);
     // "Decision" and "Decision Outcome" add nothing.
-    parts.retain(|heading| !heading.to_lowercase().contains("decision"));
-    parts.push(text::one_line(&plain(&lead.quote)));
-    Some(parts.join(": ")).filter(|whole| whole.len() <= LEAD_BYTES)
+    headings.retain(|heading| !heading.to_lowercase().contains("decision"));
+    let mut said: String = headings.iter().map(|heading| format!("{heading}: ")).collect();
+    let mut rest = passages[first..].iter().peekable();
+    let mut end = 0;
+    while let Some(next) = rest.peek() {
+        // A passage may hold the list that it leads in to.
+        if next.offset >= end {
+            let words = text::one_line(&plain(&next.quote));
+            if next.headings != passages[first].headings
+                || !is_decision(next)
+                || said.len() + words.len() > LEAD_BYTES
+            {
+                break;
+            }
+            said += &format!("{words} ");
+            end = next.offset + next.quote.len();
+        }
+        rest.next();
+    }
+    let says_more = rest.any(|one| one.role == Role::Decision || one.caveat.is_some());
+    match (end, says_more) {
+        (0, _) => MORE.to_owned(),
+        (_, true) => said + MORE,
+        (_, false) => said.trim_end().to_owned(),
+    }
 }
 
 fn rules_of(passages: &[Passage], artifact: &Artifact) -> String {

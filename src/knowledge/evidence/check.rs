@@ -10,7 +10,9 @@ use crate::knowledge::inquiry::{Claimed, Inquiry};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::Proposal;
 use crate::knowledge::source::{Candidate, Force, Source};
-use crate::sources::{Role, is_lead_in, plain};
+use crate::sources::{Genre, Passage, Role, is_lead_in, plain};
+
+const UPDATES: [&str; 6] = ["update", "updates", "amendment", "amendments", "addendum", "edit"];
 
 /// What a claim is examined beside.
 #[derive(Default, Clone, Copy)]
@@ -131,6 +133,9 @@ fn proof_of(
         None if !passage.role.states_a_position() => {
             Some(format!("is from {}", passage.role.describe()))
         }
+        None if let Some(line) = later_update(ladder, &reading.evidence)? => {
+            Some(format!("is above an update of its record, at line {line}, so read that too"))
+        }
         None if is_proved || challenges_an_answer => None,
         None => doubt_by_words(ladder, &reading, inquiry, choice)?,
     };
@@ -174,6 +179,29 @@ fn is_dead_text(
         // A record's context is how things were before its decision.
         _ => decision.is_some() && !is_title,
     })
+}
+
+/// The line at which a record goes on with "Update:" or the like, below the passage.
+fn later_update(
+    ladder: &Ladder,
+    Candidate { source, passage }: &Candidate,
+) -> Result<Option<usize>> {
+    if !source.artifact().is_some_and(|artifact| artifact.genre == Genre::Adr) {
+        return Ok(None);
+    }
+    // "Update the client" is an instruction. A label has nothing but a date after its first word.
+    let announces = |words: &str| {
+        let label = plain(words).split([':', '\n']).next().unwrap_or_default().to_lowercase();
+        let mut words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.next().is_some_and(|first| UPDATES.contains(&first))
+            && words.last().is_none_or(|last| last.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let is_update = |later: &Passage| {
+        let mut headings = later.headings.iter().filter(|one| !passage.headings.contains(one));
+        later.lines[0] > passage.lines[1]
+            && (announces(&later.quote) || headings.any(|heading| announces(heading)))
+    };
+    Ok(ladder.passages(source)?.into_iter().find(is_update).map(|later| later.lines[0]))
 }
 
 fn is_no(inquiry: &Inquiry, choice: Option<usize>) -> bool {

@@ -88,7 +88,8 @@ fn has_shape(file: &File) -> bool {
             && has_status
             && (is_numbered || has_section(file, Section::Detail));
     }
-    let marks = [decides, has_context, has_status, is_numbered, is_adr(&name) && has_status];
+    let is_named = is_adr(&name) && (has_status || has_context);
+    let marks = [decides, has_context, has_status, is_numbered, is_named];
     marks.iter().filter(|mark| **mark).count() >= 3 && (decides || name.number.is_some())
 }
 
