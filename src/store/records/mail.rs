@@ -16,7 +16,8 @@ pub fn without_tail(reply: &str) -> Option<(String, usize)> {
     if header.is_some() && above.is_none_or(|line| line.ends_with([':', '：'])) {
         return None;
     }
-    let is_unsure = |line: &&str| has_address(line) && has_clock_time(line);
+    let is_unsure =
+        |line: &&str| has_address(line) && has_clock_time(line) || is_reply_subject(line);
     if lines[..end].iter().any(is_unsure) || has_words_among_quotes(&lines[end..]) {
         return None;
     }
@@ -51,8 +52,8 @@ fn is_attribution(line: &str, below: &[&str]) -> bool {
             || line.ends_with(" wrote:") && (line.starts_with("On ") || has_address(line)))
 }
 
-/// At least three lines such as "From: …", "Sent: …" and "To: …", with a sender first, and
-/// a date, a subject or a recipient.
+/// Lines such as "From: …", "Sent: …" and "To: …", with a sender first. A sender with a name and an
+/// address needs one more, and any other two more with a date, a subject or a recipient.
 fn opens_header(lines: &[&str]) -> bool {
     let is_field = |line: &&&str| {
         line.split_once([':', '：']).is_some_and(|(key, value)| {
@@ -64,9 +65,20 @@ fn opens_header(lines: &[&str]) -> bool {
         lines[0].contains('@') || lines[0].trim_matches([' ', '*']).starts_with("From:");
     let tells_more = |line: &&&str| has_year(line) || has_address(line);
     let is_subject = |line: &&&str| line.trim_matches([' ', '*']).starts_with("Subject:");
-    fields.len() >= 3
-        && has_sender
-        && fields[1..].iter().any(|line| tells_more(line) || is_subject(line))
+    let is_named_sender = has_address(lines[0]) && lines[0].trim_end().ends_with('>');
+    fields.len() >= 2 && is_named_sender
+        || fields.len() >= 3
+            && has_sender
+            && fields[1..].iter().any(|line| tells_more(line) || is_subject(line))
+}
+
+/// "Subject: Re: fonts", in any language.
+fn is_reply_subject(line: &str) -> bool {
+    let mut parts = line.splitn(3, ':').map(str::trim);
+    let is_prefix = |part: &str| ["re", "aw", "fw", "fwd"].contains(&&*part.to_lowercase());
+    parts.next().is_some_and(|key| !key.contains(' '))
+        && parts.next().is_some_and(is_prefix)
+        && parts.next().is_some()
 }
 
 /// Whether unquoted words follow a quoted line, as when someone replies point by point.
@@ -75,11 +87,18 @@ fn has_words_among_quotes(tail: &[&str]) -> bool {
     from_quote.take_while(|line| **line != "--").any(|line| !line.is_empty() && !is_quote(line))
 }
 
-/// The standard delimiter, or a phone's closing line.
+/// The standard delimiter, a phone's closing line, or "Best," above a few lines with contact details.
 fn is_signature(lines: &[&str]) -> bool {
     let is_last = lines[1..].iter().all(|line| is_rule(line));
     let is_phones = lines[0].starts_with("Sent from my ") && lines[0].split(' ').count() <= 6;
-    lines[0] == "--" || is_last && is_phones && !lines[0].contains(',')
+    let is_greeting = lines[0].ends_with(',') && lines[0].split(' ').count() <= 3;
+    let is_contact = |line: &&str| {
+        line.contains('@') || line.contains('+') && line.matches(char::is_numeric).count() >= 8
+    };
+    let is_card = lines.len() <= 8
+        && lines.iter().all(|line| line.split(' ').count() <= 10 && !line.ends_with('.'))
+        && lines[1..].iter().skip(1).any(is_contact);
+    lines[0] == "--" || is_greeting && is_card || is_last && is_phones && !lines[0].contains(',')
 }
 
 /// A blank line, or one such as "_____" or "-----Original Message-----".
@@ -127,6 +146,9 @@ mod tests {
             "\r\n\r\n-----Ursprüngliche Nachricht-----\r\nVon: bot@example.invalid\r\nGesendet: 5. Januar 2027 14:02\r\nAn: Kim\r\n\r\nWhich one?",
             "\n\n**From:** Bot\n**Sent:** 5 January 2027 14:02\n**To:** Kim\n\nWhich one?",
             "\n-- \nKim\nPlatform team",
+            "\n\nVon: Bot <bot@example.invalid>\nGesendet: Montag\nAn: Kim\n\nWelche?",
+            "\nFrom: Bot <bot@example.invalid>\nSubject: Re: fonts",
+            "\n\nBest,\nKim\nPlatform team | +44 7700 900123",
         ] {
             let (own, left_out) = without_tail(&format!("Lato.\nIn print too.{tail}")).unwrap();
             assert_eq!(own, "Lato.\nIn print too.", "{tail}");
@@ -143,6 +165,7 @@ mod tests {
             "Two rules.\nFrom 2027, send these to ops@example.invalid:\n- alerts",
             "Use this footer.\n\n> Thanks for your order\n\nNothing else.",
             "Above.\n\n---",
+            "Page by the hour.\nAt night,\nwrite to ops@example.invalid",
         ] {
             assert_eq!(without_tail(answer), Some((answer.to_owned(), 0)));
         }
@@ -155,6 +178,7 @@ mod tests {
             "Lato.\n\nBot <bot@example.invalid> 14:02, 5.1.\nWhich one?",
             "Send it so:\nFrom: shop@example.invalid\nTo: the buyer\nSubject: Your order\nNo Bcc.",
             "From: kim@example.invalid\nTo: Bot\nSubject: Fonts\n\nLato",
+            "Subject: Re: fonts\nFrom: kim@example.invalid\n\n2",
         ] {
             assert_eq!(without_tail(reply), None);
         }
