@@ -228,6 +228,8 @@ fn authority_of_old(repo: &Repo) -> Value {
 #[test]
 fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
     let retries = "'Should workers retry failed uploads?' -o yes -o no";
+    let store = "'Which database do we use for sessions?' -o Redis -o Postgres";
+    let format = "'Which log format do we use?' -o JSON -o logfmt";
     for (asked, answer, decision, choice, authority) in [
         (CACHE, "Redis", "We use Memcached as the cache for sessions.", "Memcached", "advisory"),
         (
@@ -240,9 +242,11 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
         (RETENTION, "'30 days'", "Audit logs are retained for 90 days.", "90 days", "advisory"),
         (retries, "yes", "Workers never retry failed uploads.", "no", "advisory"),
         (CACHE, "Redis", "We replace Redis with Memcached.", "Memcached", "advisory"),
-        // One shared word raises a doubt, and it takes a reader to settle that.
+        (CACHE, "Redis", "Sessions are stored in Memcached.", "Memcached", "advisory"),
+        (store, "Redis", "We use Postgres for sessions.", "Postgres", "advisory"),
+        (format, "JSON", "We will use logfmt for all logs.", "logfmt", "advisory"),
+        // Another subject or a condition only raises a doubt, and it takes a reader to settle that.
         (CACHE, "Redis", "We replace Redis with Memcached for the wiki.", "Memcached", "binding"),
-        (CACHE, "Redis", "Sessions are stored in Memcached.", "Memcached", "binding"),
         (
             CACHE,
             "Redis",
@@ -254,6 +258,7 @@ fn a_newer_record_prevails_over_the_answer_that_it_reverses() {
         let repo = answered(asked, answer);
         accept(&repo, decision);
         assert_eq!(authority_of_old(&repo), authority, "{decision}");
+        assert_has(&repo.ok(&format!("lookup {asked}")), decision);
         let plain = repo.verdict(asked);
         assert_has(&plain.to_string(), "adr/0001-new");
         assert!(plain["option"] == choice || plain["authority"] == authority, "{plain}");

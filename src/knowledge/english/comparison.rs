@@ -198,6 +198,9 @@ impl Answer {
                     None
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
+                Some(Side::OtherOption) if self.is_restated_by(passage) => {
+                    Some(Challenge::Reverses)
+                }
                 Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
                 None => self.concern_in(passage).max(farewell).max(self.other_name_in(passage)),
             };
@@ -390,6 +393,21 @@ impl Answer {
         side != Side::PerhapsOther
             && topic.iter().filter(|word| word.is_among(said)).count() >= topic.len().min(2)
             && (has_small_gap || side == Side::OtherOption && lacks_only_general_words)
+    }
+
+    /// Of a passage that names another option. That option stands in for what the question asks for,
+    /// as "logfmt" does for "format", so the passage needs only the rest of the subject.
+    fn is_restated_by(&self, passage: &Excerpt) -> bool {
+        let question = &self.question;
+        let (said, missing): (Vec<&Word>, Vec<&Word>) =
+            subject_of(question).into_iter().partition(|word| word.is_among(&passage.words));
+        let is_asked_for = |word: &&Word| word.is_among(question.focus.last());
+        let is_proved = || {
+            let mut sentences = text::sentences(&passage.text).into_iter();
+            sentences.any(|at| prove(question, &passage.text[at], &Surroundings::default()).is_ok())
+        };
+        !said.is_empty() && missing.iter().all(is_asked_for) && !self.is_narrowed(passage)
+            || is_proved()
     }
 
     fn side_of(&self, excerpt: &Excerpt) -> Option<Side> {

@@ -21,7 +21,7 @@ use crate::store::{Entry, Snapshot};
 
 /// Bump the number when our own code changes what challenges an answer.
 const SCHEMA: &str = "
-    -- revision 8
+    -- revision 9
     CREATE TABLE probes (decision PRIMARY KEY, packed) WITHOUT ROWID;
     CREATE TABLE challenges (decision, passage, decided, packed, may_be_newer, is_newer,
                              PRIMARY KEY (decision, passage)) WITHOUT ROWID;
