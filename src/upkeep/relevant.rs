@@ -150,13 +150,15 @@ impl Relevant {
                 .chain(&listed.title)
                 .map(|question| short(question) + " ")
                 .collect::<String>();
+            // Of a document, the position is only its first deciding passage.
+            let opening = if listed.path.is_some() { " […]" } else { "" };
             let more = if files.len() > 1 {
                 format!(" and {} more", files.len() - 1)
             } else {
                 String::new()
             };
             format!(
-                "- {}{advisory}: {asked}{}\n  - For {}{more}\n",
+                "- {}{advisory}: {asked}{}{opening}\n  - For {}{more}\n",
                 code(&listed.citation),
                 short(&listed.position),
                 code(&files[0])

@@ -209,7 +209,9 @@ fn one_line_of(items: &[&Item], flags: &str) -> Option<String> {
         }
         names.push(name);
     }
-    match items.len() - names.len() {
+    let unnamed = items.len() - names.len();
+    names.dedup();
+    match unnamed {
         0 => {}
         all if names.is_empty() => names.push(format!("{}: {command}", text::count(all, "file"))),
         more => names.push(format!("and {more} more: {command}")),
