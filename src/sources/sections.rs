@@ -57,12 +57,12 @@ const OPTIONS: &str = "considered option options pros cons candidates comparison
     possible_solutions why_not evaluation advantages disadvantages approaches positions \
     optionen opciones opções opzioni opties opcje варианты 选项 方案比较 選択肢 선택지 옵션";
 const CONTEXT: &str = "context background motivation table_of_contents contents see_also \
-    references history prior_art \
+    history prior_art \
     kontext hintergrund ausgangslage problemstellung contexte contexto contesto antecedentes \
     motivación motivação achtergrond kontekst bakgrund контекст 背景 上下文 动机 コンテキスト 文脈 \
     経緯 배경 맥락 컨텍스트";
 const CONTEXT_IN_RECORDS: &str = "decision_drivers decision_makers decision_criteria problem \
-    purpose question questions sources changelog assumptions drivers forces current_state \
+    purpose question questions references sources changelog assumptions drivers forces current_state \
     current_situation removed_requirements technical_story issue findings implementation_history \
     entscheidungstreiber entscheidungskriterien referenzen problème références problema \
     referencias проблема 问题 参考 变更日志 課題 문제 참고";

@@ -30,7 +30,7 @@ fn passages_are_grouped_by_document_and_the_weak_ones_are_left_out() {
     repo.commit(&[]);
     let shown = repo.ok(&format!("lookup {RETRIES}"));
     assert_eq!(shown.matches("adr/10-hooks.md").count(), 1, "{shown}");
-    assert_has(&shown, "  :15-15 Consequences\n    A webhook delivery that failed");
+    assert_has(&shown, "    ## Consequences\n\n    A webhook delivery that failed");
     assert_has(&shown, "Read on: :7-7 Context");
     assert_lacks(&shown, "builds");
 
@@ -395,4 +395,39 @@ fn a_newer_record_on_an_answers_subject_is_noticed_and_can_be_cited() {
     assert_has(repo.verdict(asked)["notice"].as_str().unwrap(), "adr/1-a is newer");
     let cited = repo.verdict(&format!("{asked} --cite adr/1-a --quote '{decision}'"));
     assert_eq!([&cited["position"], &cited["authority"]], [decision, "binding"]);
+}
+
+#[test]
+fn the_reason_why_a_rival_lost_is_doubted_and_not_refused() {
+    let repo = Repo::new();
+    let record = "# Live updates\n\nStatus: accepted\n\n## Proposal\n\nPush each change.\n\n\
+                  ## Rejected Ideas\n\n### Polling\n\nIt is slow, so WebSockets carry updates.\n";
+    repo.commit(&[("rfcs/0001-live.md", record)]);
+    let claim = |choice| {
+        repo.verdict(&format!(
+            "'How do updates arrive?' -o Polling -o WebSockets --cite rfcs/0001-live.md \
+             --quote 'It is slow, so WebSockets carry updates.' --choice {choice}"
+        ))
+    };
+    assert_eq!(claim("WebSockets")["authority"], "advisory");
+    assert_eq!(claim("Polling")["verdict"], "INSUFFICIENT");
+}
+
+#[test]
+fn a_record_is_shown_with_its_consequences_and_cited_on_the_subject_of_its_context() {
+    let repo = Repo::new();
+    let record = "# Reads\n\nStatus: accepted\n\n## Context\n\nQuery handlers wrap each SELECT in a \
+                  repository.\n\n## Decision\n\nReads have two layers.\n\n## Consequences\n\n\
+                  A query goes straight to the database.\n";
+    let other = adr("Fonts", "Accepted", "We do not load web fonts.");
+    repo.commit(&[("docs/adr/0001-reads.md", record), ("docs/adr/0002-fonts.md", &other)]);
+    let asked = "'Should my query handler wrap its SELECT in a repository?' -o Yes -o No";
+    assert_has(&repo.ok(&format!("lookup {asked}")), "A query goes straight to the database.");
+    for (cited, authority) in [
+        ("adr/0001-reads --quote 'A query goes straight to the database.'", "binding"),
+        ("adr/0002-fonts --quote 'We do not load web fonts.'", "advisory"),
+    ] {
+        let verdict = repo.verdict(&format!("{asked} --choice No --cite {cited}"));
+        assert_eq!(verdict["authority"], authority, "{verdict}");
+    }
 }

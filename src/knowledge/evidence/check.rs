@@ -174,8 +174,15 @@ fn is_dead_text(
         choice.is_some_and(|own| !is_named(own)) && (0..inquiry.options.len()).any(is_named);
     let is_title =
         passage.headings.last().is_some_and(|heading| heading.contains(&plain(&passage.quote)));
+    // The reason why one option lost often names the winner.
+    let heads = |index: usize| {
+        let heading = passage.headings.last().map(|last| text::fold(last)).unwrap_or_default();
+        heading.contains(&text::fold(&inquiry.options[index]))
+    };
+    let is_about_a_rival =
+        choice.is_some_and(|own| !heads(own)) && (0..inquiry.options.len()).any(heads);
     Ok(match passage.role {
-        Role::Option => passage.has_surely_lost() || has_other_winner,
+        Role::Option => passage.has_surely_lost() && !is_about_a_rival || has_other_winner,
         // A record's context is how things were before its decision.
         _ => decision.is_some() && !is_title,
     })

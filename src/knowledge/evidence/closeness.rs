@@ -8,25 +8,26 @@ use crate::base::Result;
 use crate::knowledge::english::{key_words, search_terms};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::search::{Matching, Ranking};
+use crate::knowledge::search::{Matching, RELATED, Ranking};
 use crate::sources::Role;
 
-/// A quote is close with this many of the question's words, if search ranks it well too.
+/// Fewer of the question's words than this show nothing.
 const WORDS: usize = 2;
-/// They must make up this much of the question, by their rarity. With more, it needs no rank.
-const LEAST_WEIGHT: f64 = 0.18;
-const MOST_WEIGHT: f64 = 0.4;
-/// The share of the best score that counts as ranking well.
+/// Shares of the question, with its words weighed by their rarity: enough by itself, and enough for
+/// a passage or a record that search ranks well.
+const MUCH: f64 = 0.33;
+const SOME: f64 = 0.17;
+/// Shares of the best score: for a passage with some of the question, for one that may put it in
+/// other words, and for a record as a whole.
 const WELL_RANKED: f64 = 0.35;
-/// With fewer words, a stored decision takes this share, and so does a passage that is akin.
-const NEARLY_BEST: f64 = 0.6;
+const HIGHLY_RANKED: f64 = 0.6;
+const NEARLY_BEST: f64 = 0.85;
 /// From this cosine on, it is close whatever its words.
 const ALIKE: f64 = 0.45;
-/// From this cosine on, it may be a paraphrase, and its rank decides.
-const AKIN: f64 = 0.25;
 /// An option this short, with no word of grammar, is a name, which a source that backs it will have somewhere.
 const NAME_WORDS: usize = 2;
 
+/// It is close by its own words, by its meaning, or by a little of either and its rank in search.
 /// `choice` is the option that the quote is said to back.
 pub fn is_close(
     ladder: &Ladder,
@@ -35,51 +36,58 @@ pub fn is_close(
     choice: Option<usize>,
 ) -> Result<bool> {
     let source = &reading.evidence.source;
+    let option = choice.map_or("", |index| &inquiry.options[index]);
+    let asked = Vec::from_iter(terms(&format!("{} . {option}", inquiry.question.text)));
+    let scorer = ladder.index.scorer(&asked)?;
+    let weight_in = |text: &str| {
+        let said = terms(text);
+        let shared = asked.iter().filter(|term| said.contains(*term)).count();
+        match shared {
+            _ if shared < WORDS.min(asked.len()) => 0.0,
+            // An intent is not in the index, so nothing is known of its words' rarity.
+            _ if 4 * shared >= 3 * asked.len() || source.is_intent() => 1.0,
+            _ => scorer.share_of(|index| said.contains(&asked[index])),
+        }
+    };
     let wordings =
         source.decision.iter().flat_map(|stored| stored.entry.decision.wordings().skip(1));
-    let context = wordings.chain([&*reading.context]).collect::<Vec<_>>().join(" ");
-    let option = choice.map_or("", |index| &inquiry.options[index]);
-    let (asked, said) = (terms(&format!("{} . {option}", inquiry.question.text)), terms(&context));
-    let shared = asked.intersection(&said).count();
-    let has_words = shared >= WORDS.min(asked.len());
-    let is_polar = choice.is_none_or(|index| inquiry.question.is_polar(index));
-    // "From now on it is Memcached" names only the option, and a guide names it in passing.
-    let is_decision = source.is_one_decision() && reading.evidence.passage.role == Role::Decision;
-    let names_option = is_decision
-        && !is_polar
-        && !terms(option).is_empty()
-        && terms(option).is_subset(&terms(&reading.position));
-    // An intent is not in the index, so search cannot rank it.
-    if inquiry.takes_any_subject
-        || names_option
-        || has_words && (4 * shared >= 3 * asked.len() || source.is_intent())
-    {
+    let weight = weight_in(&wordings.chain([&*reading.context]).collect::<Vec<_>>().join(" "));
+    if inquiry.takes_any_subject || weight >= MUCH || decides_by_name(reading, inquiry, choice) {
         return Ok(true);
     }
-    // The project's name and "user" are in every passage, and show nothing.
-    let asked = Vec::from_iter(asked);
-    let weight = ladder.index.scorer(&asked)?.share_of(|index| said.contains(&asked[index]));
-    if has_words && weight >= MOST_WEIGHT {
-        return Ok(true);
-    }
-    let has_words = has_words && weight >= LEAST_WEIGHT;
     let cosine = ladder.semantics.with(ladder.repo, |vectors| {
         let similarity = |text| vectors.similarity(&inquiry.text(), text);
         Ok(similarity(&reading.context)?.max(similarity(&reading.position)?))
     })?;
-    // A "yes" names nothing, and it lets something happen.
+    // A "yes" names nothing, and it lets something happen, so it needs the question's words.
     let is_yes = choice.is_some_and(|index| inquiry.question.is_yes(index));
-    if cosine >= Some(ALIKE) || is_yes && !has_words {
-        return Ok(cosine >= Some(ALIKE));
+    let shares_a_word = |text| terms(text).iter().any(|term| asked.contains(term));
+    if cosine >= Some(ALIKE) {
+        return Ok(true);
     } else if source.is_intent() {
-        return Ok(shared > 0);
-    } else if !has_words && source.decision.is_none() && cosine < Some(AKIN) {
-        // Documents have so many words that one shared word shows nothing.
-        return Ok(false);
+        return Ok(!is_yes && shares_a_word(&reading.context));
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
-    let least = if has_words { WELL_RANKED } else { NEARLY_BEST } * ranking.best_score();
-    Ok(ranking.score_of(&reading.evidence).is_some_and(|score| score >= least))
+    let may_be_paraphrase = !is_yes && (source.decision.is_some() || cosine >= Some(RELATED));
+    let ranks = |least| ranking.score_of(&reading.evidence) >= Some(least * ranking.best_score());
+    // A record states its subject in its context, and its decision may repeat little of it.
+    let is_best_record = source.artifact().is_some()
+        && source.is_one_decision()
+        && shares_a_word(&reading.position)
+        && ranking.share_of(source) >= NEARLY_BEST;
+    Ok(weight >= SOME && ranks(WELL_RANKED)
+        || may_be_paraphrase && ranks(HIGHLY_RANKED)
+        || is_best_record && weight_in(&ladder.text_of(source)?) >= SOME)
+}
+
+/// "From now on it is Memcached" has only the option. A guide may name an option in passing.
+fn decides_by_name(reading: &Reading, inquiry: &Inquiry, choice: Option<usize>) -> bool {
+    let named = choice.filter(|&index| !inquiry.question.is_polar(index));
+    let option = named.map(|index| terms(&inquiry.options[index])).unwrap_or_default();
+    reading.evidence.source.is_one_decision()
+        && reading.evidence.passage.role == Role::Decision
+        && !option.is_empty()
+        && option.is_subset(&terms(&reading.position))
 }
 
 /// Whether `option` is a name that the quoted source has nowhere, even in part.

@@ -25,7 +25,7 @@ const USUAL_DOCUMENT: f64 = 25.0;
 /// The cosine of two texts that have nothing to do with each other is seldom above this.
 const UNRELATED: f64 = 0.2;
 /// From this cosine on, a passage is a hit though it shares no word with the question.
-const RELATED: f64 = 0.25;
+pub const RELATED: f64 = 0.25;
 /// Where no passage reaches this cosine, the best of them does not get full marks.
 const CLOSE: f64 = 0.5;
 

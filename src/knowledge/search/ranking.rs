@@ -74,6 +74,12 @@ impl Ranking {
         self.0.iter().find(overlaps).map(|hit| hit.score)
     }
 
+    /// The score of a source's best passage, as a share of the best of all.
+    pub fn share_of(&self, source: &Source) -> f64 {
+        let best = self.0.iter().find(|hit| hit.document.blob == source.blob());
+        best.map_or(0.0, |hit| hit.score / self.best_score())
+    }
+
     pub fn best_score(&self) -> f64 {
         self.0.first().map_or(0.0, |hit| hit.score)
     }

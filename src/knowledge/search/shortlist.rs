@@ -24,6 +24,8 @@ const PASSAGE_BYTES: usize = 1_500;
 const STANDING_BYTES: usize = 35;
 /// A passage grows to this size with the text around it.
 const GROWN_BYTES: usize = 600;
+/// A short record is shown with its consequences, which often hold its rules.
+const GROWN_RECORD_BYTES: usize = 1_300;
 /// Below this share of the best score, a match is too weak to show.
 const WEAK: f64 = 0.5;
 
@@ -51,6 +53,13 @@ pub fn shortlist_of(
     let first = recognised.map(|index| candidates.remove(index));
     candidates.retain(|one| ranking.score_of(one).is_none_or(|score| score >= WEAK * best));
     candidates.splice(..0, first);
+    // An answer is not shown without the newer passage that may reverse it.
+    if let Some(at) =
+        candidates.iter().take(RELATED).position(|one| !one.source.challengers().is_empty())
+    {
+        let newer = candidates[at].source.challengers()[0].found.clone();
+        candidates.insert(at + 1, newer);
+    }
     candidates.retain(is_wanted);
     let mut kept = Vec::new();
     for candidate in &candidates {
@@ -114,7 +123,8 @@ fn offer(
     // The first passage is shown whatever its headings take.
     if let Some(free) = free.or(kept.is_empty().then_some(0)) {
         let shown = others.remove(place);
-        let room = (shown.passage.quote.len() + free).min(GROWN_BYTES);
+        let most = if shown.source.is_one_decision() { GROWN_RECORD_BYTES } else { GROWN_BYTES };
+        let room = (shown.passage.quote.len() + free).min(most);
         others.insert(place, with_neighbours(ladder, shown, room, &others, inquiry)?);
         *kept = others;
     }
@@ -122,7 +132,7 @@ fn offer(
 }
 
 /// The words of a question are often in one paragraph and its answer in the next. So a passage
-/// takes in those beside it in its section, as far as they state a position and fit in `room`.
+/// takes in those beside it in its section or its ADR, as far as they state a position and fit in `room`.
 fn with_neighbours(
     ladder: &Ladder,
     mut shown: Candidate,
@@ -137,11 +147,12 @@ fn with_neighbours(
     let Ok(Ok(text)) = ladder.repo.text(source.blob()) else { return Ok(shown) };
     let mut around = ladder.passages(source)?;
     around.retain(|other| {
-        other.headings == passage.headings
+        (other.headings == passage.headings || source.is_one_decision())
             && other.caveat == passage.caveat
             && other.role.states_a_position()
             && !other.is_table_row
     });
+    let is_text = |line: &str| line.contains(char::is_alphabetic) && !line.starts_with('#');
     let mut range = span(passage);
     let mut is_growing = true;
     while std::mem::take(&mut is_growing) {
@@ -153,7 +164,7 @@ fn with_neighbours(
             let joined = own.start.min(range.start)..own.end.max(range.end);
             let next = Candidate { source: source.clone(), passage: next.clone() };
             if joined.len() <= room
-                && !text.get(gap).is_some_and(|between| between.contains(char::is_alphabetic))
+                && !text.get(gap).is_some_and(|between| between.lines().any(is_text))
                 && !others.iter().any(|other| contains(other, &next))
                 && exclusion(ladder, &next, inquiry)?.is_none()
             {
