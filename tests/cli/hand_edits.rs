@@ -187,3 +187,11 @@ fn an_end_date_goes_with_the_words_that_stated_it_but_not_one_given_by_a_flag() 
         assert_eq!(in_force.contains("2099-03-31"), has_end, "{shown}");
     }
 }
+
+#[test]
+fn a_typed_answer_with_a_field_between_its_lines_is_cited() {
+    let repo = typed("A year.\n- Reason: the law says so\n- Exception: drafts go at once");
+    let position = repo.position(RETENTION).unwrap();
+    assert_has(&position, "A year.");
+    assert_has(&position, "Exception: drafts go at once");
+}

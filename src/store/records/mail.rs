@@ -4,6 +4,9 @@
 
 use crate::base::text;
 
+/// A date has fewer.
+const PHONE_DIGITS: usize = 9;
+
 /// The person's own words, and how many lines below them are left out. `None` if their words may go
 /// on in or below the quoted mail.
 pub fn without_tail(reply: &str) -> Option<(String, usize)> {
@@ -21,7 +24,13 @@ pub fn without_tail(reply: &str) -> Option<(String, usize)> {
     if lines[..end].iter().any(is_unsure) || has_words_among_quotes(&lines[end..]) {
         return None;
     }
-    end = (1..end).find(|&at| is_signature(&lines[at..end])).unwrap_or(end);
+    if let Some(signature) = (1..end).find(|&at| is_signature(&lines[at..end])) {
+        end = signature;
+        // "Sign mails with:" leads in to what only looks like a signature.
+        if lines[..end].iter().rfind(|line| !line.is_empty())?.ends_with([':', '：']) {
+            return None;
+        }
+    }
     while header.is_some() && end > 0 && is_rule(lines[end - 1]) {
         end -= 1;
     }
@@ -92,9 +101,8 @@ fn is_signature(lines: &[&str]) -> bool {
     let is_last = lines[1..].iter().all(|line| is_rule(line));
     let is_phones = lines[0].starts_with("Sent from my ") && lines[0].split(' ').count() <= 6;
     let is_greeting = lines[0].ends_with(',') && lines[0].split(' ').count() <= 3;
-    let is_contact = |line: &&str| {
-        line.contains('@') || line.contains('+') && line.matches(char::is_numeric).count() >= 8
-    };
+    let is_contact =
+        |line: &&str| line.contains('@') || line.matches(char::is_numeric).count() >= PHONE_DIGITS;
     let is_card = lines.len() <= 8
         && lines.iter().all(|line| line.split(' ').count() <= 10 && !line.ends_with('.'))
         && lines[1..].iter().skip(1).any(is_contact);
@@ -178,6 +186,7 @@ mod tests {
             "Lato.\n\nBot <bot@example.invalid> 14:02, 5.1.\nWhich one?",
             "Send it so:\nFrom: shop@example.invalid\nTo: the buyer\nSubject: Your order\nNo Bcc.",
             "From: kim@example.invalid\nTo: Bot\nSubject: Fonts\n\nLato",
+            "Sign mails with:\nThanks,\nThe shop\nhelp@example.invalid",
             "Subject: Re: fonts\nFrom: kim@example.invalid\n\n2",
         ] {
             assert_eq!(without_tail(reply), None);

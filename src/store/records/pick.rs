@@ -113,15 +113,21 @@ fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear>
             Ok(None)
         };
     }
-    let is_list = after.lines().any(|line| {
-        Label::opening(line.trim()).is_some_and(|next| next.rest.starts_with(['.', ')']))
-    });
+    let is_item = |label: &Label| label.rest.starts_with(['.', ')']) && !label.is_marked;
+    let is_list = is_item(label)
+        && after
+            .lines()
+            .skip(1)
+            .filter_map(|line| Label::opening(line.trim()))
+            .any(|next| is_item(&next));
     // "First, run the tests" and "404, with a plain page" only look like picks.
     let is_word = !label.is_marked && !after.is_empty() && ORDINALS.contains(&&*label.name);
-    if is_word || is_list && after.lines().count() > 1 {
+    if is_word || is_list {
         return Ok(None);
     }
     let Some(index) = label.option(options, !after.is_empty())? else { return Ok(None) };
+    let reason = text::one_line(after);
+    let after = &*without_numbering(after);
     let repeated = spelled_out(after.trim_matches(['(', ')']), options);
     let is_another_label = Label::opening(after).is_some_and(|next| {
         let goes_on = [" and ", " or "].iter().any(|word| next.rest.starts_with(word));
@@ -149,8 +155,21 @@ fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear>
     if repeated.is_none() && !REASONS.contains(&opening) && may_undo(after, index, options) {
         return Err(may_be_pick);
     }
-    let reason = (!after.is_empty() && repeated.is_none()).then(|| text::one_line(after));
+    let reason = (!after.is_empty() && repeated.is_none()).then_some(reason);
     Ok(Some(Pick::Plain { index, reason }))
+}
+
+/// The numbers of reasons that are listed as "1." and "2." are no labels.
+fn without_numbering(reasons: &str) -> String {
+    let mut count = 0;
+    let unnumbered = |line: &str| {
+        let marks = [format!("{}. ", count + 1), format!("{}) ", count + 1)];
+        let rest = marks.iter().find_map(|mark| line.trim_start().strip_prefix(mark));
+        count += usize::from(rest.is_some());
+        rest.unwrap_or(line).to_owned()
+    };
+    let lines: Vec<String> = reasons.lines().map(unnumbered).collect();
+    if count > 1 { lines.join("\n") } else { reasons.to_owned() }
 }
 
 /// Whether a number before `word` is an amount: a usual unit, or what an option counts.
