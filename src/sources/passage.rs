@@ -78,15 +78,21 @@ impl Passage {
     }
 
     /// Of an option: whether its record says that it lost. Among those that were weighed is the winner.
-    pub fn has_surely_lost(&self) -> bool {
+    /// `sentence` is the one that is quoted.
+    pub fn has_surely_lost(&self, sentence: &str) -> bool {
         let weighs = |heading: &String| {
             matches!(sections::opening(heading), Some(Section::Discarded | Section::Options))
                 || sections::enumerates_choices(heading)
         };
         let mut above = self.headings.iter().filter(|heading| weighs(heading)).peekable();
+        // "Chosen approach: …" may close a list of alternatives.
+        let label = sentence.split(':').next().unwrap_or_default();
+        let is_chosen =
+            |words: &str| words.len() < 40 && sections::opening(words) == Some(Section::Decision);
+        let has_won = is_chosen(label) || self.lead_in.as_deref().is_some_and(is_chosen);
         self.is_ended
             || above.peek().is_none()
-            || above.any(|heading| sections::holds_only_losers(heading))
+            || !has_won && above.any(|heading| sections::holds_only_losers(heading))
     }
 
     /// Whether it is under a heading such as "Open questions" or "Future work".

@@ -431,3 +431,78 @@ fn a_record_is_shown_with_its_consequences_and_cited_on_the_subject_of_its_conte
         assert_eq!(verdict["authority"], authority, "{verdict}");
     }
 }
+
+#[test]
+fn words_that_are_all_over_the_repository_do_not_make_a_quote_close() {
+    let repo = Repo::new();
+    for number in 0..40 {
+        let decision = format!("Acme runs part{number} on Kubernetes.");
+        repo.write(&format!("adr/{number}-part.md"), adr("Parts", "Accepted", &decision));
+    }
+    repo.commit(&[]);
+    let quote = "Acme runs part7 on Kubernetes.";
+    for (question, authority) in [
+        ("Does Acme support Kubernetes 1.30?", "advisory"),
+        ("Is part7 hosted on Kubernetes?", "binding"),
+    ] {
+        let verdict =
+            citing(&repo, &format!("'{question}' -o yes -o no"), "adr/7-part", quote, "yes");
+        assert_eq!(verdict["authority"], authority, "{question}");
+    }
+}
+
+#[test]
+fn a_quote_that_sets_the_thing_aside_or_only_points_does_not_bind_it() {
+    let y = "In the context of user sessions, facing load, we decided for Redis and neglected \
+             Memcached, to achieve speed, accepting cost.";
+    let pointer = "# Secrets\n\nStatus: accepted\n\n## Options\n\n1. Vault\n2. KSOPS\n\n\
+                   ## Decision\n\nTo encrypt secrets in git, we take the last.\n";
+    let repo = with(&[
+        ("adr/1-roles.md", &adr("Roles", "Accepted", "We exclude the events API from user roles.")),
+        ("adr/2-sessions.md", &adr("Sessions", "Accepted", y)),
+        ("adr/3-secrets.md", pointer),
+    ]);
+    let (roles, sessions) = (
+        "'Should user roles include the events API?' -o yes -o no",
+        "'Should user sessions use Memcached?' -o yes -o no",
+    );
+    let secrets = "'Which tool encrypts secrets in git?' -o Vault -o KSOPS";
+    for (asked, cited, quote, choice, binds) in [
+        (roles, "adr/1-roles", "We exclude the events API", "yes", false),
+        (roles, "adr/1-roles", "We exclude the events API", "no", true),
+        (sessions, "adr/2-sessions", "we decided for Redis and neglected Memcached", "yes", false),
+        (secrets, "adr/3-secrets", "we take the last", "Vault", false),
+    ] {
+        let verdict = citing(&repo, asked, cited, quote, choice);
+        assert_eq!(verdict["authority"] == "binding", binds, "{verdict}");
+    }
+}
+
+#[test]
+fn code_is_cited_with_its_lead_in_and_without_its_fence() {
+    let decision = "The `retry` config is:\n\n```yaml\nmaxRetryCount: 3\n```";
+    let repo = with(&[("adr/1-retry.md", &adr("Retries", "Accepted", decision))]);
+    let cite =
+        |quote| repo.verdict(&format!("'Max retry count?' --cite adr/1-retry --quote '{quote}'"));
+    assert_eq!(cite("The retry config is: maxRetryCount: 3")["authority"], "binding");
+    assert_eq!(cite("The old config was: maxRetryCount: 3")["verdict"], "INSUFFICIENT");
+}
+
+#[test]
+fn a_part_that_the_status_names_and_a_winner_among_alternatives_are_advisory() {
+    let later = "---\nstatus: Accepted\nsupersedes: [\"0001\", \"0002\"]\n---\n\n# 3. Clusters\n\n\
+                 ## Status\n\nAccepted\n\nSupersedes:\n\n- [ADR 1](0001-a.html)\n\
+                 - Provisioning parts of [ADR 2](0002-b.html)\n\n## Decision\n\nWe lease clusters.\n";
+    let weighed = format!(
+        "We change the broker.\n\n### Alternatives Considered\n\n**Chosen approach**: {RABBIT}"
+    );
+    let repo = with(&[
+        ("adr/0001-a.md", &adr("A", "Accepted", RABBIT)),
+        ("adr/0002-b.md", &adr("B", "Accepted", RABBIT)),
+        ("adr/0003-c.md", later),
+    ]);
+    assert_has(&repo.citing("adr/0001-a", ""), "refused");
+    assert_eq!(repo.citing("adr/0002-b", ""), "advisory: adr/0003-c supersedes a part of it");
+    let repo = with(&[("adr/0004-d.md", &adr("D", "Accepted", &weighed))]);
+    assert_has(&repo.citing("adr/0004-d", ""), "advisory");
+}

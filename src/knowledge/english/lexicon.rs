@@ -262,7 +262,7 @@ pub const REJECTING_VERBS: &[&str] = &[
 
 /// These give a thing up, or only tell what to do with it.
 pub const DROPPING_VERBS: &[&str] =
-    &["stop", "drop", "remove", "decommission", "discontinue", "sunset"];
+    &["stop", "drop", "remove", "exclude", "omit", "decommission", "discontinue", "sunset"];
 
 /// Verbs that often open an instruction, which tells where a new one starts.
 pub const COMMON_VERBS: &[&str] = &[

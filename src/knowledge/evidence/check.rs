@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::closeness::{is_close, never_names};
+use super::closeness::{is_close, lacks_name};
 use super::quote::{Reading, check_in, find_quote, no_position};
 use crate::base::{Error, Kind, Result, text};
 use crate::knowledge::english::{self, Backing, Objection};
@@ -94,7 +94,7 @@ fn proof_of(
         inquiry.option_named(choice).ok_or_else(stranger)
     };
     let choice = claimed.choice.as_ref().map(named).transpose()?;
-    if is_dead_text(ladder, &reading.evidence, inquiry, choice)? {
+    if is_dead_text(ladder, &reading, inquiry, choice)? {
         return refuse(format!("cannot be cited: {}", no_position(passage.role)));
     }
     let in_source = || {
@@ -114,10 +114,12 @@ fn proof_of(
         None => choice.and_then(|choice| {
             let old = source.question();
             let objection =
-                |said| english::objection(&inquiry.question, old.as_ref(), said, choice);
+                |said: &str| english::objection(&inquiry.question, old.as_ref(), said, choice);
             // The rest of its sentence may hide what the quoted words say.
-            let quoted = plain(&passage.quote);
-            objection(&reading.position).or_else(|| objection(&quoted).map(Objection::into_doubt))
+            let quoted = [&passage.quote, &claimed.quote].map(|words| plain(words));
+            let doubt =
+                || quoted.iter().find_map(|words| objection(words)).map(Objection::into_doubt);
+            objection(&reading.position).or_else(doubt)
         }),
     };
     // A passage that challenges the answer to this question is about this question.
@@ -148,7 +150,7 @@ fn proof_of(
 /// Whether its own document shows that a passage is not what was decided.
 fn is_dead_text(
     ladder: &Ladder,
-    Candidate { source, passage }: &Candidate,
+    Reading { evidence: Candidate { source, passage }, position, .. }: &Reading,
     inquiry: &Inquiry,
     choice: Option<usize>,
 ) -> Result<bool> {
@@ -182,7 +184,7 @@ fn is_dead_text(
     let is_about_a_rival =
         choice.is_some_and(|own| !heads(own)) && (0..inquiry.options.len()).any(heads);
     Ok(match passage.role {
-        Role::Option => passage.has_surely_lost() && !is_about_a_rival || has_other_winner,
+        Role::Option => passage.has_surely_lost(position) && !is_about_a_rival || has_other_winner,
         // A record's context is how things were before its decision.
         _ => decision.is_some() && !is_title,
     })
@@ -227,10 +229,19 @@ fn doubt_by_words(
     }
     let named = choice.filter(|&index| !inquiry.question.is_polar(index));
     let option = named.map(|index| &inquiry.options[index]);
-    if let Some(option) = option
-        && never_names(ladder, reading, option)?
-    {
-        return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
+    if let Some(option) = option {
+        let whole = ladder.text_of(&reading.evidence.source)?;
+        if lacks_name(&whole, option) {
+            return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
+        }
+        // "Chosen option: (3)" could be cited for any of the options that its record weighs.
+        let is_weighed =
+            |other: &String| other != option && text::fold(&whole).contains(&text::fold(other));
+        if lacks_name(&reading.context, option) && inquiry.options.iter().any(is_weighed) {
+            return Ok(Some(format!(
+                "does not name \"{option}\", and its source has other options"
+            )));
+        }
     }
     let passage = &reading.evidence.passage;
     let warning = passage

@@ -39,6 +39,10 @@ pub fn is_close(
     let option = choice.map_or("", |index| &inquiry.options[index]);
     let asked = Vec::from_iter(terms(&format!("{} . {option}", inquiry.question.text)));
     let scorer = ladder.index.scorer(&asked)?;
+    let shares_a_rare_word = |text: &str| {
+        let said = terms(text);
+        (0..asked.len()).any(|index| said.contains(&asked[index]) && !scorer.is_common(index))
+    };
     let weight_in = |text: &str| {
         let said = terms(text);
         let shared = asked.iter().filter(|term| said.contains(*term)).count();
@@ -46,6 +50,7 @@ pub fn is_close(
             _ if shared < WORDS.min(asked.len()) => 0.0,
             // An intent is not in the index, so nothing is known of its words' rarity.
             _ if 4 * shared >= 3 * asked.len() || source.is_intent() => 1.0,
+            _ if !shares_a_rare_word(text) => 0.0,
             _ => scorer.share_of(|index| said.contains(&asked[index])),
         }
     };
@@ -61,11 +66,10 @@ pub fn is_close(
     })?;
     // A "yes" names nothing, and it lets something happen, so it needs the question's words.
     let is_yes = choice.is_some_and(|index| inquiry.question.is_yes(index));
-    let shares_a_word = |text| terms(text).iter().any(|term| asked.contains(term));
     if cosine >= Some(ALIKE) {
         return Ok(true);
     } else if source.is_intent() {
-        return Ok(!is_yes && shares_a_word(&reading.context));
+        return Ok(!is_yes && shares_a_rare_word(&reading.context));
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
     let may_be_paraphrase = !is_yes && (source.decision.is_some() || cosine >= Some(RELATED));
@@ -73,7 +77,7 @@ pub fn is_close(
     // A record states its subject in its context, and its decision may repeat little of it.
     let is_best_record = source.artifact().is_some()
         && source.is_one_decision()
-        && shares_a_word(&reading.position)
+        && shares_a_rare_word(&reading.position)
         && ranking.share_of(source) >= NEARLY_BEST;
     Ok(weight >= SOME && ranks(WELL_RANKED)
         || may_be_paraphrase && ranks(HIGHLY_RANKED)
@@ -90,17 +94,17 @@ fn decides_by_name(reading: &Reading, inquiry: &Inquiry, choice: Option<usize>) 
         && option.is_subset(&terms(&reading.position))
 }
 
-/// Whether `option` is a name that the quoted source has nowhere, even in part.
-pub fn never_names(ladder: &Ladder, reading: &Reading, option: &str) -> Result<bool> {
+/// Whether `option` is a name that `text` has nowhere, even in part.
+pub fn lacks_name(text: &str, option: &str) -> bool {
     let length = option.split_whitespace().count();
     if length > NAME_WORDS || terms(option).is_empty() || key_words(option).len() != length {
-        return Ok(false);
+        return false;
     }
-    let written = terms(&ladder.text_of(&reading.evidence.source)?);
+    let written = terms(text);
     let opens =
         |long: &str, short: &str| long == short || short.len() > 3 && long.starts_with(short);
     let is_written = |term: &String| written.iter().any(|one| opens(one, term) || opens(term, one));
-    Ok(!terms(&format!("{option} {}", option.replace([' ', '-', '_'], ""))).iter().any(is_written))
+    !terms(&format!("{option} {}", option.replace([' ', '-', '_'], ""))).iter().any(is_written)
 }
 
 fn terms(text: &str) -> BTreeSet<String> {

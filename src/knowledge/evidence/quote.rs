@@ -172,7 +172,7 @@ pub fn check_in(
         text::locate(&text, quote).chain(shown.iter().flat_map(|shown| text::locate(shown, quote)));
     let mut found: Vec<Range<usize>> = found.filter(is_own).take(32).collect();
     if found.is_empty() {
-        found.extend(without_markup(&passages, quote));
+        found.extend(without_markup(&passages, quote).or_else(|| below_lead_in(&passages, quote)));
     }
     for range in found {
         // A whole Y-statement is quoted for what it decided, and not for what it neglected.
@@ -247,8 +247,9 @@ fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usiz
     }
     let Some(stored) = &source.decision else { return Ok(None) };
     let Some(place) = stored.entry.places.get(&stored.version_id) else { return Ok(None) };
-    let file = ladder.text_of(source)?;
-    let is_in_blob = text::one_line(&file).contains(&text::one_line(&place.quote));
+    let file = text::one_line(&ladder.text_of(source)?);
+    // In an answer that was typed into its file, a field may stand between two of its lines.
+    let is_in_blob = place.quote.lines().all(|line| file.contains(&text::one_line(line)));
     let passages = passages_of(&stored.entry.decision, place);
     Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))
 }
@@ -268,6 +269,23 @@ fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
         .map(|one| one.start)
         .rfind(|&start| start < end && has_it(&own[start..end]))?;
     Some(passage.offset + start..passage.offset + end)
+}
+
+/// The lines of a code block that are quoted after its lead-in, without the fence between them.
+fn below_lead_in(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
+    let letters =
+        |words: &str| text::fold(&plain(words)).replace(|c: char| !c.is_alphanumeric(), "");
+    let splits = quote.match_indices(':').take(8).map(|(at, _)| quote.split_at(at));
+    splits.into_iter().find_map(|(opening, code)| {
+        let (opening, code) = (letters(opening), code.trim_start_matches(':').trim());
+        let is_below = |passage: &&Passage| {
+            passage.is_code && passage.lead_in.iter().any(|own| letters(own).ends_with(&opening))
+        };
+        passages.iter().filter(is_below).find_map(|passage| {
+            let range = text::locate(&passage.quote, code).next()?;
+            Some(passage.offset + range.start..passage.offset + range.end)
+        })
+    })
 }
 
 /// Without the bullet that a caller may have copied with it.

@@ -11,6 +11,10 @@ const B: f64 = 0.75;
 /// What a term in a heading or a lead-in counts for.
 const FRAME_WEIGHT: f64 = 0.7;
 
+/// A term is commonplace if this share of the passages has it, and at least so many.
+const COMMON_SHARE: f64 = 0.05;
+const COMMON_COUNT: f64 = 30.0;
+
 /// Passages' ids with their scores, in no order: of recognised sources, and of general documentation.
 pub type Scores = [Vec<(f64, i64)>; 2];
 
@@ -23,6 +27,7 @@ pub struct Scorer {
 
 struct Term {
     rarity: f64,
+    is_common: bool,
     /// One for each block, in the order of the passages' ids.
     lists: Vec<Vec<u8>>,
 }
@@ -59,7 +64,8 @@ impl Scorer {
             let lists = lists_of(db, term, blocks)?;
             let holders = (lists.iter().map(Vec::len).sum::<usize>() / POSTING_BYTES).max(1) as f64;
             let rarity = (1.0 + (passages - holders + 0.5).max(0.0) / (holders + 0.5)).ln();
-            Ok(Term { rarity, lists })
+            let is_common = holders >= COMMON_COUNT.max(COMMON_SHARE * passages);
+            Ok(Term { rarity, is_common, lists })
         };
         Ok(Self {
             terms: terms.iter().map(term).collect::<Result<_>>()?,
@@ -77,6 +83,11 @@ impl Scorer {
     pub fn share_of(&self, has_term: impl Fn(usize) -> bool) -> f64 {
         let held = self.terms.iter().enumerate().filter(|(index, _)| has_term(*index));
         held.map(|(_, term)| term.rarity).sum::<f64>() / self.full_marks()
+    }
+
+    /// Whether it is all over the repository, as the project's name is.
+    pub fn is_common(&self, index: usize) -> bool {
+        self.terms[index].is_common
     }
 
     pub fn knows_most_terms(&self) -> bool {

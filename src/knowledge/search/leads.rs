@@ -1,5 +1,6 @@
 //! What a search has found beyond its shortlist: places to read on, and records that do not bind.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::rc::Rc;
@@ -92,7 +93,18 @@ pub fn not_in_force(
 ) -> Result<Vec<NotInForce>> {
     let asked = BTreeSet::from_iter(search_terms(&inquiry.text()));
     let mut found = Vec::new();
-    for best in best_of_each_document(ranking, WEAK_RECORD) {
+    let mut closest: Vec<&Ranked> = best_of_each_document(ranking, WEAK_RECORD).collect();
+    // One that is named after the matter comes before those that only speak of it.
+    closest.sort_by_cached_key(|hit| {
+        let title = hit.document.artifact().and_then(|artifact| artifact.title.as_deref());
+        Reverse(
+            search_terms(title.unwrap_or_default())
+                .iter()
+                .filter(|term| asked.contains(*term))
+                .count(),
+        )
+    });
+    for best in closest {
         let is_record = best.document.artifact().is_some_and(|artifact| artifact.genre.is_record());
         if !is_record || found.len() == RECORDS {
             continue;

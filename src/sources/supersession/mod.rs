@@ -68,6 +68,22 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
             }
         }
         let raw = part.raw(block);
+        let lead_in = block.lead_in.as_deref().filter(|_| is_header && block.depth > 0);
+        if let Some(relation) = lead_in.and_then(relation_named) {
+            for reference in reader.listed(relation, raw) {
+                // Front matter has only numbers, and such a list may say which part is meant.
+                let is_narrowed = |known: &Reference| {
+                    (known.relation, reference.relation)
+                        == (Relation::Supersedes, Relation::SupersedesPart)
+                        && known
+                            .target
+                            .number()
+                            .is_some_and(|own| Some(own) == reference.target.number())
+                };
+                references.retain(|known| !is_narrowed(known));
+                add(&mut references, vec![reference]);
+            }
+        }
         let may_state = is_header || VERB_PARTS.iter().any(|s| raw.contains(s));
         if !matches!(block.shape, Shape::Prose | Shape::Row)
             || !may_state && !is_listed(block.heading())

@@ -56,6 +56,13 @@ impl Target {
         }
     }
 
+    pub fn number(&self) -> Option<u32> {
+        match self {
+            Self::Number { number, .. } => Some(*number),
+            _ => Name::parse(&self.key()).number,
+        }
+    }
+
     /// Which of the `records` with its key it means, as `from` wrote it, and whether that is certain.
     pub fn choose(&self, from: Located, records: &[Located]) -> (Vec<usize>, bool) {
         fn bare(path: &str) -> String {
