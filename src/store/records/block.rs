@@ -91,11 +91,13 @@ pub fn parse(text: &str, format: Format) -> Result<(Decision, Vec<VersionInFile>
 }
 
 /// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field,
-/// even below a `Reason`.
+/// even below a `Reason`. The same goes for such a line that is added below a sealed answer.
 fn join_typed_list(fields: &mut Vec<Field>, lines: &[(usize, &str)]) {
     let is_key = |field: &Field, key: &str| field.key.eq_ignore_ascii_case(key);
     let Some(at) = fields.iter().position(|field| is_key(field, "Answer")) else { return };
-    if fields.iter().any(|field| is_key(field, "Version")) || answer(&fields[at]).is_none() {
+    if fields.iter().filter(|field| is_key(field, "Version")).count() > 1
+        || answer(&fields[at]).is_none()
+    {
         return;
     }
     let is_unknown = |field: &Field| {

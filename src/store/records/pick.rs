@@ -339,10 +339,13 @@ impl<'t> Label<'t> {
         }
         let is_number = |text: &str| text.parse::<f64>().is_ok_and(f64::is_finite);
         let is_letter = label.len() == 1 && !is_number(&label);
-        let opens_with_it = |index: &usize| {
+        let is_named_by_it = |index: &usize| {
+            let words = words_of(&options[*index]);
+            let is_last = |last: &String| last.trim_start_matches('v') == label;
             !is_letter && text::fold(&options[*index]).split(' ').next() == Some(&label)
+                || words.len() <= 2 && words.last().is_some_and(is_last)
         };
-        let by_value: Vec<usize> = (0..options.len()).filter(opens_with_it).collect();
+        let by_value: Vec<usize> = (0..options.len()).filter(is_named_by_it).collect();
         let two = |one: usize, other: usize| Unclear::TwoOptions {
             label: self.name.clone(),
             options: [options[one].clone(), options[other].clone()],

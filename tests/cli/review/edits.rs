@@ -307,3 +307,14 @@ fn an_edit_is_kept_where_upstream_has_the_question_or_an_earlier_answer() {
         assert_eq!([&verdict["position"], &verdict["decided_by"]], ["90 days", REVIEWER]);
     }
 }
+
+#[test]
+fn a_line_that_looks_like_a_field_is_an_edit_of_the_answer_too() {
+    let (first, _, origin) = with_proposed_answer(QUEUED);
+    let added = "Answer: 30 days\n- Exception: payment logs stay for 7 years";
+    review(&origin, QUEUED, ["Answer: 30 days", added], "-m review");
+    first.ok("sync");
+    let verdict = first.verdict(RETENTION);
+    assert_has(verdict["position"].as_str().unwrap(), "Exception: payment logs stay for 7 years");
+    assert_has(&verdict.to_string(), "Rita Reviewer");
+}
