@@ -195,7 +195,14 @@ impl<'a> Ladder<'a> {
         }
         // Any document can be cited by its path, or by that of a link to it.
         let index_file = format!("{}/README.md", bare_path(name).trim_end_matches('/'));
-        let paths = [Some(&**name), name.document_path(), Some(bare_path(name)), Some(&index_file)];
+        let from_here = self.repo.path_from_root(bare_path(name)).ok();
+        let paths = [
+            Some(&**name),
+            name.document_path(),
+            Some(bare_path(name)),
+            Some(&index_file),
+            from_here.as_deref(),
+        ];
         for path in paths.into_iter().flatten() {
             if found.is_empty() {
                 found =

@@ -506,3 +506,28 @@ fn a_part_that_the_status_names_and_a_winner_among_alternatives_are_advisory() {
     let repo = with(&[("adr/0004-d.md", &adr("D", "Accepted", &weighed))]);
     assert_has(&repo.citing("adr/0004-d", ""), "advisory");
 }
+
+#[test]
+fn words_that_may_point_either_way_neither_refuse_an_option_nor_bind_it() {
+    let files = "'Where are binary files stored?' -o S3 -o Git";
+    let sign_in = "'How do users sign in?' -o SSO -o passwords";
+    let licence = "'Which licence do new repositories get?' -o Apache -o GPL";
+    for (asked, quote, choice, authority) in [
+        (files, "We stop binary files being stored in Git.", "S3", "advisory"),
+        (files, "We stop binary files being stored in Git.", "Git", "advisory"),
+        (sign_in, "Users sign in with SSO in favour of passwords.", "passwords", "advisory"),
+        (sign_in, "Users sign in with SSO in favour of passwords.", "SSO", "binding"),
+        (licence, "Historically, new repositories got the GPL licence.", "GPL", "advisory"),
+    ] {
+        let repo = with(&[("adr/1-a.md", &adr("A", "Accepted", quote))]);
+        let verdict = citing(&repo, asked, "adr/1-a", quote, choice);
+        assert_eq!(verdict["authority"], authority, "{choice}: {verdict}");
+    }
+}
+
+#[test]
+fn a_path_is_cited_from_a_subfolder_as_git_grep_prints_it() {
+    let repo = with(&[("adr/1-a.md", &adr("A", "Accepted", RABBIT)), ("api/main.py", "")]);
+    let line = format!("-C api ask {BROKER} --cite ../adr/1-a.md:7 --quote '{RABBIT}'");
+    assert_has(&repo.ok(&line), "Cited: adr/1-a");
+}

@@ -40,9 +40,9 @@ pub fn objection(
     let chosen = &question.options.0[choice];
     let by_stance = match chosen.polarity {
         Some(is_yes) => objection_to_yes_or_no(question, old, quote, is_yes, &chosen.text),
-        None => {
-            turned_down(question, quote, choice).or_else(|| other_backed(question, quote, choice))
-        }
+        None => turned_down(question, quote, choice)
+            .or_else(|| other_backed(question, quote, choice))
+            .or_else(|| named_second(question, quote, choice)),
     };
     by_stance.or_else(|| {
         let said = words(quote);
@@ -67,8 +67,7 @@ fn objection_to_yes_or_no(
         return (was_yes != is_yes).then(|| turning_down(option, true));
     }
     let said = words(quote);
-    let stops =
-        said.iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word));
+    let stops = drops_something(question, quote);
     let clauses = stance::clauses(quote);
     let has_asked =
         |side: &[Word]| side.iter().any(|word| word.is_specific() && question.mentions(word));
@@ -129,6 +128,23 @@ fn turned_down(question: &Question, quote: &str, choice: usize) -> Option<Object
     (!is_negative && clauses.iter().any(denies)).then(|| turning_down(&chosen.text, is_plain()))
 }
 
+fn drops_something(question: &Question, quote: &str) -> bool {
+    words(quote).iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word))
+}
+
+/// Of an option that comes after another or after "stop", as in "SSO in favour of passwords".
+fn named_second(question: &Question, quote: &str, choice: usize) -> Option<Objection> {
+    let own = question.own_words_of(choice);
+    let has_it = |clause: &Clause| own.iter().any(|word| word.is_among(&clause.affirmed));
+    let clause = stance::clauses(quote.rsplit(", so ").next()?).into_iter().find(has_it)?;
+    let said = Some(clause.affirmed).filter(|_| !is_negated(quote))?;
+    let before = &said[..said.iter().position(|word| word.is_among(own.iter().copied()))?];
+    let is_other = |index: usize| index != choice && !question.own_words_of(index).is_empty();
+    let drops = |word: &Word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word);
+    (question.options.named_in(before).any(is_other) || before.iter().any(drops))
+        .then(|| turning_down(&question.options.0[choice].text, false))
+}
+
 fn turning_down(option: &str, is_plain: bool) -> Objection {
     match is_plain {
         true => Objection::Denial(format!("turns \"{option}\" down")),
@@ -143,7 +159,8 @@ fn other_backed(question: &Question, quote: &str, choice: usize) -> Option<Objec
     let statement = quote.split_once(" because ").map_or(quote, |(statement, _)| statement);
     let mut clauses = stance::clauses(statement);
     clauses.retain(|clause| !clause.affirmed.is_empty() || !clause.denied.is_empty());
-    let is_simple = matches!(&clauses[..], [one] if one.denied.is_empty() && !one.is_tangled);
+    let is_simple = matches!(&clauses[..], [one] if one.denied.is_empty() && !one.is_tangled)
+        && !drops_something(question, statement);
     // Identifiers share most of their words, so only their letters tell them apart.
     let is_identifier =
         |text: &str| !text.contains(' ') && text.contains(['-', '_', ':', '/', '.']);

@@ -12,6 +12,7 @@ use crate::knowledge::readers::Proposal;
 use crate::knowledge::source::{Candidate, Force, Source};
 use crate::sources::{Genre, Passage, Role, is_lead_in, plain};
 
+const PAST: [&str; 5] = ["historically", "previously", "originally", "until now", "in the past"];
 const UPDATES: [&str; 6] = ["update", "updates", "amendment", "amendments", "addendum", "edit"];
 
 /// What a claim is examined beside.
@@ -134,6 +135,9 @@ fn proof_of(
         Some(Objection::Doubt(why)) => Some(why),
         None if !passage.role.states_a_position() => {
             Some(format!("is from {}", passage.role.describe()))
+        }
+        None if PAST.iter().any(|cue| text::fold(&reading.position).starts_with(cue)) => {
+            Some("tells how things were".to_owned())
         }
         None if let Some(line) = later_update(ladder, &reading.evidence)? => {
             Some(format!("is above an update of its record, at line {line}, so read that too"))

@@ -17,6 +17,8 @@ const WORDS: usize = 2;
 /// a passage or a record that search ranks well.
 const MUCH: f64 = 0.33;
 const SOME: f64 = 0.17;
+/// A "yes" names nothing, and it lets something happen, so its quote needs more of the question.
+const MOST: f64 = 0.5;
 /// Shares of the best score: for a passage with some of the question, for one that may put it in
 /// other words, and for a record as a whole.
 const WELL_RANKED: f64 = 0.35;
@@ -57,22 +59,22 @@ pub fn is_close(
     let wordings =
         source.decision.iter().flat_map(|stored| stored.entry.decision.wordings().skip(1));
     let weight = weight_in(&wordings.chain([&*reading.context]).collect::<Vec<_>>().join(" "));
-    if inquiry.takes_any_subject || weight >= MUCH || decides_by_name(reading, inquiry, choice) {
+    let is_yes = choice.is_some_and(|index| inquiry.question.is_yes(index));
+    let enough = if is_yes { MOST } else { MUCH };
+    if inquiry.takes_any_subject || weight >= enough || decides_by_name(reading, inquiry, choice) {
         return Ok(true);
     }
     let cosine = ladder.semantics.with(ladder.repo, |vectors| {
         let similarity = |text| vectors.similarity(&inquiry.text(), text);
         Ok(similarity(&reading.context)?.max(similarity(&reading.position)?))
     })?;
-    // A "yes" names nothing, and it lets something happen, so it needs the question's words.
-    let is_yes = choice.is_some_and(|index| inquiry.question.is_yes(index));
-    if cosine >= Some(ALIKE) {
-        return Ok(true);
+    if cosine >= Some(ALIKE) || is_yes {
+        return Ok(cosine >= Some(ALIKE));
     } else if source.is_intent() {
-        return Ok(!is_yes && shares_a_rare_word(&reading.context));
+        return Ok(shares_a_rare_word(&reading.context));
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
-    let may_be_paraphrase = !is_yes && (source.decision.is_some() || cosine >= Some(RELATED));
+    let may_be_paraphrase = source.decision.is_some() || cosine >= Some(RELATED);
     let ranks = |least| ranking.score_of(&reading.evidence) >= Some(least * ranking.best_score());
     // A record states its subject in its context, and its decision may repeat little of it.
     let is_best_record = source.artifact().is_some()

@@ -36,7 +36,7 @@ pub struct Reading {
 
 impl Reading {
     /// With a doubt it is advisory, whatever its source is.
-    pub(super) fn doubted(mut self, doubt: Option<String>) -> Self {
+    pub fn doubted(mut self, doubt: Option<String>) -> Self {
         if let Some(doubt) = &doubt {
             let source = Rc::make_mut(&mut self.evidence.source);
             source.force = Force::Advisory(doubt.clone());

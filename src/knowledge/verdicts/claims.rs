@@ -25,7 +25,7 @@ pub fn judge_claim(
     if let Outcome::Conflict { .. } = builtin.outcome {
         return Ok(builtin.outcome.clone());
     }
-    let proof = match builtin.examine(ladder, proposal, inquiry)? {
+    let mut proof = match builtin.examine(ladder, proposal, inquiry)? {
         Ok(proof) => proof,
         Err(reason) => return Ok(Outcome::Open { reason }),
     };
@@ -47,7 +47,18 @@ pub fn judge_claim(
     let comparable = builtin.proofs.iter().filter(|other| {
         proof.backing.option.is_some() && !other.source().is_same_as(proof.source())
     });
-    Ok(decide(std::iter::once(&proof).chain(comparable).cloned().collect(), &inquiry.paths))
+    // A document that only seems to say otherwise raises a doubt, and proves no conflict.
+    let (seeming, others): (Vec<&Proof>, Vec<&Proof>) = comparable
+        .partition(|other| other.backing.is_partial && other.source().artifact().is_some());
+    let rival = seeming
+        .iter()
+        .find(|other| other.reading.evidence.binds() && !other.backing.agrees_with(&proof.backing));
+    if let Some(rival) = rival.filter(|_| proof.reading.doubt.is_none()) {
+        let Candidate { source, passage } = &rival.reading.evidence;
+        let doubt = format!("{} may say otherwise, at line {}", source.citation, passage.lines[0]);
+        proof.reading = proof.reading.doubted(Some(doubt));
+    }
+    Ok(decide(std::iter::once(&proof).chain(others).cloned().collect(), &inquiry.paths))
 }
 
 /// Marks each answer that backs another option than the claim, and is older than its record.
