@@ -130,8 +130,8 @@ impl Bert {
         })
     }
 
-    /// The mean of the last layer's states, as sentence-transformers pools them.
-    pub fn mean_of(&self, tokens: &[u32]) -> Result<Vec<f32>> {
+    /// The mean of the last layer's states for the first `pooled` tokens.
+    pub fn mean_of(&self, tokens: &[u32], pooled: usize) -> Result<Vec<f32>> {
         let mut mean = vec![0.0; self.width];
         if tokens.is_empty() {
             return Ok(mean);
@@ -141,8 +141,8 @@ impl Bert {
         for layer in &self.layers {
             layer.apply(&mut states)?;
         }
-        states.chunks(self.width).for_each(|state| add(&mut mean, state));
-        Ok(mean.into_iter().map(|sum| sum / tokens.len() as f32).collect())
+        states.chunks(self.width).take(pooled).for_each(|state| add(&mut mean, state));
+        Ok(mean.into_iter().map(|sum| sum / tokens.len().min(pooled) as f32).collect())
     }
 
     /// Each token's word, with what says where it stands.
@@ -350,7 +350,7 @@ mod tests {
         std::fs::write(&path, safetensors::serialize(tensors, None)?)?;
         let config = json!({"model_type": "bert", "hidden_act": "gelu", "num_hidden_layers": 1,
             "num_attention_heads": heads, "layer_norm_eps": 1e-12});
-        Bert::read(config.to_string().as_bytes(), &path)?.mean_of(tokens)
+        Bert::read(config.to_string().as_bytes(), &path)?.mean_of(tokens, tokens.len())
     }
 
     #[test]

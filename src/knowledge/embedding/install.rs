@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::hub::Offered;
-use super::{CONFIG, ModelFolder, TOKENIZER, WEIGHTS};
+use super::{CONFIG, ModelFolder, POOLING, TOKENIZER, WEIGHTS};
 use crate::base::paths::real_path;
 use crate::base::{Context, Error, Result, files, text};
 
@@ -65,6 +65,9 @@ pub fn install(origin: &Origin) -> Result<ModelFolder> {
             ModelFolder::open(path)?.load()?.embed("A trial.")?;
             for file in [CONFIG, TOKENIZER, WEIGHTS] {
                 fs::copy(path.join(file), new.join(file)).context(&attempt)?;
+            }
+            if let Some(pooling) = files::read(&path.join(POOLING)).context(&attempt)? {
+                files::write(&new.join(POOLING), &pooling, files::PLAIN).context(&attempt)?;
             }
         }
     }

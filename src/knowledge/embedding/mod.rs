@@ -17,7 +17,7 @@ use sha2::{Digest, Sha256};
 use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::base::text::hex;
-use crate::base::{Context, Error, Result};
+use crate::base::{Context, Error, Result, files};
 use bert::Bert;
 
 pub use background::{embed_in_background, embedder_lock, embedder_lock_path};
@@ -29,6 +29,8 @@ pub use vectors::{Likeness, Vectors};
 const CONFIG: &str = "config.json";
 const TOKENIZER: &str = "tokenizer.json";
 const WEIGHTS: &str = "model.safetensors";
+/// Where sentence-transformers says how tokens' states make a text's. Without it, that is by the mean.
+const POOLING: &str = "1_Pooling/config.json";
 /// What the offered models were trained on. Time grows with the length, and the gist comes early.
 const TOKENS: usize = 128;
 
@@ -43,6 +45,8 @@ pub struct ModelFolder {
 pub struct SearchModel {
     tokenizer: Tokenizer,
     bert: Bert,
+    /// How many of a text's tokens count.
+    pooled: usize,
 }
 
 /// A direction, at a byte for each dimension.
@@ -51,14 +55,15 @@ pub struct Vector(Vec<u8>);
 
 impl ModelFolder {
     pub fn open(path: &Path) -> Result<Self> {
-        let files = [CONFIG, TOKENIZER, WEIGHTS].map(|name| path.join(name));
-        if let Some(absent) = files.iter().find(|file| !file.is_file()) {
+        let needed = [CONFIG, TOKENIZER, WEIGHTS].map(|name| path.join(name));
+        if let Some(absent) = needed.iter().find(|file| !file.is_file()) {
             return Err(Error::usage(format!("there is no {}", absent.display())).hint(format!(
                 "a search model is a folder with a BERT model's {CONFIG}, {TOKENIZER} and {WEIGHTS}"
             )));
         }
         let mut hash = Sha256::new();
-        for file in files {
+        for file in needed.into_iter().chain(Some(path.join(POOLING)).filter(|file| file.is_file()))
+        {
             hash.update(samples(&file).context(format_args!("read {}", file.display()))?);
         }
         Ok(Self { path: path.to_owned(), fingerprint: hex(&hash.finalize()[..8]) })
@@ -90,13 +95,37 @@ fn samples(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn pooled_tokens(folder: &Path) -> tokenizers::Result<usize> {
+    let Some(bytes) = files::read(&folder.join(POOLING))? else { return Ok(TOKENS) };
+    let config: serde_json::Map<_, _> = serde_json::from_slice(&bytes)?;
+    let modes = config.iter().filter(|(_, is_on)| **is_on == true);
+    match modes.filter_map(|(key, _)| key.strip_prefix("pooling_mode_")).collect::<Vec<_>>()[..] {
+        ["mean_tokens"] => Ok(TOKENS),
+        ["cls_token"] => Ok(1),
+        _ => Err(format!("{POOLING} pools neither by the mean nor by the first token").into()),
+    }
+}
+
+#[test]
+fn a_model_is_pooled_as_its_folder_says() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(pooled_tokens(folder.path()).unwrap(), TOKENS);
+    for (mode, expected) in
+        [("cls_token", Some(1)), ("mean_tokens", Some(TOKENS)), ("max_tokens", None)]
+    {
+        let config = format!(r#"{{"pooling_mode_{mode}": true, "pooling_mode_lasttoken": false}}"#);
+        files::write(&folder.path().join(POOLING), config.as_bytes(), files::PLAIN).unwrap();
+        assert_eq!(pooled_tokens(folder.path()).ok(), expected);
+    }
+}
+
 impl SearchModel {
     fn read(folder: &Path) -> tokenizers::Result<Self> {
         let bert = Bert::read(&std::fs::read(folder.join(CONFIG))?, &folder.join(WEIGHTS))?;
         let mut tokenizer = Tokenizer::from_file(folder.join(TOKENIZER))?;
         let truncation = TruncationParams { max_length: TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation))?;
-        Ok(Self { tokenizer, bert })
+        Ok(Self { tokenizer, bert, pooled: pooled_tokens(folder)? })
     }
 
     /// On one thread: to share out so little work costs more than it saves.
@@ -111,7 +140,7 @@ impl SearchModel {
 
     fn vector_of(&self, text: &str) -> Result<Vector> {
         let mean = || -> tokenizers::Result<_> {
-            self.bert.mean_of(self.tokenizer.encode_fast(text, true)?.get_ids())
+            self.bert.mean_of(self.tokenizer.encode_fast(text, true)?.get_ids(), self.pooled)
         };
         let mean = mean().map_err(|e| Error::failure(format!("the search model failed: {e}")))?;
         Ok(Vector::along(&mean))
