@@ -55,6 +55,15 @@ impl<'a> Lease<'a> {
         }
     }
 
+    /// Pushes a ref beside the lease's, and deletes it again.
+    pub fn try_out(transport: Transport, remote: &str) -> Result<()> {
+        let (repo, name) = (transport.repo, format!("{NAME}-check"));
+        let tree = repo.write_tree(None, &Default::default())?;
+        let commit = repo.write_local_commit(tree, None, "bridge: check")?;
+        transport.replace_ref(remote, &name, transport.peek(remote, &name)?, Some(commit))?;
+        transport.replace_ref(remote, &name, Some(commit), None)
+    }
+
     /// Comes before each write to the forge.
     pub fn keep(&self) -> Result<()> {
         match self.held.get() {

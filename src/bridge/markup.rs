@@ -3,7 +3,8 @@
 use crate::base::text;
 use crate::deciding::Waiting;
 use crate::knowledge::Quoted;
-use crate::store::records::{Authority, Id, Version};
+use crate::store::Marker;
+use crate::store::records::{Authority, Id, Mention, Version};
 
 const MARK: &str = "<!-- git-oracle ";
 const TITLE_WIDTH: usize = 200;
@@ -17,6 +18,26 @@ pub fn marked(mark: &str, body: &str) -> String {
 
 pub fn mark_of(body: &str) -> Option<&str> {
     body.trim_start().lines().next()?.trim_end().strip_prefix(MARK)?.strip_suffix(" -->")
+}
+
+/// The question that an issue is about. People may write above the mark.
+pub fn question_in(body: &str) -> Option<Id> {
+    body.lines().find_map(|line| Id::parse(mark_of(line)?))
+}
+
+/// What people have said to a question, and what readers have found, that nobody has confirmed.
+pub fn unconfirmed(waiting: &Waiting) -> Vec<String> {
+    let shown = |words: &str| code(&text::secrets::mask(words));
+    let suggestion = |one: &Mention| match &one.citation {
+        Some(citation) if citation.marker().is_some_and(|marker| marker != Marker::Own) => None,
+        Some(citation) => {
+            Some(format!("**May be settled by** {}: {}", code(citation), shown(&one.text)))
+        }
+        None => Some(format!("**A reply that is not confirmed:** {}", shown(&one.text))),
+    };
+    let earlier = waiting.earlier.iter().chain(&waiting.remarks);
+    let earlier = earlier.map(|words| format!("**An earlier reply:** {}", shown(words)));
+    waiting.suggestions.iter().filter_map(suggestion).chain(earlier).take(8).collect()
 }
 
 pub fn code(words: &str) -> String {
@@ -64,6 +85,7 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
             .filter(|own| !waiting.options.contains(own))
             .map(|own| format!("**Recommended:** {}", code(own))),
     );
+    parts.extend(unconfirmed(waiting));
     let quoted = |source: &str, quote: &str| {
         format!("- {}: {}\n", code(source), code(&text::abridge(&text::secrets::mask(quote), 300)))
     };
@@ -102,7 +124,7 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
         true => "`/answer b` for an option, ",
         false => "`/answer 2` for an option, ",
     };
-    parts.push(format!("---\nReply with {pick}`/answer <your words>`, or `/discard <reason>`. That takes write access, and becomes the team's decision as {}.", code(&waiting.name)));
+    parts.push(format!("---\nReply with {pick}`/answer <your words>`, `/answer <citation>` if a decision settles it already, `/same #<issue>` for a duplicate, or `/discard <reason>`. That takes write access, and becomes the team's decision as {}.", code(&waiting.name)));
     parts.retain(|part| !part.is_empty());
     marked(id.as_str(), &parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"))
 }
@@ -112,7 +134,8 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
     let who = version.decided.first().and_then(|stamp| stamp.who.split(" <").next());
     let is_advice = version.statement.authority == Authority::Advisory;
     let mut parts = vec![format!(
-        "Decided by {}{}:{}",
+        "{} by {}{}:{}",
+        if version.supersedes.is_empty() { "Decided" } else { "Corrected" },
         code(who.unwrap_or("a person")),
         if is_advice { ", as advice" } else { "" },
         whole(version.statement.position.as_deref().unwrap_or_default())
@@ -125,7 +148,10 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
     parts.extend(
         lacks_mail.then(|| "The quoted mail or signature below the reply was left out.".to_owned()),
     );
-    parts.push(format!("It is cited as {}.", code(citation)));
+    parts.push(format!(
+        "It is cited as {}. To change it, reply with `/correct <your words>`.",
+        code(citation)
+    ));
     parts.join("\n\n")
 }
 

@@ -3,16 +3,30 @@
 //! It may use upkeep and everything below that. Each pass works out what to do from the store and
 //! the issues alone, so it can be killed anywhere and run again.
 
-mod api;
+mod check;
 mod collect;
 mod commands;
-mod issues;
+mod finding;
 mod lease;
 mod markup;
 mod notices;
+mod outcomes;
 mod pass;
 mod pulls;
-mod target;
+mod replies;
+mod thread;
+mod tracker;
 
+use crate::base::{Error, Result};
+use crate::store::Stores;
+pub use check::check;
 pub use pass::{Bridged, bridge};
 pub use pulls::comment_on_pulls;
+pub use tracker::{Requirement, Standing};
+
+fn remote_of<'s>(stores: &'s Stores) -> Result<&'s str> {
+    stores.own.remote.as_deref().ok_or_else(|| {
+        Error::refused("this repository has no remote")
+            .hint("add one with `git remote add origin <url>`")
+    })
+}

@@ -1,24 +1,22 @@
-//! One pass: collect, open issues, take replies, deliver them, and only then close their issues.
+//! One pass: collect, open issues, take replies, deliver them, and only then tell their issues.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::commands::{self, Command};
-use super::issues::{Comment, Issue, Tracker};
+use super::finding::{self, Issues};
 use super::lease::Lease;
-use super::markup::{self, code};
-use super::target::Target;
-use super::{collect, notices};
-use crate::base::git::Attendance;
+use super::thread::{Mark, Thread};
+use super::tracker::{Issue, Target, Tracker};
+use super::{collect, markup, notices};
 use crate::base::webhook::Webhook;
-use crate::base::{Error, Kind, Result, clock, text};
-use crate::deciding::{self, Owners, Terms, Written};
+use crate::base::{Error, Result, text};
+use crate::deciding::{self, Owners, Written};
 use crate::knowledge::Knowledge;
-use crate::sharing::{self, SyncRequest, Synced};
-use crate::store::records::{DecisionStanding, Id, Note, Version, mail};
-use crate::store::{Citation, Entry, Marker, Snapshot, State, Stores};
+use crate::sharing::{self, ChangedKind, SyncRequest, Synced};
+use crate::store::records::{Id, Note};
+use crate::store::{Entry, Marker, Snapshot, State};
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Bridged {
@@ -34,214 +32,137 @@ pub struct Bridged {
     pub announced: usize,
 }
 
-struct Pass<'a> {
-    knowledge: &'a Knowledge<'a>,
-    tracker: Tracker,
-    lease: Lease<'a>,
-    /// Each question's issues, oldest first. More than one only where two passes have raced.
-    issues: BTreeMap<Id, Vec<Issue>>,
-    /// What is to be noted on the questions that stay pending.
+pub(super) struct Pass<'a> {
+    pub knowledge: &'a Knowledge<'a>,
+    pub tracker: Tracker,
+    pub lease: Lease<'a>,
+    pub done: Bridged,
+    issues: Issues,
+    /// The issues that were read, each with its question.
+    threads: Vec<(Id, Thread)>,
+    /// What is to be noted on the questions.
     notes: Vec<(Id, Note, String)>,
-    done: Bridged,
+    /// The first thing that went wrong. It stops no other issue, and no delivery.
+    failure: Option<Error>,
 }
 
 pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
     let (stores, store) = (&knowledge.stores, &knowledge.stores.own);
-    let no_remote = || {
-        Error::refused("this repository has no remote")
-            .hint("add one with `git remote add origin <url>`")
-    };
-    let remote = store.remote.as_deref().ok_or_else(no_remote)?;
+    let remote = super::remote_of(stores)?;
+    let tracker = Tracker::new(Target::find(store)?);
     store.repo.identity()?.ok_or_else(Error::no_identity)?;
-    let (tracker, transport) = (Tracker::new(Target::find(store)?), || {
-        sharing::transport_for(stores, store, &SyncRequest::default())
-    });
-    let lease = Lease::take(transport()?, remote)?;
     let mut pass = Pass {
         knowledge,
         tracker,
-        lease,
-        issues: BTreeMap::new(),
-        notes: Vec::new(),
+        lease: Lease::take(
+            sharing::transport_for(stores, store, &SyncRequest::default())?,
+            remote,
+        )?,
         done: Bridged::default(),
+        issues: Issues::new(),
+        threads: Vec::new(),
+        notes: Vec::new(),
+        failure: None,
     };
-
     pass.sync()?;
-    pass.done.collected = collect::collect(stores, &transport()?, remote)?;
-    // What was heard before a failure is delivered all the same.
-    let heard =
-        pass.find_issues().and_then(|()| pass.take_replies()).and_then(|()| pass.open_issues());
+    pass.collect()?;
+    pass.attempt(|pass| {
+        pass.issues = finding::find(stores, &pass.tracker)?;
+        pass.read_issues();
+        pass.open_issues()
+    });
     pass.save_notes()?;
-    if let Some(webhook) =
-        Webhook::configured(|key| store.repo.config(key)).filter(|_| heard.is_ok())
-    {
-        pass.lease.keep()?;
-        pass.done.announced = notices::post(stores, &webhook)
-            .map_err(|error| stores.warnings.add(error))
-            .unwrap_or(0);
-    }
+    pass.announce()?;
     let synced = pass.sync()?;
-    heard?;
-    if let Some(proposed) = synced.proposal.filter(|proposed| proposed.needs_review) {
-        let opened = pass.tracker.open_pull_request(
-            &proposed,
-            "Answers from the issues",
-            "`git oracle diff` shows them word by word.",
-        );
-        opened.err().into_iter().for_each(|error| {
-            stores
-                .warnings
-                .add(error.so(format_args!("no pull request was opened for {}", proposed.branch)))
-        });
-    }
-    pass.close_issues()?;
-    Ok(pass.done)
+    pass.tell_issues(&synced)?;
+    pass.failure.map_or(Ok(pass.done), Err)
 }
 
 impl Pass<'_> {
+    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) {
+        let failure = step(self).err();
+        self.failure = self.failure.take().or(failure);
+    }
+
     fn sync(&self) -> Result<Synced> {
         self.lease.keep()?;
-        sharing::sync(
-            &self.knowledge.stores,
-            &SyncRequest { never_carries: true, ..SyncRequest::default() },
-        )
+        let request = SyncRequest { never_carries: true, ..SyncRequest::default() };
+        sharing::sync(&self.knowledge.stores, &request)
+    }
+
+    fn collect(&mut self) -> Result<()> {
+        let stores = &self.knowledge.stores;
+        let transport = sharing::transport_for(stores, &stores.own, &SyncRequest::default())?;
+        self.done.collected.extend(collect::collect(
+            stores,
+            &transport,
+            super::remote_of(stores)?,
+        )?);
+        Ok(())
     }
 
     fn pending(&self) -> Result<Vec<Entry>> {
         self.knowledge.stores.read(|snapshot| snapshot.in_states(&[State::Pending]))
     }
 
-    /// A pending question's issue may have been closed, or have lost its label.
-    fn find_issues(&mut self) -> Result<()> {
-        self.take_in(self.tracker.open_issues()?)?;
-        let mut unknown = Vec::new();
-        for Entry { decision, .. } in self.pending()? {
-            let noted = decision
-                .notes(Note::Issue)
-                .filter_map(|url| url.rsplit('/').next()?.parse().ok())
-                .max();
-            if let Some(number) = noted.filter(|_| !self.issues.contains_key(&decision.id)) {
-                self.take_in(Vec::from_iter(self.tracker.issue(number)?))?;
-            }
-            if !self.issues.contains_key(&decision.id) {
-                unknown.push(decision);
-            }
-        }
-        let ages = unknown
-            .iter()
-            .filter_map(|decision| clock::days_since(&decision.question.as_ref()?.asked.date));
-        if let Some(days) = ages.max() {
-            let mut closed =
-                self.tracker.closed_since(&clock::days_ago(days.clamp(0, 3650) as u32 + 1))?;
-            closed.retain(|issue| {
-                unknown
-                    .iter()
-                    .any(|decision| markup::mark_of(&issue.body) == Some(decision.id.as_str()))
-            });
-            self.take_in(closed)?;
-        }
-        Ok(())
+    pub fn is_pending(&self, id: &Id) -> Result<bool> {
+        let entry = self.knowledge.stores.read(|snapshot| snapshot.get(id))?;
+        Ok(entry.is_some_and(|entry| entry.state() == State::Pending))
     }
 
-    fn take_in(&mut self, found: Vec<Issue>) -> Result<()> {
-        for issue in found {
-            if let Some(id) = markup::mark_of(&issue.body).and_then(Id::parse)
-                && self.tracker.is_trusted(&issue.author)?
+    /// The questions that are settled or changed here, and not yet on the team's branch.
+    pub fn unmerged(&self) -> Result<BTreeSet<Id>> {
+        let changes = sharing::diff(&self.knowledge.stores, None)?.decisions.into_iter();
+        Ok(changes.filter(|one| one.kind != ChangedKind::Asked).map(|one| one.id).collect())
+    }
+
+    fn read_issues(&mut self) {
+        let owners = Owners::load(&self.knowledge.stores);
+        for (id, issues) in self.issues.clone() {
+            for (index, issue) in issues.into_iter().enumerate() {
+                self.attempt(|pass| pass.read_issue(&id, issue, index == 0, &owners));
+            }
+        }
+    }
+
+    fn read_issue(&mut self, id: &Id, issue: Issue, is_first: bool, owners: &Owners) -> Result<()> {
+        let stores = &self.knowledge.stores;
+        let entry = stores.read(|snapshot| snapshot.get(id))?;
+        let mut unconfirmed = Vec::new();
+        let mut heard = None;
+        if let Some(entry) = entry.filter(|entry| is_first && entry.state() == State::Pending) {
+            if entry.decision.notes(Note::Issue).ne([&*issue.url]) {
+                self.notes.push((id.clone(), Note::Issue, issue.url.clone()));
+            }
+            let waiting = stores.read(|snapshot| deciding::waiting(snapshot, &entry, owners))?;
+            unconfirmed = markup::unconfirmed(&waiting);
+            unconfirmed.retain(|words| !issue.body.contains(words));
+            let state = format!("{} {} {}", issue.comments, issue.updated, unconfirmed.len());
+            let is_quiet = issue.comments == 0 && unconfirmed.is_empty();
+            if issue.is_open
+                && (is_quiet || entry.decision.notes(Note::Heard).any(|note| note == state))
             {
-                let all = self.issues.entry(id).or_default();
-                all.push(issue);
-                all.sort_by_key(|issue| issue.number);
-                all.dedup_by_key(|issue| issue.number);
+                return Ok(());
             }
+            heard = Some(state);
         }
-        Ok(())
-    }
-
-    fn take_replies(&mut self) -> Result<()> {
-        for Entry { decision, proposed, .. } in self.pending()? {
-            for (index, issue) in
-                self.issues.get(&decision.id).cloned().unwrap_or_default().into_iter().enumerate()
-            {
-                if index == 0 && decision.notes(Note::Issue).ne([&*issue.url]) {
-                    self.notes.push((decision.id.clone(), Note::Issue, issue.url.clone()));
-                }
-                let is_heard = issue.comments == 0
-                    || decision.notes(Note::Heard).any(|note| note == state_of(&issue));
-                if proposed.is_empty()
-                    && !(is_heard && issue.is_open)
-                    && self.hear(&decision.id, issue)?
-                {
-                    break;
-                }
-            }
+        let mut thread = Thread::read(&self.tracker, issue)?;
+        if self.follow_pull(id, &mut thread)? {
+            // The question itself may have come with that proposal.
+            self.collect()?;
         }
-        Ok(())
-    }
-
-    /// Returns whether a reply has settled the question.
-    fn hear(&mut self, id: &Id, issue: Issue) -> Result<bool> {
-        let (comments, mut has_written) = (self.tracker.comments(issue.number)?, false);
-        for comment in &comments {
-            let Some(command) = commands::parse(&comment.body) else { continue };
-            let mark = format!("refused {}", comment.id);
-            // A refusal is final, so that nobody's old comment comes to count when they gain access.
-            if self.has_said(&comments, &mark)? {
-                continue;
-            }
-            match self.obey(id, comment, &command) {
-                Ok(written) => {
-                    self.done.written.push(written);
-                    return Ok(true);
-                }
-                Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
-                    let (who, why) = (code(&comment.author.login), code(&error.message));
-                    self.say(&issue, &mark, &format!("The reply by {who} was not recorded: {why}. It takes a new comment, with the answer in full, by a person with write access."))?;
-                    (self.done.refused, has_written) = (self.done.refused + 1, true);
-                }
-                Err(error) => return Err(error),
-            }
+        let taken = self.take_commands(id, &mut thread);
+        unconfirmed.retain(|words| !thread.shows(words));
+        if !unconfirmed.is_empty() && self.is_pending(id)? {
+            self.say(&mut thread, Mark::Remark("unconfirmed".into()), &unconfirmed.join("\n\n"))?;
         }
-        if !issue.is_open {
-            self.say(
-                &issue,
-                "reopened",
-                "This question is still pending. To drop it, reply with `/discard <reason>`.",
-            )?;
-            self.tracker.set_open(issue.number, true)?;
-        }
-        // Our own comment changes the issue, and someone's may have come beside it.
-        match if has_written || !issue.is_open { self.tracker.issue(issue.number)? } else { None } {
-            Some(now) if now.is_open && now.comments > comments.len() as u64 => {
-                return self.hear(id, now);
-            }
-            _ => self.notes.push((id.clone(), Note::Heard, state_of(&issue))),
-        }
-        Ok(false)
-    }
-
-    fn obey(&self, id: &Id, comment: &Comment, command: &Command) -> Result<Written> {
-        let author = &comment.author;
-        // Not to know is no reason to refuse for good.
-        let unknown = |error| Error { kind: Kind::Failure, ..error };
-        if comment.is_edited {
-            return Err(Error::refused("it was edited"));
-        } else if comment.is_relayed || self.tracker.is_bot(author).map_err(unknown)? {
-            return Err(Error::refused("a program posted it"));
-        } else if !self.tracker.may_write(author).map_err(unknown)? {
-            return Err(Error::refused("its author has no write access"));
-        }
-        let mut stores = Stores::open(self.knowledge.stores.warnings, Attendance::Nobody)?;
-        stores.acting_for = Some((author.login.clone(), self.tracker.address_of(author)));
-        match command {
-            Command::Answer(reply) => {
-                deciding::answer(&Knowledge::of(stores), id.as_str(), reply, &Terms::default())
-            }
-            Command::Discard(words) => {
-                let own = mail::without_tail(words).map(|(own, _)| own);
-                let reason = own.as_deref().or(words.lines().next()).filter(|own| !own.is_empty());
-                deciding::discard(&stores, id.as_str(), reason.unwrap_or("no longer needed"))
-            }
-        }
+        // A comment of our own changes the issue, and so the next pass reads it once more.
+        let heard = heard.filter(|_| {
+            taken.is_ok() && thread.carried_out == 0 && thread.awaited_pull().is_none()
+        });
+        self.notes.extend(heard.map(|state| (id.clone(), Note::Heard, state)));
+        self.threads.push((id.clone(), thread));
+        taken
     }
 
     fn open_issues(&mut self) -> Result<()> {
@@ -249,6 +170,9 @@ impl Pass<'_> {
         new.retain(|entry| {
             entry.proposed.is_empty() && !self.issues.contains_key(&entry.decision.id)
         });
+        if !new.is_empty() {
+            self.tracker.check_own_rights()?;
+        }
         let owners = Owners::load(stores);
         for entry in new {
             let waiting = stores.read(|snapshot| deciding::waiting(snapshot, &entry, &owners))?;
@@ -283,10 +207,9 @@ impl Pass<'_> {
     fn save_notes(&self) -> Result<()> {
         self.knowledge.stores.write_as_agent(|transaction| {
             for (id, note, value) in &self.notes {
-                if let Some(mut decision) = transaction
-                    .current(id)?
-                    .filter(|decision| decision.versions.is_empty() && decision.closure.is_none())
-                {
+                if let Some(mut decision) = transaction.current(id)?.filter(|one| {
+                    *note == Note::Issue || one.versions.is_empty() && one.closure.is_none()
+                }) {
                     decision.set_note(*note, &text::one_line(value));
                     transaction.put(decision);
                 }
@@ -296,102 +219,57 @@ impl Pass<'_> {
         })
     }
 
-    fn close_issues(&mut self) -> Result<()> {
-        for (id, issues) in std::mem::take(&mut self.issues) {
-            let fate = self.knowledge.stores.read(|snapshot| {
-                snapshot.get(&id)?.map(|entry| fate_of(snapshot, entry)).transpose()
-            })?;
-            for (index, issue) in issues.iter().enumerate() {
-                let comments = || match issue.comments {
-                    0 => Ok(Vec::new()),
-                    _ => self.tracker.comments(issue.number),
-                };
-                let (mark, words) = match &fate {
-                    Some(Fate::Decided(version, citation)) => {
-                        let lacks_mail = comments()?.iter().any(|one| came_by_mail(one, version));
-                        ("closed", markup::decided(version, citation, lacks_mail))
-                    }
-                    Some(Fate::Settled(words)) => ("closed", words.clone()),
-                    _ if index > 0 => {
-                        ("closed", format!("This is a duplicate of {}.", issues[0].url))
-                    }
-                    Some(Fate::InReview)
-                        if self.done.written.iter().any(|written| written.id == id) =>
-                    {
-                        (
-                            "proposed",
-                            "The answer is in a pull request, and binds once that is merged."
-                                .to_owned(),
-                        )
-                    }
-                    _ => continue,
-                };
-                if !self.has_said(&comments()?, mark)? {
-                    self.say(issue, mark, &words)?;
-                }
-                if mark == "closed" && issue.is_open {
-                    self.tracker.set_open(issue.number, false)?;
-                    self.done.closed.push(issue.url.clone());
-                }
-            }
+    fn announce(&mut self) -> Result<()> {
+        let stores = &self.knowledge.stores;
+        let webhook = Webhook::configured(|key| stores.repo().config(key));
+        if let Some(webhook) = webhook.filter(|_| self.failure.is_none()) {
+            self.lease.keep()?;
+            let posted =
+                notices::post(stores, &webhook).map_err(|error| stores.warnings.add(error));
+            self.done.announced = posted.unwrap_or(0);
         }
         Ok(())
     }
 
-    fn has_said(&self, comments: &[Comment], mark: &str) -> Result<bool> {
-        let mut said =
-            comments.iter().filter(|comment| markup::mark_of(&comment.body) == Some(mark));
-        said.try_fold(
-            false,
-            |found, comment| Ok(found || self.tracker.is_trusted(&comment.author)?),
-        )
+    fn tell_issues(&mut self, synced: &Synced) -> Result<()> {
+        let unmerged = self.unmerged()?;
+        let proposal =
+            synced.proposal.as_ref().filter(|one| one.needs_review || !unmerged.is_empty());
+        let mut pull = None;
+        if let Some(proposal) = proposal {
+            self.attempt(|pass| {
+                let failed = |error: Error| {
+                    error
+                        .so(format_args!("no pull request was opened for {}", proposal.branch))
+                        .hint("`git oracle bridge --check` names what is missing")
+                };
+                pull = Some(pass.tracker.pull_for(proposal).map_err(failed)?);
+                Ok(())
+            });
+        }
+        if let Some(fault) = synced.set_aside.first() {
+            return Err(Error::failure(format!("a change was not delivered: {}", fault.message)));
+        }
+        for (id, mut thread) in std::mem::take(&mut self.threads) {
+            let first =
+                self.issues[&id].first().filter(|first| first.number != thread.issue.number);
+            let original = first.map(|first| first.url.clone());
+            let joined_to = |snapshot: &Snapshot| {
+                Ok(snapshot.get(&id)?.map(|entry| snapshot.unfolded(entry)).transpose()?)
+            };
+            let target = self.knowledge.stores.read(joined_to)?.map(|entry| entry.decision.id);
+            let is_unmerged = [&id].into_iter().chain(&target).any(|id| unmerged.contains(id));
+            self.attempt(|pass| match is_unmerged {
+                true if proposal.is_some() => pass.tell_review(&mut thread, pull.as_ref()),
+                true => Ok(()),
+                false => pass.tell_outcome(&id, &mut thread, original.as_deref()),
+            });
+        }
+        Ok(())
     }
 
-    fn say(&self, issue: &Issue, mark: &str, words: &str) -> Result<()> {
+    pub fn say(&self, thread: &mut Thread, mark: Mark, words: &str) -> Result<()> {
         self.lease.keep()?;
-        self.tracker.comment(issue.number, &markup::marked(mark, words))
+        thread.say(&self.tracker, mark, words)
     }
-}
-
-/// Whether this is an answer with a quoted mail below it, by the person who decided.
-fn came_by_mail(comment: &Comment, version: &Version) -> bool {
-    let Some(Command::Answer(words)) = commands::parse(&comment.body) else { return false };
-    let author = format!("{} <", comment.author.login);
-    version.decided.iter().any(|stamp| stamp.who.starts_with(&author))
-        && mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
-}
-
-/// It changes with each comment.
-fn state_of(issue: &Issue) -> String {
-    format!("{} {}", issue.comments, issue.updated)
-}
-
-enum Fate {
-    Open,
-    InReview,
-    Decided(Box<Version>, Citation),
-    /// With the words that close its issue.
-    Settled(String),
-}
-
-fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<Fate> {
-    let (asked, entry) = (entry.decision.id.clone(), snapshot.unfolded(entry)?);
-    let decision = &entry.decision;
-    Ok(Fate::Settled(match (entry.state(), decision.standing()) {
-        (State::Pending, _) if decision.id == asked => return Ok(Fate::Open),
-        (State::Pending, _) => {
-            format!("This is the same question as {}.", code(&format!("q-{}", decision.name())))
-        }
-        _ if !entry.unpublished.is_empty() => return Ok(Fate::InReview),
-        (State::Answered | State::Page, DecisionStanding::InForce(_, version)) => {
-            return Ok(Fate::Decided(Box::new(version.clone()), snapshot.citation(decision)?));
-        }
-        (State::Discarded, DecisionStanding::Discarded(closure)) => {
-            format!("Not kept as a decision: {}", code(&closure.reason))
-        }
-        (State::Conflict | State::Held, _) => {
-            "Its answers need a person to settle them, in `git oracle inbox`.".to_owned()
-        }
-        _ => "This question was withdrawn.".to_owned(),
-    }))
 }

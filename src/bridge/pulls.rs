@@ -1,9 +1,8 @@
 //! One comment on a pull request, with the decisions that govern it, kept up to date.
 
-use super::issues::Tracker;
 use super::markup;
-use super::target::Target;
-use crate::base::{Error, Result};
+use super::tracker::{Target, Tracker};
+use crate::base::Result;
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, Action, SyncRequest};
 use crate::upkeep;
@@ -13,15 +12,18 @@ const MARK: &str = "relevant";
 /// On that one, or else on all that are open. Returns those whose comment has changed.
 pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Vec<u64>> {
     let (stores, store) = (&knowledge.stores, &knowledge.stores.own);
-    let remote =
-        store.remote.as_deref().ok_or_else(|| Error::refused("this repository has no remote"))?;
+    let remote = super::remote_of(stores)?;
     let (tracker, request) = (
         Tracker::new(Target::find(store)?),
         SyncRequest { action: Action::Receive, ..SyncRequest::default() },
     );
     sharing::sync(stores, &request)?;
     let (transport, mut changed) = (sharing::transport_for(stores, store, &request)?, Vec::new());
-    for pull in tracker.pulls(number)?.into_iter().filter(|pull| pull.base != store.branch) {
+    let pulls = match number {
+        Some(number) => vec![tracker.pull(number)?],
+        None => tracker.open_pulls()?,
+    };
+    for pull in pulls.into_iter().filter(|pull| pull.base != store.branch) {
         let tips = transport
             .fetch_ref(remote, &format!("refs/heads/{}", pull.base))?
             .zip(transport.fetch_ref(remote, &pull.tip)?);

@@ -6,18 +6,27 @@ use super::console::{Console, Exit};
 use super::written;
 use crate::base::Result;
 use crate::base::text::count;
-use crate::bridge::{self, Bridged};
+use crate::bridge::{self, Bridged, Requirement, Standing};
 
 #[derive(Args)]
 pub struct BridgeArgs {
     /// In place of a pass, post what `relevant` prints on this pull request, or on all that are open
     #[arg(long, value_name = "NUMBER")]
     pull: Option<Option<u64>>,
+    /// In place of a pass, try the token and the settings that the job needs; exit 1 if one is missing
+    #[arg(long, conflicts_with = "pull")]
+    check: bool,
 }
 
 impl BridgeArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let knowledge = console.knowledge()?;
+        if self.check {
+            let all = bridge::check(&knowledge.stores)?;
+            console.emit(&all[..], |all| all.iter().map(requirement_line).collect())?;
+            let is_lacking = all.iter().any(|one| one.standing == Standing::Missing);
+            return Ok(if is_lacking { Exit::No } else { Exit::Yes });
+        }
         let Some(number) = self.pull else {
             return console.emit(&bridge::bridge(&knowledge)?, lines);
         };
@@ -25,6 +34,18 @@ impl BridgeArgs {
             all.iter().map(|number| format!("Commented on pull request {number}")).collect()
         })
     }
+}
+
+fn requirement_line(Requirement { name, standing, detail }: &Requirement) -> String {
+    let word = match standing {
+        Standing::Ok => "ok",
+        Standing::Missing => "MISSING",
+        Standing::Unknown => "unknown",
+    };
+    format!(
+        "{word:8} {name}{}",
+        detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default()
+    )
 }
 
 fn lines(

@@ -72,6 +72,7 @@ pub const GROUPS: &[Group] = &[
         is_listed: true,
         examples: &[
             "bridge",
+            "bridge --check",
             "bridge --pull 12",
             "propose",
             "diff --format markdown",
@@ -104,7 +105,7 @@ pub const GROUPS: &[Group] = &[
         title: "Set up",
         is_listed: true,
         examples: &[
-            "init --review --ci github",
+            "init --review --ci github --source https://example.com/tools/git-oracle.git",
             "setup claude --gate",
             "setup search",
             "setup man",

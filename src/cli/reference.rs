@@ -95,6 +95,7 @@ fn the_schemas_are_current() {
         "ledger" => Vec<asking::LedgerEntry>,
         "sync" | "propose" => sharing::Synced,
         "bridge" => crate::bridge::Bridged,
+        "bridge --check" => Vec<crate::bridge::Requirement>,
         "harvest" => Vec<agents::harvest::Harvested>,
         "audit" => Vec<crate::upkeep::Finding>,
         "relevant" => crate::upkeep::Relevant,

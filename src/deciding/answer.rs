@@ -7,7 +7,7 @@ use super::staging::{put_answer, put_closure, unanswered};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::base::{Error, Result, clock, input, text};
-use crate::knowledge::{Inquiry, Knowledge, Reading, check_quote};
+use crate::knowledge::{Inquiry, Knowledge, Reading, check_quote, deciding_words};
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
 use crate::store::records::{Authority, Closure, Note, Statement, expiry};
@@ -165,6 +165,44 @@ pub fn link(
         transaction.describe("link", &closed.name, &reason);
         transaction.put(decision.clone());
         Written::of(transaction.snapshot, &decision)
+    });
+    Ok(committed?.into())
+}
+
+/// The same, by the words of the source that come closest to the question.
+pub fn link_to_source(knowledge: &Knowledge, name: &str, citation: &Citation) -> Result<Written> {
+    let pending = knowledge.stores.read(|snapshot| unanswered(snapshot, name))?.decision;
+    let question = pending.question.clone().unwrap_or_default();
+    let paths: Vec<String> = pending.notes(Note::Path).map(str::to_owned).collect();
+    let inquiry = Inquiry::new(&question.text, &question.options, &paths);
+    let (_, quote) = knowledge.read(|ladder| deciding_words(ladder, citation, &inquiry))?;
+    link(knowledge, name, citation, &quote)
+}
+
+/// A person says that a pending question is the same as `other`, whose answer then settles both.
+pub fn join(knowledge: &Knowledge, name: &str, other: &str) -> Result<Written> {
+    let stores = &knowledge.stores;
+    let target = |snapshot: &Snapshot| snapshot.unfolded(snapshot.resolve(other)?);
+    let decided = stores.read(|snapshot| {
+        let entry = target(snapshot)?;
+        entry.answered.map(|_| snapshot.citation(&entry.decision)).transpose()
+    })?;
+    if let Some(citation) = decided {
+        return link_to_source(knowledge, name, &citation);
+    }
+    let committed = stores.write(|transaction| {
+        let pending = unanswered(transaction.snapshot, name)?.decision;
+        let mut kept = target(transaction.snapshot)?.decision;
+        let label = format!("q-{}", transaction.snapshot.label(&kept)?);
+        if kept.id == pending.id || kept.closure.is_some() {
+            return Err(Error::refused(format!("{label} is not another open question")));
+        }
+        pending.wordings().for_each(|wording| kept.note(Note::AlsoAsked, wording));
+        let reason = format!("the same question as {label}");
+        let closed = put_closure(transaction, pending, &reason, None, Some(kept.id.clone()))?;
+        transaction.describe("link", &closed.name, &reason);
+        transaction.put(kept);
+        Ok(closed)
     });
     Ok(committed?.into())
 }

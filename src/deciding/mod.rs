@@ -21,7 +21,9 @@ mod suggestion;
 mod terms;
 mod written;
 
-pub use answer::{answer, answer_with, discard, discard_all, link, pending_for, use_once};
+pub use answer::{
+    answer, answer_with, discard, discard_all, join, link, link_to_source, pending_for, use_once,
+};
 pub use capture::{Capture, Captured, Fate, ReplyTier, Sorter, capture};
 pub use correct::{Correction, correct, correct_entry, retire, rule_out};
 pub use dissent::goes_against;

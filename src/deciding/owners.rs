@@ -3,7 +3,8 @@
 use crate::base::Result;
 use crate::base::git::Repo;
 use crate::knowledge::Revisions;
-use crate::sources::codeowners::{CodeOwners, LOCATIONS};
+use crate::sharing::Forge;
+use crate::sources::codeowners::{CodeOwners, Dialect};
 use crate::store::Stores;
 use crate::store::records::{Decision, Note};
 
@@ -25,9 +26,11 @@ impl Owners {
     /// CODEOWNERS counts as it stands where documents bind, so that an agent cannot pick its own judge.
     pub fn load(stores: &Stores) -> Self {
         let (repo, remote) = (stores.repo(), stores.own.remote.as_deref());
-        let url = remote.and_then(|remote| repo.config(&format!("remote.{remote}.url")));
-        let is_on_gitlab = url.is_some_and(|url| url.contains("gitlab"))
-            || std::env::var_os("GITLAB_CI").is_some();
+        let dialect = Forge::likely(&stores.own).map(|forge| match forge {
+            Forge::Github => Dialect::Github,
+            Forge::Gitlab => Dialect::Gitlab,
+            Forge::Gitea => Dialect::Gitea,
+        });
         let read = || -> Result<CodeOwners> {
             let Revisions { binding: Some(commit), doubt: None, .. } =
                 Revisions::find(repo, remote)?
@@ -35,13 +38,11 @@ impl Owners {
                 return Ok(CodeOwners::default());
             };
             let tree = repo.commit(commit)?.tree;
-            for path in LOCATIONS {
-                if let Some(blob) = repo.find(tree, path)? {
-                    return Ok(CodeOwners::parse(
-                        path,
-                        &repo.required_text(blob, path)?,
-                        is_on_gitlab,
-                    ));
+            for path in Dialect::locations(dialect) {
+                if let Some(blob) = repo.find(tree, &path)? {
+                    let text = repo.required_text(blob, &path)?;
+                    let dialect = dialect.unwrap_or_else(|| Dialect::of_file(&path, &text));
+                    return Ok(CodeOwners::parse(&text, dialect));
                 }
             }
             Ok(CodeOwners::default())

@@ -12,7 +12,7 @@ mod reader;
 mod search;
 mod status;
 
-pub use ci::add_workflow;
+pub use ci::{AddedJobs, add_jobs};
 pub use config::{ConfigChange, Edit, configure, shared_settings};
 pub use documents::{FolderReport, SourceReport, Standing, by_folder, documents};
 pub use git_hooks::{HookChange, set_up_git};

@@ -7,7 +7,9 @@ use similar::{ChangeTag, TextDiff};
 use crate::base::git::Oid;
 use crate::base::text::{self, markdown};
 use crate::base::{Error, Result};
-use crate::store::records::{Authority, Consultation, Decision, DecisionStanding, Folder, Note};
+use crate::store::records::{
+    Authority, Consultation, Decision, DecisionStanding, Folder, Id, Note,
+};
 use crate::store::{Revised, State, Store, Stores, Tips};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
@@ -19,6 +21,8 @@ pub struct Diff {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Changed {
+    #[serde(skip)]
+    pub id: Id,
     pub kind: ChangedKind,
     pub name: String,
     pub question: Option<String>,
@@ -139,6 +143,7 @@ fn changed(Revised { before, after }: &Revised) -> Option<Changed> {
     };
     let question = decision.question.as_ref().map(|question| question.text.clone());
     Some(Changed {
+        id: decision.id.clone(),
         kind,
         name: decision.name().to_string(),
         question,

@@ -1,9 +1,14 @@
-//! Forges, and the link that opens a pull request, on GitHub or GitLab.
+//! Which forge a project is on, and the link that opens a pull request, on GitHub or GitLab.
 
+use clap::ValueEnum;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::report::Proposed;
-use crate::base::git::Repo;
+use crate::base::Result;
+use crate::base::git::{Oid, Repo};
+use crate::store::Store;
+
+pub const BRIDGE_WORKFLOW: &str = "oracle-bridge.yml";
 
 /// Servers refuse a URL of more than about 8 KiB, and escaping can triple a text.
 const DESCRIPTION_BYTES: usize = 2000;
@@ -20,6 +25,70 @@ pub enum Forge {
 pub struct Project {
     pub host: String,
     pub path: String,
+}
+
+impl Forge {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+
+    /// By git config `oracle.bridge.forge`.
+    pub fn configured(repo: &Repo) -> Option<Self> {
+        Self::from_str(&repo.config("oracle.bridge.forge")?.replace("forgejo", "gitea"), true).ok()
+    }
+
+    /// For reading the project's files. It is never a reason to send a token anywhere.
+    pub fn likely(store: &Store) -> Option<Self> {
+        let repo = &store.repo;
+        let by_host = || {
+            let url = repo.config(&format!("remote.{}.url", store.remote.as_ref()?))?;
+            let host = Project::at(&url)?.host;
+            let names = [
+                ("github", Self::Github),
+                ("gitlab", Self::Gitlab),
+                ("gitea", Self::Gitea),
+                ("forgejo", Self::Gitea),
+                ("codeberg", Self::Gitea),
+            ];
+            names.into_iter().find(|(name, _)| host.contains(name)).map(|(_, forge)| forge)
+        };
+        let by_jobs = || {
+            let tips = store.tips().ok()?;
+            let tree = repo.commit(tips.local.or(tips.upstream)?).ok()?.tree;
+            let has_jobs = |forge: &Self| matches!(repo.find(tree, forge.jobs_path()), Ok(Some(_)));
+            Self::value_variants().iter().copied().find(has_jobs)
+        };
+        Self::configured(repo).or_else(by_host).or_else(by_jobs)
+    }
+
+    /// Where the store's branch has its jobs: a folder, or GitLab's one file.
+    pub fn jobs_path(self) -> &'static str {
+        match self {
+            Self::Github => ".github/workflows",
+            Self::Gitlab => ".gitlab-ci.yml",
+            Self::Gitea => ".gitea/workflows",
+        }
+    }
+
+    /// Where it reads the workflows of a commit. Gitea reads only the first of these folders that
+    /// exists, so a new one would turn the project's own workflows off.
+    pub fn workflow_folder(self, repo: &Repo, commit: Option<Oid>) -> Result<&'static str> {
+        if let (Self::Gitea, Some(commit)) = (self, commit) {
+            for folder in [".forgejo/workflows", ".gitea/workflows", ".github/workflows"] {
+                if repo.find(repo.commit(commit)?.tree, folder)?.is_some() {
+                    return Ok(folder);
+                }
+            }
+        }
+        Ok(self.jobs_path())
+    }
+}
+
+/// The value that a job's install step gives a variable, as in `revision="0a1b…"`, unless it is empty.
+pub fn job_setting(job: &str, name: &str) -> Option<String> {
+    let quoted =
+        job.lines().find_map(|line| line.trim().strip_prefix(name)?.strip_prefix("=\""))?;
+    Some(quoted.split('"').next()?.to_owned()).filter(|value| !value.is_empty())
 }
 
 pub fn pull_request_url(repo: &Repo, base_remote: &str, proposed: &Proposed) -> Option<String> {

@@ -5,14 +5,35 @@ use std::collections::BTreeMap;
 use globset::{GlobBuilder, GlobMatcher};
 use regex_lite::Regex;
 
-/// The first that exists counts.
-pub const LOCATIONS: [&str; 5] = [
-    ".github/CODEOWNERS",
-    "CODEOWNERS",
-    "docs/CODEOWNERS",
-    ".gitlab/CODEOWNERS",
-    ".gitea/CODEOWNERS",
-];
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Github,
+    Gitlab,
+    Gitea,
+}
+
+impl Dialect {
+    /// The first that exists counts.
+    pub fn locations(known: Option<Self>) -> Vec<String> {
+        let folders: &[&str] = match known {
+            Some(Self::Github) => &[".github/", "", "docs/"],
+            Some(Self::Gitlab) => &["", "docs/", ".gitlab/"],
+            Some(Self::Gitea) => &["", "docs/", ".gitea/", ".forgejo/"],
+            None => &[".github/", "", "docs/", ".gitlab/", ".gitea/", ".forgejo/"],
+        };
+        folders.iter().map(|folder| format!("{folder}CODEOWNERS")).collect()
+    }
+
+    /// Where the forge is not known.
+    pub fn of_file(path: &str, text: &str) -> Self {
+        match path.split('/').next() {
+            Some(".gitea" | ".forgejo") => Self::Gitea,
+            Some(".gitlab") => Self::Gitlab,
+            _ if text.lines().any(|line| section(line).is_some()) => Self::Gitlab,
+            _ => Self::Github,
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct CodeOwners {
@@ -29,15 +50,14 @@ struct Rule {
 enum Pattern {
     /// With whether it covers what is inside a folder that it matches.
     Glob(GlobMatcher, bool),
-    Gitea(Regex),
+    /// With whether it covers what does not match.
+    Gitea(Regex, bool),
 }
 
 impl CodeOwners {
     /// A line that cannot be understood is skipped, as the forges do.
-    pub fn parse(path: &str, text: &str, is_on_gitlab: bool) -> Self {
-        let is_gitlab = is_on_gitlab
-            || path.starts_with(".gitlab/")
-            || text.lines().any(|line| section(line).is_some());
+    pub fn parse(text: &str, dialect: Dialect) -> Self {
+        let (is_gitlab, is_gitea) = (dialect == Dialect::Gitlab, dialect == Dialect::Gitea);
         let (mut all, mut name, mut defaults) = (Self::default(), String::new(), Vec::new());
         for (number, line) in text
             .lines()
@@ -45,7 +65,7 @@ impl CodeOwners {
             .enumerate()
             .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
         {
-            if let Some((title, rest)) = section(line) {
+            if let Some((title, rest)) = section(line).filter(|_| is_gitlab) {
                 (name, defaults) = (title.to_lowercase(), owners_in(rest));
                 continue;
             }
@@ -54,12 +74,12 @@ impl CodeOwners {
                 line.split_at(line.char_indices().find(ends).map_or(line.len(), |(at, _)| at));
             let (is_exclusion, written) =
                 written.strip_prefix('!').map_or((false, written), |rest| (true, rest));
-            let pattern = if path.starts_with(".gitea/") {
+            let pattern = if is_gitea {
                 // There every rule that matches counts.
                 name = number.to_string();
                 Regex::new(&format!("^(?:{})$", written.replace(r"\\", r"\")))
                     .ok()
-                    .map(Pattern::Gitea)
+                    .map(|regex| Pattern::Gitea(regex, is_exclusion))
             } else {
                 glob(written, is_gitlab).filter(|_| is_gitlab || !is_exclusion)
             };
@@ -68,7 +88,7 @@ impl CodeOwners {
                 .unwrap_or(defaults.clone());
             all.sections.entry(name.clone()).or_default().extend(pattern.map(|pattern| Rule {
                 pattern,
-                is_exclusion,
+                is_exclusion: is_exclusion && !is_gitea,
                 owners,
             }));
         }
@@ -93,7 +113,9 @@ impl CodeOwners {
 impl Pattern {
     fn covers(&self, path: &str) -> bool {
         match self {
-            Self::Gitea(regex) => regex.is_match(path) || regex.is_match(&format!("{path}/")),
+            Self::Gitea(regex, is_negated) => {
+                (regex.is_match(path) || regex.is_match(&format!("{path}/"))) != *is_negated
+            }
             Self::Glob(glob, covers_inside) => {
                 let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
                 glob.is_match(path) || *covers_inside && folders.any(|folder| glob.is_match(folder))
@@ -122,7 +144,8 @@ pub fn is_owner(word: &str) -> bool {
         && word.chars().all(|c| c.is_alphanumeric() || "@/._+-".contains(c))
 }
 
-/// As in .gitignore, but that `docs/*` stops at that folder, and on GitLab only a leading `/` anchors.
+/// As in .gitignore, but that `docs/*` stops at that folder, and on GitLab only a leading `/` anchors
+/// and only a closing `/` covers a folder.
 fn glob(written: &str, is_gitlab: bool) -> Option<Pattern> {
     let body = written.strip_suffix("/**").unwrap_or(written).trim_matches('/');
     let is_anchored =
@@ -144,7 +167,11 @@ fn glob(written: &str, is_gitlab: bool) -> Option<Pattern> {
         .build()
         .ok()?
         .compile_matcher();
-    Some(Pattern::Glob(matcher, !written.ends_with("/*")))
+    let covers_inside = match is_gitlab {
+        true => written.trim_end_matches("**").ends_with('/'),
+        false => !written.ends_with("/*"),
+    };
+    Some(Pattern::Glob(matcher, covers_inside))
 }
 
 #[cfg(test)]
@@ -152,7 +179,7 @@ mod tests {
     use super::*;
 
     fn check(path: &str, text: &str, cases: &[(&str, &str)]) {
-        let file = CodeOwners::parse(path, text, false);
+        let file = CodeOwners::parse(text, Dialect::of_file(path, text));
         cases
             .iter()
             .for_each(|(path, owners)| assert_eq!(file.of(path).join(" "), *owners, "{path}"));
@@ -184,7 +211,7 @@ mod tests {
 
     #[test]
     fn on_gitlab_each_section_has_its_say() {
-        let text = "* @all\n[Docs][2] @writers\ndocs/\n!docs/api/\nREADME.md @lead\n^[Data]\nmodel/db/ @db\n[DOCS]\n*.txt @t\n";
+        let text = "* @all\n[Docs][2] @writers\ndocs/\n!docs/api/\nREADME.md @lead\n^[Data]\nmodel/db/ @db\nsrc @s\n[DOCS]\n*.txt @t\n";
         check(
             "CODEOWNERS",
             text,
@@ -193,6 +220,7 @@ mod tests {
                 ("docs/api/a", "@all"),
                 ("x/README.md", "@all @lead"),
                 ("x/model/db/a", "@all @db"),
+                ("src/a", "@all"),
                 ("docs/a.txt", "@all @t"),
             ],
         );
@@ -205,5 +233,6 @@ mod tests {
             "src/.* @a\n.*\\\\.go @b\n",
             &[("src", "@a"), ("src/x.go", "@a @b"), ("xgo", "")],
         );
+        check(".forgejo/CODEOWNERS", "!docs/.* @a\n", &[("src/x", "@a"), ("docs/x", "")]);
     }
 }

@@ -25,6 +25,6 @@ pub use entry::{Breach, Entry, Place, ProposedAnswer, State};
 pub use operation::{Operation, Revised};
 pub use rebuild::Rebuild;
 pub use snapshot::Snapshot;
-pub use stores::{Stores, base_mirror, personal_path};
+pub use stores::{Commenter, Stores, base_mirror, personal_path};
 pub use tally::Asked;
 pub use transaction::{Committed, Transaction};

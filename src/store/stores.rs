@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::branch::Store;
 use super::citation::Marker;
-use super::records::{Id, Stamp};
+use super::records::{Id, Note, Stamp};
 use super::snapshot::Snapshot;
 use super::transaction::{Committed, Transaction};
 use crate::base::cache::Cache;
@@ -21,12 +21,19 @@ pub struct Stores<'w> {
     pub warnings: &'w Warnings,
     /// Whether a person's writes may prompt for a passphrase.
     pub attendance: Attendance,
-    /// The name and address of a person whose reply is being written down for them.
-    pub acting_for: Option<(String, String)>,
+    pub acting_for: Option<Commenter>,
     /// Opened when they are first read, which a hook or a gated call seldom does.
     others: OnceCell<Others>,
     work_in_hand: OnceCell<Vec<String>>,
     _shared: SharedFolder,
+}
+
+/// A person whose comment on a forge is being written down for them.
+pub struct Commenter {
+    pub name: String,
+    pub email: String,
+    /// The comment's address. It is noted in the same commit, so that it is carried out only once.
+    pub comment: String,
 }
 
 struct Others {
@@ -109,12 +116,23 @@ impl<'w> Stores<'w> {
     ) -> Result<Committed<T>> {
         let store = self.home()?;
         let identity = store.repo.identity()?.ok_or_else(Error::no_identity)?;
-        let identity =
-            self.acting_for.iter().fold(identity, |own, (name, email)| own.acting_for(name, email));
+        let identity = self
+            .acting_for
+            .iter()
+            .fold(identity, |own, person| own.acting_for(&person.name, &person.email));
         store.transact(&self.cache, &identity, self.attendance, |transaction| {
             transaction.snapshot.require()?;
-            operation(transaction)
+            let value = operation(transaction)?;
+            if let Some(person) = &self.acting_for {
+                transaction.note_on_all(Note::Comment, &person.comment);
+            }
+            Ok(value)
         })
+    }
+
+    /// Fails as any write would now, whatever it was to write.
+    pub fn check_writable(&self) -> Result<()> {
+        self.write(|_| Ok(())).and_then(|_| self.home()?.refuse_if_checked_out())
     }
 
     /// Commits something that is no decision, and never prompts.

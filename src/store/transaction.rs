@@ -1,10 +1,13 @@
 //! The one way to change the store: lock, stage, write objects, and move the ref last.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::branch::{Store, Tips};
 use super::entry::State;
-use super::records::{self, Decision, Format, Id, Settings, Slug, Stamp, settings};
+use super::records::{self, Decision, Format, Id, Note, Settings, Slug, Stamp, settings};
 use super::snapshot::Snapshot;
 use crate::base::cache::{Cache, Db};
 use crate::base::git::{Attendance, Identity, Oid, WriteLock};
@@ -116,7 +119,7 @@ impl Store {
     }
 
     /// That work tree would show our commit as staged deletions, and its next commit would undo it.
-    fn refuse_if_checked_out(&self) -> Result<()> {
+    pub(super) fn refuse_if_checked_out(&self) -> Result<()> {
         let Some(path) = self.repo.checkout_of(&self.local_ref())? else { return Ok(()) };
         Err(Error::refused(format!("{} is checked out at {}", self.branch, path.display()))
             .hint("switch that work tree to another branch, then try again"))
@@ -131,7 +134,8 @@ impl<'a> Transaction<'a> {
 
     /// Sets the commit's subject. It has no body, so no text can become a trailer.
     pub fn describe(&mut self, operation: &str, target: &str, reason: &str) {
-        self.subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
+        let subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
+        self.subject = defused(&subject);
     }
 
     pub(super) fn set_subject(&mut self, subject: &str) {
@@ -149,6 +153,10 @@ impl<'a> Transaction<'a> {
 
     pub fn put(&mut self, decision: Decision) {
         self.decisions.insert(decision.id.clone(), decision);
+    }
+
+    pub(super) fn note_on_all(&mut self, note: Note, value: &str) {
+        self.decisions.values_mut().for_each(|decision| decision.note(note, value));
     }
 
     /// A decision as this transaction has it so far.
@@ -283,4 +291,28 @@ impl<'a> Transaction<'a> {
         self.put_file(settings::PATH, Settings { review, ..Settings::default() }.render(""));
         self.put_file("README.md", include_str!("branch-readme.md").replace("\r\n", "\n"));
     }
+}
+
+/// A forge acts on "@name", "closes #1" and "[skip ci]" in a commit's message. An invisible word
+/// joiner parts each such sign from what follows it.
+fn defused(subject: &str) -> String {
+    static SIGN: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let reference = r"(?:[#!]|\bgh-|/issues/|/pulls?/|/merge_requests/)\d";
+        Regex::new(&format!(r"(?i)@\w|{reference}|\[(?:skip|ci|no|actions)[ _-]|no_ci")).ok()
+    });
+    let parted = |found: &regex_lite::Captures| {
+        let (sign, last) = found[0].split_at(found[0].len() - 1);
+        format!("{sign}\u{2060}{last}")
+    };
+    SIGN.as_ref().map_or(subject.into(), |sign| sign.replace_all(subject, parted).into_owned())
+}
+
+#[test]
+fn a_subject_gives_a_forge_no_order() {
+    for order in ["[skip ci]", "[CI SKIP]", "@alice", "closes #1", "fixes GH-2", "/issues/3", "!4"]
+    {
+        let subject = defused(&format!("ask q-x: {order}?"));
+        assert!(!subject.contains(order) && subject.replace('\u{2060}', "").contains(order));
+    }
+    assert_eq!(defused("correct [[c]]: C# is [no] fun!"), "correct [[c]]: C# is [no] fun!");
 }

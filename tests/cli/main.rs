@@ -22,6 +22,7 @@ mod evidence;
 mod feel;
 mod finding;
 mod fixtures;
+mod forge;
 mod gate;
 mod gate_model;
 mod gate_presets;

@@ -106,19 +106,3 @@ fn it_does_not_pass_on_history_that_it_cannot_see() {
         .complains("not a commit");
     Repo::without_store().run("verify").exits(1);
 }
-
-#[test]
-fn the_workflow_goes_on_the_branch_and_its_command_works_in_a_checkout_of_it() {
-    let repo = store();
-    repo.ok("init --ci github");
-    let workflow = repo.stored(".github/workflows/oracle-verify.yml");
-    assert_has(&workflow, &format!("branches: [\"{BRANCH}\"]"));
-    let checkout = repo.clone_as("ci", &format!("-b {BRANCH}"));
-    checkout.git("checkout -q --detach");
-    let command = workflow.rsplit_once("run: ").unwrap().1;
-    for base in ["0".repeat(40), repo.git(&format!("rev-parse {BRANCH}~2"))] {
-        Run::of(checkout.command("sh").args(["-c", command]).env("BASE", base))
-            .exits(0)
-            .prints("Verified");
-    }
-}

@@ -1,38 +1,15 @@
 """Real clients against the built binary. `.ci/run` installs them, and puts them on PATH."""
 
 import os
-import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from gitea import Gitea, serving
+from projects import Project
+from teams import Team, set_up
 
 RECORD = "# Storage\n\nStatus: Accepted\n\n## Decision\n\nWe store orders in PostgreSQL.\n"
-
-
-@dataclass
-class Project:
-    path: Path
-    env: dict[str, str]
-
-    def run(self, *command: str | Path, code: int = 0) -> str:
-        done = subprocess.run(
-            command,
-            cwd=self.path,
-            env=self.env,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=False,
-        )
-        assert done.returncode == code, done
-        return done.stdout + done.stderr
-
-    def oracle(self, *arguments: str, code: int = 0) -> str:
-        return self.run("git", "oracle", *arguments, code=code)
 
 
 @pytest.fixture
@@ -68,3 +45,8 @@ def modules() -> Path:
 def gitea(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Gitea]:
     with serving(tmp_path_factory.mktemp("gitea"), "lead", "writer", "outsider") as server:
         yield server
+
+
+@pytest.fixture
+def team(request: pytest.FixtureRequest, project: Project) -> Iterator[Team]:
+    yield from set_up(request, project)

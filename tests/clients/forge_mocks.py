@@ -6,6 +6,7 @@ import threading
 import urllib.error
 import urllib.request
 from collections.abc import Callable
+from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -72,7 +73,12 @@ class Mock:
         self.is_lab, self.clock, self.lock = forge == "gitlab", 0, threading.Lock()
         self.issues: list[dict[str, Any]] = []
         self.comments: list[dict[str, Any]] = []
-        self.pulls: list[Any] = []
+        self.pulls: list[dict[str, Any]] = []
+        self.labels: list[dict[str, Any]] = []
+        self.writers = {"lead", "writer", "robot"}
+        self.edited: set[int] = set()
+        # By path: the project's settings, which a test may change. A number is a status.
+        self.settings: dict[str, Any] = {"": {"has_issues": True, "issues_enabled": True}}
 
     def user(self, name: str) -> dict[str, Any]:
         if self.is_lab:
@@ -85,6 +91,7 @@ class Mock:
             "id": 9000 + number,
             "title": issue["title"],
             "updated_at": issue["updated"],
+            "closed_at": issue.get("closed"),
             "assignees": [self.user(name) for name in issue["assignees"]],
         }
         url, author = f"https://forge.invalid/lead/app/issues/{number}", self.user(issue["author"])
@@ -111,7 +118,8 @@ class Mock:
     def __call__(self, method: str, target: str, headers: dict[str, str], body: bytes) -> Reply:
         url, token = urlsplit(target), {name.lower(): value for name, value in headers.items()}["authorization"]
         query = dict(parse_qsl(url.query))
-        path = re.sub(r"^/api/v4/(projects/lead%2Fapp/)?" if self.is_lab else "^/api/v3/repos/lead/app/", "", url.path)
+        root = r"^/api/(v4/)?(projects/lead%2Fapp/?)?" if self.is_lab else "^/api/v3/(repos/lead/app/?)?"
+        path = re.sub(root, "", url.path)
         with self.lock:
             self.clock += 1
             found = self.route(f"{method} {path}", token.removeprefix("Bearer "), query, json.loads(body or "{}"))
@@ -125,7 +133,7 @@ class Mock:
         return 201 if method == "POST" else 200, links, json.dumps(found).encode()
 
     def route(self, request: str, user: str, query: dict[str, str], fields: Any) -> Any:
-        now, lab = f"2026-12-31T00:00:00.{self.clock:06}Z", self.is_lab
+        now, lab = f"{datetime.now(UTC).date()}T00:00:00.{self.clock:06}Z", self.is_lab
         number = int(found[1]) if (found := re.search(r"/(\d+)", request)) else 0
         match re.sub(r"/\d+", "/N", request), lab:
             case "GET issues", _:
@@ -141,17 +149,17 @@ class Mock:
                     "number": len(self.issues) + 1,
                     "title": fields["title"],
                     "body": fields["description" if lab else "body"],
-                    "labels": fields["labels"],
+                    "labels": fields["labels"] if user in self.writers else [],
                 }
                 self.issues.append(issue | {"author": user, "assignees": names, "open": True, "updated": now})
                 return self.shown(self.issues[-1])
             case "GET issues/N", _:
                 return self.shown(self.issues[number - 1])
             case ("PATCH issues/N", False) | ("PUT issues/N", True):
-                self.issues[number - 1] |= {
-                    "open": fields["state_event" if lab else "state"] in ("open", "reopen"),
-                    "updated": now,
-                }
+                state = fields.get("state_event" if lab else "state")
+                changed = {"open": state != "close" and state != "closed", "closed": now} if state else {}
+                body = fields.get("description" if lab else "body", self.issues[number - 1]["body"])
+                self.issues[number - 1] |= changed | {"updated": now, "body": body}
                 return self.shown(self.issues[number - 1])
             case ("GET issues/N/comments", False) | ("GET issues/N/notes", True):
                 comments = [one for one in self.comments if one["issue"] == number]
@@ -160,20 +168,50 @@ class Mock:
             case ("POST issues/N/comments", False) | ("POST issues/N/notes", True):
                 author = {"author" if lab else "user": self.user(user), "created_at": now, "updated_at": now}
                 self.comments.append({"id": len(self.comments) + 1, "issue": number, "body": fields["body"]} | author)
-                self.issues[number - 1]["updated"] = now
+                for issue in self.issues[number - 1 : number]:
+                    issue["updated"] = now
                 return self.comments[-1]
             case "PATCH issues/comments/N", _:
                 self.comments[number - 1] |= {"body": fields["body"], "updated_at": now}
+                self.edited.add(number)
                 return {}
+            case "POST issues/N/notes/N/award_emoji", True:
+                self.comments[int(request.split("/")[3]) - 1]["updated_at"] = now
+                return {}
+            case "POST graphql", True:
+                note = int(re.findall(r"Note/(\d+)", fields["query"])[0])
+                return {"data": {"note": {"lastEditedBy": {"id": "someone"} if note in self.edited else None}}}
             case ("POST pulls", False) | ("POST merge_requests", True):
-                self.pulls.append(fields)
-                return {} if len(self.pulls) == 1 else 409 if lab else 422
+                if (
+                    self.settings.get("actions/permissions/workflow", {}).get("can_approve_pull_request_reviews")
+                    is False
+                ):
+                    return 403
+                number = 1000 + len(self.pulls)
+                sides = {} if lab else {side: {"ref": fields[side]} for side in ["head", "base"]}
+                url = f"https://forge.invalid/lead/app/pull/{number}"
+                self.pulls.append(fields | sides | {"number": number, "html_url": url, "state": "open"})
+                return self.pulls[-1]
+            case ("GET pulls", False) | ("GET merge_requests", True):
+                return [one for one in self.pulls if one["state"] == "open"]
+            case ("GET pulls/N", False) | ("GET merge_requests/N", True):
+                return self.pulls[number - 1000]
+            case ("PATCH pulls/N", False) | ("PUT merge_requests/N", True):
+                self.pulls[number - 1000]["state"] = "closed"
+                return {}
+            case "GET labels", _:
+                return self.labels
+            case "POST labels" | "PATCH labels/oracle" | "PUT labels/N", _:
+                self.labels = [{"id": 1, "name": "oracle", "color": fields["color"]}]
+                return self.labels[0] if user in self.writers else 403
+            case "GET user", _:
+                return 403 if user == "robot" and not lab else self.user(user)
             case "GET users", True:
                 return [self.user(name) for name in USERS if name == query["username"]]
             case "GET users/N", True:
                 return {"bot": USERS[number - 1] == "robot"}
             case "GET members/all/N", True:
-                return {"state": "active", "access_level": 20 if USERS[number - 1] == "outsider" else 30}
+                return {"state": "active", "access_level": 30 if USERS[number - 1] in self.writers else 20}
         if not lab and (found := re.fullmatch(r"GET collaborators/(\w+)/permission", request)):
-            return {"permission": "read" if found[1] == "outsider" else "write"} if found[1] in USERS else 404
-        return 404
+            return {"permission": "write" if found[1] in self.writers else "read"} if found[1] in USERS else 404
+        return self.settings.get(request.removeprefix("GET "), 404)

@@ -2,111 +2,14 @@
 
 import itertools
 import json
+import re
 import subprocess
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pytest
-from conftest import Project
-from forge_mocks import Handler, Mock, Proxy, Reply, forwarding, serve
-from gitea import Gitea
-
-BRANCH = "oracle-knowledge"
-FONT = ["Which font do we use?", "-o", "Inter", "-o", "Lato"]
-NUMBERS = itertools.count()
-every_forge = pytest.mark.parametrize("team", ["gitea", "github", "gitlab"], indirect=True)
-mocks = pytest.mark.parametrize("team", ["github", "gitlab"], indirect=True)
-
-
-@dataclass
-class Team:
-    lead: Project
-    forge: str
-    handle: Handler
-    proxy: Proxy
-    name: str
-    tokens: dict[str, str]
-    urls: dict[str, str]
-
-    def api(self, user: str, method: str, path: str, **body: Any) -> Any:
-        root = {
-            "gitea": f"v1/repos/lead/{self.name}",
-            "github": "v3/repos/lead/app",
-            "gitlab": "v4/projects/lead%2Fapp",
-        }
-        headers = {"Authorization": f"Bearer {self.tokens[user]}", "Content-Type": "application/json"}
-        status, _, reply = self.handle(
-            method, f"/api/{root[self.forge]}/{path}", headers, json.dumps(body).encode() if body else b""
-        )
-        assert status < 300, reply
-        return json.loads(reply or "null")
-
-    def issues(self) -> list[Any]:
-        listed = self.api("lead", "GET", "issues?state=all&type=issues")
-        return [one | {"body": one.get("body") or one["description"]} for one in reversed(listed)]
-
-    def comments(self, number: int) -> str:
-        return f"issues/{number}/{'notes' if self.forge == 'gitlab' else 'comments'}"
-
-    def say(self, user: str, words: str, number: int = 1) -> Any:
-        return self.api(user, "POST", self.comments(number), body=words)
-
-    def said(self, number: int = 1) -> str:
-        return "\n".join(one["body"] for one in self.api("lead", "GET", self.comments(number)))
-
-    def clone(self, user: str, *flags: str) -> Project:
-        path = self.lead.path.with_name(f"clone{next(NUMBERS)}")
-        self.lead.run("git", "clone", "-q", *flags, self.urls[user], path)
-        return Project(path, self.lead.env)
-
-    def start(self) -> subprocess.Popen[str]:
-        """In a fresh clone, as a CI job has."""
-        job = self.clone("lead")
-        return subprocess.Popen(
-            ["git-oracle", "--json", "bridge"], cwd=job.path, env=job.env, stdout=subprocess.PIPE, text=True
-        )
-
-    def bridge(self) -> Any:
-        started = self.start()
-        printed, _ = started.communicate()
-        assert started.returncode == 0
-        return json.loads(printed)
-
-    def ask(self, *words: str) -> None:
-        self.lead.oracle("ask", *(words or FONT), "--sync")
-
-
-@pytest.fixture
-def team(request: pytest.FixtureRequest, project: Project) -> Iterator[Team]:
-    forge, name, users = request.param, "app", ["lead", "writer", "outsider", "robot"]
-    if forge == "gitea":
-        gitea: Gitea = request.getfixturevalue("gitea")
-        name, tokens, handle = f"bridge{next(NUMBERS)}", gitea.tokens, forwarding(gitea.port)
-        gitea.api("lead", "POST", "user/repos", name=name)
-        gitea.api("lead", "PUT", f"repos/lead/{name}/collaborators/writer", permission="write")
-        urls = {user: gitea.url(user, f"lead/{name}") for user in tokens}
-    else:
-        origin, tokens, handle = project.path.with_name("origin.git"), {user: user for user in users}, Mock(forge)
-        project.run("git", "init", "-q", "--bare", "-b", "main", origin)
-        urls = {user: origin.as_uri() for user in users}
-    proxy = Proxy(handle)
-    project.env["GIT_ORACLE_TOKEN"] = tokens["lead"]
-    project.run("git", "config", "--global", "oracle.bridge.forge", forge)
-    project.run(
-        "git", "config", "--global", "oracle.bridge.url", f"http://127.0.0.1:{proxy.server.server_port}/lead/{name}"
-    )
-    (project.path / "CODEOWNERS").write_text("/web/ @writer @outsider @team/web\n")
-    project.run(
-        "sh",
-        "-c",
-        f"git add . && git commit -qm Owners && git remote add origin {urls['lead']} && git push -q origin main",
-    )
-    project.oracle("sync")
-    yield Team(project, forge, handle, proxy, name, tokens, urls)
-    proxy.server.shutdown()
+from forge_mocks import Reply, serve
+from teams import BRANCH, FONT, Team, every_forge, mocks
 
 
 @pytest.mark.parametrize("team", ["gitea", "github"], indirect=True)
@@ -152,7 +55,7 @@ def test_the_whole_loop_from_a_sandbox_to_a_citation(team: Team) -> None:
     assert "Delivered: no; commit .oracle/" in printed
     assert agent.run("git", "status", "--porcelain") == "?? .oracle/\n"
     agent.run("sh", "-c", "git add . && git commit -qm Work && git push -q origin fonts")
-    pull = team.api("writer", "POST", "pulls", head="fonts", base="main", title="Work")["number"]
+    pull = team.open_pull("fonts", "main")
     while not team.api("lead", "GET", f"pulls/{pull}")["mergeable"]:
         time.sleep(0.2)
     team.api("lead", "POST", f"pulls/{pull}/merge", Do="squash", delete_branch_after_merge=True)
@@ -188,7 +91,7 @@ def test_only_a_writers_own_unedited_decision_counts(team: Team) -> None:
     assert team.bridge()["refused"] == (4 if team.forge == "gitea" else 5)
     team.proxy.requests.clear()
     assert not any(team.bridge().values())
-    assert len(team.proxy.requests) <= 2, team.proxy.requests
+    assert len(team.proxy.requests) <= 4, team.proxy.requests
     team.say("writer", "/Answer b\n\nSent from my phone")
     team.say("lead", "/answer 1")
     assert [written["position"] for written in team.bridge()["written"]] == ["Lato"]
@@ -203,13 +106,7 @@ def test_an_issue_follows_its_question(team: Team) -> None:
     team.lead.oracle("answer", "font", "Inter", "--sync")
     team.say("writer", "/discard nobody needs it", 2)
     for number in [2, 3]:
-        team.api(
-            "lead",
-            *(["PUT"] if team.forge == "gitlab" else ["PATCH"]),
-            f"issues/{number}",
-            state="closed",
-            state_event="close",
-        )
+        team.change(f"issues/{number}", state="closed")
     team.bridge()
     assert [issue["state"] == "closed" for issue in team.issues()] == [True, True, False]
     assert "`Inter`" in team.said(1) and "nobody needs it" in team.said(2) and "still pending" in team.said(3)
@@ -224,7 +121,15 @@ def test_a_pass_that_is_killed_anywhere_is_finished_by_the_next(team: Team) -> N
             subprocess.Popen(["git-oracle", "bridge"], cwd=job.path, env=job.env),
             itertools.count(count, -1),
         )
-        team.proxy.meddle = lambda reply: (next(left) == 0 and started.kill()) or reply
+
+        def meddle(reply: Reply) -> Reply:
+            # Each round leaves a closed issue, which the later ones read too.
+            number = re.search(r"issues/(\d+)", team.proxy.requests[-1])
+            if (number is None or int(number[1]) > count) and next(left) == 0:
+                started.kill()
+            return reply
+
+        team.proxy.meddle = meddle
         was_killed = started.wait() != 0
         team.proxy.meddle = lambda reply: reply
         job.oracle("bridge")
@@ -236,7 +141,7 @@ def test_a_pass_that_is_killed_anywhere_is_finished_by_the_next(team: Team) -> N
         team.say("writer", f"/answer {count} days", count + 1)
         closing = kill_at(count)
         assert [issue["state"] for issue in team.issues()] == ["closed"] * (count + 1)
-        assert team.said(count + 1).count("Decided by") == 1
+        assert team.said(count + 1).count("Decided by") == 1 and "not recorded" not in team.said(count + 1)
         if not (opening or closing):
             break
     assert count > 4
@@ -349,3 +254,130 @@ def test_the_webhook_hears_of_a_question_once_and_again_after_a_week(team: Team)
     )
     assert [team.bridge()["announced"] for _ in range(2)] == [1, 0]
     assert posts[1].startswith("Still waiting")
+
+
+@pytest.mark.parametrize("team", ["gitlab"], indirect=True)
+def test_a_thumbs_up_is_no_edit(team: Team) -> None:
+    team.ask()
+    team.bridge()
+    note = team.say("writer", "/answer 2")
+    team.api("lead", "POST", f"issues/1/notes/{note['id']}/award_emoji", name="thumbsup")
+    team.bridge()
+    assert team.position() == "Lato"
+
+
+@pytest.mark.parametrize("team", ["github"], indirect=True)
+def test_a_store_that_takes_no_write_is_not_the_replys_fault(team: Team) -> None:
+    team.ask()
+    team.bridge()
+    team.say("writer", "/answer 2")
+    assert "is checked out" in team.clone("lead", "-b", BRANCH).oracle("bridge", code=1)
+    assert team.said() == "/answer 2"
+    team.bridge()
+    assert team.position() == "Lato"
+
+
+@every_forge
+def test_an_issue_is_kept_whatever_happens_to_its_text_or_the_token(team: Team) -> None:
+    team.ask()
+    team.bridge()
+    team.change("issues/1", body="Rewritten from the top.")
+    team.ask("Which port do we use?")
+    weak = team.clone("lead")
+    weak.env = weak.env | {"GIT_ORACLE_TOKEN": team.tokens["outsider"]}
+    for _ in range(2):
+        assert "has no write access" in weak.oracle("bridge", code=1)
+    assert len(team.issues()) == 1
+    team.say("writer", "/answer 2")
+    team.bridge()
+    assert (len(team.issues()), team.position()) == (2, "Lato")
+
+
+@mocks
+def test_a_new_account_takes_over_the_issues_of_the_old_one(team: Team) -> None:
+    team.ask()
+    team.bridge()
+    team.say("outsider", "/answer 1")
+    team.bridge()
+    team.handle.writers = {"writer", "outsider"}
+    team.lead.env["GIT_ORACLE_TOKEN"] = "writer"
+    team.say("writer", "/answer 2")
+    team.bridge()
+    assert (len(team.issues()), team.position()) == (1, "Lato")
+
+
+@every_forge
+def test_every_command_gets_a_reply_and_the_issue_follows_corrections(team: Team) -> None:
+    team.ask(*FONT, "--slug", "font")
+    team.bridge()
+    team.say("writer", "/answer 2")
+    team.say("lead", "/answer 1")
+    assert team.bridge()["refused"] == 1
+    team.say("writer", "/discard too late")
+    assert team.bridge()["refused"] == 1
+    team.say("writer", "/correct Arial")
+    team.bridge()
+    assert team.position() == "Arial" and "Corrected by `writer`: `Arial`" in team.said()
+    team.lead.oracle("sync")
+    team.lead.oracle("teach", "font", "--position", "Roboto", "-m", "a new brand", "--sync")
+    team.bridge()
+    said = team.said()
+    assert "`Roboto`" in said and not any(team.bridge().values())
+    assert (team.said(), team.position(), team.issues()[0]["state"]) == (said, "Roboto", "closed")
+
+
+@every_forge
+def test_a_citation_settles_a_question_and_duplicates_are_joined(team: Team) -> None:
+    questions = ["Where do purchases live?", "When is the trail purged?", "Which font?", "What typeface?"]
+    for number, question in enumerate(questions):
+        team.ask(question, "--slug", f"q{number}")
+        team.bridge()
+    team.lead.oracle("sync")
+    team.lead.oracle("capture", "q2", "Lato, I guess", "--sync")
+    for number, words in [(1, "/answer adr/0009-none"), (1, "/answer adr/0001-storage"), (4, "/same #3")]:
+        team.say("writer", words, number)
+    team.say("writer", "/answer [[retention]]", 2)
+    assert team.bridge()["refused"] == 1
+    assert "Lato, I guess" in team.said(3)
+    team.say("writer", "/answer Inter", 3)
+    team.bridge()
+    assert team.said(3).count("Lato, I guess") == 1
+    positions = [team.position(question) for question in questions]
+    assert positions == ["We store orders in PostgreSQL.", "30 days", "Inter", "Inter"]
+    assert {issue["state"] for issue in team.issues()} == {"closed"}
+
+
+@every_forge
+@pytest.mark.parametrize("deletes_branch", [False, True])
+def test_a_closed_pull_request_rejects_its_answer(team: Team, deletes_branch: bool) -> None:
+    team.ask()
+    team.lead.oracle("config", "review", "true", "--sync")
+    team.bridge()
+    team.say("writer", "/answer 2")
+    team.bridge()
+    [pull] = team.open_pulls()
+    team.change(f"pulls/{pull}", state="closed")
+    if deletes_branch:
+        team.lead.run("sh", "-c", "git push -q origin :$(git ls-remote origin '*/oracle-proposal/*' | cut -f2)")
+    for _ in range(2):
+        team.bridge()
+    assert team.open_pulls() == [] and team.said().count("is not recorded") == 1
+    assert "Proposed" not in team.clone("lead").oracle("pending")
+    team.say("writer", "/answer 1")
+    assert [written["position"] for written in team.bridge()["written"]] == ["Inter"]
+    assert team.open_pulls() not in ([], [pull]) and len(team.issues()) == 1
+
+
+@pytest.mark.parametrize("team", ["github"], indirect=True)
+def test_a_pull_request_that_could_not_be_opened_is_not_claimed(team: Team) -> None:
+    team.ask()
+    team.lead.oracle("config", "review", "true", "--sync")
+    team.bridge()
+    team.handle.settings["actions/permissions/workflow"] = {"can_approve_pull_request_reviews": False}
+    team.say("writer", "/answer 2")
+    assert "no pull request was opened" in team.clone("lead").oracle("bridge", code=128)
+    assert "waits in" not in team.said()
+    assert "MISSING  Actions may open pull requests" in team.lead.oracle("bridge", "--check", code=1)
+    team.handle.settings["actions/permissions/workflow"] = {}
+    team.bridge()
+    assert "waits in https://forge.invalid/lead/app/pull/1000" in team.said()

@@ -5,8 +5,8 @@ import json
 import time
 
 import pytest
-from conftest import Project
 from gitea import Gitea
+from projects import Project
 
 BRANCH = "oracle-knowledge"
 FONT = ["Which font do we use?", "-o", "Inter", "-o", "Lato"]

@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 import pytest
-from conftest import Project
 from playwright.sync_api import Browser, expect, sync_playwright
+from projects import Project
 
 HOSTILE = "<script>window.ran=1</script> <img src=x onerror=window.ran=1> [go](javascript:window.ran=1)"
 RECORD = f"""# Money

@@ -150,7 +150,7 @@ impl Transport<'_> {
     }
 
     /// What `git ls-remote --symref` prints of these refs.
-    pub(super) fn list(&self, remote: &str, names: &[String]) -> Result<String> {
+    pub fn list(&self, remote: &str, names: &[String]) -> Result<String> {
         let mut command = self.git();
         command.args(["ls-remote", "--symref", "--", remote]).args(names);
         binary::run(command, "", &format!("ask {remote}"), self.attendance, self.patience)

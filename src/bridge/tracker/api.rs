@@ -9,6 +9,8 @@ use super::target::Target;
 use crate::base::{Context, Error, Result, http, text};
 use crate::sharing::Forge;
 
+/// GitLab's other API, which lies beside the root of its usual one.
+pub const GRAPHQL: &str = "graphql";
 const PATIENCE: Duration = Duration::from_secs(15);
 const ATTEMPTS: u32 = 4;
 /// For a longer one it is better to end the pass, and leave the rest to the next.
@@ -47,6 +49,7 @@ impl Api {
     pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Reply> {
         let Target { forge, api, token, .. } = &self.target;
         let scheme = if *forge == Forge::Gitea { "token" } else { "Bearer" };
+        let api = if path == GRAPHQL { api.trim_end_matches("/v4") } else { api };
         let mut attempt = 0;
         loop {
             attempt += 1;

@@ -1,7 +1,5 @@
 //! Which project on which forge, and with which token. None of it comes from the clone's files.
 
-use clap::ValueEnum;
-
 use crate::base::{Error, Result};
 use crate::sharing::{Forge, Project};
 use crate::store::Store;
@@ -31,12 +29,7 @@ impl Target {
         };
         let repo = &store.repo;
         let found = match repo.config("oracle.bridge.url") {
-            Some(url) => {
-                let forge = repo
-                    .config("oracle.bridge.forge")
-                    .and_then(|name| Forge::from_str(&name.replace("forgejo", "gitea"), true).ok());
-                at(&url, forge)
-            }
+            Some(url) => at(&url, Forge::configured(repo)),
             None => of_ci().or_else(|| {
                 let Project { host, path } =
                     Project::at(&repo.config(&format!("remote.{}.url", store.remote.as_ref()?))?)?;

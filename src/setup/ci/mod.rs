@@ -1,70 +1,123 @@
-//! The jobs that a forge runs for the store's branch.
+//! The jobs that a forge runs for the store: `verify`, `bridge` and `site`.
+
+mod jobs;
+mod pin;
+
+use std::collections::BTreeMap;
 
 use crate::base::git::Oid;
-use crate::base::{Error, Result, input};
-use crate::sharing::Forge;
+use crate::base::{Context, Error, Result, files};
+use crate::knowledge::Revisions;
+use crate::sharing::{self, BRIDGE_WORKFLOW, Forge, SyncRequest};
 use crate::store::Stores;
+use jobs::{Jobs, PAGES_WORKFLOW};
+use pin::Pin;
 
-/// Puts the jobs on the branch that run `verify` and `bridge`. `None` if they are there already.
-/// `source` is the git URL that the job installs git-oracle from.
-pub fn add_workflow(
+pub struct AddedJobs {
+    /// `None` if the store's branch had them as they are.
+    pub commit: Option<Oid>,
+    pub pin: Pin,
+    pub has_pages: bool,
+    /// The files in the work tree that the default branch does not have yet.
+    pub to_commit: Vec<String>,
+    /// Those that could not be written there, each with its path on the store's branch.
+    pub to_copy: Vec<(String, String)>,
+}
+
+/// `source` is the git URL of git-oracle. Without it, the one that the jobs have is kept, and so is
+/// a job for Pages.
+pub fn add_jobs(
     stores: &Stores,
     forge: Forge,
     source: Option<&str>,
-    has_pages: bool,
-) -> Result<Option<Oid>> {
-    let files: &[_] = match forge {
-        Forge::Github => &[
-            (".github/workflows/oracle-verify.yml", include_str!("github-workflow.yml")),
-            (".github/workflows/oracle-bridge.yml", include_str!("github-bridge.yml")),
-        ],
-        Forge::Gitlab => &[(".gitlab-ci.yml", include_str!("gitlab-ci.yml"))],
-        Forge::Gitea => &[
-            (".gitea/workflows/oracle-verify.yml", include_str!("gitea-workflow.yml")),
-            (".gitea/workflows/oracle-bridge.yml", include_str!("gitea-bridge.yml")),
-        ],
-    };
-    let pages = match forge {
-        _ if !has_pages => None,
-        Forge::Github => {
-            Some((".github/workflows/oracle-pages.yml", include_str!("github-pages.yml")))
-        }
-        Forge::Gitlab => Some((".gitlab-ci.yml", include_str!("gitlab-pages.yml"))),
-        Forge::Gitea => {
-            return Err(Error::usage("Gitea has no Pages")
-                .hint("publish what `git oracle site --out <dir>` writes"));
-        }
-    };
-    let source = source.unwrap_or_default();
-    input::refuse_secret("URL", source)?;
-    if source.contains(['$', '"', '\\']) || source.contains(char::is_whitespace) {
-        return Err(Error::usage(format!("{source:?} is not a plain git URL"))
-            .hint("write it like https://example.com/tools/git-oracle.git"));
+    wants_pages: bool,
+) -> Result<AddedJobs> {
+    if wants_pages && forge == Forge::Gitea {
+        return Err(Error::usage("Gitea has no Pages")
+            .hint("publish what `git oracle site --out <dir>` writes"));
     }
+    let stored = |name: &str| {
+        let folder = forge.jobs_path();
+        let path =
+            if forge == Forge::Gitlab { folder.to_owned() } else { format!("{folder}/{name}") };
+        stores.read(|snapshot| snapshot.file(&path))
+    };
+    let old_pin = Pin::in_job(&stored(BRIDGE_WORKFLOW)?.unwrap_or_default());
+    let pin = upgraded(stores, old_pin, source)?;
+    let has_pages =
+        wants_pages || stored(PAGES_WORKFLOW)?.is_some_and(|jobs| jobs.contains("pages:\n"));
+    let jobs = Jobs { forge, branch: &stores.own.branch, pin: &pin, has_pages };
+    let copies = jobs.for_default_branch();
+    let written_before: BTreeMap<&str, Option<String>> =
+        copies.iter().map(|(name, _)| Ok((*name, stored(name)?))).collect::<Result<_>>()?;
     let committed = stores.write(|transaction| {
-        let branch = serde_json::Value::from(transaction.snapshot.store.branch.as_str());
-        let filled = |template: &str| {
-            template
-                .replace("\"BRANCH\"", &branch.to_string())
-                .replace("[BRANCH]", &format!("[{branch}]"))
-                .replace("SOURCE_URL", source)
-        };
-        for (path, template) in files.iter().chain(pages.iter().filter(|_| forge == Forge::Github))
-        {
-            let old = transaction.snapshot.file(path)?;
-            let mut text = old.clone().unwrap_or_else(|| filled(template));
-            // GitLab has all its jobs in one file.
-            text.extend(
-                pages
-                    .filter(|_| forge == Forge::Gitlab && !text.contains("\npages:"))
-                    .map(|(_, job)| filled(job)),
-            );
-            if old.as_ref() != Some(&text) {
-                transaction.put_file(path, text);
-                transaction.describe("init", "ci", "add the forge's jobs");
+        for (path, text) in jobs.for_store() {
+            if transaction.snapshot.file(&path)?.as_ref() != Some(&text) {
+                transaction.put_file(&path, text);
             }
         }
+        transaction.describe("init", "ci", "write the forge's jobs");
         Ok(())
-    });
-    Ok(committed?.commit)
+    })?;
+
+    let repo = stores.repo();
+    let Revisions { binding, head, .. } = Revisions::find(repo, stores.own.remote.as_deref())?;
+    let folder = forge.workflow_folder(repo, binding.or(head))?;
+    let at = |commit: Option<Oid>, path: &str| {
+        let blob = commit.map(|commit| repo.find(repo.commit(commit)?.tree, path)).transpose()?;
+        blob.flatten().map(|blob| repo.blob(blob)).transpose()
+    };
+    let (mut to_commit, mut to_copy) = (Vec::new(), Vec::new());
+    for (name, text) in copies {
+        let path = format!("{folder}/{name}");
+        if at(binding, &path)?.as_deref() == Some(text.as_bytes()) {
+            continue;
+        }
+        let file = repo.work_tree().map(|root| root.join(&path));
+        let present = file
+            .as_deref()
+            .map(files::read)
+            .transpose()
+            .context(format_args!("read {path}"))?
+            .flatten();
+        // An edit that is not committed would be lost.
+        let known = [
+            None,
+            at(head, &path)?,
+            written_before[name].clone().map(Vec::from),
+            Some(text.clone().into()),
+        ];
+        match file.filter(|_| known.contains(&present)) {
+            Some(file) => {
+                files::write(&file, text.as_bytes(), files::PLAIN)
+                    .context(format_args!("write {path}"))?;
+                to_commit.push(path);
+            }
+            None => to_copy.push((format!("{}/{name}", forge.jobs_path()), path)),
+        }
+    }
+    Ok(AddedJobs { commit: committed.commit, pin, has_pages, to_commit, to_copy })
+}
+
+/// If the source cannot be asked, the jobs keep the version that they have of it, or get none and say so.
+fn upgraded(stores: &Stores, old: Pin, source: Option<&str>) -> Result<Pin> {
+    let source = source.unwrap_or(&old.source).to_owned();
+    pin::check_source(&source)?;
+    if source.is_empty() {
+        return Ok(Pin::default());
+    }
+    let transport = sharing::transport_for(stores, &stores.own, &SyncRequest::default())?;
+    Pin::newest(&transport, &source).or_else(|error| match old.revision.is_empty() {
+        true => {
+            stores.warnings.add(error.so("no version of git-oracle is pinned"));
+            Ok(Pin { source, ..Pin::default() })
+        }
+        false if source == old.source => {
+            stores.warnings.add(error.so("the jobs keep their version of git-oracle"));
+            Ok(old)
+        }
+        false => {
+            Err(error.so("the jobs keep their source").hint("check the URL, and run this again"))
+        }
+    })
 }

@@ -84,6 +84,8 @@ pub enum Note {
     Issue,
     /// The state of that issue when its comments were last read.
     Heard,
+    /// The address of a comment on the forge that has been carried out.
+    Comment,
     /// `new` or `old`: a notice that has been posted.
     Announced,
     /// The decision that took over the answers of this duplicate, which is retired.
@@ -358,7 +360,7 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 21] = [
+    pub(super) const ALL: [Self; 22] = [
         Self::FoldedInto,
         Self::AlsoAsked,
         Self::NotFor,
@@ -379,6 +381,7 @@ impl Note {
         Self::AskedAgain,
         Self::Issue,
         Self::Heard,
+        Self::Comment,
         Self::Announced,
     ];
 
@@ -402,6 +405,7 @@ impl Note {
             Self::AskedAgain => "Asked again",
             Self::Issue => "Issue",
             Self::Heard => "Heard",
+            Self::Comment => "Forge comment",
             Self::Announced => "Announced",
             Self::Conflict => "Conflict",
             Self::FoldedInto => "Duplicate of",

@@ -1,0 +1,121 @@
+//! Tells each issue what has become of its question, once that has reached the remote.
+
+use super::commands::{self, Command};
+use super::markup::{self, code};
+use super::pass::Pass;
+use super::thread::{Mark, Thread};
+use super::tracker::{Comment, Pull};
+use crate::base::Result;
+use crate::store::records::{DecisionStanding, Id, Note, Version, mail};
+use crate::store::{Citation, Entry, Snapshot, State};
+
+enum Fate {
+    Open,
+    Decided(Box<Version>, Citation),
+    /// With the words that close its issue.
+    Settled(String),
+}
+
+impl Pass<'_> {
+    /// Of a reply that is in a proposal. `pull` is `None` if none could be opened.
+    pub(super) fn tell_review(&self, thread: &mut Thread, pull: Option<&Pull>) -> Result<()> {
+        let up_to = thread.carried_out;
+        let (mark, words) = match pull {
+            Some(Pull { number, url, .. }) => (
+                Mark::Proposed { up_to, pull: *number },
+                format!("The reply waits in {url}, and takes effect once that is merged."),
+            ),
+            None => (
+                Mark::Remark(format!("waiting {up_to}")),
+                "The reply is kept on a branch, but no pull request could be opened for it yet. \
+                 `git oracle bridge --check` says why."
+                    .to_owned(),
+            ),
+        };
+        if up_to == 0 || thread.has(&mark) { Ok(()) } else { self.say(thread, mark, &words) }
+    }
+
+    /// `original` is the address of the question's first issue, if this is another.
+    pub(super) fn tell_outcome(
+        &mut self,
+        id: &Id,
+        thread: &mut Thread,
+        original: Option<&str>,
+    ) -> Result<()> {
+        let fate = self
+            .knowledge
+            .stores
+            .read(|snapshot| snapshot.get(id)?.map(|entry| fate_of(snapshot, entry)).transpose())?;
+        let (outcome, words) = match (fate, original) {
+            (Some(Fate::Decided(version, citation)), _) => {
+                let lacks_mail = thread.comments.iter().any(|one| came_by_mail(one, &version));
+                (version.id(), markup::decided(&version, &citation, lacks_mail))
+            }
+            (Some(Fate::Settled(words)), _) => (Id::derive([&words]), words),
+            (_, Some(url)) => (Id::derive([url]), format!("This is a duplicate of {url}.")),
+            (Some(Fate::Open), None) => return self.keep_open(thread),
+            (None, None) => return Ok(()),
+        };
+        let is_news = thread.last_outcome().is_none_or(|last| last != outcome.as_str())
+            || thread.carried_out > 0
+            || thread.awaited_pull().is_some();
+        if is_news {
+            let up_to = thread.carried_out.max(thread.replied_up_to());
+            self.say(thread, Mark::Closed { up_to, outcome: outcome.to_string() }, &words)?;
+        }
+        if thread.issue.is_open {
+            self.tracker.set_open(thread.issue.number, false)?;
+            self.done.closed.push(thread.issue.url.clone());
+        }
+        Ok(())
+    }
+
+    fn keep_open(&self, thread: &mut Thread) -> Result<()> {
+        if thread.issue.is_open {
+            return Ok(());
+        }
+        let words = "This question is still pending. To drop it, reply with `/discard <reason>`.";
+        let mark = Mark::Remark(format!("reopened after {}", thread.issue.closed));
+        if !thread.has(&mark) {
+            self.say(thread, mark, words)?;
+        }
+        self.tracker.set_open(thread.issue.number, true)
+    }
+}
+
+/// Whether this is an answer with a quoted mail below it, by the person who decided.
+fn came_by_mail(comment: &Comment, version: &Version) -> bool {
+    let Some(Command::Answer(words) | Command::Correct(words)) = commands::parse(&comment.body)
+    else {
+        return false;
+    };
+    let author = format!("{} <", comment.author.login);
+    version.decided.iter().any(|stamp| stamp.who.starts_with(&author))
+        && mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
+}
+
+fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<Fate> {
+    let (asked, entry) = (entry.decision.id.clone(), snapshot.unfolded(entry)?);
+    let decision = &entry.decision;
+    Ok(Fate::Settled(match (entry.state(), decision.standing()) {
+        (State::Pending, _) if decision.id == asked => return Ok(Fate::Open),
+        (State::Pending, _) => {
+            let name = code(&format!("q-{}", decision.name()));
+            let issue = decision.notes(Note::Issue).last().map(|url| format!(", in {url}"));
+            format!("This is the same question as {name}{}.", issue.unwrap_or_default())
+        }
+        (State::Answered | State::Page, DecisionStanding::InForce(_, version)) => {
+            return Ok(Fate::Decided(Box::new(version.clone()), snapshot.citation(decision)?));
+        }
+        (State::Discarded, DecisionStanding::Discarded(closure)) => {
+            format!("Not kept as a decision: {}", code(&closure.reason))
+        }
+        (State::Conflict | State::Held, _) => {
+            "Its answers need a person to settle them, in `git oracle inbox`.".to_owned()
+        }
+        (_, DecisionStanding::Retired(_)) => {
+            "The decision was retired, and no longer binds.".to_owned()
+        }
+        _ => "This question was withdrawn.".to_owned(),
+    }))
+}

@@ -1,0 +1,177 @@
+//! Carries out the commands in a question's issue.
+
+use super::commands::{self, Command};
+use super::markup::{self, code};
+use super::pass::Pass;
+use super::thread::{Mark, Thread};
+use super::tracker::{Comment, PullState};
+use crate::base::git::Attendance;
+use crate::base::{Error, Kind, Result};
+use crate::deciding::{self, Correction, Terms, Written};
+use crate::knowledge::Knowledge;
+use crate::sharing::{self, Action, SyncRequest};
+use crate::store::records::{Id, Note, mail, reply};
+use crate::store::{Commenter, Snapshot, Stores};
+
+impl Pass<'_> {
+    /// If the pull request that holds a reply was closed, takes the reply out of its proposal.
+    /// Returns whether it did.
+    pub(super) fn follow_pull(&self, id: &Id, thread: &mut Thread) -> Result<bool> {
+        let Some(number) = thread.awaited_pull() else { return Ok(false) };
+        let pull = self.tracker.pull(number)?;
+        let is_rejected = pull.state == PullState::Closed
+            || !self.is_carried_out(id, thread.replied_up_to())? && self.is_pending(id)?;
+        if is_rejected {
+            self.withdraw(id)?;
+            let words = format!(
+                "The reply was not merged with {}, and so is not recorded. A new comment starts afresh.",
+                pull.url
+            );
+            self.say(thread, Mark::Rejected { pull: number }, &words)?;
+        }
+        Ok(is_rejected)
+    }
+
+    fn withdraw(&self, id: &Id) -> Result<()> {
+        let stores = &self.knowledge.stores;
+        let Some(merged) = stores.own.tracking()? else { return Ok(()) };
+        for (name, tip) in stores.own.proposed()? {
+            let held = sharing::diff(stores, Some(&format!("{merged}..{tip}")))?.decisions;
+            if held.iter().any(|change| change.id == *id) {
+                let action = Action::Withdraw { name: Some(name), only: vec![id.to_string()] };
+                self.lease.keep()?;
+                sharing::sync(stores, &SyncRequest { action, ..SyncRequest::default() })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// A failure that is not the command's own fault leaves it, and those after it, to the next pass.
+    pub(super) fn take_commands(&mut self, id: &Id, thread: &mut Thread) -> Result<()> {
+        for (comment, command) in thread.open_commands() {
+            if !self.is_carried_out(id, comment.id)? {
+                let outcome = match self.objection_to(&comment)? {
+                    Some(why) => Err(Error::refused(why)),
+                    None => self.carry_out(id, thread, &comment, &command)?,
+                };
+                match outcome {
+                    Ok(written) => self.done.written.push(written),
+                    Err(fault) => {
+                        self.refuse(id, thread, &comment, &fault)?;
+                        continue;
+                    }
+                }
+            }
+            thread.carried_out = comment.id;
+        }
+        Ok(())
+    }
+
+    /// A refusal is final, so that nobody's old comment comes to count when they gain access.
+    fn refuse(
+        &mut self,
+        id: &Id,
+        thread: &mut Thread,
+        comment: &Comment,
+        fault: &Error,
+    ) -> Result<()> {
+        let (who, why) = (code(&comment.author.login), code(&fault.message));
+        let next = match self.is_pending(id)? {
+            true => "a new comment, with the answer in full,",
+            false => "a new comment, `/correct <your words>` to change an answer,",
+        };
+        let words = format!(
+            "The reply by {who} was not recorded: {why}. It takes {next} by a person with write access."
+        );
+        self.done.refused += 1;
+        self.say(thread, Mark::Refused { command: comment.id }, &words)
+    }
+
+    /// Whether the store has noted the comment, on this question or on the one that it was joined to.
+    fn is_carried_out(&self, id: &Id, comment: u64) -> Result<bool> {
+        let is_it = |url: &str| url.rsplit(['-', '_']).next() == Some(&comment.to_string());
+        self.knowledge.stores.read(|snapshot| {
+            let Some(entry) = snapshot.get(id)? else { return Ok(false) };
+            let both = [entry.clone(), snapshot.unfolded(entry)?];
+            Ok(both.iter().any(|one| one.decision.notes(Note::Comment).any(is_it)))
+        })
+    }
+
+    fn objection_to(&self, comment: &Comment) -> Result<Option<&'static str>> {
+        Ok(if self.tracker.is_edited(comment)? {
+            Some("it was edited")
+        } else if comment.is_relayed || self.tracker.is_bot(&comment.author)? {
+            Some("a program posted it")
+        } else {
+            (!self.tracker.may_write(&comment.author)?).then_some("its author has no write access")
+        })
+    }
+
+    /// The inner error is the command's own fault.
+    fn carry_out(
+        &self,
+        id: &Id,
+        thread: &Thread,
+        comment: &Comment,
+        command: &Command,
+    ) -> Result<Result<Written>> {
+        let mut stores = Stores::open(self.knowledge.stores.warnings, Attendance::Nobody)?;
+        stores.acting_for = Some(Commenter {
+            name: comment.author.login.clone(),
+            email: self.tracker.address_of(&comment.author),
+            comment: self.tracker.address_of_comment(&thread.issue, comment),
+        });
+        let knowledge = Knowledge::of(stores);
+        match self.write(&knowledge, id, command) {
+            // If the store refuses every write, it is not this one that is at fault.
+            Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
+                knowledge.stores.check_writable().map(|()| Err(error))
+            }
+            written => written.map(Ok),
+        }
+    }
+
+    fn write(&self, knowledge: &Knowledge, id: &Id, command: &Command) -> Result<Written> {
+        let name = id.as_str();
+        match command {
+            Command::Answer(words) => {
+                let options =
+                    |snapshot: &Snapshot| Ok(snapshot.resolve(name)?.decision.options().to_vec());
+                let is_option = knowledge.stores.read(options)?.contains(words);
+                match commands::cited_in(words).filter(|_| !is_option) {
+                    Some((citation, Some(quote))) => {
+                        deciding::link(knowledge, name, &citation, &quote)
+                    }
+                    Some((citation, None)) => deciding::link_to_source(knowledge, name, &citation),
+                    None => deciding::answer(knowledge, name, words, &Terms::default()),
+                }
+            }
+            Command::Correct(words) => {
+                let terms =
+                    Terms { reason: Some("corrected in its issue".into()), ..Terms::default() };
+                deciding::correct(
+                    knowledge,
+                    name,
+                    &Correction { position: Some(words.clone()), terms },
+                )
+            }
+            Command::Discard(words) => {
+                let own = mail::without_tail(words).map(|(own, _)| own);
+                let reason = own.as_deref().or(words.lines().next()).filter(|own| !own.is_empty());
+                deciding::discard(&knowledge.stores, name, reason.unwrap_or("no longer needed"))
+            }
+            Command::Same(words) => deciding::join(knowledge, name, &self.question_named(words)?),
+        }
+    }
+
+    /// Of "#12", "as #12" or "q-font".
+    fn question_named(&self, words: &str) -> Result<String> {
+        let own = reply::own_words(words);
+        let name = own.trim_start_matches("as ").trim_matches(['`', '.', ' ']);
+        let Ok(number) = name.trim_start_matches('#').parse() else { return Ok(name.to_owned()) };
+        let issue = self.tracker.issue(number)?;
+        let id = issue.and_then(|issue| markup::question_in(&issue.body));
+        id.map(|id| id.to_string())
+            .ok_or_else(|| Error::refused(format!("issue {number} holds no question")))
+    }
+}

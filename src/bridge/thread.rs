@@ -1,0 +1,138 @@
+//! An issue's comments, and what the bridge has said in them.
+//!
+//! Each of its comments opens with a mark. By those a later pass knows which commands have had their
+//! reply, so that none is carried out or answered twice.
+
+use std::fmt;
+
+use super::commands::{self, Command};
+use super::markup;
+use super::tracker::{Comment, Issue, Tracker};
+use crate::base::Result;
+
+/// `up_to` is the id of the last command that a comment replies to.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Mark {
+    Refused {
+        command: u64,
+    },
+    Proposed {
+        up_to: u64,
+        pull: u64,
+    },
+    Rejected {
+        pull: u64,
+    },
+    /// `outcome` changes with what is in force.
+    Closed {
+        up_to: u64,
+        outcome: String,
+    },
+    /// It replies to no command, and is said once.
+    Remark(String),
+}
+
+pub struct Thread {
+    pub issue: Issue,
+    pub comments: Vec<Comment>,
+    /// Oldest first.
+    marks: Vec<Mark>,
+    /// The last command that has been carried out.
+    pub carried_out: u64,
+}
+
+impl Mark {
+    fn parse(text: &str, comment: u64) -> Option<Self> {
+        let number = |word: &str| word.parse().ok();
+        Some(match text.split(' ').collect::<Vec<_>>()[..] {
+            ["refused", command] => Self::Refused { command: number(command)? },
+            ["proposed", up_to, pull] => {
+                Self::Proposed { up_to: number(up_to)?, pull: number(pull)? }
+            }
+            ["rejected", pull] => Self::Rejected { pull: number(pull)? },
+            ["closed", up_to, outcome] => {
+                Self::Closed { up_to: number(up_to)?, outcome: outcome.into() }
+            }
+            ["closed"] => Self::Closed { up_to: comment, outcome: String::new() },
+            _ => Self::Remark(text.to_owned()),
+        })
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused { command } => write!(f, "refused {command}"),
+            Self::Proposed { up_to, pull } => write!(f, "proposed {up_to} {pull}"),
+            Self::Rejected { pull } => write!(f, "rejected {pull}"),
+            Self::Closed { up_to, outcome } => write!(f, "closed {up_to} {outcome}"),
+            Self::Remark(name) => f.write_str(name),
+        }
+    }
+}
+
+impl Thread {
+    pub fn read(tracker: &Tracker, issue: Issue) -> Result<Self> {
+        let comments =
+            if issue.comments == 0 { Vec::new() } else { tracker.comments(issue.number)? };
+        let mut marks = Vec::new();
+        for comment in &comments {
+            // The account that opened the issue may have been replaced since.
+            if let Some(text) = markup::mark_of(&comment.body)
+                && (comment.author.login == issue.author.login
+                    || tracker.is_trusted(&comment.author)?)
+            {
+                marks.extend(Mark::parse(text, comment.id));
+            }
+        }
+        Ok(Self { issue, comments, marks, carried_out: 0 })
+    }
+
+    /// Those that have had no reply, oldest first.
+    pub fn open_commands(&self) -> Vec<(Comment, Command)> {
+        let is_open = |comment: &&Comment| {
+            comment.id > self.replied_up_to() && !self.has(&Mark::Refused { command: comment.id })
+        };
+        let open = self.comments.iter().filter(is_open);
+        open.filter_map(|comment| Some((comment.clone(), commands::parse(&comment.body)?)))
+            .collect()
+    }
+
+    pub fn replied_up_to(&self) -> u64 {
+        let up_to = |mark: &Mark| match mark {
+            Mark::Proposed { up_to, .. } | Mark::Closed { up_to, .. } => *up_to,
+            _ => 0,
+        };
+        self.marks.iter().map(up_to).max().unwrap_or(0)
+    }
+
+    /// The pull request that a reply is said to wait in.
+    pub fn awaited_pull(&self) -> Option<u64> {
+        self.marks.iter().fold(None, |awaited, mark| match mark {
+            Mark::Proposed { pull, .. } => Some(*pull),
+            Mark::Rejected { .. } | Mark::Closed { .. } => None,
+            _ => awaited,
+        })
+    }
+
+    pub fn last_outcome(&self) -> Option<&str> {
+        self.marks.iter().rev().find_map(|mark| match mark {
+            Mark::Closed { outcome, .. } => Some(&**outcome),
+            _ => None,
+        })
+    }
+
+    pub fn has(&self, mark: &Mark) -> bool {
+        self.marks.contains(mark)
+    }
+
+    pub fn shows(&self, words: &str) -> bool {
+        self.issue.body.contains(words) || self.comments.iter().any(|one| one.body.contains(words))
+    }
+
+    pub fn say(&mut self, tracker: &Tracker, mark: Mark, words: &str) -> Result<()> {
+        tracker.comment(self.issue.number, &markup::marked(&mark.to_string(), words))?;
+        self.marks.push(mark);
+        Ok(())
+    }
+}

@@ -1,0 +1,4 @@
+cache:
+  key: git-oracle-%revision%
+  paths: [.git-oracle]
+  when: always
