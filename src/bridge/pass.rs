@@ -255,7 +255,7 @@ impl Pass<'_> {
                 self.issues[&id].first().filter(|first| first.number != thread.issue.number);
             let original = first.map(|first| first.url.clone());
             let joined_to = |snapshot: &Snapshot| {
-                Ok(snapshot.get(&id)?.map(|entry| snapshot.unfolded(entry)).transpose()?)
+                snapshot.get(&id)?.map(|entry| snapshot.unfolded(entry)).transpose()
             };
             let target = self.knowledge.stores.read(joined_to)?.map(|entry| entry.decision.id);
             let is_unmerged = [&id].into_iter().chain(&target).any(|id| unmerged.contains(id));

@@ -207,7 +207,7 @@ fn later_update(
         let label = plain(words).split([':', '\n']).next().unwrap_or_default().to_lowercase();
         let mut words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         words.next().is_some_and(|first| UPDATES.contains(&first))
-            && words.last().is_none_or(|last| last.starts_with(|c: char| c.is_ascii_digit()))
+            && words.next_back().is_none_or(|last| last.starts_with(|c: char| c.is_ascii_digit()))
     };
     let is_update = |later: &Passage| {
         let mut headings = later.headings.iter().filter(|one| !passage.headings.contains(one));
