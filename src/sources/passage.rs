@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::formats::plain;
 use super::sections::{self, Section};
+use super::status::{Interpreter, Meaning};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -90,8 +91,11 @@ impl Passage {
         let is_chosen =
             |words: &str| words.len() < 40 && sections::opening(words) == Some(Section::Decision);
         let has_won = is_chosen(label) || self.lead_in.as_deref().is_some_and(is_chosen);
+        let is_accepted = |cell: &str| Interpreter::USUAL.meaning(cell) == Meaning::InForce;
+        let is_chosen_row = self.is_table_row
+            && self.quote.split('|').any(|cell| is_chosen(cell.trim()) || is_accepted(cell.trim()));
         self.is_ended
-            || above.peek().is_none()
+            || !is_chosen_row && above.peek().is_none()
             || !has_won && above.any(|heading| sections::holds_only_losers(heading))
     }
 

@@ -258,7 +258,10 @@ fn introduces_options(genre: Genre, block: &Block, lead_in: &str) -> bool {
         let lists_choices = words.first().is_some_and(|w| {
             is_among(w, "option options alternative alternatives candidate approach")
         });
-        if lists_choices && genre == Genre::Adr {
+        // "Option | Value" lists settings.
+        if has("value values default setting") && !has("considered alternatives rejected") {
+            return false;
+        } else if lists_choices && genre == Genre::Adr {
             return true;
         } else if !lists_choices && has("decision chosen choice") {
             return false;

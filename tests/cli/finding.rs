@@ -531,3 +531,41 @@ fn a_path_is_cited_from_a_subfolder_as_git_grep_prints_it() {
     let line = format!("-C api ask {BROKER} --cite ../adr/1-a.md:7 --quote '{RABBIT}'");
     assert_has(&repo.ok(&line), "Cited: adr/1-a");
 }
+
+#[test]
+fn an_option_is_refused_only_if_it_is_known_to_have_lost() {
+    let queue = "'Which job queue do we use?' -o Kafka -o RabbitMQ";
+    let table = "| Option | Verdict |\n|---|---|\n| RabbitMQ job queue | Chosen |\n| Kafka job queue | Rejected |";
+    let pointer = "The small broker approach will be built.\n\n## Alternatives\n\n\
+                   ### Small broker approach\n\nThe job queue is RabbitMQ.\n\n\
+                   ### Large log approach\n\nThe job queue is Kafka.";
+    let weighed = "We considered shipping logs with Fluentd. It used too much memory.";
+    for (decision, asked, quote, choice, expected) in [
+        (
+            "| Option | Value |\n|---|---|\n| pool size | 20 |",
+            "'Pool size?' -o 10 -o 20",
+            "| pool size | 20 |",
+            "20",
+            "binding",
+        ),
+        (table, queue, "| RabbitMQ job queue | Chosen |", "RabbitMQ", "advisory"),
+        (table, queue, "| Kafka job queue | Rejected |", "Kafka", ""),
+        (pointer, queue, "The job queue is RabbitMQ.", "RabbitMQ", "advisory"),
+        (pointer, queue, "The job queue is Kafka.", "Kafka", ""),
+        (
+            weighed,
+            "'Do we ship logs with Fluentd?' -o yes -o no",
+            "shipping logs with Fluentd",
+            "yes",
+            "advisory",
+        ),
+    ] {
+        let repo = with(&[("adr/1-a.md", &adr("A", "Accepted", decision))]);
+        let verdict = citing(&repo, asked, "adr/1-a", quote, choice);
+        assert_eq!(
+            verdict["authority"].as_str().unwrap_or_default(),
+            expected,
+            "{quote}: {verdict}"
+        );
+    }
+}

@@ -2,6 +2,8 @@
 
 mod check;
 mod closeness;
+mod dead_text;
+mod doubts;
 mod quote;
 
 pub use check::{Beside, Proof, examine, examine_all};

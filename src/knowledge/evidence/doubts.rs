@@ -1,0 +1,104 @@
+//! What a quote's words suggest against a reader's claim. A doubt makes an answer advisory, and refuses none.
+
+use super::closeness::{is_close, lacks_name};
+use super::dead_text::is_no;
+use super::quote::Reading;
+use crate::base::{Result, text};
+use crate::knowledge::english;
+use crate::knowledge::inquiry::Inquiry;
+use crate::knowledge::ladder::Ladder;
+use crate::knowledge::source::Candidate;
+use crate::sources::{Genre, Passage, is_lead_in, plain};
+
+const WEIGHING: [&str; 6] =
+    ["we considered", "was considered", "alternative", "rejected", "decided against", "ruled out"];
+const PAST: [&str; 5] = ["historically", "previously", "originally", "until now", "in the past"];
+const UPDATES: [&str; 6] = ["update", "updates", "amendment", "amendments", "addendum", "edit"];
+
+/// Why a quote may no longer hold, though its source is in force.
+pub fn doubt_of_age(ladder: &Ladder, reading: &Reading) -> Result<Option<String>> {
+    if PAST.iter().any(|cue| text::fold(&reading.position).starts_with(cue)) {
+        return Ok(Some("tells how things were".to_owned()));
+    }
+    let line = later_update(ladder, &reading.evidence)?;
+    Ok(line
+        .map(|line| format!("is above an update of its record, at line {line}, so read that too")))
+}
+
+/// The line at which a record goes on with "Update:" or the like, below the passage.
+fn later_update(
+    ladder: &Ladder,
+    Candidate { source, passage }: &Candidate,
+) -> Result<Option<usize>> {
+    if !source.artifact().is_some_and(|artifact| artifact.genre == Genre::Adr) {
+        return Ok(None);
+    }
+    // "Update the client" is an instruction. A label has nothing but a date after its first word.
+    let announces = |words: &str| {
+        let label = plain(words).split([':', '\n']).next().unwrap_or_default().to_lowercase();
+        let mut words = label.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        words.next().is_some_and(|first| UPDATES.contains(&first))
+            && words.next_back().is_none_or(|last| last.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let is_update = |later: &Passage| {
+        let mut headings = later.headings.iter().filter(|one| !passage.headings.contains(one));
+        later.lines[0] > passage.lines[1]
+            && (announces(&later.quote) || headings.any(|heading| announces(heading)))
+    };
+    Ok(ladder.passages(source)?.into_iter().find(is_update).map(|later| later.lines[0]))
+}
+
+/// Why a quote that says nothing against `choice` may still not be for it.
+pub fn doubt_by_words(
+    ladder: &Ladder,
+    reading: &Reading,
+    inquiry: &Inquiry,
+    choice: Option<usize>,
+) -> Result<Option<String>> {
+    if !is_close(ladder, reading, inquiry, choice)? {
+        return Ok(Some("is not close to the question".to_owned()));
+    }
+    let [said, asked] =
+        [&reading.context, &inquiry.question.text].map(|words| words.to_lowercase());
+    if choice.is_some_and(|index| inquiry.question.is_yes(index))
+        && let Some(cue) =
+            WEIGHING.iter().find(|cue| said.contains(**cue) && !asked.contains(**cue))
+    {
+        return Ok(Some(format!(
+            "may be about an option that lost, since its passage says \"{cue}\""
+        )));
+    }
+    let named = choice.filter(|&index| !inquiry.question.is_polar(index));
+    let option = named.map(|index| &inquiry.options[index]);
+    if let Some(option) = option {
+        let whole = ladder.text_of(&reading.evidence.source)?;
+        if lacks_name(&whole, option) {
+            return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
+        }
+        // "Chosen option: (3)" could be cited for any of the options that its record weighs.
+        let is_weighed =
+            |other: &String| other != option && text::fold(&whole).contains(&text::fold(other));
+        if lacks_name(&reading.context, option) && inquiry.options.iter().any(is_weighed) {
+            return Ok(Some(format!(
+                "does not name \"{option}\", and its source has other options"
+            )));
+        }
+    }
+    let passage = &reading.evidence.passage;
+    let warning = passage
+        .lead_in
+        .as_ref()
+        .filter(|lead_in| !passage.is_table_row && english::is_negative_heading(lead_in));
+    if let Some(warning) =
+        warning.filter(|_| (choice.is_some() || passage.is_code) && !is_no(inquiry, choice))
+    {
+        return Ok(Some(format!("stands under \"{warning}\"")));
+    }
+    let quote = &passage.quote;
+    let names_option = option.is_some_and(|option| text::fold(quote).contains(&text::fold(option)));
+    let is_bare_lead_in = !reading.evidence.passage.is_code
+        && is_lead_in(quote)
+        && text::sentences(quote).len() == 1
+        && !names_option;
+    Ok(is_bare_lead_in.then(|| "only leads in to what follows it, so quote that too".to_owned()))
+}
