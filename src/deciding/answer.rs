@@ -229,6 +229,12 @@ fn doubts(
             "--position <text>",
         ));
     }
+    let names_option = |option: &String| text::fold(answer).contains(&text::fold(option));
+    let is_terse = answer.split_whitespace().count() <= 3 && !answer.contains(char::is_numeric);
+    if is_terse && !question.options.is_empty() && !question.options.iter().any(names_option) {
+        let doubt = format!("\"{answer}\" is none of the options, and is recorded as it stands");
+        doubts.push(mend(doubt, "--position <text>"));
+    }
     if terms.authority.is_none() && answer.to_lowercase().starts_with("advisory:") {
         doubts.push(mend("the answer binds, whatever its text says".to_owned(), "--advisory"));
     }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::answer::{answer_with, close};
 use super::staging::unanswered;
 use super::suggestion::{once_in, suggest};
-use super::terms::{Terms, refused_reply};
+use super::terms::{Terms, refused_reply, warn_of_mail};
 use super::written::Written;
 use crate::base::model::{Conversation, Model};
 use crate::base::{Error, Result, input, limits, text};
@@ -113,6 +113,7 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
         true => Ok(Reply::as_typed(&capture.reply)),
         false => reply::read(&capture.reply, decision.options()),
     };
+    read.iter().for_each(|reply| warn_of_mail(stores.warnings, reply));
     let words =
         masked(&read.as_ref().map_or_else(|_| reply::own_words(&capture.reply), Reply::in_full))?;
     let sorting = match (capture.sorter, &read) {

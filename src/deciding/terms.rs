@@ -142,12 +142,16 @@ pub fn refused_reply(why: Refusal) -> Error {
         .hint("say it in full, or add --literal to record these very words")
 }
 
-/// Warns of what a reply that was just recorded as `name` may have been meant to do, and does not.
-pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, terms: &Terms) {
+pub(super) fn warn_of_mail(warnings: &Warnings, reply: &Reply) {
     if reply.left_out > 0 {
         let lines = text::count(reply.left_out, "line");
         warnings.add(Error::refused(format!("left out {lines} of a quoted mail or a signature")));
     }
+}
+
+/// Warns of what a reply that was just recorded as `name` may have been meant to do, and does not.
+pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, terms: &Terms) {
+    warn_of_mail(warnings, reply);
     if terms.is_literal || terms.until.is_some() {
         return;
     }

@@ -140,3 +140,13 @@ fn a_line_of_a_typed_answer_is_kept_below_a_field_too() {
     assert_eq!(repo.json("list")[0]["position"], "90 days\n- Except: a year for banks");
     repo.ok("verify");
 }
+
+#[test]
+fn a_short_answer_that_is_no_option_and_a_captured_signature_are_pointed_out() {
+    Repo::with_question().run("answer retention ok").exits(0).complains("none of the options");
+    assert_eq!(Repo::with_question().run("answer retention 2").exits(0).stderr, "");
+    Repo::with_question()
+        .run("capture retention '2\n-- \nKim'")
+        .exits(0)
+        .complains("left out 2 lines");
+}

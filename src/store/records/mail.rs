@@ -4,6 +4,8 @@
 
 use crate::base::text;
 
+const AFTERTHOUGHTS: [&str; 12] =
+    ["ps", "pps", "nb", "note", "btw", "also", "but", "except", "unless", "only", "not", "never"];
 /// A date has fewer.
 const PHONE_DIGITS: usize = 9;
 
@@ -25,6 +27,9 @@ pub fn without_tail(reply: &str) -> Option<(String, usize)> {
         return None;
     }
     if let Some(signature) = (1..end).find(|&at| is_signature(&lines[at..end])) {
+        if lines[signature + 1..end].iter().any(|line| may_go_on(line)) {
+            return None;
+        }
         end = signature;
         // "Sign mails with:" leads in to what only looks like a signature.
         if lines[..end].iter().rfind(|line| !line.is_empty())?.ends_with([':', '：']) {
@@ -96,6 +101,14 @@ fn has_words_among_quotes(tail: &[&str]) -> bool {
     from_quote.take_while(|line| **line != "--").any(|line| !line.is_empty() && !is_quote(line))
 }
 
+/// Whether a line in a signature may be more of the answer: it is no name, title or address.
+fn may_go_on(line: &str) -> bool {
+    let line = line.trim();
+    let first = line.split([' ', ':', ',']).next().unwrap_or_default().replace('.', "");
+    let is_sentence = line.contains(' ') && line.starts_with(char::is_lowercase);
+    is_sentence || AFTERTHOUGHTS.contains(&&*first.to_lowercase())
+}
+
 /// The standard delimiter, a phone's closing line, or "Best," above a few lines with contact details.
 fn is_signature(lines: &[&str]) -> bool {
     let is_last = lines[1..].iter().all(|line| is_rule(line));
@@ -105,7 +118,9 @@ fn is_signature(lines: &[&str]) -> bool {
         |line: &&str| line.contains('@') || line.matches(char::is_numeric).count() >= PHONE_DIGITS;
     let is_card = lines.len() <= 8
         && lines.iter().all(|line| line.split(' ').count() <= 10 && !line.ends_with('.'))
-        && lines[1..].iter().skip(1).any(is_contact);
+        && lines[1..].iter().skip(1).any(is_contact)
+        // What follows the contact details is no part of them.
+        && lines.iter().rfind(|line| !is_rule(line)).is_some_and(|last| is_contact(last) || may_go_on(last));
     lines[0] == "--" || is_greeting && is_card || is_last && is_phones && !lines[0].contains(',')
 }
 
@@ -187,6 +202,9 @@ mod tests {
             "Send it so:\nFrom: shop@example.invalid\nTo: the buyer\nSubject: Your order\nNo Bcc.",
             "From: kim@example.invalid\nTo: Bot\nSubject: Fonts\n\nLato",
             "Sign mails with:\nThanks,\nThe shop\nhelp@example.invalid",
+            "Lato\n\nThanks,\nKim\nkim@example.invalid\n\nPS: never in print",
+            "Lato\n-- \nKim\nOnly on the web",
+            "Lato\n--\nfor the web at least",
             "Subject: Re: fonts\nFrom: kim@example.invalid\n\n2",
         ] {
             assert_eq!(without_tail(reply), None);
