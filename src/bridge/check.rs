@@ -16,7 +16,7 @@ pub fn check(stores: &Stores) -> Result<Vec<Requirement>> {
     let published = store.tracking()?;
     let is_reviewed = published.map_or(Ok(false), |tip| store.wants_review(tip))?;
     let mut all = tracker.requirements(&store.branch, is_reviewed)?;
-    all.push(Requirement::tried("git may push", Lease::try_out(transport, remote)));
+    all.push(Requirement::tried("git may push from this clone", Lease::try_out(transport, remote)));
     all.extend(jobs(store, tracker.forge, published)?);
     Ok(all)
 }

@@ -3,7 +3,7 @@
 use crate::store::Citation;
 use crate::store::records::reply;
 
-/// How a citation starts. Any other path may be an answer in itself.
+/// How a citation starts.
 const CITATIONS: [&str; 7] = ["[[", "queue q-", "adr/", "doc/", "verified/", "epic/", "research/"];
 
 #[derive(Debug, PartialEq)]
@@ -13,10 +13,25 @@ pub enum Command {
     Discard(String),
     /// With another issue's number, or a question's name.
     Same(String),
+    /// One of those, on a later line.
+    Misplaced,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Cited {
+    pub citation: Citation,
+    pub quote: Option<String>,
+    /// False for a path or a name, which is a citation only if there is such a source.
+    pub is_certain: bool,
 }
 
 /// Only a comment's opening counts. A quoted mail below it is left for whoever reads the words.
 pub fn parse(comment: &str) -> Option<Command> {
+    let mut prose = comment.split("```").step_by(2).flat_map(str::lines);
+    opening(comment).or_else(|| prose.find_map(opening).map(|_| Command::Misplaced))
+}
+
+fn opening(comment: &str) -> Option<Command> {
     let rest = comment.trim_start().strip_prefix('/')?;
     let (word, rest) =
         rest.split_at(rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len()));
@@ -31,16 +46,26 @@ pub fn parse(comment: &str) -> Option<Command> {
 }
 
 /// An answer that is nothing but a citation, or a citation and a quote in quotation marks.
-pub fn cited_in(answer: &str) -> Option<(Citation, Option<String>)> {
+pub fn cited_in(answer: &str) -> Option<Cited> {
     let own = reply::own_words(answer).replace(['“', '”'], "\"");
     let (name, quote) = match own.split_once('"') {
         Some((name, rest)) => (name, Some(rest.trim_end_matches('.').strip_suffix('"')?)),
         None => (&*own, None),
     };
     let name = name.trim_matches(|c: char| c.is_whitespace() || "`:.—".contains(c));
-    let rest = CITATIONS.iter().find_map(|opening| name.strip_prefix(opening))?;
-    (!rest.is_empty() && !rest.contains(char::is_whitespace))
-        .then(|| (Citation::from(name), quote.map(str::to_owned)))
+    // A file's address on the forge has its path after the name of the branch.
+    let in_forge = ["/blob/", "/src/branch/", "/src/commit/"]
+        .iter()
+        .find_map(|part| Some(name.split_once(part)?.1.split_once('/')?.1.split('#').next()?));
+    let name = in_forge.filter(|_| name.starts_with("http")).unwrap_or(name);
+    let rest = CITATIONS.iter().find_map(|opening| name.strip_prefix(opening));
+    let may_be_one = name.starts_with("q-") || name.contains(['/', '.']);
+    let last = rest.or(Some(name).filter(|_| may_be_one))?;
+    (!last.is_empty() && !last.contains(char::is_whitespace)).then(|| Cited {
+        citation: name.into(),
+        quote: quote.map(str::to_owned),
+        is_certain: rest.is_some(),
+    })
 }
 
 #[test]
@@ -51,13 +76,21 @@ fn a_command_counts_only_at_the_start_of_a_comment() {
     for comment in ["Try /answer 2", "> /answer 2", "`/answer 2`", "/answers 2"] {
         assert_eq!(parse(comment), None);
     }
+    assert_eq!(parse("I think so.\n/answer 1"), Some(Command::Misplaced));
+    assert_eq!(parse("Like this:\n```\n/answer 1\n```"), None);
 }
 
 #[test]
 fn only_a_bare_citation_is_taken_for_one() {
-    assert_eq!(cited_in("`queue q-font`."), Some(("queue q-font".into(), None)));
-    assert_eq!(cited_in("adr/1-a: “Use B.”"), Some(("adr/1-a".into(), Some("Use B.".into()))));
-    for answer in ["docs/api.md", "adr/1-a is wrong, use C", "See adr/1-a", "doc/"] {
+    for (answer, citation, quote, is_certain) in [
+        ("`queue q-font`.", "queue q-font", None, true),
+        ("adr/1-a: “Use B.”", "adr/1-a", Some("Use B.".to_owned()), true),
+        ("https://forge.invalid/a/b/blob/main/docs/adr/1-a.md#L3", "docs/adr/1-a.md", None, false),
+        ("q-font", "q-font", None, false),
+    ] {
+        assert_eq!(cited_in(answer), Some(Cited { citation: citation.into(), quote, is_certain }));
+    }
+    for answer in ["Lato", "adr/1-a is wrong, use C", "See adr/1-a", "doc/"] {
         assert_eq!(cited_in(answer), None, "{answer}");
     }
 }

@@ -124,7 +124,7 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
         true => "`/answer b` for an option, ",
         false => "`/answer 2` for an option, ",
     };
-    parts.push(format!("---\nReply with {pick}`/answer <your words>`, `/answer <citation>` if a decision settles it already, `/same #<issue>` for a duplicate, or `/discard <reason>`. That takes write access, and becomes the team's decision as {}.", code(&waiting.name)));
+    parts.push(format!("---\nStart a comment with {pick}`/answer <your words>`, `/answer <citation>` if a decision settles it already, `/same #<issue>` for a duplicate, or `/discard <reason>`. That takes write access, and becomes the team's decision as {}.", code(&waiting.name)));
     parts.retain(|part| !part.is_empty());
     marked(id.as_str(), &parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"))
 }

@@ -111,7 +111,7 @@ impl Pass<'_> {
     }
 
     /// The questions that are settled or changed here, and not yet on the team's branch.
-    pub fn unmerged(&self) -> Result<BTreeSet<Id>> {
+    fn unmerged(&self) -> Result<BTreeSet<Id>> {
         let changes = sharing::diff(&self.knowledge.stores, None)?.decisions.into_iter();
         Ok(changes.filter(|one| one.kind != ChangedKind::Asked).map(|one| one.id).collect())
     }
@@ -147,10 +147,7 @@ impl Pass<'_> {
             heard = Some(state);
         }
         let mut thread = Thread::read(&self.tracker, issue)?;
-        if self.follow_pull(id, &mut thread)? {
-            // The question itself may have come with that proposal.
-            self.collect()?;
-        }
+        self.follow_pull(id, &mut thread)?;
         let taken = self.take_commands(id, &mut thread);
         unconfirmed.retain(|words| !thread.shows(words));
         if !unconfirmed.is_empty() && self.is_pending(id)? {
@@ -233,8 +230,9 @@ impl Pass<'_> {
 
     fn tell_issues(&mut self, synced: &Synced) -> Result<()> {
         let unmerged = self.unmerged()?;
-        let proposal =
-            synced.proposal.as_ref().filter(|one| one.needs_review || !unmerged.is_empty());
+        // A person who runs a pass may have answers of their own in the proposal.
+        let has_reply = self.threads.iter().any(|(_, thread)| thread.carried_out > 0);
+        let proposal = synced.proposal.as_ref().filter(|_| has_reply && !unmerged.is_empty());
         let mut pull = None;
         if let Some(proposal) = proposal {
             self.attempt(|pass| {

@@ -1,6 +1,6 @@
 //! Carries out the commands in a question's issue.
 
-use super::commands::{self, Command};
+use super::commands::{self, Cited, Command};
 use super::markup::{self, code};
 use super::pass::Pass;
 use super::thread::{Mark, Thread};
@@ -8,16 +8,15 @@ use super::tracker::{Comment, PullState};
 use crate::base::git::Attendance;
 use crate::base::{Error, Kind, Result};
 use crate::deciding::{self, Correction, Terms, Written};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, cited_sources};
 use crate::sharing::{self, Action, SyncRequest};
 use crate::store::records::{Id, Note, mail, reply};
-use crate::store::{Commenter, Snapshot, Stores};
+use crate::store::{Commenter, Stores};
 
 impl Pass<'_> {
     /// If the pull request that holds a reply was closed, takes the reply out of its proposal.
-    /// Returns whether it did.
-    pub(super) fn follow_pull(&self, id: &Id, thread: &mut Thread) -> Result<bool> {
-        let Some(number) = thread.awaited_pull() else { return Ok(false) };
+    pub(super) fn follow_pull(&self, id: &Id, thread: &mut Thread) -> Result<()> {
+        let Some(number) = thread.awaited_pull() else { return Ok(()) };
         let pull = self.tracker.pull(number)?;
         let is_rejected = pull.state == PullState::Closed
             || !self.is_carried_out(id, thread.replied_up_to())? && self.is_pending(id)?;
@@ -29,19 +28,15 @@ impl Pass<'_> {
             );
             self.say(thread, Mark::Rejected { pull: number }, &words)?;
         }
-        Ok(is_rejected)
+        Ok(())
     }
 
     fn withdraw(&self, id: &Id) -> Result<()> {
         let stores = &self.knowledge.stores;
-        let Some(merged) = stores.own.tracking()? else { return Ok(()) };
-        for (name, tip) in stores.own.proposed()? {
-            let held = sharing::diff(stores, Some(&format!("{merged}..{tip}")))?.decisions;
-            if held.iter().any(|change| change.id == *id) {
-                let action = Action::Withdraw { name: Some(name), only: vec![id.to_string()] };
-                self.lease.keep()?;
-                sharing::sync(stores, &SyncRequest { action, ..SyncRequest::default() })?;
-            }
+        for name in stores.own.proposed()?.into_keys() {
+            let action = Action::Reject { name, decision: id.clone() };
+            self.lease.keep()?;
+            sharing::sync(stores, &SyncRequest { action, ..SyncRequest::default() })?;
         }
         Ok(())
     }
@@ -77,12 +72,12 @@ impl Pass<'_> {
     ) -> Result<()> {
         let (who, why) = (code(&comment.author.login), code(&fault.message));
         let next = match self.is_pending(id)? {
-            true => "a new comment, with the answer in full,",
-            false => "a new comment, `/correct <your words>` to change an answer,",
+            true => "To try again, someone with write access must add a new comment",
+            false => {
+                "To change an answer, someone with write access can reply with `/correct <your words>`"
+            }
         };
-        let words = format!(
-            "The reply by {who} was not recorded: {why}. It takes {next} by a person with write access."
-        );
+        let words = format!("The reply by {who} was not recorded: {why}. {next}.");
         self.done.refused += 1;
         self.say(thread, Mark::Refused { command: comment.id }, &words)
     }
@@ -134,18 +129,10 @@ impl Pass<'_> {
     fn write(&self, knowledge: &Knowledge, id: &Id, command: &Command) -> Result<Written> {
         let name = id.as_str();
         match command {
-            Command::Answer(words) => {
-                let options =
-                    |snapshot: &Snapshot| Ok(snapshot.resolve(name)?.decision.options().to_vec());
-                let is_option = knowledge.stores.read(options)?.contains(words);
-                match commands::cited_in(words).filter(|_| !is_option) {
-                    Some((citation, Some(quote))) => {
-                        deciding::link(knowledge, name, &citation, &quote)
-                    }
-                    Some((citation, None)) => deciding::link_to_source(knowledge, name, &citation),
-                    None => deciding::answer(knowledge, name, words, &Terms::default()),
-                }
+            Command::Misplaced => {
+                Err(Error::refused("a command counts only at the start of a comment"))
             }
+            Command::Answer(words) => answer(knowledge, name, words),
             Command::Correct(words) => {
                 let terms =
                     Terms { reason: Some("corrected in its issue".into()), ..Terms::default() };
@@ -173,5 +160,33 @@ impl Pass<'_> {
         let id = issue.and_then(|issue| markup::question_in(&issue.body));
         id.map(|id| id.to_string())
             .ok_or_else(|| Error::refused(format!("issue {number} holds no question")))
+    }
+}
+
+fn answer(knowledge: &Knowledge, name: &str, words: &str) -> Result<Written> {
+    let asked = knowledge.stores.read(|snapshot| snapshot.resolve(name))?.decision;
+    let cited =
+        commands::cited_in(words).filter(|_| !asked.options().iter().any(|one| one == words));
+    let Some(Cited { citation, quote, is_certain }) = cited else {
+        return deciding::answer(knowledge, name, words, &Terms::default());
+    };
+    if !is_certain {
+        let sources = knowledge.read(|ladder| match cited_sources(ladder, &citation, &[]) {
+            Err(error) if error.kind == Kind::Refused => Ok(Vec::new()),
+            found => found,
+        })?;
+        match sources.first() {
+            None => return deciding::answer(knowledge, name, words, &Terms::default()),
+            // "Where do release notes go?" may be answered with a guide's path.
+            Some(source) if source.artifact().is_some_and(|one| !one.genre.is_record()) => {
+                let why = format!("it could be a path, or the citation {}", source.citation);
+                return Err(Error::refused(why));
+            }
+            Some(_) => {}
+        }
+    }
+    match quote {
+        Some(quote) => deciding::link(knowledge, name, &citation, &quote),
+        None => deciding::link_to_source(knowledge, name, &citation),
     }
 }

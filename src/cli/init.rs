@@ -102,7 +102,8 @@ fn steps(forge: Forge, jobs: &AddedJobs, branch: &str) -> Vec<String> {
             "{turn_on}Check who may see the site: Pages can be public even where the repository is not"
         ));
     }
-    steps.push("Run `git oracle bridge --check` with a token in GIT_ORACLE_TOKEN".to_owned());
+    steps.push("Run `git oracle bridge --check` with a token in GIT_ORACLE_TOKEN. For a forge of your own, first \
+ set git config oracle.bridge.url and oracle.bridge.forge".to_owned());
     steps
 }
 

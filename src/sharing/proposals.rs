@@ -12,8 +12,8 @@ use super::integrate::{Dropped, Line, OnRewrite};
 use super::report::{Proposed, Synced, Unmerged};
 use crate::base::git::{Identity, Oid};
 use crate::base::{Error, Result, text};
-use crate::store::records::{Id, Slug};
-use crate::store::{Operation, PROPOSALS};
+use crate::store::records::{Id, Note, Slug};
+use crate::store::{Entry, Operation, PROPOSALS};
 
 pub(super) struct Proposals<'a> {
     exchange: &'a Exchange<'a>,
@@ -196,6 +196,31 @@ impl Proposals<'_> {
                 Error::hint,
             ));
         }
+        self.drop_from(&name, dropped, synced)
+    }
+
+    /// Drops a decision's commits from the first that carried out a comment.
+    pub fn reject(self, name: &str, id: &Id, synced: &mut Synced) -> Result<Result<()>> {
+        let comments = |entry: &Entry| entry.decision.notes(Note::Comment).count();
+        let is_before = |operation: &Operation| {
+            let revised = operation.revision_of(id);
+            revised
+                .is_none_or(|one| comments(&one.after) == one.before.as_ref().map_or(0, comments))
+        };
+        let own = self.owned_by(&[Some(&name.to_owned())]).into_iter().skip_while(is_before);
+        let dropped: Vec<Operation> = own.filter(|one| one.revision_of(id).is_some()).collect();
+        if dropped.is_empty() && synced.withdrawn.is_empty() {
+            return Ok(Ok(()));
+        }
+        self.drop_from(name, dropped, synced)
+    }
+
+    fn drop_from(
+        self,
+        name: &str,
+        dropped: Vec<Operation>,
+        synced: &mut Synced,
+    ) -> Result<Result<()>> {
         let commits: BTreeSet<Oid> = dropped.iter().map(|operation| operation.commit.id).collect();
         synced.withdrawn.extend(dropped.into_iter().map(|operation| operation.commit.subject));
         let line =
@@ -204,7 +229,7 @@ impl Proposals<'_> {
                 Ok(all)
             })?;
         let rest = self.exchange.proposals(line.unwrap_or(self.line))?;
-        rest.push(&name, &rest.owned_by(&[Some(&name)]), synced)
+        rest.push(name, &rest.owned_by(&[Some(&name.to_owned())]), synced)
     }
 
     /// Takes in a proposal that this person's other clone has started, and fails if it is unreadable.

@@ -44,6 +44,11 @@ pub enum Action {
         name: Option<String>,
         only: Vec<String>,
     },
+    /// Withdraws what comments on a forge have done to one decision, and keeps its question.
+    Reject {
+        name: String,
+        decision: Id,
+    },
 }
 
 pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
@@ -318,6 +323,7 @@ impl Exchange<'_> {
             Action::Receive => Ok(Ok(())),
             Action::Propose { name, only } => proposals.propose(name.as_deref(), only, synced),
             Action::Withdraw { name, only } => proposals.withdraw(name.as_deref(), only, synced),
+            Action::Reject { name, decision } => proposals.reject(name, decision, synced),
             Action::Sync if is_reviewed => proposals.roll(synced),
             Action::Sync => proposals.publish(synced),
         }

@@ -45,6 +45,7 @@ mod routing;
 mod runs;
 #[cfg(unix)]
 mod search;
+#[cfg(unix)]
 mod shell;
 #[cfg(unix)]
 mod simulation;

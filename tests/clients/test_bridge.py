@@ -334,7 +334,7 @@ def test_a_citation_settles_a_question_and_duplicates_are_joined(team: Team) -> 
         team.bridge()
     team.lead.oracle("sync")
     team.lead.oracle("capture", "q2", "Lato, I guess", "--sync")
-    for number, words in [(1, "/answer adr/0009-none"), (1, "/answer adr/0001-storage"), (4, "/same #3")]:
+    for number, words in [(1, "/answer adr/0009-none"), (1, "/answer docs/adr/0001-storage.md"), (4, "/same #3")]:
         team.say("writer", words, number)
     team.say("writer", "/answer [[retention]]", 2)
     assert team.bridge()["refused"] == 1
@@ -381,3 +381,19 @@ def test_a_pull_request_that_could_not_be_opened_is_not_claimed(team: Team) -> N
     team.handle.settings["actions/permissions/workflow"] = {}
     team.bridge()
     assert "waits in https://forge.invalid/lead/app/pull/1000" in team.said()
+
+
+@pytest.mark.parametrize("team", ["github"], indirect=True)
+def test_a_rejection_keeps_a_question_that_is_in_the_same_proposal(team: Team) -> None:
+    team.lead.oracle("config", "review", "true", "--sync")
+    team.lead.oracle("record", "Which port do we use?", "8080")
+    team.ask()
+    team.lead.oracle("bridge")
+    assert team.open_pulls() == []
+    team.say("writer", "/answer 2")
+    team.lead.oracle("bridge")
+    team.change(f"pulls/{team.open_pulls()[0]}", state="closed")
+    team.lead.oracle("bridge")
+    assert team.open_pulls() == [] and FONT[0] in team.lead.oracle("pending")
+    team.say("writer", "/answer 1")
+    assert "Inter" in team.lead.oracle("bridge") and "8080" in team.lead.oracle("list")
