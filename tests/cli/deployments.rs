@@ -239,6 +239,10 @@ fn the_branch_that_a_cloned_work_tree_is_on_is_not_taken_for_its_default() {
     assert_eq!(binding(&repo.clone_as("whole", "")).as_deref(), Some("tabs"));
     assert_eq!(binding(&repo.clone_as("shallow", "--depth 1 -b work")), None);
 
+    let nested = repo.clone_as("outer", "--single-branch -b work").clone_as("nested", "");
+    nested.run("sync");
+    assert_eq!(binding(&nested), None);
+
     repo.git("branch -m main develop");
     let unsure = repo.clone_as("unsure", "");
     unsure.run("sync").complains("oracle.artifactRev");

@@ -1,6 +1,6 @@
 //! Which branch the team's work is merged into, as far as this clone can tell without the network.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::objects::Oid;
 use super::refs::PROPOSALS;
@@ -108,10 +108,9 @@ impl Repo {
         let head = self.target_of(&format!("{prefix}HEAD"));
         let cloned = head.as_deref().and_then(|head| head.strip_prefix(&prefix));
         let exists = |name: &str| self.read_ref(&format!("{prefix}{name}")).map(|t| t.is_some());
-        let may_be_topic = || {
-            let url = self.config(&format!("remote.{remote}.url")).unwrap_or_default();
-            cloned.is_some_and(|name| !USUAL_NAMES.contains(&name)) && self.is_checkout(&url)
-        };
+        let url = self.config(&format!("remote.{remote}.url")).unwrap_or_default();
+        let may_be_topic =
+            || cloned.is_some_and(|name| !USUAL_NAMES.contains(&name)) && self.is_checkout(&url);
         match self.learned_default(remote) {
             Some(learned) if Some(learned.as_str()) != cloned => return Ok(Some(learned)),
             None if may_be_topic() => {}
@@ -128,7 +127,7 @@ impl Repo {
         for name in USUAL_NAMES {
             candidates.extend(exists(name)?.then(|| name.to_owned()));
         }
-        if candidates.is_empty() && cloned.is_some() {
+        if candidates.is_empty() && cloned.is_some() && self.is_original(&url) {
             let branches = self.code_branches(&prefix)?.into_iter().map(|(name, _)| name);
             candidates.extend(branches.filter(|name| name != "HEAD"));
         }
@@ -137,8 +136,17 @@ impl Repo {
 
     /// Whether `url` is someone's work tree, whose HEAD is only the branch that they are on.
     pub(super) fn is_checkout(&self, url: &str) -> bool {
-        let path = self.main_root().join(Path::new(url.trim_start_matches("file://")));
+        let path = self.local_path(url);
         path.join(".git").exists() || path.ends_with(".git")
+    }
+
+    /// Whether that work tree is no clone itself. The only branch of a clone may be any branch.
+    pub(super) fn is_original(&self, url: &str) -> bool {
+        Self::open(&self.local_path(url)).is_ok_and(|other| other.remotes().is_empty())
+    }
+
+    fn local_path(&self, url: &str) -> PathBuf {
+        self.main_root().join(url.trim_start_matches("file://"))
     }
 
     /// False for a project that was started here, and has a remote that it has not used yet.

@@ -32,7 +32,8 @@ impl Transport<'_> {
 
     fn ask_default_branch(&self, remote: &str) -> Result<Option<(String, Oid)>> {
         let usual = USUAL_NAMES.map(|name| format!("refs/heads/{name}"));
-        let is_checkout = self.repo.is_checkout(&self.repo.resolved_url(remote)?);
+        let url = self.repo.resolved_url(remote)?;
+        let is_checkout = self.repo.is_checkout(&url);
         let branches = if is_checkout { &["refs/heads/*".to_owned()][..] } else { &usual[..] };
         let listed = self.list(remote, &[&["HEAD".to_owned()], branches].concat())?;
         let rows = || listed.lines().filter_map(|line| line.split_once('\t'));
@@ -49,7 +50,7 @@ impl Transport<'_> {
         let branches = rows().filter_map(|(_, name)| name.strip_prefix("refs/heads/"));
         let has_one_branch = branches.filter(|branch| self.repo.holds_code(branch)).count() == 1;
         let found = match is_checkout {
-            true => by_name.or(named.filter(|_| has_one_branch)),
+            true => by_name.or(named.filter(|_| has_one_branch && self.repo.is_original(&url))),
             false => named.or(by_name),
         };
         Ok(found.map(|(branch, tip)| (branch.to_owned(), tip)))
