@@ -93,11 +93,7 @@ impl Pass<'_> {
     fn collect(&mut self) -> Result<()> {
         let stores = &self.knowledge.stores;
         let transport = sharing::transport_for(stores, &stores.own, &SyncRequest::default())?;
-        self.done.collected.extend(collect::collect(
-            stores,
-            &transport,
-            super::remote_of(stores)?,
-        )?);
+        self.done.collected = collect::collect(stores, &transport, super::remote_of(stores)?)?;
         Ok(())
     }
 

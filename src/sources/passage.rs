@@ -99,6 +99,13 @@ impl Passage {
             || !has_won && above.any(|heading| sections::holds_only_losers(heading))
     }
 
+    /// Of context: whether it is only taken for that, by a heading such as "Decision drivers".
+    pub fn may_hold_a_rule(&self) -> bool {
+        let is_context = |heading: &String| sections::opening(heading) == Some(Section::Context);
+        self.headings.iter().skip(1).any(is_context)
+            && !self.headings.iter().any(|heading| sections::is_background(heading))
+    }
+
     /// Whether it is under a heading such as "Open questions" or "Future work".
     pub fn is_undecided(&self) -> bool {
         let mut above = self.headings.iter().chain(&self.lead_in);

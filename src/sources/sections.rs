@@ -122,6 +122,11 @@ fn terms(heading: &str) -> Vec<Term<HeadingWord>> {
     VOCABULARY.terms(&words[numbering..words.len().min(numbering + 12)])
 }
 
+/// Whether it tells how things were, as "Context" does. "Questions" or "Drivers" may hold rules.
+pub fn is_background(heading: &str) -> bool {
+    terms(heading).iter().any(|term| term.meaning == Some(HeadingWord::Names(Section::Context)))
+}
+
 fn section_of(term: &Term<HeadingWord>) -> Option<Section> {
     match term.meaning? {
         HeadingWord::Names(section) | HeadingWord::InRecords(section) => Some(section),

@@ -569,3 +569,37 @@ fn an_option_is_refused_only_if_it_is_known_to_have_lost() {
         );
     }
 }
+
+#[test]
+fn a_no_in_its_sentence_or_its_row_raises_a_doubt_and_rules_among_questions_are_not_refused() {
+    let yes_no = |question| format!("'{question}' -o yes -o no");
+    let library = "'Which library makes HTTP calls?' -o requests -o httpx".to_owned();
+    let kept = "'How long do we keep audit records?' -o '30 days' -o '90 days'".to_owned();
+    let table = "| HTTP library | Verdict |\n|---|---|\n| requests | Rejected |\n| httpx | Good |";
+    let thrown =
+        "Constructors throw if the arguments passed are invalid, rather than silently returning.";
+    let asked = "We log it all.\n\n## Questions / Answers\n\nWe keep audit records for 90 days.";
+    for (decision, asked, quote, choice, expected) in [
+        (table, library.clone(), "| requests | Rejected |", "requests", "advisory"),
+        (table, library, "| httpx | Good |", "httpx", "binding"),
+        (
+            thrown,
+            yes_no("Should constructors silently return on invalid arguments?"),
+            thrown,
+            "yes",
+            "advisory",
+        ),
+        (
+            "We keep audit records in S3.",
+            kept.clone(),
+            "We keep audit records",
+            "30 days",
+            "advisory",
+        ),
+        (asked, kept, "We keep audit records for 90 days.", "90 days", "advisory"),
+    ] {
+        let repo = with(&[("adr/1-a.md", &adr("A", "Accepted", decision))]);
+        let verdict = citing(&repo, &asked, "adr/1-a", quote, choice);
+        assert_eq!(verdict["authority"], expected, "{quote}: {verdict}");
+    }
+}

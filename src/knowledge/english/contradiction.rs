@@ -128,6 +128,34 @@ fn turned_down(question: &Question, quote: &str, choice: usize) -> Option<Object
     (!is_negative && clauses.iter().any(denies)).then(|| turning_down(&chosen.text, is_plain()))
 }
 
+fn sets_aside(word: &Word) -> bool {
+    word.class == Class::Negator
+        || word.is(&["instead-of"])
+        || word.has_stem_of_any_case(REJECTING_VERBS)
+}
+
+/// Whether it negates, rejects or passes over anything at all.
+pub fn sets_something_aside(text: &str) -> bool {
+    words(text).iter().any(sets_aside)
+}
+
+/// Whether a phrase of `text` does that to a word of the question, or is a bare "no".
+pub fn sets_aside_part_of(question: &Question, text: &str) -> bool {
+    let said = words(text);
+    said.split(|word| word.class == Class::Mark).any(|phrase| {
+        let mut rest = phrase.iter().skip_while(|word| !sets_aside(word));
+        rest.next().is_some()
+            && (phrase.len() == 1
+                || rest.any(|word| word.is_meaningful() && question.mentions(word)))
+    })
+}
+
+pub fn has_amount(text: &str) -> bool {
+    words(text)
+        .iter()
+        .any(|word| word.quantity.is_some() || word.text.starts_with(char::is_numeric))
+}
+
 fn drops_something(question: &Question, quote: &str) -> bool {
     words(quote).iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word))
 }

@@ -27,8 +27,8 @@ mod tests;
 pub use backing::Backing;
 pub use comparison::{Answer, Challenge, Excerpt, Probe};
 pub use contradiction::{
-    Objection, agree, contradicts, disagree, leaning, objection, other_amount, other_value,
-    qualifies, restates,
+    Objection, agree, contradicts, disagree, has_amount, leaning, objection, other_amount,
+    other_value, qualifies, restates, sets_aside_part_of, sets_something_aside,
 };
 pub use duplicates::FindingWords;
 pub use literals::{has_other_sign, literal_between};

@@ -53,9 +53,13 @@ pub fn is_dead_text(
     Ok(match passage.role {
         _ if has_other_winner => true,
         _ if is_pointed_at => false,
-        Role::Option => passage.has_surely_lost(position) && !is_about_a_rival,
+        Role::Option => {
+            passage.has_surely_lost(position)
+                && !is_about_a_rival
+                && !(is_for_winner && choice.is_some_and(heads))
+        }
         // A record's context is how things were before its decision.
-        _ => decision.is_some() && !is_title && !is_for_winner,
+        _ => decision.is_some() && !is_title && !is_for_winner && !passage.may_hold_a_rule(),
     })
 }
 

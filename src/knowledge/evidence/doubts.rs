@@ -10,8 +10,15 @@ use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::Candidate;
 use crate::sources::{Genre, Passage, is_lead_in, plain};
 
-const WEIGHING: [&str; 6] =
-    ["we considered", "was considered", "alternative", "rejected", "decided against", "ruled out"];
+const WEIGHING: [&str; 6] = [
+    "we considered",
+    "was considered",
+    "one alternative",
+    "rejected",
+    "decided against",
+    "ruled out",
+];
+const OLD: [&str; 3] = ["from", "before", "was"];
 const PAST: [&str; 5] = ["historically", "previously", "originally", "until now", "in the past"];
 const UPDATES: [&str; 6] = ["update", "updates", "amendment", "amendments", "addendum", "edit"];
 
@@ -19,6 +26,15 @@ const UPDATES: [&str; 6] = ["update", "updates", "amendment", "amendments", "add
 pub fn doubt_of_age(ladder: &Ladder, reading: &Reading) -> Result<Option<String>> {
     if PAST.iter().any(|cue| text::fold(&reading.position).starts_with(cue)) {
         return Ok(Some("tells how things were".to_owned()));
+    }
+    let passage = &reading.evidence.passage;
+    let shows_the_old = |lead_in: &String| {
+        OLD.contains(
+            &text::fold(lead_in).trim_end_matches(':').rsplit(' ').next().unwrap_or_default(),
+        )
+    };
+    if passage.is_code && passage.lead_in.iter().any(shows_the_old) {
+        return Ok(Some("may be the code from before the change".to_owned()));
     }
     let line = later_update(ladder, &reading.evidence)?;
     Ok(line
@@ -58,31 +74,17 @@ pub fn doubt_by_words(
     if !is_close(ladder, reading, inquiry, choice)? {
         return Ok(Some("is not close to the question".to_owned()));
     }
-    let [said, asked] =
-        [&reading.context, &inquiry.question.text].map(|words| words.to_lowercase());
-    if choice.is_some_and(|index| inquiry.question.is_yes(index))
-        && let Some(cue) =
-            WEIGHING.iter().find(|cue| said.contains(**cue) && !asked.contains(**cue))
-    {
-        return Ok(Some(format!(
-            "may be about an option that lost, since its passage says \"{cue}\""
-        )));
-    }
     let named = choice.filter(|&index| !inquiry.question.is_polar(index));
     let option = named.map(|index| &inquiry.options[index]);
-    if let Some(option) = option {
-        let whole = ladder.text_of(&reading.evidence.source)?;
-        if lacks_name(&whole, option) {
-            return Ok(Some(format!("is from a source that never mentions \"{option}\"")));
+    let of_choice = match option {
+        Some(option) => doubt_of_option(ladder, reading, inquiry, option)?,
+        None if choice.is_some_and(|index| inquiry.question.is_yes(index)) => {
+            doubt_of_yes(reading, inquiry)
         }
-        // "Chosen option: (3)" could be cited for any of the options that its record weighs.
-        let is_weighed =
-            |other: &String| other != option && text::fold(&whole).contains(&text::fold(other));
-        if lacks_name(&reading.context, option) && inquiry.options.iter().any(is_weighed) {
-            return Ok(Some(format!(
-                "does not name \"{option}\", and its source has other options"
-            )));
-        }
+        None => None,
+    };
+    if of_choice.is_some() {
+        return Ok(of_choice);
     }
     let passage = &reading.evidence.passage;
     let warning = passage
@@ -101,4 +103,42 @@ pub fn doubt_by_words(
         && text::sentences(quote).len() == 1
         && !names_option;
     Ok(is_bare_lead_in.then(|| "only leads in to what follows it, so quote that too".to_owned()))
+}
+
+fn doubt_of_yes(reading: &Reading, inquiry: &Inquiry) -> Option<String> {
+    let [said, asked] =
+        [&reading.context, &inquiry.question.text].map(|words| words.to_lowercase());
+    if let Some(cue) = WEIGHING.iter().find(|cue| said.contains(**cue) && !asked.contains(**cue)) {
+        return Some(format!("may be about an option that lost, since its passage says \"{cue}\""));
+    }
+    // Each cell of a row is a phrase of its own.
+    let phrases = reading.position.replace('|', ",");
+    (!english::sets_something_aside(&asked)
+        && english::sets_aside_part_of(&inquiry.question, &phrases))
+    .then(|| "has a \"no\" that may be about this".to_owned())
+}
+
+fn doubt_of_option(
+    ladder: &Ladder,
+    reading: &Reading,
+    inquiry: &Inquiry,
+    option: &str,
+) -> Result<Option<String>> {
+    let is_verdict =
+        |cell: &str| cell.split_whitespace().count() <= 2 && english::sets_something_aside(cell);
+    let are_amounts = inquiry.options.iter().all(|one| one.starts_with(char::is_numeric));
+    let whole = ladder.text_of(&reading.evidence.source)?;
+    let is_weighed =
+        |other: &String| other != option && text::fold(&whole).contains(&text::fold(other));
+    Ok(if reading.evidence.passage.is_table_row && reading.position.split('|').any(is_verdict) {
+        Some(format!("is from a row that may turn \"{option}\" down"))
+    } else if are_amounts && !english::has_amount(&reading.context) {
+        Some("names no amount".to_owned())
+    } else if lacks_name(&whole, option) {
+        Some(format!("is from a source that never mentions \"{option}\""))
+    } else {
+        // "Chosen option: (3)" could be cited for any of the options that its record weighs.
+        (lacks_name(&reading.context, option) && inquiry.options.iter().any(is_weighed))
+            .then(|| format!("does not name \"{option}\", and its source has other options"))
+    })
 }
