@@ -56,7 +56,7 @@ pub fn cited_in(answer: &str) -> Option<Cited> {
     // A file's address on the forge has its path after the name of the branch.
     let in_forge = ["/blob/", "/src/branch/", "/src/commit/"]
         .iter()
-        .find_map(|part| Some(name.split_once(part)?.1.split_once('/')?.1.split('#').next()?));
+        .find_map(|part| name.split_once(part)?.1.split_once('/')?.1.split('#').next());
     let name = in_forge.filter(|_| name.starts_with("http")).unwrap_or(name);
     let rest = CITATIONS.iter().find_map(|opening| name.strip_prefix(opening));
     let may_be_one = name.starts_with("q-") || name.contains(['/', '.']);

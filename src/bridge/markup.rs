@@ -2,7 +2,7 @@
 
 use crate::base::text;
 use crate::deciding::Waiting;
-use crate::knowledge::Quoted;
+use crate::knowledge::{Quoted, split_pin};
 use crate::store::Marker;
 use crate::store::records::{Authority, Id, Mention, Version};
 
@@ -141,6 +141,8 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
         whole(version.statement.position.as_deref().unwrap_or_default())
     )];
     parts.extend(version.statement.why.iter().map(|reason| format!("Why:{}", whole(reason))));
+    let sources = version.statement.rests_on.iter().map(|pin| split_pin(pin).0);
+    parts.extend(sources.map(|source| format!("It quotes {}.", code(&source))));
     parts.extend(version.last_day().map(|day| format!("It binds until {day}.")));
     parts.extend(
         version.statement.applies_to.iter().map(|glob| format!("It applies to {}.", code(glob))),

@@ -48,7 +48,10 @@ impl Pass<'_> {
             .read(|snapshot| snapshot.get(id)?.map(|entry| fate_of(snapshot, entry)).transpose())?;
         let (outcome, words) = match (fate, original) {
             (Some(Fate::Decided(version, citation)), _) => {
-                let lacks_mail = thread.comments.iter().any(|one| came_by_mail(one, &version));
+                let lacks_mail = thread
+                    .comments
+                    .iter()
+                    .any(|one| one.id == thread.carried_out && came_by_mail(one));
                 (version.id(), markup::decided(&version, &citation, lacks_mail))
             }
             (Some(Fate::Settled(words)), _) => (Id::derive([&words]), words),
@@ -83,15 +86,13 @@ impl Pass<'_> {
     }
 }
 
-/// Whether this is an answer with a quoted mail below it, by the person who decided.
-fn came_by_mail(comment: &Comment, version: &Version) -> bool {
+/// Whether it is an answer with a quoted mail below it.
+fn came_by_mail(comment: &Comment) -> bool {
     let Some(Command::Answer(words) | Command::Correct(words)) = commands::parse(&comment.body)
     else {
         return false;
     };
-    let author = format!("{} <", comment.author.login);
-    version.decided.iter().any(|stamp| stamp.who.starts_with(&author))
-        && mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
+    mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
 }
 
 fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<Fate> {

@@ -114,9 +114,17 @@ impl Pass<'_> {
 
     fn read_issues(&mut self) {
         let owners = Owners::load(&self.knowledge.stores);
-        for (id, issues) in self.issues.clone() {
-            for (index, issue) in issues.into_iter().enumerate() {
-                self.attempt(|pass| pass.read_issue(&id, issue, index == 0, &owners));
+        // A command in one issue may settle the question of another, which was quiet until then.
+        for _ in 0..2 {
+            for (id, issues) in self.issues.clone() {
+                for (index, issue) in issues.into_iter().enumerate() {
+                    if self.threads.iter().all(|(_, read)| read.issue.number != issue.number) {
+                        self.attempt(|pass| pass.read_issue(&id, issue, index == 0, &owners));
+                    }
+                }
+            }
+            if self.done.written.is_empty() || self.failure.is_some() {
+                break;
             }
         }
     }

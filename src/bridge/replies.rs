@@ -127,7 +127,10 @@ impl Pass<'_> {
     }
 
     fn write(&self, knowledge: &Knowledge, id: &Id, command: &Command) -> Result<Written> {
-        let name = id.as_str();
+        let label = knowledge
+            .stores
+            .read(|snapshot| snapshot.label(&snapshot.resolve(id.as_str())?.decision))?;
+        let name = &*format!("q-{label}");
         match command {
             Command::Misplaced => {
                 Err(Error::refused("a command counts only at the start of a comment"))

@@ -339,7 +339,9 @@ def test_a_citation_settles_a_question_and_duplicates_are_joined(team: Team) -> 
     team.say("writer", "/answer [[retention]]", 2)
     assert team.bridge()["refused"] == 1
     assert "Lato, I guess" in team.said(3)
-    team.say("writer", "/answer Inter", 3)
+    assert "It quotes `adr/0001-storage`" in team.said(1)
+    team.bridge()
+    team.say("writer", "/answer Inter", 4)
     team.bridge()
     assert team.said(3).count("Lato, I guess") == 1
     positions = [team.position(question) for question in questions]

@@ -70,8 +70,7 @@ impl Tracker {
         let folder = if self.forge == Forge::Gitlab { "repository/branches" } else { "branches" };
         let store = self.setting(&format!("{folder}/{}", escaped(branch)))?.unwrap_or_default();
         if let Some(may_push) = super::first(&store, ["user_can_push", "can_push"]).as_bool() {
-            let remedy =
-                "allow that in the branch's protection, or run `git oracle config review true`";
+            let remedy = "give it write access and allow that in the branch's protection, or run `git oracle config review true`";
             let name = format!("the token may push to {branch}");
             all.extend((!is_reviewed).then(|| Requirement::new(name, Some(may_push), remedy)));
         }
