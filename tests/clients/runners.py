@@ -106,7 +106,12 @@ class Runner:
             for version in ["v4", "v5"]:
                 repository = name.split("/")[0]
                 flags += ["--local-repository", f"{self.server()}/actions/{repository}@{version}={home / repository}"]
+        # act may lose the last lines of a step, so each step writes to a file.
+        log = home / "steps.log"
+        log.touch()
+        (home / "logging.sh").write_text(f'unset BASH_ENV; exec >>"{log}" 2>&1\n')
         variables = {
+            "BASH_ENV": home / "logging.sh",
             "GITHUB_SERVER_URL": self.server(),
             "GITHUB_API_URL": self.api("v1" if team.forge == "gitea" else "v3"),
             "GITHUB_REPOSITORY": project,
@@ -116,7 +121,11 @@ class Runner:
         own = "robot" if team.forge == "github" else team.tokens["outsider"]
         secret = team.tokens["lead"] if token is None else token
         flags += ["-s", f"GITHUB_TOKEN={own}", *(["-s", f"GIT_ORACLE_TOKEN={secret}"] if secret else [])]
-        return job.run("act", event, "--no-cache-server", "--action-offline-mode", *flags, code=code)
+        try:
+            printed = job.run("act", event, "--no-cache-server", "--action-offline-mode", *flags, code=code)
+        finally:
+            print(log.read_text())
+        return printed + log.read_text()
 
     def gitlab(self, branch: str, source: str, code: int = 0, **more: str) -> str:
         job = self.checkout(branch)
