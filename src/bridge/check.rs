@@ -28,11 +28,7 @@ fn jobs(store: &Store, forge: Forge, published: Option<Oid>) -> Result<Vec<Requi
         let blob = commit.map(|commit| repo.find(repo.commit(commit)?.tree, path)).transpose()?;
         blob.flatten().map(|blob| repo.required_text(blob, path)).transpose()
     };
-    let path = match forge {
-        Forge::Gitlab => forge.jobs_path().to_owned(),
-        _ => format!("{}/{BRIDGE_WORKFLOW}", forge.jobs_path()),
-    };
-    let job = text_at(published, &path)?;
+    let job = text_at(published, &forge.job_path(BRIDGE_WORKFLOW))?;
     let init = format!("git oracle init --ci {} --source <URL>", forge.name());
     let is_pinned = job.as_deref().and_then(|job| sharing::job_setting(job, "revision")).is_some();
     let mut all = vec![Requirement::new(

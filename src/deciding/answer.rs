@@ -139,10 +139,7 @@ pub fn link(
     quote: &str,
 ) -> Result<Written> {
     let stores = &knowledge.stores;
-    let pending = stores.read(|snapshot| unanswered(snapshot, name))?.decision;
-    let question = pending.question.clone().unwrap_or_default();
-    let paths: Vec<String> = pending.notes(Note::Path).map(str::to_owned).collect();
-    let inquiry = Inquiry::new(&question.text, &question.options, &paths);
+    let (question, inquiry) = as_asked(knowledge, name)?;
     let reading = knowledge.read(|ladder| check_quote(ladder, citation, quote, &inquiry))?;
     let source = &reading.evidence.source;
     if source.is_personal() {
@@ -160,7 +157,7 @@ pub fn link(
         let Some(Entry { mut decision, .. }) = here.transpose()?.flatten() else {
             return put_answer(transaction, pending, statement.clone(), Some(&reason));
         };
-        decision.note(Note::AlsoAsked, &question.text);
+        decision.note(Note::AlsoAsked, &question);
         let closed = put_closure(transaction, pending, &reason, None, Some(decision.id.clone()))?;
         transaction.describe("link", &closed.name, &reason);
         transaction.put(decision.clone());
@@ -171,12 +168,18 @@ pub fn link(
 
 /// The same, by the words of the source that come closest to the question.
 pub fn link_to_source(knowledge: &Knowledge, name: &str, citation: &Citation) -> Result<Written> {
+    let (_, inquiry) = as_asked(knowledge, name)?;
+    let (_, quote) = knowledge.read(|ladder| deciding_words(ladder, citation, &inquiry))?;
+    link(knowledge, name, citation, &quote)
+}
+
+/// A pending question's words, and the inquiry that they make with its options and paths.
+fn as_asked(knowledge: &Knowledge, name: &str) -> Result<(String, Inquiry)> {
     let pending = knowledge.stores.read(|snapshot| unanswered(snapshot, name))?.decision;
     let question = pending.question.clone().unwrap_or_default();
     let paths: Vec<String> = pending.notes(Note::Path).map(str::to_owned).collect();
     let inquiry = Inquiry::new(&question.text, &question.options, &paths);
-    let (_, quote) = knowledge.read(|ladder| deciding_words(ladder, citation, &inquiry))?;
-    link(knowledge, name, citation, &quote)
+    Ok((question.text, inquiry))
 }
 
 /// A person says that a pending question is the same as `other`, whose answer then settles both.

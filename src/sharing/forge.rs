@@ -70,6 +70,14 @@ impl Forge {
         }
     }
 
+    /// The file on the store's branch that has the workflow `name`. GitLab has one file for all.
+    pub fn job_path(self, name: &str) -> String {
+        match self {
+            Self::Gitlab => self.jobs_path().to_owned(),
+            _ => format!("{}/{name}", self.jobs_path()),
+        }
+    }
+
     /// Where it reads the workflows of a commit. Gitea reads only the first of these folders that
     /// exists, so a new one would turn the project's own workflows off.
     pub fn workflow_folder(self, repo: &Repo, commit: Option<Oid>) -> Result<&'static str> {

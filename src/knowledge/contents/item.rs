@@ -125,13 +125,16 @@ impl Item {
         }
         self.title = text::abridge(artifact.title.as_deref().unwrap_or_default(), TITLE_WIDTH);
         if !force.is_citable() {
+            if !artifact.genre.is_record() {
+                return Ok(None);
+            }
             let reason = force.reason().unwrap_or_default();
             let is_by_status = artifact.status.meaning.is_dead();
             let why = artifact.status.label.as_deref().filter(|_| is_by_status).unwrap_or(reason);
             let successor = successors(ladder, source)?.into_iter().next();
             let replaced = successor.map(|later| format!("superseded by {}", later.citation));
             self.remark = Some(replaced.unwrap_or_else(|| text::abridge(why, 60)));
-            return Ok(artifact.genre.is_record().then_some(Self { kind: ItemKind::Dead, ..self }));
+            return Ok(Some(Self { kind: ItemKind::Dead, ..self }));
         }
         if artifact.genre.is_record() {
             self.kind = ItemKind::Record;

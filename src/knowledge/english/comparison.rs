@@ -11,11 +11,11 @@ use super::stance::{self, Clause};
 use super::subject::{names_another_subject, subject_of};
 use super::surroundings::Surroundings;
 use super::wording::speaks_of_use;
-use super::words::{Word, is_negated, search_terms, words};
+use super::words::{Word, is_negated, words};
 use crate::base::text;
 
 /// A passage may lack one in this many of a subject's words, and still be about it.
-const WORDS_PER_GAP: usize = 4;
+pub(super) const WORDS_PER_GAP: usize = 4;
 const NAME_WORDS: usize = 3;
 
 /// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
@@ -42,60 +42,8 @@ impl Challenge {
     }
 }
 
-/// A passage is worth comparing if it has `all` these search terms, and `least` of `some`.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Probe {
-    pub all: Vec<String>,
-    pub some: Vec<String>,
-    pub least: usize,
-}
-
-impl Probe {
-    /// Those that find every passage that may challenge `position` as an answer to `question`.
-    pub fn all_for(question: &Question, position: &str) -> Vec<Self> {
-        let stems = |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect();
-        let subject = subject_of(question);
-        let topic: Vec<&Word> = question.topic.iter().collect();
-        let specific = subject.iter().filter(|word| word.is_specific()).count();
-        let least = (subject.len() - subject.len() / WORDS_PER_GAP).min(specific);
-        let least =
-            if question.is_yes_or_no() { least.min(topic.len().saturating_sub(1)) } else { least };
-        let least = least.max(topic.len().min(2));
-        let mut probes = vec![Self { all: Vec::new(), some: stems(&topic), least }];
-        probes.extend(nameable_options(question).map(|index| Self {
-            all: stems(&question.own_words_of(index)),
-            some: stems(&subject),
-            least: subject.len().div_ceil(2),
-        }));
-        probes.retain(|_| !subject.is_empty());
-        if is_name(position) {
-            probes.push(Self { all: search_terms(position), some: Vec::new(), least: 0 });
-            probes.extend((!subject.is_empty()).then(|| Self {
-                all: stems(&subject),
-                some: Vec::new(),
-                least: 0,
-            }));
-        }
-        if question.options.measure().is_none() {
-            let first_word = |index| question.own_words_of(index)[0].stem.clone();
-            let some: Vec<String> = nameable_options(question).map(first_word).collect();
-            probes.extend((some.len() > 1).then_some(Self { all: Vec::new(), some, least: 2 }));
-            probes.extend(
-                nameable_options(question)
-                    .filter(|&index| is_name(&question.options.0[index].text))
-                    .map(|index| Self {
-                        all: stems(&question.own_words_of(index)),
-                        some: Vec::new(),
-                        least: 0,
-                    }),
-            );
-        }
-        probes
-    }
-}
-
 /// The options that a passage can be seen to name.
-fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
+pub(super) fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
     (0..question.options.0.len()).filter(|&index| {
         !question.is_polar(index)
             && !question.own_words_of(index).is_empty()
@@ -104,7 +52,7 @@ fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
 }
 
 /// Such as "Amazon SES" or "tflint", and not "No" or "30 days". Few passages have one by chance.
-fn is_name(text: &str) -> bool {
+pub(super) fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text.split(' ').count() <= NAME_WORDS
         && opening_polarity(&words(text)).is_none()

@@ -157,7 +157,12 @@ pub fn has_amount(text: &str) -> bool {
 }
 
 fn drops_something(question: &Question, quote: &str) -> bool {
-    words(quote).iter().any(|word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word))
+    words(quote).iter().any(|word| is_dropping_verb(question, word))
+}
+
+/// Such as "stop" or "remove", unless the question itself asks about that.
+fn is_dropping_verb(question: &Question, word: &Word) -> bool {
+    word.has_stem_of(DROPPING_VERBS) && !question.mentions(word)
 }
 
 /// Of an option that comes after another or after "stop", as in "SSO in favour of passwords".
@@ -168,7 +173,7 @@ fn named_second(question: &Question, quote: &str, choice: usize) -> Option<Objec
     let said = Some(clause.affirmed).filter(|_| !is_negated(quote))?;
     let before = &said[..said.iter().position(|word| word.is_among(own.iter().copied()))?];
     let is_other = |index: usize| index != choice && !question.own_words_of(index).is_empty();
-    let drops = |word: &Word| word.has_stem_of(DROPPING_VERBS) && !question.mentions(word);
+    let drops = |word: &Word| is_dropping_verb(question, word);
     (question.options.named_in(before).any(is_other) || before.iter().any(drops))
         .then(|| turning_down(&question.options.0[choice].text, false))
 }

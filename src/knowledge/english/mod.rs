@@ -10,6 +10,7 @@ mod duplicates;
 mod lexicon;
 mod literals;
 mod options;
+mod probe;
 mod proof;
 mod quantity;
 mod question;
@@ -25,13 +26,14 @@ mod words;
 mod tests;
 
 pub use backing::Backing;
-pub use comparison::{Answer, Challenge, Excerpt, Probe};
+pub use comparison::{Answer, Challenge, Excerpt};
 pub use contradiction::{
     Objection, agree, contradicts, disagree, has_amount, leaning, objection, other_amount,
     other_value, qualifies, restates, sets_aside_part_of, sets_something_aside,
 };
 pub use duplicates::FindingWords;
 pub use literals::{has_other_sign, literal_between};
+pub use probe::Probe;
 pub use proof::prove;
 pub use question::Question;
 pub use repeat::{read_answer, read_linked_answer};

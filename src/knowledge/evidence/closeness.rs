@@ -41,8 +41,7 @@ pub fn is_close(
     let option = choice.map_or("", |index| &inquiry.options[index]);
     let asked = Vec::from_iter(terms(&format!("{} . {option}", inquiry.question.text)));
     let scorer = ladder.index.scorer(&asked)?;
-    let shares_a_rare_word = |text: &str| {
-        let said = terms(text);
+    let shares_a_rare_word = |said: &BTreeSet<String>| {
         (0..asked.len()).any(|index| said.contains(&asked[index]) && !scorer.is_common(index))
     };
     let weight_in = |text: &str| {
@@ -52,7 +51,7 @@ pub fn is_close(
             _ if shared < WORDS.min(asked.len()) => 0.0,
             // An intent is not in the index, so nothing is known of its words' rarity.
             _ if 4 * shared >= 3 * asked.len() || source.is_intent() => 1.0,
-            _ if !shares_a_rare_word(text) => 0.0,
+            _ if !shares_a_rare_word(&said) => 0.0,
             _ => scorer.share_of(|index| said.contains(&asked[index])),
         }
     };
@@ -71,7 +70,7 @@ pub fn is_close(
     if cosine >= Some(ALIKE) || is_yes {
         return Ok(cosine >= Some(ALIKE));
     } else if source.is_intent() {
-        return Ok(shares_a_rare_word(&reading.context));
+        return Ok(shares_a_rare_word(&terms(&reading.context)));
     }
     let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
     let may_be_paraphrase = source.decision.is_some() || cosine >= Some(RELATED);
@@ -79,7 +78,7 @@ pub fn is_close(
     // A record states its subject in its context, and its decision may repeat little of it.
     let is_best_record = source.artifact().is_some()
         && source.is_one_decision()
-        && shares_a_rare_word(&reading.position)
+        && shares_a_rare_word(&terms(&reading.position))
         && ranking.share_of(source) >= NEARLY_BEST;
     Ok(weight >= SOME && ranks(WELL_RANKED)
         || may_be_paraphrase && ranks(HIGHLY_RANKED)

@@ -36,12 +36,7 @@ pub fn add_jobs(
         return Err(Error::usage("Gitea has no Pages")
             .hint("publish what `git oracle site --out <dir>` writes"));
     }
-    let stored = |name: &str| {
-        let folder = forge.jobs_path();
-        let path =
-            if forge == Forge::Gitlab { folder.to_owned() } else { format!("{folder}/{name}") };
-        stores.read(|snapshot| snapshot.file(&path))
-    };
+    let stored = |name: &str| stores.read(|snapshot| snapshot.file(&forge.job_path(name)));
     let old_pin = Pin::in_job(&stored(BRIDGE_WORKFLOW)?.unwrap_or_default());
     let pin = upgraded(stores, old_pin, source)?;
     let has_pages =
@@ -93,7 +88,7 @@ pub fn add_jobs(
                     .context(format_args!("write {path}"))?;
                 to_commit.push(path);
             }
-            None => to_copy.push((format!("{}/{name}", forge.jobs_path()), path)),
+            None => to_copy.push((forge.job_path(name), path)),
         }
     }
     Ok(AddedJobs { commit: committed.commit, pin, has_pages, to_commit, to_copy })
