@@ -16,6 +16,11 @@ mod sources;
 mod store;
 mod upkeep;
 
+/// With the system's allocator, a fifth of the first index is spent on small strings.
+#[cfg(not(test))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

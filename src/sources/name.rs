@@ -90,7 +90,7 @@ pub fn stem_of(path: &str) -> &str {
         file.rsplit_once('.').filter(|(_, end)| is_extension(end)).map_or(file, |(stem, _)| stem);
     parts
         .next()
-        .filter(|folder| is_index(stem) && folder.contains(char::is_numeric))
+        .filter(|folder| folder.contains(char::is_numeric) && is_index(stem))
         .unwrap_or(stem)
 }
 

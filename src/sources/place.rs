@@ -145,13 +145,11 @@ impl<'a> Place<'a> {
 
 /// In any spelling: `ADRs`, `.decisions`, `Architecture-Decision-Record`, `09_design_decisions`.
 pub fn names_decisions(name: &str) -> bool {
-    let fits = |words: Vec<String>| {
-        let is_known = |word: &String| {
-            is_among(word, DECISIONS) || is_among(word, AROUND_DECISIONS) || is_number(word)
-        };
-        words.iter().any(|word| is_among(word, DECISIONS)) && words.iter().all(is_known)
+    let words = name_words(name);
+    let is_known = |word: &String| {
+        is_among(word, DECISIONS) || is_among(word, AROUND_DECISIONS) || is_number(word)
     };
-    fits(name_words(name))
+    words.iter().all(is_known) && words.iter().any(|word| is_among(word, DECISIONS))
 }
 
 pub fn names_documentation(folder: &str) -> bool {

@@ -1,7 +1,6 @@
 //! Names, headings and labels as comparable words, in any script.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// Lower case without accents, split at punctuation, around numbers, and where the script changes.
@@ -81,7 +80,7 @@ impl<T: Copy> Vocabulary<T> {
 
     /// A list has spaces between its entries, and `_` within a phrase. The first meaning holds.
     pub fn new(lists: &[(T, &str)]) -> Self {
-        let mut map = HashMap::new();
+        let mut map = HashMap::default();
         for (meaning, list) in lists {
             for entry in list.split_whitespace() {
                 map.entry(words(entry).join(" ")).or_insert(*meaning);

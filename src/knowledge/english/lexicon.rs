@@ -1,7 +1,8 @@
 //! Word lists. Each is a class of ordinary English or of the trade's shorthand, never a subject.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use foldhash::HashMap;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Class {

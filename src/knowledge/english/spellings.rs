@@ -1,7 +1,8 @@
 //! The ways in which one word or idea is written.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
 
 /// Phrases, and the single word that each is read as.
 const PHRASES: &[(&[&str], &str)] = &[

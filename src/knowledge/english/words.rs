@@ -1,9 +1,9 @@
 //! Text to words, in a form in which spellings of one word compare equal.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
@@ -245,8 +245,10 @@ struct Token {
 }
 
 fn tokens(text: &str) -> Vec<Token> {
-    let text: String = if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() };
-    let characters: Vec<char> = text.replace('’', "'").chars().collect();
+    let characters: Vec<char> = match text.is_ascii() {
+        true => text.bytes().map(char::from).collect(),
+        false => text.nfkc().map(|c| if c == '’' { '\'' } else { c }).collect(),
+    };
     let at = |index: usize| characters.get(index).copied().unwrap_or(' ');
     let (mut tokens, mut is_code, mut index, mut is_attached) = (Vec::new(), false, 0, false);
     while index < characters.len() {
@@ -270,6 +272,7 @@ fn tokens(text: &str) -> Vec<Token> {
                 '+' | '#' => {
                     at(index - 1) != ' ' && !at(index + 1).is_alphanumeric() && index - start < 3
                 }
+                ' ' => false,
                 c => c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c),
             };
             // A "non-breaking" change is no kind of breaking change.
@@ -285,9 +288,12 @@ fn tokens(text: &str) -> Vec<Token> {
             while continues(index) || is_prefix(index) {
                 index += 1;
             }
-            expand_contraction(characters[start..index].iter().filter(|c| **c != '-').collect())
-                .into_iter()
-                .for_each(push);
+            let mut word = String::with_capacity(index - start);
+            word.extend(characters[start..index].iter().filter(|c| **c != '-'));
+            match is_contraction(&word) {
+                true => expand_contraction(word).into_iter().for_each(push),
+                false => push(word),
+            }
             is_attached = "-_./".contains(at(index)) && at(index + 1).is_alphanumeric();
         } else if c == '`' {
             is_code = !is_code;
@@ -319,6 +325,11 @@ fn tokens(text: &str) -> Vec<Token> {
         }
     }
     tokens
+}
+
+fn is_contraction(word: &str) -> bool {
+    word.contains('\'')
+        || ["cannot", "cant", "dont"].iter().any(|one| one.eq_ignore_ascii_case(word))
 }
 
 fn expand_contraction(word: String) -> Vec<String> {
@@ -367,7 +378,7 @@ fn classify(tokens: &[Token]) -> Vec<Word> {
         let quantity = quantity::read(rest).filter(|_| phrase.is_none());
         let (text, length) = phrase.unwrap_or_else(|| {
             let length = quantity.as_ref().map_or(1, |(_, length)| *length);
-            (rest[..length].join(" "), length)
+            (if length == 1 { token.text.clone() } else { rest[..length].join(" ") }, length)
         });
         let is_outcome = texts[..index].ends_with(&["option", ":"]);
         let opens_sentence =

@@ -75,7 +75,7 @@ fn offset(passage: i64) -> [u8; 2] {
 /// Changes that are gathered so that each list is written once.
 #[derive(Default)]
 pub struct Changes {
-    added: BTreeMap<i64, Vec<u8>>,
+    added: foldhash::HashMap<i64, Vec<u8>>,
     removed: BTreeMap<i64, HashSet<[u8; 2]>>,
     /// To the number of passages, and to the sum of their lengths.
     growth: [i64; 2],
@@ -109,7 +109,8 @@ impl Changes {
     pub fn write(&mut self, db: &Db) -> Result<()> {
         let Self { mut added, removed, growth } = std::mem::take(self);
         removed.keys().for_each(|key| added.entry(*key).or_default().reserve(0));
-        for (key, new) in added {
+        // SQLite writes rows fastest in the order of their keys.
+        for (key, new) in BTreeMap::from_iter(added) {
             let mut list = [list(db, key)?, new].concat();
             if let Some(gone) = removed.get(&key) {
                 let kept = list

@@ -3,7 +3,6 @@
 //! It holds the current sources and nothing else, and ties are broken by content, so a result never
 //! depends on what was indexed before.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -20,7 +19,7 @@ use crate::store::records::Id;
 
 /// Bump the number when our own code changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 17
+    -- revision 18
     CREATE TABLE documents (id INTEGER PRIMARY KEY, partition, key, name COLLATE NOCASE, lead, packed);
     CREATE INDEX documents_by_key ON documents (partition, key);
     CREATE INDEX documents_by_name ON documents (name);
@@ -105,7 +104,7 @@ impl Gist {
 
 /// The search terms of one document's texts. Its passages share headings, and each is read twice.
 #[derive(Default)]
-pub struct TermCache(HashMap<String, Rc<[String]>>);
+pub struct TermCache(foldhash::HashMap<String, Rc<[String]>>);
 
 impl TermCache {
     pub fn of(&mut self, text: String) -> Rc<[String]> {
