@@ -52,6 +52,8 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
         .as_ref()
         .filter(|pattern| pattern.find_iter(pointer).count() == 1)
         .and(label_of(pointer));
+    let item = label.as_deref().filter(|_| option.is_none());
+    let item = item.and_then(|number| numbered_option(part, weights, number));
     // A row or an item may be an option too: "| Option 2 | … |".
     let opens_with_label = |block: &Block| {
         let raw = part.raw(block);
@@ -70,6 +72,7 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
         let is_under_it = option.is_some_and(|option| block.headings.starts_with(&option.headings));
         if weight.role.is_some() && is_under_it
             || weight.role == Some(Role::Option) && opens_with_label(block)
+            || item == Some(block.range.start)
         {
             let lead_in = weight.lead_in.take().or_else(|| Some(format!("{said}:")));
             *weight = Weight {
@@ -105,6 +108,17 @@ fn promote_lone_option(part: &Part, weights: &mut [Weight]) {
     {
         own.role = Some(Role::Decision);
     }
+}
+
+/// Where the item starts that a list of options gives this number. `None` if two lists have it.
+fn numbered_option(part: &Part, weights: &[Weight], number: &str) -> Option<usize> {
+    let has_number = |block: &Block| {
+        let marker = part.text[..block.range.start].rsplit('\n').next().unwrap_or_default();
+        block.depth == 1 && marker.trim().strip_suffix(['.', ')']) == Some(number)
+    };
+    let options = part.blocks.iter().zip(weights).filter(|(_, w)| w.role == Some(Role::Option));
+    let mut numbered = options.map(|(block, _)| block).filter(|block| has_number(block));
+    numbered.next().filter(|_| numbered.next().is_none()).map(|block| block.range.start)
 }
 
 /// The headings one below the record's first section of options.

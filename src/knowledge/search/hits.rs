@@ -17,8 +17,8 @@ const FAINT: f64 = 0.1;
 const SECTION_WEIGHT: f64 = 0.4;
 const DOCUMENT_WEIGHT: f64 = 0.5;
 const MEANING_WEIGHT: f64 = 1.4;
-/// A passage with no vector is taken to be nearly as close in meaning as it is in words.
-const WITHOUT_VECTOR: f64 = 0.8;
+/// A passage with no vector is taken to be this share as close in meaning as it is in words.
+const WITHOUT_VECTOR: f64 = 0.6;
 /// In passages.
 const USUAL_SECTION: f64 = 3.0;
 const USUAL_DOCUMENT: f64 = 25.0;

@@ -18,7 +18,7 @@ use crate::knowledge::source::{Candidate, Force};
 use crate::knowledge::standing::{force_in_its_scope, source_of, successors};
 use crate::store::Citation;
 
-const PLACES: usize = 16;
+const PLACES: usize = 12;
 const PLACES_IN_A_DOCUMENT: usize = 2;
 const HEADING_WIDTH: usize = 40;
 /// Below these shares of the best score, a place or a dead record is not worth a line.
@@ -105,7 +105,10 @@ pub fn not_in_force(
         )
     });
     for best in closest {
-        let is_record = best.document.artifact().is_some_and(|artifact| artifact.genre.is_record());
+        // A design document that declares itself a draft or rejected is a record in all but its place.
+        let is_record = best.document.artifact().is_some_and(|artifact| {
+            artifact.genre.is_record() || artifact.status.is_declared && !artifact.is_ignored()
+        });
         if !is_record || found.len() == RECORDS {
             continue;
         }

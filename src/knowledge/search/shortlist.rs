@@ -19,15 +19,15 @@ const RELATED: usize = 4;
 /// Of the passages with their headings. With the places to read on, `lookup` prints under 5 KB.
 const BYTES: usize = 4_100;
 /// No single passage takes more of the shortlist than this.
-const PASSAGE_BYTES: usize = 1_500;
+const PASSAGE_BYTES: usize = 1_000;
 /// For a document's date, authority and line numbers.
 const STANDING_BYTES: usize = 35;
 /// A passage grows to this size with the text around it.
 const GROWN_BYTES: usize = 600;
 /// A short record is shown with its consequences, which often hold its rules.
-const GROWN_RECORD_BYTES: usize = 1_300;
+const GROWN_RECORD_BYTES: usize = 1_000;
 /// Below this share of the best score, a match is too weak to show.
-const WEAK: f64 = 0.5;
+const WEAK: f64 = 0.6;
 
 /// The top of a shortlist, as it is shown beside a question that is open.
 pub fn related(shortlist: &[Candidate]) -> impl Iterator<Item = &Candidate> {
