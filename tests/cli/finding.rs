@@ -96,6 +96,7 @@ fn a_dead_record_on_the_matter_is_named_with_its_status_and_successor() {
         ("adr/1-retries.md", "Rejected", "its status is \"Rejected\""),
         ("adr/1-retries.md", "Superseded by [2](2-outbox.md)", "and adr/2-outbox replaces it"),
         ("adr/archive/1-retries.md", "Accepted", "in a folder named archive"),
+        ("docs/notes/retries.md", "Proposed", "its status is \"Proposed\""),
     ] {
         let repo = with(&[
             (path, &adr("Retries", status, old)),
@@ -104,7 +105,7 @@ fn a_dead_record_on_the_matter_is_named_with_its_status_and_successor() {
         ]);
         for command in [format!("lookup {RETRIES}"), format!("ask {RETRIES} --no-queue")] {
             let shown = repo.ok(&command);
-            assert_has(&shown, "retries is not in force: ");
+            assert_has(&shown.replace(".md is", " is"), "retries is not in force: ");
             assert_has(&shown, expected);
             assert!(!shown.contains(old) && !shown.contains("3-fonts"), "{shown}");
         }
@@ -159,6 +160,33 @@ fn the_option_that_a_decision_points_at_is_shown_and_binds() {
             "{pointer}"
         );
     }
+}
+
+#[test]
+fn a_decision_may_point_at_an_item_of_a_numbered_list() {
+    let options = "## Considered options\n\n1. A failed webhook delivery is retried five times.\n\
+                   2. A failed webhook delivery is retried twice.\n";
+    let record = format!("# Hooks\n\nStatus: Accepted\n\n{options}\n## Decision\n\nOption 2.\n");
+    let repo = with(&[("adr/1-a.md", &record)]);
+    let shown = repo.ok(&format!("lookup {RETRIES}"));
+    assert!(shown.contains("retried twice") && !shown.contains("five times"), "{shown}");
+    let binds = |times| {
+        let verdict = citing(&repo, RETRIES, "adr/1-a", &format!("retried {times}"), times);
+        verdict["authority"] == "binding"
+    };
+    assert_eq!([binds("twice"), binds("five times")], [true, false]);
+}
+
+#[test]
+fn a_verdict_says_that_the_option_is_the_readers_claim() {
+    let rule = "Two more attempts follow each failed webhook delivery.";
+    let repo = with(&[("adr/1-a.md", &adr("Webhook retries", "Accepted", rule))]);
+    let shown = repo.ok(&format!("ask {RETRIES} --cite adr/1-a --quote '{rule}' --choice twice"));
+    assert_has(&shown, "\nUnchecked: that the quote backs this option is the reader's claim");
+
+    let proved = with(&[("AGENTS.md", "New tests must not use Enzyme.")]);
+    let verdict = proved.json("ask 'May new tests use Enzyme?' -o yes -o no");
+    assert_eq!((&verdict["option"], &verdict["unchecked"]), (&"no".into(), &Value::Null));
 }
 
 #[test]

@@ -122,6 +122,7 @@ impl Judgement {
                 fill_answer(&mut verdict, ladder, readings, &inquiry.paths)?;
                 verdict.option = option.and_then(|index| inquiry.options.get(index)).cloned();
                 verdict.read_by = Some(read_by);
+                verdict.unchecked = (read_by != ReadBy::Builtin).then(|| unchecked(&verdict));
             }
             Outcome::Conflict { sides, reason } => {
                 verdict.conflicts = sides.iter().map(|(side, _)| side.into()).collect();
@@ -131,6 +132,16 @@ impl Judgement {
         }
         Ok(Self { verdict, outcome, is_decided: false, explanation: Vec::new() })
     }
+}
+
+/// No rule about words can tell a near miss or a wrong option from a right reading, so the verdict says
+/// which part of it is proved.
+fn unchecked(verdict: &Verdict) -> String {
+    let claim =
+        if verdict.option.is_some() { "backs this option" } else { "settles this question" };
+    format!(
+        "that the quote {claim} is the reader's claim; only the quote and its authority are proved"
+    )
 }
 
 /// The first reading gives the position and the authority.

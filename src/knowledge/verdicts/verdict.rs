@@ -27,6 +27,8 @@ pub struct Verdict {
     pub authority: Option<Authority>,
     pub read_by: Option<ReadBy>,
     pub model: Option<String>,
+    /// What rests on the reader alone, unless that is the built-in one.
+    pub unchecked: Option<String>,
     /// Why it is advisory, or insufficient.
     pub reason: Option<String>,
     pub cited: Vec<Citation>,
