@@ -10,7 +10,7 @@ use crate::knowledge::{
 };
 use crate::sources::{Passage, Role, plain};
 use crate::store::Citation;
-use crate::store::records::Authority;
+use crate::store::records::{Authority, CheckRule};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Listed {
@@ -22,6 +22,8 @@ pub struct Listed {
     pub decided_because: Option<String>,
     pub authority: Authority,
     pub applies_to: Vec<String>,
+    /// What `check` holds a change to.
+    pub rules: Vec<CheckRule>,
     /// When and by whom.
     pub decided: Option<String>,
     /// Of a document. Null for a decision in a store.
@@ -43,7 +45,11 @@ pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result
             decisions.sort_by(|a, b| a.citation.cmp(&b.citation));
             sources.extend(decisions);
         }
-        sources.extend(artifact_sources(ladder, &paths)?.into_iter().filter(|s| !s.is_prose()));
+        sources.extend(
+            artifact_sources(ladder, &paths)?
+                .into_iter()
+                .filter(|s| !s.is_prose() || !s.rules().is_empty()),
+        );
         sources
             .iter()
             .filter_map(|source| listed(ladder, source, &wanted, &paths).transpose())
@@ -97,6 +103,7 @@ fn listed(
         decided_because: source.decision.as_ref().and_then(|one| one.reason_of_pick()),
         authority,
         applies_to: source.scope(),
+        rules: source.rules().into_iter().map(|one| one.rule).collect(),
         decided: source.date.clone(),
         path: source.artifact().map(|_| source.path().to_owned()),
         title: source.artifact().and_then(|artifact| artifact.title.clone()),

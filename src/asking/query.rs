@@ -7,7 +7,7 @@ use crate::base::{Error, Kind, Result, Warnings, input, limits, text};
 use crate::knowledge::{Claimed, Inquiry};
 use crate::sources::{self, codeowners};
 use crate::store::Stores;
-use crate::store::records::{Id, Slug};
+use crate::store::records::{Exception, Id, Slug};
 
 /// The fields are named as in the verdict's JSON.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -53,6 +53,8 @@ pub struct Query {
     /// The hash of the agent's dialog that it was asked in.
     #[serde(skip)]
     pub dialog: Option<Id>,
+    #[serde(skip)]
+    pub exception: Option<Exception>,
     #[serde(skip)]
     pub explains: bool,
     /// Whether the oracle itself asks, so that `stats` does not count it.

@@ -8,7 +8,7 @@ use crate::knowledge::open_like;
 use crate::knowledge::{Candidate, Force, Judgement, Outcome, ReadBy, english};
 use crate::sharing::carry;
 use crate::store::records::Stamp;
-use crate::store::records::{Decision, Mention, Note, Question, Slug};
+use crate::store::records::{Decision, Exception, Mention, Note, Question, Slug};
 use crate::store::{Entry, Marker, Snapshot, State, Stores, Transaction};
 
 /// More suggestions than this would not help anyone choose.
@@ -262,6 +262,7 @@ fn add_context(decision: &mut Decision, query: &Query, branch: Option<&str>, out
     add(Note::Context, CONTEXTS, query.context.as_slice());
     add(Note::Topic, 1, query.topic.as_slice());
     add(Note::ProposedScope, HINTS, &query.applies_to);
+    add(Note::ExceptionTo, 1, query.exception.as_ref().map(Exception::render).as_slice());
     add(Note::To, HINTS, &query.to);
     add(Note::Branch, HINTS, branch.map(text::secrets::mask).as_slice());
     if let Outcome::Conflict { sides, .. } = outcome {

@@ -29,6 +29,14 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
+/// It is no error if there is no such file.
+pub fn remove(path: &Path) -> io::Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed,
+    }
+}
+
 /// Whole or not at all. A file keeps its mode, and a new one gets `mode` where there are modes.
 pub fn write(
     path: &Path,

@@ -23,6 +23,10 @@ pub const LOG_ENTRIES: usize = 5000;
 pub const NESTING: usize = 32;
 /// In the front matter of one document.
 pub const GLOBS: usize = 256;
+/// A longer file of a change is not checked.
+pub const CHECKED_FILE_BYTES: u64 = 16 * 1024 * 1024;
+/// A rule's regular expression, once it is compiled.
+pub const COMPILED_PATTERN_BYTES: usize = 4 * 1024 * 1024;
 /// A longer line of shell is not parsed, and so waits for a person.
 pub const COMMAND_BYTES: usize = 64 * 1024;
 pub const COMMAND_PARTS: usize = 4000;

@@ -148,6 +148,9 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
         version.statement.applies_to.iter().map(|glob| format!("It applies to {}.", code(glob))),
     );
     parts.extend(
+        version.statement.overrules.iter().map(|other| format!("It overrules {}.", code(other))),
+    );
+    parts.extend(
         lacks_mail.then(|| "The quoted mail or signature below the reply was left out.".to_owned()),
     );
     parts.push(format!(

@@ -1,11 +1,11 @@
-//! One comment on a pull request, with the decisions that govern it, kept up to date.
+//! A pull request's status, and one comment with its findings and the decisions that govern it.
 
 use super::markup;
 use super::tracker::{Target, Tracker};
 use crate::base::Result;
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, Action, SyncRequest};
-use crate::upkeep;
+use crate::upkeep::{self, Span};
 
 const MARK: &str = "relevant";
 
@@ -28,9 +28,19 @@ pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Ve
             .fetch_ref(remote, &format!("refs/heads/{}", pull.base))?
             .zip(transport.fetch_ref(remote, &pull.tip)?);
         let Some((base, tip)) = tips else { continue };
-        let markdown =
-            upkeep::relevant_between(knowledge, base, tip, Vec::new(), Some(&pull.branch))?
-                .markdown();
+        let checked =
+            upkeep::check_and_read(knowledge, &Span::between(stores.repo(), base, tip)?, true)?;
+        let relevant =
+            upkeep::relevant_between(knowledge, base, tip, Vec::new(), Some(&pull.branch))?;
+        let markdown = format!("{}\n{}", checked.markdown(), relevant.markdown()).trim().to_owned();
+        if checked.rules > 0
+            && let Err(error) = tracker.put_status(tip, checked.failures() == 0, &checked.summary())
+        {
+            let hint = "the job needs leave to write statuses; `git oracle init --ci` writes one that has it";
+            stores.warnings.add(
+                error.so(format_args!("pull request {} has no status", pull.number)).hint(hint),
+            );
+        }
         let mut ours = None;
         for comment in tracker.pull_comments(pull.number)? {
             if ours.is_none()
@@ -43,9 +53,9 @@ pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Ve
         let body = markup::marked(
             MARK,
             if markdown.is_empty() {
-                "No recorded decision governs this change any more."
+                "No recorded decision governs this change any more, and it breaks no rule."
             } else {
-                markdown.trim_end()
+                &markdown
             },
         );
         if ours.as_ref().map_or(!markdown.is_empty(), |old| old.body.trim_end() != body) {

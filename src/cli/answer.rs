@@ -3,6 +3,7 @@
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Exit, field};
+use super::dialog::try_before_keeping;
 use super::flags::{DecisionFlags, WriteFlags};
 use super::written;
 use crate::base::{Result, text};
@@ -21,8 +22,9 @@ pub struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let written =
-            deciding::answer(&console.knowledge()?, &self.slug, &self.text, &self.flags.terms())?;
+        let (knowledge, terms) = (console.knowledge()?, self.flags.terms());
+        try_before_keeping(console, &knowledge, &terms, None)?;
+        let written = deciding::answer(&knowledge, &self.slug, &self.text, &terms)?;
         written::emit(console, "Answered", &written)
     }
 }
@@ -91,8 +93,9 @@ impl CaptureArgs {
             is_dry_run: self.dry_run,
             terms: self.flags.terms(),
         };
-        console
-            .emit(&deciding::capture(&console.knowledge()?, &self.slug, &capture)?, captured_lines)
+        let knowledge = console.knowledge()?;
+        try_before_keeping(console, &knowledge, &capture.terms, None)?;
+        console.emit(&deciding::capture(&knowledge, &self.slug, &capture)?, captured_lines)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     answer, ask, browse, config, envelope, gate, hook, init, ledger, lookup, run, setup, sharing,
     status, synthesize, teach, wait,
 };
-use super::{bridge, dialog, upkeep};
+use super::{bridge, check, dialog, upkeep};
 
 /// Answer from recorded decisions with a citation and a quote, or queue the question
 #[derive(Parser)]
@@ -101,6 +101,9 @@ pub enum Command {
     /// Print the decisions that govern the files of a change
     #[command(add = OpenToAgents, add = Unprompted)]
     Relevant(upkeep::RelevantArgs),
+    /// Check a change against what was decided
+    #[command(add = OpenToAgents, add = Unprompted)]
+    Check(check::CheckArgs),
     /// Show how the oracle is used in this clone
     #[command(add = OpenToAgents, add = Unprompted)]
     Stats,

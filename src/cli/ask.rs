@@ -261,6 +261,7 @@ impl AskArgs {
         if let Some(line) = field("note", verdict.reason.as_ref().filter(|_| is_notable)) {
             console.note(&line);
         }
+        field("unchecked", verdict.unchecked.as_ref()).iter().for_each(|line| console.note(line));
         if let Some(line) = field("hint", verdict.next.as_ref().filter(|_| !self.interactive)) {
             console.note(&line);
         }

@@ -10,7 +10,7 @@ use crate::bridge::{self, Bridged, Requirement, Standing};
 
 #[derive(Args)]
 pub struct BridgeArgs {
-    /// In place of a pass, post what `relevant` prints on this pull request, or on all that are open
+    /// In place of a pass, post what `check` and `relevant` find on this pull request, or on all that are open
     #[arg(long, value_name = "NUMBER")]
     pull: Option<Option<u64>>,
     /// In place of a pass, try the token and the settings that the job needs; exit 1 if one is missing

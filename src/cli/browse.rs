@@ -24,6 +24,12 @@ pub fn pending(console: &Console, is_mine: bool) -> Result<Exit> {
     console.emit(&all[..], |all| {
         all.iter().map(waiting_lines).collect::<Vec<_>>().join(&String::new())
     })?;
+    if let proposed @ 1.. = deciding::ProposedRule::all(console.stores()?.repo()).len() {
+        console.note(&format!(
+            "`git oracle inbox` has {} too",
+            text::count(proposed, "proposed rule")
+        ));
+    }
     console.suggest(if all.is_empty() {
         "nothing is pending"
     } else {
@@ -164,6 +170,7 @@ fn listed_lines(listed: &Listed) -> Vec<String> {
         .map(|line| format!("  {}", text::abridge(line, WIDTH)));
     std::iter::once(with_remarks(&listed.citation, advisory.into_iter().chain(scope)))
         .chain(details)
+        .chain(listed.rules.iter().map(|rule| format!("  {rule}")))
         .collect()
 }
 

@@ -1,13 +1,12 @@
 //! The flags that several commands share.
 
-use clap::Args;
-use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use crate::agents::clients::{self, CLIENTS, Client};
 use crate::deciding::Terms;
 use crate::store::Citation;
-use crate::store::records::Authority;
+use crate::store::records::{Authority, CheckRule, RuleKind};
 
 // What every write takes.
 #[derive(Args)]
@@ -42,6 +41,8 @@ pub struct DecisionFlags {
     #[arg(long)]
     pub literal: bool,
     #[command(flatten)]
+    pub rules: RuleFlags,
+    #[command(flatten)]
     pub write: WriteFlags,
 }
 
@@ -49,6 +50,8 @@ impl DecisionFlags {
     pub fn terms(&self) -> Terms {
         Terms {
             why: None,
+            rules: self.rules.rules(None),
+            dropped_rules: Vec::new(),
             authority: self.advisory.then_some(Authority::Advisory),
             applies_to: Some(self.applies_to.clone()).filter(|globs| !globs.is_empty()),
             overrules: self.overrules.clone(),
@@ -57,6 +60,39 @@ impl DecisionFlags {
             until: self.until.clone(),
             reason: self.write.reason.clone(),
         }
+    }
+}
+
+// The rules that `check` holds a change to.
+#[derive(Args)]
+#[command(group(ArgGroup::new("rule").multiple(true)))]
+pub struct RuleFlags {
+    /// A pattern that no added line may match (repeatable)
+    #[arg(long, value_name = "REGEX", group = "rule", allow_hyphen_values = true)]
+    forbid: Vec<String>,
+    /// A pattern that each new file must have (repeatable)
+    #[arg(long, value_name = "REGEX", group = "rule", allow_hyphen_values = true)]
+    require: Vec<String>,
+    /// Existing files that must not be changed, moved or deleted (repeatable)
+    #[arg(long, value_name = "GLOB", group = "rule")]
+    protect: Vec<String>,
+    /// Limit these rules to some of the decision's paths; `!glob` leaves paths out (repeatable)
+    #[arg(long, value_name = "GLOB", requires = "rule")]
+    rule_paths: Vec<String>,
+}
+
+impl RuleFlags {
+    /// `quote` is the words of a document that they enforce.
+    pub fn rules(&self, quote: Option<&str>) -> Vec<CheckRule> {
+        let patterns = RuleKind::ALL.into_iter().zip([&self.forbid, &self.require, &self.protect]);
+        let each = patterns
+            .flat_map(|(kind, all)| all.iter().map(move |pattern| CheckRule::new(kind, pattern)));
+        each.map(|rule| CheckRule {
+            paths: self.rule_paths.clone(),
+            quote: quote.map(Into::into),
+            ..rule
+        })
+        .collect()
     }
 }
 

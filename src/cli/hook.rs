@@ -5,6 +5,7 @@
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Stdio;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -23,11 +24,16 @@ use crate::gate::current_run;
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, RefUpdate, start_in_background};
 use crate::store::Stores;
+use crate::upkeep::{self, Span};
 
 const SHOWN: usize = 3;
 const LINE_WIDTH: usize = 78;
 /// The longest that a commit or a push waits for the oracle. What is left goes on behind it.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// The same, once the rules are known and only the change is left to read.
+const CHECK_PATIENCE: Duration = Duration::from_secs(30);
+
+static IS_CHECKING: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct HookArgs {
@@ -48,7 +54,7 @@ pub struct HookArgs {
 #[derive(Clone, Copy, ValueEnum)]
 #[expect(clippy::enum_variant_names, reason = "they are git's names")]
 enum HookName {
-    /// Show pending questions, and the decisions about the staged files
+    /// Check the staged change against the rules, and show pending questions
     PreCommit,
     /// Verify the knowledge branch, and sync if oracle.autoSync is set
     PrePush,
@@ -101,8 +107,13 @@ fn agent_event(console: &Console, call: Call) -> Result<Exit> {
 
 /// A large store is being read for the first time. That goes on behind, and is ready for the next hook.
 fn give_up_after(patience: Duration) {
+    let latest = Instant::now() + CHECK_PATIENCE;
     thread::spawn(move || {
         thread::sleep(patience);
+        // To give up on a large change would let through just the commits that most need a check.
+        while IS_CHECKING.load(Ordering::Relaxed) && Instant::now() < latest {
+            thread::sleep(Duration::from_millis(50));
+        }
         let _ = start_in_background(&["list", "--brief"], Stdio::null());
         std::process::exit(0);
     });
@@ -111,13 +122,26 @@ fn give_up_after(patience: Duration) {
 pub fn pre_commit(console: &Console) -> Exit {
     give_up_after(PATIENCE);
     let unshown = Warnings::default();
-    let Ok(reminder) =
-        Knowledge::open_for_agent(&unshown).and_then(|knowledge| deciding::remind(&knowledge))
-    else {
-        return Exit::Yes;
-    };
+    let Ok(knowledge) = Knowledge::open_for_agent(&unshown) else { return Exit::Yes };
+    if staged_breaks_a_rule(console, &knowledge).unwrap_or(false) {
+        return Exit::No;
+    }
+    let Ok(reminder) = deciding::remind(&knowledge) else { return Exit::Yes };
     reminder_lines(&reminder).iter().for_each(|line| console.note(line));
     if reminder.blocks() { Exit::No } else { Exit::Yes }
+}
+
+fn staged_breaks_a_rule(console: &Console, knowledge: &Knowledge) -> Result<bool> {
+    if !upkeep::has_rules(knowledge)? {
+        return Ok(false);
+    }
+    IS_CHECKING.store(true, Ordering::Relaxed);
+    let checked = upkeep::check(knowledge, &Span::staged(knowledge.stores.repo())?)?;
+    IS_CHECKING.store(false, Ordering::Relaxed);
+    if !checked.findings.is_empty() {
+        super::check::lines(&checked, Some("--staged")).iter().for_each(|line| console.note(line));
+    }
+    Ok(checked.failures() > 0)
 }
 
 fn reminder_lines(reminder: &Reminder) -> Vec<String> {

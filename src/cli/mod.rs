@@ -7,6 +7,7 @@ mod args;
 mod ask;
 mod bridge;
 mod browse;
+mod check;
 mod config;
 mod console;
 mod dialog;
@@ -102,6 +103,7 @@ fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
         Command::Harvest(args) => args.run(console),
         Command::Audit(args) => args.run(console),
         Command::Relevant(args) => args.run(console),
+        Command::Check(args) => args.run(console),
         Command::Site(args) => args.run(console),
         Command::Stats => upkeep::stats(console),
         Command::Inbox { sync } => dialog::inbox(console, *sync),

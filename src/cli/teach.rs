@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Console, Exit, field};
+use super::dialog::try_before_keeping;
 use super::flags::{DecisionFlags, WriteFlags};
 use super::{ledger, written};
 use crate::asking;
@@ -29,7 +30,7 @@ pub struct TeachArgs {
     #[arg(long, requires = "name", conflicts_with = "position")]
     edit: bool,
     /// A question that this source does not settle
-    #[arg(long, value_name = "QUESTION", requires = "name", conflicts_with_all = ["position", "edit", "binding", "everywhere", "advisory", "applies_to", "overrules"])]
+    #[arg(long, value_name = "QUESTION", requires = "name", conflicts_with_all = ["position", "edit", "binding", "everywhere", "advisory", "applies_to", "overrules", "rule", "drop_rule"])]
     not_for: Option<String>,
     /// Say that it still holds, whatever has been written since; make a document bind
     #[arg(long, requires = "name")]
@@ -40,6 +41,12 @@ pub struct TeachArgs {
     /// Lift its limit to some paths
     #[arg(long, requires = "name", conflicts_with = "applies_to")]
     everywhere: bool,
+    /// The document's words that these rules enforce; they lapse when those are removed
+    #[arg(long, value_name = "TEXT", requires = "rule", allow_hyphen_values = true)]
+    rule_quote: Option<String>,
+    /// Remove the rule that has this pattern (repeatable)
+    #[arg(long, value_name = "PATTERN", requires = "name", allow_hyphen_values = true)]
+    drop_rule: Vec<String>,
     #[command(flatten)]
     flags: DecisionFlags,
 }
@@ -77,13 +84,17 @@ impl TeachArgs {
         Terms {
             authority: self.binding.then_some(Authority::Binding).or(terms.authority),
             applies_to: self.everywhere.then(Vec::new).or(terms.applies_to),
+            rules: self.flags.rules.rules(self.rule_quote.as_deref()),
+            dropped_rules: self.drop_rule.clone(),
             ..terms
         }
     }
 
     fn changes_something(&self) -> bool {
-        let Terms { authority, applies_to, overrules, until, topic, .. } = self.terms();
+        let Terms { authority, applies_to, overrules, until, topic, rules, .. } = self.terms();
         let changes_terms = self.confirm
+            || !rules.is_empty()
+            || !self.drop_rule.is_empty()
             || topic.is_some()
             || until.is_some()
             || authority.is_some()
@@ -101,8 +112,13 @@ impl TeachArgs {
                 format!("{} does not settle: {}", written.citation, text::one_line(question));
             return console.emit(&written, |_| vec![line]);
         }
+        try_before_keeping(console, knowledge, &terms, Some(name))?;
         if deciding::is_document(knowledge, &name.into())? {
             return self.teach_document(console, knowledge, &name.into());
+        }
+        if self.rule_quote.is_some() {
+            return Err(Error::usage("--rule-quote is for a document")
+                .hint("leave it out; a finding quotes a stored decision whole"));
         }
         let written = if self.edit {
             deciding::edit(knowledge, name, &terms)?
@@ -137,7 +153,11 @@ impl TeachArgs {
             };
             let scope =
                 written.applies_to.iter().filter_map(|glob| field("Applies to", Some(glob)));
-            [format!("{verb} {}{standing}", written.citation)].into_iter().chain(scope).collect()
+            [format!("{verb} {}{standing}", written.citation)]
+                .into_iter()
+                .chain(scope)
+                .chain(written.rules.iter().map(ToString::to_string))
+                .collect()
         })?;
         console
             .suggest(&format!("to undo it, run `git oracle retire {} -m <reason>`", written.name));
@@ -207,6 +227,7 @@ pub struct RecordArgs {
 impl RecordArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let (knowledge, terms) = (console.knowledge()?, self.flags.terms());
+        try_before_keeping(console, &knowledge, &terms, None)?;
         if let Some(path) = &self.from {
             return emit_pages(
                 console,
@@ -252,7 +273,10 @@ impl RetireArgs {
 }
 
 #[derive(Args)]
-#[command(mut_arg("advisory", |arg| arg.hide(true)), mut_arg("overrules", |arg| arg.hide(true)))]
+#[command(mut_args(|arg| {
+    let is_for_the_team = ["advisory", "overrules", "forbid", "require", "protect", "rule_paths"].contains(&arg.get_id().as_str());
+    arg.hide(is_for_the_team)
+}))]
 pub struct RememberArgs {
     /// The preference, which is always advisory
     #[arg(allow_hyphen_values = true)]
@@ -269,8 +293,8 @@ pub struct RememberArgs {
 
 impl RememberArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        if !self.flags.overrules.is_empty() {
-            return Err(Error::usage("a personal note cannot overrule a source")
+        if !self.flags.overrules.is_empty() || !self.flags.terms().rules.is_empty() {
+            return Err(Error::usage("a personal note cannot overrule a source, or have a rule")
                 .hint("decide it for the team with `git oracle record`"));
         }
         let personal = Personal::open(console.attendance())?;

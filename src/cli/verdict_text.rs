@@ -6,8 +6,7 @@ use crate::base::{Error, Result};
 use crate::knowledge::{Quoted, ReadBy, Verdict, VerdictWord};
 use crate::store::records::{Authority, parse_list, render_list};
 
-const KEYS: [&str; 18] = [
-    "unchecked",
+const KEYS: [&str; 17] = [
     "why",
     "decided",
     "delivered",
@@ -45,7 +44,6 @@ pub fn render(verdict: &Verdict) -> Vec<String> {
         lines.extend(quotes("Evidence", &verdict.evidence));
         let caller = (verdict.read_by == Some(ReadBy::Caller)).then_some("caller");
         lines.extend(field("Read-by", verdict.model.as_deref().or(caller)));
-        lines.extend(field("Unchecked", verdict.unchecked.as_ref()));
         lines.extend(field("Why", verdict.decided_because.as_ref()));
         let stamp: Vec<&str> =
             verdict.decided_on.iter().chain(&verdict.decided_by).map(String::as_str).collect();

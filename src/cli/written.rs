@@ -33,6 +33,7 @@ pub fn lines(verb: &str, written: &Written) -> Vec<String> {
         ));
     }
     lines.extend(written.applies_to.iter().filter_map(|glob| field("Applies to", Some(glob))));
+    lines.extend(written.rules.iter().map(ToString::to_string));
     lines.extend(field("Until", written.until.as_ref()));
     lines
         .extend(written.overrules.iter().filter_map(|citation| field("Overrules", Some(citation))));

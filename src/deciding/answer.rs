@@ -10,7 +10,7 @@ use crate::base::{Error, Result, clock, input, text};
 use crate::knowledge::{Inquiry, Knowledge, Reading, check_quote, deciding_words};
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
-use crate::store::records::{Authority, Closure, Note, Statement, expiry};
+use crate::store::records::{Authority, Closure, Exception, Note, Statement, expiry};
 use crate::store::{Entry, Snapshot, State, Stores};
 
 pub fn answer(knowledge: &Knowledge, name: &str, typed: &str, terms: &Terms) -> Result<Written> {
@@ -231,6 +231,13 @@ fn doubts(
             format!("{by} has proposed \"{position}\", and the two conflict if both are merged"),
             "--position <text>",
         ));
+    }
+    if let Some(Exception { citation, .. }) = Exception::asked_in(decision)
+        && ![Exception::GRANTED, Exception::REFUSED].map(text::fold).contains(&text::fold(answer))
+        && !terms.overrules.contains(&citation)
+    {
+        let doubt = "only the option Yes grants an exception, so the rule still holds".to_owned();
+        doubts.push(mend(doubt, &format!("--overrules {}", text::shell_word(&citation))));
     }
     let names_option = |option: &String| text::fold(answer).contains(&text::fold(option));
     let is_terse = answer.split_whitespace().count() <= 3 && !answer.contains(char::is_numeric);

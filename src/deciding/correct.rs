@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::answer::answer;
 use super::dissent::{self, Beside};
+use super::exceptions;
 use super::record::record;
 use super::staging::put_answer;
 use super::terms::{Terms, checked_terms, overrulable, warn_of_reading};
@@ -88,17 +89,30 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         if let [(_, side)] = kept[..] {
             statement.applies_to.clone_from(&side.statement.applies_to);
             statement.why.clone_from(&side.statement.why);
+            statement.rules.clone_from(&side.statement.rules);
         }
         if statement.position.is_none() {
             return Err(Error::refused(format!("{name} has no one position to keep"))
                 .hint("give it with --position <text>"));
         }
+        exceptions::settle(&entry.decision, &mut statement);
+        terms.check_dropped(&statement)?;
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
         terms.note_topic(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| written)
     });
     let written = Written::from(committed?);
+    let is_reworded = written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
+    if let Some(rule) = written.rules.iter().find(|rule| is_reworded && !terms.rules.contains(rule))
+    {
+        let (name, pattern) = (&written.name, text::shell_word(&rule.pattern));
+        let warning =
+            Error::refused("the position has changed, and `check` still enforces its rules");
+        knowledge.stores.warnings.add(warning.hint(format!(
+            "if one no longer fits, run `git oracle teach {name} --drop-rule {pattern} -m <reason>`"
+        )));
+    }
     if let Some(reply) = reply.filter(|_| written.until.is_none()) {
         warn_of_reading(knowledge.stores.warnings, &written.name, &reply, &terms);
     }
@@ -271,6 +285,7 @@ pub fn inherited(decision: &Decision) -> Statement {
     for (_, head) in decision.heads() {
         statement.authority = statement.authority.max(head.statement.authority);
         statement.applies_to.extend(head.statement.applies_to.iter().cloned());
+        statement.rules.extend(head.statement.rules.iter().cloned());
     }
     // A retirement has no terms, so a revived decision takes those that it last had.
     let last = decision

@@ -4,7 +4,7 @@ use super::terms::Terms;
 use super::written::Written;
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, neighbours};
-use crate::store::records::{Authority, Decision, Note};
+use crate::store::records::{Authority, Decision, Exception, Note};
 use crate::store::{Citation, Transaction};
 
 const SHOWN: usize = 3;
@@ -28,6 +28,7 @@ pub fn check(
         .iter()
         .flat_map(|own| own.mentions(Note::Conflict))
         .filter_map(|side| side.citation)
+        .chain(own.and_then(Exception::asked_in).map(|asked| asked.citation))
         .collect();
     let stands = |one: &&Neighbour| {
         ![&terms.overrules, &sides].iter().any(|named| named.contains(&one.found.source.citation))

@@ -1,4 +1,4 @@
-//! Scoping or confirming a committed document without editing it.
+//! Scoping or confirming a committed document, or giving it a rule, without editing it.
 //!
 //! Each is a version of the store's page about that document, so it is synced, reviewed and retired
 //! like any decision.
@@ -8,8 +8,10 @@ use super::staging::put_first_version;
 use super::terms::{Terms, checked_terms};
 use super::written::Written;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Force, Knowledge, Source, cited_sources, force_in_its_scope};
-use crate::store::records::{Authority, Statement};
+use crate::knowledge::{
+    Force, Knowledge, Source, cited_sources, force_in_its_scope, passage_saying,
+};
+use crate::store::records::{Authority, CheckRule, Statement};
 use crate::store::{Citation, Cited};
 
 /// The glob that lifts a document's own scope.
@@ -28,11 +30,13 @@ pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> 
         return Err(only_terms(name));
     }
     let (source, _) = live_document(knowledge, name)?;
+    check_quotes(knowledge, name, &terms.rules)?;
     let status = source.artifact().map(|artifact| artifact.status.as_confirmed());
     let committed = knowledge.stores.write(|transaction| {
         let page = notes_about(transaction, &Citation::document(source.path()))?;
         let is_retired = page.heads().iter().all(|(_, head)| head.statement.position.is_none());
         let mut statement = if is_retired { Statement::default() } else { inherited(&page) };
+        terms.check_dropped(&statement)?;
         terms.apply(&mut statement);
         if terms.applies_to.as_ref().is_some_and(Vec::is_empty) {
             statement.applies_to.insert(EVERYWHERE.to_owned());
@@ -57,15 +61,56 @@ pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> 
         let warning = Error::refused(format!("{} still does not bind: {why}", source.citation));
         knowledge.stores.warnings.add(warning);
     }
+    if let Some(why) =
+        force.reason().filter(|_| !terms.rules.is_empty() && terms.authority.is_none())
+    {
+        let citation = text::shell_word(&source.citation);
+        let warning = Error::refused(format!("its rules only warn, since {why}"));
+        knowledge.stores.warnings.add(warning.hint(format!(
+            "to make them fail a check, run `git oracle teach {citation} --confirm`"
+        )));
+    }
     Ok(Written { citation: source.citation, authority: force.authority(), ..written })
+}
+
+/// A rule's quote must be in its document. In a log, only a quote tells which entry a rule is for.
+pub(super) fn check_quotes(
+    knowledge: &Knowledge,
+    name: &Citation,
+    rules: &[CheckRule],
+) -> Result<()> {
+    knowledge.read(|ladder| {
+        let sources = cited_sources(ladder, name, &[])?;
+        let is_log = sources.iter().filter_map(Source::artifact).any(|one| one.entry.is_some());
+        for rule in rules {
+            let says = |source| {
+                Ok(passage_saying(ladder, source, rule.quote.as_deref().unwrap_or_default())?
+                    .is_some())
+            };
+            let problem = match rule.quote {
+                None if is_log => "has several decisions, so a rule must quote one",
+                Some(_)
+                    if !sources.iter().map(says).collect::<Result<Vec<_>>>()?.contains(&true) =>
+                {
+                    "does not have the quoted words"
+                }
+                _ => continue,
+            };
+            return Err(Error::refused(format!("{name} {problem}"))
+                .hint("give --rule-quote a part of one paragraph, as it is written"));
+        }
+        Ok(())
+    })
 }
 
 /// For whatever else is asked of a document.
 pub fn only_terms(name: &Citation) -> Error {
     let name = text::shell_word(name);
-    Error::usage(format!("{name} is a document, which `teach` can only scope or confirm"))
-        .hint("edit it and commit that")
-        .hint(format!("or run `git oracle record <question> <position> --overrules {name}`"))
+    Error::usage(format!(
+        "{name} is a document, which `teach` can only scope or confirm, or give a rule"
+    ))
+    .hint("edit it and commit that")
+    .hint(format!("or run `git oracle record <question> <position> --overrules {name}`"))
 }
 
 /// With its force where it applies. Of a log, an entry that is not dead.
@@ -97,6 +142,9 @@ fn described(statement: &Statement) -> String {
         statement.confirms.as_ref().map(|_| "is confirmed".to_owned()),
         (statement.authority == Authority::Advisory).then(|| "is advisory".to_owned()),
         (!globs.is_empty()).then(|| format!("applies to {}", globs.join(", "))),
+        (!statement.rules.is_empty())
+            .then(|| format!("has {}", text::count(statement.rules.len(), "rule"))),
     ];
-    format!("The document {}.", Vec::from_iter(parts.into_iter().flatten()).join(" and "))
+    let said = Vec::from_iter(parts.into_iter().flatten()).join(" and ");
+    format!("The document {}.", if said.is_empty() { "stands as it is written" } else { &said })
 }

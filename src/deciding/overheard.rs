@@ -70,10 +70,7 @@ impl Overheard {
     }
 
     pub fn forget(&self, repo: &Repo) -> Result<()> {
-        match fs::remove_file(self.path(repo)) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
-            removed => removed.context("drop the reply"),
-        }
+        files::remove(&self.path(repo)).context("drop the reply")
     }
 
     /// Whether a hook could answer its dialog with it.

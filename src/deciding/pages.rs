@@ -121,6 +121,7 @@ fn with_references_checked(
             .iter()
             .map(|glob| sources::checked_glob(glob))
             .collect::<Result<_>>()?,
+        rules: statement.rules.iter().map(sources::checked_rule).collect::<Result<_>>()?,
         overrules: overrulable(knowledge, &statement.overrules)?,
         rests_on,
         ..statement.clone()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::exceptions;
 use super::written::Written;
 use crate::base::{Error, Result, text};
 use crate::knowledge::english;
@@ -33,6 +34,7 @@ pub fn put_answer(
 ) -> Result<Written> {
     let position = statement.position.clone().unwrap_or_default();
     statement.overrules.extend(losing_sides(&decision, &position));
+    exceptions::settle(&decision, &mut statement);
     let written = put_first_version(transaction, decision, statement, reason)?;
     transaction.describe("answer", &written.name, reason.unwrap_or(&position));
     Ok(written)

@@ -8,7 +8,7 @@ use crate::knowledge::{Knowledge, cited_sources};
 use crate::sources;
 use crate::store::records::expiry;
 use crate::store::records::reply::{self, Refusal, Reply};
-use crate::store::records::{Authority, Id, Note, Slug, Statement};
+use crate::store::records::{Authority, CheckRule, Id, Note, Slug, Statement};
 use crate::store::{Citation, Transaction};
 
 #[derive(Debug, Clone, Default)]
@@ -18,6 +18,10 @@ pub struct Terms {
     /// `None` keeps what an earlier version has.
     pub applies_to: Option<Vec<String>>,
     pub overrules: Vec<Citation>,
+    /// They join those of an earlier version, and take the place of any with the same pattern.
+    pub rules: Vec<CheckRule>,
+    /// The patterns of an earlier version's rules to leave out.
+    pub dropped_rules: Vec<String>,
     /// A day, or `never`. `None` keeps what an earlier version has, unless that day is over.
     pub until: Option<String>,
     /// `None` keeps the one that the decision has, or that its asker gave it.
@@ -60,6 +64,25 @@ impl Terms {
         statement.set_end(self.until.clone().or(statement.until.clone()));
         statement.why = self.why.clone().or(statement.why.take());
         statement.overrules.extend(self.overrules.iter().cloned());
+        let is_replaced = |old: &CheckRule| {
+            self.rules.iter().any(|new| (new.kind, &new.pattern) == (old.kind, &old.pattern))
+        };
+        statement
+            .rules
+            .retain(|old| !is_replaced(old) && !self.dropped_rules.contains(&old.pattern));
+        statement.rules.extend(self.rules.iter().cloned());
+    }
+
+    /// Refused if a rule that is to be dropped is not among those of `statement`.
+    pub(super) fn check_dropped(&self, statement: &Statement) -> Result<()> {
+        let is_there =
+            |pattern: &&String| statement.rules.iter().any(|rule| rule.pattern == **pattern);
+        let Some(absent) = self.dropped_rules.iter().find(|pattern| !is_there(pattern)) else {
+            return Ok(());
+        };
+        Err(Error::refused(format!("no rule with the pattern {absent} was given to it")).hint(
+            "`git oracle list` shows the rules; one in a document's front matter is removed there",
+        ))
     }
 
     /// Gives its topic to a decision that the transaction has staged.
@@ -93,6 +116,8 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         until: terms.until.as_deref().map(last_day).transpose()?,
         topic: checked_topic(terms)?,
         is_literal: terms.is_literal,
+        rules: terms.rules.iter().map(sources::checked_rule).collect::<Result<_>>()?,
+        dropped_rules: terms.dropped_rules.clone(),
         why: terms.why.clone(),
         applies_to: globs.transpose()?,
         overrules: overrulable(knowledge, &terms.overrules)?.into_iter().collect(),

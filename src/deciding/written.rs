@@ -7,7 +7,9 @@ use crate::base::git::Oid;
 use crate::base::{Result, text};
 use crate::knowledge::english;
 use crate::store::Citation;
-use crate::store::records::{Authority, Consultation, Decision, DecisionStanding, Id, Statement};
+use crate::store::records::{
+    Authority, CheckRule, Consultation, Decision, DecisionStanding, Id, Statement,
+};
 use crate::store::{Committed, Snapshot};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -28,6 +30,7 @@ pub struct Written {
     pub awaits_review: bool,
     pub applies_to: Vec<String>,
     pub overrules: Vec<Citation>,
+    pub rules: Vec<CheckRule>,
     /// The last day on which it binds, by `--until` or by "until" and a full date in its words.
     pub until: Option<String>,
     /// The positions that this write took out of force.
@@ -117,6 +120,7 @@ impl Written {
             differs_from_typed: false,
             applies_to: statement.applies_to.into_iter().collect(),
             overrules: statement.overrules.into_iter().collect(),
+            rules: statement.rules.into_iter().collect(),
             until: decision.heads().first().and_then(|(_, head)| head.last_day()),
             replaced,
             commit: None,

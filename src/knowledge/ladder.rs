@@ -10,7 +10,7 @@ use super::index::{
 use super::source::Source;
 use super::taught;
 use crate::base::cache::Db;
-use crate::base::git::Repo;
+use crate::base::git::{Oid, Repo};
 use crate::base::{Error, Result, text};
 use crate::sources::{self, Config, Passage, TeamWords};
 use crate::store::Cited;
@@ -38,7 +38,12 @@ pub struct Rung<'a> {
 
 impl<'a> Ladder<'a> {
     /// Fails if this repository's own store cannot be read, since it may overrule any other source.
-    pub fn load(stores: &'a Stores, semantics: &'a Semantics<'a>, db: &'a Db) -> Result<Self> {
+    pub fn load(
+        stores: &'a Stores,
+        semantics: &'a Semantics<'a>,
+        db: &'a Db,
+        merged_into: Option<Oid>,
+    ) -> Result<Self> {
         let (repo, warnings, mut rungs) = (stores.repo(), stores.warnings, Vec::new());
         for (marker, store) in stores.all() {
             match store.snapshot(db) {
@@ -73,7 +78,11 @@ impl<'a> Ladder<'a> {
         let index = Index::open(db)?;
         let indexer = Indexer { db, index, repo };
         indexer.stores(&rungs.iter().map(|rung| &rung.snapshot).collect::<Vec<_>>())?;
-        let revisions = Revisions::find(repo, stores.own.remote.as_deref())?;
+        let mut revisions = Revisions::find(repo, stores.own.remote.as_deref())?;
+        if let Some(base) = merged_into.filter(|_| revisions.doubt.is_some()) {
+            revisions =
+                Revisions { name: base.short(), binding: Some(base), doubt: None, ..revisions };
+        }
         let own = rungs.iter().find(|rung| rung.marker == Marker::Own);
         if let Some(own) = own {
             config.taught = taught::in_store(index, &own.snapshot)?;

@@ -14,6 +14,7 @@ mod index;
 mod inquiry;
 mod ladder;
 mod readers;
+mod rulebook;
 mod search;
 mod source;
 mod standing;
@@ -22,7 +23,7 @@ mod verdicts;
 
 use std::time::Instant;
 
-use crate::base::git::Attendance;
+use crate::base::git::{Attendance, Oid};
 use crate::base::model::Model;
 use crate::base::{Result, Warnings};
 use crate::store::Stores;
@@ -37,6 +38,9 @@ pub use index::{Revisions, open_like};
 pub use inquiry::{Claimed, Inquiry};
 pub use ladder::Ladder;
 pub use readers::{ModelReader, Proposal, ReadBy};
+pub use rulebook::{
+    Grounds, RuleInForce, Rulebook, decided_passages, deciding_text, passage_saying,
+};
 pub use search::{
     Matching, Place, Ranking, candidates_for, not_in_force, places_to_read_on, related,
     shortlist_for, shortlist_of, trail,
@@ -57,13 +61,15 @@ pub use verdicts::{
 pub struct Knowledge<'w> {
     pub stores: Stores<'w>,
     pub semantics: Semantics<'w>,
+    /// What the change in hand is to be merged into. It stands in for an unknown default branch.
+    pub merged_into: Option<Oid>,
     /// When an agent's client began to wait, if one does.
     called: Option<Instant>,
 }
 
 impl<'w> Knowledge<'w> {
     pub fn of(stores: Stores<'w>) -> Self {
-        Self { semantics: Semantics::new(stores.warnings), stores, called: None }
+        Self { semantics: Semantics::new(stores.warnings), stores, merged_into: None, called: None }
     }
 
     /// For an agent's client, which has nobody to prompt and will not wait for long.
@@ -75,7 +81,8 @@ impl<'w> Knowledge<'w> {
     /// Reads every source. `work` may be run more than once.
     pub fn read<T>(&self, work: impl Fn(&Ladder) -> Result<T>) -> Result<T> {
         let Self { stores, semantics, .. } = self;
-        let result = stores.cache.with(|db| work(&Ladder::load(stores, semantics, db)?));
+        let result =
+            stores.cache.with(|db| work(&Ladder::load(stores, semantics, db, self.merged_into)?));
         if semantics.met_backlog() {
             embed_in_background(stores.repo());
         }

@@ -6,7 +6,7 @@ use super::english::{Challenge, Question};
 use super::index::{BRANCH, INTENT, Indexed, IndexedAs, passages_of};
 use crate::base::git::Oid;
 use crate::base::text;
-use crate::sources::{Artifact, Genre, Passage};
+use crate::sources::{Artifact, DocumentRule, Genre, Passage};
 use crate::store::Citation;
 use crate::store::records::{Authority, DecisionStanding, Id, Version};
 use crate::store::{Entry, Marker};
@@ -86,6 +86,13 @@ impl Source {
     /// The globs that it is limited to.
     pub fn scope(&self) -> Vec<String> {
         self.scope.clone()
+    }
+
+    pub fn rules(&self) -> Vec<DocumentRule> {
+        let stored = self.decision.iter().flat_map(|stored| &stored.version.statement.rules);
+        let stored =
+            stored.map(|rule| DocumentRule { rule: rule.clone(), added_by: None, reason: None });
+        stored.chain(self.artifact().into_iter().flat_map(|one| one.rules.clone())).collect()
     }
 
     /// A guide or a spec holds many rules, and to overrule one is not to overrule them all.

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::index::{Index, IndexedAs, links, partition_of};
 use crate::base::Result;
-use crate::sources::Taught;
-use crate::store::records::{Authority, DecisionStanding};
+use crate::sources::{DocumentRule, Taught};
+use crate::store::records::{Authority, Decision, DecisionStanding};
 use crate::store::{Entry, Snapshot};
 
 /// By each document's path. The index must be in step with the store.
@@ -38,6 +38,7 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
     let unsettled = |scope: BTreeSet<String>, why: &str| Taught {
         scope: scope.into_iter().collect(),
         confirmed: None,
+        rules: rules_in(&decision),
         doubt: Some(format!("[[{name}]], which is about it, {why}")),
     };
     match decision.standing() {
@@ -46,6 +47,7 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
         }
         DecisionStanding::InForce(_, version) => Some(Taught {
             scope: version.statement.applies_to.iter().cloned().collect(),
+            rules: rules_in(&decision),
             confirmed: version.statement.confirms.clone(),
             doubt: (version.statement.authority == Authority::Advisory)
                 .then(|| format!("[[{name}]] makes it advisory")),
@@ -55,4 +57,22 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
         }
         _ => None,
     }
+}
+
+/// Each with who first gave it, and why.
+fn rules_in(page: &Decision) -> Vec<DocumentRule> {
+    let (heads, history) = (page.heads(), page.newest_first());
+    let rules: BTreeSet<_> = heads.iter().flat_map(|(_, head)| &head.statement.rules).collect();
+    let credited = rules.into_iter().map(|rule| {
+        let first =
+            history.iter().map(|(_, one)| one).rfind(|one| one.statement.rules.contains(rule));
+        // A write with no reason repeats the page's own words as one.
+        let reasoned = first.filter(|one| one.reason != one.statement.position);
+        DocumentRule {
+            rule: rule.clone(),
+            added_by: first.and_then(|one| Some(one.decided.first()?.who.clone())),
+            reason: reasoned.and_then(|one| one.reason.clone()),
+        }
+    });
+    credited.collect()
 }

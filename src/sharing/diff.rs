@@ -161,6 +161,7 @@ fn stated(decision: &Decision) -> Option<String> {
         parts.extend(statement.in_full());
         parts.extend((statement.authority == Authority::Advisory).then(|| "(advisory)".to_owned()));
         parts.extend(statement.applies_to.iter().map(|glob| format!("(applies to {glob})")));
+        parts.extend(statement.rules.iter().map(|rule| format!("({rule})")));
         parts.extend(statement.confirms.iter().map(|status| format!("(with status {status})")));
         parts.extend(statement.until.iter().map(|day| format!("(until {day})")));
         parts.extend(statement.overrules.iter().map(|citation| format!("(overrules {citation})")));

@@ -47,7 +47,8 @@ fn is_foldable(entry: &Entry) -> bool {
     matches!(entry.state(), State::Pending | State::Answered | State::Page | State::Conflict)
         && decision.notes(Note::NotFor).chain(decision.notes(Note::Conflict)).next().is_none()
         && decision.heads().iter().all(|(_, head)| {
-            head.statement.overrules.is_empty() && head.statement.applies_to.is_empty()
+            let own = &head.statement;
+            own.overrules.is_empty() && own.applies_to.is_empty() && own.rules.is_empty()
         })
 }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::check_rules::DocumentRule;
 use super::name::{Name, stem_of};
 use super::named_paths::{self, NamedPath};
 use super::passage::Passage;
@@ -44,6 +45,7 @@ pub struct Artifact {
     /// The globs that it is limited to, unless it names paths of its own.
     pub scope: Vec<String>,
     pub named_paths: Vec<NamedPath>,
+    pub rules: Vec<DocumentRule>,
     /// How many folders deep a guide is. The deeper of two prevails.
     pub depth: usize,
     /// The folder that it is counted under.

@@ -9,6 +9,7 @@
 
 mod artifact;
 mod caveats;
+mod check_rules;
 mod code_blocks;
 pub mod codeowners;
 mod context;
@@ -44,8 +45,9 @@ mod cost;
 mod tests;
 
 pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
+pub use check_rules::{DocumentRule, checked_rule, compile};
 pub use context::FileContext;
-pub use formats::{as_markdown, decided_clause, plain};
+pub use formats::{as_markdown, decided_clause, is_document, plain};
 pub use layout::{Config, FileContexts, Layout};
 pub use name::stem_of;
 pub use passage::{Passage, Role, is_lead_in};

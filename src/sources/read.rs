@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::artifact::{Artifact, Caveat, Document, Genre};
+use super::check_rules;
 use super::context::FileContext;
 use super::cutting::{self, Lines};
 use super::entries::{self, LogEntry};
@@ -100,6 +101,7 @@ impl SourceFile<'_> {
             (base.genre, base.identity, base.siblings) = (Genre::Guide, None, None);
             base.status = Status::of_header(&whole, reader);
         }
+        base.rules = check_rules::declared(&tree.front_matter);
         if let Some(identity) = &mut base.identity {
             let package = file.place.folder(kind.package);
             let origin = Origin { place: &file.place, package, series: &base.folder };

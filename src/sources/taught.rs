@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::artifact::{Artifact, Caveat};
+use super::check_rules::DocumentRule;
 use super::scope;
 use super::status::{Meaning, Status};
 use crate::base::text;
@@ -15,6 +16,7 @@ pub struct Taught {
     pub confirmed: Option<String>,
     /// Why it is advisory, whatever it says.
     pub doubt: Option<String>,
+    pub rules: Vec<DocumentRule>,
 }
 
 impl Status {
@@ -30,6 +32,7 @@ impl Taught {
         if artifact.is_ignored() {
             return;
         }
+        artifact.rules.extend(self.rules.iter().cloned());
         if !self.scope.is_empty() {
             artifact.named_paths.clear();
             artifact.scope.clone_from(&self.scope);

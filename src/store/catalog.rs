@@ -22,7 +22,7 @@ use crate::base::{Result, progress, text};
 
 /// Bump the number when what is kept of a commit changes.
 const SCHEMA: &str = "
-    -- revision 10
+    -- revision 11
     CREATE TABLE trunk (store, depth, id, tree, PRIMARY KEY (store, depth)) WITHOUT ROWID;
     CREATE INDEX trunk_by_id ON trunk (store, id);
     CREATE TABLE history (store, key, depth, item, PRIMARY KEY (store, key, depth));

@@ -1,12 +1,16 @@
-//! Upkeep: what has gone stale, what governs a change, and how the oracle is used.
+//! Upkeep: what has gone stale, what governs a change and whether it keeps to that, and how the oracle is used.
 //!
 //! It may use asking and everything below that, and writes nothing.
 
 mod audit;
+mod check;
 mod pairs;
 mod relevant;
 mod stats;
 
 pub use audit::{Finding, audit};
+pub use check::{
+    Breach, Checked, RuleTrial, Span, check, check_and_read, has_rules, may_break_rules, try_rules,
+};
 pub use relevant::{Relevant, relevant, relevant_between};
 pub use stats::{Stats, stats};

@@ -7,6 +7,7 @@ use std::collections::{BTreeSet, HashMap};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::check::fork_point;
 use crate::asking::{self, LedgerEntry, Listed};
 use crate::base::git::Oid;
 use crate::base::text::{self, markdown::code};
@@ -78,11 +79,7 @@ pub fn relevant_between(
     change: Option<&str>,
 ) -> Result<Relevant> {
     let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
-    let apart = || {
-        Error::refused("this clone does not have where the change began")
-            .hint("fetch all of the history, as with `fetch-depth: 0`")
-    };
-    let fork = repo.commit(repo.merge_base(base, tip)?.ok_or_else(apart)?)?;
+    let fork = repo.commit(fork_point(repo, base, tip)?)?;
     let changed: BTreeSet<String> = repo
         .diff(Some(fork.tree), Some(repo.commit(tip)?.tree))?
         .into_iter()

@@ -181,8 +181,10 @@ fn a_decision_may_point_at_an_item_of_a_numbered_list() {
 fn a_verdict_says_that_the_option_is_the_readers_claim() {
     let rule = "Two more attempts follow each failed webhook delivery.";
     let repo = with(&[("adr/1-a.md", &adr("Webhook retries", "Accepted", rule))]);
-    let shown = repo.ok(&format!("ask {RETRIES} --cite adr/1-a --quote '{rule}' --choice twice"));
-    assert_has(&shown, "\nUnchecked: that the quote backs this option is the reader's claim");
+    let run = repo
+        .run(&format!("ask {RETRIES} --cite adr/1-a --quote '{rule}' --choice twice"))
+        .prints("Option: twice");
+    assert_has(&run.stderr, "unchecked: that the quote backs this option is the reader's claim");
 
     let proved = with(&[("AGENTS.md", "New tests must not use Enzyme.")]);
     let verdict = proved.json("ask 'May new tests use Enzyme?' -o yes -o no");

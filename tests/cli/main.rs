@@ -11,6 +11,9 @@ mod bad_input;
 mod brief;
 mod cache;
 mod capture;
+mod check;
+mod check_hooks;
+mod check_rules;
 #[cfg(unix)]
 mod consent;
 #[cfg(unix)]

@@ -17,6 +17,13 @@ fn the_tutorial_runs_as_written() {
 }
 
 #[test]
+fn the_page_on_checking_runs_as_written() {
+    let steps = steps(include_str!("../../docs/checking.md"));
+    assert_eq!(steps.len(), 4);
+    follow(&Repo::empty_folder(), &steps);
+}
+
+#[test]
 fn the_readmes_transcript_is_real() {
     let steps = steps(include_str!("../../README.md"));
     let (in_this_project, in_any) = steps.split_at(2);

@@ -7,7 +7,7 @@ use crate::brief::with_many;
 use crate::harness::*;
 
 /// The text that the agent is given. Empty if there is none.
-fn told(repo: &Repo, event: Value) -> String {
+pub fn told(repo: &Repo, event: Value) -> String {
     let reply = send(repo, &[], event);
     let text =
         reply["hookSpecificOutput"]["additionalContext"].as_str().or(reply["reason"].as_str());
@@ -15,19 +15,19 @@ fn told(repo: &Repo, event: Value) -> String {
     text.unwrap_or_default().to_owned()
 }
 
-fn start(source: &str) -> Value {
+pub fn start(source: &str) -> Value {
     json!({"hook_event_name": "SessionStart", "source": source})
 }
 
-fn edit(repo: &Repo, path: &str, text: &str) -> Value {
+pub fn edit(repo: &Repo, path: &str, text: &str) -> Value {
     json!({"hook_event_name": "PostToolUse", "tool_name": "Edit", "tool_input": {"file_path": repo.path.join(path), "new_string": text}})
 }
 
-fn prompt(text: &str) -> Value {
+pub fn prompt(text: &str) -> Value {
     json!({"hook_event_name": "UserPromptSubmit", "prompt": text})
 }
 
-fn stop(message: &str) -> Value {
+pub fn stop(message: &str) -> Value {
     json!({"hook_event_name": "Stop", "last_assistant_message": message})
 }
 

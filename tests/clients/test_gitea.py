@@ -83,3 +83,13 @@ def test_a_pull_request_gets_one_comment_that_is_kept_up_to_date(gitea: Gitea, p
     assert "As cents." in comment
     (comment,) = comments_after("rm -r billing")
     assert "As cents." not in comment
+
+    def status() -> str:
+        tip = project.run("git", "rev-parse", "HEAD").strip()
+        return gitea.api("lead", "GET", f"{repository}/commits/{tip}/status")["state"]
+
+    project.oracle("record", "Which type has a price?", "An integer.", "--forbid", "float", "--sync")
+    (comment,) = comments_after("echo 'price: float' >notes")
+    assert "`notes:1`" in comment and "An integer." in comment and status() == "failure"
+    (comment,) = comments_after("echo 'price: int' >notes")
+    assert "notes:1" not in comment and status() == "success"

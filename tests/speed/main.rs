@@ -1,6 +1,7 @@
 //! Whole processes beside git's own, as ratios in one run: `cargo bench [-- <section>…]`.
 #![expect(clippy::print_stdout)]
 
+mod check;
 mod prose;
 mod search;
 mod worlds;
@@ -13,7 +14,7 @@ use serde_json::json;
 use prose::decision;
 use worlds::{BRANCH, Commits, World, adr_path, block, page};
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("ask", ask),
     ("search", search::search),
     ("embed", search::embed),
@@ -21,6 +22,7 @@ const SECTIONS: [(&str, fn()); 10] = [
     ("build", build),
     ("answer", answer),
     ("hooks", hooks),
+    ("check", check::check),
     ("daily", daily),
     ("upkeep", upkeep),
     ("site", site),

@@ -1,6 +1,7 @@
 //! The hooks of agents' clients: one event in, and at most one reply out.
 
 mod changes;
+mod checking;
 mod closing;
 mod event;
 mod gaps;
@@ -127,9 +128,26 @@ fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> 
     if is_start && call.fetches {
         opening::fetch(knowledge)?;
     }
+    // Trouble with a check must not keep the decisions from the agent.
+    let mut breaches = Vec::new();
+    match event.moment {
+        Moment::Start | Moment::Prompt => {
+            drop(checking::note_start(knowledge, event, event.moment == Moment::Prompt))
+        }
+        Moment::After => {
+            breaches = checking::after_edit(knowledge, event, &mut told).unwrap_or_default()
+        }
+        _ => {}
+    }
     let for_model = match event.moment {
         Moment::Compaction | Moment::Message => Vec::new(),
-        Moment::Stop => return closing::send_back(knowledge, event, &mut told),
+        Moment::Stop => {
+            let mut reply = closing::send_back(knowledge, event, &mut told)?;
+            reply
+                .send_back
+                .extend(checking::before_stop(knowledge, event, &mut told).unwrap_or_default());
+            return Ok(reply);
+        }
         // One reply has no room for both, so the rest comes with the next event.
         _ if is_start || opening::is_owed(&told) => {
             opening::lines(knowledge, event, run, &mut told)?
@@ -137,5 +155,5 @@ fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> 
         Moment::Prompt => reminders::for_prompt(knowledge, event, &mut told)?,
         _ => reminders::for_files(knowledge, event, &mut told)?,
     };
-    Ok(Reply { for_model, ..Reply::default() })
+    Ok(Reply { for_model: [breaches, for_model].concat(), ..Reply::default() })
 }

@@ -1,6 +1,7 @@
 //! All use of gix and of the `git` binary. Absence is `None`, and errors name the operation.
 
 mod binary;
+mod code_changes;
 mod default_branch;
 mod editor;
 mod history;
@@ -18,6 +19,7 @@ mod upkeep;
 mod write;
 
 pub use binary::Attendance;
+pub use code_changes::{FileChange, FileContent, Revised};
 pub use default_branch::DefaultBranch;
 pub use history::files_under;
 pub use lock::WriteLock;

@@ -24,9 +24,14 @@ pub fn literal(text: &str) -> String {
 
 /// A code span, whatever backticks the text holds.
 pub fn code(text: &str) -> String {
-    let line = one_line(text);
+    exact_code(&one_line(text))
+}
+
+/// The same for a line whose spaces matter.
+pub fn exact_code(line: &str) -> String {
     let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, padding) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
+    let fence = "`".repeat(longest + 1);
+    let padding = if longest > 0 || line.starts_with(' ') { " " } else { "" };
     format!("{fence}{padding}{line}{padding}{fence}")
 }
 

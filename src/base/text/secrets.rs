@@ -88,11 +88,22 @@ pub fn find_new(text: &str, earlier: &str) -> Option<&'static str> {
 }
 
 pub fn mask(text: &str) -> String {
+    replaced(text, |_| MASK.to_owned())
+}
+
+/// The same, with each line still at its number.
+pub fn mask_keeping_lines(text: &str) -> String {
+    replaced(text, |secret| MASK.to_owned() + &"\n".repeat(secret.matches('\n').count()))
+}
+
+fn replaced(text: &str, replacement: impl Fn(&str) -> String) -> String {
     let (mut masked, mut done) = (String::new(), 0);
     for (range, _) in matches(text) {
         if range.start >= done {
             masked.push_str(&text[done..range.start]);
-            masked.push_str(MASK);
+            masked.push_str(&replacement(&text[range.clone()]));
+        } else if range.end > done {
+            masked.push_str(&replacement(&text[done..range.end])[MASK.len()..]);
         }
         done = done.max(range.end);
     }

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use super::{Comment, Tracker, first, text_of};
-use crate::base::Result;
+use crate::base::git::Oid;
+use crate::base::{Result, text};
 use crate::sharing::{Forge, Proposed};
 
 pub struct Pull {
@@ -93,6 +94,17 @@ impl Tracker {
             _ => json!({"head": branch, "base": base, "title": title, "body": body}),
         };
         Ok(self.pull_from(&self.api.call("POST", &self.pulls_path(), Some(&fields))?))
+    }
+
+    /// A branch protection can require it by its name, `git-oracle/check`.
+    pub fn put_status(&self, commit: Oid, passes: bool, description: &str) -> Result<()> {
+        let failure = if self.forge == Forge::Gitlab { "failed" } else { "failure" };
+        let fields = json!({
+            "state": if passes { "success" } else { failure },
+            "context": "git-oracle/check",
+            "description": text::abridge(description, 140),
+        });
+        self.api.call("POST", &format!("{}/statuses/{commit}", self.root), Some(&fields)).map(drop)
     }
 
     fn pull_comments_path(&self, number: u64) -> String {

@@ -51,7 +51,9 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
             .collect();
         left.retain(|waiting| !seen.contains(&waiting.id));
         let Some(waiting) = left.first() else {
-            dialog.offer_overheard()?;
+            if dialog.offer_rules()? {
+                dialog.offer_overheard()?;
+            }
             break;
         };
         prompt.say("")?;

@@ -7,6 +7,7 @@ mod inbox;
 mod menu;
 mod offer;
 mod prompt;
+mod rules;
 
 use super::console::Console;
 use super::verdict_text::render;
@@ -21,6 +22,7 @@ use prompt::Prompt;
 
 pub use harvest::HarvestArgs;
 pub use inbox::inbox;
+pub use rules::try_before_keeping;
 
 const SKIP: [(char, &str); 1] = [('s', "skip")];
 

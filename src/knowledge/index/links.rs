@@ -8,6 +8,9 @@ pub const UNREADABLE: &str = "unreadable";
 /// From each record whose scope depends on which paths the tree has.
 pub const NAMES_PATHS: &str = "names paths";
 
+/// From each decision and document that has a rule for `check`.
+pub const HAS_RULES: &str = "has rules";
+
 /// From each page that scopes or confirms a document, or once did.
 pub const TEACHES: &str = "teaches";
 

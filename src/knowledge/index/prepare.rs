@@ -46,8 +46,9 @@ pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>>
     }
     for (id, version) in decision.heads().into_iter().take(shown) {
         let Some(place) = entry.places.get(id) else { continue };
-        let links: Vec<String> =
+        let mut links: Vec<String> =
             version.statement.overrules.iter().map(|c| links::cites(c)).collect();
+        links.extend((!version.statement.rules.is_empty()).then(|| links::HAS_RULES.to_owned()));
         let extra: Vec<&str> = decision.wordings().collect();
         let document = indexed(&place.path, place.blob, Some(id));
         documents.push(Prepared::new(
@@ -138,6 +139,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
         all.extend(links::revision(artifact));
     }
     all.extend((!artifact.named_paths.is_empty()).then(|| links::NAMES_PATHS.to_owned()));
+    all.extend((!artifact.rules.is_empty()).then(|| links::HAS_RULES.to_owned()));
     all.sort();
     all.dedup();
     all

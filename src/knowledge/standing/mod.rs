@@ -18,7 +18,8 @@ pub use force::{
 pub use moves::{following_moves, is_orphaned};
 pub use opposites::{Given, seem_opposite};
 pub use overruling::{
-    exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force, unchanged_sources,
+    exceptions_to, exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force,
+    unchanged_sources,
 };
 pub use overtaking::{challenged_by_reading, present_challengers};
 pub use rests_on::{ChangedSource, changed_sources, split_pin};

@@ -57,20 +57,35 @@ fn overrulers_at_rank(
 ) -> Result<Vec<Source>> {
     let mut overrulers = Vec::new();
     for other in all_sources(ladder, pages_naming(ladder, source)?, paths)? {
-        let Some(stored) = &other.decision else { continue };
         let outranks = keeps_its_rank(&other, paths) || (other.force.is_citable() && !binds);
-        // An outer store's `adr/0004` is a record of its own repository, not of this one.
-        let may_overrule = stored.marker == Marker::Own
-            || source.decision.as_ref().is_some_and(|theirs| stored.rung <= theirs.rung);
-        if outranks
-            && may_overrule
-            && !other.is_same_as(source)
-            && is_named_by(ladder, &stored.version.statement.overrules, source)?
-        {
+        if outranks && overrules(ladder, &other, source)? {
             overrulers.push(other);
         }
     }
     Ok(overrulers)
+}
+
+/// The binding decisions that overrule a source, each within its own scope.
+pub fn exceptions_to(ladder: &Ladder, source: &Source) -> Result<Vec<Source>> {
+    let mut exceptions = Vec::new();
+    for other in all_sources(ladder, pages_naming(ladder, source)?, &[])? {
+        let binds =
+            other.decision.as_ref().is_some_and(|one| one.force_as_decided == Force::Binding);
+        if binds && overrules(ladder, &other, source)? {
+            exceptions.push(other);
+        }
+    }
+    Ok(exceptions)
+}
+
+fn overrules(ladder: &Ladder, decision: &Source, source: &Source) -> Result<bool> {
+    let Some(stored) = &decision.decision else { return Ok(false) };
+    // An outer store's `adr/0004` is a record of its own repository, not of this one.
+    let may_overrule = stored.marker == Marker::Own
+        || source.decision.as_ref().is_some_and(|theirs| stored.rung <= theirs.rung);
+    Ok(may_overrule
+        && !decision.is_same_as(source)
+        && is_named_by(ladder, &stored.version.statement.overrules, source)?)
 }
 
 /// Why a person has ruled this passage out for this question, if they have.

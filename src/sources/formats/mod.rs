@@ -34,6 +34,10 @@ pub enum Format {
     AsciiDoc,
 }
 
+pub fn is_document(path: &str) -> bool {
+    Format::of(path).is_some()
+}
+
 impl Format {
     /// The format that a file's extension names, if it names one.
     pub fn of(path: &str) -> Option<Self> {

@@ -90,6 +90,8 @@ pub enum Note {
     Announced,
     /// The decision that took over the answers of this duplicate, which is retired.
     FoldedInto,
+    /// `<citation> | <glob>…`: what a "Yes" to this question overrules, and where.
+    ExceptionTo,
 }
 
 /// A possible answer that nobody has confirmed. It is never evidence.
@@ -360,7 +362,8 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 22] = [
+    pub(super) const ALL: [Self; 23] = [
+        Self::ExceptionTo,
         Self::FoldedInto,
         Self::AlsoAsked,
         Self::NotFor,
@@ -408,6 +411,7 @@ impl Note {
             Self::Comment => "Forge comment",
             Self::Announced => "Announced",
             Self::Conflict => "Conflict",
+            Self::ExceptionTo => "Exception to",
             Self::FoldedInto => "Duplicate of",
         }
     }

@@ -52,6 +52,7 @@ impl Draft {
         for (key, values) in lists {
             values.iter().for_each(|value| out.line(format_args!("\n{key}: {value}")));
         }
+        statement.rules.iter().for_each(|rule| out.line(format_args!("\n{rule}")));
         if let Some(day) = statement.until.as_ref().filter(|day| *day != expiry::NEVER) {
             out.line(format_args!("\nUntil: {day}"));
         }

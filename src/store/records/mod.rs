@@ -2,8 +2,10 @@
 
 mod block;
 pub mod by_hand;
+mod check_rule;
 mod decision;
 mod draft;
+mod exception;
 pub mod expiry;
 mod fields;
 mod format2;
@@ -20,8 +22,10 @@ mod version;
 #[cfg(test)]
 mod properties;
 
+pub use check_rule::{CheckRule, RuleKind};
 pub use decision::{Closure, Decision, DecisionStanding, Folder, Mention, Note, Question};
 pub use draft::Draft;
+pub use exception::Exception;
 pub use fields::{parse_list, render_list, without_escapes};
 pub use ledger::Consultation;
 pub use name::{Id, Slug};

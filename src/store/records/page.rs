@@ -1,6 +1,7 @@
 //! A page of `wiki/`: the position in force first, then its record, then the other versions.
 
 use super::block::{self, FieldReader};
+use super::check_rule::RuleKind;
 use super::decision::{Decision, DecisionStanding};
 use super::fields::{self, Lines};
 use super::name::Slug;
@@ -80,6 +81,9 @@ fn is_section(line: &str) -> bool {
 fn loose_field(line: &str) -> Option<(&'static str, String)> {
     let (key, value) = line.split_once(':')?;
     let key = key.trim_matches(|c: char| "-*_>".contains(c) || c.is_whitespace());
+    if let Some(kind) = RuleKind::of_key(key) {
+        return Some((kind.key(), value.trim().to_owned()));
+    }
     let known =
         ["Authority", "Applies to", "Overrules", "Rests on", "Also asked", "Not for", "Until"];
     let key = known.into_iter().find(|known| known.eq_ignore_ascii_case(key))?;

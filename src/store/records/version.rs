@@ -6,6 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::check_rule::{CheckRule, RuleKind};
 use super::fields::{Field, Lines};
 use super::name::Id;
 use super::{expiry, format2};
@@ -44,6 +45,8 @@ pub struct Statement {
     pub why: Option<String>,
     /// On a page about a document: the status that it had when a person said that it binds.
     pub confirms: Option<String>,
+    /// What `check` holds a change to.
+    pub rules: BTreeSet<CheckRule>,
 }
 
 #[derive(
@@ -93,6 +96,7 @@ impl Version {
             until,
             why,
             confirms,
+            rules,
         } = &self.statement;
         let mut parts = vec![match position {
             Some(position) => format!("{authority} {}", text::one_line(position)),
@@ -105,6 +109,7 @@ impl Version {
         parts.extend(until.iter().map(|day| format!("until {day}")));
         parts.extend(why.iter().map(|why| format!("why {}", text::one_line(why))));
         parts.extend(confirms.iter().map(|status| format!("confirms {status}")));
+        parts.extend(rules.iter().map(|rule| format!("rule {rule}")));
         Id::derive(parts)
     }
 
@@ -125,6 +130,7 @@ impl Version {
     pub(super) fn render_details(&self, out: &mut Lines) {
         out.each("Reason for pick", &self.statement.why);
         out.each("Applies to", &self.statement.applies_to);
+        self.statement.rules.iter().for_each(|rule| out.field(rule.kind.key(), rule.value()));
         out.each("Overrules", &self.statement.overrules);
         out.each("Rests on", &self.statement.rests_on);
         let Statement { until, .. } = &self.statement;
@@ -162,6 +168,11 @@ impl Version {
             "version" => *seal = Some(field.id()?),
             "supersedes" => drop(self.supersedes.insert(field.id()?)),
             "authority" => self.statement.authority = Authority::parse(&value),
+            key if let Some(kind) = RuleKind::of_key(key) => {
+                // A formatter may have wrapped the line.
+                let unwrapped = Vec::from_iter(field.raw.lines().map(str::trim)).join(" ");
+                self.statement.rules.insert(CheckRule::parse(kind, &unwrapped));
+            }
             _ => return Ok(false),
         }
         Ok(true)
@@ -191,7 +202,7 @@ impl Statement {
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         let folded = |statement: &Self| statement.position.as_deref().map(text::fold);
         folded(self) == folded(other)
-            && self.confirms == other.confirms
+            && (&self.confirms, &self.rules) == (&other.confirms, &other.rules)
             && (self.authority, &self.applies_to, &self.overrules, &self.until)
                 == (other.authority, &other.applies_to, &other.overrules, &other.until)
     }

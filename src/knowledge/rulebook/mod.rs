@@ -1,0 +1,283 @@
+//! What a change is checked against: the rules of the decisions in force, and their words for a reader.
+//!
+//! Documents count as the default branch has them, so a branch cannot weaken its own rules.
+
+mod literals;
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::contents::{Contents, ItemKind};
+use super::index::{BINDING, links};
+use super::ladder::Ladder;
+use super::source::{Force, Source};
+use super::standing::{
+    all_sources, artifact_sources, decision_sources, exceptions_to, force_in_its_scope,
+    sources_in_force,
+};
+use super::taught;
+use crate::base::{Error, Result, text};
+use crate::sources::{self, DocumentRule, Passage, Role, plain};
+use crate::store::records::{CheckRule, RuleKind};
+use crate::store::{Citation, Marker};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Rulebook {
+    pub rules: Vec<RuleInForce>,
+    /// The rules that are not checked, and why.
+    pub lapsed: Vec<String>,
+    /// How many decisions, records and guides have no rule.
+    pub without_rule: usize,
+    /// A record must be able to name what it forbids, and so must the record that replaces it.
+    pub record_folders: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RuleInForce {
+    pub rule: CheckRule,
+    /// In lower case. Each matching line has one of them. Empty if nothing is known of such lines.
+    pub literals: Vec<String>,
+    pub grounds: Grounds,
+}
+
+/// A decision's words, who stands behind them, and where they hold.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Grounds {
+    pub citation: Citation,
+    /// A stored decision's question, or the headings above a document's passage.
+    pub subject: Option<String>,
+    pub quote: String,
+    /// What was said beside the decision, or when a document was given the rule.
+    pub because: Option<String>,
+    pub why_advisory: Option<String>,
+    pub decided_by: Option<String>,
+    pub decided_on: Option<String>,
+    /// The path of a committed document.
+    pub document: Option<String>,
+    pub scope: Vec<String>,
+    /// The scope of each decision that overrules it.
+    pub exceptions: Vec<Vec<String>>,
+}
+
+impl Rulebook {
+    /// Kept in the cache until a source changes, since each commit and each edit needs it.
+    pub fn of(ladder: &Ladder) -> Result<Self> {
+        let contents = Contents::of(ladder)?;
+        contents.kept("rulebook", || Self::gather(ladder, &contents))
+    }
+
+    /// Rules that are only being tried, for the paths in `scope`.
+    pub fn with_only(self, rules: &[CheckRule], scope: &[String]) -> Self {
+        let grounds = Grounds { scope: scope.to_vec(), ..Grounds::default() };
+        let rules = rules.iter().map(|rule| RuleInForce::new(rule.clone(), grounds.clone()));
+        Self { rules: rules.collect(), ..self }
+    }
+
+    fn gather(ladder: &Ladder, contents: &Contents) -> Result<Self> {
+        let mut book = Self::default();
+        let mut sources = all_sources(ladder, ladder.index.linking_to(links::HAS_RULES)?, &[])?;
+        sources.sort_by(|a, b| a.citation.cmp(&b.citation));
+        for source in sources.iter().filter(|source| is_the_teams(source)) {
+            book.add(ladder, source)?;
+        }
+        for own in ladder.rungs.iter().filter(|rung| rung.marker == Marker::Own) {
+            for (path, taught) in taught::in_store(ladder.index, &own.snapshot)? {
+                if !taught.rules.is_empty() && ladder.index.by_key(BINDING, &path)?.is_empty() {
+                    let name = &ladder.revisions.name;
+                    book.lapsed.push(format!("the rules of {path}, which {name} does not have"));
+                }
+            }
+        }
+        let ruled: BTreeSet<&Citation> =
+            book.rules.iter().map(|one| &one.grounds.citation).collect();
+        for item in contents.all()? {
+            book.without_rule += usize::from(item.is_in_force() && !ruled.contains(&item.citation));
+            if matches!(item.kind, ItemKind::Record | ItemKind::Dead) && !item.is_entry() {
+                book.record_folders
+                    .extend(item.path.rsplit_once('/').map(|(folder, _)| folder.into()));
+            }
+        }
+        Ok(book)
+    }
+
+    fn add(&mut self, ladder: &Ladder, source: &Source) -> Result<()> {
+        let force = force_in_its_scope(ladder, source)?;
+        let mut lapse = |why: &str| {
+            let remark = format!("a rule of {}, since {why}", source.citation);
+            self.lapsed.extend((!self.lapsed.contains(&remark)).then_some(remark));
+        };
+        match &force {
+            Force::Void(_) => return Ok(()),
+            Force::Unsettled(why) => {
+                lapse(why);
+                return Ok(());
+            }
+            Force::Binding | Force::Advisory(_) => {}
+        }
+        let (rules, overrulers) = (source.rules(), exceptions_to(ladder, source)?);
+        for DocumentRule { rule, added_by, reason } in &rules {
+            if let Err(error) = sources::checked_rule(rule) {
+                lapse(&error.message);
+                continue;
+            }
+            let Some(mut grounds) = grounds_of_rule(ladder, source, &force, rule)? else {
+                // Each entry of a log is given the log's rules, and only one has the words.
+                if source.artifact().is_some_and(|artifact| artifact.entry.is_none()) {
+                    let quote = text::abridge(rule.quote.as_deref().unwrap_or_default(), 60);
+                    lapse(&format!("the document no longer says \"{quote}\""));
+                }
+                continue;
+            };
+            grounds.decided_by = grounds.decided_by.or(added_by.clone());
+            grounds.because = grounds.because.or(reason.clone());
+            // An exception that names some of a guide's rules leaves the others standing.
+            let lifts = |other: &&Source| match rules.iter().any(|one| names(other, &one.rule)) {
+                true if !source.is_one_decision() => names(other, rule),
+                _ => sets_aside(other, source, &grounds.quote),
+            };
+            grounds.exceptions = overrulers.iter().filter(lifts).map(Source::scope).collect();
+            self.rules.push(RuleInForce::new(rule.clone(), grounds));
+        }
+        Ok(())
+    }
+}
+
+impl RuleInForce {
+    fn new(rule: CheckRule, grounds: Grounds) -> Self {
+        Self { literals: literals::required_in(&rule.pattern), rule, grounds }
+    }
+}
+
+/// Every passage that states a position of the team, for a reader to hold a change against.
+pub fn decided_passages(ladder: &Ladder) -> Result<Vec<Grounds>> {
+    let mut sources = artifact_sources(ladder, &[])?;
+    for rung in 0..ladder.rungs.len() {
+        sources.extend(decision_sources(ladder, rung, &[])?);
+    }
+    let mut all = Vec::new();
+    for source in sources.iter().filter(|source| is_the_teams(source) && !source.is_prose()) {
+        let force = force_in_its_scope(ladder, source)?;
+        if !force.is_citable() {
+            continue;
+        }
+        let overrulers = exceptions_to(ladder, source)?;
+        let mut own = vec![Grounds::of(source, &force, None)];
+        if source.artifact().is_some() {
+            let mut end = 0;
+            let mut passages = ladder.passages(source)?;
+            // A passage may hold the list that it leads in to.
+            passages.retain(|one| {
+                let is_new = one.role.states_a_position() && one.offset >= end;
+                end = if is_new { one.offset + one.quote.len() } else { end };
+                is_new
+            });
+            own = passages.iter().map(|one| Grounds::of(source, &force, Some(one))).collect();
+        }
+        all.extend(own.into_iter().map(|grounds| {
+            let lifting =
+                overrulers.iter().filter(|other| sets_aside(other, source, &grounds.quote));
+            Grounds { exceptions: lifting.map(Source::scope).collect(), ..grounds }
+        }));
+    }
+    Ok(all)
+}
+
+/// The passage of a document that has these words, with or without their markup.
+pub fn passage_saying(ladder: &Ladder, source: &Source, words: &str) -> Result<Option<Passage>> {
+    let has = |text: &str| text::locate(text, words).next().is_some();
+    let mut saying = ladder.passages(source)?;
+    saying.retain(|passage| has(&passage.quote) || has(&plain(&passage.quote)));
+    Ok(saying.into_iter().min_by_key(|one| (!one.role.states_a_position(), one.quote.len())))
+}
+
+/// The words that a finding of `rule` would quote, if the decision had it.
+pub fn deciding_text(ladder: &Ladder, citation: &Citation, rule: &CheckRule) -> Result<String> {
+    for source in sources_in_force(ladder, citation, &[])? {
+        if let Some(Grounds { subject, quote, .. }) =
+            grounds_of_rule(ladder, &source, &source.force, rule)?
+        {
+            return Ok(format!("{} \"{quote}\"", subject.unwrap_or_default()));
+        }
+    }
+    Err(Error::refused(format!("{citation} no longer has the words that the rule quotes")))
+}
+
+fn is_the_teams(source: &Source) -> bool {
+    !source.is_personal() && !source.is_only_on_branch()
+}
+
+/// `None` if the rule is for words that the document no longer has.
+fn grounds_of_rule(
+    ladder: &Ladder,
+    source: &Source,
+    force: &Force,
+    rule: &CheckRule,
+) -> Result<Option<Grounds>> {
+    if source.artifact().is_none() {
+        return Ok(Some(Grounds::of(source, force, None)));
+    }
+    // A person gave the rule to the document, so the standing of one passage does not weaken it.
+    let of = |passage: Option<Passage>| {
+        let passage = passage.map(|passage| Passage { caveat: None, ..passage });
+        Grounds::of(source, force, passage.as_ref())
+    };
+    if let Some(quote) = &rule.quote {
+        let passage = passage_saying(ladder, source, quote)?;
+        return Ok(passage.map(|passage| of(Some(Passage { quote: quote.clone(), ..passage }))));
+    }
+    // This only chooses which words are shown.
+    let literals = match rule.kind {
+        RuleKind::Protect => vec![sources::fixed_folder(&rule.pattern).to_lowercase()],
+        RuleKind::Forbid | RuleKind::Require => literals::required_in(&rule.pattern),
+    };
+    let words = literals.iter().map(|one| one.trim_matches(|c: char| !c.is_alphanumeric()));
+    let words: Vec<&str> = words.filter(|word| word.len() > 2).collect();
+    let mut passages = ladder.passages(source)?;
+    passages.retain(|passage| passage.role == Role::Decision && !passage.is_code);
+    let naming = passages.iter().position(|passage| {
+        let lower = passage.quote.to_lowercase();
+        words.iter().any(|word| text::locate(&lower, word).next().is_some())
+    });
+    let shown = naming.or(source.is_one_decision().then_some(0));
+    Ok(Some(of(shown.and_then(|index| passages.into_iter().nth(index)))))
+}
+
+/// Whether the question of `overruler` spells the rule out, as `check --ask-exception` does.
+fn names(overruler: &Source, rule: &CheckRule) -> bool {
+    let pattern = text::markdown::code(&rule.pattern);
+    overruler.question().is_some_and(|question| question.text.contains(&pattern))
+}
+
+/// A record is overruled whole, and a guide only in the passages that bear on the question.
+fn sets_aside(overruler: &Source, source: &Source, words: &str) -> bool {
+    source.is_one_decision() || overruler.question().is_none_or(|asked| asked.is_touched_by(words))
+}
+
+impl Grounds {
+    /// With no passage, a document is given by its title.
+    fn of(source: &Source, force: &Force, passage: Option<&Passage>) -> Self {
+        let force = passage.map_or(force.clone(), |passage| force.at(passage));
+        let mut grounds = Self {
+            citation: source.citation.clone(),
+            why_advisory: force.reason().map(str::to_owned),
+            decided_on: source.date.clone().filter(|date| !date.is_empty()),
+            document: source.artifact().map(|_| source.path().to_owned()),
+            scope: source.scope(),
+            ..Self::default()
+        };
+        if let Some(stored) = &source.decision {
+            grounds.subject = source.question().map(|question| question.text);
+            grounds.quote = stored.version.statement.position.clone().unwrap_or_default();
+            grounds.because = stored.reason_of_pick();
+            grounds.decided_by = stored.version.decided.first().map(|stamp| stamp.who.clone());
+        } else if let Some(Passage { headings, lead_in, quote, .. }) = passage {
+            let trail = super::trail(headings, lead_in.as_deref(), true);
+            grounds.subject = Some(trail).filter(|trail| !trail.is_empty());
+            grounds.quote.clone_from(quote);
+        } else {
+            grounds.quote = source.artifact().and_then(|one| one.title.clone()).unwrap_or_default();
+        }
+        grounds
+    }
+}

@@ -1,0 +1,116 @@
+//! Which of some lines a change adds.
+//!
+//! A line is old if its file had it before, whatever its indentation, line end or place. It is old too
+//! if it came from another file together with a line beside it. This takes linear time, and a diff does not.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
+
+use super::change::Change;
+use crate::base::Result;
+
+/// A line that something was looking for.
+pub struct Line {
+    pub file: usize,
+    pub number: usize,
+    /// What was looking for it. Only lines with the same tag are compared.
+    pub tag: usize,
+    /// As much of it as is worth showing.
+    pub text: String,
+    own: u64,
+    /// The nearest lines above and below that have a letter or a digit.
+    above: Option<u64>,
+    below: Option<u64>,
+}
+
+/// A text's lines, from which [`Line`]s are picked.
+pub struct Lines<'t> {
+    file: usize,
+    pub all: Vec<&'t str>,
+}
+
+/// How far to look for a neighbour.
+const REACH: usize = 4;
+
+impl<'t> Lines<'t> {
+    pub fn of(file: usize, text: &'t str) -> Self {
+        Self { file, all: text.lines().collect() }
+    }
+
+    pub fn pick(&self, index: usize, tag: usize, text: &str) -> Line {
+        let telling = |line: &&str| line.contains(char::is_alphanumeric).then(|| hash(line.trim()));
+        Line {
+            file: self.file,
+            number: index + 1,
+            tag,
+            text: text.to_owned(),
+            own: hash(self.all[index].trim()),
+            above: self.all[..index].iter().rev().take(REACH).find_map(telling),
+            below: self.all[index + 1..].iter().take(REACH).find_map(telling),
+        }
+    }
+}
+
+pub fn hash(line: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(line)
+}
+
+/// Of the lines that `scan` picks from the files that are `is_wanted`, those that are new.
+pub fn added_lines(
+    change: &Change,
+    is_wanted: impl Fn(usize) -> bool,
+    scan: impl Fn(usize, &str) -> Vec<Line>,
+) -> Result<Vec<Line>> {
+    let (mut added, mut removed, mut quiet) = (Vec::new(), Vec::new(), Vec::new());
+    for file in (0..change.files.len()).filter(|&file| is_wanted(file)) {
+        let mut new = change.text_after(file)?.map(|text| scan(file, &text)).unwrap_or_default();
+        if new.is_empty() {
+            quiet.push(file);
+            continue;
+        }
+        let before = change.text_before(file)?;
+        if change.is_filtered(file, before.as_deref()) {
+            continue;
+        }
+        let mut old = before.map(|text| scan(file, &text)).unwrap_or_default();
+        // Of two equal lines, the one that still has its neighbours is the old one.
+        pair_off(&mut new, &mut old, |line| Some((line.above, line.below)));
+        pair_off_with_a_neighbour(&mut new, &mut old);
+        pair_off(&mut new, &mut old, |_| Some(()));
+        added.extend(new);
+        removed.extend(old);
+    }
+    if !added.is_empty() {
+        for file in quiet {
+            removed.extend(change.text_before(file)?.iter().flat_map(|text| scan(file, text)));
+        }
+        pair_off_with_a_neighbour(&mut added, &mut removed);
+    }
+    Ok(added)
+}
+
+fn pair_off_with_a_neighbour(new: &mut Vec<Line>, old: &mut Vec<Line>) {
+    pair_off(new, old, |line| line.above);
+    pair_off(new, old, |line| line.below);
+}
+
+/// Removes each pair of equal lines that have the same `context` too.
+fn pair_off<K: Hash + Eq>(
+    new: &mut Vec<Line>,
+    old: &mut Vec<Line>,
+    context: impl Fn(&Line) -> Option<K>,
+) {
+    let key = |line: &Line| Some((line.tag, line.own, context(line)?));
+    let mut unpaired: HashMap<_, usize> = HashMap::default();
+    old.iter().filter_map(key).for_each(|key| *unpaired.entry(key).or_default() += 1);
+    let mut takes = |line: &Line| match key(line).and_then(|key| unpaired.get_mut(&key)) {
+        Some(count @ 1..) => {
+            *count -= 1;
+            true
+        }
+        _ => false,
+    };
+    new.retain(|line| !takes(line));
+    old.retain(|line| key(line).is_none() || takes(line));
+}

@@ -1,0 +1,91 @@
+//! A change, checked against what was decided.
+//!
+//! ```text
+//! range → change (files, moves) → added lines → patterns, and a reader → findings
+//! ```
+
+mod added;
+mod change;
+mod patterns;
+mod reading;
+mod report;
+mod scopes;
+mod trial;
+
+use std::collections::BTreeSet;
+
+use crate::base::git::Revised;
+use crate::base::{Error, Result, text};
+use crate::knowledge::{Knowledge, Rulebook};
+use change::Change;
+pub use change::{Span, fork_point};
+pub use report::{Breach, Checked};
+pub use trial::{RuleTrial, try_rules};
+
+/// By the rules alone, which is quick enough for a hook.
+pub fn check(knowledge: &Knowledge, span: &Span) -> Result<Checked> {
+    by_rules(knowledge, span, &knowledge.read(Rulebook::of)?)
+}
+
+/// By the rules, and by the user's reader if there is one and it `may_read`. It says what is left unjudged.
+pub fn check_and_read(knowledge: &Knowledge, span: &Span, may_read: bool) -> Result<Checked> {
+    let book = knowledge.read(Rulebook::of)?;
+    let mut checked = by_rules(knowledge, span, &book)?;
+    let model = knowledge.model().map_err(|error| knowledge.stores.warnings.add(error));
+    match model.ok().flatten().filter(|_| may_read) {
+        _ if checked.files == 0 => {}
+        Some(model) => reading::read(knowledge, &model, span, &mut checked)?,
+        None if book.without_rule > 0 => {
+            let unread = text::count(book.without_rule, "decision");
+            checked
+                .not_judged
+                .push(format!("{unread} with no rule, which only a reader can check"));
+        }
+        None => {}
+    }
+    Ok(checked)
+}
+
+/// Whether any rule is in force. Without one, a hook need not ask git what has changed.
+pub fn has_rules(knowledge: &Knowledge) -> Result<bool> {
+    knowledge.read(|ladder| Ok(!Rulebook::of(ladder)?.rules.is_empty()))
+}
+
+/// Whether these files of the work tree may break a rule. It runs no git, and so sees no moves.
+pub fn may_break_rules(knowledge: &Knowledge, paths: &[String]) -> Result<bool> {
+    let (book, repo) = (knowledge.read(Rulebook::of)?, knowledge.stores.repo());
+    if book.rules.is_empty() {
+        return Ok(false);
+    }
+    let files = paths.iter().map(|path| repo.uncommitted_change(path)).collect::<Result<_>>()?;
+    Ok(!patterns::breaches(&book, &Change::of(repo, files)?)?.is_empty())
+}
+
+fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Checked> {
+    let repo = knowledge.stores.repo();
+    if span.revised == Revised::WorkTree && repo.work_tree().is_none() {
+        return Err(Error::usage("this repository has no work tree")
+            .hint("name a range, as in `git oracle check main..topic`"));
+    }
+    let change = Change::between(repo, span.parents.first().copied(), span.revised)?;
+    let mut findings = patterns::breaches(book, &change)?;
+    let mut not_judged = book.lapsed.clone();
+    not_judged.extend(change.unread());
+    // What a merge brings from another parent is not new.
+    for parent in span.parents.iter().skip(1) {
+        if findings.is_empty() {
+            break;
+        }
+        let against = Change::between(repo, Some(*parent), span.revised)?;
+        let new: BTreeSet<_> =
+            patterns::breaches(book, &against)?.iter().map(Breach::identity).collect();
+        findings.retain(|finding| new.contains(&finding.identity()));
+    }
+    Ok(Checked {
+        findings,
+        files: change.files.len(),
+        rules: book.rules.len(),
+        reader: None,
+        not_judged,
+    })
+}

@@ -1,0 +1,151 @@
+//! A change against the rules of a rulebook.
+
+use std::cell::OnceCell;
+
+use aho_corasick::AhoCorasick;
+use foldhash::{HashMap, HashSet};
+use regex::Regex;
+
+use super::added::{Line, Lines, added_lines};
+use super::change::Change;
+use super::report::Breach;
+use super::scopes::Scopes;
+use crate::base::{Context, Result};
+use crate::knowledge::{RuleInForce, Rulebook};
+use crate::sources;
+use crate::store::records::RuleKind;
+
+/// Of a long line, this much is kept on each side of the match.
+const MARGIN_BYTES: usize = 300;
+/// Questions leave a sandbox as files in this folder, and may quote a rule.
+const CARRIED: &str = ".oracle/";
+
+/// In the order of their paths and lines.
+pub fn breaches(book: &Rulebook, change: &Change) -> Result<Vec<Breach>> {
+    let matcher = Matcher::new(book)?;
+    let path = |file: usize| &*change.files[file].path;
+    let breach = |rule: usize, file, line, text: Option<&str>| {
+        Breach::of_rule(&book.rules[rule], path(file), line, text)
+    };
+    let is_wanted = |file| matcher.applying(RuleKind::Forbid, path(file)).next().is_some();
+    let lines = added_lines(change, is_wanted, |file, text| matcher.scan(file, path(file), text))?;
+    let mut found: Vec<Breach> = lines
+        .iter()
+        .map(|line| breach(line.tag, line.file, line.number, Some(&line.text)))
+        .collect();
+    for file in 0..change.files.len() {
+        for rule in matcher.applying(RuleKind::Protect, path(file)) {
+            found.extend(change.is_altered(file)?.then(|| breach(rule, file, 1, None)));
+        }
+        let mut required = matcher.applying(RuleKind::Require, path(file)).peekable();
+        if change.is_new(file)
+            && required.peek().is_some()
+            && let Some(text) = change.text_after(file)?.filter(|text| !text.trim().is_empty())
+        {
+            let lacks =
+                |&rule: &usize| !text.lines().any(|line| matcher.find(rule, line).is_some());
+            found.extend(required.filter(lacks).map(|rule| breach(rule, file, 1, None)));
+        }
+    }
+    found.sort_by_cached_key(Breach::identity);
+    Ok(found)
+}
+
+struct Matcher<'b> {
+    book: &'b Rulebook,
+    scopes: Scopes<'b>,
+    compiled: Vec<OnceCell<Option<Regex>>>,
+    /// The texts that forbidden lines have, and for each of them its rules.
+    literals: AhoCorasick,
+    rules_of_literal: Vec<Vec<usize>>,
+}
+
+impl<'b> Matcher<'b> {
+    fn new(book: &'b Rulebook) -> Result<Self> {
+        let mut by_literal: HashMap<&str, Vec<usize>> = HashMap::default();
+        for (rule, one) in book.rules.iter().enumerate() {
+            for literal in one.literals.iter().filter(|_| one.rule.kind == RuleKind::Forbid) {
+                by_literal.entry(literal).or_default().push(rule);
+            }
+        }
+        let (literals, rules_of_literal): (Vec<_>, Vec<_>) = by_literal.into_iter().unzip();
+        let literals = AhoCorasick::builder().ascii_case_insensitive(true).build(literals);
+        Ok(Self {
+            book,
+            scopes: Scopes::default(),
+            compiled: vec![OnceCell::new(); book.rules.len()],
+            literals: literals.context("prepare the rules")?,
+            rules_of_literal,
+        })
+    }
+
+    fn applying(&self, kind: RuleKind, path: &str) -> impl Iterator<Item = usize> {
+        let all = 0..self.book.rules.len();
+        all.filter(move |&rule| self.book.rules[rule].rule.kind == kind && self.applies(rule, path))
+    }
+
+    fn applies(&self, rule: usize, path: &str) -> bool {
+        let RuleInForce { rule, grounds, .. } = &self.book.rules[rule];
+        let is_record = || {
+            let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+            self.book.record_folders.contains(folder) && sources::is_document(path)
+        };
+        let is_spared = match rule.kind {
+            RuleKind::Protect => !self.scopes.covers(&rule.pattern, path),
+            _ if grounds.document.as_deref() == Some(path) => true,
+            _ => rule.paths.is_empty() && grounds.scope.is_empty() && is_record(),
+        };
+        !is_spared
+            && !path.starts_with(CARRIED)
+            && self.scopes.includes(&rule.paths, path)
+            && self.scopes.governs(grounds, path)
+    }
+
+    /// The lines of a file that a rule forbids there, old ones too.
+    fn scan(&self, file: usize, path: &str, text: &str) -> Vec<Line> {
+        let mut applies: HashMap<usize, bool> = HashMap::default();
+        let mut tried: HashSet<(usize, usize)> = HashSet::default();
+        let (mut line, mut counted) = (0, 0);
+        for found in self.literals.find_overlapping_iter(text) {
+            line +=
+                text.as_bytes()[counted..found.end()].iter().filter(|&&byte| byte == b'\n').count();
+            counted = found.end();
+            for &rule in &self.rules_of_literal[found.pattern()] {
+                if *applies.entry(rule).or_insert_with(|| self.applies(rule, path)) {
+                    tried.insert((line, rule));
+                }
+            }
+        }
+        let is_unfiltered = |&rule: &usize| {
+            let RuleInForce { rule: own, literals, .. } = &self.book.rules[rule];
+            own.kind == RuleKind::Forbid && literals.is_empty() && self.applies(rule, path)
+        };
+        let unfiltered: Vec<usize> = (0..self.book.rules.len()).filter(is_unfiltered).collect();
+        if tried.is_empty() && unfiltered.is_empty() {
+            return Vec::new();
+        }
+        let lines = Lines::of(file, text);
+        let mut tried = Vec::from_iter(tried);
+        tried.sort_unstable();
+        let everywhere =
+            unfiltered.iter().flat_map(|&rule| (0..lines.all.len()).map(move |at| (at, rule)));
+        let pick = |(index, rule): (usize, usize)| {
+            let line = *lines.all.get(index)?;
+            let start = self.find(rule, line)?;
+            let from = line.floor_char_boundary(start.saturating_sub(MARGIN_BYTES));
+            Some(lines.pick(
+                index,
+                rule,
+                &line[from..line.floor_char_boundary(start + MARGIN_BYTES)],
+            ))
+        };
+        tried.into_iter().chain(everywhere).filter_map(pick).collect()
+    }
+
+    /// Where a rule's pattern first matches in a line.
+    fn find(&self, rule: usize, line: &str) -> Option<usize> {
+        // A malformed rule is not in the rulebook.
+        let compile = || sources::compile(&self.book.rules[rule].rule.pattern).ok();
+        Some(self.compiled[rule].get_or_init(compile).as_ref()?.find(line)?.start())
+    }
+}
