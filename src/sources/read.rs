@@ -90,6 +90,11 @@ impl SourceFile<'_> {
         {
             base.status.meaning = Meaning::Unknown;
         }
+        if base.identity.is_some() {
+            let package = file.place.folder(kind.package);
+            let origin = Origin { place: &file.place, package, series: &base.folder };
+            base.named_paths = named_paths::of(&tree.front_matter, &origin);
+        }
         if kind.status_in == StatusIn::Entries {
             let entries = entries::split(&whole, reader);
             if entries.len() > limits::LOG_ENTRIES {
@@ -103,9 +108,6 @@ impl SourceFile<'_> {
         }
         base.rules = check_rules::declared(&tree.front_matter);
         if let Some(identity) = &mut base.identity {
-            let package = file.place.folder(kind.package);
-            let origin = Origin { place: &file.place, package, series: &base.folder };
-            base.named_paths = named_paths::of(&tree.front_matter, &origin);
             identity.add_title(tree.title());
             base.references = supersession::references(&whole, self.path);
             base.references.extend(supersession::in_sidecar(&whole, self.path, &beside));

@@ -140,7 +140,8 @@ fn a_guides_rule_lapses_with_its_words_and_an_exception_lifts_only_that_rule() {
     repo.run("check").prints("no longer says \"Never call print\"");
     repo.git("mv AGENTS.md CLAUDE.md");
     repo.git("commit -qm Move");
-    repo.run("check").prints("Not judged: the rules of AGENTS.md, which main does not have");
+    repo.run("check")
+        .prints("Not judged: the rules of AGENTS.md, which the default branch does not have");
 }
 
 #[test]

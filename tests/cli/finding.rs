@@ -633,3 +633,53 @@ fn a_no_in_its_sentence_or_its_row_raises_a_doubt_and_rules_among_questions_are_
         assert_eq!(verdict["authority"], expected, "{quote}: {verdict}");
     }
 }
+
+#[test]
+fn a_wrapped_item_of_restructured_text_keeps_its_condition() {
+    let position = |item: &str| {
+        let record = format!(
+            "Events\n======\n\nStatus\n------\n\nAccepted\n\nDecision\n--------\n\n1. {item}\n2. Other.\n"
+        );
+        with(&[("adr/1-a.rst", &record)])
+            .position("'May consumers retry failed events?' -o yes -o no")
+    };
+    assert!(position("Consumers may retry failed events").is_some());
+    for indent in ["", "   ", "      "] {
+        let item = format!(
+            "Consumers may retry failed events\n{indent}only if the handler is idempotent."
+        );
+        assert_eq!(position(&item), None, "{item}");
+    }
+}
+
+#[test]
+fn a_record_that_compares_others_is_no_log_and_a_log_keeps_its_scope() {
+    let table =
+        "| | a | b |\n|---|---|---|\n| ADR-1 | x | y |\n| ADR-2 | x | y |\n| ADR-3 | x | y |";
+    let decision = "We use **RabbitMQ** for background jobs.";
+    let record =
+        format!("# Jobs\n\n## Context\n\n{table}\n\nWe use cron.\n\n## Decision\n\n{decision}\n");
+    let log =
+        format!("# Decisions\n\n## D-1: Jobs\n\n{decision}\n\n## D-2: Fonts\n\nWe use Lato.\n");
+    for (path, text) in [("adr/4-jobs.md", record), ("DECISIONS.md", log)] {
+        let repo = with(&[(path, &format!("---\naffects: [api/**]\n---\n{text}"))]);
+        let binds = |place: &str, quote| {
+            let asked =
+                format!("'What do we use for background jobs?' --path {place} -o RabbitMQ -o cron");
+            citing(&repo, &asked, path, quote, "RabbitMQ")["authority"] == "binding"
+        };
+        let quote = "We use RabbitMQ for background jobs";
+        assert_eq!([binds("api/a.js", quote), binds("web/a.js", quote)], [true, false], "{path}");
+    }
+}
+
+#[test]
+fn an_update_above_the_decision_raises_a_doubt_too() {
+    let record = "# Storage\n\nStatus: Accepted\n\n## Update — July 2026\n\nThe fog backend is gone.\n\n\
+                  ## Decision\n\nKeep the fog backend.\n";
+    let repo = with(&[("adr/1-a.md", record)]);
+    let asked = "'Do we keep the fog backend?' -o yes -o no";
+    let verdict = citing(&repo, asked, "adr/1-a", "Keep the fog backend", "yes");
+    assert_has(verdict["notice"].as_str().unwrap(), "has an update at line 7");
+    assert_ne!(repo.verdict(asked)["authority"], "binding");
+}

@@ -37,11 +37,12 @@ pub fn doubt_of_age(ladder: &Ladder, reading: &Reading) -> Result<Option<String>
         return Ok(Some("may be the code from before the change".to_owned()));
     }
     let line = later_update(ladder, &reading.evidence)?;
-    Ok(line
-        .map(|line| format!("is above an update of its record, at line {line}, so read that too")))
+    Ok(line.map(|line| {
+        format!("is from a record that has an update at line {line}, so read that too")
+    }))
 }
 
-/// The line at which a record goes on with "Update:" or the like, below the passage.
+/// The line at which a record has "Update:" or the like. Some teams add one at the top, and others at the end.
 fn later_update(
     ladder: &Ladder,
     Candidate { source, passage }: &Candidate,
@@ -56,12 +57,20 @@ fn later_update(
         words.next().is_some_and(|first| UPDATES.contains(&first))
             && words.next_back().is_none_or(|last| last.starts_with(|c: char| c.is_ascii_digit()))
     };
+    let own = ladder.passages(source)?;
+    let is_around =
+        |one: &&Passage| one.lines[0] <= passage.lines[0] && passage.lines[0] <= one.lines[1];
+    let is_in_update = passage
+        .headings
+        .iter()
+        .chain(own.iter().filter(is_around).map(|one| &one.quote))
+        .any(|words| announces(words));
     let is_update = |later: &Passage| {
         let mut headings = later.headings.iter().filter(|one| !passage.headings.contains(one));
-        later.lines[0] > passage.lines[1]
+        (later.lines[0] > passage.lines[1] || !is_in_update && later.lines[1] < passage.lines[0])
             && (announces(&later.quote) || headings.any(|heading| announces(heading)))
     };
-    Ok(ladder.passages(source)?.into_iter().find(is_update).map(|later| later.lines[0]))
+    Ok(own.into_iter().find(is_update).map(|later| later.lines[0]))
 }
 
 /// Why a quote that says nothing against `choice` may still not be for it.

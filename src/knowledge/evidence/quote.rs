@@ -5,6 +5,7 @@
 use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -95,14 +96,20 @@ fn even_if_crowded(source: Source) -> Source {
 
 /// Of a log's many entries, only those that the quote starts in.
 fn holding(ladder: &Ladder, documents: Vec<Indexed>, quote: &str) -> Result<Vec<Indexed>> {
-    let (mut starts, mut kept) = (HashMap::new(), Vec::new());
+    let (mut files, mut kept) = (HashMap::new(), Vec::new());
     for document in documents {
         if let Some(span) = document.artifact().and_then(|artifact| artifact.entry.as_ref()) {
-            if let Entry::Vacant(slot) = starts.entry(document.blob) {
+            if let Entry::Vacant(slot) = files.entry(document.blob) {
                 let text = ladder.repo.required_text(document.blob, &document.path)?;
-                slot.insert(Vec::from_iter(text::locate(&text, bare(quote)).map(|at| at.start)));
+                let starts = Vec::from_iter(text::locate(&text, bare(quote)).map(|at| at.start));
+                slot.insert((text, starts));
             }
-            if !starts[&document.blob].iter().any(|start| span.contains(start)) {
+            let (text, starts) = &files[&document.blob];
+            let has_it = match &starts[..] {
+                [] => has_unmarked(text.get(span.clone()).unwrap_or_default(), bare(quote)),
+                starts => starts.iter().any(|start| span.contains(start)),
+            };
+            if !has_it {
                 continue;
             }
         }
@@ -256,10 +263,7 @@ fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usiz
 
 /// The fewest sentences that have `quote` once their markup is left out, as a verdict prints them.
 fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
-    // A link's target in any format, and the marks of emphasis, code and links.
-    let markup = Regex::new(r"\]\([^)]*\)|\]\[[^\]]*\]|\s*<[^<>\s]+>`_+|:\w+:`|[*_`\[\]]").ok()?;
-    let wanted = markup.replace_all(quote, "");
-    let has_it = |raw: &str| text::locate(&markup.replace_all(raw, ""), &wanted).next().is_some();
+    let has_it = |raw: &str| has_unmarked(raw, quote);
     let passage = passages.iter().find(|passage| has_it(passage.own_text()))?;
     let own = passage.own_text();
     let sentences = text::sentences(own);
@@ -269,6 +273,16 @@ fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
         .map(|one| one.start)
         .rfind(|&start| start < end && has_it(&own[start..end]))?;
     Some(passage.offset + start..passage.offset + end)
+}
+
+fn has_unmarked(raw: &str, quote: &str) -> bool {
+    // A link's target in any format, and the marks of emphasis, code and links.
+    static MARKUP: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"\]\([^)]*\)|\]\[[^\]]*\]|\s*<[^<>\s]+>`_+|:\w+:`|[*_`\[\]]").ok()
+    });
+    MARKUP.as_ref().is_some_and(|markup| {
+        text::locate(&markup.replace_all(raw, ""), &markup.replace_all(quote, "")).next().is_some()
+    })
 }
 
 /// The lines of a code block that are quoted after its lead-in, without the fence between them.

@@ -84,8 +84,9 @@ impl Rulebook {
         for own in ladder.rungs.iter().filter(|rung| rung.marker == Marker::Own) {
             for (path, taught) in taught::in_store(ladder.index, &own.snapshot)? {
                 if !taught.rules.is_empty() && ladder.index.by_key(BINDING, &path)?.is_empty() {
-                    let name = &ladder.revisions.name;
-                    book.lapsed.push(format!("the rules of {path}, which {name} does not have"));
+                    book.lapsed.push(format!(
+                        "the rules of {path}, which the default branch does not have"
+                    ));
                 }
             }
         }

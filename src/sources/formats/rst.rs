@@ -14,6 +14,7 @@ const CODE: &str = "code code-block sourcecode parsed-literal doctest testcode t
 const UNSHOWN: &str = "contents toctree index include highlight sectnum todo role default-role";
 /// These mean no more than the title that is their argument.
 const TITLED: &str = "admonition topic sidebar table list-table csv-table";
+const TERM_WORDS: usize = 3;
 
 pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     let lines = Line::all(out.text, body);
@@ -76,7 +77,7 @@ impl Parser<'_, '_> {
         while let Some(text) =
             lines.get(taken).filter(|line| line.indent == lines[0].indent).and_then(bullet)
         {
-            let item = with_indented(&lines[taken..]);
+            let item = with_continuation(&lines[taken..]);
             self.blocks(&[&[text], &item[1..]].concat(), depth + 1)?;
             taken += item.len();
         }
@@ -86,10 +87,17 @@ impl Parser<'_, '_> {
 
     fn paragraph(&mut self, lines: &[Line], depth: usize) -> Result<usize, String> {
         let first = lines[0];
-        let is_term =
-            lines.get(1).is_some_and(|next| !next.is_blank() && next.indent > first.indent)
-                && !first.text.contains(": ")
-                && !first.text.ends_with("::");
+        // A sentence that wraps onto a deeper line is no term above its definition.
+        let wraps = |next: &Line| {
+            next.text.starts_with(char::is_lowercase)
+                && first.text.split(' ').count() > TERM_WORDS
+                && bullet(next).is_none()
+        };
+        let is_term = lines
+            .get(1)
+            .is_some_and(|next| !next.is_blank() && next.indent > first.indent && !wraps(next))
+            && !first.text.contains(": ")
+            && !first.text.ends_with("::");
         if is_term {
             let whole = with_indented(lines);
             self.out.push(Shape::Prose, first.range());
@@ -173,6 +181,22 @@ impl Parser<'_, '_> {
 /// The first line, and those that are indented under it.
 fn with_indented<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
     &lines[..=leading(&lines[1..], |line| line.is_blank() || line.indent > lines[0].indent)]
+}
+
+/// The same, with the lines that go on unindented. Docutils warns of those, and people write them.
+fn with_continuation<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
+    let mut length = with_indented(lines).len();
+    while let Some(next) = lines.get(length)
+        && !lines[length - 1].is_blank()
+        && bullet(next).is_none()
+        && field(next).is_none()
+        && next.rule().is_none()
+        && !next.text.starts_with(".. ")
+        && heading(&lines[length..]).is_none()
+    {
+        length += with_indented(&lines[length..]).len();
+    }
+    &lines[..length]
 }
 
 /// Its text, its style, and how many lines it takes.

@@ -7,6 +7,7 @@ use crate::sources::entries::entry_series;
 use crate::sources::name::is_index;
 use crate::sources::part::Part;
 use crate::sources::place::names_decisions;
+use crate::sources::sections::{self, Section};
 use crate::sources::status::Meaning;
 use crate::sources::words::{is_among, is_number, name_words};
 use crate::store::Citation;
@@ -24,7 +25,11 @@ pub fn recognise(file: &File) -> Option<Kind> {
     let is_titled = file.tree.title().is_some_and(names_decisions);
     let is_log = match folder {
         _ if place.name().is_numbered() => {
-            folder.is_some() && ids.iter().filter(|id| *id == "adr").count() > 2
+            // One record may compare others in a table, or give each a heading.
+            let decides = |heading: &&str| sections::wholly(heading) == Some(Section::Decision);
+            let is_one_record = file.tree.attribute("status").is_some()
+                || file.tree.sections().filter(decides).count() == 1;
+            folder.is_some() && ids.iter().filter(|id| *id == "adr").count() > 2 && !is_one_record
         }
         _ if is_named || (is_titled && ids.len() > 1) => true,
         // A record may number its own points, under its one status.
