@@ -36,7 +36,7 @@ enum HeadingWord {
 const DISCARDED: &str = "alternative alternatives rejected discarded dismissed abandoned declined \
     considered_options options_considered other_options other_approaches not_chosen not_taken \
     not_selected not_adopted ruled_out did_not_choose didn't_choose decided_against what_we_tried \
-    superseded withdrawn neglected \
+    superseded withdrawn neglected failed_approaches failed_attempts \
     alternativen verworfen verworfene abgelehnte betrachtete_optionen écartées écartés rejetées \
     rejetés options_envisagées solutions_envisagées options_considérées alternativa alternativas \
     descartadas rechazadas rejeitadas opciones_consideradas opções_consideradas scartate \

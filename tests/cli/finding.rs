@@ -683,3 +683,25 @@ fn an_update_above_the_decision_raises_a_doubt_too() {
     assert_has(verdict["notice"].as_str().unwrap(), "has an update at line 7");
     assert_ne!(repo.verdict(asked)["authority"], "binding");
 }
+
+#[test]
+fn what_a_proposal_gave_up_does_not_bind() {
+    let asked = "'Where do we keep the upload queue?' -o Redis -o Postgres";
+    for (heading, binds) in
+        [("Design", true), ("Previous proposal", false), ("Failed approaches", false)]
+    {
+        let text = format!(
+            "# Uploads\n\nStatus: Accepted\n\n## Summary\n\nUploads wait.\n\n## {heading}\n\nWe keep the upload queue in Redis.\n"
+        );
+        let repo = with(&[("rfcs/0001-uploads.md", &text)]);
+        let verdict = citing(
+            &repo,
+            asked,
+            "rfcs/0001-uploads.md",
+            "We keep the upload queue in Redis",
+            "Redis",
+        );
+        assert_eq!(verdict["authority"] == "binding", binds, "{verdict}");
+        assert!(binds || repo.verdict(asked)["authority"] != "binding", "{heading}");
+    }
+}

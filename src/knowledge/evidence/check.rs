@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::dead_text::is_dead_text;
-use super::doubts::{doubt_by_words, doubt_of_age};
+use super::doubts::{doubt_by_words, doubt_of_age, doubt_of_section};
 use super::quote::{Reading, check_in, find_quote, no_position};
 use crate::base::{Error, Kind, Result};
 use crate::knowledge::english::{self, Backing, Objection};
@@ -116,9 +116,11 @@ fn proof_of(
                 |said: &str| english::objection(&inquiry.question, old.as_ref(), said, choice);
             // The rest of its sentence may hide what the quoted words say.
             let quoted = [&passage.quote, &claimed.quote].map(|words| plain(words));
-            let doubt =
-                || quoted.iter().find_map(|words| objection(words)).map(Objection::into_doubt);
-            objection(&reading.position).or_else(doubt)
+            let of_quote = || quoted.iter().find_map(|words| objection(words));
+            // An "unless" in the rest of it may allow what the quoted words deny.
+            let is_reserved = english::has_reservation(&reading.position);
+            let softened = |one: Objection| if is_reserved { one.into_doubt() } else { one };
+            objection(&reading.position).or_else(|| of_quote().map(softened))
         }),
     };
     // A passage that challenges the answer to this question is about this question.
@@ -135,6 +137,7 @@ fn proof_of(
             Some(format!("is from {}", passage.role.describe()))
         }
         None if let Some(why) = doubt_of_age(ladder, &reading)? => Some(why),
+        None if let Some(why) = doubt_of_section(&reading) => Some(why),
         None if is_proved || challenges_an_answer => None,
         None => doubt_by_words(ladder, &reading, inquiry, choice)?,
     };

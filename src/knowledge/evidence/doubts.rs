@@ -8,7 +8,7 @@ use crate::knowledge::english;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::Candidate;
-use crate::sources::{Genre, Passage, is_lead_in, plain};
+use crate::sources::{Genre, Passage, Role, is_lead_in, plain};
 
 const WEIGHING: [&str; 6] = [
     "we considered",
@@ -71,6 +71,16 @@ fn later_update(
             && (announces(&later.quote) || headings.any(|heading| announces(heading)))
     };
     Ok(own.into_iter().find(is_update).map(|later| later.lines[0]))
+}
+
+/// A proposal has sections of any name, and some of them tell what its authors gave up.
+pub fn doubt_of_section(reading: &Reading) -> Option<String> {
+    let Candidate { source, passage } = &reading.evidence;
+    let record = source.artifact().filter(|one| one.genre.is_record())?;
+    let mut sections = passage.headings.iter().filter(|one| Some(*one) != record.title.as_ref());
+    let is_decision = passage.role == Role::Decision && record.genre == Genre::Adr;
+    let heading = sections.find(|one| !is_decision && english::is_negative_heading(one))?;
+    Some(format!("stands under \"{heading}\", so it may not hold"))
 }
 
 /// Why a quote that says nothing against `choice` may still not be for it.

@@ -374,6 +374,10 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
             };
             let sentences = text::one_line(&match passage.is_code {
                 true => text[range.clone()].to_owned(),
+                // What follows "::" is code, in which `<type>` is no markup.
+                false if text[span.start..qualified].ends_with("::") => {
+                    format!("{} {}", plain(&text[span.start..qualified - 1]), &text[qualified..end])
+                }
                 false => plain(&text[span.start..end]),
             });
             let label = reversing_label(&passage).filter(|_| !english::is_negated(&sentences));
