@@ -145,6 +145,7 @@ fn ask_exception(
                 quote: &one.quote,
                 rule: one.rule.as_ref()?,
                 path: &one.path,
+                text: one.text.as_deref(),
             })
         })
         .collect();

@@ -103,6 +103,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         beside.note(transaction, &written).map(|()| written)
     });
     let written = Written::from(committed?);
+    terms.warn_of_twin_rules(knowledge, &written);
     let is_reworded = written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
     if let Some(rule) = written.rules.iter().find(|rule| is_reworded && !terms.rules.contains(rule))
     {
@@ -277,15 +278,14 @@ pub fn inherited(decision: &Decision) -> Statement {
         // To decide again lifts an end that is over, unless the position itself states it.
         let still_holds =
             |day: &String| *day >= clock::today() || version.end_in_words().as_ref() == Some(day);
-        let mut statement = version.statement.clone();
+        let mut statement = Statement { rules: decision.rules(), ..version.statement.clone() };
         statement.set_end(version.last_day().filter(still_holds));
         return statement;
     }
-    let mut statement = Statement::default();
+    let mut statement = Statement { rules: decision.rules(), ..Statement::default() };
     for (_, head) in decision.heads() {
         statement.authority = statement.authority.max(head.statement.authority);
         statement.applies_to.extend(head.statement.applies_to.iter().cloned());
-        statement.rules.extend(head.statement.rules.iter().cloned());
     }
     // A retirement has no terms, so a revived decision takes those that it last had.
     let last = decision
@@ -305,7 +305,7 @@ pub fn side_of_taught(decision: &Decision, position: Option<&str>) -> Result<Opt
     let Some(path) = decision.taught_document() else { return Ok(None) };
     let mut sides = decision.heads().into_iter().map(|(_, head)| &head.statement);
     let side = sides.find(|side| position.is_some() && side.position.as_deref() == position);
-    side.cloned().map(Some).ok_or_else(|| {
+    side.map(|side| Some(Statement { rules: decision.rules(), ..side.clone() })).ok_or_else(|| {
         let citation = text::shell_word(&Citation::document(path));
         Error::refused(format!("{} only scopes or confirms a document", decision.name()))
             .hint(format!("run `git oracle teach {citation}` with --applies-to or --confirm"))

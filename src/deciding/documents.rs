@@ -55,6 +55,7 @@ pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> 
         Ok(written)
     });
     let written = Written::from(committed?);
+    terms.warn_of_twin_rules(knowledge, &written);
     let (source, force) = live_document(knowledge, name)?;
     let is_confirmed = terms.authority == Some(Authority::Binding) && !written.awaits_review;
     if let Some(why) = force.reason().filter(|_| is_confirmed) {
@@ -97,7 +98,7 @@ pub(super) fn check_quotes(
                 _ => continue,
             };
             return Err(Error::refused(format!("{name} {problem}"))
-                .hint("give --rule-quote a part of one paragraph, as it is written"));
+                .hint("give --rule-quote a part of one paragraph that states the rule; a question, an example or a comment does not"));
         }
         Ok(())
     })
@@ -135,15 +136,14 @@ fn live_document(knowledge: &Knowledge, name: &Citation) -> Result<(Source, Forc
     })
 }
 
-/// For whoever reads the page, reviews it or has to pick between two versions.
+/// For whoever reads the page, reviews it or has to pick between two versions. It leaves the rules
+/// out, so that two people's rules do not conflict.
 fn described(statement: &Statement) -> String {
     let globs = Vec::from_iter(statement.applies_to.iter().map(|glob| format!("`{glob}`")));
     let parts = [
         statement.confirms.as_ref().map(|_| "is confirmed".to_owned()),
         (statement.authority == Authority::Advisory).then(|| "is advisory".to_owned()),
         (!globs.is_empty()).then(|| format!("applies to {}", globs.join(", "))),
-        (!statement.rules.is_empty())
-            .then(|| format!("has {}", text::count(statement.rules.len(), "rule"))),
     ];
     let said = Vec::from_iter(parts.into_iter().flatten()).join(" and ");
     format!("The document {}.", if said.is_empty() { "stands as it is written" } else { &said })

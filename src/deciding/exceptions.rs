@@ -13,6 +13,7 @@ use crate::store::records::{
 
 /// A person must be able to read them all in the question.
 const FILES: usize = 12;
+const EXAMPLE_WIDTH: usize = 160;
 
 /// A rule that a file breaks.
 pub struct BrokenRule<'b> {
@@ -20,6 +21,8 @@ pub struct BrokenRule<'b> {
     pub quote: &'b str,
     pub rule: &'b CheckRule,
     pub path: &'b str,
+    /// The added line, with any credential masked.
+    pub text: Option<&'b str>,
 }
 
 /// Queues one question for each decision, which goes to the owners of the files.
@@ -69,8 +72,14 @@ fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Que
     let from_root = |path: &&str| {
         root.map_or(path.to_string(), |root| root.join(path).to_string_lossy().into())
     };
-    let context =
-        format!("{why} The decision says: \"{}\"", text::abridge(quote, limits::LINE_BYTES));
+    let example = broken.iter().find_map(|one| one.text);
+    let example = example
+        .map(|line| format!(" The change adds {}.", code(&text::abridge(line, EXAMPLE_WIDTH))));
+    let example = example.unwrap_or_default();
+    let context = format!(
+        "{why}{example} The decision says: \"{}\"",
+        text::abridge(quote, limits::LINE_BYTES)
+    );
     Ok(Query {
         question: format!("May {files} {deeds}, as an exception to {citation}?"),
         options: vec![Exception::GRANTED.to_owned(), Exception::REFUSED.to_owned()],

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::suggestion::once_in;
+use super::written::Written;
 use crate::base::{Error, Result, Warnings, input, text};
 use crate::knowledge::{Knowledge, cited_sources};
 use crate::sources;
@@ -18,7 +19,7 @@ pub struct Terms {
     /// `None` keeps what an earlier version has.
     pub applies_to: Option<Vec<String>>,
     pub overrules: Vec<Citation>,
-    /// They join those of an earlier version, and take the place of any with the same pattern.
+    /// They join those of an earlier version.
     pub rules: Vec<CheckRule>,
     /// The patterns of an earlier version's rules to leave out.
     pub dropped_rules: Vec<String>,
@@ -64,13 +65,21 @@ impl Terms {
         statement.set_end(self.until.clone().or(statement.until.clone()));
         statement.why = self.why.clone().or(statement.why.take());
         statement.overrules.extend(self.overrules.iter().cloned());
-        let is_replaced = |old: &CheckRule| {
-            self.rules.iter().any(|new| (new.kind, &new.pattern) == (old.kind, &old.pattern))
-        };
-        statement
-            .rules
-            .retain(|old| !is_replaced(old) && !self.dropped_rules.contains(&old.pattern));
+        statement.rules.retain(|old| !self.dropped_rules.contains(&old.pattern));
         statement.rules.extend(self.rules.iter().cloned());
+    }
+
+    /// Whoever gives a pattern again with other paths may have meant to replace the old rule.
+    pub(super) fn warn_of_twin_rules(&self, knowledge: &Knowledge, written: &Written) {
+        let mut old = written.rules.iter().filter(|rule| !self.rules.contains(rule));
+        if let Some(twin) = old.find(|old| self.rules.iter().any(|new| new.pattern == old.pattern))
+        {
+            let pattern = text::shell_word(&twin.pattern);
+            knowledge.stores.warnings.add(
+                Error::refused(format!("an earlier rule with this pattern still holds: {twin}"))
+                    .hint(format!("to replace it, teach the new one with --drop-rule {pattern}")),
+            );
+        }
     }
 
     /// Refused if a rule that is to be dropped is not among those of `statement`.

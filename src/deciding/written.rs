@@ -120,7 +120,7 @@ impl Written {
             differs_from_typed: false,
             applies_to: statement.applies_to.into_iter().collect(),
             overrules: statement.overrules.into_iter().collect(),
-            rules: statement.rules.into_iter().collect(),
+            rules: decision.rules().into_iter().collect(),
             until: decision.heads().first().and_then(|(_, head)| head.last_day()),
             replaced,
             commit: None,

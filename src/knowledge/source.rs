@@ -89,10 +89,20 @@ impl Source {
     }
 
     pub fn rules(&self) -> Vec<DocumentRule> {
-        let stored = self.decision.iter().flat_map(|stored| &stored.version.statement.rules);
         let stored =
-            stored.map(|rule| DocumentRule { rule: rule.clone(), added_by: None, reason: None });
+            self.decision.iter().flat_map(|stored| match stored.entry.decision.standing() {
+                DecisionStanding::InForce(..) => stored.entry.decision.rules(),
+                _ => stored.version.statement.rules.clone(),
+            });
+        let stored = stored.map(|rule| DocumentRule { rule, added_by: None, reason: None });
         stored.chain(self.artifact().into_iter().flat_map(|one| one.rules.clone())).collect()
+    }
+
+    /// As it stands if no newer document is counted against it.
+    pub(super) fn as_decided(&self) -> Self {
+        let mut source = self.clone();
+        source.decision.iter_mut().for_each(|stored| stored.challengers.clear());
+        source
     }
 
     /// A guide or a spec holds many rules, and to overrule one is not to overrule them all.

@@ -61,15 +61,14 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
 
 /// Each with who first gave it, and why.
 fn rules_in(page: &Decision) -> Vec<DocumentRule> {
-    let (heads, history) = (page.heads(), page.newest_first());
-    let rules: BTreeSet<_> = heads.iter().flat_map(|(_, head)| &head.statement.rules).collect();
-    let credited = rules.into_iter().map(|rule| {
+    let history = page.newest_first();
+    let credited = page.rules().into_iter().map(|rule| {
         let first =
-            history.iter().map(|(_, one)| one).rfind(|one| one.statement.rules.contains(rule));
+            history.iter().map(|(_, one)| one).rfind(|one| one.statement.rules.contains(&rule));
         // A write with no reason repeats the page's own words as one.
         let reasoned = first.filter(|one| one.reason != one.statement.position);
         DocumentRule {
-            rule: rule.clone(),
+            rule,
             added_by: first.and_then(|one| Some(one.decided.first()?.who.clone())),
             reason: reasoned.and_then(|one| one.reason.clone()),
         }

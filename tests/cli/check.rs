@@ -227,5 +227,5 @@ fn a_readers_finding_is_verified_and_only_warns() {
     assert_eq!(crate::model::calls(&repo), 2);
 
     repo.git("config oracle.reader.command false");
-    repo.run("check").exits(0).prints("Not judged: 2 files that the reader did not get to");
+    repo.run("check").exits(0).prints("Not judged: 2 files that the reader did not read");
 }

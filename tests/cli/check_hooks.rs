@@ -43,6 +43,35 @@ fn an_agent_answers_for_its_own_commits_and_not_for_what_it_found() {
     );
 }
 
+#[test]
+fn an_amended_commit_is_the_agents_own_and_another_branch_is_not() {
+    for (command, is_own) in [
+        ("commit -qa --amend --no-edit", true),
+        ("checkout -qf old", false),
+        ("merge -q --no-ff --no-edit old", false),
+    ] {
+        let repo = with_rule();
+        repo.git("checkout -qb old");
+        repo.commit(&[("src/theirs.py", "print(1)\n")]);
+        repo.git("checkout -q main");
+        repo.commit(&[("src/a.py", "")]);
+        told(&repo, prompt("Go on."));
+        repo.write("src/a.py", if is_own { "print(2)\n" } else { "" });
+        repo.git(command);
+        assert_eq!(told(&repo, stop("Done.")).contains(": error: "), is_own, "{command}");
+    }
+}
+
+#[test]
+fn an_edit_in_another_worktree_is_checked_there() {
+    let repo = with_rule();
+    told(&repo, start("startup"));
+    repo.git("worktree add -q ../other -b other");
+    repo.write("../other/src/a.py", "print(1)\n");
+    assert_has(&told(&repo, edit(&repo, "../other/src/a.py", "print(1)")), "src/a.py:1: error");
+    assert_has(&told(&repo, stop("Done.")), "src/a.py:1: error");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_finding_stops_a_commit_and_a_broken_oracle_does_not() {

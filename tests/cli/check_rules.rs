@@ -77,6 +77,77 @@ fn a_rule_under_review_only_warns() {
 }
 
 #[test]
+fn a_merged_rule_holds_until_its_change_is_merged() {
+    for change in
+        ["teach logging --forbid eval", r"teach logging --drop-rule '\bprint\('", "retire logging"]
+    {
+        let (repo, _second, _origin) = with_breach().team();
+        repo.ok("config review true --sync");
+        repo.ok(&format!("{change} -m x"));
+        assert_eq!(found(&repo, ""), ["src/a.py:1"], "{change}");
+        repo.run("check").exits(1);
+    }
+}
+
+#[test]
+fn two_peoples_rules_are_merged() {
+    for name in ["logging", "adr/1-logs"] {
+        let repo = Repo::new();
+        repo.commit(&[("adr/1-logs.md", &adr("Logs", "Accepted", "We never call print."))]);
+        repo.ok("record 'Which font?' Lato --slug logging");
+        repo.ok(&format!("teach {name} --forbid kept --forbid dropped -m first"));
+        let (repo, second, _origin) = repo.team();
+        repo.ok(&format!("teach {name} --forbid ours --drop-rule dropped -m a"));
+        second.ok(&format!("teach {name} --forbid theirs -m b"));
+        converge(&[&repo, &second]);
+        repo.write("a.py", "kept\ndropped\nours\ntheirs\nlater\n");
+        assert_eq!(found(&repo, ""), ["a.py:1", "a.py:3", "a.py:4"], "{name}");
+        repo.run("check").prints("3 errors");
+        assert_eq!(repo.pending(), NONE);
+        repo.ok(&format!("teach {name} --forbid later -m c"));
+        assert_eq!(found(&repo, "").len(), 4, "{name}");
+    }
+}
+
+#[test]
+fn a_conflict_leaves_standing_the_rules_that_both_sides_have() {
+    let (repo, second, _origin) = with_breach().team();
+    repo.ok("teach logging --position 'With structlog.' --forbid logging -m a");
+    second.ok("teach logging --position 'With loguru.' -m b");
+    converge(&[&repo, &second]);
+    repo.write("src/b.py", "import logging\n");
+    repo.run("check").prints("src/a.py:1: error").prints("1 error and 1 warning");
+}
+
+#[test]
+fn only_a_person_weakens_a_rule() {
+    let repo = Repo::new();
+    repo.ok("record 'Which HTTP client do we use?' 'We use httpx, never requests.' --slug http --forbid requests --forbid eval");
+    repo.commit(&[("AGENTS.md", "Use the shared HTTP client in `net.py`.\n")]);
+    repo.run("teach http --forbid requests --rule-paths lib -m too").complains("still holds");
+    repo.write("a.py", "import requests\n");
+    repo.write("lib/b.py", "import requests\n");
+    repo.run("check").prints("2 errors");
+
+    let name = repo.json("check --ask-exception old")[0]["queued"].take();
+    repo.ok(&format!("answer {name} yes"));
+    repo.write("a.py", "import requests\neval(x)\n");
+    assert_eq!(found(&repo, ""), ["a.py:2"]);
+}
+
+#[test]
+fn a_branch_may_mend_the_protected_file_that_it_added() {
+    let repo = Repo::new();
+    repo.commit(&[("db/1.sql", "a\n")]);
+    repo.ok("record 'May migrations be edited?' Never --protect 'db/**'");
+    repo.git("checkout -qb work");
+    repo.commit(&[("db/2.sql", "b\n")]);
+    repo.write("db/1.sql", "c\n");
+    repo.write("db/2.sql", "d\n");
+    assert_eq!(found(&repo, ""), ["db/1.sql:1"]);
+}
+
+#[test]
 fn a_record_declares_rules_that_hold_while_it_is_in_force() {
     let listed = "forbid:\n  - pattern: 'print\\('\n    paths: [src/**]\n  - '('";
     for (front_matter, status, expected) in [

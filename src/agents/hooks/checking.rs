@@ -1,6 +1,7 @@
 //! Tells an agent where its own work breaks a rule: after an edit, and once more before its turn ends.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +9,9 @@ use super::event::Event;
 use crate::agents::sessions::{memorise, recall};
 use crate::agents::told::Told;
 use crate::base::Result;
-use crate::base::git::Oid;
-use crate::knowledge::{Knowledge, Revisions};
+use crate::base::git::{Attendance, Oid, Repo};
+use crate::knowledge::Knowledge;
+use crate::store::Stores;
 use crate::store::records::Id;
 use crate::upkeep::{self, Breach, Span};
 
@@ -26,29 +28,43 @@ Mend each error. Do not evade the pattern or change the decision. If the work ca
 struct TurnStart {
     head: Option<Oid>,
     findings: BTreeSet<Id>,
+    /// Counts the session's turns, so that a line that comes back in a later one is told again.
+    number: usize,
+    /// What the agent has written during the turn in other worktrees, by their roots.
+    elsewhere: BTreeMap<PathBuf, BTreeSet<Id>>,
 }
 
 /// A session's start may be a compaction in the middle of a turn, so only a prompt begins a turn anew.
 pub fn note_start(knowledge: &Knowledge, event: &Event, is_prompt: bool) -> Result<()> {
     let repo = knowledge.stores.repo();
-    if !upkeep::has_rules(knowledge)? || !is_prompt && turn_start(knowledge, event).is_some() {
+    let last = turn_start(knowledge, event);
+    if !upkeep::has_rules(knowledge)? || !is_prompt && last.is_some() {
         return Ok(());
     }
     let findings = upkeep::check(knowledge, &Span::work_tree(repo)?)?.findings;
-    let start =
-        TurnStart { head: repo.read_ref("HEAD")?, findings: findings.iter().map(key).collect() };
+    let start = TurnStart {
+        head: repo.read_ref("HEAD")?,
+        findings: findings.iter().map(key).collect(),
+        number: last.map_or(0, |last| last.number + 1),
+        elsewhere: BTreeMap::new(),
+    };
     memorise(repo, &memo_name(event), &start)
 }
 
 pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
-    let repo = knowledge.stores.repo();
+    let (repo, files) = (knowledge.stores.repo(), event.files());
+    let root = files.first().and_then(|file| repo.worktree_of(file));
+    let Some(root) = root.filter(|_| event.tool != "Read") else { return Ok(Vec::new()) };
+    let is_here = repo.work_tree().and_then(|own| repo.worktree_of(own)).as_ref() == Some(&root);
+    let other = (!is_here).then(|| in_worktree(knowledge, &root)).transpose()?;
+    let place = other.as_ref().unwrap_or(knowledge);
     let paths: Vec<String> =
-        event.files().iter().filter_map(|file| repo.path_from_its_worktree(file)).collect();
-    if event.tool == "Read" || paths.is_empty() || !upkeep::may_break_rules(knowledge, &paths)? {
+        files.iter().filter_map(|file| repo.path_from_its_worktree(file)).collect();
+    if !upkeep::may_break_rules(place, &paths)? {
         return Ok(Vec::new());
     }
-    let before = turn_start(knowledge, event).unwrap_or_default().findings;
-    let mut findings = upkeep::check(knowledge, &Span::work_tree(repo)?)?.findings;
+    let mut start = turn_start(knowledge, event).unwrap_or_default();
+    let mut findings = upkeep::check(place, &Span::work_tree(place.stores.repo())?)?.findings;
     let is_just_written = |one: &Breach| {
         event
             .written_text()
@@ -56,9 +72,13 @@ pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
             .is_some_and(|(written, line)| written.contains(line))
     };
     findings.retain(|one| {
-        paths.contains(&one.path) && (!before.contains(&key(one)) || is_just_written(one))
+        paths.contains(&one.path) && (!start.findings.contains(&key(one)) || is_just_written(one))
     });
-    Ok(tell_once(findings, "told of", told))
+    if !is_here {
+        start.elsewhere.entry(root).or_default().extend(findings.iter().map(key));
+        memorise(repo, &memo_name(event), &start)?;
+    }
+    Ok(tell_once(findings, &format!("told in turn {} of", start.number), told))
 }
 
 /// The errors in all that the turn has done, its commits included.
@@ -67,20 +87,32 @@ pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Res
         return Ok(Vec::new());
     }
     let (repo, start) = (knowledge.stores.repo(), turn_start(knowledge, event).unwrap_or_default());
-    let mut span = Span::work_tree(repo)?;
-    if let (Some(then), Some(&now)) = (start.head, span.parents.first())
-        && then != now
-        && repo.is_ancestor(then, now).unwrap_or(false)
-    {
-        span.parents[0] = then;
-        // What the agent pulled or merged from the team is not its own.
-        let team = Revisions::find(repo, knowledge.stores.own.remote.as_deref())?;
-        let is_own_branch = team.binding == Some(now) && repo.remotes().is_empty();
-        span.parents.extend(team.binding.filter(|_| team.doubt.is_none() && !is_own_branch));
+    let mut findings = upkeep::check(knowledge, &own_work(repo, start.head)?)?.findings;
+    findings.retain(|one| !start.findings.contains(&key(one)));
+    for (root, written) in start.elsewhere.iter().filter(|(root, _)| root.is_dir()) {
+        let place = in_worktree(knowledge, root)?;
+        let all = upkeep::check(&place, &Span::work_tree(place.stores.repo())?)?.findings;
+        findings.extend(all.into_iter().filter(|one| written.contains(&key(one))));
     }
-    let mut findings = upkeep::check(knowledge, &span)?.findings;
-    findings.retain(|one| one.fails && !start.findings.contains(&key(one)));
-    Ok(tell_once(findings, "sent back for", told))
+    findings.retain(|one| one.fails);
+    Ok(tell_once(findings, &format!("sent back in turn {} for", start.number), told))
+}
+
+/// The work tree, and the commits made in it since HEAD was `then`. What the agent has pulled, merged
+/// or checked out is not its own.
+fn own_work(repo: &Repo, then: Option<Oid>) -> Result<Span> {
+    let mut span = Span::work_tree(repo)?;
+    if let (Some(then), Some(&now)) = (then, span.parents.first())
+        && then != now
+    {
+        span.parents.splice(..1, repo.below_own_commits(now, then)?);
+        span.parents.extend((!span.parents.contains(&then)).then_some(then));
+    }
+    Ok(span)
+}
+
+fn in_worktree<'w>(knowledge: &Knowledge<'w>, root: &Path) -> Result<Knowledge<'w>> {
+    Stores::of(Repo::open(root)?, knowledge.stores.warnings, Attendance::Nobody).map(Knowledge::of)
 }
 
 fn tell_once(mut findings: Vec<Breach>, occasion: &str, told: &mut Told) -> Vec<String> {

@@ -169,8 +169,12 @@ impl Repo {
     fn listing(&self, arguments: &[String]) -> Result<Vec<u8>> {
         let attempt = "list the changed files";
         let mut command = self.git();
-        // `git commit -a` gives its hooks an index of their own.
-        command.envs(std::env::var_os("GIT_INDEX_FILE").map(|index| ("GIT_INDEX_FILE", index)));
+        match (self.is_current, std::env::var_os("GIT_INDEX_FILE"), self.work_tree()) {
+            // `git commit -a` gives its hooks an index of their own.
+            (true, Some(index), _) => _ = command.env("GIT_INDEX_FILE", index),
+            (false, _, Some(root)) => _ = command.current_dir(root),
+            _ => {}
+        }
         let output = command.args(arguments).output().context(attempt)?;
         match output.status.success() {
             true => Ok(output.stdout),

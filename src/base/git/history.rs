@@ -44,6 +44,47 @@ impl Repo {
         Ok(Some((self.commit(parent)?.tree, renames.collect())))
     }
 
+    /// What HEAD is built on, below the commits that this worktree has made since HEAD was `earlier`.
+    /// The reflog tells a commit that was made here from one that was pulled or checked out.
+    pub fn below_own_commits(&self, head: Oid, earlier: Oid) -> Result<Vec<Oid>> {
+        let log = self.offline(&[
+            "log",
+            "-g",
+            "-200",
+            "--no-show-signature",
+            "--format=%H %gs",
+            "HEAD",
+            "--",
+        ])?;
+        let entries = log.lines().filter_map(|line| {
+            let (id, message) = line.split_once(' ')?;
+            Some((id.parse::<Oid>().ok()?, message))
+        });
+        let is_made_here = |message: &str| {
+            let (action, detail) = message.split_once(": ").unwrap_or((message, ""));
+            let makes_commit =
+                ["commit", "revert", "cherry-pick"].iter().any(|word| action.starts_with(word));
+            let is_replayed = ["(pick)", "(continue)", "(squash)", "(fixup)", "(reword)"]
+                .iter()
+                .any(|step| action.ends_with(step));
+            makes_commit || is_replayed || detail.starts_with("Merge made by")
+        };
+        let since = entries.take_while(|(id, _)| *id != earlier);
+        let own: Vec<Oid> =
+            since.filter(|(_, message)| is_made_here(message)).map(|(id, _)| id).collect();
+        let (mut below, mut seen, mut next) = (Vec::new(), Vec::new(), vec![head]);
+        while let Some(id) = next.pop() {
+            if !seen.contains(&id) {
+                seen.push(id);
+                match own.contains(&id) {
+                    true => next.extend(self.commit(id)?.parents),
+                    false => below.push(id),
+                }
+            }
+        }
+        Ok(below)
+    }
+
     /// When `path` was last touched.
     pub fn last_change(&self, head: Oid, path: &str) -> Result<Option<i64>> {
         let pathspec = format!(":(top,literal){path}");

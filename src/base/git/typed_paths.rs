@@ -1,6 +1,6 @@
 //! Paths as a user types them, from the root of the work tree.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use super::repo::Repo;
 use crate::base::error::{Error, Result};
@@ -35,13 +35,18 @@ impl Repo {
     /// The same, but a path in another worktree of this repository is from that worktree's root.
     /// Agents make theirs inside the main one, such as under `.claude/worktrees/`.
     pub fn path_from_its_worktree(&self, path: &Path) -> Option<String> {
+        let root = self.worktree_of(path)?;
+        Some(real_path(path).strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
+    }
+
+    /// The real path of the root of the innermost worktree that has `path`.
+    pub fn worktree_of(&self, path: &Path) -> Option<PathBuf> {
         let path = real_path(path);
         let linked = self.gix.worktrees().unwrap_or_default();
         let roots = linked.iter().filter_map(|worktree| worktree.base().ok());
         let roots = roots.chain([self.main_root()]).chain(self.work_tree().map(Path::to_owned));
-        let inside = roots.filter_map(|root| path.strip_prefix(real_path(&root)).ok());
-        let nearest = inside.min_by_key(|inside| inside.components().count())?;
-        Some(nearest.to_string_lossy().replace('\\', "/"))
+        let around = roots.map(|root| real_path(&root)).filter(|root| path.starts_with(root));
+        around.max_by_key(|root| root.components().count())
     }
 
     /// The root itself is `.`.

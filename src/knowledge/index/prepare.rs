@@ -48,7 +48,7 @@ pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>>
         let Some(place) = entry.places.get(id) else { continue };
         let mut links: Vec<String> =
             version.statement.overrules.iter().map(|c| links::cites(c)).collect();
-        links.extend((!version.statement.rules.is_empty()).then(|| links::HAS_RULES.to_owned()));
+        links.extend((!decision.rules().is_empty()).then(|| links::HAS_RULES.to_owned()));
         let extra: Vec<&str> = decision.wordings().collect();
         let document = indexed(&place.path, place.blob, Some(id));
         documents.push(Prepared::new(

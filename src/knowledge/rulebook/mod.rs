@@ -13,21 +13,21 @@ use super::index::{BINDING, links};
 use super::ladder::Ladder;
 use super::source::{Force, Source};
 use super::standing::{
-    all_sources, artifact_sources, decision_sources, exceptions_to, force_in_its_scope,
-    sources_in_force,
+    all_sources, artifact_sources, decision_sources, exceptions_to, force_in_its_scope, is_within,
+    merged_sources, sources_in_force,
 };
 use super::taught;
 use crate::base::{Error, Result, text};
 use crate::sources::{self, DocumentRule, Passage, Role, plain};
-use crate::store::records::{CheckRule, RuleKind};
-use crate::store::{Citation, Marker};
+use crate::store::records::{Authority, CheckRule, Exception, RuleKind};
+use crate::store::{Citation, Marker, State};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Rulebook {
     pub rules: Vec<RuleInForce>,
     /// The rules that are not checked, and why.
     pub lapsed: Vec<String>,
-    /// How many decisions, records and guides have no rule.
+    /// How many decisions and records have no rule.
     pub without_rule: usize,
     /// A record must be able to name what it forbids, and so must the record that replaces it.
     pub record_folders: BTreeSet<String>,
@@ -64,7 +64,10 @@ impl Rulebook {
     /// Kept in the cache until a source changes, since each commit and each edit needs it.
     pub fn of(ladder: &Ladder) -> Result<Self> {
         let contents = Contents::of(ladder)?;
-        contents.kept("rulebook", || Self::gather(ladder, &contents))
+        let mut book: Self = contents.kept("rulebook", || Self::gather(ladder, &contents))?;
+        let unfetched = "the rules in the team's store, which `git oracle sync` fetches";
+        book.lapsed.extend(ladder.lacks_store.then(|| unfetched.to_owned()));
+        Ok(book)
     }
 
     /// Rules that are only being tried, for the paths in `scope`.
@@ -77,6 +80,7 @@ impl Rulebook {
     fn gather(ladder: &Ladder, contents: &Contents) -> Result<Self> {
         let mut book = Self::default();
         let mut sources = all_sources(ladder, ladder.index.linking_to(links::HAS_RULES)?, &[])?;
+        sources.extend(before_unmerged_changes(ladder)?);
         sources.sort_by(|a, b| a.citation.cmp(&b.citation));
         for source in sources.iter().filter(|source| is_the_teams(source)) {
             book.add(ladder, source)?;
@@ -93,7 +97,8 @@ impl Rulebook {
         let ruled: BTreeSet<&Citation> =
             book.rules.iter().map(|one| &one.grounds.citation).collect();
         for item in contents.all()? {
-            book.without_rule += usize::from(item.is_in_force() && !ruled.contains(&item.citation));
+            let is_one = matches!(item.kind, ItemKind::Decision | ItemKind::Record);
+            book.without_rule += usize::from(is_one && !ruled.contains(&item.citation));
             if matches!(item.kind, ItemKind::Record | ItemKind::Dead) && !item.is_entry() {
                 book.record_folders
                     .extend(item.path.rsplit_once('/').map(|(folder, _)| folder.into()));
@@ -103,18 +108,15 @@ impl Rulebook {
     }
 
     fn add(&mut self, ladder: &Ladder, source: &Source) -> Result<()> {
+        // Words alone suggest that a newer document has overtaken it. Only a person ends a rule.
+        let source = &source.as_decided();
         let force = force_in_its_scope(ladder, source)?;
         let mut lapse = |why: &str| {
             let remark = format!("a rule of {}, since {why}", source.citation);
             self.lapsed.extend((!self.lapsed.contains(&remark)).then_some(remark));
         };
-        match &force {
-            Force::Void(_) => return Ok(()),
-            Force::Unsettled(why) => {
-                lapse(why);
-                return Ok(());
-            }
-            Force::Binding | Force::Advisory(_) => {}
+        if matches!(force, Force::Void(_)) {
+            return Ok(());
         }
         let (rules, overrulers) = (source.rules(), exceptions_to(ladder, source)?);
         for DocumentRule { rule, added_by, reason } in &rules {
@@ -122,6 +124,11 @@ impl Rulebook {
                 lapse(&error.message);
                 continue;
             }
+            let force = match &force {
+                Force::Unsettled(_) if is_on_every_side(source, rule) => Force::Binding,
+                Force::Unsettled(why) => Force::Advisory(why.clone()),
+                settled => settled.clone(),
+            };
             let Some(mut grounds) = grounds_of_rule(ladder, source, &force, rule)? else {
                 // Each entry of a log is given the log's rules, and only one has the words.
                 if source.artifact().is_some_and(|artifact| artifact.entry.is_none()) {
@@ -132,16 +139,56 @@ impl Rulebook {
             };
             grounds.decided_by = grounds.decided_by.or(added_by.clone());
             grounds.because = grounds.because.or(reason.clone());
-            // An exception that names some of a guide's rules leaves the others standing.
-            let lifts = |other: &&Source| match rules.iter().any(|one| names(other, &one.rule)) {
-                true if !source.is_one_decision() => names(other, rule),
-                _ => sets_aside(other, source, &grounds.quote),
+            let lifts = |other: &&Source| match is_requested_exception(other) {
+                true => names(other, rule),
+                false => sets_aside(other, source, &grounds.quote),
             };
             grounds.exceptions = overrulers.iter().filter(lifts).map(Source::scope).collect();
             self.rules.push(RuleInForce::new(rule.clone(), grounds));
         }
         Ok(())
     }
+}
+
+/// Under review, what was merged holds until its correction or its retirement is merged too.
+fn before_unmerged_changes(ladder: &Ladder) -> Result<Vec<Source>> {
+    let mut sources = Vec::new();
+    for (rung, own) in
+        ladder.rungs.iter().enumerate().filter(|(_, own)| own.snapshot.is_under_review)
+    {
+        for entry in own.snapshot.in_states(&[
+            State::Answered,
+            State::Page,
+            State::Conflict,
+            State::Retired,
+        ])? {
+            let mut versions = entry.decision.versions.values();
+            if !entry.unpublished.is_empty()
+                && entry.decision.taught_document().is_none()
+                && versions.any(|one| !one.statement.rules.is_empty())
+            {
+                sources.extend(merged_sources(ladder, rung, entry)?);
+            }
+        }
+    }
+    Ok(sources)
+}
+
+/// Whether the rule would bind in the source's paths, whichever side of its conflict were kept.
+fn is_on_every_side(source: &Source, rule: &CheckRule) -> bool {
+    let Some(stored) = source.decision.as_ref().filter(|one| one.entry.breach.is_none()) else {
+        return false;
+    };
+    stored.entry.decision.heads().iter().all(|(_, side)| {
+        let scope = Vec::from_iter(side.statement.applies_to.iter().cloned());
+        side.statement.rules.contains(rule)
+            && side.statement.authority == Authority::Binding
+            && side.ended().is_none()
+            && is_within(
+                &Vec::from_iter(stored.version.statement.applies_to.iter().cloned()),
+                &scope,
+            )
+    })
 }
 
 impl RuleInForce {
@@ -244,7 +291,14 @@ fn grounds_of_rule(
     Ok(Some(of(shown.and_then(|index| passages.into_iter().nth(index)))))
 }
 
-/// Whether the question of `overruler` spells the rule out, as `check --ask-exception` does.
+/// It was asked for with `check --ask-exception`, and so lifts only the rules that its question names.
+fn is_requested_exception(overruler: &Source) -> bool {
+    overruler
+        .decision
+        .as_ref()
+        .is_some_and(|one| Exception::asked_in(&one.entry.decision).is_some())
+}
+
 fn names(overruler: &Source, rule: &CheckRule) -> bool {
     let pattern = text::markdown::code(&rule.pattern);
     overruler.question().is_some_and(|question| question.text.contains(&pattern))

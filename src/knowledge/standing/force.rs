@@ -5,12 +5,13 @@ use super::moves::places_since;
 use super::overtaking::newer_challengers;
 use super::rests_on::withdrawn_source;
 use crate::base::Result;
+use crate::base::git::Oid;
 use crate::knowledge::index::{BINDING, BRANCH, Indexed, IndexedAs, partition_of};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
 use crate::sources;
 use crate::store::Citation;
-use crate::store::records::{Authority, Version};
+use crate::store::records::{Authority, Id, Version};
 use crate::store::{Entry, Marker, State};
 
 /// Every source that a citation names, those that bind first.
@@ -68,43 +69,69 @@ pub fn source_of(ladder: &Ladder, document: Indexed, paths: &[String]) -> Result
             let Some((rung, entry)) = ladder.entry_on(&document.partition, id)? else {
                 return Ok(None);
             };
-            let Some((version_id, version)) =
-                version.as_ref().and_then(|id| entry.decision.versions.get_key_value(id))
-            else {
-                return Ok(None);
-            };
-            let (version_id, version) = (version_id.clone(), version.clone());
-            let own = version.statement.applies_to.iter();
-            let scope: Vec<String> = own
-                .map(|glob| places_since(ladder, glob, entry.created))
-                .collect::<Result<Vec<_>>>()?
-                .concat();
-            let mut stored = StoredVersion {
-                force_as_decided: force_as_decided(ladder, rung, &entry, &version)?,
-                challengers: Vec::new(),
-                rung,
-                scope: scope.clone(),
-                marker: ladder.rungs[rung].marker.clone(),
-                entry,
-                version_id,
-                version,
-            };
-            if stored.force_as_decided.is_citable() {
-                stored.challengers = newer_challengers(ladder, &stored, paths)?;
-            }
-            Ok(Some(Source {
-                citation: ladder.cite_decision(rung, &stored.entry)?,
-                force: stored.force_in_scope().and(force_in_scope(&scope, paths)),
-                status: Some(stored.entry.state().as_str().to_owned()),
-                date: stored.version.decided.first().map(|stamp| stamp.date.clone()),
-                is_doubtful: false,
-                changed_by: Vec::new(),
-                scope,
-                decision: Some(stored),
-                document,
-            }))
+            let Some(version_id) = version.clone() else { return Ok(None) };
+            version_source(ladder, (rung, entry, version_id), document, paths)
         }
     }
+}
+
+/// The versions of a decision that the team has merged, where this clone has changes that await review.
+pub fn merged_sources(ladder: &Ladder, rung: usize, mut entry: Entry) -> Result<Vec<Source>> {
+    let unmerged = std::mem::take(&mut entry.unpublished);
+    entry.decision.versions.retain(|id, _| !unmerged.contains(id));
+    let mut sources = Vec::new();
+    for version_id in entry.decision.head_ids() {
+        let (path, blob) = entry.files.first_key_value().unzip();
+        let document = Indexed {
+            partition: partition_of(&ladder.rungs[rung].snapshot),
+            path: path.cloned().unwrap_or_default(),
+            blob: blob.copied().unwrap_or(Oid::NONE),
+            kind: IndexedAs::Decision {
+                id: entry.decision.id.clone(),
+                version: Some(version_id.clone()),
+            },
+        };
+        sources.extend(version_source(ladder, (rung, entry.clone(), version_id), document, &[])?);
+    }
+    Ok(sources)
+}
+
+fn version_source(
+    ladder: &Ladder,
+    (rung, entry, version_id): (usize, Entry, Id),
+    document: Indexed,
+    paths: &[String],
+) -> Result<Option<Source>> {
+    let Some(version) = entry.decision.versions.get(&version_id).cloned() else { return Ok(None) };
+    let own = version.statement.applies_to.iter();
+    let scope: Vec<String> = own
+        .map(|glob| places_since(ladder, glob, entry.created))
+        .collect::<Result<Vec<_>>>()?
+        .concat();
+    let mut stored = StoredVersion {
+        force_as_decided: force_as_decided(ladder, rung, &entry, &version)?,
+        challengers: Vec::new(),
+        rung,
+        scope: scope.clone(),
+        marker: ladder.rungs[rung].marker.clone(),
+        entry,
+        version_id,
+        version,
+    };
+    if stored.force_as_decided.is_citable() {
+        stored.challengers = newer_challengers(ladder, &stored, paths)?;
+    }
+    Ok(Some(Source {
+        citation: ladder.cite_decision(rung, &stored.entry)?,
+        force: stored.force_in_scope().and(force_in_scope(&scope, paths)),
+        status: Some(stored.entry.state().as_str().to_owned()),
+        date: stored.version.decided.first().map(|stamp| stamp.date.clone()),
+        is_doubtful: false,
+        changed_by: Vec::new(),
+        scope,
+        decision: Some(stored),
+        document,
+    }))
 }
 
 /// Whether it binds in `paths`, or would if it were not overtaken. A newer document must not bring

@@ -13,7 +13,7 @@ mod scopes;
 pub use documents::successors;
 pub use force::{
     all_sources, artifact_sources, cited_sources, decision_sources, entry_sources, keeps_its_rank,
-    source_of,
+    merged_sources, source_of,
 };
 pub use moves::{following_moves, is_orphaned};
 pub use opposites::{Given, seem_opposite};
@@ -23,4 +23,4 @@ pub use overruling::{
 };
 pub use overtaking::{challenged_by_reading, present_challengers};
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
-pub use scopes::{places_in, scopes_overlap};
+pub use scopes::{is_within, places_in, scopes_overlap};

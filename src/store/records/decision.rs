@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::check_rule::CheckRule;
 use super::fields;
 use super::name::{Id, Slug};
 use super::version::{Stamp, Version};
@@ -184,6 +185,35 @@ impl Decision {
         let all: Vec<&str> =
             heads.iter().filter_map(|(_, head)| head.statement.why.as_deref()).collect();
         (!all.is_empty()).then(|| all.join("; "))
+    }
+
+    /// The rules of the versions that nothing supersedes, merged as git merges lines: each that one
+    /// of them has, unless another has dropped it since they parted.
+    pub fn rules(&self) -> BTreeSet<CheckRule> {
+        let heads = self.heads();
+        let mut rules: BTreeSet<CheckRule> =
+            heads.iter().flat_map(|(_, head)| head.statement.rules.clone()).collect();
+        if heads.len() > 1 && !rules.is_empty() {
+            let pasts: Vec<_> = heads.iter().map(|(id, _)| self.superseded_by(id)).collect();
+            let mut history = self.newest_first().into_iter();
+            let parting = history.find(|(id, _)| pasts.iter().all(|past| past.contains(id)));
+            for old in parting.iter().flat_map(|(_, version)| &version.statement.rules) {
+                if heads.iter().any(|(_, head)| !head.statement.rules.contains(old)) {
+                    rules.remove(old);
+                }
+            }
+        }
+        rules
+    }
+
+    /// Directly, or through other versions.
+    fn superseded_by<'d>(&'d self, id: &'d Id) -> BTreeSet<&'d Id> {
+        let (mut past, mut next) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = next.pop() {
+            let older = self.versions.get(id).into_iter().flat_map(|one| &one.supersedes);
+            next.extend(older.filter(|older| past.insert(*older)));
+        }
+        past
     }
 
     /// The decision that it was found to be a duplicate of.

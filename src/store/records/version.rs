@@ -199,10 +199,11 @@ impl Statement {
         self.until = day.filter(|day| day != expiry::NEVER).or_else(never);
     }
 
+    /// Their rules may differ, since those are merged.
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         let folded = |statement: &Self| statement.position.as_deref().map(text::fold);
         folded(self) == folded(other)
-            && (&self.confirms, &self.rules) == (&other.confirms, &other.rules)
+            && self.confirms == other.confirms
             && (self.authority, &self.applies_to, &self.overrules, &self.until)
                 == (other.authority, &other.applies_to, &other.overrules, &other.until)
     }

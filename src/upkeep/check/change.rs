@@ -48,6 +48,9 @@ impl Span {
         };
         if let Some(name) = range.strip_suffix("^!") {
             let commit = repo.commit(resolve(name)?)?;
+            if !commit.parents.iter().all(|parent| repo.has_object(*parent)) {
+                return Err(too_shallow());
+            }
             return Ok(Self {
                 parents: commit.parents,
                 revised: Revised::Commit(commit.id),
@@ -67,10 +70,12 @@ impl Span {
 }
 
 pub fn fork_point(repo: &Repo, base: Oid, tip: Oid) -> Result<Oid> {
-    repo.merge_base(base, tip)?.ok_or_else(|| {
-        Error::refused("this clone does not have where the change began")
-            .hint("fetch all of the history, as with `fetch-depth: 0`")
-    })
+    repo.merge_base(base, tip)?.ok_or_else(too_shallow)
+}
+
+fn too_shallow() -> Error {
+    Error::refused("this clone does not have where the change began")
+        .hint("fetch all of the history, as with `git fetch --unshallow` or `fetch-depth: 0`")
 }
 
 pub struct Change<'r> {

@@ -16,7 +16,8 @@ use std::collections::BTreeSet;
 
 use crate::base::git::Revised;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Knowledge, Rulebook};
+use crate::knowledge::{Knowledge, Revisions, Rulebook};
+use crate::store::records::RuleKind;
 use change::Change;
 pub use change::{Span, fork_point};
 pub use report::{Breach, Checked};
@@ -71,6 +72,9 @@ fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Check
     let mut findings = patterns::breaches(book, &change)?;
     let mut not_judged = book.lapsed.clone();
     not_judged.extend(change.unread());
+    if !matches!(span.revised, Revised::Commit(_)) {
+        spare_unmerged_files(knowledge, &mut findings)?;
+    }
     // What a merge brings from another parent is not new.
     for parent in span.parents.iter().skip(1) {
         if findings.is_empty() {
@@ -88,4 +92,26 @@ fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Check
         reader: None,
         not_judged,
     })
+}
+
+/// A branch may go on changing a protected file that it has added itself, such as a new migration.
+fn spare_unmerged_files(knowledge: &Knowledge, findings: &mut Vec<Breach>) -> Result<()> {
+    let is_protected =
+        |one: &Breach| one.rule.as_ref().is_some_and(|rule| rule.kind == RuleKind::Protect);
+    if !findings.iter().any(is_protected) {
+        return Ok(());
+    }
+    let repo = knowledge.stores.repo();
+    let Revisions { binding: Some(team), head: Some(head), doubt: None, .. } =
+        Revisions::find(repo, knowledge.stores.own.remote.as_deref())?
+    else {
+        return Ok(());
+    };
+    if let Some(fork) = repo.merge_base(team, head)? {
+        let trees = [repo.commit(fork)?.tree, repo.commit(team)?.tree];
+        let is_merged =
+            |path: &str| trees.iter().any(|tree| !matches!(repo.find(*tree, path), Ok(None)));
+        findings.retain(|one| !is_protected(one) || is_merged(&one.path));
+    }
+    Ok(())
 }

@@ -47,7 +47,9 @@ pub fn breaches(book: &Rulebook, change: &Change) -> Result<Vec<Breach>> {
             found.extend(required.filter(lacks).map(|rule| breach(rule, file, 1, None)));
         }
     }
-    found.sort_by_cached_key(Breach::identity);
+    // Two versions of a decision may have one rule, and so may two rules one pattern.
+    found.sort_by_cached_key(|one| (one.identity(), !one.fails));
+    found.dedup_by_key(|one| one.identity());
     Ok(found)
 }
 

@@ -63,9 +63,11 @@ pub fn read(
     let change =
         Change::between(knowledge.stores.repo(), span.parents.first().copied(), span.revised)?;
     let (passages, scopes) = (knowledge.read(decided_passages)?, Scopes::default());
-    let batches = in_batches(excerpts(knowledge, span, &change)?);
+    let (withheld, sent): (Vec<_>, Vec<_>) =
+        excerpts(knowledge, span, &change)?.into_iter().partition(|one| holds_secrets(one.path));
+    let batches = in_batches(sent);
     let mut unread: BTreeSet<&str> =
-        batches.iter().skip(REQUESTS).flatten().map(|one| one.path).collect();
+        batches.iter().skip(REQUESTS).flatten().chain(&withheld).map(|one| one.path).collect();
     let (mut left_out, mut unverified) = (0, 0);
     for (index, batch) in batches.iter().take(REQUESTS).enumerate() {
         let mut shown: Vec<&Grounds> = passages.iter().collect();
@@ -84,6 +86,7 @@ pub fn read(
                 break;
             }
         };
+        checked.reader = Some(model.name());
         for claim in claims {
             let Some(breach) = verified(&claim, &shown, batch, &scopes) else {
                 unverified += 1;
@@ -96,9 +99,8 @@ pub fn read(
         }
     }
     checked.findings.sort_by_cached_key(Breach::identity);
-    checked.reader = Some(model.name());
     let remarks = [
-        (unread.len(), "file", "that the reader did not get to"),
+        (unread.len(), "file", "that the reader did not read"),
         (left_out, "passage", "of the decisions that did not fit in the reader's request"),
         (unverified, "finding", "of the reader with a quote or a line that is not there"),
     ];
@@ -107,6 +109,12 @@ pub fn read(
         .not_judged
         .extend(remarks.map(|(count, noun, rest)| format!("{} {rest}", text::count(count, noun))));
     Ok(())
+}
+
+/// Any value in `.env` may be a secret, whatever it looks like.
+fn holds_secrets(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    name.starts_with(".env") || name.ends_with(".env")
 }
 
 fn bears_on<'g>(scopes: &Scopes<'g>, passage: &'g Grounds, path: &str) -> bool {

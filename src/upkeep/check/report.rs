@@ -127,8 +127,9 @@ impl Breach {
         }
     }
 
-    pub(super) fn identity(&self) -> (String, usize, Citation, Option<CheckRule>) {
-        (self.path.clone(), self.line, self.citation.clone(), self.rule.clone())
+    pub(super) fn identity(&self) -> (String, usize, Citation, Option<(RuleKind, String)>) {
+        let pattern = self.rule.as_ref().map(|rule| (rule.kind, rule.pattern.clone()));
+        (self.path.clone(), self.line, self.citation.clone(), pattern)
     }
 
     pub(super) fn is_at_same_place(&self, other: &Self) -> bool {
