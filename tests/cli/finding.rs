@@ -705,3 +705,17 @@ fn what_a_proposal_gave_up_does_not_bind() {
         assert!(binds || repo.verdict(asked)["authority"] != "binding", "{heading}");
     }
 }
+
+#[test]
+fn a_sentence_that_names_only_the_other_option_is_not_refused_if_its_passage_names_this_one() {
+    let asked = "'Which module do we apply last?' -o network -o services";
+    for (opening, verdict) in
+        [("The `services` module has the rest.", "ANSWER"), ("There is one more.", "INSUFFICIENT")]
+    {
+        let decision = format!("{opening} It will be applied after `network`.");
+        let repo = with(&[("adr/1-a.md", &adr("Modules", "Accepted", &decision))]);
+        let cited =
+            citing(&repo, asked, "adr/1-a", "It will be applied after `network`", "services");
+        assert_eq!(cited["verdict"], verdict, "{cited}");
+    }
+}

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::dead_text::is_dead_text;
 use super::doubts::{doubt_by_words, doubt_of_age, doubt_of_section};
 use super::quote::{Reading, check_in, find_quote, no_position};
-use crate::base::{Error, Kind, Result};
+use crate::base::{Error, Kind, Result, text};
 use crate::knowledge::english::{self, Backing, Objection};
 use crate::knowledge::inquiry::{Claimed, Inquiry};
 use crate::knowledge::ladder::Ladder;
@@ -123,6 +123,14 @@ fn proof_of(
             objection(&reading.position).or_else(|| of_quote().map(softened))
         }),
     };
+    // "It runs after the other one" names only that, and may still be about the chosen option.
+    let is_named_nearby =
+        choice.filter(|&index| !inquiry.question.is_polar(index)).is_some_and(|index| {
+            let names =
+                |words: &str| text::fold(words).contains(&text::fold(&inquiry.options[index]));
+            source.artifact().is_some() && names(&reading.context) && !names(&reading.position)
+        });
+    let objection = objection.map(|one| if is_named_nearby { one.into_doubt() } else { one });
     // A passage that challenges the answer to this question is about this question.
     let mut challengers = beside.proofs.iter().flat_map(|proof| proof.source().challengers());
     let challenges_an_answer = challengers.any(|newer| {

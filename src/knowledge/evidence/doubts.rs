@@ -10,8 +10,9 @@ use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::Candidate;
 use crate::sources::{Genre, Passage, Role, is_lead_in, plain};
 
-const WEIGHING: [&str; 6] = [
+const WEIGHING: [&str; 7] = [
     "we considered",
+    "were considered",
     "was considered",
     "one alternative",
     "rejected",
