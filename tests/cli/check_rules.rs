@@ -136,7 +136,7 @@ fn only_a_person_weakens_a_rule() {
 }
 
 #[test]
-fn a_branch_may_mend_the_protected_file_that_it_added() {
+fn a_branch_may_mend_the_protected_file_that_it_added_or_put_one_back() {
     let repo = Repo::new();
     repo.commit(&[("db/1.sql", "a\n")]);
     repo.ok("record 'May migrations be edited?' Never --protect 'db/**'");
@@ -145,6 +145,9 @@ fn a_branch_may_mend_the_protected_file_that_it_added() {
     repo.write("db/1.sql", "c\n");
     repo.write("db/2.sql", "d\n");
     assert_eq!(found(&repo, ""), ["db/1.sql:1"]);
+    repo.git("commit -qam Edit");
+    repo.git("checkout -q main -- db/1.sql");
+    assert_eq!(found(&repo, "--staged"), NONE);
 }
 
 #[test]

@@ -14,10 +14,9 @@ mod trial;
 
 use std::collections::BTreeSet;
 
-use crate::base::git::Revised;
+use crate::base::git::{Oid, Revised};
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Knowledge, Revisions, Rulebook};
-use crate::store::records::RuleKind;
 use change::Change;
 pub use change::{Span, fork_point};
 pub use report::{Breach, Checked};
@@ -72,11 +71,12 @@ fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Check
     let mut findings = patterns::breaches(book, &change)?;
     let mut not_judged = book.lapsed.clone();
     not_judged.extend(change.unread());
-    if !matches!(span.revised, Revised::Commit(_)) {
-        spare_unmerged_files(knowledge, &mut findings)?;
-    }
-    // What a merge brings from another parent is not new.
-    for parent in span.parents.iter().skip(1) {
+    // What a merge brings from another parent is not new, and nor is what a branch began with.
+    let is_uncommitted = !findings.is_empty() && !matches!(span.revised, Revised::Commit(_));
+    let first = span.parents.first().filter(|_| is_uncommitted);
+    let start = first.map(|first| start_of_branch(knowledge, *first)).transpose()?.flatten();
+    let start = start.filter(|start| !span.parents.contains(start));
+    for parent in span.parents.iter().skip(1).chain(&start) {
         if findings.is_empty() {
             break;
         }
@@ -94,24 +94,11 @@ fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Check
     })
 }
 
-/// A branch may go on changing a protected file that it has added itself, such as a new migration.
-fn spare_unmerged_files(knowledge: &Knowledge, findings: &mut Vec<Breach>) -> Result<()> {
-    let is_protected =
-        |one: &Breach| one.rule.as_ref().is_some_and(|rule| rule.kind == RuleKind::Protect);
-    if !findings.iter().any(is_protected) {
-        return Ok(());
-    }
+/// Where `tip` left the default branch. A branch may undo its own change, and mend a file that it added.
+fn start_of_branch(knowledge: &Knowledge, tip: Oid) -> Result<Option<Oid>> {
     let repo = knowledge.stores.repo();
-    let Revisions { binding: Some(team), head: Some(head), doubt: None, .. } =
-        Revisions::find(repo, knowledge.stores.own.remote.as_deref())?
-    else {
-        return Ok(());
-    };
-    if let Some(fork) = repo.merge_base(team, head)? {
-        let trees = [repo.commit(fork)?.tree, repo.commit(team)?.tree];
-        let is_merged =
-            |path: &str| trees.iter().any(|tree| !matches!(repo.find(*tree, path), Ok(None)));
-        findings.retain(|one| !is_protected(one) || is_merged(&one.path));
+    match Revisions::find(repo, knowledge.stores.own.remote.as_deref())? {
+        Revisions { binding: Some(team), doubt: None, .. } => repo.merge_base(team, tip),
+        _ => Ok(None),
     }
-    Ok(())
 }

@@ -90,12 +90,15 @@ impl<'b> Matcher<'b> {
         let RuleInForce { rule, grounds, .. } = &self.book.rules[rule];
         let is_record = || {
             let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
-            self.book.record_folders.contains(folder) && sources::is_document(path)
+            let is_aimed_at = |glob: &String| sources::fixed_folder(glob).starts_with(folder);
+            self.book.record_folders.contains(folder)
+                && sources::is_document(path)
+                && !grounds.scope.iter().any(is_aimed_at)
         };
         let is_spared = match rule.kind {
             RuleKind::Protect => !self.scopes.covers(&rule.pattern, path),
             _ if grounds.document.as_deref() == Some(path) => true,
-            _ => rule.paths.is_empty() && grounds.scope.is_empty() && is_record(),
+            _ => rule.paths.is_empty() && is_record(),
         };
         !is_spared
             && !path.starts_with(CARRIED)
