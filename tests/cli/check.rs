@@ -94,6 +94,17 @@ fn an_old_line_is_no_finding_however_it_is_saved_or_moved() {
 }
 
 #[test]
+fn a_light_edit_of_an_old_line_is_old_once() {
+    let repo = with_rule();
+    repo.commit(&[("src/a.py", "print('no such user', user.name)\nprint(1)\n")]);
+    let edited = "print('no such user', user.login)\n";
+    repo.write("src/a.py", format!("{edited}print(2)\n"));
+    assert_eq!(found(&repo, ""), ["src/a.py:2"]);
+    repo.write("src/a.py", format!("{edited}{edited}print('the disk is full', size)\n"));
+    assert_eq!(found(&repo, ""), ["src/a.py:2", "src/a.py:3"]);
+}
+
+#[test]
 fn a_copy_of_an_old_line_is_new() {
     let repo = with_rule();
     repo.write("src/old.py", format!("def first():\n    print(os.name)\n{OLD}"));

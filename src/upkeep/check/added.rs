@@ -1,11 +1,12 @@
 //! Which of some lines a change adds.
 //!
 //! A line is old if its file had it before, whatever its indentation, line end or place. It is old too
-//! if it came from another file together with a line beside it. This takes linear time, and a diff does not.
+//! if it is a light edit of one that is gone, or came from another file. This takes linear time, and a diff does not.
 
+use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::change::Change;
 use crate::base::Result;
@@ -32,6 +33,10 @@ pub struct Lines<'t> {
 
 /// How far to look for a neighbour.
 const REACH: usize = 4;
+/// A line with fewer words is too common to be told by them.
+const TELLING_WORDS: usize = 4;
+/// How many removed lines an added one is compared with.
+const EDIT_CANDIDATES: usize = 32;
 
 impl<'t> Lines<'t> {
     pub fn of(file: usize, text: &'t str) -> Self {
@@ -78,6 +83,7 @@ pub fn added_lines(
         pair_off(&mut new, &mut old, |line| Some((line.above, line.below)));
         pair_off_with_a_neighbour(&mut new, &mut old);
         pair_off(&mut new, &mut old, |_| Some(()));
+        pair_off_edits(&mut new, &mut old);
         added.extend(new);
         removed.extend(old);
     }
@@ -86,8 +92,32 @@ pub fn added_lines(
             removed.extend(change.text_before(file)?.iter().flat_map(|text| scan(file, text)));
         }
         pair_off_with_a_neighbour(&mut added, &mut removed);
+        pair_off(&mut added, &mut removed, |line| {
+            (words(line).len() >= TELLING_WORDS).then_some(())
+        });
     }
     Ok(added)
+}
+
+fn words(line: &Line) -> HashSet<&str> {
+    line.text
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// A rename in a line that broke a rule already does not break it anew. Two thirds of its words must be old.
+fn pair_off_edits(new: &mut Vec<Line>, old: &mut Vec<Line>) {
+    let mut by_tag: HashMap<usize, VecDeque<Line>> = HashMap::default();
+    old.drain(..).for_each(|line| by_tag.entry(line.tag).or_default().push_back(line));
+    new.retain(|line| {
+        let (own, rest) = (words(line), by_tag.entry(line.tag).or_default());
+        let is_its_past = |gone: &Line| 3 * own.intersection(&words(gone)).count() >= 2 * own.len();
+        let past = (own.len() >= TELLING_WORDS)
+            .then(|| rest.iter().take(EDIT_CANDIDATES).position(is_its_past));
+        past.flatten().and_then(|index| rest.remove(index)).is_none()
+    });
+    old.extend(by_tag.into_values().flatten());
 }
 
 fn pair_off_with_a_neighbour(new: &mut Vec<Line>, old: &mut Vec<Line>) {
