@@ -105,6 +105,15 @@ fn a_light_edit_of_an_old_line_is_old_once() {
 }
 
 #[test]
+fn a_file_that_is_moved_into_a_rules_paths_is_new_there() {
+    let repo = with_rule();
+    repo.commit(&[("tools/a.py", "x = 1\nprint(x)\n")]);
+    repo.git("mv tools/a.py src/a.py");
+    repo.git("mv src/old.py tools/old.py");
+    assert_eq!(found(&repo, "--staged"), ["src/a.py:2"]);
+}
+
+#[test]
 fn a_copy_of_an_old_line_is_new() {
     let repo = with_rule();
     repo.write("src/old.py", format!("def first():\n    print(os.name)\n{OLD}"));

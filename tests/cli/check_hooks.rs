@@ -72,6 +72,16 @@ fn an_edit_in_another_worktree_is_checked_there() {
     assert_has(&told(&repo, stop("Done.")), "src/a.py:1: error");
 }
 
+#[test]
+fn a_second_line_like_one_that_was_there_is_the_agents_own() {
+    let repo = with_rule();
+    repo.write("src/a.py", "print(1)\n");
+    told(&repo, prompt("Go on."));
+    repo.write("src/a.py", "print(1)\nx = 2\nprint(1)\n");
+    let reason = told(&repo, stop("Done."));
+    assert!(reason.contains("src/a.py:3") && !reason.contains("src/a.py:1"), "{reason}");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_finding_stops_a_commit_and_a_broken_oracle_does_not() {

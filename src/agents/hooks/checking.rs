@@ -41,10 +41,10 @@ pub fn note_start(knowledge: &Knowledge, event: &Event, is_prompt: bool) -> Resu
     if !upkeep::has_rules(knowledge)? || !is_prompt && last.is_some() {
         return Ok(());
     }
-    let findings = upkeep::check(knowledge, &Span::work_tree(repo)?)?.findings;
+    let findings = findings_in(knowledge, &Span::work_tree(repo)?)?;
     let start = TurnStart {
         head: repo.read_ref("HEAD")?,
-        findings: findings.iter().map(key).collect(),
+        findings: findings.into_iter().map(|(key, _)| key).collect(),
         number: last.map_or(0, |last| last.number + 1),
         elsewhere: BTreeMap::new(),
     };
@@ -64,18 +64,22 @@ pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
         return Ok(Vec::new());
     }
     let mut start = turn_start(knowledge, event).unwrap_or_default();
-    let mut findings = upkeep::check(place, &Span::work_tree(place.stores.repo())?)?.findings;
+    let mut findings = findings_in(place, &Span::work_tree(place.stores.repo())?)?;
     let is_just_written = |one: &Breach| {
         event
             .written_text()
             .zip(one.text.as_deref())
             .is_some_and(|(written, line)| written.contains(line))
     };
-    findings.retain(|one| {
-        paths.contains(&one.path) && (!start.findings.contains(&key(one)) || is_just_written(one))
+    findings.retain(|(key, one)| {
+        paths.contains(&one.path) && (!start.findings.contains(key) || is_just_written(one))
     });
     if !is_here {
-        start.elsewhere.entry(root).or_default().extend(findings.iter().map(key));
+        start
+            .elsewhere
+            .entry(root)
+            .or_default()
+            .extend(findings.iter().map(|(key, _)| key.clone()));
         memorise(repo, &memo_name(event), &start)?;
     }
     Ok(tell_once(findings, &format!("told in turn {} of", start.number), told))
@@ -87,14 +91,14 @@ pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Res
         return Ok(Vec::new());
     }
     let (repo, start) = (knowledge.stores.repo(), turn_start(knowledge, event).unwrap_or_default());
-    let mut findings = upkeep::check(knowledge, &own_work(repo, start.head)?)?.findings;
-    findings.retain(|one| !start.findings.contains(&key(one)));
+    let mut findings = findings_in(knowledge, &own_work(repo, start.head)?)?;
+    findings.retain(|(key, _)| !start.findings.contains(key));
     for (root, written) in start.elsewhere.iter().filter(|(root, _)| root.is_dir()) {
         let place = in_worktree(knowledge, root)?;
-        let all = upkeep::check(&place, &Span::work_tree(place.stores.repo())?)?.findings;
-        findings.extend(all.into_iter().filter(|one| written.contains(&key(one))));
+        let all = findings_in(&place, &Span::work_tree(place.stores.repo())?)?;
+        findings.extend(all.into_iter().filter(|(key, _)| written.contains(key)));
     }
-    findings.retain(|one| one.fails);
+    findings.retain(|(_, one)| one.fails);
     Ok(tell_once(findings, &format!("sent back in turn {} for", start.number), told))
 }
 
@@ -115,13 +119,14 @@ fn in_worktree<'w>(knowledge: &Knowledge<'w>, root: &Path) -> Result<Knowledge<'
     Stores::of(Repo::open(root)?, knowledge.stores.warnings, Attendance::Nobody).map(Knowledge::of)
 }
 
-fn tell_once(mut findings: Vec<Breach>, occasion: &str, told: &mut Told) -> Vec<String> {
-    let said = |one: &Breach| format!("{occasion} {}", key(one));
+fn tell_once(mut findings: Vec<(Id, Breach)>, occasion: &str, told: &mut Told) -> Vec<String> {
+    let said = |(key, _): &(Id, Breach)| format!("{occasion} {key}");
     findings.retain(|one| !told.has(&said(one)));
     if findings.is_empty() {
         return Vec::new();
     }
     told.add(findings.iter().map(said));
+    let mut findings: Vec<Breach> = findings.into_iter().map(|(_, one)| one).collect();
     findings.sort_by_key(|one| !one.fails);
     let (mut lines, mut size) = (vec![HEADING.to_owned()], 0);
     for (index, finding) in findings.iter().enumerate() {
@@ -139,9 +144,21 @@ fn tell_once(mut findings: Vec<Breach>, occasion: &str, told: &mut Told) -> Vec<
     lines
 }
 
-/// It stays the same when the line moves.
-fn key(Breach { path, text, citation, reason, .. }: &Breach) -> Id {
-    Id::derive([path, text.as_deref().unwrap_or_default(), citation, reason])
+/// Each with a key that stays the same when its line moves. Equal lines of one file are counted.
+fn findings_in(knowledge: &Knowledge, span: &Span) -> Result<Vec<(Id, Breach)>> {
+    let mut seen: BTreeMap<Id, usize> = BTreeMap::new();
+    let keyed = |one: Breach| {
+        let line = Id::derive([
+            &one.path,
+            one.text.as_deref().unwrap_or_default(),
+            &one.citation,
+            &one.reason,
+        ]);
+        let count = seen.entry(line.clone()).or_default();
+        *count += 1;
+        (Id::derive([line.as_str(), &count.to_string()]), one)
+    };
+    Ok(upkeep::check(knowledge, span)?.findings.into_iter().map(keyed).collect())
 }
 
 fn turn_start(knowledge: &Knowledge, event: &Event) -> Option<TurnStart> {

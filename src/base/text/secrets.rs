@@ -3,6 +3,7 @@
 //! Only shapes that are rarely anything else count: a false alarm refuses a person's answer.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
@@ -89,6 +90,17 @@ pub fn find_new(text: &str, earlier: &str) -> Option<&'static str> {
 
 pub fn mask(text: &str) -> String {
     replaced(text, |_| MASK.to_owned())
+}
+
+/// Masks any quoted value of a name such as `password`. This is too eager for text that is stored, and
+/// costs nothing in text that a model reads.
+pub fn mask_quoted_values(text: &str) -> String {
+    static ASSIGNED: LazyLock<Option<regex::Regex>> = LazyLock::new(|| {
+        regex::Regex::new(r#"(?i)((?:pass(?:word|wd)?|secret|token|api_?key)["']?[ \t]*[:=]>?[ \t]*)(?:"[^"\n]{4,}"|'[^'\n]{4,}')"#).ok()
+    });
+    ASSIGNED.as_ref().map_or_else(String::new, |pattern| {
+        pattern.replace_all(text, r#"$1"[redacted]""#).into_owned()
+    })
 }
 
 /// The same, with each line still at its number.
@@ -185,4 +197,10 @@ mod tests {
             assert_eq!(find(text), None, "{text}");
         }
     }
+}
+
+#[test]
+fn a_quoted_password_is_masked_whatever_it_looks_like() {
+    let code = "DB_PASSWORD = \"P@ss!24\"\nname = \"P@ss!24\"\ntoken = read()";
+    assert_eq!(mask_quoted_values(code), code.replacen("P@ss!24", "[redacted]", 1));
 }

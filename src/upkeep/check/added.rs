@@ -78,7 +78,8 @@ pub fn added_lines(
         if change.is_filtered(file, before.as_deref()) {
             continue;
         }
-        let mut old = before.map(|text| scan(file, &text)).unwrap_or_default();
+        // A file that is moved into a rule's paths brings its lines there.
+        let mut old = before.map(|text| scan(change.origin(file), &text)).unwrap_or_default();
         // Of two equal lines, the one that still has its neighbours is the old one.
         pair_off(&mut new, &mut old, |line| Some((line.above, line.below)));
         pair_off_with_a_neighbour(&mut new, &mut old);
@@ -89,7 +90,9 @@ pub fn added_lines(
     }
     if !added.is_empty() {
         for file in quiet {
-            removed.extend(change.text_before(file)?.iter().flat_map(|text| scan(file, text)));
+            removed.extend(
+                change.text_before(file)?.iter().flat_map(|text| scan(change.origin(file), text)),
+            );
         }
         pair_off_with_a_neighbour(&mut added, &mut removed);
         pair_off(&mut added, &mut removed, |line| {

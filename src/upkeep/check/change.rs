@@ -112,8 +112,8 @@ impl<'r> Change<'r> {
 
     /// What the file held before, wherever it was then. A moved file's lines count at its new place.
     pub fn text_before(&self, file: usize) -> Result<Option<String>> {
-        let origin = self.origins.get(&file).unwrap_or(&file);
-        let content = self.files[*origin].old.as_ref().filter(|_| !self.moved_away.contains(&file));
+        let content =
+            self.files[self.origin(file)].old.as_ref().filter(|_| !self.moved_away.contains(&file));
         Ok(content.map(|content| self.text_of(content)).transpose()?.flatten())
     }
 
@@ -129,8 +129,15 @@ impl<'r> Change<'r> {
         is_filtered
     }
 
-    pub fn is_new(&self, file: usize) -> bool {
-        self.files[file].old.is_none() && !self.origins.contains_key(&file)
+    /// The deleted file that it was moved from, or else itself.
+    pub fn origin(&self, file: usize) -> usize {
+        *self.origins.get(&file).unwrap_or(&file)
+    }
+
+    /// `None` for a new file.
+    pub fn path_before(&self, file: usize) -> Option<&str> {
+        let before = &self.files[self.origin(file)];
+        before.old.as_ref().map(|_| &*before.path)
     }
 
     /// Whether a file that existed is gone, or has other content.

@@ -37,9 +37,11 @@ pub fn breaches(book: &Rulebook, change: &Change) -> Result<Vec<Breach>> {
         for rule in matcher.applying(RuleKind::Protect, path(file)) {
             found.extend(change.is_altered(file)?.then(|| breach(rule, file, 1, None)));
         }
-        let mut required = matcher.applying(RuleKind::Require, path(file)).peekable();
-        if change.is_new(file)
-            && required.peek().is_some()
+        let is_new_to =
+            |&rule: &usize| change.path_before(file).is_none_or(|old| !matcher.applies(rule, old));
+        let mut required =
+            matcher.applying(RuleKind::Require, path(file)).filter(is_new_to).peekable();
+        if required.peek().is_some()
             && let Some(text) = change.text_after(file)?.filter(|text| !text.trim().is_empty())
         {
             let lacks =
