@@ -105,7 +105,7 @@ fn listed(
         applies_to: source.scope(),
         rules: source.rules().into_iter().map(|one| one.rule).collect(),
         decided: source.date.clone(),
-        path: source.artifact().map(|_| source.path().to_owned()),
+        path: source.artifact().map(|_| source.shown_path()),
         title: source.artifact().and_then(|artifact| artifact.title.clone()),
         is_only_on_branch: source.is_only_on_branch(),
     };

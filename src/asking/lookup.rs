@@ -20,7 +20,7 @@ pub fn lookup(
         let is_unseen = |Candidate { source, .. }: &Candidate| {
             source.artifact().is_none()
                 || !has_loaded(source.path())
-                || !ladder.is_checked_out(source.path())
+                || !ladder.is_checked_out(&source.shown_path())
         };
         let ranking = Ranking::of(ladder, &inquiry, Matching::WordsAndMeaning)?;
         let shown = shortlist_of(ladder, &inquiry, &ranking, is_unseen)?;

@@ -84,7 +84,7 @@ fn shown(ladder: &Ladder, source: &Source, text: String) -> Result<Shown> {
     let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
     Ok(Shown {
         citation: source.citation.clone(),
-        path: source.path().to_owned(),
+        path: source.shown_path(),
         blob: Some(source.blob()),
         status: source.status.clone(),
         authority: force.authority(),

@@ -43,6 +43,8 @@ enum Key {
     /// The team's own words for a status that states nothing
     #[value(name = "dead_statuses", alias = "dead-statuses")]
     DeadStatuses,
+    /// The URLs of repositories whose decisions hold here too
+    Bases,
     /// The version of the stored format (read-only)
     Format,
 }
@@ -53,6 +55,7 @@ impl Key {
             Self::Sources => Some(List::Sources),
             Self::AcceptedStatuses => Some(List::AcceptedStatuses),
             Self::DeadStatuses => Some(List::DeadStatuses),
+            Self::Bases => Some(List::Bases),
             Self::Review | Self::Format => None,
         }
     }

@@ -5,13 +5,13 @@ use clap::Args;
 use super::console::{Console, Exit, field};
 use crate::base::Result;
 use crate::base::text::{abridge, count, one_line};
-use crate::upkeep::{self, Finding, Relevant, Stats};
+use crate::upkeep::{self, Finding, Relevant, Staleness, Stats};
 
 const CHART_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct AuditArgs {
-    /// Exit 1 if anything is found
+    /// Exit 1 if anything is found, other than an exception to a base
     #[arg(long)]
     exit_code: bool,
 }
@@ -35,7 +35,8 @@ impl AuditArgs {
         } else {
             "`git oracle retire <slug>… -m <reason>` withdraws any of them"
         });
-        Ok(if self.exit_code && !findings.is_empty() { Exit::No } else { Exit::Yes })
+        let is_stale = findings.iter().any(|one| one.kind != Staleness::Exception);
+        Ok(if self.exit_code && is_stale { Exit::No } else { Exit::Yes })
     }
 }
 

@@ -46,8 +46,12 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     let position = reply.as_ref().map(|reply| reply.position.clone());
     let (question, meant) =
         (old.wordings().next().unwrap_or_default(), position.clone().or(inherited(&old).position));
-    let beside =
-        Beside::of(&dissent::near(knowledge, question, Some(&old), &meant.unwrap_or_default())?);
+    let near = dissent::near(knowledge, question, Some(&old), &meant.unwrap_or_default())?;
+    if position.is_some() {
+        let overruled = inherited(&old).overrules.into_iter().chain(terms.overrules.clone());
+        dissent::check_against_bases(&near, &overruled.collect::<Vec<_>>())?;
+    }
+    let beside = Beside::of(&near);
     let committed = knowledge.stores.write(|transaction| {
         let entry = transaction.snapshot.unfolded(transaction.snapshot.resolve(name)?)?;
         let is_queued_conflict = entry.decision.notes(Note::Conflict).next().is_some();

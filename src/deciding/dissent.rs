@@ -33,34 +33,12 @@ pub fn check(
     let stands = |one: &&Neighbour| {
         ![&terms.overrules, &sides].iter().any(|named| named.contains(&one.found.source.citation))
     };
-    let quoted = |one: &Neighbour| {
-        format!(
-            "{} — \"{}\"",
-            one.found.source.citation,
-            text::abridge(&one.found.passage.quote, 200)
-        )
-    };
     if let Some(against) = near
         .iter()
         .filter(stands)
         .find(|one| one.bearing == Bearing::Against && terms.authority != Some(Authority::Advisory))
     {
-        let citation = text::shell_word(&against.found.source.citation);
-        let change = match against.found.source.decision {
-            Some(_) => format!(
-                "to correct that, run `git oracle teach {citation} --position <text> -m <reason>`"
-            ),
-            None => format!("or change {} itself", against.found.source.path()),
-        };
-        return Err(Error::refused(format!(
-            "nothing was written, since this goes against {}",
-            quoted(against)
-        ))
-        .hint(format!("to prevail over it, add `--overrules {citation}`"))
-        .hint(change)
-        .hint(format!(
-            "if it is about something else, run `git oracle teach {citation} --not-for <question>`"
-        )));
+        return Err(refusal(against));
     }
     let mut shown: Vec<&Neighbour> = Vec::new();
     for one in near.iter().filter(stands) {
@@ -93,6 +71,39 @@ pub fn check(
     Ok(Beside::of(&near))
 }
 
+/// A correction may go against this repository's own sources, but not silently against a base's.
+pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result<()> {
+    let is_against = |one: &&Neighbour| {
+        let source = &one.found.source;
+        one.bearing == Bearing::Against
+            && source.base().is_some()
+            && !overruled.contains(&source.citation)
+    };
+    near.iter().find(is_against).map_or(Ok(()), |against| Err(refusal(against)))
+}
+
+fn quoted(one: &Neighbour) -> String {
+    format!("{} — \"{}\"", one.found.source.citation, text::abridge(&one.found.passage.quote, 200))
+}
+
+fn refusal(against: &Neighbour) -> Error {
+    let source = &against.found.source;
+    let citation = text::shell_word(&source.citation);
+    let change = match source.decision {
+        _ if source.base().is_some() => "or have it changed in the base".to_owned(),
+        Some(_) => format!(
+            "to correct that, run `git oracle teach {citation} --position <text> -m <reason>`"
+        ),
+        None => format!("or change {} itself", source.path()),
+    };
+    Error::refused(format!("nothing was written, since this goes against {}", quoted(against)))
+        .hint(format!("to prevail over it, add `--overrules {citation}`"))
+        .hint(change)
+        .hint(format!(
+            "if it is about something else, run `git oracle teach {citation} --not-for <question>`"
+        ))
+}
+
 /// A sentence may be found beside the passage that it is from.
 fn overlap(one: &Candidate, other: &Candidate) -> bool {
     let [ours, theirs] = [one, other].map(|found| &found.passage.quote);
@@ -119,11 +130,9 @@ fn near_in(
     let given = Given { question, options: own.map_or(&[], Decision::options), position, scope };
     let mut near = knowledge.read(|ladder| neighbours(ladder, given))?;
     near.retain(|one| {
-        one.found
-            .source
-            .decision
-            .as_ref()
-            .is_none_or(|stored| own.is_none_or(|own| own.id != stored.entry.decision.id))
+        one.found.source.decision.as_ref().is_none_or(|stored| {
+            stored.marker.is_base() || own.is_none_or(|own| own.id != stored.entry.decision.id)
+        })
     });
     Ok(near)
 }

@@ -104,6 +104,15 @@ pub(super) fn check_quotes(
     })
 }
 
+fn in_a_base(citation: &Citation) -> Error {
+    Error::refused(format!("{citation} is in a base, and only that repository can change it")).hint(
+        format!(
+            "for an exception here, run `git oracle record <question> <position> --overrules {}`",
+            text::shell_word(citation)
+        ),
+    )
+}
+
 /// For whatever else is asked of a document.
 pub fn only_terms(name: &Citation) -> Error {
     let name = text::shell_word(name);
@@ -118,6 +127,9 @@ pub fn only_terms(name: &Citation) -> Error {
 fn live_document(knowledge: &Knowledge, name: &Citation) -> Result<(Source, Force)> {
     knowledge.read(|ladder| {
         let sources = cited_sources(ladder, name, &[])?;
+        if let Some(theirs) = sources.first().filter(|source| source.base().is_some()) {
+            return Err(in_a_base(&theirs.citation));
+        }
         if let Some(other) = sources.iter().find(|other| other.path() != sources[0].path()) {
             return Err(Error::refused(format!("{name} names more than one file")).hint(format!(
                 "name each by its path, such as {}",

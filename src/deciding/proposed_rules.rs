@@ -54,7 +54,7 @@ impl ProposedRule {
         }
         let source =
             knowledge.read(|ladder| Ok(sources_in_force(ladder, citation, &[])?.remove(0)))?;
-        if source.decision.as_ref().is_some_and(|stored| stored.marker != Marker::Own) {
+        if source.citation.marker().is_some_and(|marker| marker != Marker::Own) {
             return Err(Error::refused(format!("{citation} is not in this repository's store"))
                 .hint("propose the rule in the repository that has the decision"));
         }

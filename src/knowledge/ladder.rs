@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::embedding::Semantics;
 use super::index::{
-    BINDING, BRANCH, Index, Indexed, IndexedAs, Indexer, Revisions, challenges, documents, links,
-    partition_of,
+    BINDING, BRANCH, BaseDocuments, Index, Indexed, IndexedAs, Indexer, Revisions, challenges,
+    documents, documents_of, documents_tip, links, partition_of,
 };
 use super::source::Source;
 use super::taught;
@@ -34,6 +34,8 @@ pub struct Ladder<'a> {
 pub struct Rung<'a> {
     pub marker: Marker,
     pub snapshot: Snapshot<'a>,
+    /// Of a base: the commit at which its documents are read.
+    documents: Option<Oid>,
 }
 
 impl<'a> Ladder<'a> {
@@ -46,35 +48,28 @@ impl<'a> Ladder<'a> {
     ) -> Result<Self> {
         let (repo, warnings, mut rungs) = (stores.repo(), stores.warnings, Vec::new());
         for (marker, store) in stores.all() {
-            match store.snapshot(db) {
-                Ok(snapshot) if marker == Marker::Base && !snapshot.exists() => {
-                    let absent = Error::failure(format!("it has no branch {}", store.branch));
+            let documents = || marker.is_base().then(|| documents_tip(store)).transpose();
+            match store.snapshot(db).and_then(|snapshot| Ok((snapshot, documents()?.flatten()))) {
+                Ok((snapshot, None)) if marker.is_base() && !snapshot.exists() => {
+                    let absent = Error::failure(format!(
+                        "it has no branch {}, and no known default branch",
+                        store.branch
+                    ));
                     warnings.add(stores::skipped(&marker, absent));
                 }
-                Ok(snapshot) => rungs.push(Rung { marker, snapshot }),
+                Ok((snapshot, documents)) => rungs.push(Rung { marker, snapshot, documents }),
                 Err(error) if marker == Marker::Own || error.concerns_cache() => return Err(error),
                 Err(error) => warnings.add(stores::skipped(&marker, error)),
             }
         }
         let mut lacks_store = false;
-        let mut config = Config { globs: repo.config_all("oracle.source"), ..Config::default() };
         for rung in rungs.iter().filter(|rung| rung.marker == Marker::Own) {
-            let settings = rung.snapshot.settings.clone();
-            config.globs.extend(settings.sources);
-            config.words =
-                TeamWords { accepted: settings.accepted_statuses, dead: settings.dead_statuses };
             rung.snapshot.troubles()?.into_iter().for_each(|trouble| warnings.add(trouble));
             lacks_store = !rung.snapshot.exists() && stores.own.is_unfetched();
             if lacks_store {
                 warnings.add(stores.own.absent());
             }
         }
-        config
-            .globs
-            .iter()
-            .filter_map(|glob| sources::glob(glob).err())
-            .for_each(|error| warnings.add(error));
-
         let index = Index::open(db)?;
         let indexer = Indexer { db, index, repo };
         indexer.stores(&rungs.iter().map(|rung| &rung.snapshot).collect::<Vec<_>>())?;
@@ -84,9 +79,18 @@ impl<'a> Ladder<'a> {
                 Revisions { name: base.short(), binding: Some(base), doubt: None, ..revisions };
         }
         let own = rungs.iter().find(|rung| rung.marker == Marker::Own);
-        if let Some(own) = own {
-            config.taught = taught::in_store(index, &own.snapshot)?;
-        }
+        let mut config =
+            own.map(|own| config_of(index, &own.snapshot)).transpose()?.unwrap_or_default();
+        config.globs.splice(..0, repo.config_all("oracle.source"));
+        config
+            .globs
+            .iter()
+            .filter_map(|glob| sources::glob(glob).err())
+            .for_each(|error| warnings.add(error));
+        let bases = rungs.iter().filter_map(|rung| {
+            Some(BaseDocuments { snapshot: &rung.snapshot, tip: rung.documents? })
+        });
+        indexer.bases(&bases.collect::<Vec<_>>(), |snapshot| config_of(index, snapshot))?;
         let missing = indexer.artifacts(&revisions, config)?;
         if let Some(own) = own {
             challenges::refresh(db, repo, &own.snapshot, revisions.binding)?;
@@ -101,7 +105,8 @@ impl<'a> Ladder<'a> {
                     .hint(format!("check out {} once to fetch them", revisions.name)),
             );
         }
-        let unreadable = index.linking_to(links::UNREADABLE)?;
+        let mut unreadable = index.linking_to(links::UNREADABLE)?;
+        unreadable.retain(|document| document.base().is_none());
         if let Some((first, why)) =
             unreadable.first().and_then(|d| Some((d, d.artifact()?.caveat.as_ref()?)))
         {
@@ -125,10 +130,7 @@ impl<'a> Ladder<'a> {
 
     /// The decision that a name means: in the marked store, or unmarked in the nearest that has it.
     pub fn entry(&self, name: &str, marker: &Marker) -> Result<(usize, Entry)> {
-        let is_meant = |rung: &Rung| match (marker, &rung.marker) {
-            (Marker::Inherited(root), Marker::Inherited(_)) if root.is_empty() => true,
-            _ => *marker == rung.marker,
-        };
+        let is_meant = |rung: &Rung| marker.may_mean(&rung.marker);
         let meant = self.rungs.iter().enumerate().filter(|(_, rung)| is_meant(rung));
         let others = self.rungs.iter().enumerate().filter(|_| *marker == Marker::Own);
         for (index, rung) in meant.clone().chain(others) {
@@ -145,7 +147,25 @@ impl<'a> Ladder<'a> {
     /// The whole file that a source is in, from the repository that holds it.
     pub fn text_of(&self, source: &Source) -> Result<String> {
         let store = source.decision.as_ref().map(|stored| self.rungs[stored.rung].snapshot.store);
-        store.map_or(self.repo, |store| &store.repo).required_text(source.blob(), source.path())
+        let repo = store.map_or(self.repo_of(&source.document), |store| &store.repo);
+        repo.required_text(source.blob(), source.path())
+    }
+
+    /// The repository that has a document.
+    pub(super) fn repo_of(&self, document: &Indexed) -> &Repo {
+        self.base_of(document).map_or(self.repo, |base| &base.snapshot.store.repo)
+    }
+
+    pub(super) fn base_of(&self, document: &Indexed) -> Option<&Rung<'a>> {
+        let partition = document.base()?;
+        self.rungs.iter().find(|rung| documents_of(&rung.snapshot) == partition)
+    }
+
+    /// The partitions that have documents, this repository's first.
+    pub(super) fn document_partitions(&self) -> Vec<String> {
+        let bases = self.rungs.iter().filter(|rung| rung.documents.is_some());
+        let own = [BINDING, BRANCH].map(str::to_owned);
+        own.into_iter().chain(bases.map(|rung| documents_of(&rung.snapshot))).collect()
     }
 
     /// Whether HEAD has a file as the default branch has it. A client loads only what is checked out.
@@ -153,7 +173,7 @@ impl<'a> Ladder<'a> {
         let Revisions { binding, head, .. } = self.revisions;
         let blob =
             |commit: Option<_>| self.repo.find(self.repo.commit(commit?).ok()?.tree, path).ok()?;
-        binding == head || blob(binding) == blob(head)
+        Citation::from(path).in_base().is_none() && (binding == head || blob(binding) == blob(head))
     }
 
     /// What guides link to or import in vain.
@@ -191,15 +211,38 @@ impl<'a> Ladder<'a> {
                 }
                 Ok(documents)
             }
-            Cited::Document(_) | Cited::Intent(_) => self.artifacts(citation),
+            Cited::Document(_) | Cited::Intent(_) => self.cited_documents(citation),
         }
     }
 
-    fn artifacts(&self, name: &Citation) -> Result<Vec<Indexed>> {
-        let mut found = self.index.by_name(name)?;
+    /// With no marker they are this repository's, or else those of the first base that has any.
+    fn cited_documents(&self, citation: &Citation) -> Result<Vec<Indexed>> {
+        let (name, marker) = citation.in_base().unwrap_or((citation.clone(), Marker::Own));
+        let mut found =
+            if marker == Marker::Own { self.artifacts(&name, None)? } else { Vec::new() };
+        for base in self.rungs.iter().filter(|rung| rung.documents.is_some()) {
+            if found.is_empty() && (marker == Marker::Own || marker.may_mean(&base.marker)) {
+                found = self.artifacts(&name, Some(&documents_of(&base.snapshot)))?;
+            }
+        }
+        if found.is_empty() {
+            return Err(Error::refused(format!("no committed document is cited as {citation}"))
+                .hint("`git oracle status --sources` lists the citations"));
+        }
+        Ok(found)
+    }
+
+    /// In this repository, or in the partition of a `base`.
+    fn artifacts(&self, name: &Citation, base: Option<&str>) -> Result<Vec<Indexed>> {
+        let there = |mut all: Vec<Indexed>| {
+            all.retain(|document| document.base() == base);
+            all
+        };
+        let partitions = base.map_or(vec![BINDING, BRANCH], |base| vec![base]);
+        let mut found = there(self.index.by_name(name)?);
         if let Some(qualified) = name.adr_name().filter(|rest| rest.contains('/')) {
             let stem = qualified.rsplit('/').next().unwrap_or(qualified);
-            found = self.index.by_name(&Citation::adr(stem))?;
+            found = there(self.index.by_name(&Citation::adr(stem))?);
             found.retain(|document| qualified_citation(document).eq_ignore_ascii_case(name));
         }
         // Any document can be cited by its path, or by that of a link to it.
@@ -214,11 +257,11 @@ impl<'a> Ladder<'a> {
         ];
         for path in paths.into_iter().flatten() {
             if found.is_empty() {
-                found =
-                    [self.index.by_key(BINDING, path)?, self.index.by_key(BRANCH, path)?].concat();
+                let each = partitions.iter().map(|partition| self.index.by_key(partition, path));
+                found = each.collect::<Result<Vec<_>>>()?.concat();
             }
             if found.is_empty() {
-                found = self.index.linking_to(&links::shown_at(path))?;
+                found = there(self.index.linking_to(&links::shown_at(path))?);
             }
         }
         // A sample's record does not make the name of a real one ambiguous.
@@ -236,10 +279,6 @@ impl<'a> Ladder<'a> {
                 .iter()
                 .fold(error, |error, choice| error.hint(format!("use {choice}"))));
         }
-        if found.is_empty() {
-            return Err(Error::refused(format!("no committed document is cited as {name}"))
-                .hint("`git oracle status --sources` lists the citations"));
-        }
         Ok(found)
     }
 
@@ -251,14 +290,17 @@ impl<'a> Ladder<'a> {
         let is_shared = artifact.citation.adr_name().is_some()
             && self.index.is_name_shared(&artifact.citation, &document.path)?
             && self.index.by_name(&artifact.citation)?.iter().any(|other| {
-                qualified_citation(other) != qualified_citation(document)
+                other.base() == document.base()
+                    && qualified_citation(other) != qualified_citation(document)
                     && other.artifact().is_some_and(|artifact| !artifact.is_ignored())
             });
-        Ok(if is_shared { qualified_citation(document) } else { artifact.citation.clone() })
+        let citation =
+            if is_shared { qualified_citation(document) } else { artifact.citation.clone() };
+        Ok(self.base_of(document).map_or(citation.clone(), |base| citation.in_store(&base.marker)))
     }
 
     pub fn cite_decision(&self, rung: usize, entry: &Entry) -> Result<Citation> {
-        let Rung { marker, snapshot } = &self.rungs[rung];
+        let Rung { marker, snapshot, .. } = &self.rungs[rung];
         Ok(snapshot.citation(&entry.decision)?.in_store(marker))
     }
 
@@ -277,6 +319,13 @@ impl<'a> Ladder<'a> {
             document.artifact().filter(|a| a.entry.is_some()).and_then(|a| a.title.as_ref());
         Ok(entry.map_or(citation.to_string(), |title| format!("\"{title}\" in {citation}")))
     }
+}
+
+/// How a store says that its repository's documents are to be read.
+fn config_of(index: Index, snapshot: &Snapshot) -> Result<Config> {
+    let settings = snapshot.settings.clone();
+    let words = TeamWords { accepted: settings.accepted_statuses, dead: settings.dead_statuses };
+    Ok(Config { globs: settings.sources, words, taught: taught::in_store(index, snapshot)? })
 }
 
 /// The file of `./docs/a.md:12-14`, as `grep` and `lookup` print one.

@@ -75,6 +75,17 @@ impl Source {
         &self.document.path
     }
 
+    /// The base that it is from, if it is from one.
+    pub fn base(&self) -> Option<Marker> {
+        self.citation.in_base().map(|(_, marker)| marker)
+    }
+
+    /// Its path, marked if it is not in this repository.
+    pub fn shown_path(&self) -> String {
+        let base = self.base().filter(|_| self.artifact().is_some());
+        format!("{}{}", self.path(), base.unwrap_or(Marker::Own))
+    }
+
     pub fn blob(&self) -> Oid {
         self.document.blob
     }

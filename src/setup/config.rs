@@ -5,8 +5,8 @@ use crate::base::text::shell_word;
 use crate::base::{Error, Result, input};
 use crate::knowledge::Knowledge;
 use crate::sources;
-use crate::store::Stores;
 use crate::store::records::{List, Settings, settings};
+use crate::store::{Base, Stores};
 
 #[derive(Debug, Clone)]
 pub enum ConfigChange {
@@ -66,6 +66,12 @@ pub fn configure(
                     .hint(format!("to keep them, run `git oracle config {key} --add {dropped}`")),
             );
         }
+        if *list == List::Bases {
+            Base::all_of(&stores.own)
+                .iter()
+                .filter_map(Base::obstacle)
+                .for_each(|why| stores.warnings.add(why.so("a base is not read yet")));
+        }
         if *list == List::Sources && *edit != Edit::Remove {
             warn_of_idle_globs(knowledge, items)?;
         }
@@ -92,6 +98,7 @@ fn apply(settings: &mut Settings, list: List, edit: Edit, items: &[String]) -> R
     let checked = |item: &String| match list {
         List::Sources => sources::checked_glob(item),
         List::AcceptedStatuses | List::DeadStatuses => input::line("status", item),
+        List::Bases => input::line("base", item),
     };
     let items: Vec<String> = items.iter().map(checked).collect::<Result<_>>()?;
     let (key, current) = (list.key(), settings.list_mut(list));

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, text};
 use crate::knowledge::{
     Force, Knowledge, Ladder, Source, artifact_sources, force_in_its_scope, overrulers_of,
 };
 use crate::sources::{Artifact, Caveat, Genre, Meaning};
-use crate::store::Citation;
 use crate::store::records::Authority;
+use crate::store::{Base, Citation};
 
 /// A document, or an entry of a decision log.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -77,6 +77,20 @@ pub fn documents(knowledge: &Knowledge) -> Result<Vec<SourceReport>> {
                 .warnings
                 .add(Error::failure(broken).hint("commit it, or correct the path"));
         }
+        let bases = Base::all_of(&knowledge.stores.own);
+        for path in ladder.revisions.binding.iter().flat_map(|tip| ladder.repo.submodules_at(*tip))
+        {
+            if bases.iter().all(|base| base.path != ladder.repo.main_root().join(&path)) {
+                let hint = format!(
+                    "to read its decisions, run `git config --add oracle.base {}`",
+                    text::shell_word(&path)
+                );
+                knowledge
+                    .stores
+                    .warnings
+                    .add(Error::refused(format!("skipping the submodule {path}")).hint(hint));
+            }
+        }
         let sources = artifact_sources(ladder, &[])?;
         let reports = sources.iter().filter_map(|s| Some(report(ladder, s, s.artifact()?)));
         reports.collect()
@@ -121,17 +135,20 @@ fn report(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<Sourc
     };
     Ok(SourceReport {
         citation: source.citation.clone(),
-        path: source.path().to_owned(),
+        path: source.shown_path(),
         status: source.status.clone(),
         authority: source.force.authority().filter(|_| overruled.is_none()),
         reason: overruled.or_else(|| source.force.reason().map(str::to_owned)),
         kind: artifact.kind.clone(),
         genre: artifact.genre,
-        folder: artifact.folder.clone(),
+        folder: source.base().map_or(artifact.folder.clone(), |base| {
+            format!("({}) {}", base.name(), artifact.folder)
+        }),
         entry: artifact.entry.as_ref().and(artifact.title.clone()),
         standing,
         applies_to: source.scope(),
-        take_in: take_in(source.path(), artifact).filter(|_| standing != Standing::Dead),
+        take_in: take_in(source.path(), artifact)
+            .filter(|_| standing != Standing::Dead && source.base().is_none()),
     })
 }
 

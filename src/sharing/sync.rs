@@ -1,5 +1,6 @@
 //! Fetch, replay what is unpublished on top, push, and try again if someone else pushed first.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use super::carry;
@@ -9,7 +10,7 @@ use super::report::Synced;
 use crate::base::git::{Attendance, Extent, Oid, Transport};
 use crate::base::{Error, Result, input, text};
 use crate::store::records::{Id, Note, Stamp};
-use crate::store::{PROPOSALS, State, Store, Stores, base_mirror};
+use crate::store::{Base, PROPOSALS, State, Store, Stores};
 
 /// Of those who race, one wins each round, so this many can push at the same moment.
 const ATTEMPTS: usize = 32;
@@ -54,10 +55,14 @@ pub enum Action {
 pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
     let own = &stores.own;
     let _only_one = own.repo.lock_for_sync()?;
-    let has_base = refresh_base(stores, request)?;
+    let mut bases = BTreeMap::new();
+    refresh_bases(stores, request, &mut bases)?;
     let lacked_default_branch = own.lacks_default_branch()?;
     // This repository's own store may only be unfetched, so it is tried before an enclosing one.
     let mut synced = exchange_with_remote(stores, own, request)?;
+    // The team may have named another base.
+    refresh_bases(stores, request, &mut bases)?;
+    let has_base = bases.into_values().any(|is_fetched| is_fetched);
     let home = stores.home()?;
     if synced.is_none() && home.key() != own.key() {
         synced = exchange_with_remote(stores, home, request)?;
@@ -134,23 +139,41 @@ fn with_remote(stores: &Stores, store: &Store, request: &SyncRequest) -> Result<
     Ok(store)
 }
 
-/// Returns whether there is a base store by URL. The team's own sync goes on without it.
-fn refresh_base(stores: &Stores, request: &SyncRequest) -> Result<bool> {
+/// Fetches each base that is not in `tried`, and notes there whether it could. The team's own sync goes on without one.
+fn refresh_bases(
+    stores: &Stores,
+    request: &SyncRequest,
+    tried: &mut BTreeMap<String, bool>,
+) -> Result<()> {
     let own = &stores.own;
-    let url = own.repo.config("oracle.base");
-    let Some((url, path)) =
-        url.and_then(|url| base_mirror(&own.repo, &url).map(|path| (url, path)))
-    else {
-        return Ok(false);
-    };
-    let mirrored = transport_for(stores, own, request)?.mirror(
-        &url,
-        &own.branch,
-        &path,
-        request.on_rewrite == OnRewrite::Accept,
-    );
-    let hint = "check oracle.base; if that store was rewritten on purpose, run `git oracle sync --accept-rewrite`";
-    Ok(mirrored.map_err(|error| stores.warnings.add(error.hint(hint))).is_ok())
+    // A hook or a `wait` is in a hurry, and only looks for the team's answers.
+    let is_hurried = request.action == Action::Receive && request.patience.is_some();
+    for base in Base::all_of(own) {
+        if tried.contains_key(&base.location) {
+            continue;
+        }
+        let mut is_fetched = false;
+        if !base.is_accepted {
+            base.obstacle()
+                .into_iter()
+                .for_each(|why| stores.warnings.add(why.so("a base was not fetched")));
+        } else if base.is_mirrored() && !(is_hurried && base.path.exists()) {
+            let is_forced = request.on_rewrite == OnRewrite::Accept;
+            let mirrored = transport_for(stores, own, request)?.mirror(
+                &base.location,
+                &own.branch,
+                &base.path,
+                is_forced,
+            );
+            let hint = format!(
+                "check {}; if its store was rewritten on purpose, run `git oracle sync --accept-rewrite`",
+                text::secrets::mask(&base.location)
+            );
+            is_fetched = mirrored.map_err(|error| stores.warnings.add(error.hint(hint))).is_ok();
+        }
+        tried.insert(base.location, is_fetched);
+    }
+    Ok(())
 }
 
 pub fn transport_for<'s>(

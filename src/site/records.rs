@@ -103,7 +103,9 @@ pub fn collect(ladder: &Ladder, remote: Option<&str>) -> Result<Collection> {
     };
     let tip = ladder.revisions.binding.map(|id| repo.commit(id)).transpose()?;
     let forge = tip.as_ref().and_then(|tip| on_forge(&tip.id.to_string()));
-    for source in artifact_sources(ladder, &[])?.iter().filter(|source| !source.is_only_on_branch())
+    for source in artifact_sources(ladder, &[])?
+        .iter()
+        .filter(|source| !source.is_only_on_branch() && source.base().is_none())
     {
         records.extend(document(ladder, source)?.map(|record| Record {
             source_url: forge.as_ref().map(|base| format!("{base}/{}", source.path())),

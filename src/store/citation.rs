@@ -17,7 +17,7 @@ pub struct Citation(String);
 pub enum Cited<'c> {
     /// `[[slug]]`, `queue q-slug` or a bare name, in the store that the marker names.
     Decision { name: &'c str, marker: Marker },
-    /// `adr/…`, `verified/…`, `epic/…`, `research/…`, `doc/…`, or a file's path.
+    /// `adr/…`, `verified/…`, `epic/…`, `research/…`, `doc/…`, or a file's path. A base's has that base's marker.
     Document(&'c str),
     /// The intent of this run.
     Intent(&'c str),
@@ -30,7 +30,8 @@ pub enum Marker {
     Own,
     /// The root of the enclosing repository. Empty for the nearest that has the name.
     Inherited(String),
-    Base,
+    /// Its name. Empty for the only base, or for the first that has what is cited.
+    Base(String),
 }
 
 impl Citation {
@@ -73,11 +74,30 @@ impl Citation {
         self.0.strip_prefix("doc/")
     }
 
-    /// The store of a decision.
+    /// The store of a decision, or the base of a document.
     pub fn marker(&self) -> Option<Marker> {
         match self.target() {
             Cited::Decision { marker, .. } => Some(marker),
-            Cited::Document(_) | Cited::Intent(_) => None,
+            Cited::Document(_) => self.in_base().map(|(_, marker)| marker),
+            Cited::Intent(_) => None,
+        }
+    }
+
+    /// What a base calls it, and that base's marker.
+    pub fn in_base(&self) -> Option<(Self, Marker)> {
+        let (name, marker) = self.0.strip_suffix(')')?.rsplit_once(" (")?;
+        let base =
+            marker.strip_prefix("base").filter(|rest| rest.is_empty() || rest.starts_with(' '))?;
+        Some((Self(name.to_owned()), Marker::Base(base.trim().to_owned())))
+    }
+
+    /// A citation that a base's decision has, as this repository would write it.
+    #[must_use]
+    pub fn written_in(&self, base: &Marker) -> Self {
+        if self.marker().is_none_or(|marker| marker == Marker::Own) {
+            self.in_store(base)
+        } else {
+            self.clone()
         }
     }
 
@@ -86,7 +106,10 @@ impl Citation {
         let marked = text.strip_suffix(')').and_then(|text| text.split_once(" ("));
         let (name, marker) = match marked {
             Some((name, "personal")) => (name, Marker::Personal),
-            Some((name, "base")) => (name, Marker::Base),
+            Some((name, _)) if let Some((own, base)) = self.in_base() => match own.target() {
+                Cited::Decision { .. } => (name, base),
+                _ => return Cited::Document(text),
+            },
             Some((name, marker)) if marker.starts_with("inherited") => {
                 (name, Marker::Inherited(marker["inherited".len()..].trim().to_owned()))
             }
@@ -145,7 +168,20 @@ impl Marker {
             Self::Personal => "personal".to_owned(),
             Self::Own => String::new(),
             Self::Inherited(root) => format!("inherited {root}").trim_end().to_owned(),
-            Self::Base => "base".to_owned(),
+            Self::Base(name) => format!("base {name}").trim_end().to_owned(),
+        }
+    }
+
+    pub fn is_base(&self) -> bool {
+        matches!(self, Self::Base(_))
+    }
+
+    /// Whether a citation with this marker may mean the store that has `other`.
+    pub fn may_mean(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Inherited(root), Self::Inherited(_)) if root.is_empty() => true,
+            (Self::Base(one), Self::Base(two)) if one.is_empty() || two.is_empty() => true,
+            _ => self == other,
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! It uses only the base. [`records`] is its format, and [`Stores`] is how the rest reaches it.
 
+mod bases;
 mod branch;
 mod catalog;
 mod citation;
@@ -19,12 +20,13 @@ mod transaction;
 mod write_once;
 
 pub use crate::base::git::PROPOSALS;
+pub use bases::Base;
 pub use branch::{Store, Tips};
 pub use citation::{Citation, Cited, Marker};
 pub use entry::{Breach, Entry, Place, ProposedAnswer, State};
 pub use operation::{Operation, Revised};
 pub use rebuild::Rebuild;
 pub use snapshot::Snapshot;
-pub use stores::{Commenter, Stores, base_mirror, personal_path};
+pub use stores::{Commenter, Stores, personal_path};
 pub use tally::Asked;
 pub use transaction::{Committed, Transaction};

@@ -274,6 +274,16 @@ impl Store {
         Ok(read_settings(self, tip)?.wants_review)
     }
 
+    /// The bases that its settings name, here or upstream. It reads no history.
+    pub(super) fn named_bases(&self) -> Result<Vec<String>> {
+        let (local, upstream) = (self.repo.read_ref(&self.local_ref())?, self.tracking()?);
+        let mut named = Vec::new();
+        for tip in local.into_iter().chain(upstream.filter(|tip| Some(*tip) != local)) {
+            named.extend(read_settings(self, tip)?.parsed.unwrap_or_default().bases);
+        }
+        Ok(named)
+    }
+
     /// The store as it stands. It is empty if there is no branch.
     pub fn snapshot<'a>(&'a self, db: &'a Db) -> Result<Snapshot<'a>> {
         Snapshot::at(self, db, self.tips()?)

@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use super::bases::Base;
 use super::branch::Store;
 use super::citation::Marker;
-use super::records::{Id, Note, Stamp};
+use super::records::{Note, Stamp};
 use super::snapshot::Snapshot;
 use super::transaction::{Committed, Transaction};
 use crate::base::cache::Cache;
@@ -38,12 +39,13 @@ pub struct Commenter {
 
 struct Others {
     personal: Option<Store>,
-    /// Nearest first, and the base store last.
+    /// Nearest first, and the bases last.
     outer: Vec<(Marker, Store)>,
 }
 
 impl Others {
-    fn open(repo: &Repo, warnings: &Warnings) -> Self {
+    fn open(own: &Store, warnings: &Warnings) -> Self {
+        let repo = &own.repo;
         let open = |marker: &Marker, path: &Path| {
             let key = path.display().to_string();
             let store = Repo::open(path).and_then(|repo| Store::new(repo, key));
@@ -59,16 +61,15 @@ impl Others {
             let store = open(&marker, folder).filter(|store| !store.repo.is_same_as(repo));
             outer.extend(store.map(|store| (marker, store)));
         }
-        if let Some(base) = repo.config("oracle.base") {
-            let path = base_mirror(repo, &base).unwrap_or_else(|| root.join(expand_home(&base)));
-            if path.exists() {
-                outer.extend(open(&Marker::Base, &path).map(|store| (Marker::Base, store)));
-            } else if is_url(&base) {
-                let error = Error::failure("it has not been fetched").hint("run `git oracle sync`");
-                warnings.add(skipped(&Marker::Base, error));
-            } else {
-                let error = Error::failure(format!("{} does not exist", path.display()));
-                warnings.add(skipped(&Marker::Base, error.hint("check git config oracle.base")));
+        for base in Base::all_of(own) {
+            match base.obstacle() {
+                Some(error) => warnings.add(skipped(&base.marker, error)),
+                None => {
+                    // A user who names a base for all repositories works in that one too.
+                    let store =
+                        open(&base.marker, &base.path).filter(|store| !store.repo.is_same_as(repo));
+                    outer.extend(store.map(|store| (base.marker, store)));
+                }
             }
         }
         Self { personal, outer }
@@ -172,7 +173,7 @@ impl<'w> Stores<'w> {
     }
 
     fn others(&self) -> &Others {
-        self.others.get_or_init(|| Others::open(&self.own.repo, self.warnings))
+        self.others.get_or_init(|| Others::open(&self.own, self.warnings))
     }
 
     /// In the order of the ladder.
@@ -189,7 +190,7 @@ impl<'w> Stores<'w> {
         if exists(&self.own)? {
             return Ok(&self.own);
         }
-        let inherited = self.others().outer.iter().filter(|(marker, _)| *marker != Marker::Base);
+        let inherited = self.others().outer.iter().filter(|(marker, _)| !marker.is_base());
         Ok(inherited
             .map(|(_, store)| store)
             .find(|store| exists(store) == Ok(true))
@@ -209,15 +210,4 @@ pub fn personal_path(repo: Option<&Repo>) -> Option<PathBuf> {
         return Some(repo.map(Repo::main_root).unwrap_or_default().join(expand_home(&path)));
     }
     Some(files::data_folder()?.join("git-oracle").join("personal.git"))
-}
-
-/// As git tells them apart: a colon before any slash, and not a drive letter's.
-fn is_url(location: &str) -> bool {
-    location.split_once(':').is_some_and(|(head, _)| head.len() > 1 && !head.contains(['/', '\\']))
-}
-
-/// Where `sync` keeps a copy of the base store. `None` if `location` is not a URL.
-pub fn base_mirror(repo: &Repo, location: &str) -> Option<PathBuf> {
-    is_url(location)
-        .then(|| repo.private_folder().join(format!("base-{}.git", Id::derive([location]))))
 }

@@ -54,6 +54,8 @@ pub enum Staleness {
     Contradicted,
     Duplicated,
     Overtaken,
+    /// It overrules a decision of a base, as a person meant it to.
+    Exception,
 }
 
 /// A decision that binds somewhere.
@@ -77,7 +79,9 @@ impl Finding {
             (Staleness::Contradicted, None) => {
                 format!("teach {name} --position <text> -m <reason>")
             }
-            (Staleness::Duplicated, _) => format!("retire {name} -m <reason>"),
+            (Staleness::Duplicated | Staleness::Exception, _) => {
+                format!("retire {name} -m <reason>")
+            }
             (Staleness::Overtaken, _) => format!("teach {name} --confirm -m <reason>"),
         };
         Self {
@@ -94,13 +98,13 @@ impl Finding {
 pub fn audit(knowledge: &Knowledge) -> Result<Vec<Finding>> {
     let (mut findings, mut live) = knowledge.read(|ladder| {
         let (mut findings, mut live) = (Vec::new(), Vec::new());
-        let has_documents =
-            artifact_sources(ladder, &[])?.iter().any(|source| source.force == Force::Binding);
+        let has_others = ladder.rungs.iter().any(|rung| rung.marker.is_base())
+            || artifact_sources(ladder, &[])?.iter().any(|source| source.force == Force::Binding);
         for (rung, _) in
             ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
         {
             for source in decision_sources(ladder, rung, &[])? {
-                live.extend(examine(ladder, source, has_documents, &mut findings)?);
+                live.extend(examine(ladder, source, has_others, &mut findings)?);
             }
         }
         Ok((findings, live))
@@ -121,11 +125,11 @@ pub fn audit(knowledge: &Knowledge) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// What is wrong with it by itself or beside the documents. Returns it if it still stands.
+/// What is wrong with it by itself or beside the documents and the bases. Returns it if it still stands.
 fn examine(
     ladder: &Ladder,
     source: Source,
-    has_documents: bool,
+    has_others: bool,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<Live>> {
     let Some(stored) = &source.decision else { return Ok(None) };
@@ -154,6 +158,20 @@ fn examine(
         find(Staleness::Orphaned, None, format!("no file is left in {}", stored.scope.join(", ")));
         return Ok(None);
     }
+    for theirs in stored.version.statement.overrules.iter().filter(|one| one.in_base().is_some()) {
+        let place = if stored.scope.is_empty() {
+            "this repository".to_owned()
+        } else {
+            stored.scope.join(", ")
+        };
+        let position =
+            text::abridge(stored.version.statement.position.as_deref().unwrap_or_default(), 160);
+        find(
+            Staleness::Exception,
+            Some(theirs),
+            format!("it overrules {theirs} in {place}: \"{position}\""),
+        );
+    }
     let (decision, position) =
         (&stored.entry.decision, stored.version.statement.position.clone().unwrap_or_default());
     let question = decision.wordings().next().unwrap_or_default().to_owned();
@@ -165,10 +183,10 @@ fn examine(
         position: &position,
         scope: &stored.scope,
     };
-    if has_documents
+    if has_others
         && !is_reversed
         && !question.is_empty()
-        && let Some((citation, quote)) = opposing_document(ladder, given)?
+        && let Some((citation, quote)) = opposing_source(ladder, given)?
     {
         find(
             Staleness::Contradicted,
@@ -202,14 +220,16 @@ fn overtaken(source: &Source, newer: &Challenger) -> Finding {
     finding
 }
 
-fn opposing_document(ladder: &Ladder, given: Given) -> Result<Option<(Citation, String)>> {
+fn opposing_source(ladder: &Ladder, given: Given) -> Result<Option<(Citation, String)>> {
     let inquiry = Inquiry::new(given.question, given.options, &[]);
-    if candidates_for(ladder, &inquiry)?.iter().all(|one| one.source.artifact().is_none()) {
+    let is_outside_the_store =
+        |source: &Source| source.artifact().is_some() || source.base().is_some();
+    if candidates_for(ladder, &inquiry)?.iter().all(|one| !is_outside_the_store(&one.source)) {
         return Ok(None);
     }
     let mut near = neighbours(ladder, given)?.into_iter();
     let opposed =
-        near.find(|one| one.bearing == Bearing::Against && one.found.source.artifact().is_some());
+        near.find(|one| one.bearing == Bearing::Against && is_outside_the_store(&one.found.source));
     Ok(opposed.map(|one| (one.found.source.citation.clone(), one.found.passage.quote)))
 }
 

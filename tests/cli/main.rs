@@ -7,6 +7,7 @@ mod answer_routes;
 mod artifacts;
 mod ask;
 mod bad_input;
+mod bases;
 #[cfg(unix)]
 mod brief;
 mod cache;

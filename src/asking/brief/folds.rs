@@ -55,6 +55,9 @@ pub fn name_of(item: &Item, is_wide: bool) -> String {
             Some(glob) => by_folder(parent_of_files(sources::fixed_folder(glob), glob)),
             None => item.topic.clone().unwrap_or(NO_TOPIC.to_owned()),
         },
+        ItemKind::Record | ItemKind::Guide if let Some((_, base)) = item.citation.in_base() => {
+            base.name().replace(' ', ":")
+        }
         ItemKind::Record => format!("records:{}", by_folder(parent)),
         ItemKind::Guide => format!("guides:{}", by_folder(parent)),
         ItemKind::Prose => "documents:other".to_owned(),

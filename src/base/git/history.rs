@@ -85,6 +85,22 @@ impl Repo {
         Ok(below)
     }
 
+    /// The paths of a commit's submodules.
+    pub fn submodules_at(&self, commit: Oid) -> Vec<String> {
+        let file = format!("{commit}:.gitmodules");
+        // Git fails if there is no such file, or nothing in it.
+        let listed = self.offline(&[
+            "config",
+            "-z",
+            "--blob",
+            &file,
+            "--get-regexp",
+            r"^submodule\..*\.path$",
+        ]);
+        let entries = listed.iter().flat_map(|listed| listed.split('\0'));
+        entries.filter_map(|entry| Some(entry.split_once('\n')?.1.to_owned())).collect()
+    }
+
     /// When `path` was last touched.
     pub fn last_change(&self, head: Oid, path: &str) -> Result<Option<i64>> {
         let pathspec = format!(":(top,literal){path}");

@@ -27,5 +27,5 @@ pub use objects::{Change, Commit, Oid, TreeChanges};
 pub use permissions::SharedFolder;
 pub use refs::PROPOSALS;
 pub use repo::{Repo, configure};
-pub use transport::{Extent, SYNCING, Transport};
+pub use transport::{Extent, MIRRORED_DOCUMENTS, SYNCING, Transport};
 pub use write::Identity;

@@ -9,6 +9,8 @@ use super::objects::Oid;
 use super::repo::Repo;
 use crate::base::error::{Error, Result};
 
+/// Where the mirror of a base keeps that repository's default branch.
+pub const MIRRORED_DOCUMENTS: &str = "refs/oracle/documents";
 /// Set for git while it works for a sync, so that our own hooks do not start another.
 pub const SYNCING: &str = "GIT_ORACLE_SYNCING";
 /// Deep enough for any branch. The largest depth means `--unshallow`, which deepens the code too.
@@ -171,33 +173,40 @@ impl Transport<'_> {
         self.run(command, &format!("push {branch} to {remote}"))
     }
 
-    /// Keeps one branch of the repository at `url` in a bare one at `path`.
+    /// Keeps the store's branch and the default branch of the repository at `url` in a bare one at
+    /// `path`. It may lack either.
     pub fn mirror(&self, url: &str, branch: &str, path: &Path, is_forced: bool) -> Result<()> {
-        let (url, attempt) = (self.repo.resolved_url(url)?, "fetch the base store");
-        let mut command = self.git();
-        binary::leave_repository(&mut command);
-        if path.exists() {
-            let refspec = format!(
-                "{}refs/heads/{branch}:refs/heads/{branch}",
-                if is_forced { "+" } else { "" }
-            );
-            command.arg("--git-dir").arg(path).args(["fetch", "--no-tags", "--", &url, &refspec]);
-        } else {
+        let (url, attempt) = (self.repo.resolved_url(url)?, "fetch a base");
+        let git = || {
+            let mut command = self.git();
+            binary::leave_repository(&mut command);
             command
-                .args([
-                    "clone",
-                    "--quiet",
-                    "--bare",
-                    "--no-tags",
-                    "--single-branch",
-                    "--branch",
-                    branch,
-                    "--",
-                    &url,
-                ])
+        };
+        if !path.exists() {
+            let mut command = git();
+            command
+                .args(["clone", "--quiet", "--bare", "--no-tags", "--single-branch", "--", &url])
                 .arg(path);
+            self.run(command, attempt)?;
         }
-        self.run(command, attempt)
+        let fetch = |refspecs: &[String]| {
+            let mut command = git();
+            command
+                .arg("--git-dir")
+                .arg(path)
+                .args(["fetch", "--no-tags", "--", &url])
+                .args(refspecs);
+            self.run(command, attempt)
+        };
+        // With a wildcard, git does not mind that nothing matches.
+        let store = format!(
+            "{}refs/heads/{branch}*:refs/heads/{branch}*",
+            if is_forced { "+" } else { "" }
+        );
+        match fetch(&[store.clone(), format!("+HEAD:{MIRRORED_DOCUMENTS}")]) {
+            Err(_) if Repo::open(path)?.read_ref(MIRRORED_DOCUMENTS)?.is_none() => fetch(&[store]),
+            fetched => fetched,
+        }
     }
 
     /// What git runs after its own commands. We write loose objects behind its back.

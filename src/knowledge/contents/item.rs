@@ -119,8 +119,9 @@ impl Item {
         if artifact.is_ignored() && !is_put_away {
             return Ok(None);
         }
-        self.path = source.path().to_owned();
-        if source.is_only_on_branch() || ladder.revisions.doubt.is_some() {
+        self.path = source.shown_path();
+        if source.is_only_on_branch() || ladder.revisions.doubt.is_some() && source.base().is_none()
+        {
             return Ok((!source.is_prose()).then_some(Self { kind: ItemKind::Unmerged, ..self }));
         }
         self.title = text::abridge(artifact.title.as_deref().unwrap_or_default(), TITLE_WIDTH);

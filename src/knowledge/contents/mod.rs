@@ -26,7 +26,7 @@ pub use item::{Item, ItemKind};
 
 /// Bump the number when our own code changes what an item holds, or how a brief is laid out.
 const SCHEMA: &str = "
-    -- revision 11
+    -- revision 12
     CREATE TABLE contents (id INTEGER PRIMARY KEY, partition, key, packed);
     CREATE INDEX contents_by_key ON contents (key, partition);
     CREATE TABLE scoped (glob, item, PRIMARY KEY (glob, item)) WITHOUT ROWID;
@@ -186,7 +186,7 @@ fn rebuild(ladder: &Ladder) -> Result<()> {
         let Some(item) = Item::of(ladder, source)? else { continue };
         let key = match &source.document.kind {
             IndexedAs::Decision { id, .. } => id.as_str(),
-            IndexedAs::Artifact { .. } => source.path(),
+            IndexedAs::Artifact { .. } => &item.path,
         };
         let row = (&source.document.partition, key, pack(&item)?);
         let id = db.insert("INSERT INTO contents VALUES (NULL, ?, ?, ?)", row)?;

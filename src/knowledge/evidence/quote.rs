@@ -100,7 +100,8 @@ fn holding(ladder: &Ladder, documents: Vec<Indexed>, quote: &str) -> Result<Vec<
     for document in documents {
         if let Some(span) = document.artifact().and_then(|artifact| artifact.entry.as_ref()) {
             if let Entry::Vacant(slot) = files.entry(document.blob) {
-                let text = ladder.repo.required_text(document.blob, &document.path)?;
+                let text =
+                    ladder.repo_of(&document).required_text(document.blob, &document.path)?;
                 let starts = Vec::from_iter(text::locate(&text, bare(quote)).map(|at| at.start));
                 slot.insert((text, starts));
             }
@@ -249,7 +250,12 @@ fn as_amended(ladder: &Ladder, source: &Rc<Source>, inquiry: &Inquiry) -> Result
 /// Of a decision that is the position in force: not its question, options or earlier versions.
 fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usize, Vec<Passage>)>> {
     if let Some(artifact) = source.artifact() {
-        let read = read_artifact(ladder.repo, source.path(), source.blob(), artifact)?;
+        let read = read_artifact(
+            ladder.repo_of(&source.document),
+            source.path(),
+            source.blob(),
+            artifact,
+        )?;
         return Ok(read.ok().map(|(text, passages)| (text, 1, passages)));
     }
     let Some(stored) = &source.decision else { return Ok(None) };

@@ -117,6 +117,22 @@ impl Indexer<'_> {
         Ok(LastIndexed { tree, layout, config: wanted.config.clone(), branch })
     }
 
+    /// Every document of a commit, into an empty partition.
+    pub(super) fn whole_tree(
+        &self,
+        editor: &mut Editor,
+        partition: &str,
+        tip: Oid,
+        config: &Config,
+    ) -> Result<()> {
+        let tree = self.tree_of(Some(tip))?;
+        let changes = self.repo.changes(None, tree)?;
+        let (layout, _) = self.laid_out(&Layout::default(), &changes, tree);
+        let files = changes.files.into_iter().map(|file| (file.path, file.new));
+        let files = with_settings(&FileContexts::new(&layout, config), files);
+        self.index_files(editor, partition, files, config, &mut Missing::new())
+    }
+
     /// Only what the branch itself changed: the rest of its tree is the same, or out of date.
     fn on_branch(&self, wanted: &Wanted, layout: &Layout) -> Result<Files> {
         let (Some(binding), Some(head)) = (wanted.binding, wanted.head) else {

@@ -1,5 +1,6 @@
 //! The search index: every passage of every source, kept in step with git by reading only what changed.
 
+mod bases;
 pub mod challenges;
 mod decisions;
 pub mod documents;
@@ -13,8 +14,9 @@ mod scoring;
 mod tables;
 mod waiting;
 
+pub use bases::{BaseDocuments, documents_tip};
 pub use decisions::Indexer;
-pub use partitions::{BINDING, BRANCH, INTENT, partition_of};
+pub use partitions::{BINDING, BRANCH, INTENT, documents_of, partition_of};
 pub use prepare::{passages_of, read_artifact};
 pub use revisions::Revisions;
 pub use scoring::{Scorer, Scores};

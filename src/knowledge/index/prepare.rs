@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::links;
-use super::partitions::BINDING;
+use super::partitions::{BRANCH, holds_base_documents};
 use super::tables::{Indexed, IndexedAs, Prepared, TermCache};
 use crate::base::Result;
 use crate::base::git::{Oid, Repo};
@@ -100,7 +100,10 @@ pub fn prepare_source(
         }
     };
     let mut terms = TermCache::default();
-    let prepared = |Document { artifact, mut passages }| {
+    let prepared = |Document { mut artifact, mut passages }| {
+        if holds_base_documents(partition) {
+            as_of_a_base(&mut artifact, partition, file);
+        }
         let vocabulary = match artifact.genre.is_record() && !artifact.is_dead_record() {
             true => vocabulary(&passages, &mut terms),
             false => String::new(),
@@ -119,6 +122,20 @@ pub fn prepare_source(
     documents.into_iter().map(prepared).collect()
 }
 
+/// A base's records are compared only with each other. Its AGENTS.md or CONTRIBUTING.md may be about
+/// working in the base itself, so a guide binds only if the base's own store says that it is meant to.
+fn as_of_a_base(artifact: &mut Artifact, partition: &str, file: &SourceFile) {
+    artifact.siblings =
+        artifact.siblings.take().map(|siblings| format!("{siblings} in {partition}"));
+    let is_meant = !file.context.named_by.is_empty()
+        || file.context.is_confirmed()
+        || !artifact.rules.is_empty();
+    if artifact.genre == Genre::Guide && artifact.entry.is_none() && !is_meant {
+        let why = "it is a guide of a base, and may be about that repository alone";
+        artifact.caveat.get_or_insert(Caveat::Advisory(why.to_owned()));
+    }
+}
+
 /// Enough of a dead record to find it by.
 fn outline(mut passages: Vec<Passage>) -> Vec<Passage> {
     passages.sort_by_key(|passage| passage.role != Role::Decision);
@@ -133,7 +150,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
         let changed = artifact.references.iter().filter(|r| !r.relation.looks_ahead());
         all.extend(changed.map(|reference| links::changes(&reference.target.key())));
     }
-    if !artifact.is_ignored() && partition == BINDING && artifact.identity.is_some() {
+    if !artifact.is_ignored() && partition != BRANCH && artifact.identity.is_some() {
         let has_status = artifact.status.is_declared;
         all.extend(artifact.siblings.iter().map(|siblings| links::sibling(siblings, has_status)));
         all.extend(links::revision(artifact));

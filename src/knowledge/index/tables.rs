@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use super::partitions::holds_base_documents;
 use super::postings::{self, Bag, Changes};
 use super::scoring::Scorer;
 use crate::base::Result;
@@ -19,7 +20,7 @@ use crate::store::records::Id;
 
 /// Bump the number when our own code changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 20
+    -- revision 21
     CREATE TABLE documents (id INTEGER PRIMARY KEY, partition, key, name COLLATE NOCASE, lead, packed);
     CREATE INDEX documents_by_key ON documents (partition, key);
     CREATE INDEX documents_by_name ON documents (name);
@@ -61,10 +62,15 @@ impl Indexed {
         self.artifact().is_some_and(|artifact| artifact.genre == Genre::Prose)
     }
 
-    /// Whether both are one file, or one entry of a log, on whichever partition.
+    /// The partition of the base that it is a document of. A record speaks only of those with the same.
+    pub fn base(&self) -> Option<&str> {
+        holds_base_documents(&self.partition).then_some(&self.partition)
+    }
+
+    /// Whether both are one file, or one entry of a log, on whichever branch.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let entries = self.artifact().zip(other.artifact()).filter(|(one, _)| one.entry.is_some());
-        self.path == other.path
+        (&self.path, self.base()) == (&other.path, other.base())
             && entries.is_none_or(|(one, two)| match self.blob == other.blob {
                 true => one.entry == two.entry,
                 false => one.title == two.title,

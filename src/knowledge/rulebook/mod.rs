@@ -99,7 +99,10 @@ impl Rulebook {
         for item in contents.all()? {
             let is_one = matches!(item.kind, ItemKind::Decision | ItemKind::Record);
             book.without_rule += usize::from(is_one && !ruled.contains(&item.citation));
-            if matches!(item.kind, ItemKind::Record | ItemKind::Dead) && !item.is_entry() {
+            if matches!(item.kind, ItemKind::Record | ItemKind::Dead)
+                && !item.is_entry()
+                && item.citation.in_base().is_none()
+            {
                 book.record_folders
                     .extend(item.path.rsplit_once('/').map(|(folder, _)| folder.into()));
             }
@@ -317,7 +320,7 @@ impl Grounds {
             citation: source.citation.clone(),
             why_advisory: force.reason().map(str::to_owned),
             decided_on: source.date.clone().filter(|date| !date.is_empty()),
-            document: source.artifact().map(|_| source.path().to_owned()),
+            document: source.artifact().map(|_| source.shown_path()),
             scope: source.scope(),
             ..Self::default()
         };

@@ -77,7 +77,7 @@ pub fn places_to_read_on(
             let heading =
                 hit.passage.headings.last().map(|last| text::abridge(last, HEADING_WIDTH));
             let is_new = section.iter().any(|one| !is_shown(one.lines)) && seen.insert(lines);
-            is_new.then(|| Place { path: source.path().to_owned(), lines, heading })
+            is_new.then(|| Place { path: source.shown_path(), lines, heading })
         };
         let own = ranking.0.iter().filter(|hit| hit.id == best.id).filter_map(section_of);
         places.extend(own.take(PLACES_IN_A_DOCUMENT).enumerate());
@@ -132,7 +132,7 @@ fn best_of_each_document(ranking: &Ranking, least: f64) -> impl Iterator<Item = 
     let least = least * ranking.best_score();
     let mut seen = BTreeSet::new();
     let strong = ranking.0.iter().take_while(move |hit| hit.score >= least);
-    strong.filter(move |hit| seen.insert(&hit.document.path)).take(DOCUMENTS)
+    strong.filter(move |hit| seen.insert((&hit.document.path, hit.document.base()))).take(DOCUMENTS)
 }
 
 impl fmt::Display for NotInForce {

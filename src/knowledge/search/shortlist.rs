@@ -73,7 +73,7 @@ fn size(shown: &[Candidate]) -> usize {
     let bytes = |(index, Candidate { source, passage }): (usize, &Candidate)| {
         let is_first = shown[..index].iter().all(|other| other.source.blob() != source.blob());
         let header = source.citation.len()
-            + source.path().len()
+            + source.shown_path().len()
             + source.status.as_ref().map_or(0, String::len)
             + STANDING_BYTES;
         let reason = source.decision.as_ref().and_then(|stored| stored.reason_of_pick());
@@ -144,7 +144,9 @@ fn with_neighbours(
     if source.artifact().is_none() || passage.is_table_row || passage.quote.len() >= room {
         return Ok(shown);
     }
-    let Ok(Ok(text)) = ladder.repo.text(source.blob()) else { return Ok(shown) };
+    let Ok(Ok(text)) = ladder.repo_of(&source.document).text(source.blob()) else {
+        return Ok(shown);
+    };
     let mut around = ladder.passages(source)?;
     around.retain(|other| {
         (other.headings == passage.headings || source.is_one_decision())

@@ -96,7 +96,10 @@ fn force_by_itself(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> 
         BRANCH => {
             Force::Advisory(format!("it is on this branch, and not on {}", ladder.revisions.name))
         }
-        _ => ladder.revisions.doubt.map_or(Force::Binding, |why| Force::Advisory(why.to_owned())),
+        BINDING => {
+            ladder.revisions.doubt.map_or(Force::Binding, |why| Force::Advisory(why.to_owned()))
+        }
+        _ => Force::Binding,
     };
     Ok(by_branch.and(by_kind).and(by_status))
 }
@@ -131,6 +134,7 @@ fn later_records(
             if !took_effect
                 || is_predecessor
                 || later.is_same_as(document)
+                || later.base() != document.base()
                 || (later.partition == BRANCH && document.partition != BRANCH)
             {
                 continue;
@@ -176,7 +180,9 @@ pub fn successors(ladder: &Ladder, source: &Source) -> Result<Vec<Source>> {
 /// The records that `from` may mean by `target`, and whether that is certain.
 fn records_meant(ladder: &Ladder, from: &Indexed, target: &Target) -> Result<(Vec<Indexed>, bool)> {
     let mut records = ladder.index.linking_to(&links::is(&target.key()))?;
-    records.retain(|record| record.partition == BINDING || from.partition == BRANCH);
+    records.retain(|record| {
+        record.base() == from.base() && (record.partition != BRANCH || from.partition == BRANCH)
+    });
     records.dedup_by(|one, other| one.is_same_as(other));
     let located: Vec<_> = records.iter().filter_map(Indexed::as_record).collect();
     let Some(from) = from.as_record() else { return Ok((Vec::new(), false)) };
@@ -190,7 +196,7 @@ pub fn rival_revisions(
     document: &Indexed,
     artifact: &Artifact,
 ) -> Result<Vec<Indexed>> {
-    let Some(key) = links::revision(artifact).filter(|_| document.partition == BINDING) else {
+    let Some(key) = links::revision(artifact).filter(|_| document.partition != BRANCH) else {
         return Ok(Vec::new());
     };
     let mut rivals = Vec::new();

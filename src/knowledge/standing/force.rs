@@ -3,15 +3,15 @@
 use super::documents::{document_source, force_in_scope};
 use super::moves::places_since;
 use super::overtaking::newer_challengers;
-use super::rests_on::withdrawn_source;
+use super::rests_on::{split_pin, withdrawn_source};
 use crate::base::Result;
 use crate::base::git::Oid;
-use crate::knowledge::index::{BINDING, BRANCH, Indexed, IndexedAs, partition_of};
+use crate::knowledge::index::{Indexed, IndexedAs, partition_of};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source, StoredVersion};
 use crate::sources;
 use crate::store::Citation;
-use crate::store::records::{Authority, Id, Version};
+use crate::store::records::{Authority, Id, Statement, Version};
 use crate::store::{Entry, Marker, State};
 
 /// Every source that a citation names, those that bind first.
@@ -35,11 +35,8 @@ pub fn entry_sources(
 }
 
 pub fn artifact_sources(ladder: &Ladder, paths: &[String]) -> Result<Vec<Source>> {
-    all_sources(
-        ladder,
-        [ladder.index.in_partition(BINDING)?, ladder.index.in_partition(BRANCH)?].concat(),
-        paths,
-    )
+    let each = ladder.document_partitions().into_iter().map(|one| ladder.index.in_partition(&one));
+    all_sources(ladder, each.collect::<Result<Vec<_>>>()?.concat(), paths)
 }
 
 pub fn decision_sources(ladder: &Ladder, rung: usize, paths: &[String]) -> Result<Vec<Source>> {
@@ -102,7 +99,12 @@ fn version_source(
     document: Indexed,
     paths: &[String],
 ) -> Result<Option<Source>> {
-    let Some(version) = entry.decision.versions.get(&version_id).cloned() else { return Ok(None) };
+    let Some(mut version) = entry.decision.versions.get(&version_id).cloned() else {
+        return Ok(None);
+    };
+    if let base @ Marker::Base(_) = &ladder.rungs[rung].marker {
+        cite_from_here(&mut version.statement, base);
+    }
     let own = version.statement.applies_to.iter();
     let scope: Vec<String> = own
         .map(|glob| places_since(ladder, glob, entry.created))
@@ -132,6 +134,16 @@ fn version_source(
         decision: Some(stored),
         document,
     }))
+}
+
+/// A base's `adr/0004` is a record of that base, and not of this repository.
+fn cite_from_here(statement: &mut Statement, base: &Marker) {
+    statement.overrules = statement.overrules.iter().map(|one| one.written_in(base)).collect();
+    let pin = |(citation, blob): (Citation, Option<Oid>)| {
+        let citation = citation.written_in(base);
+        blob.map_or(citation.to_string(), |blob| format!("{citation} {blob}"))
+    };
+    statement.rests_on = statement.rests_on.iter().map(|one| pin(split_pin(one))).collect();
 }
 
 /// Whether it binds in `paths`, or would if it were not overtaken. A newer document must not bring

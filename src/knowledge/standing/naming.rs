@@ -18,7 +18,7 @@ pub fn is_overruled_outright(ladder: &Ladder, source: &Source) -> Result<bool> {
     for page in pages_naming(ladder, source)? {
         let IndexedAs::Decision { id, version: Some(version) } = &page.kind else { continue };
         let Some((rung, entry)) = ladder.entry_on(&page.partition, id)? else { continue };
-        let Rung { marker, snapshot } = &ladder.rungs[rung];
+        let Rung { marker, snapshot, .. } = &ladder.rungs[rung];
         let Some(statement) = entry.decision.versions.get(version).map(|v| &v.statement) else {
             continue;
         };
@@ -79,12 +79,15 @@ pub fn is_named_by<'c>(
         (IndexedAs::Decision { id, .. }, IndexedAs::Decision { id: ours, .. }) => {
             id == ours && document.partition == source.document.partition
         }
-        (IndexedAs::Artifact { .. }, IndexedAs::Artifact { .. }) => document.path == source.path(),
+        (IndexedAs::Artifact { .. }, IndexedAs::Artifact { .. }) => {
+            (&*document.path, document.base()) == (source.path(), source.document.base())
+        }
         _ => false,
     };
     for citation in citations {
         // A short citation that has become ambiguous still names what it named.
-        let is_short = source.artifact().is_some_and(|a| a.citation.eq_ignore_ascii_case(citation));
+        let is_short = source.base().is_none()
+            && source.artifact().is_some_and(|a| a.citation.eq_ignore_ascii_case(citation));
         match ladder.documents(citation) {
             Err(error) if error.concerns_cache() => return Err(error),
             found if is_short || found.as_ref().is_ok_and(|found| found.iter().any(is_source)) => {

@@ -82,6 +82,7 @@ fn overrules(ladder: &Ladder, decision: &Source, source: &Source) -> Result<bool
     let Some(stored) = &decision.decision else { return Ok(false) };
     // An outer store's `adr/0004` is a record of its own repository, not of this one.
     let may_overrule = stored.marker == Marker::Own
+        || source.base().is_some_and(|base| base == stored.marker)
         || source.decision.as_ref().is_some_and(|theirs| stored.rung <= theirs.rung);
     Ok(may_overrule
         && !decision.is_same_as(source)

@@ -36,13 +36,14 @@ pub fn changed_sources(ladder: &Ladder, statement: &Statement) -> Result<Vec<Cha
             found => found.unwrap_or_default(),
         };
         let mut now = Vec::new();
+        let holder = documents.first().map_or(ladder.repo, |document| ladder.repo_of(document));
         for document in documents {
             now.extend(text_in_force(ladder, &document)?.map(|text| (document.blob, text)));
         }
         if !now.iter().any(|(blob, _)| then.is_none_or(|then| then == *blob)) {
             shifted.push(ChangedSource {
                 citation,
-                before: then.and_then(|blob| ladder.repo.text(blob).ok()?.ok()),
+                before: then.and_then(|blob| holder.text(blob).ok()?.ok()),
                 after: now.into_iter().map(|(_, text)| text).reduce(|all, next| all + "\n" + &next),
             });
         }
@@ -67,7 +68,7 @@ fn text_in_force(ladder: &Ladder, document: &Indexed) -> Result<Option<String>> 
             let source = document_source(ladder, document.clone(), &[])?
                 .filter(|source| source.force.is_citable());
             Ok(source
-                .map(|source| ladder.repo.text(source.blob()))
+                .map(|source| ladder.repo_of(document).text(source.blob()))
                 .transpose()?
                 .and_then(Result::ok))
         }

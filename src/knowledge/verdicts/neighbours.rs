@@ -2,7 +2,7 @@
 
 use super::precedence::Outcome;
 use super::proving::read_builtin;
-use crate::base::Result;
+use crate::base::{Result, text};
 use crate::knowledge::english::{self, Answer, Question};
 use crate::knowledge::evidence::Proof;
 use crate::knowledge::inquiry::Inquiry;
@@ -31,7 +31,7 @@ pub struct Neighbour {
     pub bearing: Bearing,
 }
 
-/// This repository's sources that are close to an answer and bind where it applies, the most
+/// This repository's sources and its bases' that are close to an answer and bind where it applies, the most
 /// opposed first.
 pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
     let mut all = seen_from(ladder, given, &places_in(given.scope))?;
@@ -61,9 +61,10 @@ fn seen_from(ladder: &Ladder, given: Given, paths: &[String]) -> Result<Vec<Neig
         }
         _ => false,
     };
-    // Answers for different paths need not agree, so each settles the question by itself.
+    // Answers for different paths need not agree, so each settles the question by itself. So does a base's.
     let settles = |proof: &&Proof| {
-        prevails(proof) || proof.source().question().is_some() && is_scoped(&proof.reading.evidence)
+        let is_apart = is_scoped(&proof.reading.evidence) || proof.source().base().is_some();
+        prevails(proof) || proof.source().question().is_some() && is_apart
     };
     let readings =
         proved.proofs.iter().filter(settles).map(|proof| (&proof.reading.evidence, true));
@@ -71,7 +72,7 @@ fn seen_from(ladder: &Ladder, given: Given, paths: &[String]) -> Result<Vec<Neig
     for (found, settles) in readings.chain(proved.candidates.iter().map(|found| (found, false))) {
         let binds = match &found.source.decision {
             Some(stored) => {
-                stored.marker == Marker::Own
+                (stored.marker == Marker::Own || stored.marker.is_base())
                     && stored.binds_in_scope()
                     && scopes_overlap(given.scope, &stored.scope)
             }
@@ -92,9 +93,15 @@ fn is_scoped(found: &Candidate) -> bool {
 /// `settles` is whether the built-in reader proves that it answers the question.
 fn bearing(question: &Question, given: Given, found: &Candidate, settles: bool) -> Option<Bearing> {
     let said = plain(&found.passage.quote);
+    // As in one store, a second answer to the very same question needs `--overrules`.
+    let is_asked_again = found.source.base().is_some()
+        && found
+            .source
+            .question()
+            .is_some_and(|theirs| text::fold(&theirs.text) == text::fold(&question.text));
     if settles
         && !english::agree(question, given.position, &said)
-        && english::disagree(question, given.position, &said)
+        && (is_asked_again || english::disagree(question, given.position, &said))
     {
         Some(Bearing::Against)
     } else if given.seems_opposite_of(&found.source) {

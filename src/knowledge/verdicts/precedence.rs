@@ -26,7 +26,7 @@ pub enum Outcome {
     },
 }
 
-/// Binding outranks advisory. Among stores the nearer wins, and so does the nearer of two guides.
+/// Binding outranks advisory. Among stores the nearer wins, though all bases are equal. So does the nearer of two guides.
 /// A newer record wins over an answer. Whatever is left must agree.
 pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
     let is_advisory = |proof: &Proof| {
@@ -35,14 +35,19 @@ pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
     if proofs.iter().any(|proof| !is_advisory(proof) && !proof.backing.is_partial) {
         proofs.retain(|proof| !is_advisory(proof));
     }
-    let rung = |proof: &Proof| proof.source().decision.as_ref().map(|stored| stored.rung);
+    let rung = |proof: &Proof| {
+        let stored = proof.source().decision.as_ref()?;
+        Some(if stored.marker.is_base() { usize::MAX } else { stored.rung })
+    };
     let nearest = proofs.iter().filter_map(rung).min();
     proofs.retain(|proof| rung(proof).is_none_or(|rung| Some(rung) == nearest));
     let depth = |proof: &Proof| {
-        let artifact = proof
-            .source()
-            .artifact()
-            .filter(|a| a.genre == Genre::Guide && a.entry.is_none() && !is_advisory(proof))?;
+        let artifact = proof.source().artifact().filter(|a| {
+            a.genre == Genre::Guide
+                && a.entry.is_none()
+                && !is_advisory(proof)
+                && proof.source().base().is_none()
+        })?;
         Some(artifact.depth)
     };
     let deepest = proofs.iter().filter_map(depth).max();

@@ -147,7 +147,7 @@ impl From<&Candidate> for Quoted {
         Self {
             citation: source.citation.clone(),
             quote: passage.quote.clone(),
-            path: source.path().to_owned(),
+            path: source.shown_path(),
             lines: passage.lines,
             blob: source.blob().to_string(),
             question: source.question().map(|question| question.text),

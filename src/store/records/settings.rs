@@ -1,6 +1,7 @@
 //! `config.toml`: the settings that a team shares.
 //!
-//! It arrives with the clone, so nothing in it may name a program, a host or a permission.
+//! It arrives with the clone, so nothing in it may name a program or a permission. A base that it names
+//! is not read until the user accepts it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,9 @@ pub struct Settings {
     /// The team's own words for a status that states nothing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dead_statuses: Vec<String>,
+    /// The URLs of repositories whose decisions hold here too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bases: Vec<String>,
 }
 
 impl Default for Settings {
@@ -55,6 +59,7 @@ impl Default for Settings {
             sources: Vec::new(),
             accepted_statuses: Vec::new(),
             dead_statuses: Vec::new(),
+            bases: Vec::new(),
         }
     }
 }
@@ -65,16 +70,18 @@ pub enum List {
     Sources,
     AcceptedStatuses,
     DeadStatuses,
+    Bases,
 }
 
 impl List {
-    const ALL: [Self; 3] = [Self::Sources, Self::AcceptedStatuses, Self::DeadStatuses];
+    const ALL: [Self; 4] = [Self::Sources, Self::AcceptedStatuses, Self::DeadStatuses, Self::Bases];
 
     pub fn key(self) -> &'static str {
         match self {
             Self::Sources => "sources",
             Self::AcceptedStatuses => "accepted_statuses",
             Self::DeadStatuses => "dead_statuses",
+            Self::Bases => "bases",
         }
     }
 }
@@ -85,6 +92,7 @@ impl Settings {
             List::Sources => &self.sources,
             List::AcceptedStatuses => &self.accepted_statuses,
             List::DeadStatuses => &self.dead_statuses,
+            List::Bases => &self.bases,
         }
     }
 
@@ -93,6 +101,7 @@ impl Settings {
             List::Sources => &mut self.sources,
             List::AcceptedStatuses => &mut self.accepted_statuses,
             List::DeadStatuses => &mut self.dead_statuses,
+            List::Bases => &mut self.bases,
         }
     }
 

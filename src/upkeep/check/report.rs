@@ -227,13 +227,24 @@ impl Checked {
         let item = |one: &Breach| {
             let credit =
                 one.credit().map(|credit| format!(" ({})", code(&credit))).unwrap_or_default();
+            // Not everyone who can read the pull request may read the base.
+            let (headline, decision) = match (one.citation.in_base(), one.by) {
+                (None, _) => (one.headline(), format!("{}{credit}", code(&one.decision()))),
+                (Some(_), by) => (
+                    if by == FoundBy::Model {
+                        "a model's reading".to_owned()
+                    } else {
+                        one.headline()
+                    },
+                    "run `git oracle check` for its words".to_owned(),
+                ),
+            };
             format!(
-                "- {} {}: {}\n  - {}: {}{credit}\n",
+                "- {} {}: {}\n  - {}: {decision}\n",
                 if one.fails { "**Error** at" } else { "Warning at" },
                 code(&format!("{}:{}", one.path, one.line)),
-                code(&one.headline()),
+                code(&headline),
                 code(&one.citation),
-                code(&one.decision()),
             )
         };
         let mut ordered: Vec<&Breach> = self.findings.iter().collect();

@@ -1,0 +1,115 @@
+//! The other repositories whose decisions hold here too, such as an organisation's.
+//!
+//! A clone may not choose a host. So a base that the team names is read only once the user accepts it.
+
+use std::path::PathBuf;
+
+use super::branch::Store;
+use super::citation::Marker;
+use super::records::Id;
+use crate::base::paths::expand_home;
+use crate::base::{Error, text};
+
+const ACCEPTED: &str = "oracle.acceptedBase";
+
+pub struct Base {
+    /// A path or a URL, as it was written.
+    pub location: String,
+    pub marker: Marker,
+    /// The repository itself, or for a URL the copy that `sync` keeps.
+    pub path: PathBuf,
+    pub is_accepted: bool,
+}
+
+impl Base {
+    /// The user's own, and then the team's.
+    pub fn all_of(store: &Store) -> Vec<Self> {
+        let (repo, mut locations) = (&store.repo, store.repo.config_all("oracle.base"));
+        // As with git's own lists, an empty value drops those before it.
+        locations.drain(..locations.iter().rposition(String::is_empty).map_or(0, |last| last + 1));
+        let accepted = [repo.config_all(ACCEPTED), locations.clone()].concat();
+        // A store that cannot be read is reported where it is read.
+        locations.extend(store.named_bases().unwrap_or_default());
+        let mut distinct: Vec<String> = Vec::new();
+        for location in locations {
+            if !distinct.iter().any(|known| bare(known) == bare(&location)) {
+                distinct.push(location);
+            }
+        }
+        let base = |location: &String| Self {
+            marker: Marker::Base(name_among(location, &distinct)),
+            path: match is_url(location) {
+                true => repo.private_folder().join(format!("base-{}.git", Id::derive([location]))),
+                false => repo.main_root().join(expand_home(location)),
+            },
+            is_accepted: accepted.iter().any(|one| bare(one) == bare(location)),
+            location: location.clone(),
+        };
+        distinct.iter().map(base).collect()
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        is_url(&self.location)
+    }
+
+    /// Why it cannot be read, if it cannot.
+    pub fn obstacle(&self) -> Option<Error> {
+        if !self.is_accepted {
+            let location = text::shell_word(&text::secrets::mask(&self.location));
+            let error =
+                Error::refused(format!("the team names {location}, and you have not accepted it"));
+            let accept = format!("git config --global --add {ACCEPTED} {location}");
+            Some(
+                error.hint(format!(
+                    "to read its decisions, run `{accept}`, and then `git oracle sync`"
+                )),
+            )
+        } else if self.path.exists() {
+            None
+        } else if self.is_mirrored() {
+            Some(Error::failure("it has not been fetched").hint("run `git oracle sync`"))
+        } else {
+            let error = Error::failure(format!("{} does not exist", self.path.display()));
+            Some(error.hint("check git config oracle.base, and `git oracle config bases`"))
+        }
+    }
+}
+
+fn bare(location: &str) -> &str {
+    location.trim_end_matches('/').trim_end_matches(".git").trim_end_matches('/')
+}
+
+/// Empty for the only one. Otherwise as few of its last parts as tell it from the others.
+fn name_among(location: &str, all: &[String]) -> String {
+    let ending = |location: &str, count: usize| {
+        let mut parts: Vec<&str> =
+            bare(location).rsplit(['/', '\\', ':', '@']).take(count).collect();
+        parts.reverse();
+        parts.join("/").replace([' ', '(', ')'], "-")
+    };
+    let is_unique = |count: &usize| {
+        all.iter().filter(|other| ending(other, *count) == ending(location, *count)).count() == 1
+    };
+    match all.len() {
+        1 => String::new(),
+        _ => (1..=3)
+            .find(is_unique)
+            .map_or_else(|| Id::derive([location]).to_string(), |count| ending(location, count)),
+    }
+}
+
+/// As git tells them apart: a colon before any slash, and not a drive letter's.
+fn is_url(location: &str) -> bool {
+    location.split_once(':').is_some_and(|(head, _)| head.len() > 1 && !head.contains(['/', '\\']))
+}
+
+#[test]
+fn a_base_is_named_by_what_tells_it_apart() {
+    let all = ["git@a.invalid:acme/rules.git", "https://a.invalid/web/rules/", "../handbook"]
+        .map(String::from);
+    assert_eq!(
+        all.each_ref().map(|one| name_among(one, &all)),
+        ["acme/rules", "web/rules", "handbook"]
+    );
+    assert_eq!(name_among(&all[0], &all[..1]), "");
+}

@@ -1,0 +1,147 @@
+//! An organisation's decisions, as its repositories read them.
+
+use serde_json::json;
+
+use crate::check::found;
+use crate::harness::*;
+
+const BROKER: &str = "'Which broker do we use for billing events?' -o RabbitMQ -o Kafka";
+const RABBIT: &str = "We use RabbitMQ for billing events.";
+const RECORD: &str = "adr/0002-broker (base)";
+
+/// It has records, and no store.
+fn organisation(beside: &Repo, name: &str) -> Repo {
+    let base = beside.beside(name);
+    base.git("init -q");
+    let ruled = format!(
+        "---\nforbid: 'import kafka'\n---\n{}",
+        adr("Broker", "Accepted. Supersedes [1](0001-fonts.md)", RABBIT)
+    );
+    base.commit(&[
+        ("adr/0001-fonts.md", &adr("Fonts", "Accepted", "We use Lato for headings.")),
+        ("adr/0002-broker.md", &ruled),
+        ("AGENTS.md", "# Rules\n\nWe use mkdocs for the build.\n"),
+    ]);
+    base
+}
+
+fn member() -> (Repo, Repo) {
+    let repo = Repo::new();
+    let base = organisation(&repo, "acme");
+    repo.git(&format!("config oracle.base {}", quoted(&base.url())));
+    repo.ok("sync");
+    (repo, base)
+}
+
+#[test]
+fn a_bases_documents_keep_their_standing_and_leave_the_members_alone() {
+    let (repo, _base) = member();
+    repo.commit(&[("adr/0001-fonts.md", &adr("Fonts", "Accepted", "We use Inter for headings."))]);
+    let verdict = repo.verdict(BROKER);
+    assert_eq!((&verdict["cited"], &verdict["authority"]), (&json!([RECORD]), &json!("binding")));
+    assert_eq!(
+        repo.verdict("'Which font do we use for headings?' -o Lato -o Inter")["option"],
+        "Inter"
+    );
+    assert_has(&repo.ok("show 'adr/0001-fonts (base)'"), "adr/0002-broker (base) supersedes it");
+    assert_has(&repo.ok("show 'AGENTS.md (base)'"), "advisory: it is a guide of a base");
+    assert_has(&repo.ok("show 'adr/0002-broker.md (base)'"), RABBIT);
+    assert_has(&repo.ok("list --brief"), RECORD);
+    repo.run(&format!("teach '{RECORD}' --confirm")).exits(1).complains("is in a base");
+    repo.ok("site --out ../site");
+    let pages = std::fs::read_dir(repo.path.join("../site")).unwrap().flatten();
+    assert_lacks(
+        &pages.filter_map(|page| std::fs::read_to_string(page.path()).ok()).collect::<String>(),
+        "RabbitMQ",
+    );
+}
+
+#[test]
+fn a_base_is_read_as_of_the_last_sync_with_what_its_own_store_says() {
+    let (repo, base) = member();
+    base.ok("init");
+    base.ok("record 'Which broker do we use for billing events?' Kafka --slug broker --overrules adr/0002-broker");
+    assert_eq!(repo.verdict(BROKER)["option"], "RabbitMQ");
+    repo.ok("sync");
+    std::fs::remove_dir_all(&base.path).unwrap();
+    assert_eq!(repo.verdict(BROKER)["cited"], json!(["[[broker]] (base)"]));
+    assert_has(&repo.ok(&format!("show '{RECORD}'")), "overrules it");
+}
+
+#[test]
+fn a_bases_rule_is_checked_and_an_exception_shows_in_the_audit() {
+    let (repo, _base) = member();
+    repo.write("a.py", "import kafka\n");
+    repo.run("check").exits(1).prints("a.py:1: error: adr/0002-broker (base)");
+    let record =
+        "record 'Which broker do we use for billing events?' 'We use Kafka for billing events.'";
+    repo.run(&format!("{record} --slug ours")).complains(RECORD);
+    assert_eq!(
+        (found(&repo, "").len(), &repo.verdict(BROKER)["verdict"]),
+        (1, &json!("INSUFFICIENT"))
+    );
+    repo.ok(&format!("teach ours --overrules '{RECORD}' -m volume"));
+    assert!(found(&repo, "").is_empty());
+    let audit = repo.json("audit --exit-code");
+    assert_eq!((&audit[0]["kind"], &audit[0]["other"]), (&json!("exception"), &json!(RECORD)));
+}
+
+#[test]
+fn going_against_a_bases_answer_is_refused_or_found() {
+    let (repo, base) = member();
+    let question = "'Which Python formatter do we use?'";
+    repo.ok(&format!("record {question} Black. --slug ours"));
+    base.ok("init");
+    base.ok(&format!("record {question} 'Ruff, in every repository.' --slug formatter"));
+    repo.ok("sync");
+    repo.run("audit --exit-code").exits(1).prints("[[formatter]] (base) says");
+    repo.run("teach ours --position Yapf. -m x").exits(1).complains("[[formatter]] (base)");
+    repo.ok("retire ours -m x");
+    repo.run(&format!("record {question} Yapf.")).exits(1).complains("--overrules");
+    repo.ok(&format!("record {question} Ruff."));
+}
+
+#[test]
+fn the_teams_bases_are_read_once_the_user_accepts_them() {
+    let (first, second, _origin) = Repo::new().team();
+    let [acme, web] = ["acme", "web"].map(|name| organisation(&first, name));
+    web.commit(&[(
+        "adr/0002-broker.md",
+        &adr("Broker", "Accepted", "We use Kafka for billing events."),
+    )]);
+    first.ok(&format!("config bases --add {} {} --sync", quoted(&acme.url()), quoted(&web.url())));
+    second.run("sync").exits(0).complains("you have not accepted it");
+    let mirrors = std::fs::read_dir(second.path.join(".git/oracle")).unwrap().flatten();
+    assert_eq!(
+        mirrors.filter(|one| one.file_name().to_string_lossy().starts_with("base-")).count(),
+        0
+    );
+    second
+        .run(&format!("ask {BROKER} --no-queue"))
+        .prints("INSUFFICIENT")
+        .complains("oracle.acceptedBase");
+
+    let accept = |base: &Repo| {
+        second.git(&format!("config --global --add oracle.acceptedBase {}", quoted(&base.url())));
+        second.ok("sync");
+    };
+    accept(&acme);
+    assert_eq!(second.verdict(BROKER)["cited"], json!(["adr/0002-broker (base acme)"]));
+    accept(&web);
+    assert_eq!(column(&second.verdict(BROKER)["conflicts"], "citation").len(), 2);
+    assert_has(&second.ok("show 'adr/0002-broker (base web)'"), "Kafka");
+}
+
+#[test]
+fn a_submodule_is_named_until_it_is_a_base() {
+    let repo = Repo::new();
+    let base = organisation(&repo, "acme");
+    repo.git(&format!(
+        "-c protocol.file.allow=always submodule add -q {} shared",
+        quoted(&base.url())
+    ));
+    repo.git("commit -qm Share");
+    repo.run("status --sources").complains("skipping the submodule shared");
+    repo.git("config --add oracle.base shared");
+    assert_eq!(repo.run("status --sources").prints(RECORD).stderr, "");
+}
