@@ -8,6 +8,7 @@ pub mod harvest;
 pub mod hooks;
 mod install;
 pub mod mcp;
+pub mod offering;
 mod sessions;
 mod settings;
 mod told;

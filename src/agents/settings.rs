@@ -17,7 +17,7 @@ pub const HOOK: &str = "command -v git-oracle >/dev/null 2>&1 && git oracle hook
 /// By this a hook is known to gate.
 pub const GATING: &str = "[ -z \"$GIT_ORACLE_RUN\" ]";
 /// The MCP tools that only read or queue.
-pub const ALLOWED_TOOLS: [&str; 5] = ["lookup", "ask", "show", "pending", "wait"];
+pub const ALLOWED_TOOLS: [&str; 6] = ["lookup", "ask", "show", "pending", "wait", "offer"];
 /// Codex passes a server only the variables that are listed.
 pub const SERVER_VARIABLES: [&str; 4] =
     ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"];

@@ -1,43 +1,128 @@
-//! Streams an agent's transcript, and finds the questions that its user answered in a dialog.
+//! Streams an agent's transcript, and finds what its user has said: in dialogs, and in prose.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use super::clients::{CLIENTS, Recalled};
+use super::clients::{CLIENTS, Client, Recalled};
 use super::dialogs::questions_of;
 use crate::asking::Query;
+use crate::base::git::Repo;
+use crate::base::paths::real_path;
+use crate::base::{Error, files, text};
 
 /// A longer line holds a file or an image, and no dialog.
 const LINE_BYTES: u64 = 8 * 1024 * 1024;
-/// A line with none of these is only checked for being JSON, which is much quicker.
+/// A line with none of these holds no dialog. It is only checked for being JSON, which is much quicker.
 const SIGNS: [&str; 4] = ["answers", "request_user_input", "session_meta", "projectHash"];
+
+pub enum Heard {
+    Reply(Box<Exchange>),
+    Agent(String),
+    /// With the client and the day, as a decision's source.
+    Person {
+        text: String,
+        source: String,
+    },
+}
 
 pub struct Exchange {
     /// Of the call. A resumed session repeats it.
     pub id: String,
-    pub folder: Option<String>,
     pub query: Query,
     pub reply: String,
+}
+
+/// Tells whether a session worked in any worktree of a repository.
+pub struct Project {
+    roots: Vec<PathBuf>,
+    known: RefCell<HashMap<String, bool>>,
 }
 
 struct Transcript<F> {
     folder: Option<String>,
     calls: HashMap<String, Value>,
+    wants_prose: bool,
+    /// Whether another agent, and no person, writes its prompts.
+    is_delegated: bool,
+    /// Codex records each prompt twice.
+    last_prompt: String,
     take: F,
 }
 
-/// Returns how many lines were skipped.
-pub fn read(path: &Path, take: impl FnMut(Exchange)) -> io::Result<usize> {
-    let (mut file, mut transcript) = (
-        BufReader::with_capacity(1 << 16, File::open(path)?),
-        Transcript { folder: None, calls: HashMap::new(), take },
-    );
+impl Project {
+    pub fn of(repo: &Repo) -> Self {
+        Self { roots: repo.worktree_roots(), known: RefCell::default() }
+    }
+
+    /// `folder` is a path, or the SHA-256 of one.
+    pub fn has(&self, folder: &str) -> bool {
+        let is_in = |root: &PathBuf| {
+            Path::new(folder).is_absolute() && real_path(folder.as_ref()).starts_with(root)
+                || text::hex(&Sha256::digest(root.to_string_lossy().as_bytes())) == folder
+        };
+        *self
+            .known
+            .borrow_mut()
+            .entry(folder.to_owned())
+            .or_insert_with(|| self.roots.iter().any(is_in))
+    }
+}
+
+/// A session as the source of a decision. Its file's path would mean nothing to a teammate.
+pub fn source(client: &str, day: &str) -> String {
+    format!("a session with {client}{}{day}", if day.is_empty() { "" } else { " on " })
+}
+
+/// Those that exist.
+pub fn usual_folders(clients: &[&Client]) -> Vec<PathBuf> {
+    let home = std::env::home_dir().unwrap_or_default();
+    clients
+        .iter()
+        .flat_map(|client| (client.transcripts)(&home))
+        .filter(|folder| folder.is_dir())
+        .collect()
+}
+
+/// The transcripts among and under `places`, the oldest first.
+pub fn files_in(places: &[PathBuf]) -> crate::base::Result<Vec<PathBuf>> {
+    let (mut found, folders): (Vec<PathBuf>, Vec<PathBuf>) =
+        places.iter().cloned().partition(|place| place.is_file());
+    for folder in folders {
+        let inside = files::under(&folder).map_err(|error| {
+            Error::usage(error.message).hint("name a transcript, or a folder of them")
+        })?;
+        found.extend(
+            inside
+                .into_iter()
+                .filter(|file| file.extension().is_some_and(|end| end == "jsonl" || end == "json")),
+        );
+    }
+    found.sort_by_cached_key(|file| (changed(file), file.clone()));
+    Ok(found)
+}
+
+pub fn changed(file: &Path) -> Option<SystemTime> {
+    file.metadata().and_then(|found| found.modified()).ok()
+}
+
+/// `take` is also given the folder that the session worked in. Returns how many lines were skipped.
+pub fn read(
+    path: &Path,
+    wants_prose: bool,
+    take: impl FnMut(Option<&str>, Heard),
+) -> io::Result<usize> {
+    let mut file = BufReader::with_capacity(1 << 16, File::open(path)?);
+    let (folder, calls, is_delegated, last_prompt) = Default::default();
+    let mut transcript = Transcript { folder, calls, wants_prose, is_delegated, last_prompt, take };
     if path.extension().is_some_and(|end| end == "json") {
         return Ok(usize::from(
             serde_json::Deserializer::from_reader(file).deserialize_any(&mut transcript).is_err(),
@@ -50,11 +135,13 @@ pub fn read(path: &Path, take: impl FnMut(Exchange)) -> io::Result<usize> {
         }
         let text =
             std::str::from_utf8(&line).map(|text| text.trim_start_matches('\u{feff}').trim());
-        let is_read = text.is_ok_and(|text| match SIGNS.iter().any(|sign| text.contains(sign)) {
-            true => serde_json::from_str(text).map(|record| transcript.hear(&record)).is_ok(),
-            false => {
-                text.is_empty()
-                    || text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+        let is_read = text.is_ok_and(|text| {
+            match wants_prose || SIGNS.iter().any(|sign| text.contains(sign)) {
+                true => serde_json::from_str(text).map(|record| transcript.hear(&record)).is_ok(),
+                false => {
+                    text.is_empty()
+                        || text.starts_with('{') && serde_json::from_str::<IgnoredAny>(text).is_ok()
+                }
             }
         });
         skipped += usize::from(!is_read);
@@ -63,12 +150,26 @@ pub fn read(path: &Path, take: impl FnMut(Exchange)) -> io::Result<usize> {
     Ok(skipped)
 }
 
-impl<F: FnMut(Exchange)> Transcript<F> {
+impl<F: FnMut(Option<&str>, Heard)> Transcript<F> {
     fn hear(&mut self, record: &Value) {
         for client in CLIENTS {
             for piece in (client.recall)(record) {
                 match piece {
                     Recalled::Folder(folder) => self.folder = Some(folder),
+                    Recalled::Delegated => self.is_delegated = true,
+                    Recalled::Agent(_) | Recalled::Person(_)
+                        if !self.wants_prose || self.is_delegated => {}
+                    Recalled::Agent(text) => {
+                        self.last_prompt.clear();
+                        (self.take)(self.folder.as_deref(), Heard::Agent(text));
+                    }
+                    Recalled::Person(text) if text == self.last_prompt => {}
+                    Recalled::Person(text) => {
+                        let day = record["timestamp"].as_str().and_then(|time| time.get(..10));
+                        let source = source(client.title, day.unwrap_or_default());
+                        self.last_prompt.clone_from(&text);
+                        (self.take)(self.folder.as_deref(), Heard::Person { text, source });
+                    }
                     Recalled::Call(id, input) => drop(self.calls.insert(id, input)),
                     Recalled::Response(id, response) => {
                         let input = self.calls.get(&id).unwrap_or(&Value::Null);
@@ -84,12 +185,12 @@ impl<F: FnMut(Exchange)> Transcript<F> {
                                 .chain(given.typed)
                                 .collect::<Vec<_>>()
                                 .join(". ");
-                            (self.take)(Exchange {
+                            let exchange = Exchange {
                                 id: id.clone(),
-                                folder: self.folder.clone(),
                                 query: asked.query(&Query::default()),
                                 reply,
-                            });
+                            };
+                            (self.take)(self.folder.as_deref(), Heard::Reply(Box::new(exchange)));
                         }
                     }
                 }
@@ -99,7 +200,7 @@ impl<F: FnMut(Exchange)> Transcript<F> {
 }
 
 /// A session that is one JSON document is heard a message at a time.
-impl<'de, F: FnMut(Exchange)> Visitor<'de> for &mut Transcript<F> {
+impl<'de, F: FnMut(Option<&str>, Heard)> Visitor<'de> for &mut Transcript<F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -124,7 +225,7 @@ impl<'de, F: FnMut(Exchange)> Visitor<'de> for &mut Transcript<F> {
     }
 }
 
-impl<'de, F: FnMut(Exchange)> DeserializeSeed<'de> for &mut Transcript<F> {
+impl<'de, F: FnMut(Option<&str>, Heard)> DeserializeSeed<'de> for &mut Transcript<F> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, messages: D) -> Result<(), D::Error> {

@@ -129,6 +129,7 @@ fn log(stores: &Stores, query: &Query, Judgement { verdict, outcome, .. }: &Judg
         question: query.question.clone(),
         cited: verdict.cited.clone(),
         decisions: decisions.collect(),
+        is_claimed: verdict.unchecked.is_some(),
     });
 }
 

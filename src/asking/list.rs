@@ -26,6 +26,8 @@ pub struct Listed {
     pub rules: Vec<CheckRule>,
     /// When and by whom.
     pub decided: Option<String>,
+    /// Where it was decided: a URL, a commit, or an agent's session.
+    pub source: Option<String>,
     /// Of a document. Null for a decision in a store.
     pub path: Option<String>,
     /// Of a document, or of an entry of a log.
@@ -95,7 +97,9 @@ fn listed(
     } else {
         force_at(ladder, source, paths)?
     };
-    let Some(authority) = force.authority() else { return Ok(None) };
+    let Some(authority) = force.authority().filter(|_| source.promoted_to().is_none()) else {
+        return Ok(None);
+    };
     let mut listed = Listed {
         citation: source.citation.clone(),
         question: None,
@@ -105,6 +109,7 @@ fn listed(
         applies_to: source.scope(),
         rules: source.rules().into_iter().map(|one| one.rule).collect(),
         decided: source.date.clone(),
+        source: source.origin(),
         path: source.artifact().map(|_| source.shown_path()),
         title: source.artifact().and_then(|artifact| artifact.title.clone()),
         is_only_on_branch: source.is_only_on_branch(),

@@ -8,10 +8,11 @@ use crate::base::git::Oid;
 use crate::gate::run_report;
 use crate::knowledge::{
     Force, Knowledge, Ladder, Source, cited_sources, entry_sources, force_at, overrulers_of,
+    records_of,
 };
 use crate::store::Cited;
 use crate::store::records::{self, Authority};
-use crate::store::{Citation, Marker};
+use crate::store::{Citation, Entry};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Shown {
@@ -27,7 +28,8 @@ pub struct Shown {
     pub text: String,
 }
 
-/// More than one where a citation names a folder, or a file that this branch has changed.
+/// More than one where a citation names a folder, a file that this branch has changed, or a decision
+/// that has become a record.
 pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
     if let Cited::Intent(run) = citation.target()
         && let Ok(run) = run_report(&knowledge.stores, run)
@@ -43,7 +45,13 @@ pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
         }]);
     }
     knowledge.read(|ladder| match citation.target() {
-        Cited::Decision { name, marker } => Ok(vec![decision(ladder, name, &marker)?]),
+        Cited::Decision { name, marker } => {
+            let (rung, entry) = ladder.entry(name, &marker)?;
+            let records = records_of(ladder, rung, &entry.decision.id)?;
+            let records =
+                records.iter().map(|record| shown(ladder, record, ladder.text_of(record)?));
+            records.chain([decision(ladder, rung, &entry)]).collect()
+        }
         Cited::Document(_) | Cited::Intent(_) => {
             let mut sources = cited_sources(ladder, citation, &[])?;
             // A log is shown once, as the strongest of its entries.
@@ -60,10 +68,9 @@ pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
 }
 
 /// The record that history supports, which is not the file if that was edited by hand.
-fn decision(ladder: &Ladder, name: &str, marker: &Marker) -> Result<Shown> {
-    let (rung, entry) = ladder.entry(name, marker)?;
-    let (citation, text) = (ladder.cite_decision(rung, &entry)?, records::render(&entry.decision));
-    match entry_sources(ladder, rung, &entry, &[])?.first() {
+fn decision(ladder: &Ladder, rung: usize, entry: &Entry) -> Result<Shown> {
+    let (citation, text) = (ladder.cite_decision(rung, entry)?, records::render(&entry.decision));
+    match entry_sources(ladder, rung, entry, &[])?.first() {
         Some(source) => shown(ladder, source, text),
         None => Ok(Shown {
             citation,

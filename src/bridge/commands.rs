@@ -1,5 +1,6 @@
 //! What a comment asks for.
 
+use crate::base::{Error, Result, text};
 use crate::store::Citation;
 use crate::store::records::reply;
 
@@ -31,13 +32,42 @@ pub fn parse(comment: &str) -> Option<Command> {
     opening(comment).or_else(|| prose.find_map(opening).map(|_| Command::Misplaced))
 }
 
-fn opening(comment: &str) -> Option<Command> {
+/// The words after `/decide`, in a discussion that is no question's issue.
+pub fn decided_in(comment: &str) -> Option<Result<String>> {
+    let words = |text| split(text).filter(|(word, _)| word == "decide").map(|(_, words)| words);
+    let mut prose = comment.split("```").step_by(2).flat_map(str::lines);
+    words(comment).map(Ok).or_else(|| prose.find_map(words).map(|_| Err(misplaced())))
+}
+
+pub fn misplaced() -> Error {
+    Error::refused("a command counts only at the start of a comment")
+}
+
+/// The question that the words open with, and the rest.
+pub fn with_question(words: &str) -> Option<(&str, &str)> {
+    let end = words
+        .match_indices('?')
+        .map(|(at, _)| at + 1)
+        .find(|&end| words[end..].starts_with(char::is_whitespace))?;
+    let (question, rest) = words.split_at(end);
+    // The `?` of an operator stands alone, or is in a code span.
+    let is_question = !question.ends_with(" ?") && question.matches('`').count().is_multiple_of(2);
+    (is_question && !question.contains('\n') && text::sentences(question).len() == 1)
+        .then_some((question, rest.trim()))
+}
+
+/// The command's name in lower case, and the words after it.
+fn split(comment: &str) -> Option<(String, String)> {
     let rest = comment.trim_start().strip_prefix('/')?;
     let (word, rest) =
         rest.split_at(rest.find(|c: char| c.is_whitespace() || c == ':').unwrap_or(rest.len()));
-    let words = rest.trim_start_matches(':').trim().to_owned();
-    match &*word.to_lowercase() {
-        "answer" => Some(Command::Answer(words)),
+    Some((word.to_lowercase(), rest.trim_start_matches(':').trim().to_owned()))
+}
+
+fn opening(comment: &str) -> Option<Command> {
+    let (word, words) = split(comment)?;
+    match &*word {
+        "answer" | "decide" => Some(Command::Answer(words)),
         "correct" => Some(Command::Correct(words)),
         "discard" => Some(Command::Discard(words)),
         "same" => Some(Command::Same(words)),
@@ -92,5 +122,22 @@ fn only_a_bare_citation_is_taken_for_one() {
     }
     for answer in ["Lato", "adr/1-a is wrong, use C", "See adr/1-a", "doc/"] {
         assert_eq!(cited_in(answer), None, "{answer}");
+    }
+}
+
+#[test]
+fn a_decision_may_open_with_its_question() {
+    assert_eq!(
+        with_question("Which zone do we store? utc"),
+        Some(("Which zone do we store?", "utc"))
+    );
+    for words in [
+        "We store UTC.",
+        "Use UTC. Why? Sorting.",
+        "No `a? b : c` here",
+        "Use ? for errors",
+        "Is it UTC?",
+    ] {
+        assert_eq!(with_question(words), None, "{words}");
     }
 }

@@ -131,6 +131,19 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
 
 /// Exactly what was recorded. `lacks_mail` is whether a quoted mail below the reply was left out.
 pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
+    let mut parts = recorded(version);
+    parts.extend(
+        lacks_mail.then(|| "The quoted mail or signature below the reply was left out.".to_owned()),
+    );
+    parts.push(format!(
+        "It is cited as {}. To change it, reply with `/correct <your words>`.",
+        code(citation)
+    ));
+    parts.join("\n\n")
+}
+
+/// Who decided what, and on which terms, in paragraphs.
+pub fn recorded(version: &Version) -> Vec<String> {
     let who = version.decided.first().and_then(|stamp| stamp.who.split(" <").next());
     let is_advice = version.statement.authority == Authority::Advisory;
     let mut parts = vec![format!(
@@ -150,14 +163,7 @@ pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
     parts.extend(
         version.statement.overrules.iter().map(|other| format!("It overrules {}.", code(other))),
     );
-    parts.extend(
-        lacks_mail.then(|| "The quoted mail or signature below the reply was left out.".to_owned()),
-    );
-    parts.push(format!(
-        "It is cited as {}. To change it, reply with `/correct <your words>`.",
-        code(citation)
-    ));
-    parts.join("\n\n")
+    parts
 }
 
 /// After a colon: a code span, or a block if the words have several lines.

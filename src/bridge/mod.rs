@@ -6,6 +6,7 @@
 mod check;
 mod collect;
 mod commands;
+mod decide;
 mod finding;
 mod lease;
 mod markup;
@@ -14,6 +15,7 @@ mod outcomes;
 mod pass;
 mod pulls;
 mod replies;
+mod reviews;
 mod thread;
 mod tracker;
 
@@ -22,6 +24,7 @@ use crate::store::Stores;
 pub use check::check;
 pub use pass::{Bridged, bridge};
 pub use pulls::comment_on_pulls;
+pub use reviews::{Reviewed, merged_reviews};
 pub use tracker::{Requirement, Standing};
 
 fn remote_of<'s>(stores: &'s Stores) -> Result<&'s str> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::finding::{self, Issues};
 use super::lease::Lease;
 use super::thread::{Mark, Thread};
-use super::tracker::{Issue, Target, Tracker};
+use super::tracker::{Discussion, Issue, Target, Tracker};
 use super::{collect, markup, notices};
 use crate::base::webhook::Webhook;
 use crate::base::{Error, Result, text};
@@ -40,10 +40,19 @@ pub(super) struct Pass<'a> {
     issues: Issues,
     /// The issues that were read, each with its question.
     threads: Vec<(Id, Thread)>,
+    pub untold: Vec<Untold>,
     /// What is to be noted on the questions.
     notes: Vec<(Id, Note, String)>,
     /// The first thing that went wrong. It stops no other issue, and no delivery.
     failure: Option<Error>,
+}
+
+/// A `/decide` that is in the store, and has had no reply.
+pub(super) struct Untold {
+    pub discussion: Discussion,
+    pub comment: String,
+    pub decision: Id,
+    pub is_on_a_file: bool,
 }
 
 pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
@@ -61,6 +70,7 @@ pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
         done: Bridged::default(),
         issues: Issues::new(),
         threads: Vec::new(),
+        untold: Vec::new(),
         notes: Vec::new(),
         failure: None,
     };
@@ -71,6 +81,12 @@ pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
         pass.read_issues();
         pass.open_issues()
     });
+    if pass.failure.is_none()
+        && let Err(error) = pass.take_decisions()
+    {
+        // A token that may only read issues still serves the questions.
+        stores.warnings.add(error.so("no `/decide` was looked for"));
+    }
     pass.save_notes()?;
     pass.announce()?;
     let synced = pass.sync()?;
@@ -79,7 +95,7 @@ pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
 }
 
 impl Pass<'_> {
-    fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) {
+    pub fn attempt(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) {
         let failure = step(self).err();
         self.failure = self.failure.take().or(failure);
     }
@@ -235,7 +251,8 @@ impl Pass<'_> {
     fn tell_issues(&mut self, synced: &Synced) -> Result<()> {
         let unmerged = self.unmerged()?;
         // A person who runs a pass may have answers of their own in the proposal.
-        let has_reply = self.threads.iter().any(|(_, thread)| thread.carried_out > 0);
+        let has_reply = !self.untold.is_empty()
+            || self.threads.iter().any(|(_, thread)| thread.carried_out > 0);
         let proposal = synced.proposal.as_ref().filter(|_| has_reply && !unmerged.is_empty());
         let mut pull = None;
         if let Some(proposal) = proposal {
@@ -252,6 +269,7 @@ impl Pass<'_> {
         if let Some(fault) = synced.set_aside.first() {
             return Err(Error::failure(format!("a change was not delivered: {}", fault.message)));
         }
+        self.tell_decisions(&unmerged, pull.as_ref());
         for (id, mut thread) in std::mem::take(&mut self.threads) {
             let first =
                 self.issues[&id].first().filter(|first| first.number != thread.issue.number);

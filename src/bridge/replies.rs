@@ -31,7 +31,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    fn withdraw(&self, id: &Id) -> Result<()> {
+    pub(super) fn withdraw(&self, id: &Id) -> Result<()> {
         let stores = &self.knowledge.stores;
         for name in stores.own.proposed()?.into_keys() {
             let action = Action::Reject { name, decision: id.clone() };
@@ -47,7 +47,12 @@ impl Pass<'_> {
             if !self.is_carried_out(id, comment.id)? {
                 let outcome = match self.objection_to(&comment)? {
                     Some(why) => Err(Error::refused(why)),
-                    None => self.carry_out(id, thread, &comment, &command)?,
+                    None => {
+                        let url = self.tracker.address_of_comment(&thread.issue, &comment);
+                        self.acting_for(&comment, &url, |knowledge| {
+                            self.write(knowledge, id, &command)
+                        })?
+                    }
                 };
                 match outcome {
                     Ok(written) => self.done.written.push(written),
@@ -92,7 +97,7 @@ impl Pass<'_> {
         })
     }
 
-    fn objection_to(&self, comment: &Comment) -> Result<Option<&'static str>> {
+    pub(super) fn objection_to(&self, comment: &Comment) -> Result<Option<&'static str>> {
         Ok(if self.tracker.is_edited(comment)? {
             Some("it was edited")
         } else if comment.is_relayed || self.tracker.is_bot(&comment.author)? {
@@ -102,22 +107,21 @@ impl Pass<'_> {
         })
     }
 
-    /// The inner error is the command's own fault.
-    fn carry_out(
+    /// Writes in the name of the comment's author. The inner error is the command's own fault.
+    pub(super) fn acting_for(
         &self,
-        id: &Id,
-        thread: &Thread,
         comment: &Comment,
-        command: &Command,
+        url: &str,
+        write: impl FnOnce(&Knowledge) -> Result<Written>,
     ) -> Result<Result<Written>> {
         let mut stores = Stores::open(self.knowledge.stores.warnings, Attendance::Nobody)?;
         stores.acting_for = Some(Commenter {
             name: comment.author.login.clone(),
             email: self.tracker.address_of(&comment.author),
-            comment: self.tracker.address_of_comment(&thread.issue, comment),
+            comment: url.to_owned(),
         });
         let knowledge = Knowledge::of(stores);
-        match self.write(&knowledge, id, command) {
+        match write(&knowledge) {
             // If the store refuses every write, it is not this one that is at fault.
             Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
                 knowledge.stores.check_writable().map(|()| Err(error))
@@ -132,9 +136,7 @@ impl Pass<'_> {
             .read(|snapshot| snapshot.label(&snapshot.resolve(id.as_str())?.decision))?;
         let name = &*format!("q-{label}");
         match command {
-            Command::Misplaced => {
-                Err(Error::refused("a command counts only at the start of a comment"))
-            }
+            Command::Misplaced => Err(commands::misplaced()),
             Command::Answer(words) => answer(knowledge, name, words),
             Command::Correct(words) => {
                 let terms =

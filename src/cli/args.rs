@@ -9,7 +9,7 @@ use super::{
     answer, ask, browse, config, envelope, gate, hook, init, ledger, lookup, run, setup, sharing,
     status, synthesize, teach, wait,
 };
-use super::{bridge, check, dialog, upkeep};
+use super::{bridge, check, dialog, offer, upkeep};
 
 /// Answer from recorded decisions with a citation and a quote, or queue the question
 #[derive(Parser)]
@@ -39,6 +39,9 @@ pub enum Command {
     /// Block until a person replies or rules, or a run parks
     #[command(add = OpenToAgents, add = Unprompted)]
     Wait(wait::WaitArgs),
+    /// Suggest what a person has said as a decision, for them to keep
+    #[command(add = OpenToAgents, add = Unprompted)]
+    Offer(offer::OfferArgs),
     /// Fold a plan's reviews into one verdict
     #[command(add = OpenToAgents)]
     Synthesize(synthesize::SynthesizeArgs),
@@ -93,7 +96,7 @@ pub enum Command {
         after_help = "Questions become as visible as the forge's issues are. The token comes from GIT_ORACLE_TOKEN."
     )]
     Bridge(bridge::BridgeArgs),
-    /// Review what you have answered in past sessions of your agents
+    /// Review what was decided in past sessions and pull requests
     Harvest(dialog::HarvestArgs),
     /// List the decisions that are expired, orphaned, contradicted, duplicated or overtaken
     #[command(add = OpenToAgents, add = Unprompted)]
@@ -104,7 +107,7 @@ pub enum Command {
     /// Check a change against what was decided
     #[command(add = OpenToAgents, add = Unprompted)]
     Check(check::CheckArgs),
-    /// Show how the oracle is used in this clone
+    /// Show how the oracle is used by the team, and in this clone
     #[command(add = OpenToAgents, add = Unprompted)]
     Stats,
 

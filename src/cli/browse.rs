@@ -170,6 +170,7 @@ fn listed_lines(listed: &Listed) -> Vec<String> {
         .map(|line| format!("  {}", text::abridge(line, WIDTH)));
     std::iter::once(with_remarks(&listed.citation, advisory.into_iter().chain(scope)))
         .chain(details)
+        .chain(field("  Source", listed.source.as_ref()))
         .chain(listed.rules.iter().map(|rule| format!("  {rule}")))
         .collect()
 }

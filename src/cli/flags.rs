@@ -31,6 +31,9 @@ pub struct DecisionFlags {
     /// A word to list it under, such as `logging`
     #[arg(long)]
     pub topic: Option<String>,
+    /// Where it was decided: a URL or a commit
+    #[arg(long, value_name = "URL|COMMIT")]
+    pub source: Option<String>,
     /// The last day on which it binds, or `never`
     #[arg(long, value_name = "DATE")]
     pub until: Option<String>,
@@ -57,6 +60,7 @@ impl DecisionFlags {
             overrules: self.overrules.clone(),
             is_literal: self.literal,
             topic: self.topic.clone(),
+            source: self.source.clone(),
             until: self.until.clone(),
             reason: self.write.reason.clone(),
         }

@@ -112,6 +112,9 @@ fn document_lines(passages: &[&Quoted]) -> Vec<String> {
         lines.extend(
             passage.decided_because.iter().map(|why| format!("  Why: {}", text::one_line(why))),
         );
+        lines.extend(
+            passage.source.iter().map(|source| format!("  Source: {}", text::one_line(source))),
+        );
     }
     lines
 }

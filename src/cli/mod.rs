@@ -20,6 +20,7 @@ mod init;
 mod ledger;
 mod lookup;
 mod manual;
+mod offer;
 mod rights;
 mod run;
 mod setup;
@@ -97,6 +98,7 @@ fn dispatch(console: &Console, command: &Command) -> Result<Exit> {
         Command::Lookup(args) => args.run(console),
         Command::CheckVerdict(args) => args.run(console),
         Command::Wait(args) => args.run(console),
+        Command::Offer(args) => args.run(console),
         Command::Synthesize(args) => args.run(console),
         Command::Pending { mine } => browse::pending(console, *mine),
         Command::Bridge(args) => args.run(console),

@@ -10,7 +10,7 @@ use super::flags::{DecisionFlags, WriteFlags};
 use super::{ledger, written};
 use crate::asking;
 use crate::base::{Error, Result, text};
-use crate::deciding::{self, Correction, Personal, Terms, Written};
+use crate::deciding::{self, Correction, Overheard, Personal, Promoted, Terms, Written};
 use crate::knowledge::Knowledge;
 use crate::store::Citation;
 use crate::store::records::Authority;
@@ -47,6 +47,12 @@ pub struct TeachArgs {
     /// Remove the rule that has this pattern (repeatable)
     #[arg(long, value_name = "PATTERN", requires = "name", allow_hyphen_values = true)]
     drop_rule: Vec<String>,
+    /// Write the decision as a record among the repository's own; with no name, all of them
+    #[arg(long, conflicts_with = "entry")]
+    promote: bool,
+    /// The folder for those records [default: the one that has the most, or docs/decisions]
+    #[arg(long, value_name = "DIR", requires = "promote")]
+    folder: Option<String>,
     #[command(flatten)]
     flags: DecisionFlags,
 }
@@ -55,6 +61,7 @@ impl TeachArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let knowledge = console.knowledge()?;
         match (&self.name, &self.entry) {
+            _ if self.promote => self.promote(console, &knowledge),
             (Some(change), Some(entry)) => self.teach_entry(console, &knowledge, change, entry),
             (Some(name), None) if self.changes_something() => {
                 self.correct(console, &knowledge, name)
@@ -79,6 +86,36 @@ impl TeachArgs {
         }
     }
 
+    fn promote(&self, console: &Console, knowledge: &Knowledge) -> Result<Exit> {
+        if self.changes_something() {
+            return Err(Error::usage("--promote writes a decision as it is")
+                .hint("correct it first, in a command of its own"));
+        }
+        let all = deciding::promote(knowledge, self.name.as_deref(), self.folder.as_deref())?;
+        let line = |Promoted { citation, path, is_new, remark }: &Promoted| {
+            let remark = remark.as_ref().map(|remark| format!(": {remark}")).unwrap_or_default();
+            text::one_line(&match path {
+                Some(path) if *is_new => format!("Wrote {path} from {citation}{remark}"),
+                Some(path) => format!("{path} has {citation} already"),
+                None => format!("Skipped {citation}{remark}"),
+            })
+        };
+        console.emit(&all[..], |all| match all {
+            [] => vec!["Nothing to write: the store has no decision in force".to_owned()],
+            _ => all.iter().map(line).collect(),
+        })?;
+        if all.iter().any(|one| one.is_new) {
+            console.suggest(
+                "commit the new files; once they are merged, each decision leads to its record",
+            );
+        }
+        Ok(if self.name.is_some() && all.iter().any(|one| one.path.is_none()) {
+            Exit::No
+        } else {
+            Exit::Yes
+        })
+    }
+
     fn terms(&self) -> Terms {
         let terms = self.flags.terms();
         Terms {
@@ -91,11 +128,13 @@ impl TeachArgs {
     }
 
     fn changes_something(&self) -> bool {
-        let Terms { authority, applies_to, overrules, until, topic, rules, .. } = self.terms();
+        let Terms { authority, applies_to, overrules, until, topic, source, rules, .. } =
+            self.terms();
         let changes_terms = self.confirm
             || !rules.is_empty()
             || !self.drop_rule.is_empty()
             || topic.is_some()
+            || source.is_some()
             || until.is_some()
             || authority.is_some()
             || applies_to.is_some()
@@ -238,11 +277,12 @@ impl RecordArgs {
         }
         let [question, position] =
             [&self.question, &self.position].map(|text| text.as_deref().unwrap_or_default());
-        written::emit(
-            console,
-            "Recorded",
-            &deciding::record(&knowledge, question, position, self.slug.as_deref(), &terms)?,
-        )
+        let slug = self.slug.as_deref();
+        let written = match Overheard::saying(knowledge.stores.repo(), question, position) {
+            Some(offer) => offer.keep_with(&knowledge, slug, &terms)?,
+            None => deciding::record(&knowledge, question, position, slug, &terms)?,
+        };
+        written::emit(console, "Recorded", &written)
     }
 }
 

@@ -65,11 +65,29 @@ pub fn stats(console: &Console) -> Result<Exit> {
 
 fn stats_lines(stats: &Stats) -> Vec<String> {
     let share = 100 * stats.answered / stats.asks.max(1);
-    let mut lines = vec![format!(
-        "Asked: {} in this clone; {} ({share}%) answered without a person",
-        count(stats.asks, "time"),
-        stats.answered
-    )];
+    let (team, claimed) = (&stats.team, stats.cited_by_agent);
+    let mut lines = vec![
+        format!(
+            "Asked: {} in this clone; {} ({share}%) answered without a person",
+            count(stats.asks, "time"),
+            stats.answered
+        ),
+        format!(
+            "Of those answers: {} proved; {claimed} by an agent's own citation or a model's reading",
+            stats.answered - claimed
+        ),
+        format!(
+            "Team: {} in force; {} pending; asked again {} while waiting",
+            count(team.decisions, "decision"),
+            team.pending,
+            count(team.asked_again as usize, "time")
+        ),
+        format!(
+            "Team's ledgers: {}; {} answered without a person",
+            count(team.consultations, "consultation"),
+            team.answered
+        ),
+    ];
     lines.extend(field(
         "Time to an answer",
         stats.median_hours_to_answer.map(|hours| format!("{hours} hours, as the median")),
@@ -92,12 +110,15 @@ fn stats_lines(stats: &Stats) -> Vec<String> {
             week.asks
         )
     });
-    let [cited, repeated] = [&stats.most_cited, &stats.most_repeated].map(|top| {
-        top.iter()
-            .map(|one| format!("{:>5}  {}", one.count, abridge(&one.name, 90)))
-            .collect::<Vec<_>>()
-    });
+    let [deciders, in_ledgers, cited, repeated] =
+        [&team.deciders, &team.most_cited, &stats.most_cited, &stats.most_repeated].map(|top| {
+            top.iter()
+                .map(|one| format!("{:>5}  {}", one.count, abridge(&one.name, 90)))
+                .collect::<Vec<_>>()
+        });
     for (title, rows) in [
+        ("Decided by", deciders),
+        ("Most cited in the team's ledgers", in_ledgers),
         ("Most cited", cited),
         ("Most repeated", repeated),
         ("By week (█ answered, ░ for a person)", weeks.collect()),

@@ -6,7 +6,8 @@ use crate::base::{Error, Result};
 use crate::knowledge::{Quoted, ReadBy, Verdict, VerdictWord};
 use crate::store::records::{Authority, parse_list, render_list};
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
+    "source",
     "why",
     "decided",
     "delivered",
@@ -48,6 +49,7 @@ pub fn render(verdict: &Verdict) -> Vec<String> {
         let stamp: Vec<&str> =
             verdict.decided_on.iter().chain(&verdict.decided_by).map(String::as_str).collect();
         lines.extend(field("Decided", Some(stamp.join(" ")).filter(|stamp| !stamp.is_empty())));
+        lines.extend(field("Source", verdict.source.as_ref()));
     } else {
         let or_none = |key, value: &Option<String>| field(key, value.as_deref().or(Some("none")));
         lines.extend(or_none("Question", &verdict.question));

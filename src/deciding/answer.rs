@@ -45,7 +45,7 @@ pub fn answer_with(
             (doubts(transaction.snapshot, &entry, &answer, &terms)?, entry.decision);
         let written =
             put_answer(transaction, decision, terms.statement(&answer), terms.reason.as_deref())?;
-        terms.note_topic(transaction, &written.id)?;
+        terms.add_notes(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| (written, doubts))
     })?;
     let (written, doubts) = committed.value;

@@ -11,12 +11,12 @@ use super::terms::{Terms, checked_terms, overrulable, warn_of_reading};
 use super::written::Written;
 use crate::asking::LedgerEntry;
 use crate::base::{Error, Result, clock, input, limits, text};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, Source, records_of};
 use crate::store::records::reply::Reply;
 use crate::store::records::{
     Authority, Decision, DecisionStanding, Id, Note, Slug, Statement, Version,
 };
-use crate::store::{Citation, Entry, Snapshot, State, Stores, Transaction};
+use crate::store::{Citation, Entry, Marker, Snapshot, State, Stores, Transaction};
 
 #[derive(Debug, Clone, Default)]
 pub struct Correction {
@@ -32,6 +32,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     terms.reason.as_ref().ok_or_else(needs_reason)?;
     let old =
         knowledge.stores.read(|snapshot| snapshot.unfolded(snapshot.resolve(name)?))?.decision;
+    refuse_if_promoted(knowledge, &old)?;
     // To keep what was recorded is no pick and no hedge.
     let is_side = |typed: &String| {
         old.heads().iter().any(|(_, head)| head.statement.position.as_ref() == Some(typed))
@@ -103,7 +104,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         terms.check_dropped(&statement)?;
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
-        terms.note_topic(transaction, &written.id)?;
+        terms.add_notes(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| written)
     });
     let written = Written::from(committed?);
@@ -122,6 +123,23 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         warn_of_reading(knowledge.stores.warnings, &written.name, &reply, &terms);
     }
     Ok(written)
+}
+
+/// A correction in the store would leave the record saying the old thing.
+pub(super) fn refuse_if_promoted(knowledge: &Knowledge, decision: &Decision) -> Result<()> {
+    knowledge.read(|ladder| {
+        let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
+        let records = own.map_or(Ok(Vec::new()), |own| records_of(ladder, own, &decision.id))?;
+        let has_its_place = |record: &&Source| {
+            let version =
+                record.artifact().and_then(|one| one.stored_as.as_ref()?.version.as_ref());
+            version.is_some_and(|version| decision.head_ids().contains(version))
+        };
+        records.iter().find(has_its_place).map_or(Ok(()), |record| {
+            Err(Error::refused(format!("{} has become {}", decision.name(), record.citation))
+                .hint(format!("change {}, and commit that", record.path())))
+        })
+    })
 }
 
 /// Corrects what is behind a ledger entry. A source that cannot be written to is overruled,

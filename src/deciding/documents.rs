@@ -26,7 +26,11 @@ pub fn is_document(knowledge: &Knowledge, name: &Citation) -> Result<bool> {
 /// Binding terms confirm it. What they leave open stays as it was.
 pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> Result<Written> {
     let terms = checked_terms(knowledge, terms)?;
-    if terms.until.is_some() || terms.topic.is_some() || !terms.overrules.is_empty() {
+    if terms.until.is_some()
+        || terms.topic.is_some()
+        || terms.source.is_some()
+        || !terms.overrules.is_empty()
+    {
         return Err(only_terms(name));
     }
     let (source, _) = live_document(knowledge, name)?;

@@ -77,7 +77,8 @@ fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Que
         .map(|line| format!(" The change adds {}.", code(&text::abridge(line, EXAMPLE_WIDTH))));
     let example = example.unwrap_or_default();
     let context = format!(
-        "{why}{example} The decision says: \"{}\"",
+        "{}.{example} The decision says: \"{}\"",
+        why.trim().trim_end_matches('.'),
         text::abridge(quote, limits::LINE_BYTES)
     );
     Ok(Query {

@@ -14,6 +14,7 @@ mod owners;
 mod pages;
 mod pending;
 mod personal;
+mod promotion;
 mod proposed_rules;
 mod record;
 mod reminder;
@@ -32,15 +33,16 @@ pub use dissent::goes_against;
 pub use documents::{is_document, only_terms, teach_document};
 pub use drain::drain;
 pub use exceptions::{BrokenRule, ask_exceptions};
-pub use overheard::{LAPSE_DAYS, Overheard};
+pub use overheard::{LAPSE_DAYS, Overheard, offer};
 pub use owners::{Owners, Whose};
 pub use pages::{edit, record_pages};
 pub use pending::{
     Waiting, WaitingKind, pending, pending_for_user, pending_questions, related_to, waiting,
 };
 pub use personal::Personal;
+pub use promotion::{Promoted, promote};
 pub use proposed_rules::ProposedRule;
-pub use record::record;
+pub use record::{record, record_statement};
 pub use reminder::{Reminder, remind};
 pub use replies::{DialogReply, Kept, keep_reply};
 pub use suggestion::once_in;

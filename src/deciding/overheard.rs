@@ -1,5 +1,5 @@
-//! Replies that a hook heard in an agent's dialog. They stay in this clone, outside the store, until
-//! the person keeps one or it lapses.
+//! What a person has said to an agent: in a dialog that a hook heard, or in words that the agent offers.
+//! It stays in this clone, outside the store, until the person keeps it or it lapses.
 
 use std::fs;
 use std::path::PathBuf;
@@ -10,8 +10,9 @@ use super::record::record_question;
 use super::terms::Terms;
 use super::written::Written;
 use crate::base::git::Repo;
-use crate::base::{Context, Result, clock, files, text};
+use crate::base::{Context, Result, clock, files, input, limits, text};
 use crate::knowledge::{Knowledge, english};
+use crate::sources;
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
 use crate::store::records::{Authority, Id, Note, Question};
@@ -21,6 +22,7 @@ pub const LAPSE_DAYS: u32 = 14;
 const NO_DIALOG: &str = "none";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Overheard {
     pub question: String,
     pub options: Vec<String>,
@@ -37,6 +39,43 @@ pub struct Overheard {
     pub day: String,
     /// The advisory source that the reply went against.
     pub overrules: Option<Citation>,
+    pub applies_to: Vec<String>,
+    pub source: Option<String>,
+    /// The message that the reply is a part of. It is shown, and not recorded.
+    pub message: Option<String>,
+    /// Who said it, if that may be someone else.
+    pub said_by: Option<String>,
+    /// Whether only the agent says that these were the person's words.
+    pub is_unverified: bool,
+}
+
+/// Checks an agent's offer, whose `applies_to` are paths as it typed them, and leaves it for `inbox`.
+pub fn offer(knowledge: &Knowledge, typed: Overheard) -> Result<Overheard> {
+    let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
+    let as_glob =
+        |path: &String| match repo.work_tree().is_some_and(|root| root.join(path).is_dir()) {
+            true => Ok(format!("{}/**", globset::escape(path))),
+            false => sources::checked_glob(path),
+        };
+    let mut paths = repo.paths_from_root(&typed.applies_to)?;
+    if paths.iter().any(|path| path == ".") {
+        paths.clear();
+    }
+    let offer = Overheard {
+        question: input::asked(
+            "question",
+            &typed.question,
+            limits::QUESTION_BYTES,
+            stores.warnings,
+        )?,
+        reply: input::position("words", &typed.reply)?,
+        applies_to: paths.iter().map(as_glob).collect::<Result<_>>()?,
+        message: typed.message.as_deref().map(text::secrets::mask),
+        count: 1,
+        day: clock::today(),
+        ..typed
+    };
+    offer.clone().save(repo).map(|()| offer)
 }
 
 impl Overheard {
@@ -73,12 +112,41 @@ impl Overheard {
         files::remove(&self.path(repo)).context("drop the reply")
     }
 
+    /// The offer that `record` keeps, if it is given these very words.
+    pub fn saying(repo: &Repo, question: &str, reply: &str) -> Option<Self> {
+        let is_it = |one: &Self| {
+            [&*one.question, &one.reply].map(text::fold) == [question, reply].map(text::fold)
+        };
+        Self::all(repo).into_iter().filter(|one| one.source.is_some()).find(is_it)
+    }
+
     /// Whether a hook could answer its dialog with it.
     pub fn can_fill_in(&self) -> bool {
         self.dialog.is_some()
             && self.why.is_none()
             && self.options.contains(&self.reply)
             && english::Question::new(&self.question, &self.options).is_general_choice()
+    }
+
+    /// Records its words as `record` would, with the person's own terms.
+    pub fn keep_with(
+        &self,
+        knowledge: &Knowledge,
+        slug: Option<&str>,
+        terms: &Terms,
+    ) -> Result<Written> {
+        let source = self.source.iter().filter(|_| terms.source.is_none());
+        let notes = Vec::from_iter(source.map(|source| (Note::Source, text::one_line(source))));
+        let question = Question { text: self.question.clone(), ..Question::default() };
+        let written = record_question(
+            knowledge,
+            &question,
+            &notes,
+            Reply::as_typed(&self.reply),
+            slug,
+            terms,
+        )?;
+        self.forget(knowledge.stores.repo()).map(|()| written)
     }
 
     /// Makes it a decision of the team, in one commit. Only if the person says that it `fills_in`
@@ -96,10 +164,13 @@ impl Overheard {
         };
         let context = self.context.iter().map(|context| (Note::Context, context.clone()));
         let dialog = self.dialog.as_ref().filter(|_| fills_in).map_or(NO_DIALOG, Id::as_str);
-        let notes: Vec<_> = context.chain([(Note::Dialog, dialog.to_owned())]).collect();
+        let source = self.source.iter().map(|source| (Note::Source, text::one_line(source)));
+        let notes: Vec<_> =
+            context.chain(source).chain([(Note::Dialog, dialog.to_owned())]).collect();
         let terms = Terms {
             authority: Some(authority),
             why: self.why.clone(),
+            applies_to: Some(self.applies_to.clone()),
             overrules: Vec::from_iter(self.overrules.clone()),
             ..Terms::default()
         };

@@ -31,7 +31,7 @@ pub fn record_pages(knowledge: &Knowledge, path: &Path, terms: &Terms) -> Result
         let put =
             |(_, draft): &(PathBuf, Draft)| put_draft(transaction, draft, terms.reason.as_deref());
         let pages = drafts.iter().map(put).collect::<Result<Vec<_>>>()?;
-        pages.iter().try_for_each(|page| terms.note_topic(transaction, &page.id))?;
+        pages.iter().try_for_each(|page| terms.add_notes(transaction, &page.id))?;
         let target = match &pages[..] {
             [page] => page.name.clone(),
             _ => text::count(pages.len(), "page"),

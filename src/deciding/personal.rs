@@ -1,8 +1,7 @@
 //! The user's own store. It is a repository of its own, so no push can publish it.
 
 use super::correct::put_retirement;
-use super::record::put_decision;
-use super::staging::put_first_version;
+use super::record::{put_decision, put_statement};
 use super::terms::{Terms, checked_topic, last_day};
 use super::written::Written;
 use crate::asking::name_for;
@@ -11,8 +10,8 @@ use crate::base::git::{Attendance, Identity, Repo};
 use crate::base::{Error, Result, input, limits};
 use crate::sources;
 use crate::store::records::reply::Reply;
-use crate::store::records::{Authority, Decision, DecisionStanding, Id, Question, Statement};
-use crate::store::{Marker, State, Store, Transaction, personal_path};
+use crate::store::records::{Authority, Question, Statement};
+use crate::store::{Marker, Store, Transaction, personal_path};
 
 pub struct Personal {
     store: Store,
@@ -74,19 +73,21 @@ impl Personal {
             if !transaction.snapshot.exists() {
                 transaction.lay_out(false);
             }
-            let says_it = |decision: &Decision| matches!(decision.standing(), DecisionStanding::InForce(_, v) if v.statement.says_the_same_as(&statement));
-            let pages = transaction.snapshot.in_states(&[State::Page])?;
-            let written = match (&question, pages.iter().find(|page| says_it(&page.decision))) {
-                (Some(question), _) => put_decision(transaction, &name, &Question { text: question.clone(), ..Question::default() }, statement.clone(), reason.as_deref())
-                    .map_err(|error| Error { hints: vec!["withdraw that with `git oracle forget` first".to_owned()], ..error })?,
-                (None, Some(known)) => Written::of(transaction.snapshot, &known.decision)?,
-                (None, None) => {
-                    let name = transaction.free_name(&name)?;
-                    let id = transaction.free_id((0..).map(|round| Id::of_page(&name, round)))?;
-                    put_first_version(transaction, Decision::new(id, name, None), statement.clone(), reason.as_deref())?
-                }
+            let written = match &question {
+                Some(question) => put_decision(
+                    transaction,
+                    &name,
+                    &Question { text: question.clone(), ..Question::default() },
+                    statement.clone(),
+                    reason.as_deref(),
+                )
+                .map_err(|error| Error {
+                    hints: vec!["withdraw that with `git oracle forget` first".to_owned()],
+                    ..error
+                })?,
+                None => put_statement(transaction, &name, statement.clone(), reason.as_deref())?,
             };
-            terms.note_topic(transaction, &written.id)?;
+            terms.add_notes(transaction, &written.id)?;
             transaction.describe("remember", &written.name, reason.as_ref().unwrap_or(&note));
             Ok(written)
         })

@@ -5,10 +5,10 @@ use super::staging::{put_answer, put_first_version};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::asking::{name_for, same_question};
-use crate::base::{Error, Result, input, limits};
+use crate::base::{Error, Result, input, limits, text};
 use crate::knowledge::{Knowledge, scopes_overlap};
 use crate::store::records::reply::Reply;
-use crate::store::records::{Decision, DecisionStanding, Note, Question, Slug, Statement};
+use crate::store::records::{Decision, DecisionStanding, Id, Note, Question, Slug, Statement};
 use crate::store::{Entry, State, Transaction};
 
 pub fn record(
@@ -22,6 +22,42 @@ pub fn record(
     let question = Question { text: question.to_owned(), ..Question::default() };
     let reply = terms.read(&typed, &pending_options(knowledge, &question.text)?)?;
     Ok(record_question(knowledge, &question, &[], reply, slug, terms)?.typed_as(&typed))
+}
+
+/// A decision that is a statement by itself, with no question.
+pub fn record_statement(knowledge: &Knowledge, words: &str, terms: &Terms) -> Result<Written> {
+    let reply = terms.read(&input::position("decision", words)?, &[])?;
+    let (position, terms) = (&reply.position, checked_terms(knowledge, terms)?.with_reply(&reply)?);
+    let subject = text::abridge(position, limits::LINE_BYTES / 4);
+    dissent::check(knowledge, &subject, None, position, &terms)?;
+    let committed = knowledge.stores.write(|transaction| {
+        let written = put_statement(
+            transaction,
+            &name_for(None, position)?,
+            terms.statement(position),
+            None,
+        )?;
+        terms.add_notes(transaction, &written.id)?;
+        transaction.describe("record", &written.name, &subject);
+        Ok(written)
+    });
+    Ok(committed?.into())
+}
+
+/// Stages a page with no question, unless one says the same.
+pub(super) fn put_statement(
+    transaction: &mut Transaction,
+    name: &Slug,
+    statement: Statement,
+    reason: Option<&str>,
+) -> Result<Written> {
+    let says_it = |page: &Entry| matches!(page.decision.standing(), DecisionStanding::InForce(_, version) if version.statement.says_the_same_as(&statement));
+    if let Some(known) = transaction.snapshot.in_states(&[State::Page])?.into_iter().find(says_it) {
+        return Written::of(transaction.snapshot, &known.decision);
+    }
+    let name = transaction.free_name(name)?;
+    let id = transaction.free_id((0..).map(|round| Id::of_page(&name, round)))?;
+    put_first_version(transaction, Decision::new(id, name, None), statement, reason)
 }
 
 /// If the question is pending, recording it answers it, and "2" picks one of these.
@@ -69,7 +105,7 @@ pub(super) fn record_question(
             notes.iter().for_each(|(note, value)| decision.note(*note, value));
             transaction.put(decision);
         }
-        terms.note_topic(transaction, &written.id)?;
+        terms.add_notes(transaction, &written.id)?;
         beside.note(transaction, &written)?;
         transaction.describe("record", &written.name, reason.unwrap_or(&question));
         Ok(written)
@@ -101,6 +137,7 @@ pub fn put_decision(
     {
         if matches!(entry.decision.standing(), DecisionStanding::InForce(_, version) if version.statement.says_the_same_as(&statement))
             && entry.breach.is_none()
+            && statement.rules.is_subset(&entry.decision.rules())
         {
             return Written::of(snapshot, &entry.decision);
         }

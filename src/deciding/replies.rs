@@ -60,10 +60,10 @@ pub fn keep_reply(knowledge: &Knowledge, query: &Query, given: &DialogReply) -> 
         dialog: query.dialog,
         reply: masked(&read.position)?,
         why: read.reason.as_deref().map(masked).transpose()?,
-        other_replies: Vec::new(),
         count: 1,
         day: clock::today(),
         overrules: citation.filter(|citation| citation.marker() != Some(Marker::Personal)),
+        ..Overheard::default()
     };
     overheard.save(stores.repo()).map(|()| Kept::InThisClone)
 }

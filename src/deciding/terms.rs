@@ -27,6 +27,8 @@ pub struct Terms {
     pub until: Option<String>,
     /// `None` keeps the one that the decision has, or that its asker gave it.
     pub topic: Option<String>,
+    /// A URL or a commit. `None` keeps the one that the decision has.
+    pub source: Option<String>,
     pub reason: Option<String>,
     /// What the reply says beside its pick. `None` keeps what an earlier version has for that pick.
     pub why: Option<String>,
@@ -94,13 +96,15 @@ impl Terms {
         ))
     }
 
-    /// Gives its topic to a decision that the transaction has staged.
-    pub(super) fn note_topic(&self, transaction: &mut Transaction, id: &Id) -> Result<()> {
-        if let Some(topic) = &self.topic
-            && let Some(mut decision) = transaction.current(id)?
-        {
-            decision.set_note(Note::Topic, topic);
-            transaction.put(decision);
+    /// Gives its topic and its source to a decision that the transaction has staged.
+    pub(super) fn add_notes(&self, transaction: &mut Transaction, id: &Id) -> Result<()> {
+        for (note, value) in [(Note::Topic, &self.topic), (Note::Source, &self.source)] {
+            if let Some(value) = value
+                && let Some(mut decision) = transaction.current(id)?
+            {
+                decision.set_note(note, &input::line(note.key(), value)?);
+                transaction.put(decision);
+            }
         }
         Ok(())
     }
@@ -124,6 +128,11 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         authority: terms.authority,
         until: terms.until.as_deref().map(last_day).transpose()?,
         topic: checked_topic(terms)?,
+        source: terms
+            .source
+            .as_deref()
+            .map(|typed| checked_source(knowledge, typed))
+            .transpose()?,
         is_literal: terms.is_literal,
         rules: terms.rules.iter().map(sources::checked_rule).collect::<Result<_>>()?,
         dropped_rules: terms.dropped_rules.clone(),
@@ -131,6 +140,18 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
         applies_to: globs.transpose()?,
         overrules: overrulable(knowledge, &terms.overrules)?.into_iter().collect(),
         reason: input::reason(terms.reason.as_deref())?,
+    })
+}
+
+/// A commit is kept by its id, since a name such as `HEAD` moves on.
+fn checked_source(knowledge: &Knowledge, typed: &str) -> Result<String> {
+    let typed = input::line("source", typed)?;
+    if ["https://", "http://"].iter().any(|scheme| typed.starts_with(scheme)) {
+        return Ok(typed);
+    }
+    knowledge.stores.repo().resolve(&typed).map(|commit| commit.to_string()).ok_or_else(|| {
+        Error::usage(format!("the source {typed} is neither a URL nor a commit"))
+            .hint("give an address that starts with https://, or a commit that this clone has")
     })
 }
 

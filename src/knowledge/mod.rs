@@ -45,11 +45,11 @@ pub use search::{
     Matching, Place, Ranking, candidates_for, not_in_force, places_to_read_on, related,
     shortlist_for, shortlist_of, trail,
 };
-pub use source::{Candidate, Challenger, Force, Source};
+pub use source::{Candidate, Challenger, Force, Source, StoredVersion};
 pub use standing::{
     ChangedSource, Given, artifact_sources, changed_sources, cited_sources, decision_sources,
-    entry_sources, force_at, force_in_its_scope, is_orphaned, overrulers_of, scopes_overlap,
-    seem_opposite, sources_in_force, split_pin, successors,
+    entry_sources, force_at, force_in_its_scope, is_orphaned, overrulers_of, records_of,
+    scopes_overlap, seem_opposite, sources_in_force, split_pin, successors,
 };
 pub use verdicts::{
     Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Verdict,

@@ -40,6 +40,8 @@ pub struct StoredVersion {
     pub scope: Vec<String>,
     /// Its force where it applies, if no newer document is counted.
     pub(super) force_as_decided: Force,
+    /// The merged record that has taken its place.
+    pub(super) record: Option<Rc<Source>>,
     /// The newer passages on its matter, the strongest first.
     pub(super) challengers: Vec<Challenger>,
 }
@@ -73,6 +75,16 @@ pub struct Candidate {
 impl Source {
     pub fn path(&self) -> &str {
         &self.document.path
+    }
+
+    /// Where a stored decision was made, if it says so.
+    pub fn origin(&self) -> Option<String> {
+        self.decision.as_ref()?.entry.decision.source()
+    }
+
+    /// The merged record that has taken a stored decision's place.
+    pub fn promoted_to(&self) -> Option<&Self> {
+        self.decision.as_ref()?.record.as_deref()
     }
 
     /// The base that it is from, if it is from one.

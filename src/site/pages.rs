@@ -95,7 +95,7 @@ fn record_pages(collection: &Collection, by_url: &HashMap<&str, &Record>) -> Vec
             .map(|all| cards(by_url, all.get(url).into_iter().flatten().copied()));
         let shown = context! {
             card => Serde(&record.card), citation => &*record.citation, reason => record.reason.clone(), concern => record.concern.clone(),
-            until => record.until.clone(), path => record.path.clone(), source_url => record.source_url.clone(),
+            until => record.until.clone(), origin => record.origin.clone(), path => record.path.clone(), source_url => record.source_url.clone(),
             body => Value::from_safe_string(record.html.clone()), has_ended_parts => !record.ended.is_empty(), versions => Serde(&record.versions),
             earlier, later => cards(by_url, &record.replaced_by), linking, links => cards(by_url, record.links.iter().filter(|other| *other != url)),
         };

@@ -60,6 +60,8 @@ pub struct Record {
     /// Why a person should look at it again.
     pub concern: Option<String>,
     pub until: Option<String>,
+    /// Where it was decided.
+    pub origin: Option<String>,
     /// What `[[…]]` may call a decision.
     pub names: Vec<String>,
     /// Of a document.
@@ -218,6 +220,7 @@ fn decision(ladder: &Ladder, source: &Source) -> Result<Option<Record>> {
         source,
         Record {
             until: stored.version.last_day(),
+            origin: decision.source(),
             ..of_versions(decision, source.citation.clone())
         },
     )?;

@@ -9,6 +9,7 @@ use super::name::{Name, stem_of};
 use super::named_paths::{self, NamedPath};
 use super::passage::Passage;
 use super::status::Status;
+use super::stored_as::StoredAs;
 use super::supersession::{RecordName, Reference};
 use super::words::{is_among, name_words};
 use crate::base::limits;
@@ -59,6 +60,8 @@ pub struct Artifact {
     /// Only records have these two.
     pub identity: Option<RecordName>,
     pub references: Vec<Reference>,
+    /// The stored decision that it was written from.
+    pub stored_as: Option<StoredAs>,
 }
 
 /// What keeps a document from binding, whatever its status.

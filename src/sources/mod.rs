@@ -33,6 +33,7 @@ mod scope;
 mod sections;
 mod status;
 mod status_words;
+mod stored_as;
 mod supersession;
 mod taught;
 mod translations;
@@ -58,5 +59,6 @@ pub use scope::{
     checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, of_folder, split_glob,
 };
 pub use status::{Meaning, TeamWords};
+pub use stored_as::StoredAs;
 pub use supersession::{RecordName, Relation, Target};
 pub use taught::Taught;

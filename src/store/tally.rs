@@ -53,6 +53,9 @@ pub struct Asked {
     /// Empty if a person was needed.
     pub cited: Vec<Citation>,
     pub decisions: Vec<Id>,
+    /// Whether the answer rests on the caller's reading or a model's, and is not proved.
+    #[serde(default)]
+    pub is_claimed: bool,
 }
 
 impl Store {

@@ -1,4 +1,4 @@
-//! How the oracle is used in this clone. The counts of asks never leave it.
+//! How the oracle is used: by the team, as far as the store tells, and in this clone, whose asks never leave it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -6,16 +6,21 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::{Result, clock, text};
-use crate::store::{Citation, State, Stores};
+use crate::store::records::{Id, Slug};
+use crate::store::{Citation, Entry, Snapshot, State, Stores};
 
 const TOP: usize = 5;
 const WEEKS: usize = 12;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Stats {
+    pub team: Team,
+    /// In this clone, as are the counts and lists below.
     pub asks: usize,
     /// Those that needed no person.
     pub answered: usize,
+    /// Of those, the ones that rest on an agent's own citation or a model's reading. The rest are proved.
+    pub cited_by_agent: usize,
     /// From queueing to answer, over the whole team's questions.
     pub median_hours_to_answer: Option<f64>,
     pub most_cited: Vec<Counted>,
@@ -23,6 +28,21 @@ pub struct Stats {
     pub most_repeated: Vec<Counted>,
     /// The last twelve, oldest first.
     pub weeks: Vec<Week>,
+}
+
+/// From the store, and so the same in each clone that has synced.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+pub struct Team {
+    pub decisions: usize,
+    pub pending: usize,
+    /// How often a question was asked again while it waited for a person.
+    pub asked_again: u64,
+    /// The consultations in the changes' ledgers, and how many of them got an ANSWER.
+    pub consultations: usize,
+    pub answered: usize,
+    pub most_cited: Vec<Counted>,
+    /// Who has decided the most.
+    pub deciders: Vec<Counted>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -51,6 +71,7 @@ pub fn stats(stores: &Stores) -> Result<Stats> {
         for asked in stores.own.logged_asks() {
             let is_answered = usize::from(!asked.cited.is_empty());
             (stats.asks, stats.answered) = (stats.asks + 1, stats.answered + is_answered);
+            stats.cited_by_agent += is_answered * usize::from(asked.is_claimed);
             if let Some(day) = clock::parse_day(&asked.day) {
                 let monday = (day
                     - time::Duration::days(day.weekday().number_days_from_monday().into()))
@@ -71,6 +92,7 @@ pub fn stats(stores: &Stores) -> Result<Stats> {
             repeated.entry(text::fold(&asked.question)).or_insert((asked.question, 0)).1 += 1;
             used.extend(asked.decisions);
         }
+        stats.team = team(snapshot, &entries, &names)?;
         let waited = entries.iter().filter_map(|entry| {
             Some(
                 entry
@@ -95,6 +117,41 @@ pub fn stats(stores: &Stores) -> Result<Stats> {
         stats.weeks = weeks.into_values().rev().take(WEEKS).collect();
         stats.weeks.reverse();
         Ok(stats)
+    })
+}
+
+fn team(snapshot: &Snapshot, decided: &[Entry], names: &HashMap<&Id, Citation>) -> Result<Team> {
+    let pending = snapshot.in_states(&[State::Pending])?;
+    let (mut cited, mut deciders) = (HashMap::new(), HashMap::new());
+    let count = |counts: &mut HashMap<String, (String, usize)>, name: &str| {
+        counts.entry(name.to_owned()).or_insert((name.to_owned(), 0)).1 += 1;
+    };
+    for entry in decided {
+        let stamp = entry.decision.heads().first().and_then(|(_, head)| head.decided.first());
+        stamp
+            .and_then(|stamp| stamp.who.split(" <").next())
+            .into_iter()
+            .for_each(|who| count(&mut deciders, who));
+    }
+    for change in snapshot.changes()? {
+        for one in snapshot.ledger(&Slug::typed("change", &change)?)? {
+            let now = one.relied_on.first().and_then(|(id, _)| names.get(id));
+            now.or(one.cited.first()).into_iter().for_each(|citation| count(&mut cited, citation));
+        }
+    }
+    let answered = snapshot.count_consultations("ANSWER")?;
+    Ok(Team {
+        decisions: decided.len(),
+        pending: pending.len(),
+        asked_again: decided
+            .iter()
+            .chain(&pending)
+            .map(|entry| entry.decision.times_asked() - 1)
+            .sum(),
+        consultations: answered + snapshot.count_consultations("INSUFFICIENT")?,
+        answered,
+        most_cited: top(cited, 1),
+        deciders: top(deciders, 1),
     })
 }
 

@@ -18,6 +18,8 @@ mod check_rules;
 #[cfg(unix)]
 mod consent;
 #[cfg(unix)]
+#[cfg(unix)]
+mod corrections;
 mod deployments;
 #[cfg(unix)]
 mod dialogs;
@@ -43,6 +45,7 @@ mod mcp;
 mod model;
 mod odd_repositories;
 mod other_agents;
+mod promotion;
 mod review;
 mod rewrites;
 mod routing;

@@ -58,7 +58,7 @@ fn the_tools_are_the_commands_and_none_speaks_for_a_person() {
     let tools = client.request("tools/list", json!({}))["tools"].take();
     assert_eq!(
         column(&tools, "name"),
-        ["lookup", "ask", "show", "pending", "wait", "synthesize", "sync"]
+        ["lookup", "ask", "show", "pending", "wait", "synthesize", "sync", "offer"]
     );
     assert!(tools.to_string().len() < 8000);
     assert_eq!(client.call("answer", json!({})), Value::Null);
@@ -105,6 +105,29 @@ fn only_the_reply_to_a_form_that_was_sent_counts() {
     let form = retry(&json!("made up"));
     assert_eq!((&form["resultType"], repo.position(RETENTION)), (&json!("input_required"), None));
     assert_eq!(retry(&form["requestState"])["structuredContent"]["position"], "90 days");
+}
+
+#[test]
+fn an_offer_binds_only_if_the_person_ticks_its_form() {
+    let arguments = json!({"question": "Which font do we use?", "words": "always Lato"});
+    for (response, is_kept) in [
+        (json!({"action": "accept", "content": {"record": true}}), true),
+        (json!({"action": "accept", "content": {}}), false),
+        (json!({"action": "decline", "content": {"record": true}}), false),
+    ] {
+        let repo = Repo::new();
+        let mut client = Client::of(&repo, json!({"elicitation": {}}));
+        let mut retry = |state: &Value| {
+            client.request("tools/call", json!({"name": "offer", "arguments": arguments, "inputResponses": {"answer": response}, "requestState": state}))
+        };
+        let form = retry(&json!("made up"));
+        assert_has(&form.to_string(), "The agent says that you said");
+        assert_eq!(
+            retry(&form["requestState"])["structuredContent"]["recorded"].is_string(),
+            is_kept
+        );
+        assert_eq!(repo.position("'Which font do we use?'").is_some(), is_kept);
+    }
 }
 
 #[test]

@@ -486,3 +486,22 @@ fn a_guide_overtakes_an_answer_only_where_the_guide_applies() {
         assert_eq!(repo.json(&format!("list --path {path}"))[0]["authority"], authority);
     }
 }
+
+#[test]
+fn stats_speak_for_the_team_and_count_an_agents_citation_apart() {
+    let (first, second, _origin) = Repo::with_answer().team();
+    first.ok(&format!("ask {RETENTION} --change work"));
+    first.ok(
+        "ask 'For how many days are the audit logs kept?' --cite q-retention --quote '30 days'",
+    );
+    first.ok("ask 'Which font?' --change work");
+    converge(&[&first, &second]);
+    let (ours, theirs) = (first.json("stats"), second.json("stats"));
+    assert_eq!([&ours["answered"], &ours["cited_by_agent"], &theirs["asks"]], [2, 1, 0]);
+    let team = &theirs["team"];
+    assert_eq!(
+        [&team["decisions"], &team["pending"], &team["consultations"], &team["answered"]],
+        [1, 1, 2, 1]
+    );
+    assert_eq!((team, &team["deciders"][0]["name"]), (&ours["team"], &"First Tester".into()));
+}

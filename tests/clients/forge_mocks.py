@@ -138,7 +138,7 @@ class Mock:
         match re.sub(r"/\d+", "/N", request), lab:
             case "GET issues", _:
                 shown = [
-                    self.shown(one) for one in reversed(self.issues) if query.get("labels", "oracle") in one["labels"]
+                    self.shown(one) for one in reversed(self.issues) if query.get("labels") in [None, *one["labels"]]
                 ]
                 return [one for one in shown if query["state"] in (one["state"], "all")]
             case "POST issues", _:
@@ -153,6 +153,10 @@ class Mock:
                 }
                 self.issues.append(issue | {"author": user, "assignees": names, "open": True, "updated": now})
                 return self.shown(self.issues[-1])
+            case "GET issues/comments" | "GET pulls/comments" | "GET pulls/N/comments", False:
+                on_diff = request.startswith("GET pulls")
+                listed = [one for one in self.comments if ("path" in one) == on_diff and number in (0, one["issue"])]
+                return [one | {"issue_url": f"issues/{one['issue']}"} for one in listed]
             case "GET issues/N", _:
                 return self.shown(self.issues[number - 1])
             case ("PATCH issues/N", False) | ("PUT issues/N", True):
@@ -162,7 +166,7 @@ class Mock:
                 self.issues[number - 1] |= changed | {"updated": now, "body": body}
                 return self.shown(self.issues[number - 1])
             case ("GET issues/N/comments", False) | ("GET issues/N/notes", True):
-                comments = [one for one in self.comments if one["issue"] == number]
+                comments = [one for one in self.comments if one["issue"] == number and "path" not in one]
                 system = {"id": 0, "system": True, "body": "/answer 1", "author": self.user("lead")}
                 return [*reversed(comments), system] if lab else comments
             case ("POST issues/N/comments", False) | ("POST issues/N/notes", True):

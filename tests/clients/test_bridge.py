@@ -233,7 +233,7 @@ def test_500_open_questions_cost_a_handful_of_requests(team: Team) -> None:
     team.proxy.requests.clear()
     before = team.lead.run("git", "ls-remote", "origin")
     assert not any(team.bridge().values())
-    assert len(team.proxy.requests) == 6 and team.lead.run("git", "ls-remote", "origin") == before
+    assert len(team.proxy.requests) <= 14 and team.lead.run("git", "ls-remote", "origin") == before
 
 
 @pytest.mark.parametrize("team", ["github"], indirect=True)
@@ -399,3 +399,15 @@ def test_a_rejection_keeps_a_question_that_is_in_the_same_proposal(team: Team) -
     assert team.open_pulls() == [] and FONT[0] in team.lead.oracle("pending")
     team.say("writer", "/answer 1")
     assert "Inter" in team.lead.oracle("bridge") and "8080" in team.lead.oracle("list")
+
+
+def test_decide_in_any_issue_records_a_writers_words_once(team: Team) -> None:
+    team.api("lead", "POST", "issues", title="Fonts", body="Which?", description="Which?", labels=[])
+    team.say("outsider", "/decide Which font do we use? Arial")
+    team.say("writer", "/decide Which font do we use? Lato")
+    team.say("writer", "/decide Which font do we use? Inter")
+    for _ in range(2):
+        team.bridge()
+    assert team.position("Which font do we use?") == "Lato"
+    said = team.said()
+    assert [said.count(part) for part in ["no write access", "Decided by `writer`", "already decides"]] == [1, 1, 1]

@@ -1,6 +1,7 @@
 //! Whole processes beside git's own, as ratios in one run: `cargo bench [-- <section>…]`.
 #![expect(clippy::print_stdout)]
 
+mod bases;
 mod check;
 mod prose;
 mod search;
@@ -14,7 +15,7 @@ use serde_json::json;
 use prose::decision;
 use worlds::{BRANCH, Commits, World, adr_path, block, page};
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: [(&str, fn()); 12] = [
     ("ask", ask),
     ("search", search::search),
     ("embed", search::embed),
@@ -23,6 +24,7 @@ const SECTIONS: [(&str, fn()); 11] = [
     ("answer", answer),
     ("hooks", hooks),
     ("check", check::check),
+    ("bases", bases::bases),
     ("daily", daily),
     ("upkeep", upkeep),
     ("site", site),

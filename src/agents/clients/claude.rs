@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Content, Dialog, Recalled, Response, USUAL, Wanted, filled, is_named, present,
+    Client, Content, Dialog, Recalled, Response, USUAL, Wanted, filled, is_named, present, prose_in,
 };
 use super::files::{Events, grouped, server, skill};
 use crate::agents::settings::{ALLOWED_TOOLS, Addition, GATING, Slot};
@@ -95,11 +95,34 @@ fn recall(line: &Value) -> Vec<Recalled> {
         && result["afkTimeoutMs"].is_null();
     let id = block["tool_use_id"].as_str().unwrap_or_default();
     let folder = filled(&line["cwd"]).map(Recalled::Folder);
-    folder
-        .into_iter()
-        .chain([Recalled::Response(id.to_owned(), result.clone())])
-        .filter(|_| is_reply)
-        .collect()
+    let reply = is_reply.then(|| Recalled::Response(id.to_owned(), result.clone()));
+    folder.into_iter().chain(reply).chain(prose(line)).collect()
+}
+
+fn prose(line: &Value) -> Option<Recalled> {
+    let content = &line["message"]["content"];
+    if ["isSidechain", "isMeta", "isCompactSummary"].iter().any(|mark| line[mark] == true) {
+        return None;
+    }
+    // What the user types when they turn a tool call down is in that call's result.
+    let refusal = || {
+        let result = content[0]["content"]
+            .as_str()
+            .filter(|text| text.starts_with("The user doesn't want"))?;
+        Some(result.split_once("the user said:")?.1.trim().to_owned())
+    };
+    match line["type"].as_str()? {
+        "assistant" => prose_in(content).map(Recalled::Agent),
+        "user" => prose_in(content)
+            .filter(|text| !text.starts_with("[Request interrupted"))
+            .or_else(refusal)
+            .map(Recalled::Person),
+        // It was typed while the agent was at work.
+        "attachment" if line["attachment"]["type"] == "queued_command" => {
+            prose_in(&line["attachment"]["prompt"]).map(Recalled::Person)
+        }
+        _ => None,
+    }
 }
 
 pub fn render(response: Response) -> Option<Value> {

@@ -130,6 +130,21 @@ pub enum Recalled {
     /// A call of a question tool, by its id, and what it returned.
     Call(String, Value),
     Response(String, Value),
+    Agent(String),
+    /// What the user has typed.
+    Person(String),
+    /// The session is a subagent's.
+    Delegated,
+}
+
+/// The text of a message, which is a string or a list of parts. A client puts its own notes among
+/// the user's words, each in a part that opens with a tag.
+pub fn prose_in(content: &Value) -> Option<String> {
+    let parts = content.as_array().into_iter().flatten().filter(|part| part["thought"] != true);
+    let texts = content.as_str().into_iter().chain(parts.filter_map(|part| part["text"].as_str()));
+    let own: Vec<&str> =
+        texts.map(str::trim).filter(|text| !text.is_empty() && !text.starts_with('<')).collect();
+    (!own.is_empty()).then(|| own.join("\n"))
 }
 
 /// One question of a dialog that has closed.

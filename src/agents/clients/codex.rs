@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::claude;
 use super::client::{
-    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, unwrapped,
+    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, prose_in,
+    unwrapped,
 };
 use super::files::{Events, grouped, jsonc, skill};
 
@@ -84,11 +85,24 @@ fn recall(line: &Value) -> Vec<Recalled> {
         unwrapped(payload[key].clone())
     });
     Vec::from_iter(match payload["type"].as_str() {
+        _ if line["type"] == "session_meta" && !payload["source"]["subagent"].is_null() => {
+            Some(Recalled::Delegated)
+        }
         _ if line["type"] == "session_meta" => filled(&payload["cwd"]).map(Recalled::Folder),
         Some("function_call") if payload["name"] == "request_user_input" => {
             Some(Recalled::Call(id, inner("arguments")))
         }
         Some("function_call_output") => Some(Recalled::Response(id, inner("output"))),
+        Some("user_message") => prose_in(&payload["message"]).map(Recalled::Person),
+        Some("agent_message") => prose_in(&payload["message"]).map(Recalled::Agent),
+        Some("message") if payload["role"] == "assistant" => {
+            prose_in(&payload["content"]).map(Recalled::Agent)
+        }
+        Some("message") if payload["role"] == "user" => {
+            let typed = prose_in(&payload["content"])
+                .filter(|text| !text.starts_with("# AGENTS.md instructions"));
+            typed.map(Recalled::Person)
+        }
         _ => None,
     })
 }

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::client::{
     Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, is_named,
-    present, rename, unwrapped, work_tree,
+    present, prose_in, rename, unwrapped, work_tree,
 };
 use super::files::{Events, HOOK_SECONDS, grouped, jsonc, server, skill};
 use crate::base::model::KEY_VARIABLE;
@@ -109,9 +109,18 @@ fn recall(record: &Value) -> Vec<Recalled> {
             Recalled::Response(id, json!({"llmContent": output})),
         ]
     };
+    let prose = match record["type"].as_str() {
+        _ if record["kind"] == "subagent" => Some(Recalled::Delegated),
+        Some("user") => prose_in(&record["displayContent"])
+            .or_else(|| prose_in(&record["content"]))
+            .map(Recalled::Person),
+        Some("gemini") => prose_in(&record["content"]).map(Recalled::Agent),
+        _ => None,
+    };
     filled(&record["projectHash"])
         .map(Recalled::Folder)
         .into_iter()
+        .chain(prose)
         .chain(calls.flat_map(exchange))
         .collect()
 }

@@ -1,21 +1,12 @@
 //! Puts an INSUFFICIENT question to the person, through the client's own form.
-//!
-//! Before 2026-07-28 the server sends a request of its own. Since then it returns the form, and the
-//! client repeats the call with the reply.
-
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rmcp::RoleServer;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ElicitRequest, ElicitRequestParams,
-    ElicitResult, ElicitationAction, InputRequest, InputRequiredResult,
-};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ElicitRequestParams};
 use rmcp::service::RequestContext;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::forms::{self, Forms, Sent};
 use super::tools::{self, AskArguments, AskResult, Opened, ToolResult};
 use crate::asking;
 use crate::base::Error;
@@ -29,65 +20,33 @@ use crate::store::records::reply::{self, Refusal};
 const FIELD: &str = "answer";
 const KEEP_FIELD: &str = "record";
 
-/// The verdicts whose forms are out, by a token that the client hands back. A reply to a form that
-/// was never sent is nobody's.
-#[derive(Default)]
-pub struct Dialogs(Mutex<HashMap<String, Verdict>>);
-
-impl Dialogs {
-    pub async fn ask(
-        &self,
-        arguments: Value,
-        request: &CallToolRequestParams,
-        context: &RequestContext<RoleServer>,
-    ) -> CallToolResponse {
-        if let Some(verdict) =
-            request.request_state.as_ref().and_then(|token| self.open().remove(token))
-        {
-            let response =
-                request.input_responses.as_ref().and_then(|responses| responses.get(FIELD));
-            return conclude(
-                arguments,
-                verdict,
-                response.and_then(|response| serde_json::from_value(response.clone()).ok()),
-            )
-            .await;
-        }
-        let outcome = ToolResult::of(arguments.clone(), tools::ask).await;
-        let has_forms = context
-            .client_capabilities()
-            .and_then(|client| client.elicitation)
-            .is_some_and(|modes| modes.supports_form());
-        // A reading that failed is the agent's to mend, and a run has nobody there.
-        let is_wanted = AskArguments::deserialize(&arguments).is_ok_and(
-            |AskArguments { query, interactive }| {
-                interactive != Some(false)
-                    && query.cite.is_none()
-                    && query.run.or_else(current_run).is_none()
-            },
-        );
-        let verdict = outcome
-            .value
-            .as_ref()
-            .ok()
-            .map(|result| result.verdict.clone())
-            .filter(|verdict| has_forms && is_wanted && verdict.queued.is_some());
-        let Some((form, verdict)) = verdict.and_then(|verdict| Some((form(&verdict)?, verdict)))
-        else {
-            return CallToolResult::from(outcome).into();
-        };
-        if context.protocol_version().is_none_or(|version| version.has_initialize()) {
-            return conclude(arguments, verdict, context.peer.create_elicitation(form).await.ok())
-                .await;
-        }
-        let token = format!("{:016x}", RandomState::new().hash_one(&verdict.queued));
-        self.open().insert(token.clone(), verdict);
-        let requests = [(FIELD.to_owned(), InputRequest::Elicitation(ElicitRequest::new(form)))];
-        InputRequiredResult::new(Some(requests.into()), Some(token)).into()
+pub async fn ask(
+    forms: &Forms<Verdict>,
+    arguments: Value,
+    request: &CallToolRequestParams,
+    context: &RequestContext<RoleServer>,
+) -> CallToolResponse {
+    if let Some((verdict, reply)) = forms.returned(request) {
+        return conclude(arguments, verdict, reply).await;
     }
-
-    fn open(&self) -> MutexGuard<'_, HashMap<String, Verdict>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    let outcome = ToolResult::of(arguments.clone(), tools::ask).await;
+    // A reading that failed is the agent's to mend, and a run has nobody there.
+    let is_wanted =
+        AskArguments::deserialize(&arguments).is_ok_and(|AskArguments { query, interactive }| {
+            interactive != Some(false)
+                && query.cite.is_none()
+                && query.run.or_else(current_run).is_none()
+        });
+    let verdict =
+        outcome.value.as_ref().ok().map(|result| result.verdict.clone()).filter(|verdict| {
+            forms::are_supported(context) && is_wanted && verdict.queued.is_some()
+        });
+    let Some((form, verdict)) = verdict.and_then(|verdict| Some((form(&verdict)?, verdict))) else {
+        return CallToolResult::from(outcome).into();
+    };
+    match forms.send(form, verdict, context).await {
+        Sent::Answered(verdict, reply) => conclude(arguments, verdict, reply).await,
+        Sent::Returned(response) => response,
     }
 }
 
@@ -112,20 +71,10 @@ fn form(verdict: &Verdict) -> Option<ElicitRequestParams> {
     let keep =
         json!({"type": "boolean", "title": "Record it as the team's decision", "default": false});
     let schema = json!({"type": "object", "properties": {FIELD: field, KEEP_FIELD: keep}, "required": [FIELD]});
-    serde_json::from_value(
-        json!({"mode": "form", "message": lines.join("\n"), "requestedSchema": schema}),
-    )
-    .ok()
+    forms::form(&lines, schema)
 }
 
-async fn conclude(
-    arguments: Value,
-    verdict: Verdict,
-    response: Option<ElicitResult>,
-) -> CallToolResponse {
-    let accepted = response
-        .filter(|response| response.action == ElicitationAction::Accept)
-        .and_then(|response| response.content);
+async fn conclude(arguments: Value, verdict: Verdict, accepted: Option<Value>) -> CallToolResponse {
     let is_kept = accepted.as_ref().is_some_and(|content| content[KEEP_FIELD] == true);
     let reply = accepted
         .and_then(|content| content[FIELD].as_str().map(str::to_owned))

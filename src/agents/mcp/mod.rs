@@ -1,6 +1,8 @@
 //! The MCP server, on stdio. It offers nothing that speaks for a person.
 
 mod elicitation;
+mod forms;
+mod offering;
 mod stdio;
 mod tools;
 
@@ -15,8 +17,11 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
 
 use crate::agents::clients::CLIENTS;
+use crate::agents::offering::Offered;
 use crate::asking::Waited;
 use crate::base::{Context, Result};
+use crate::knowledge::Verdict;
+use forms::Forms;
 use tools::{ToolResult, WaitArguments};
 
 const INSTRUCTIONS: &str = "\
@@ -28,7 +33,8 @@ const FETCH_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 struct Server {
-    dialogs: elicitation::Dialogs,
+    questions: Forms<Verdict>,
+    offers: Forms<Offered>,
 }
 
 /// Returns when the client closes stdin.
@@ -82,13 +88,19 @@ impl ServerHandler for Server {
             let named = context.client_info().map(|client| client.name.clone());
             arguments["asker"] = named.unwrap_or_else(|| "an agent".to_owned()).into();
         }
+        let name = context.client_info().map(|client| client.name.to_lowercase());
+        let client = name.and_then(|name| CLIENTS.into_iter().find(|one| name.contains(one.name)));
         let result: CallToolResult = match &*request.name {
-            "ask" => return Ok(self.dialogs.ask(arguments, &request, &context).await),
+            "ask" => {
+                return Ok(elicitation::ask(&self.questions, arguments, &request, &context).await);
+            }
+            "offer" => {
+                return Ok(
+                    offering::offer(&self.offers, arguments, client, &request, &context).await
+                );
+            }
             "wait" => wait(arguments, &context).await.into(),
             "lookup" => {
-                let name = context.client_info().map(|client| client.name.to_lowercase());
-                let client =
-                    name.and_then(|name| CLIENTS.into_iter().find(|one| name.contains(one.name)));
                 let lookup =
                     move |opened: &tools::Opened, wanted| tools::lookup(opened, wanted, client);
                 ToolResult::of(arguments, lookup).await.into()

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::agents::clients::Client;
+use crate::agents::offering::Offer;
 use crate::asking::{self, Query, Shown, Waited};
 use crate::base::git::Repo;
 use crate::base::model::Model;
@@ -155,7 +156,8 @@ fn described(has_model: bool) -> Vec<Tool> {
         tool::<NoArguments>("pending", "List the questions and tool calls that wait for a person.").annotate(reads()),
         tool::<WaitArguments>("wait", "Wait for a person's reply or ruling, fetching the team's answers meanwhile. A timeout leaves it pending.").annotate(reads().open_world(true)),
         tool::<SynthesizeArguments>("synthesize", "Fold a plan's reviews into one verdict: SAFE, CAUTION, RISKY or BLOCK.").annotate(adds()),
-tool::<NoArguments>("sync", "Fetch the team's decisions, and deliver the queued questions.").annotate(adds().idempotent(true).open_world(true)),
+        tool::<NoArguments>("sync", "Fetch the team's decisions, and deliver the queued questions.").annotate(adds().idempotent(true).open_world(true)),
+        tool::<Offer>("offer", "When the user corrects you or answers in a way meant to last, offer their exact words as a team decision. Only they can keep it.").annotate(adds().open_world(false)),
     ]
 }
 
@@ -174,7 +176,7 @@ pub fn check_arguments(name: &str, arguments: &Map<String, Value>) -> Result<()>
     let properties = tool.input_schema.get("properties").and_then(Value::as_object);
     let known: Vec<&str> = properties.into_iter().flatten().map(|(key, _)| key.as_str()).collect();
     let is_known = |key: &str| match (name, key) {
-        ("lookup" | "ask", "path") | ("ask", "recommend") | ("show", "cite") => true,
+        ("lookup" | "ask" | "offer", "path") | ("ask", "recommend") | ("show", "cite") => true,
         ("wait", "slug" | "queued") => true,
         ("synthesize", key) if key.to_lowercase().ends_with("_envelope") => true,
         // Gemini CLI offers its model this one on every tool, and passes it on.

@@ -42,11 +42,16 @@ impl Repo {
     /// The real path of the root of the innermost worktree that has `path`.
     pub fn worktree_of(&self, path: &Path) -> Option<PathBuf> {
         let path = real_path(path);
+        let around = self.worktree_roots().into_iter().filter(|root| path.starts_with(root));
+        around.max_by_key(|root| root.components().count())
+    }
+
+    /// Their real paths.
+    pub fn worktree_roots(&self) -> Vec<PathBuf> {
         let linked = self.gix.worktrees().unwrap_or_default();
         let roots = linked.iter().filter_map(|worktree| worktree.base().ok());
         let roots = roots.chain([self.main_root()]).chain(self.work_tree().map(Path::to_owned));
-        let around = roots.map(|root| real_path(&root)).filter(|root| path.starts_with(root));
-        around.max_by_key(|root| root.components().count())
+        roots.map(|root| real_path(&root)).collect()
     }
 
     /// The root itself is `.`.

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-const MASK: &str = "[redacted]";
+pub const MASK: &str = "[redacted]";
 
 /// The one shape that ordinary text may have too.
 const GUESS: &str = "secret value";
@@ -92,15 +92,18 @@ pub fn mask(text: &str) -> String {
     replaced(text, |_| MASK.to_owned())
 }
 
-/// Masks any quoted value of a name such as `password`. This is too eager for text that is stored, and
-/// costs nothing in text that a model reads.
-pub fn mask_quoted_values(text: &str) -> String {
-    static ASSIGNED: LazyLock<Option<regex::Regex>> = LazyLock::new(|| {
-        regex::Regex::new(r#"(?i)((?:pass(?:word|wd)?|secret|token|api_?key)["']?[ \t]*[:=]>?[ \t]*)(?:"[^"\n]{4,}"|'[^'\n]{4,}')"#).ok()
+/// Masks the literal values on the rest of a line after a name such as `password` or `SECRET_KEY`. This
+/// is too eager for text that is stored, and costs little in text that a model reads.
+pub fn mask_assigned_values(text: &str) -> String {
+    static PATTERNS: LazyLock<Option<[regex::Regex; 2]>> = LazyLock::new(|| {
+        let name = r#"(?i)((?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
+        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|^[ \t]*[^\s"'()=]{4,}\s*$"#;
+        Some([regex::Regex::new(name).ok()?, regex::Regex::new(value).ok()?])
     });
-    ASSIGNED.as_ref().map_or_else(String::new, |pattern| {
-        pattern.replace_all(text, r#"$1"[redacted]""#).into_owned()
-    })
+    let Some([name, value]) = &*PATTERNS else { return String::new() };
+    let masked =
+        |found: &regex::Captures| format!("{}{}", &found[1], value.replace_all(&found[2], MASK));
+    name.replace_all(text, masked).into_owned()
 }
 
 /// The same, with each line still at its number.
@@ -200,7 +203,18 @@ mod tests {
 }
 
 #[test]
-fn a_quoted_password_is_masked_whatever_it_looks_like() {
-    let code = "DB_PASSWORD = \"P@ss!24\"\nname = \"P@ss!24\"\ntoken = read()";
-    assert_eq!(mask_quoted_values(code), code.replacen("P@ss!24", "[redacted]", 1));
+fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
+    for line in [
+        "DB_PASSWORD = \"%\"",
+        "SECRET_KEY = '%'",
+        "const password: string = `%`",
+        "get(\"DB_PASS\", \"%\")",
+        "  password: %",
+        "SMTP_PASS=%",
+    ] {
+        let masked =
+            mask_assigned_values(&format!("{}\nname = \"kept\"", line.replace('%', "P@ss!24")));
+        assert!(!masked.contains("P@ss") && masked.ends_with("\nname = \"kept\""), "{masked}");
+    }
+    assert_eq!(mask_assigned_values("token = read(file)"), "token = read(file)");
 }

@@ -9,7 +9,7 @@ use super::target::Target;
 use crate::base::{Context, Error, Result, http, text};
 use crate::sharing::Forge;
 
-/// GitLab's other API, which lies beside the root of its usual one.
+/// The other API of GitHub and GitLab, which lies beside the root of its usual one.
 pub const GRAPHQL: &str = "graphql";
 const PATIENCE: Duration = Duration::from_secs(15);
 const ATTEMPTS: u32 = 4;
@@ -49,7 +49,8 @@ impl Api {
     pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Reply> {
         let Target { forge, api, token, .. } = &self.target;
         let scheme = if *forge == Forge::Gitea { "token" } else { "Bearer" };
-        let api = if path == GRAPHQL { api.trim_end_matches("/v4") } else { api };
+        let api =
+            if path == GRAPHQL { api.trim_end_matches("/v4").trim_end_matches("/v3") } else { api };
         let mut attempt = 0;
         loop {
             attempt += 1;
@@ -113,8 +114,18 @@ impl Api {
         reply.map(|reply| self.accepted(path, reply)).transpose()
     }
 
-    /// Pages are asked for by number, so that no reply can send the token elsewhere.
     pub fn list(&self, path: &str, query: &str) -> Result<Vec<Value>> {
+        self.list_some(path, query, usize::MAX, |_| true)
+    }
+
+    /// The first `limit` that are wanted. Pages are asked for by number, so that no reply can send the token elsewhere.
+    pub fn list_some(
+        &self,
+        path: &str,
+        query: &str,
+        limit: usize,
+        is_wanted: impl Fn(&Value) -> bool,
+    ) -> Result<Vec<Value>> {
         let mut items = Vec::new();
         for page in 1..=PAGES {
             let reply = self.send(
@@ -124,8 +135,8 @@ impl Api {
             )?;
             let has_next_page = reply.has_next_page;
             let Value::Array(listed) = self.accepted(path, reply)? else { break };
-            items.extend(listed);
-            if !has_next_page {
+            items.extend(listed.into_iter().filter(&is_wanted).take(limit - items.len()));
+            if !has_next_page || items.len() == limit {
                 return Ok(items);
             }
         }

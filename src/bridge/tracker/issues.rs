@@ -30,6 +30,8 @@ pub struct Comment {
     pub author: User,
     /// On GitLab a reaction changes it too.
     has_changed: bool,
+    /// Of a comment on a diff on GitHub, which also changes when its review is submitted.
+    review_node: Option<String>,
     /// Whether a program posted it in its author's name.
     pub is_relayed: bool,
 }
@@ -45,6 +47,24 @@ impl From<&Value> for Issue {
             comments: first(issue, ["comments", "user_notes_count"]).as_u64().unwrap_or(0),
             updated: text_of(&issue["updated_at"]),
             closed: text_of(&issue["closed_at"]),
+        }
+    }
+}
+
+impl From<&Value> for Comment {
+    fn from(one: &Value) -> Self {
+        Self {
+            id: one["id"].as_u64().unwrap_or(0),
+            body: text_of(&one["body"]),
+            author: first(one, ["user", "author"]).into(),
+            has_changed: one["created_at"] != one["updated_at"],
+            review_node: one["node_id"]
+                .as_str()
+                .filter(|_| one["path"].is_string())
+                .map(str::to_owned),
+            is_relayed: !one["performed_via_github_app"].is_null()
+                || one["imported"] == true
+                || !text_of(&one["original_author"]).is_empty(),
         }
     }
 }
@@ -154,23 +174,25 @@ impl Tracker {
     }
 
     pub(super) fn comments_at(&self, path: &str) -> Result<Vec<Comment>> {
-        let comment = |one: &Value| Comment {
-            id: one["id"].as_u64().unwrap_or(0),
-            body: text_of(&one["body"]),
-            author: first(one, ["user", "author"]).into(),
-            has_changed: one["created_at"] != one["updated_at"],
-            is_relayed: !one["performed_via_github_app"].is_null()
-                || one["imported"] == true
-                || !text_of(&one["original_author"]).is_empty(),
-        };
         let listed = self.api.list(path, "")?;
         let mut comments: Vec<Comment> =
-            listed.iter().filter(|one| one["system"] != true).map(comment).collect();
+            listed.iter().filter(|one| one["system"] != true).map(Comment::from).collect();
         comments.sort_by_key(|comment| comment.id);
         Ok(comments)
     }
 
     pub fn is_edited(&self, comment: &Comment) -> Result<bool> {
+        if let Some(node) = comment.review_node.as_ref().filter(|_| comment.has_changed) {
+            let query = "query($id: ID!) { node(id: $id) { ... on Comment { lastEditedAt } } }";
+            let reply = self.api.call(
+                "POST",
+                GRAPHQL,
+                Some(&json!({"query": query, "variables": {"id": node}})),
+            )?;
+            let edited = reply["data"]["node"].get("lastEditedAt").map(|time| !time.is_null());
+            return edited
+                .ok_or_else(|| Error::failure("GitHub did not say whether a comment was edited"));
+        }
         if self.forge != Forge::Gitlab || !comment.has_changed {
             return Ok(comment.has_changed);
         }

@@ -1,6 +1,7 @@
 //! A project's issues, pull requests and people, in one shape for the three forges.
 
 mod api;
+mod discussions;
 mod issues;
 mod people;
 mod pulls;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 use crate::sharing::Forge;
 use api::Api;
+pub use discussions::{Discussion, Post};
 pub use issues::{Comment, Issue};
 pub use people::User;
 pub use pulls::{Pull, PullState};

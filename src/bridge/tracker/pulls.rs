@@ -27,7 +27,7 @@ pub enum PullState {
 }
 
 impl Tracker {
-    fn pulls_path(&self) -> String {
+    pub(super) fn pulls_path(&self) -> String {
         let kind = if self.forge == Forge::Gitlab { "merge_requests" } else { "pulls" };
         format!("{}/{kind}", self.root)
     }
@@ -107,7 +107,7 @@ impl Tracker {
         self.api.call("POST", &format!("{}/statuses/{commit}", self.root), Some(&fields)).map(drop)
     }
 
-    fn pull_comments_path(&self, number: u64) -> String {
+    pub(super) fn pull_comments_path(&self, number: u64) -> String {
         self.comments_path(number).replace(
             "/issues/",
             if self.forge == Forge::Gitlab { "/merge_requests/" } else { "/issues/" },

@@ -1,4 +1,4 @@
-//! `harvest`: past answers, put to the person who gave them. Enter records nothing.
+//! `harvest`: what was decided in past work, put to a person. Enter records nothing.
 
 use std::path::PathBuf;
 
@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::offer::{Reviewed, review};
 use super::prompt::Prompt;
-use crate::agents::harvest::{self, Harvested, Offers};
-use crate::base::Result;
+use crate::agents::harvest::{self, Harvested, Offers, Past};
 use crate::base::text::{count, one_line};
+use crate::base::{Error, Result};
 use crate::cli::console::{Console, Exit};
 use crate::deciding::Overheard;
+use crate::knowledge::Knowledge;
 
 #[derive(Args)]
 pub struct HarvestArgs {
@@ -20,12 +21,53 @@ pub struct HarvestArgs {
     /// List what is new, and keep nothing
     #[arg(long)]
     dry_run: bool,
+    /// In place of transcripts, have the reader read the comments of the last merged pull requests [default: 30]
+    #[arg(long, value_name = "COUNT", conflicts_with_all = ["paths", "no_reader"])]
+    pulls: Option<Option<usize>>,
+    /// Send nothing to the reader, and take only the answers given in dialogs
+    #[arg(long)]
+    no_reader: bool,
 }
 
+const PULLS: usize = 30;
+
 impl HarvestArgs {
+    fn find(&self, console: &Console, knowledge: &Knowledge) -> Result<Vec<Harvested>> {
+        let mut reader = if self.no_reader { None } else { knowledge.model()? };
+        let read = Offers::load(knowledge.stores.repo())?.read;
+        let past = match (self.pulls, &reader) {
+            (Some(_), None) => {
+                return Err(Error::refused("only a reader can find decisions in pull requests")
+                    .hint("run `git oracle setup reader`"));
+            }
+            (Some(limit), _) => Past::of_pulls(knowledge, limit.unwrap_or(PULLS), &read)?,
+            (None, _) => Past::of_sessions(knowledge, &self.paths, reader.as_ref().map(|_| &read))?,
+        };
+        if let Some((model, what)) = reader.as_ref().zip(past.what_would_be_sent()) {
+            console.note(&format!(
+                "The reader {} will be sent {what}. Likely credentials are masked.",
+                model.name()
+            ));
+            if let Some(prompt) = Prompt::open("").ok().filter(|_| !console.is_json) {
+                prompt.aside("Send them? y yes · n no")?;
+                let is_declined = prompt.choose("yn")? == 'n';
+                reader.take_if(|_| is_declined);
+            }
+        }
+        let looked_at = past.what_was_read().to_owned();
+        let found = harvest::harvest(knowledge, past, reader.as_ref(), self.dry_run)?;
+        if found.is_empty() {
+            console.note(&format!("Nothing new. Read {looked_at}."));
+            if reader.is_none() {
+                console.note("hint: only a reader finds corrections, and answers given in prose; see `git oracle setup reader`");
+            }
+        }
+        Ok(found)
+    }
+
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let knowledge = console.knowledge()?;
-        let found = harvest::harvest(&knowledge, &self.paths, self.dry_run)?;
+        let found = self.find(console, &knowledge)?;
         let mut offers = Offers::load(knowledge.stores.repo())?;
         let Some(prompt) = Prompt::open("").ok().filter(|_| !self.dry_run && !console.is_json)
         else {
@@ -51,6 +93,10 @@ impl HarvestArgs {
                 reply: one.reply.clone(),
                 other_replies: one.other_replies.clone(),
                 count: one.count,
+                message: one.message.clone(),
+                said_by: one.said_by.clone(),
+                source: one.source.clone(),
+                applies_to: one.applies_to.clone(),
                 ..Overheard::default()
             };
             prompt.say("")?;

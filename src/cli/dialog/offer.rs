@@ -1,13 +1,15 @@
 //! Offers a person something that they said to an agent, as a decision for the team. Enter records nothing.
 
 use super::prompt::Prompt;
-use crate::base::text::count;
+use crate::base::text::{abridge, count};
 use crate::base::{Kind, Result};
 use crate::cli::console::Console;
 use crate::cli::written;
 use crate::deciding::{Overheard, Terms};
 use crate::knowledge::Knowledge;
 use crate::store::records::Authority;
+
+const MESSAGE_WIDTH: usize = 600;
 
 #[derive(PartialEq)]
 pub enum Reviewed {
@@ -42,7 +44,18 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
         prompt.title(&offer.question)?;
         offer.context.iter().try_for_each(|context| prompt.hang("Context: ", context))?;
         let times = count(offer.count, "time");
-        prompt.hang("You said: ", &format!("{} (asked {times})", offer.reply))?;
+        let speaker = match &offer.said_by {
+            Some(who) => format!("{who} said: "),
+            None if offer.is_unverified => "The agent says that you said: ".to_owned(),
+            None => "You said: ".to_owned(),
+        };
+        let how = if offer.source.is_some() { "it came up" } else { "asked" };
+        prompt.hang(&speaker, &format!("{} ({how} {times})", offer.reply))?;
+        if let Some(message) = offer.message.as_ref().filter(|whole| whole.trim() != offer.reply) {
+            prompt.hang("In the message: ", &abridge(message, MESSAGE_WIDTH))?;
+        }
+        offer.source.iter().try_for_each(|source| prompt.hang("Source: ", source))?;
+        offer.applies_to.iter().try_for_each(|glob| prompt.hang("Applies to: ", glob))?;
         offer.why.iter().try_for_each(|why| prompt.hang("Why: ", why))?;
         offer.other_replies.iter().try_for_each(|other| prompt.hang("And once: ", other))?;
         offer.overrules.iter().try_for_each(|advice| prompt.hang("It would overrule: ", advice))?;
@@ -54,12 +67,21 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
                 "f keep, and fill it in for everyone whenever this very dialog comes back",
             )?;
         }
-        let key = prompt.choose(if offer.can_fill_in() { "yfarns\nq" } else { "yarns\nq" })?;
+        let mut keys = if offer.can_fill_in() { "yfarns\nq" } else { "yarns\nq" }.to_owned();
+        if !offer.applies_to.is_empty() {
+            prompt.aside("e let it apply everywhere")?;
+            keys.push('e');
+        }
+        let key = prompt.choose(&keys)?;
         let authority = match key {
             'y' | 'f' => Authority::Binding,
             'a' => Authority::Advisory,
             'r' => {
                 offer = reworded(prompt, offer)?;
+                continue;
+            }
+            'e' => {
+                offer.applies_to.clear();
                 continue;
             }
             'n' => return Ok(Reviewed::Done),

@@ -78,6 +78,8 @@ impl Item {
             edition: String::new(),
         };
         match (&source.decision, source.artifact()) {
+            // Its record is listed.
+            (Some(_), _) if source.promoted_to().is_some() => Ok(None),
             (Some(stored), _) => {
                 let is_unmerged = ladder.rungs[stored.rung].snapshot.awaits_review(&stored.entry);
                 let remark = is_unmerged.then(|| "not merged yet".to_owned());

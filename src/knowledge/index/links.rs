@@ -1,6 +1,7 @@
 //! The keys by which documents find each other in the index.
 
 use crate::sources::Artifact;
+use crate::store::records::Id;
 
 /// From each source that should have been read and could not be.
 pub const UNREADABLE: &str = "unreadable";
@@ -22,6 +23,11 @@ pub fn is(key: &str) -> String {
 /// From a record that supersedes or amends one with this key.
 pub fn changes(key: &str) -> String {
     format!("changes {key}")
+}
+
+/// From a record that was written from this stored decision.
+pub fn stored_as(decision: &Id) -> String {
+    format!("stored as {decision}")
 }
 
 /// From a file that a symbolic link shows at `path`.

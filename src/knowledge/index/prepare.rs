@@ -8,7 +8,8 @@ use super::tables::{Indexed, IndexedAs, Prepared, TermCache};
 use crate::base::Result;
 use crate::base::git::{Oid, Repo};
 use crate::sources::{
-    Artifact, Caveat, Document, Genre, Passage, RecordName, Role, SourceFile, page_passages, plain,
+    Artifact, Caveat, Document, Genre, Passage, RecordName, Role, SourceFile, StoredAs,
+    page_passages, plain,
 };
 use crate::store::records::{Decision, Id, Note};
 use crate::store::{Entry, Place, State};
@@ -84,6 +85,7 @@ pub fn prepare_source(
     content: Content,
 ) -> Result<Vec<Prepared>> {
     let Content { blob, mut unread, text } = content;
+    let stored_as = text.iter().flatten().find_map(|(text, _)| StoredAs::named_in(text));
     let read =
         text.map(|text| text.and_then(|(text, sidecar)| file.read(&text, sidecar.as_deref())));
     let mut of_file: Vec<String> =
@@ -101,6 +103,8 @@ pub fn prepare_source(
     };
     let mut terms = TermCache::default();
     let prepared = |Document { mut artifact, mut passages }| {
+        artifact.stored_as =
+            stored_as.clone().filter(|_| artifact.genre.is_record() && artifact.entry.is_none());
         if holds_base_documents(partition) {
             as_of_a_base(&mut artifact, partition, file);
         }
@@ -157,6 +161,7 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
     }
     all.extend((!artifact.named_paths.is_empty()).then(|| links::NAMES_PATHS.to_owned()));
     all.extend((!artifact.rules.is_empty()).then(|| links::HAS_RULES.to_owned()));
+    all.extend(artifact.stored_as.iter().map(|one| links::stored_as(&one.decision)));
     all.sort();
     all.dedup();
     all

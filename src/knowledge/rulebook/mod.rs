@@ -53,6 +53,7 @@ pub struct Grounds {
     pub why_advisory: Option<String>,
     pub decided_by: Option<String>,
     pub decided_on: Option<String>,
+    pub source: Option<String>,
     /// The path of a committed document.
     pub document: Option<String>,
     pub scope: Vec<String>,
@@ -255,7 +256,7 @@ pub fn deciding_text(ladder: &Ladder, citation: &Citation, rule: &CheckRule) -> 
 }
 
 fn is_the_teams(source: &Source) -> bool {
-    !source.is_personal() && !source.is_only_on_branch()
+    !source.is_personal() && !source.is_only_on_branch() && source.promoted_to().is_none()
 }
 
 /// `None` if the rule is for words that the document no longer has.
@@ -322,6 +323,7 @@ impl Grounds {
             decided_on: source.date.clone().filter(|date| !date.is_empty()),
             document: source.artifact().map(|_| source.shown_path()),
             scope: source.scope(),
+            source: source.origin(),
             ..Self::default()
         };
         if let Some(stored) = &source.decision {

@@ -74,6 +74,7 @@ fn size(shown: &[Candidate]) -> usize {
         let is_first = shown[..index].iter().all(|other| other.source.blob() != source.blob());
         let header = source.citation.len()
             + source.shown_path().len()
+            + source.origin().map_or(0, |origin| origin.len() + 11)
             + source.status.as_ref().map_or(0, String::len)
             + STANDING_BYTES;
         let reason = source.decision.as_ref().and_then(|stored| stored.reason_of_pick());

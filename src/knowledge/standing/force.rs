@@ -1,8 +1,11 @@
 //! The sources that a citation, a decision or a partition holds, each with its force for this asker.
 
+use std::rc::Rc;
+
 use super::documents::{document_source, force_in_scope};
 use super::moves::places_since;
 use super::overtaking::newer_challengers;
+use super::promotion::promotion;
 use super::rests_on::{split_pin, withdrawn_source};
 use crate::base::Result;
 use crate::base::git::Oid;
@@ -110,8 +113,14 @@ fn version_source(
         .map(|glob| places_since(ladder, glob, entry.created))
         .collect::<Result<Vec<_>>>()?
         .concat();
+    let position = version.statement.position.as_deref().unwrap_or_default();
+    let (record, as_record) =
+        promotion(ladder, rung, [&entry.decision.id, &version_id], position)?.unzip();
+    let scope = record.as_ref().map_or(scope, Source::scope);
     let mut stored = StoredVersion {
-        force_as_decided: force_as_decided(ladder, rung, &entry, &version)?,
+        force_as_decided: force_as_decided(ladder, rung, &entry, &version)?
+            .and(as_record.unwrap_or(Force::Binding)),
+        record: record.map(Rc::new),
         challengers: Vec::new(),
         rung,
         scope: scope.clone(),

@@ -7,6 +7,7 @@ mod naming;
 mod opposites;
 mod overruling;
 mod overtaking;
+mod promotion;
 mod rests_on;
 mod scopes;
 
@@ -22,5 +23,6 @@ pub use overruling::{
     unchanged_sources,
 };
 pub use overtaking::{challenged_by_reading, present_challengers};
+pub use promotion::records_of;
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
 pub use scopes::{is_within, places_in, scopes_overlap};

@@ -8,6 +8,7 @@ use crate::knowledge::index::{Indexed, IndexedAs, links};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::Source;
+use crate::sources::StoredAs;
 use crate::store::Citation;
 use crate::store::records::{Authority, Note};
 use crate::store::{Entry, Marker};
@@ -61,13 +62,22 @@ pub fn is_ruled_out(ladder: &Ladder, source: &Source, inquiry: &Inquiry) -> Resu
 }
 
 pub fn pages_naming(ladder: &Ladder, source: &Source) -> Result<Vec<Indexed>> {
-    let names: Vec<String> = match &source.decision {
-        Some(stored) => stored.entry.names.iter().map(ToString::to_string).collect(),
-        None => vec![source.citation.to_string(), source.path().to_owned()],
-    };
+    // A record and the decision that it was written from go by each other's names too.
+    let mut names: Vec<String> = Vec::new();
+    for source in [source].into_iter().chain(source.promoted_to()) {
+        match &source.decision {
+            Some(stored) => names.extend(stored.entry.names.iter().map(ToString::to_string)),
+            None => names.extend([source.citation.to_string(), source.path().to_owned()]),
+        }
+    }
+    names.extend(stored_as(source).map(|one| one.name.clone()));
     let keys: BTreeSet<String> = names.iter().map(|name| links::cites(name)).collect();
     let linking = keys.iter().map(|key| ladder.index.linking_to(key));
     Ok(linking.collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn stored_as(source: &Source) -> Option<&StoredAs> {
+    source.artifact()?.stored_as.as_ref()
 }
 
 pub fn is_named_by<'c>(
@@ -82,7 +92,10 @@ pub fn is_named_by<'c>(
         (IndexedAs::Artifact { .. }, IndexedAs::Artifact { .. }) => {
             (&*document.path, document.base()) == (source.path(), source.document.base())
         }
-        _ => false,
+        (IndexedAs::Decision { id, .. }, _) => {
+            stored_as(source).is_some_and(|one| one.decision == *id)
+        }
+        _ => source.promoted_to().is_some_and(|record| record.document.is_same_as(document)),
     };
     for citation in citations {
         // A short citation that has become ambiguous still names what it named.

@@ -74,7 +74,8 @@ fn counts_against(
     };
     let applies = is_within(&stored.scope, &source.scope())
         || force_in_scope(&source.scope(), paths) == Force::Binding;
-    let is_set_aside = decision.notes(Note::Beside).any(|mark| found.has_mark(mark))
+    let is_set_aside = stored.record.as_ref().is_some_and(|own| own.is_same_as(source))
+        || decision.notes(Note::Beside).any(|mark| found.has_mark(mark))
         || is_named_by(ladder, &stored.version.statement.overrules, source)?
         || source.is_one_decision() && is_overruled_outright(ladder, source)?
         || is_ruled_out(ladder, source, &Inquiry::new(&question.text, &question.options, &[]))?;

@@ -8,7 +8,7 @@ use super::proving::read_builtin;
 use super::verdict::{Quoted, READ_FIRST, Verdict, VerdictWord};
 use crate::base::{Error, Result};
 use crate::knowledge::Knowledge;
-use crate::knowledge::evidence::Reading;
+use crate::knowledge::evidence::{Reading, check_quote};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::{Caller, ModelReader, Proposal, ReadBy, Reader};
@@ -119,7 +119,7 @@ impl Judgement {
         let mut verdict = Verdict { question, options, notice, ..Verdict::default() };
         match &outcome {
             Outcome::Answer { readings, option } => {
-                fill_answer(&mut verdict, ladder, readings, &inquiry.paths)?;
+                fill_answer(&mut verdict, ladder, readings, inquiry)?;
                 verdict.option = option.and_then(|index| inquiry.options.get(index)).cloned();
                 verdict.read_by = Some(read_by);
                 verdict.unchecked = (read_by != ReadBy::Builtin).then(|| unchecked(&verdict));
@@ -149,7 +149,7 @@ fn fill_answer(
     verdict: &mut Verdict,
     ladder: &Ladder,
     readings: &[Reading],
-    paths: &[String],
+    inquiry: &Inquiry,
 ) -> Result<()> {
     let Some(Reading { evidence, position, .. }) = readings.first() else { return Ok(()) };
     verdict.verdict = VerdictWord::Answer;
@@ -158,8 +158,16 @@ fn fill_answer(
     verdict.reason = evidence.source.force.reason().map(str::to_owned);
     verdict.credit(&evidence.source);
     verdict.evidence = readings.iter().map(|reading| (&reading.evidence).into()).collect();
+    if let Some(record) = evidence.source.promoted_to() {
+        verdict.evidence.retain(|quoted| quoted.citation != record.citation);
+        match check_quote(ladder, &record.citation, position, inquiry) {
+            Ok(reading) => verdict.evidence.insert(0, (&reading.evidence).into()),
+            Err(error) if error.concerns_cache() => return Err(error),
+            Err(_) => verdict.add_notice(format_args!("it has become {}", record.citation)),
+        }
+    }
     verdict.cited = verdict.evidence.iter().map(|quoted| quoted.citation.clone()).collect();
-    for citation in unchanged_sources(ladder, &evidence.source, paths)? {
+    for citation in unchanged_sources(ladder, &evidence.source, &inquiry.paths)? {
         if !verdict.cited.contains(&citation) {
             verdict.cited.push(citation);
         }

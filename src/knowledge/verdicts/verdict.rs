@@ -45,6 +45,8 @@ pub struct Verdict {
     pub decided_on: Option<String>,
     /// What they said beside the option that they picked.
     pub decided_because: Option<String>,
+    /// Where it was decided: a URL, a commit, or an agent's session.
+    pub source: Option<String>,
     /// Whether the queued question has reached the team's remote.
     pub delivered: Option<bool>,
     /// What delivers it, if it has not and there is a remote.
@@ -76,6 +78,8 @@ pub struct Quoted {
     pub question: Option<String>,
     /// What was said beside it, if the quote is a picked option.
     pub decided_because: Option<String>,
+    /// Where it was decided, if it is a stored decision that says so.
+    pub source: Option<String>,
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
     pub role: Option<Role>,
@@ -115,6 +119,7 @@ impl Verdict {
         let stamp = source.decision.as_ref().and_then(|stored| stored.version.decided.first());
         self.decided_by = stamp.map(|stamp| stamp.who.clone()).filter(|who| !who.is_empty());
         self.decided_because = reason_of_pick(source);
+        self.source = source.origin();
         self.decided_on = source.date.clone().filter(|date| !date.is_empty());
     }
 
@@ -152,6 +157,7 @@ impl From<&Candidate> for Quoted {
             blob: source.blob().to_string(),
             question: source.question().map(|question| question.text),
             decided_because: reason_of_pick(source),
+            source: source.origin(),
             headings: passage.headings.clone(),
             lead_in: passage.lead_in.clone(),
             role: Some(passage.role),

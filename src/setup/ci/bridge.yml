@@ -5,6 +5,8 @@ name: Bridge questions
 on:
   issue_comment:
     types: [created]
+  pull_request_review_comment:
+    types: [created]
   push:
     branches: ["**"]
     paths: [".oracle/**", "queue/**", "wiki/**", "closed/**", "**/oracle-bridge.yml"]
@@ -20,6 +22,9 @@ on:
       || (github.event_name == 'push' && github.event.head_commit.committer.email != '%bot%')
       || (github.event_name == 'pull_request' && github.event.pull_request.head.repo.full_name == github.repository
       && (github.event.pull_request.base.ref == %expression_branch%) == (github.event.action == 'closed'))
+      || (github.event_name == 'issue_comment' && contains(github.event.comment.body, '/decide'))
+      || (github.event_name == 'pull_request_review_comment' && contains(github.event.comment.body, '/decide')
+      && github.event.pull_request.head.repo.full_name == github.repository)
       || (github.event_name == 'issue_comment' && !startsWith(github.event.comment.body, '<!-- git-oracle')
       && (contains(github.event.issue.labels.*.name, 'oracle') || contains(github.event.issue.body, '<!-- git-oracle'))
       && (contains(github.event.comment.body, '/answer') || contains(github.event.comment.body, '/correct')

@@ -93,6 +93,8 @@ pub enum Note {
     FoldedInto,
     /// `<citation> | <glob>…`: what a "Yes" to this question overrules, and where.
     ExceptionTo,
+    /// Where it was decided: a URL, a commit, or an agent's session.
+    Source,
 }
 
 /// A possible answer that nobody has confirmed. It is never evidence.
@@ -353,6 +355,11 @@ impl Decision {
         1 + again.map(u64::from).sum::<u64>()
     }
 
+    /// Where it was decided, if that is known.
+    pub fn source(&self) -> Option<String> {
+        self.notes(Note::Source).map(str::to_owned).reduce(|all, next| format!("{all}, {next}"))
+    }
+
     pub fn set_note(&mut self, note: Note, value: &str) {
         self.notes.retain(|(key, _)| key != note.key());
         self.note(note, value);
@@ -392,7 +399,8 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 23] = [
+    pub(super) const ALL: [Self; 24] = [
+        Self::Source,
         Self::ExceptionTo,
         Self::FoldedInto,
         Self::AlsoAsked,
@@ -442,6 +450,7 @@ impl Note {
             Self::Announced => "Announced",
             Self::Conflict => "Conflict",
             Self::ExceptionTo => "Exception to",
+            Self::Source => "Source",
             Self::FoldedInto => "Duplicate of",
         }
     }

@@ -4,11 +4,11 @@
 //! if it is a light edit of one that is gone, or came from another file. This takes linear time, and a diff does not.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::change::Change;
+use super::change::{Change, hash};
 use crate::base::Result;
 
 /// A line that something was looking for.
@@ -55,10 +55,6 @@ impl<'t> Lines<'t> {
             below: self.all[index + 1..].iter().take(REACH).find_map(telling),
         }
     }
-}
-
-pub fn hash(line: &str) -> u64 {
-    foldhash::quality::FixedState::default().hash_one(line)
 }
 
 /// Of the lines that `scan` picks from the files that are `is_wanted`, those that are new.

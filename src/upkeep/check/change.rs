@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 
@@ -67,6 +68,10 @@ impl Span {
         }
         Self::between(repo, resolve(base)?, resolve(tip)?)
     }
+}
+
+pub fn hash(line: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(line)
 }
 
 pub fn fork_point(repo: &Repo, base: Oid, tip: Oid) -> Result<Oid> {
@@ -184,7 +189,7 @@ impl<'r> Change<'r> {
         let lines_in = |content: &Option<FileContent>| -> Result<HashSet<u64>> {
             let text = content.as_ref().map(|content| self.text_of(content)).transpose()?.flatten();
             let lines = text.iter().flat_map(|text| text.lines()).map(str::trim);
-            Ok(lines.filter(|line| !line.is_empty()).map(super::added::hash).collect())
+            Ok(lines.filter(|line| !line.is_empty()).map(hash).collect())
         };
         let mut lines_of: HashMap<usize, HashSet<u64>> = HashMap::default();
         let mut holders: HashMap<u64, Vec<usize>> = HashMap::default();

@@ -54,6 +54,8 @@ pub struct Breach {
     /// Of a document, this is who gave it the rule with `teach`.
     pub decided_by: Option<String>,
     pub decided_on: Option<String>,
+    /// Where it was decided.
+    pub source: Option<String>,
     /// The path of the decision, if it is a committed document.
     pub document: Option<String>,
 }
@@ -100,6 +102,7 @@ impl Breach {
             why_advisory,
             decided_by,
             decided_on,
+            source,
             document,
             ..
         } = grounds.clone();
@@ -123,6 +126,7 @@ impl Breach {
             why_advisory,
             decided_by,
             decided_on,
+            source,
             document,
         }
     }
@@ -179,6 +183,7 @@ impl Breach {
             ("Decision", Some(self.decision())),
             ("Why", self.decided_because.as_deref().map(|why| abridge(why, QUOTE_WIDTH))),
             ("Decided", self.credit()),
+            ("Source", self.source.clone()),
             ("Advisory", self.why_advisory.clone()),
         ];
         lines.extend(

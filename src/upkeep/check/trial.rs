@@ -10,7 +10,7 @@ use super::patterns::breaches;
 use super::report::Breach;
 use super::scopes::Scopes;
 use crate::base::Result;
-use crate::base::git::{Oid, Revised};
+use crate::base::git::{FileContent, Oid, Revised};
 use crate::base::text::{abridge, count};
 use crate::knowledge::{Knowledge, Rulebook};
 use crate::sources;
@@ -46,7 +46,10 @@ pub fn try_rules(
     let mut trials: Vec<RuleTrial> = rules.into_iter().map(RuleTrial::new).collect();
     let Some(head) = repo.read_ref("HEAD")? else { return Ok(trials) };
 
-    let tree = Change::between(repo, None, Revised::Commit(head))?;
+    let mut files = repo.code_changes(None, Revised::Commit(head))?;
+    // A partial clone lacks the files that were never checked out.
+    files.retain(|file| !matches!(file.new, Some(FileContent::Blob(id)) if !repo.has_object(id)));
+    let tree = Change::of(repo, files)?;
     let found = breaches(&book, &tree)?;
     for trial in &mut trials {
         let (rule, scopes) = (&trial.rule, Scopes::default());

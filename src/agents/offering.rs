@@ -1,0 +1,114 @@
+//! An agent offers what its user has said as a decision. The words are looked for in the session's transcript.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::clients::{CLIENTS, Client};
+use super::transcripts::{self, Heard, Project};
+use crate::asking::one_or_many;
+use crate::base::text::{self, shell_word};
+use crate::base::{Error, Result, clock};
+use crate::deciding::{self, Overheard};
+use crate::knowledge::Knowledge;
+
+/// A transcript that has changed since then may be that of the session in hand.
+const AT_WORK: Duration = Duration::from_secs(15 * 60);
+/// A session that was cleared or compacted may go on in another file.
+const RECENT: Duration = Duration::from_secs(24 * 3600);
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Offer {
+    /// The question that the words settle.
+    pub question: String,
+    /// The user's exact words.
+    pub words: String,
+    /// Where it holds, if not everywhere.
+    #[serde(default, alias = "path", deserialize_with = "one_or_many")]
+    pub paths: Vec<String>,
+}
+
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Offered {
+    pub question: String,
+    pub words: String,
+    pub applies_to: Vec<String>,
+    /// Whether the words were found among the user's own in a transcript.
+    pub verified: bool,
+    /// The command by which the user keeps it, besides `git oracle inbox`.
+    pub keep: String,
+    #[serde(skip)]
+    pub suggestion: Overheard,
+}
+
+/// Refused if the transcript of the calling `client` is at hand, and the user did not say that.
+pub fn offer(
+    knowledge: &Knowledge,
+    offer: &Offer,
+    client: Option<&'static Client>,
+) -> Result<Offered> {
+    let found = in_transcripts(knowledge, &offer.words, client)?;
+    let verified = found.is_some();
+    let session = client.map_or("an agent", |client| client.title);
+    let (message, source) = found.unzip();
+    let suggestion = Overheard {
+        question: offer.question.clone(),
+        reply: offer.words.clone(),
+        applies_to: offer.paths.clone(),
+        source: source.or_else(|| Some(transcripts::source(session, &clock::today()))),
+        is_unverified: !verified,
+        message,
+        ..Overheard::default()
+    };
+    let suggestion = deciding::offer(knowledge, suggestion)?;
+    let Overheard { question, reply, applies_to, .. } = suggestion.clone();
+    let scope: String =
+        applies_to.iter().map(|glob| format!(" --applies-to {}", shell_word(glob))).collect();
+    let keep = format!("git oracle record {} {}{scope}", shell_word(&question), shell_word(&reply));
+    Ok(Offered { question, words: reply, applies_to, verified, keep, suggestion })
+}
+
+/// The last message that has the words, and its session.
+fn in_transcripts(
+    knowledge: &Knowledge,
+    words: &str,
+    client: Option<&'static Client>,
+) -> Result<Option<(String, String)>> {
+    let is_newer = |file: &PathBuf, age| {
+        transcripts::changed(file).and_then(|time| time.elapsed().ok()).is_none_or(|own| own < age)
+    };
+    let clients = client.map_or(CLIENTS.to_vec(), |client| vec![client]);
+    let files = transcripts::files_in(&transcripts::usual_folders(&clients)).unwrap_or_default();
+    let (project, mut is_at_hand) = (Project::of(knowledge.stores.repo()), false);
+    for file in files.iter().rev().filter(|file| is_newer(file, RECENT)) {
+        let (mut found, is_at_work) = (None, is_newer(file, AT_WORK));
+        let take = |folder: Option<&str>, heard| {
+            let (text, source) = match heard {
+                Heard::Person { text, source } => (text, source),
+                Heard::Reply(exchange) => {
+                    (exchange.reply, transcripts::source("an agent", &clock::today()))
+                }
+                Heard::Agent(_) => return,
+            };
+            let is_here = folder.is_some_and(|folder| project.has(folder));
+            is_at_hand |= is_here && is_at_work;
+            if (is_here || is_at_work) && text::locate(&text, words).next().is_some() {
+                found = Some((text, source));
+            }
+        };
+        // One that cannot be read is not at hand.
+        if transcripts::read(file, true, take).is_ok() && found.is_some() {
+            return Ok(found);
+        }
+    }
+    match client.filter(|_| is_at_hand) {
+        Some(client) => Err(Error::refused(format!(
+            "the user has not written these words in a recent session of {}",
+            client.title
+        ))
+        .hint("copy one unbroken passage of their message, exactly as they typed it")),
+        None => Ok(None),
+    }
+}

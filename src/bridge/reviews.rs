@@ -1,0 +1,50 @@
+//! What people with write access have said in merged pull requests, for `harvest`.
+
+use std::collections::HashMap;
+
+use super::tracker::{Target, Tracker};
+use super::{commands, markup};
+use crate::base::Result;
+use crate::store::Stores;
+
+pub struct Reviewed {
+    /// The comment before it on the same file, or in the conversation.
+    pub before: String,
+    pub text: String,
+    pub url: String,
+    pub login: String,
+    pub applies_to: Vec<String>,
+}
+
+/// The comments of each of the last `limit`, the oldest first.
+pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<Reviewed>>> {
+    let (tracker, mut pulls) = (Tracker::new(Target::find(&stores.own)?), Vec::new());
+    for pull in tracker.merged_pulls(limit)? {
+        let (mut last_on, mut comments) = (HashMap::new(), Vec::new());
+        for post in tracker.posts(&pull)? {
+            let comment = &post.comment;
+            if markup::mark_of(&comment.body).is_some()
+                || commands::decided_in(&comment.body).is_some()
+            {
+                continue;
+            }
+            let before =
+                last_on.insert(post.path.clone(), comment.body.clone()).unwrap_or_default();
+            if !comment.is_relayed
+                && tracker.may_write(&comment.author)?
+                && !tracker.is_bot(&comment.author)?
+            {
+                let (applies_to, login) = (post.scope(), comment.author.login.clone());
+                comments.push(Reviewed {
+                    before,
+                    text: post.comment.body,
+                    url: post.url,
+                    login,
+                    applies_to,
+                });
+            }
+        }
+        pulls.push(comments);
+    }
+    Ok(pulls)
+}

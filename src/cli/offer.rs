@@ -1,0 +1,44 @@
+//! `offer`.
+
+use clap::Args;
+
+use super::console::{Console, Exit, field};
+use crate::agents::clients::calling_client;
+use crate::agents::offering::{self, Offer, Offered};
+use crate::base::Result;
+
+#[derive(Args)]
+pub struct OfferArgs {
+    /// The question that the words settle
+    question: String,
+    /// The person's exact words
+    #[arg(allow_hyphen_values = true)]
+    words: String,
+    /// A file, a folder or a glob that it is limited to (repeatable)
+    #[arg(long = "path", value_name = "PATH")]
+    paths: Vec<String>,
+}
+
+impl OfferArgs {
+    pub fn run(&self, console: &Console) -> Result<Exit> {
+        let offer = Offer {
+            question: self.question.clone(),
+            words: self.words.clone(),
+            paths: self.paths.clone(),
+        };
+        console.emit(&offering::offer(&console.knowledge()?, &offer, calling_client())?, lines)
+    }
+}
+
+fn lines(Offered { verified, keep, .. }: &Offered) -> Vec<String> {
+    let checked = if *verified {
+        "found in the session's transcript"
+    } else {
+        "not checked, since no transcript at hand has them"
+    };
+    let mut lines =
+        vec!["Offered. It binds nobody until a person keeps it in `git oracle inbox`.".to_owned()];
+    lines.extend(field("Words", Some(checked)));
+    lines.extend(field("If they ask you to keep it now", Some(keep)));
+    lines
+}

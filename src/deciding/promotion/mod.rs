@@ -1,0 +1,211 @@
+//! Writes stored decisions as records in the work tree. The store is not changed: once a record is
+//! merged, its decision leads to it.
+
+mod house_style;
+mod record_text;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::{Context, Error, Result, files, text};
+use crate::knowledge::{
+    Force, Knowledge, Ladder, Source, cited_sources, decision_sources, force_in_its_scope,
+    records_of,
+};
+use crate::sources::{self, FileContext, SourceFile, StoredAs, TeamWords};
+use crate::store::records::{Authority, Id};
+use crate::store::{Citation, Marker};
+use house_style::HouseStyle;
+use record_text::{Markup, RecordText};
+
+/// A status that is not known to mean "accepted" makes a record advisory.
+const ADVISORY: &str = "Advisory";
+const TITLE_WIDTH: usize = 120;
+
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Promoted {
+    pub citation: Citation,
+    /// From the root. Null if it cannot be written.
+    pub path: Option<String>,
+    /// False if that file was there already.
+    pub is_new: bool,
+    /// What a person should know of it, or why it is not written.
+    pub remark: Option<String>,
+}
+
+/// One decision, or all that are in force. `folder` is as the user typed it.
+pub fn promote(
+    knowledge: &Knowledge,
+    name: Option<&str>,
+    folder: Option<&str>,
+) -> Result<Vec<Promoted>> {
+    let repo = knowledge.stores.repo();
+    let root = repo
+        .work_tree()
+        .ok_or_else(|| Error::usage("this repository has no work tree to write a record in"))?;
+    let folder = folder.map(|typed| repo.path_from_root(typed)).transpose()?;
+    let planned = knowledge.read(|ladder| {
+        let mut style = HouseStyle::of(ladder, folder.as_deref())?;
+        let uncommitted = survey(root, &mut style);
+        let mut planned = Vec::new();
+        for source in chosen(ladder, name)? {
+            let Some(stored) = &source.decision else { continue };
+            let merged = records_of(ladder, stored.rung, &stored.entry.decision.id)?;
+            let known = merged
+                .first()
+                .map(|record| record.path().to_owned())
+                .or(uncommitted.get(&stored.entry.decision.id).cloned());
+            planned.extend(match known {
+                Some(path) => Some((
+                    Promoted {
+                        citation: source.citation.clone(),
+                        path: Some(path),
+                        is_new: false,
+                        remark: None,
+                    },
+                    None,
+                )),
+                None => plan(ladder, &mut style, root, &source)?,
+            });
+        }
+        Ok(planned)
+    })?;
+    for (Promoted { path, .. }, text) in &planned {
+        if let Some((path, text)) = path.as_ref().zip(text.as_ref()) {
+            files::write(&root.join(path), text.as_bytes(), files::PLAIN)
+                .context(format_args!("write {path}"))?;
+        }
+    }
+    Ok(planned.into_iter().map(|(promoted, _)| promoted).collect())
+}
+
+/// The oldest first, so that their numbers follow their dates.
+fn chosen(ladder: &Ladder, name: Option<&str>) -> Result<Vec<Source>> {
+    let Some(name) = name else {
+        let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
+        let mut all = own.map_or(Ok(Vec::new()), |own| decision_sources(ladder, own, &[]))?;
+        all.sort_by_key(|source| {
+            (source.decision.as_ref().map(|stored| stored.entry.decided), source.citation.clone())
+        });
+        all.dedup_by(|one, other| one.is_same_as(other));
+        return Ok(all);
+    };
+    let mut sources = cited_sources(ladder, &name.into(), &[])?;
+    sources.retain(|source| source.citation.marker() == Some(Marker::Own));
+    sources.truncate(1);
+    match sources.is_empty() {
+        true => Err(Error::refused(format!("{name} is not a decision of this repository's store"))
+            .hint("`git oracle list` shows them")),
+        false => Ok(sources),
+    }
+}
+
+/// Notes the names that the folder has in the work tree. Returns its files that were written from decisions.
+fn survey(root: &Path, style: &mut HouseStyle) -> BTreeMap<Id, String> {
+    let mut written = BTreeMap::new();
+    for entry in fs::read_dir(root.join(&style.folder)).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let inner = if entry.path().is_dir() { &*style.ending } else { "" };
+        let path = joined(&style.folder, &format!("{name}{inner}"));
+        let named =
+            fs::read_to_string(root.join(&path)).ok().and_then(|text| StoredAs::named_in(&text));
+        written.extend(named.map(|stored_as| (stored_as.decision, path)));
+        style.taken.push(name);
+    }
+    written
+}
+
+fn joined(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// With the record's text, unless it cannot be written.
+fn plan(
+    ladder: &Ladder,
+    style: &mut HouseStyle,
+    root: &Path,
+    source: &Source,
+) -> Result<Option<(Promoted, Option<String>)>> {
+    let Some(stored) = &source.decision else { return Ok(None) };
+    let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
+    let promoted = |path, remark: Option<String>| Promoted {
+        citation: source.citation.clone(),
+        is_new: Option::is_some(&path),
+        path,
+        remark,
+    };
+    let skipped = |why: &str| Ok(Some((promoted(None, Some(why.to_owned())), None)));
+    match force_in_its_scope(ladder, source)? {
+        Force::Unsettled(why) | Force::Void(why) => return skipped(&why),
+        Force::Advisory(why) if statement.authority == Authority::Binding => return skipped(&why),
+        _ => {}
+    }
+    let position = statement.position.as_deref().unwrap_or_default();
+    let title =
+        decision.wordings().next().map_or_else(|| sources::summary(position), str::to_owned);
+    let (stem, title) = style.next(
+        decision.name().as_str(),
+        &text::abridge(&title, TITLE_WIDTH),
+        source.date.as_deref().unwrap_or_default(),
+    );
+    let mut path = joined(&style.folder, &format!("{stem}{}", style.ending));
+    let mut remark = None;
+    if Markup::of(&path) != Markup::Markdown
+        && !(statement.applies_to.is_empty() && decision.rules().is_empty())
+    {
+        path = joined(&style.folder, &format!("{stem}.md"));
+        remark = Some(
+            "it is in Markdown, since only front matter can hold its paths and rules".to_owned(),
+        );
+    }
+    let render = |status: Option<&str>, version: Option<&Id>| {
+        let stored_as = StoredAs {
+            name: decision.name().to_string(),
+            decision: decision.id.clone(),
+            version: version.cloned(),
+        };
+        RecordText { style, markup: Markup::of(&path), stored, title: &title, status, stored_as }
+            .render()
+    };
+    let is_advice = statement.authority == Authority::Advisory;
+    let whole = render(
+        if is_advice { Some(ADVISORY) } else { style.accepted.as_deref() },
+        Some(&stored.version_id),
+    );
+    let lacks = match stored.version.last_day() {
+        Some(_) => Some("a record has no end date"),
+        None => (!has_same_scope(root, &path, &whole, source))
+            .then_some("a record cannot name its paths"),
+    };
+    let obstacle = if root.join(&path).exists() {
+        Some(format!("{path} exists"))
+    } else {
+        let needs_status = (is_advice || lacks.is_some()) && style.accepted.is_none();
+        needs_status.then(|| "it must be marked as advisory, and these records have no status; name another folder with --folder".to_owned())
+    };
+    let text = lacks.map_or(whole, |_| render(Some(ADVISORY), None));
+    if let Some(why) = obstacle {
+        style.taken.pop();
+        return skipped(&why);
+    }
+    let copy = lacks.map(|why| {
+        format!("it is an advisory copy, and the stored decision still binds, since {why}")
+    });
+    Ok(Some((promoted(Some(path), copy.or(remark)), Some(text))))
+}
+
+/// A path that the tree lacks is not read as a record's scope, which would then be everywhere.
+fn has_same_scope(root: &Path, path: &str, text: &str, source: &Source) -> bool {
+    let file = SourceFile { path, context: &FileContext::default(), words: &TeamWords::default() };
+    let read = file.read(text, None).unwrap_or_default().into_iter().next();
+    let scope = read
+        .map(|record| record.artifact.scope_in(|path| root.join(path).exists()))
+        .unwrap_or_default();
+    let wanted =
+        source.decision.as_ref().map_or(0, |stored| stored.version.statement.applies_to.len());
+    scope.len() == wanted
+}

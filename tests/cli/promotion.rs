@@ -1,0 +1,116 @@
+//! A stored decision becomes one of the repository's own records.
+
+use serde_json::json;
+
+use crate::check::found;
+use crate::harness::*;
+
+const ZONE: &str = "'Which time zone do we store?'";
+
+fn with_decision(files: &[(&str, &str)], flags: &str) -> Repo {
+    let repo = Repo::new();
+    repo.commit(&[files, &[("db/a.sql", "")]].concat());
+    repo.ok(&format!("record {ZONE} 'UTC, always.' --slug time-zone {flags}"));
+    repo
+}
+
+fn promote(repo: &Repo) -> String {
+    let path = repo.json("teach time-zone --promote")[0]["path"].as_str().unwrap().to_owned();
+    repo.commit(&[]);
+    path
+}
+
+#[test]
+fn a_record_follows_its_folders_names_and_layout() {
+    let madr = "---\nstatus: accepted\n---\n# Fonts\n\n## Decision Outcome\n\nWe use Lato.\n";
+    let rst = "0009 Fonts\n##########\n\nStatus\n******\n\nAccepted\n\nDecision\n********\n\nWe use Lato.\n";
+    let adoc = "= ADR-041 - Fonts\n\n== Decision\n\nWe use Lato.\n\n== Status\n\nAccepted\n";
+    let bare = "# Fonts\n\n## Decision\n\nWe use Lato.\n";
+    for (sample, text, path, opening) in [
+        (
+            "README.md",
+            "",
+            "docs/decisions/0001-time-zone.md",
+            "# 1. Which time zone do we store?\n\n## Status\n\nAccepted",
+        ),
+        ("arch/adr/007-fonts.md", madr, "arch/adr/008-time-zone.md", "---\nstatus: accepted\n"),
+        (
+            "docs/decisions/0009-fonts.rst",
+            rst,
+            "docs/decisions/0010-time-zone.rst",
+            "0010 Which time zone do we store?\n####",
+        ),
+        ("adrs/041_use_lato.adoc", adoc, "adrs/042_time_zone.adoc", "= ADR-042 - Which"),
+        (
+            "adr/ADR-9-fonts.md",
+            bare,
+            "adr/ADR-10-time-zone.md",
+            "# Which time zone do we store?\n\n## Context",
+        ),
+    ] {
+        let repo = with_decision(&[(sample, text)], "");
+        assert_eq!(promote(&repo), path);
+        assert!(repo.read(path).starts_with(opening), "{}", repo.read(path));
+        let verdict = repo.verdict(ZONE);
+        assert_eq!(
+            [&verdict["evidence"][0]["path"], &verdict["authority"]],
+            [path, "binding"],
+            "{verdict}"
+        );
+        assert_eq!(repo.json("show time-zone")[0]["path"], path);
+        assert_eq!(
+            (repo.json("audit"), &repo.json("teach --promote")[0]["is_new"]),
+            (json!([]), &json!(false))
+        );
+    }
+}
+
+#[test]
+fn the_store_decides_until_the_record_is_merged_and_the_record_after_that() {
+    let repo = with_decision(&[], "");
+    repo.git("checkout -qb work");
+    let path = promote(&repo);
+    assert_eq!(repo.verdict(ZONE)["cited"], json!(["[[time-zone]]"]));
+    repo.git("checkout -q main");
+    repo.git("merge -q work");
+    assert_eq!(column(&repo.json("list"), "citation"), ["adr/0001-time-zone"]);
+    repo.run("teach time-zone --position Local -m x").exits(1).complains(&path);
+    for (old, new) in [("UTC, always.", "The user's own zone."), ("Accepted", "Rejected")] {
+        repo.replace(&path, old, new);
+        repo.commit(&[]);
+        assert_ne!(repo.position(ZONE).as_deref(), Some("UTC, always."), "{new}");
+        repo.git("reset -q --hard HEAD~");
+    }
+}
+
+#[test]
+fn its_paths_rules_and_exceptions_go_with_it_and_outlast_the_store() {
+    let repo = with_decision(&[], r"--applies-to 'db/**' --forbid '\bLOCAL\b'");
+    repo.ok("record 'May reports use local time?' Yes --applies-to 'db/reports/**' --overrules time-zone");
+    promote(&repo);
+    ["db/a.sql", "db/reports/b.sql", "c.sql"].iter().for_each(|path| repo.write(path, "LOCAL\n"));
+    assert_eq!(found(&repo, ""), ["db/a.sql:1"]);
+    assert_eq!(repo.position(&format!("{ZONE} --path db/reports/b.sql")), None);
+    repo.git(&format!("branch -D {BRANCH}"));
+    assert_eq!(found(&repo, ""), ["db/a.sql:1", "db/reports/b.sql:1"]);
+}
+
+#[test]
+fn no_record_binds_more_than_its_decision() {
+    let repo = with_decision(&[], "--until 2090-01-01");
+    repo.ok("record 'Which font?' Lato --advisory");
+    repo.ok("record 'Which port?' 8080 --applies-to 'nowhere/yet/**'");
+    repo.ok("record 'Which broker?' 'NATS\n\n## Status\n\nRejected'");
+    repo.ok("ask 'Which size?'");
+    assert_eq!(repo.json("teach --promote").as_array().unwrap().len(), 4);
+    repo.commit(&[]);
+    assert_eq!(repo.verdict(ZONE)["authority"], "binding");
+    repo.git(&format!("branch -D {BRANCH}"));
+    let listed = repo.json("list --path db/a.sql");
+    let binding = listed.as_array().unwrap().iter().filter(|one| one["authority"] == "binding");
+    assert_eq!(
+        Vec::from_iter(binding.map(|one| one["position"].as_str().unwrap())),
+        ["NATS"],
+        "{listed}"
+    );
+}
