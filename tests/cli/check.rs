@@ -102,6 +102,8 @@ fn a_light_edit_of_an_old_line_is_old_once() {
     assert_eq!(found(&repo, ""), ["src/a.py:2"]);
     repo.write("src/a.py", format!("{edited}{edited}print('the disk is full', size)\n"));
     assert_eq!(found(&repo, ""), ["src/a.py:2", "src/a.py:3"]);
+    repo.write("src/a.py", "print(\n    'no such user', user.name\n)\nprint(1)\n");
+    assert_eq!(found(&repo, ""), NONE);
 }
 
 #[test]

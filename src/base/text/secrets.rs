@@ -96,8 +96,8 @@ pub fn mask(text: &str) -> String {
 /// is too eager for text that is stored, and costs little in text that a model reads.
 pub fn mask_assigned_values(text: &str) -> String {
     static PATTERNS: LazyLock<Option<[regex::Regex; 2]>> = LazyLock::new(|| {
-        let name = r#"(?i)((?:pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
-        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|^[ \t]*[^\s"'()=]{4,}\s*$"#;
+        let name = r#"(?i)((?:(?:password|passwd|passphrase|secret)(?:[_-]\w+)?|pass|pwd|token|authorization|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
+        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\bBasic \S+|^[ \t]*[^\s"'()=]{4,}\s*$"#;
         Some([regex::Regex::new(name).ok()?, regex::Regex::new(value).ok()?])
     });
     let Some([name, value]) = &*PATTERNS else { return String::new() };
@@ -211,6 +211,8 @@ fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
         "get(\"DB_PASS\", \"%\")",
         "  password: %",
         "SMTP_PASS=%",
+        "secret_key_base: %",
+        "Authorization: Basic %",
     ] {
         let masked =
             mask_assigned_values(&format!("{}\nname = \"kept\"", line.replace('%', "P@ss!24")));

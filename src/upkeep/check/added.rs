@@ -105,16 +105,27 @@ fn words(line: &Line) -> HashSet<&str> {
         .collect()
 }
 
+/// Whether a formatter has broken `whole` after a bracket or a comma, and `start` is its first line.
+fn is_wrapped_from(start: &Line, whole: &Line) -> bool {
+    let start = start.text.trim();
+    start.ends_with(['(', '[', ',']) && whole.text.trim().starts_with(start)
+}
+
 /// A rename in a line that broke a rule already does not break it anew. Two thirds of its words must be old.
 fn pair_off_edits(new: &mut Vec<Line>, old: &mut Vec<Line>) {
     let mut by_tag: HashMap<usize, VecDeque<Line>> = HashMap::default();
     old.drain(..).for_each(|line| by_tag.entry(line.tag).or_default().push_back(line));
     new.retain(|line| {
         let (own, rest) = (words(line), by_tag.entry(line.tag).or_default());
-        let is_its_past = |gone: &Line| 3 * own.intersection(&words(gone)).count() >= 2 * own.len();
-        let past = (own.len() >= TELLING_WORDS)
-            .then(|| rest.iter().take(EDIT_CANDIDATES).position(is_its_past));
-        past.flatten().and_then(|index| rest.remove(index)).is_none()
+        let is_edit = |gone: &Line| {
+            own.len() >= TELLING_WORDS
+                && 3 * own.intersection(&words(gone)).count() >= 2 * own.len()
+        };
+        let is_its_past = |gone: &Line| {
+            is_edit(gone) || is_wrapped_from(line, gone) || is_wrapped_from(gone, line)
+        };
+        let past = rest.iter().take(EDIT_CANDIDATES).position(is_its_past);
+        past.and_then(|index| rest.remove(index)).is_none()
     });
     old.extend(by_tag.into_values().flatten());
 }

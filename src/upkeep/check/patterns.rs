@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
-use regex::Regex;
+use regex::{Regex, bytes};
 
 use super::added::{Line, Lines, added_lines};
 use super::change::Change;
@@ -59,6 +59,8 @@ struct Matcher<'b> {
     book: &'b Rulebook,
     scopes: Scopes<'b>,
     compiled: Vec<OnceCell<Option<Regex>>>,
+    /// For lines of ASCII. Without Unicode's classes, a pattern compiles many times faster.
+    for_ascii: Vec<OnceCell<Option<bytes::Regex>>>,
     /// The texts that forbidden lines have, and for each of them its rules.
     literals: AhoCorasick,
     rules_of_literal: Vec<Vec<usize>>,
@@ -78,6 +80,7 @@ impl<'b> Matcher<'b> {
             book,
             scopes: Scopes::default(),
             compiled: vec![OnceCell::new(); book.rules.len()],
+            for_ascii: vec![OnceCell::new(); book.rules.len()],
             literals: literals.context("prepare the rules")?,
             rules_of_literal,
         })
@@ -151,8 +154,15 @@ impl<'b> Matcher<'b> {
 
     /// Where a rule's pattern first matches in a line.
     fn find(&self, rule: usize, line: &str) -> Option<usize> {
+        let pattern = &self.book.rules[rule].rule.pattern;
+        let without_unicode = || bytes::RegexBuilder::new(pattern).unicode(false).build().ok();
+        if line.is_ascii()
+            && let Some(regex) = self.for_ascii[rule].get_or_init(without_unicode)
+        {
+            return Some(regex.find(line.as_bytes())?.start());
+        }
         // A malformed rule is not in the rulebook.
-        let compile = || sources::compile(&self.book.rules[rule].rule.pattern).ok();
+        let compile = || sources::compile(pattern).ok();
         Some(self.compiled[rule].get_or_init(compile).as_ref()?.find(line)?.start())
     }
 }
