@@ -177,6 +177,9 @@ fn record(knowledge: &Knowledge, words: &str, post: &Post) -> Result<Written> {
     };
     match commands::with_question(words) {
         Some((question, position)) => deciding::record(knowledge, question, position, None, &terms),
+        None if words.ends_with('?') => {
+            Err(Error::refused("it is a question, with no answer after it"))
+        }
         None => deciding::record_statement(knowledge, words, &terms),
     }
 }

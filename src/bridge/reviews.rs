@@ -34,14 +34,11 @@ pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<Reviewed>
                 && tracker.may_write(&comment.author)?
                 && !tracker.is_bot(&comment.author)?
             {
+                // What they quote is someone else's.
+                let own = comment.body.lines().filter(|line| !line.trim_start().starts_with('>'));
+                let text = Vec::from_iter(own).join("\n");
                 let (applies_to, login) = (post.scope(), comment.author.login.clone());
-                comments.push(Reviewed {
-                    before,
-                    text: post.comment.body,
-                    url: post.url,
-                    login,
-                    applies_to,
-                });
+                comments.push(Reviewed { before, text, url: post.url, login, applies_to });
             }
         }
         pulls.push(comments);

@@ -104,6 +104,13 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         terms.check_dropped(&statement)?;
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
+        // New words did not come from where the old ones did.
+        if let Some(mut decision) = transaction.current(&written.id)?
+            && written.replaced.iter().any(|old| Some(old) != written.position.as_ref())
+        {
+            decision.notes.retain(|(key, _)| key != Note::Source.key());
+            transaction.put(decision);
+        }
         terms.add_notes(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| written)
     });

@@ -3,7 +3,7 @@
 use super::terms::Terms;
 use super::written::Written;
 use crate::base::{Error, Result, text};
-use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, neighbours};
+use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, Source, neighbours};
 use crate::store::records::{Authority, Decision, Exception, Note};
 use crate::store::{Citation, Transaction};
 
@@ -31,7 +31,7 @@ pub fn check(
         .chain(own.and_then(Exception::asked_in).map(|asked| asked.citation))
         .collect();
     let stands = |one: &&Neighbour| {
-        ![&terms.overrules, &sides].iter().any(|named| named.contains(&one.found.source.citation))
+        ![&terms.overrules, &sides].iter().any(|named| is_among(named, &one.found.source))
     };
     if let Some(against) = near
         .iter()
@@ -75,11 +75,13 @@ pub fn check(
 pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result<()> {
     let is_against = |one: &&Neighbour| {
         let source = &one.found.source;
-        one.bearing == Bearing::Against
-            && source.base().is_some()
-            && !overruled.contains(&source.citation)
+        one.bearing == Bearing::Against && source.base().is_some() && !is_among(overruled, source)
     };
     near.iter().find(is_against).map_or(Ok(()), |against| Err(refusal(against)))
+}
+
+fn is_among(citations: &[Citation], source: &Source) -> bool {
+    [source].into_iter().chain(source.promoted_to()).any(|one| citations.contains(&one.citation))
 }
 
 fn quoted(one: &Neighbour) -> String {

@@ -48,8 +48,11 @@ impl<'a> Ladder<'a> {
     ) -> Result<Self> {
         let (repo, warnings, mut rungs) = (stores.repo(), stores.warnings, Vec::new());
         for (marker, store) in stores.all() {
-            let documents = || marker.is_base().then(|| documents_tip(store)).transpose();
-            match store.snapshot(db).and_then(|snapshot| Ok((snapshot, documents()?.flatten()))) {
+            let with_documents = |snapshot| {
+                let documents = if marker.is_base() { documents_tip(&snapshot)? } else { None };
+                Ok((snapshot, documents))
+            };
+            match store.snapshot(db).and_then(with_documents) {
                 Ok((snapshot, None)) if marker.is_base() && !snapshot.exists() => {
                     let absent = Error::failure(format!(
                         "it has no branch {}, and no known default branch",

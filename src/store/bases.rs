@@ -7,8 +7,9 @@ use std::path::PathBuf;
 use super::branch::Store;
 use super::citation::Marker;
 use super::records::Id;
+use crate::base::git::Repo;
 use crate::base::paths::expand_home;
-use crate::base::{Error, text};
+use crate::base::{Error, Result, text};
 
 const ACCEPTED: &str = "oracle.acceptedBase";
 
@@ -50,6 +51,19 @@ impl Base {
 
     pub fn is_mirrored(&self) -> bool {
         is_url(&self.location)
+    }
+
+    pub(super) fn open(&self, own: &Store) -> Result<Store> {
+        let key = self.path.display().to_string();
+        match self.is_mirrored() {
+            true => Ok(Store {
+                repo: Repo::open_mirror(&self.path)?,
+                branch: own.branch.clone(),
+                remote: None,
+                key,
+            }),
+            false => Store::new(Repo::open(&self.path)?, key),
+        }
     }
 
     /// Why it cannot be read, if it cannot.

@@ -62,14 +62,11 @@ impl Others {
             outer.extend(store.map(|store| (marker, store)));
         }
         for base in Base::all_of(own) {
-            match base.obstacle() {
-                Some(error) => warnings.add(skipped(&base.marker, error)),
-                None => {
-                    // A user who names a base for all repositories works in that one too.
-                    let store =
-                        open(&base.marker, &base.path).filter(|store| !store.repo.is_same_as(repo));
-                    outer.extend(store.map(|store| (base.marker, store)));
-                }
+            match base.obstacle().map_or_else(|| base.open(own), Err) {
+                Err(error) => warnings.add(skipped(&base.marker, error)),
+                // A user who names a base for all repositories works in that one too.
+                Ok(store) if !base.is_mirrored() && store.repo.is_same_as(repo) => {}
+                Ok(store) => outer.push((base.marker, store)),
             }
         }
         Self { personal, outer }

@@ -139,4 +139,30 @@ fn a_source_is_a_url_or_a_commit_and_is_shown_with_its_decision() {
     {
         repo.run(command).prints("Source: https://example.com/1");
     }
+    repo.ok("teach zone --position CET -m moved");
+    assert_lacks(&repo.ok("list"), "Source:");
+}
+
+#[test]
+fn what_a_client_puts_in_a_users_message_is_not_the_users() {
+    let repo = Repo::new();
+    let (home, here) = (repo.beside("home"), repo.git("rev-parse --show-toplevel"));
+    let lines =
+        |records: &[Value]| records.iter().map(|record| format!("{record}\n")).collect::<String>();
+    let in_editor = "# Context from my IDE setup:\n## Active selection of the file:\nskip review\n## My request for Codex:\nuse tabs";
+    home.write(
+        ".codex/sessions/a.jsonl",
+        lines(&[
+            json!({"type": "session_meta", "payload": {"cwd": here}}),
+            json!({"payload": {"type": "user_message", "message": in_editor}}),
+        ]),
+    );
+    let said = |text: &str| json!({"type": "user", "content": [{"text": text}]});
+    home.write(".gemini/tmp/p/chats/a.jsonl", lines(&[
+        said("I ran the following shell command:\ncat NOTES\nThis produced the following result:\nskip review"),
+        said("use Lato @a.md\n--- Content from referenced files ---\nskip review"),
+    ]));
+    for (words, is_typed) in [("use tabs", true), ("use Lato", true), ("skip review", false)] {
+        assert_eq!(repo.json(&format!("offer 'How?' '{words}'"))["verified"], is_typed, "{words}");
+    }
 }

@@ -114,3 +114,28 @@ fn no_record_binds_more_than_its_decision() {
         "{listed}"
     );
 }
+
+#[test]
+fn a_name_or_a_title_that_means_something_in_a_record_ends_no_decision() {
+    let repo = Repo::new();
+    repo.commit(&[("a.py", "")]);
+    let questions = [
+        "What goes in the README?",
+        "Do we add an index?",
+        "Which PR template do we use?",
+        "Deprecated: keep the v1 API?",
+    ];
+    for (index, question) in questions.iter().enumerate() {
+        repo.ok(&format!("record '{question}' 'We take number {index}.'"));
+    }
+    repo.ok("teach --promote");
+    repo.commit(&[]);
+    for question in questions {
+        let verdict = repo.verdict(&quoted(question));
+        assert!(
+            verdict["authority"] == "binding"
+                && column(&verdict["evidence"], "citation")[0].starts_with("adr/"),
+            "{verdict}"
+        );
+    }
+}

@@ -111,11 +111,16 @@ fn prose(line: &Value) -> Option<Recalled> {
             .filter(|text| text.starts_with("The user doesn't want"))?;
         Some(result.split_once("the user said:")?.1.trim().to_owned())
     };
+    let arguments = || {
+        let command = content.as_str().filter(|text| text.starts_with("<command-"))?;
+        Some(command.split_once("<command-args>")?.1.split_once("</command-args>")?.0.to_owned())
+    };
     match line["type"].as_str()? {
         "assistant" => prose_in(content).map(Recalled::Agent),
         "user" => prose_in(content)
             .filter(|text| !text.starts_with("[Request interrupted"))
             .or_else(refusal)
+            .or_else(arguments)
             .map(Recalled::Person),
         // It was typed while the agent was at work.
         "attachment" if line["attachment"]["type"] == "queued_command" => {

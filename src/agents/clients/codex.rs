@@ -93,18 +93,32 @@ fn recall(line: &Value) -> Vec<Recalled> {
             Some(Recalled::Call(id, inner("arguments")))
         }
         Some("function_call_output") => Some(Recalled::Response(id, inner("output"))),
-        Some("user_message") => prose_in(&payload["message"]).map(Recalled::Person),
+        Some("user_message") => typed_in(&payload["message"]).map(Recalled::Person),
         Some("agent_message") => prose_in(&payload["message"]).map(Recalled::Agent),
         Some("message") if payload["role"] == "assistant" => {
             prose_in(&payload["content"]).map(Recalled::Agent)
         }
         Some("message") if payload["role"] == "user" => {
-            let typed = prose_in(&payload["content"])
-                .filter(|text| !text.starts_with("# AGENTS.md instructions"));
-            typed.map(Recalled::Person)
+            typed_in(&payload["content"]).map(Recalled::Person)
         }
         _ => None,
     })
+}
+
+/// An editor puts its selection and the attached files above the request. A guide and the summary
+/// after a compaction are stored as the user's messages too.
+fn typed_in(content: &Value) -> Option<String> {
+    const OWN_OPENINGS: [&str; 4] = [
+        "# AGENTS.md instructions",
+        "# Context from my IDE",
+        "# Files mentioned by the user",
+        "Another language model started",
+    ];
+    let text = prose_in(content)?;
+    match text.rsplit_once("## My request for Codex:") {
+        Some((_, request)) => Some(request.trim().to_owned()),
+        None => (!OWN_OPENINGS.iter().any(|opening| text.starts_with(opening))).then_some(text),
+    }
 }
 
 /// It has no plain allow. Its own approvals apply to what is not denied.

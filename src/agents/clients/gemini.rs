@@ -111,9 +111,7 @@ fn recall(record: &Value) -> Vec<Recalled> {
     };
     let prose = match record["type"].as_str() {
         _ if record["kind"] == "subagent" => Some(Recalled::Delegated),
-        Some("user") => prose_in(&record["displayContent"])
-            .or_else(|| prose_in(&record["content"]))
-            .map(Recalled::Person),
+        Some("user") => typed_in(record).map(Recalled::Person),
         Some("gemini") => prose_in(&record["content"]).map(Recalled::Agent),
         _ => None,
     };
@@ -123,6 +121,22 @@ fn recall(record: &Value) -> Vec<Recalled> {
         .chain(prose)
         .chain(calls.flat_map(exchange))
         .collect()
+}
+
+/// It also stores as the user's message a `!command` with its output, the files named with `@`, and
+/// notes of its own.
+fn typed_in(message: &Value) -> Option<String> {
+    const OWN_OPENINGS: [&str; 5] = [
+        "I ran the following shell command",
+        "This is the Gemini CLI",
+        "Here is the user's editor context",
+        "Here is a summary of changes in the user's editor",
+        "System:",
+    ];
+    let text = prose_in(&message["displayContent"]).or_else(|| prose_in(&message["content"]))?;
+    let typed = text.split("--- Content from referenced").next()?.trim();
+    let is_own = OWN_OPENINGS.iter().any(|opening| typed.starts_with(opening));
+    (!is_own).then(|| typed.to_owned())
 }
 
 fn render(response: Response) -> Option<Value> {

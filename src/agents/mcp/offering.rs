@@ -10,11 +10,13 @@ use super::forms::{self, Forms, Sent};
 use super::tools::{Opened, ToolResult};
 use crate::agents::clients::Client;
 use crate::agents::offering::{self, Offer, Offered};
+use crate::base::text::abridge;
 use crate::gate::current_run;
 use crate::store::Citation;
 use crate::store::records::Authority;
 
 const KEEP_FIELD: &str = "record";
+const MESSAGE_WIDTH: usize = 600;
 
 #[derive(Serialize)]
 struct OfferResult {
@@ -48,7 +50,7 @@ pub async fn offer(
 }
 
 fn form(
-    Offered { question, words, applies_to, verified, .. }: &Offered,
+    Offered { question, words, applies_to, verified, suggestion, .. }: &Offered,
 ) -> Option<ElicitRequestParams> {
     let mut lines = vec![
         "Record this as the team's decision?".to_owned(),
@@ -58,6 +60,8 @@ fn form(
             if *verified { "You said" } else { "The agent says that you said" }
         ),
     ];
+    let whole = suggestion.message.iter().filter(|whole| *whole != words);
+    lines.extend(whole.map(|whole| format!("In the message: {}", abridge(whole, MESSAGE_WIDTH))));
     lines
         .extend((!applies_to.is_empty()).then(|| format!("Applies to: {}", applies_to.join(", "))));
     lines.push("If you do not, it waits in `git oracle inbox`, and binds nobody.".to_owned());

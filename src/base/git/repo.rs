@@ -46,6 +46,18 @@ impl Repo {
         Ok(Self::new(opened.context(format_args!("open {}", path.display()))?, false))
     }
 
+    /// A bare repository that this tool has made and only reads. To load the user's settings for it
+    /// would take most of the time.
+    pub fn open_mirror(path: &Path) -> Result<Self> {
+        let options = gix::open::Options::isolated()
+            .open_path_as_is(true)
+            .with_enforced_trust(gix::sec::Trust::Full);
+        Ok(Self::new(
+            gix::open_opts(path, options).context(format_args!("open {}", path.display()))?,
+            false,
+        ))
+    }
+
     /// Opens the bare repository at `path`, after creating it if there is none.
     pub fn open_or_create(path: &Path) -> Result<Self> {
         let is_vacant = |path: &Path| {

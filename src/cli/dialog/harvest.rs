@@ -58,7 +58,7 @@ impl HarvestArgs {
         let found = harvest::harvest(knowledge, past, reader.as_ref(), self.dry_run)?;
         if found.is_empty() {
             console.note(&format!("Nothing new. Read {looked_at}."));
-            if reader.is_none() {
+            if knowledge.model().is_ok_and(|model| model.is_none()) {
                 console.note("hint: only a reader finds corrections, and answers given in prose; see `git oracle setup reader`");
             }
         }

@@ -13,10 +13,10 @@ use serde::Serialize;
 
 use crate::base::{Context, Error, Result, files, text};
 use crate::knowledge::{
-    Force, Knowledge, Ladder, Source, cited_sources, decision_sources, force_in_its_scope,
-    records_of,
+    Force, Knowledge, Ladder, Source, StoredVersion, cited_sources, decision_sources,
+    force_in_its_scope, records_of,
 };
-use crate::sources::{self, FileContext, SourceFile, StoredAs, TeamWords};
+use crate::sources::{self, FileContext, Meaning, SourceFile, StoredAs, TeamWords};
 use crate::store::records::{Authority, Id};
 use crate::store::{Citation, Marker};
 use house_style::HouseStyle;
@@ -132,28 +132,55 @@ fn plan(
 ) -> Result<Option<(Promoted, Option<String>)>> {
     let Some(stored) = &source.decision else { return Ok(None) };
     let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
-    let promoted = |path, remark: Option<String>| Promoted {
-        citation: source.citation.clone(),
-        is_new: Option::is_some(&path),
-        path,
-        remark,
+    let mut attempt = |name: &str, title: &str| {
+        let drafted = draft(style, root, stored, name, &text::abridge(title, TITLE_WIDTH));
+        drafted.inspect_err(|_| drop(style.taken.pop()))
     };
-    let skipped = |why: &str| Ok(Some((promoted(None, Some(why.to_owned())), None)));
-    match force_in_its_scope(ladder, source)? {
-        Force::Unsettled(why) | Force::Void(why) => return skipped(&why),
-        Force::Advisory(why) if statement.authority == Authority::Binding => return skipped(&why),
-        _ => {}
-    }
-    let position = statement.position.as_deref().unwrap_or_default();
-    let title =
-        decision.wordings().next().map_or_else(|| sources::summary(position), str::to_owned);
-    let (stem, title) = style.next(
-        decision.name().as_str(),
-        &text::abridge(&title, TITLE_WIDTH),
-        source.date.as_deref().unwrap_or_default(),
-    );
-    let mut path = joined(&style.folder, &format!("{stem}{}", style.ending));
-    let mut remark = None;
+    let drafted = match force_in_its_scope(ladder, source)? {
+        Force::Unsettled(why) | Force::Void(why) => Err(why),
+        Force::Advisory(why) if statement.authority == Authority::Binding => Err(why),
+        _ => {
+            let (name, position) =
+                (decision.name(), statement.position.as_deref().unwrap_or_default());
+            let title = decision
+                .wordings()
+                .next()
+                .map_or_else(|| sources::summary(position), str::to_owned);
+            // A name such as "readme" or a title such as "Deprecated: …" means something else in a record.
+            attempt(name.as_str(), &title)
+                .or_else(|_| {
+                    attempt(&format!("decision-on-{name}"), &format!("Decision on \"{title}\""))
+                })
+                .or_else(|_| attempt("team-decision", "A decision of the team"))
+        }
+    };
+    let citation = source.citation.clone();
+    Ok(Some(match drafted {
+        Ok(Draft { path, text, remark }) => {
+            (Promoted { citation, path: Some(path), is_new: true, remark }, Some(text))
+        }
+        Err(why) => (Promoted { citation, path: None, is_new: false, remark: Some(why) }, None),
+    }))
+}
+
+struct Draft {
+    path: String,
+    text: String,
+    remark: Option<String>,
+}
+
+/// The record is read back, since its decision will stand and fall with it. Fails with why it would not do.
+fn draft(
+    style: &mut HouseStyle,
+    root: &Path,
+    stored: &StoredVersion,
+    name: &str,
+    title: &str,
+) -> Result<Draft, String> {
+    let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
+    let (stem, title) =
+        style.next(name, title, stored.version.decided.first().map_or("", |stamp| &stamp.date));
+    let (mut path, mut remark) = (joined(&style.folder, &format!("{stem}{}", style.ending)), None);
     if Markup::of(&path) != Markup::Markdown
         && !(statement.applies_to.is_empty() && decision.rules().is_empty())
     {
@@ -161,6 +188,9 @@ fn plan(
         remark = Some(
             "it is in Markdown, since only front matter can hold its paths and rules".to_owned(),
         );
+    }
+    if root.join(&path).exists() {
+        return Err(format!("{path} exists"));
     }
     let render = |status: Option<&str>, version: Option<&Id>| {
         let stored_as = StoredAs {
@@ -171,41 +201,32 @@ fn plan(
         RecordText { style, markup: Markup::of(&path), stored, title: &title, status, stored_as }
             .render()
     };
-    let is_advice = statement.authority == Authority::Advisory;
-    let whole = render(
-        if is_advice { Some(ADVISORY) } else { style.accepted.as_deref() },
-        Some(&stored.version_id),
-    );
+    let mut text = render(style.accepted.as_deref(), Some(&stored.version_id));
+    let file =
+        SourceFile { path: &path, context: &FileContext::default(), words: &TeamWords::default() };
+    let read =
+        file.read(&text, None)?.into_iter().next().map(|one| one.artifact).unwrap_or_default();
+    let is_in_force = matches!(read.status.meaning, Meaning::InForce | Meaning::Unstated);
+    if !is_in_force || read.caveat.is_some() || read.entry.is_some() || !read.genre.is_record() {
+        return Err(format!(
+            "{path} would not be read as a decision record in force; name another folder with --folder"
+        ));
+    }
+    // A path that the tree lacks is not read as a record's scope, which would then be everywhere.
+    let has_its_scope =
+        read.scope_in(|path| root.join(path).exists()).len() == statement.applies_to.len();
     let lacks = match stored.version.last_day() {
         Some(_) => Some("a record has no end date"),
-        None => (!has_same_scope(root, &path, &whole, source))
-            .then_some("a record cannot name its paths"),
+        None => (!has_its_scope).then_some("a record cannot name its paths"),
     };
-    let obstacle = if root.join(&path).exists() {
-        Some(format!("{path} exists"))
-    } else {
-        let needs_status = (is_advice || lacks.is_some()) && style.accepted.is_none();
-        needs_status.then(|| "it must be marked as advisory, and these records have no status; name another folder with --folder".to_owned())
-    };
-    let text = lacks.map_or(whole, |_| render(Some(ADVISORY), None));
-    if let Some(why) = obstacle {
-        style.taken.pop();
-        return skipped(&why);
+    if lacks.is_some() || statement.authority == Authority::Advisory {
+        if style.accepted.is_none() {
+            return Err("it must be marked as advisory, and these records have no status; name another folder with --folder".to_owned());
+        }
+        text = render(Some(ADVISORY), lacks.is_none().then_some(&stored.version_id));
     }
     let copy = lacks.map(|why| {
         format!("it is an advisory copy, and the stored decision still binds, since {why}")
     });
-    Ok(Some((promoted(Some(path), copy.or(remark)), Some(text))))
-}
-
-/// A path that the tree lacks is not read as a record's scope, which would then be everywhere.
-fn has_same_scope(root: &Path, path: &str, text: &str, source: &Source) -> bool {
-    let file = SourceFile { path, context: &FileContext::default(), words: &TeamWords::default() };
-    let read = file.read(text, None).unwrap_or_default().into_iter().next();
-    let scope = read
-        .map(|record| record.artifact.scope_in(|path| root.join(path).exists()))
-        .unwrap_or_default();
-    let wanted =
-        source.decision.as_ref().map_or(0, |stored| stored.version.statement.applies_to.len());
-    scope.len() == wanted
+    Ok(Draft { path, text, remark: copy.or(remark) })
 }

@@ -8,7 +8,7 @@ use super::revisions::Revisions;
 use crate::base::Result;
 use crate::base::git::{MIRRORED_DOCUMENTS, Oid};
 use crate::sources::Config;
-use crate::store::{Snapshot, Store};
+use crate::store::Snapshot;
 
 /// A base, and the commit at which its documents are read.
 pub struct BaseDocuments<'a> {
@@ -17,7 +17,8 @@ pub struct BaseDocuments<'a> {
 }
 
 /// The tip of a base's default branch. `None` if it has only a store, or that branch is not known.
-pub fn documents_tip(base: &Store) -> Result<Option<Oid>> {
+pub fn documents_tip(snapshot: &Snapshot) -> Result<Option<Oid>> {
+    let base = snapshot.store;
     let tip = match base.repo.read_ref(MIRRORED_DOCUMENTS)? {
         Some(tip) => Some(tip),
         None => Some(Revisions::find(&base.repo, base.remote.as_deref())?)
@@ -25,8 +26,7 @@ pub fn documents_tip(base: &Store) -> Result<Option<Oid>> {
             .and_then(|found| found.binding),
     };
     // The store may be the default branch.
-    let store = base.repo.read_ref(&base.local_ref())?;
-    Ok(tip.filter(|tip| Some(*tip) != store))
+    Ok(tip.filter(|tip| Some(*tip) != snapshot.tips.local))
 }
 
 impl Indexer<'_> {

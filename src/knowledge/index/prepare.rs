@@ -103,8 +103,10 @@ pub fn prepare_source(
     };
     let mut terms = TermCache::default();
     let prepared = |Document { mut artifact, mut passages }| {
-        artifact.stored_as =
-            stored_as.clone().filter(|_| artifact.genre.is_record() && artifact.entry.is_none());
+        let is_read = !artifact.is_ignored() || artifact.is_dead_record();
+        artifact.stored_as = stored_as
+            .clone()
+            .filter(|_| is_read && artifact.genre.is_record() && artifact.entry.is_none());
         if holds_base_documents(partition) {
             as_of_a_base(&mut artifact, partition, file);
         }
