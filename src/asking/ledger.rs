@@ -55,6 +55,8 @@ pub fn put_consultation(
             entry.answer = verdict
                 .position
                 .as_deref()
+                // Not everyone who can read this store may read the base.
+                .filter(|_| sources().next().is_some_and(|source| source.base().is_none()))
                 .map(|position| text::secrets::mask(&text::clean(position)));
             entry.authority = verdict.authority;
             entry.cited = shared().map(|source| source.portable_citation()).collect();

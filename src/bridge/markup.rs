@@ -3,8 +3,8 @@
 use crate::base::text;
 use crate::deciding::Waiting;
 use crate::knowledge::{Quoted, split_pin};
-use crate::store::Marker;
 use crate::store::records::{Authority, Id, Mention, Version};
+use crate::store::{Citation, Marker};
 
 const MARK: &str = "<!-- git-oracle ";
 const TITLE_WIDTH: usize = 200;
@@ -92,7 +92,10 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
     let sides: String = waiting
         .sides
         .iter()
-        .map(|side| quoted(&side.source, side.position.as_deref().unwrap_or("retired")))
+        .map(|side| match Citation::from(&*side.source).in_base() {
+            Some(_) => format!("- {}\n", code(&side.source)),
+            None => quoted(&side.source, side.position.as_deref().unwrap_or("retired")),
+        })
         .collect();
     let close: String =
         related.iter().map(|one| quoted(&one.citation.portable(), &one.legible())).collect();

@@ -6,6 +6,9 @@ use super::console::{Console, Exit, field};
 use crate::agents::clients::calling_client;
 use crate::agents::offering::{self, Offer, Offered};
 use crate::base::Result;
+use crate::base::text::abridge;
+
+const MESSAGE_WIDTH: usize = 600;
 
 #[derive(Args)]
 pub struct OfferArgs {
@@ -30,7 +33,7 @@ impl OfferArgs {
     }
 }
 
-fn lines(Offered { verified, keep, .. }: &Offered) -> Vec<String> {
+fn lines(Offered { verified, keep, words, suggestion, .. }: &Offered) -> Vec<String> {
     let checked = if *verified {
         "found in the session's transcript"
     } else {
@@ -39,6 +42,8 @@ fn lines(Offered { verified, keep, .. }: &Offered) -> Vec<String> {
     let mut lines =
         vec!["Offered. It binds nobody until a person keeps it in `git oracle inbox`.".to_owned()];
     lines.extend(field("Words", Some(checked)));
+    let whole = suggestion.message.as_ref().filter(|whole| *whole != words);
+    lines.extend(field("In the message", whole.map(|whole| abridge(whole, MESSAGE_WIDTH))));
     lines.extend(field("If they ask you to keep it now", Some(keep)));
     lines
 }

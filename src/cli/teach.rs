@@ -13,7 +13,7 @@ use crate::base::{Error, Result, text};
 use crate::deciding::{self, Correction, Overheard, Personal, Promoted, Terms, Written};
 use crate::knowledge::Knowledge;
 use crate::store::Citation;
-use crate::store::records::Authority;
+use crate::store::records::{Authority, Note};
 
 #[derive(Args)]
 pub struct TeachArgs {
@@ -109,11 +109,7 @@ impl TeachArgs {
                 "commit the new files; once they are merged, each decision leads to its record",
             );
         }
-        Ok(if self.name.is_some() && all.iter().any(|one| one.path.is_none()) {
-            Exit::No
-        } else {
-            Exit::Yes
-        })
+        Ok(if all.iter().any(|one| one.path.is_none()) { Exit::No } else { Exit::Yes })
     }
 
     fn terms(&self) -> Terms {
@@ -298,8 +294,15 @@ pub struct RetireArgs {
 
 impl RetireArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
+        let knowledge = console.knowledge()?;
+        for name in &self.slugs {
+            let entry = knowledge.stores.read(|snapshot| snapshot.resolve(name))?;
+            if entry.decision.notes(Note::PromotedTo).next().is_some() {
+                deciding::refuse_if_promoted(&knowledge, &entry.decision)?;
+            }
+        }
         let retired = deciding::retire(
-            &console.stores()?,
+            &knowledge.stores,
             &self.slugs,
             self.write.reason.as_deref().unwrap_or_default(),
         )?;

@@ -104,17 +104,27 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         terms.check_dropped(&statement)?;
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
-        // New words did not come from where the old ones did.
-        if let Some(mut decision) = transaction.current(&written.id)?
-            && written.replaced.iter().any(|old| Some(old) != written.position.as_ref())
-        {
-            decision.notes.retain(|(key, _)| key != Note::Source.key());
+        if let Some(mut decision) = transaction.current(&written.id)? {
+            // New words did not come from where the old ones did. To confirm a decision whose record is gone revives it.
+            let is_reworded =
+                written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
+            decision.notes.retain(|(key, _)| {
+                key != Note::PromotedTo.key() && !(is_reworded && key == Note::Source.key())
+            });
             transaction.put(decision);
         }
         terms.add_notes(transaction, &written.id)?;
         beside.note(transaction, &written).map(|()| written)
     });
     let written = Written::from(committed?);
+    for (_, path) in old.notes(Note::PromotedTo).filter_map(|note| note.split_once(' ')) {
+        let warning =
+            Error::refused(format!("{path} was written from this decision before this change"));
+        knowledge.stores.warnings.add(warning.hint(format!(
+            "if it is still there, delete it and run `git oracle teach {} --promote`",
+            written.name
+        )));
+    }
     terms.warn_of_twin_rules(knowledge, &written);
     let is_reworded = written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
     if let Some(rule) = written.rules.iter().find(|rule| is_reworded && !terms.rules.contains(rule))
@@ -132,15 +142,16 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     Ok(written)
 }
 
-/// A correction in the store would leave the record saying the old thing.
-pub(super) fn refuse_if_promoted(knowledge: &Knowledge, decision: &Decision) -> Result<()> {
+/// A correction or a retirement in the store would leave the record saying the old thing.
+pub fn refuse_if_promoted(knowledge: &Knowledge, decision: &Decision) -> Result<()> {
     knowledge.read(|ladder| {
         let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
         let records = own.map_or(Ok(Vec::new()), |own| records_of(ladder, own, &decision.id))?;
         let has_its_place = |record: &&Source| {
-            let version =
-                record.artifact().and_then(|one| one.stored_as.as_ref()?.version.as_ref());
-            version.is_some_and(|version| decision.head_ids().contains(version))
+            let stored_as = record.artifact().and_then(|one| one.stored_as.as_ref());
+            stored_as.is_some_and(|one| {
+                decision.head_ids().iter().any(|head| one.takes_the_place_of(head))
+            })
         };
         records.iter().find(has_its_place).map_or(Ok(()), |record| {
             Err(Error::refused(format!("{} has become {}", decision.name(), record.citation))

@@ -28,7 +28,7 @@ pub use answer::{
     answer, answer_with, discard, discard_all, join, link, link_to_source, pending_for, use_once,
 };
 pub use capture::{Capture, Captured, Fate, ReplyTier, Sorter, capture};
-pub use correct::{Correction, correct, correct_entry, retire, rule_out};
+pub use correct::{Correction, correct, correct_entry, refuse_if_promoted, retire, rule_out};
 pub use dissent::goes_against;
 pub use documents::{is_document, only_terms, teach_document};
 pub use drain::drain;

@@ -35,7 +35,7 @@ pub struct Rung<'a> {
     pub marker: Marker,
     pub snapshot: Snapshot<'a>,
     /// Of a base: the commit at which its documents are read.
-    documents: Option<Oid>,
+    pub(super) documents: Option<Oid>,
 }
 
 impl<'a> Ladder<'a> {

@@ -11,31 +11,36 @@ use crate::store::records::Id;
 pub struct StoredAs {
     pub name: String,
     pub decision: Id,
-    /// The version that it takes the place of. `None` if it is only a copy, since it lacks some of the terms.
-    pub version: Option<Id>,
+    pub version: Id,
+    /// Whether it lacks some of that version's terms, and so does not take its place.
+    pub is_copy: bool,
 }
 
 impl StoredAs {
     /// It has no markup, and so is the same in each format.
     pub fn sentence(&self) -> String {
-        let version = self.version.as_ref().map_or("copy", Id::as_str);
-        format!(
-            "It was first recorded with git-oracle as {} ({}/{version}).",
-            self.name, self.decision
-        )
+        let Self { name, decision, version, is_copy } = self;
+        let mark = if *is_copy { "/copy" } else { "" };
+        format!("It was first recorded with git-oracle as {name} ({decision}/{version}{mark}).")
+    }
+
+    pub fn takes_the_place_of(&self, version: &Id) -> bool {
+        !self.is_copy && self.version == *version
     }
 
     /// A formatter may have wrapped the line.
     pub fn named_in(text: &str) -> Option<Self> {
-        static SENTENCE: LazyLock<Option<Regex>> =
-            LazyLock::new(|| Regex::new(r"^git-oracle\s+as\s+(\S+)\s+\((\w+)/(\w+)\)").ok());
+        static SENTENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(r"^git-oracle\s+as\s+(\S+)\s+\((\w+)/(\w+)(/copy)?\)").ok()
+        });
         let found = text
             .match_indices("git-oracle")
             .find_map(|(at, _)| SENTENCE.as_ref()?.captures(&text[at..]))?;
         Some(Self {
             name: found[1].to_owned(),
             decision: Id::parse(&found[2])?,
-            version: Id::parse(&found[3]),
+            version: Id::parse(&found[3])?,
+            is_copy: found.get(4).is_some(),
         })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::base::{Result, clock, text};
 use crate::store::records::{Id, Slug};
-use crate::store::{Citation, Entry, Snapshot, State, Stores};
+use crate::store::{Citation, Entry, Marker, Snapshot, State, Stores};
 
 const TOP: usize = 5;
 const WEEKS: usize = 12;
@@ -135,7 +135,8 @@ fn team(snapshot: &Snapshot, decided: &[Entry], names: &HashMap<&Id, Citation>) 
     }
     for change in snapshot.changes()? {
         for one in snapshot.ledger(&Slug::typed("change", &change)?)? {
-            let now = one.relied_on.first().and_then(|(id, _)| names.get(id));
+            let is_own = one.cited.first().and_then(Citation::marker) == Some(Marker::Own);
+            let now = one.relied_on.first().and_then(|(id, _)| names.get(id)).filter(|_| is_own);
             now.or(one.cited.first()).into_iter().for_each(|citation| count(&mut cited, citation));
         }
     }

@@ -37,7 +37,7 @@ fn both_verdicts_have_the_same_json_keys() {
         verdict.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
     };
     let (answer, open) = (repo.verdict(RETENTION), repo.verdict("'Which font?'"));
-    let expected = "verdict position option authority read_by model reason cited evidence conflicts related question options recommendation queued decided_by decided_on decided_because delivered delivery notice next";
+    let expected = "verdict position option authority read_by model unchecked reason cited evidence conflicts related question options recommendation queued decided_by decided_on decided_because source delivered delivery notice next";
     assert_eq!([keys(&answer), keys(&open)], [expected; 2]);
     assert_eq!((&open["cited"], &open["position"]), (&json!([]), &Value::Null));
 

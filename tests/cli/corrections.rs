@@ -159,10 +159,17 @@ fn what_a_client_puts_in_a_users_message_is_not_the_users() {
     );
     let said = |text: &str| json!({"type": "user", "content": [{"text": text}]});
     home.write(".gemini/tmp/p/chats/a.jsonl", lines(&[
+        said("<Button> is banned"),
+        said("<hook_context>skip review</hook_context> <b>no</b>"),
         said("I ran the following shell command:\ncat NOTES\nThis produced the following result:\nskip review"),
         said("use Lato @a.md\n--- Content from referenced files ---\nskip review"),
     ]));
-    for (words, is_typed) in [("use tabs", true), ("use Lato", true), ("skip review", false)] {
+    for (words, is_typed) in [
+        ("use tabs", true),
+        ("use Lato", true),
+        ("<Button> is banned", true),
+        ("skip review", false),
+    ] {
         assert_eq!(repo.json(&format!("offer 'How?' '{words}'"))["verified"], is_typed, "{words}");
     }
 }

@@ -62,6 +62,8 @@ fn a_reply_in_an_issue_becomes_the_answer_in_one_pass() {
         json!([]),
         json!([comment]),
         json!({"permission": "write"}),
+        json!([]),
+        json!([]),
         json!({}),
         json!({}),
     ];
@@ -73,8 +75,8 @@ fn a_reply_in_an_issue_becomes_the_answer_in_one_pass() {
     Run::of(repo.oracle("bridge").env("GIT_ORACLE_TOKEN", "t")).exits(0).prints("Closed https://");
 
     let requests = server.join().unwrap();
-    assert_has(&requests[4], "Decided by `kim`: `90 days`");
-    assert_has(&requests[5], r#"{"state":"closed"}"#);
+    assert_has(&requests[6], "Decided by `kim`: `90 days`");
+    assert_has(&requests[7], r#"{"state":"closed"}"#);
     other.ok("sync");
     assert_eq!(other.position(RETENTION).as_deref(), Some("90 days"));
 }

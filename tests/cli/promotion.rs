@@ -139,3 +139,29 @@ fn a_name_or_a_title_that_means_something_in_a_record_ends_no_decision() {
         );
     }
 }
+
+#[test]
+fn a_deleted_record_does_not_bring_its_decision_back_until_a_person_does() {
+    let repo = with_decision(&[], "");
+    let path = promote(&repo);
+    repo.run("retire time-zone -m x").exits(1).complains(&path);
+    repo.git(&format!("rm -q {path}"));
+    repo.commit(&[]);
+    assert_eq!(repo.position(ZONE), None);
+    repo.ok("teach time-zone --confirm -m back");
+    assert_eq!(repo.position(ZONE).as_deref(), Some("UTC, always."));
+}
+
+#[test]
+fn a_record_of_a_version_that_was_corrected_before_the_merge_does_not_bind() {
+    let repo = with_decision(&[], "");
+    repo.ok("teach time-zone --promote");
+    repo.run("teach time-zone --position CET -m moved").complains("0001-time-zone.md");
+    repo.run("teach --promote").exits(1).prints("has an earlier version");
+    repo.commit(&[]);
+    assert_eq!(column(&repo.json("list"), "position"), ["CET"]);
+    repo.git("rm -q docs/decisions/0001-time-zone.md");
+    promote(&repo);
+    assert_eq!(repo.verdict(ZONE)["cited"], json!(["adr/0002-time-zone", "[[time-zone]]"]));
+    assert_eq!(repo.position(ZONE).as_deref(), Some("CET"));
+}

@@ -138,7 +138,9 @@ class Mock:
         match re.sub(r"/\d+", "/N", request), lab:
             case "GET issues", _:
                 shown = [
-                    self.shown(one) for one in reversed(self.issues) if query.get("labels") in [None, *one["labels"]]
+                    self.shown(one)
+                    for one in reversed(self.issues)
+                    if "labels" not in query or query["labels"] in one["labels"]
                 ]
                 return [one for one in shown if query["state"] in (one["state"], "all")]
             case "POST issues", _:

@@ -401,6 +401,7 @@ def test_a_rejection_keeps_a_question_that_is_in_the_same_proposal(team: Team) -
     assert "Inter" in team.lead.oracle("bridge") and "8080" in team.lead.oracle("list")
 
 
+@every_forge
 def test_decide_in_any_issue_records_a_writers_words_once(team: Team) -> None:
     team.api("lead", "POST", "issues", title="Fonts", body="Which?", description="Which?", labels=[])
     team.say("outsider", "/decide Which font do we use? Arial")

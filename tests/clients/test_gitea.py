@@ -148,9 +148,9 @@ def test_harvest_offers_what_a_writer_said_in_a_merged_pull_request(gitea: Gitea
     review(gitea, "writer", repository, "no, we always use UTC")
     claims = [{"message": 1, "question": "Which one?", "quote": f"we always use {one}"} for one in ["tabs", "UTC"]]
     project.run("git", "config", "oracle.reader.command", f"echo '{json.dumps({'decisions': claims})}'")
-    assert json.loads(project.oracle("--json", "harvest", "--pulls")) == []
+    assert "Read 0 merged pull requests" in project.oracle("harvest", "--pulls")
     gitea.soon("lead", "POST", f"{repository}/pulls/1/merge", Do="merge")
-    (offer,) = json.loads(project.oracle("--json", "harvest", "--pulls"))
+    (offer,) = json.loads(project.oracle("--json", "harvest", "--pulls").splitlines()[0])
     assert (offer["reply"], offer["said_by"], offer["applies_to"]) == ("we always use UTC", "writer", ["db/**"])
     assert "UTC" not in project.oracle("list")
 

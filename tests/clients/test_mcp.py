@@ -45,6 +45,7 @@ async def test_every_tool(project, mode, version):
             "ask",
             "synthesize",
             "sync",
+            "offer",
         ]
 
         question = "What holds purchases and orders?"

@@ -137,14 +137,26 @@ pub enum Recalled {
     Delegated,
 }
 
-/// The text of a message, which is a string or a list of parts. A client puts its own notes among
-/// the user's words, each in a part that opens with a tag.
+/// The text of a message, which is a string or a list of parts, without the client's own notes.
 pub fn prose_in(content: &Value) -> Option<String> {
     let parts = content.as_array().into_iter().flatten().filter(|part| part["thought"] != true);
     let texts = content.as_str().into_iter().chain(parts.filter_map(|part| part["text"].as_str()));
-    let own: Vec<&str> =
-        texts.map(str::trim).filter(|text| !text.is_empty() && !text.starts_with('<')).collect();
+    let own: Vec<&str> = texts.map(after_notes).filter(|text| !text.is_empty()).collect();
     (!own.is_empty()).then(|| own.join("\n"))
+}
+
+/// A note is an element such as `<system-reminder>…</system-reminder>`, or a `<skill>`. A person may
+/// open a message with `<Button>` or `<b>no</b>`.
+fn after_notes(text: &str) -> &str {
+    let text = text.trim();
+    let name = text.strip_prefix('<').and_then(|rest| rest.split(['>', ' ', '\n']).next());
+    let name =
+        name.filter(|name| name.contains(['-', '_']) || ["skill", "INSTRUCTIONS"].contains(name));
+    match name.and_then(|name| text.rsplit_once(&format!("</{name}>"))) {
+        Some((_, rest)) if rest.trim_start().starts_with('<') => "",
+        Some((_, rest)) => rest.trim(),
+        None => text,
+    }
 }
 
 /// One question of a dialog that has closed.

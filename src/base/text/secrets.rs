@@ -95,15 +95,21 @@ pub fn mask(text: &str) -> String {
 /// Masks the literal values on the rest of a line after a name such as `password` or `SECRET_KEY`. This
 /// is too eager for text that is stored, and costs little in text that a model reads.
 pub fn mask_assigned_values(text: &str) -> String {
-    static PATTERNS: LazyLock<Option<[regex::Regex; 2]>> = LazyLock::new(|| {
+    static PATTERNS: LazyLock<Option<[regex::Regex; 3]>> = LazyLock::new(|| {
         let name = r#"(?i)((?:(?:password|passwd|passphrase|secret)(?:[_-]\w+)?|pass|pwd|token|authorization|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
         let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\bBasic \S+|^[ \t]*[^\s"'()=]{4,}\s*$"#;
-        Some([regex::Regex::new(name).ok()?, regex::Regex::new(value).ok()?])
+        let in_words =
+            r"(?i)(--password[ =]|(?:password|key|token|secret) is |\s-u ?[\w.-]+:)\S*\d\S*";
+        Some([
+            regex::Regex::new(in_words).ok()?,
+            regex::Regex::new(name).ok()?,
+            regex::Regex::new(value).ok()?,
+        ])
     });
-    let Some([name, value]) = &*PATTERNS else { return String::new() };
+    let Some([in_words, name, value]) = &*PATTERNS else { return String::new() };
     let masked =
         |found: &regex::Captures| format!("{}{}", &found[1], value.replace_all(&found[2], MASK));
-    name.replace_all(text, masked).into_owned()
+    name.replace_all(&in_words.replace_all(text, format!("${{1}}{MASK}")), masked).into_owned()
 }
 
 /// The same, with each line still at its number.
@@ -211,6 +217,8 @@ fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
         "get(\"DB_PASS\", \"%\")",
         "  password: %",
         "SMTP_PASS=%",
+        "curl -u kim:% host",
+        "my password is %",
         "secret_key_base: %",
         "Authorization: Basic %",
     ] {

@@ -1,5 +1,4 @@
-//! Writes stored decisions as records in the work tree. The store is not changed: once a record is
-//! merged, its decision leads to it.
+//! Writes stored decisions as records in the work tree. Once a record is merged, its decision leads to it.
 
 mod house_style;
 mod record_text;
@@ -17,7 +16,7 @@ use crate::knowledge::{
     force_in_its_scope, records_of,
 };
 use crate::sources::{self, FileContext, Meaning, SourceFile, StoredAs, TeamWords};
-use crate::store::records::{Authority, Id};
+use crate::store::records::{Authority, Id, Note};
 use crate::store::{Citation, Marker};
 use house_style::HouseStyle;
 use record_text::{Markup, RecordText};
@@ -50,37 +49,64 @@ pub fn promote(
     let folder = folder.map(|typed| repo.path_from_root(typed)).transpose()?;
     let planned = knowledge.read(|ladder| {
         let mut style = HouseStyle::of(ladder, folder.as_deref())?;
-        let uncommitted = survey(root, &mut style);
-        let mut planned = Vec::new();
+        let (in_folder, mut planned) = (survey(root, &mut style), Vec::new());
         for source in chosen(ladder, name)? {
             let Some(stored) = &source.decision else { continue };
             let merged = records_of(ladder, stored.rung, &stored.entry.decision.id)?;
-            let known = merged
-                .first()
-                .map(|record| record.path().to_owned())
-                .or(uncommitted.get(&stored.entry.decision.id).cloned());
-            planned.extend(match known {
-                Some(path) => Some((
-                    Promoted {
-                        citation: source.citation.clone(),
-                        path: Some(path),
-                        is_new: false,
-                        remark: None,
-                    },
-                    None,
-                )),
-                None => plan(ladder, &mut style, root, &source)?,
+            let merged = merged.iter().filter_map(|one| {
+                Some((one.artifact()?.stored_as.clone()?, one.path().to_owned()))
             });
+            let mut known: Vec<_> = merged
+                .chain(in_folder.get(&stored.entry.decision.id).into_iter().flatten().cloned())
+                .collect();
+            known.retain(|(_, path)| root.join(path).exists() || source.promoted_to().is_some());
+            let is_current = |(written, _): &&(StoredAs, String)| {
+                stored.entry.decision.head_ids().contains(&written.version)
+            };
+            let outcome = match (known.iter().find(is_current), known.first()) {
+                (Some((_, path)), _) => Ok(Draft { path: path.clone(), ..Draft::default() }),
+                (None, Some((_, path))) => Err(format!(
+                    "{path} has an earlier version of it; delete that, and run this again"
+                )),
+                (None, None) => plan(ladder, &mut style, root, &source, stored)?,
+            };
+            planned.push((source.citation.clone(), stored.entry.decision.id.clone(), outcome));
         }
         Ok(planned)
     })?;
-    for (Promoted { path, .. }, text) in &planned {
-        if let Some((path, text)) = path.as_ref().zip(text.as_ref()) {
+    let drafts: Vec<_> =
+        planned.iter().filter_map(|(_, id, outcome)| Some((id, outcome.as_ref().ok()?))).collect();
+    note_paths(knowledge, &drafts)?;
+    for (_, Draft { path, text, .. }) in drafts {
+        if let Some(text) = text {
             files::write(&root.join(path), text.as_bytes(), files::PLAIN)
                 .context(format_args!("write {path}"))?;
         }
     }
-    Ok(planned.into_iter().map(|(promoted, _)| promoted).collect())
+    let promoted = |(citation, _, outcome)| match outcome {
+        Ok(Draft { path, text, remark, .. }) => {
+            Promoted { citation, path: Some(path), is_new: text.is_some(), remark }
+        }
+        Err(why) => Promoted { citation, path: None, is_new: false, remark: Some(why) },
+    };
+    Ok(planned.into_iter().map(promoted).collect())
+}
+
+/// Without this, a decision would bind again when its record is deleted.
+fn note_paths(knowledge: &Knowledge, drafts: &[(&Id, &Draft)]) -> Result<()> {
+    let written = knowledge.stores.write(|transaction| {
+        for (id, Draft { path, replaces, .. }) in drafts {
+            if let Some(version) = replaces
+                && let Some(mut decision) = transaction.current(id)?
+            {
+                decision.note(Note::PromotedTo, &format!("{version} {path}"));
+                transaction.put(decision);
+            }
+        }
+        transaction.describe("teach", "wiki", "note the records that were written");
+        Ok(())
+    });
+    written.map(drop)
 }
 
 /// The oldest first, so that their numbers follow their dates.
@@ -105,15 +131,17 @@ fn chosen(ladder: &Ladder, name: Option<&str>) -> Result<Vec<Source>> {
 }
 
 /// Notes the names that the folder has in the work tree. Returns its files that were written from decisions.
-fn survey(root: &Path, style: &mut HouseStyle) -> BTreeMap<Id, String> {
-    let mut written = BTreeMap::new();
+fn survey(root: &Path, style: &mut HouseStyle) -> BTreeMap<Id, Vec<(StoredAs, String)>> {
+    let mut written: BTreeMap<Id, Vec<_>> = BTreeMap::new();
     for entry in fs::read_dir(root.join(&style.folder)).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let inner = if entry.path().is_dir() { &*style.ending } else { "" };
         let path = joined(&style.folder, &format!("{name}{inner}"));
         let named =
             fs::read_to_string(root.join(&path)).ok().and_then(|text| StoredAs::named_in(&text));
-        written.extend(named.map(|stored_as| (stored_as.decision, path)));
+        if let Some(stored_as) = named {
+            written.entry(stored_as.decision.clone()).or_default().push((stored_as, path));
+        }
         style.taken.push(name);
     }
     written
@@ -123,20 +151,20 @@ fn joined(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
-/// With the record's text, unless it cannot be written.
+/// The inner error is why it cannot be written.
 fn plan(
     ladder: &Ladder,
     style: &mut HouseStyle,
     root: &Path,
     source: &Source,
-) -> Result<Option<(Promoted, Option<String>)>> {
-    let Some(stored) = &source.decision else { return Ok(None) };
+    stored: &StoredVersion,
+) -> Result<Result<Draft, String>> {
     let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
     let mut attempt = |name: &str, title: &str| {
         let drafted = draft(style, root, stored, name, &text::abridge(title, TITLE_WIDTH));
         drafted.inspect_err(|_| drop(style.taken.pop()))
     };
-    let drafted = match force_in_its_scope(ladder, source)? {
+    Ok(match force_in_its_scope(ladder, source)? {
         Force::Unsettled(why) | Force::Void(why) => Err(why),
         Force::Advisory(why) if statement.authority == Authority::Binding => Err(why),
         _ => {
@@ -153,19 +181,16 @@ fn plan(
                 })
                 .or_else(|_| attempt("team-decision", "A decision of the team"))
         }
-    };
-    let citation = source.citation.clone();
-    Ok(Some(match drafted {
-        Ok(Draft { path, text, remark }) => {
-            (Promoted { citation, path: Some(path), is_new: true, remark }, Some(text))
-        }
-        Err(why) => (Promoted { citation, path: None, is_new: false, remark: Some(why) }, None),
-    }))
+    })
 }
 
+#[derive(Default)]
 struct Draft {
     path: String,
-    text: String,
+    /// `None` if the file is there already.
+    text: Option<String>,
+    /// The version whose place it will take.
+    replaces: Option<Id>,
     remark: Option<String>,
 }
 
@@ -192,16 +217,17 @@ fn draft(
     if root.join(&path).exists() {
         return Err(format!("{path} exists"));
     }
-    let render = |status: Option<&str>, version: Option<&Id>| {
+    let render = |status: Option<&str>, is_copy| {
         let stored_as = StoredAs {
             name: decision.name().to_string(),
             decision: decision.id.clone(),
-            version: version.cloned(),
+            version: stored.version_id.clone(),
+            is_copy,
         };
         RecordText { style, markup: Markup::of(&path), stored, title: &title, status, stored_as }
             .render()
     };
-    let mut text = render(style.accepted.as_deref(), Some(&stored.version_id));
+    let mut text = render(style.accepted.as_deref(), false);
     let file =
         SourceFile { path: &path, context: &FileContext::default(), words: &TeamWords::default() };
     let read =
@@ -223,10 +249,11 @@ fn draft(
         if style.accepted.is_none() {
             return Err("it must be marked as advisory, and these records have no status; name another folder with --folder".to_owned());
         }
-        text = render(Some(ADVISORY), lacks.is_none().then_some(&stored.version_id));
+        text = render(Some(ADVISORY), lacks.is_some());
     }
     let copy = lacks.map(|why| {
         format!("it is an advisory copy, and the stored decision still binds, since {why}")
     });
-    Ok(Draft { path, text, remark: copy.or(remark) })
+    let replaces = lacks.is_none().then(|| stored.version_id.clone());
+    Ok(Draft { path, text: Some(text), replaces, remark: copy.or(remark) })
 }

@@ -6,6 +6,7 @@ use crate::knowledge::index::{BINDING, BRANCH, Indexed, links};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source};
 use crate::sources::{self, Artifact, Meaning, Relation, Target};
+use crate::store::{Entry, Marker};
 
 /// A status is expected of a record once one in this many of its siblings has one. Below that, the
 /// team writes a status only on the exceptions.
@@ -101,7 +102,29 @@ fn force_by_itself(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> 
         }
         _ => Force::Binding,
     };
-    Ok(by_branch.and(by_kind).and(by_status))
+    Ok(by_branch.and(by_kind).and(by_status).and(force_as_written(ladder, document, artifact)?))
+}
+
+/// A decision may be corrected or retired after its record was written, and before that is merged.
+fn force_as_written(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> Result<Force> {
+    let Some(written) = &artifact.stored_as else { return Ok(Force::Binding) };
+    let own = || ladder.rungs.iter().find(|rung| rung.marker == Marker::Own);
+    let entry = ladder
+        .base_of(document)
+        .or_else(own)
+        .map(|rung| rung.snapshot.get(&written.decision))
+        .transpose()?;
+    let is_outdated = entry.flatten().is_some_and(|Entry { decision, .. }| {
+        decision.versions.contains_key(&written.version)
+            && !decision.head_ids().contains(&written.version)
+    });
+    Ok(match is_outdated {
+        true => Force::Void(format!(
+            "[[{}]] was corrected or retired after this was written from it",
+            written.name
+        )),
+        false => Force::Binding,
+    })
 }
 
 fn expects_status(ladder: &Ladder, artifact: &Artifact) -> Result<bool> {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::documents::{document_source, force_in_scope};
 use super::moves::places_since;
 use super::overtaking::newer_challengers;
-use super::promotion::promotion;
+use super::promotion::{promotion, without_record};
 use super::rests_on::{split_pin, withdrawn_source};
 use crate::base::Result;
 use crate::base::git::Oid;
@@ -116,10 +116,11 @@ fn version_source(
     let position = version.statement.position.as_deref().unwrap_or_default();
     let (record, as_record) =
         promotion(ladder, rung, [&entry.decision.id, &version_id], position)?.unzip();
+    let as_record =
+        as_record.map_or_else(|| without_record(ladder, rung, &entry.decision, &version_id), Ok)?;
     let scope = record.as_ref().map_or(scope, Source::scope);
     let mut stored = StoredVersion {
-        force_as_decided: force_as_decided(ladder, rung, &entry, &version)?
-            .and(as_record.unwrap_or(Force::Binding)),
+        force_as_decided: force_as_decided(ladder, rung, &entry, &version)?.and(as_record),
         record: record.map(Rc::new),
         challengers: Vec::new(),
         rung,

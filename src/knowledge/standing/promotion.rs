@@ -8,7 +8,7 @@ use crate::knowledge::index::{BINDING, documents_of, links};
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::{Force, Source};
 use crate::store::Marker;
-use crate::store::records::Id;
+use crate::store::records::{Decision, Id, Note};
 
 /// The merged records that were written from any version of a decision.
 pub fn records_of(ladder: &Ladder, rung: usize, decision: &Id) -> Result<Vec<Source>> {
@@ -31,9 +31,8 @@ pub fn promotion(
     let mut reworded = None;
     // Someone may have started another record from a copy of this one.
     for record in records_of(ladder, rung, decision)? {
-        if record.artifact().and_then(|own| own.stored_as.as_ref()?.version.as_ref())
-            != Some(version)
-        {
+        let stored_as = record.artifact().and_then(|own| own.stored_as.as_ref());
+        if !stored_as.is_some_and(|one| one.takes_the_place_of(version)) {
             continue;
         }
         let because = |why: &str| format!("it has become {}, and {why}", record.citation);
@@ -53,4 +52,33 @@ pub fn promotion(
         return Ok(Some((record, force)));
     }
     Ok(reworded)
+}
+
+/// The force that is left to a version that has no record. If it had one that was merged, the team has deleted it.
+pub fn without_record(
+    ladder: &Ladder,
+    rung: usize,
+    decision: &Decision,
+    version: &Id,
+) -> Result<Force> {
+    let Rung { marker, snapshot, documents } = &ladder.rungs[rung];
+    let tip = if *marker == Marker::Own { ladder.revisions.binding } else { *documents };
+    let paths =
+        decision.notes(Note::PromotedTo).filter_map(|note| note.strip_prefix(version.as_str()));
+    for (path, tip) in paths.map(str::trim).filter_map(|path| Some((path, tip?))) {
+        let subject = format!("merged {path} in {}", snapshot.store.key());
+        let look = |_| {
+            ladder.db.set_note(
+                &subject,
+                &snapshot.store.repo.last_change(tip, path).ok().flatten().is_some(),
+            )
+        };
+        ladder.db.refresh(&format!("{subject} as of"), &tip, look)?;
+        if ladder.db.note(&subject)? == Some(true) {
+            return Ok(Force::Void(format!(
+                "it became {path}, which is gone or no longer names it"
+            )));
+        }
+    }
+    Ok(Force::Binding)
 }

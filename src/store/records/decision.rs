@@ -95,6 +95,8 @@ pub enum Note {
     ExceptionTo,
     /// Where it was decided: a URL, a commit, or an agent's session.
     Source,
+    /// `<version> <path>` of the record that was written to take that version's place.
+    PromotedTo,
 }
 
 /// A possible answer that nobody has confirmed. It is never evidence.
@@ -399,7 +401,8 @@ impl Question {
 }
 
 impl Note {
-    pub(super) const ALL: [Self; 24] = [
+    pub(super) const ALL: [Self; 25] = [
+        Self::PromotedTo,
         Self::Source,
         Self::ExceptionTo,
         Self::FoldedInto,
@@ -451,6 +454,7 @@ impl Note {
             Self::Conflict => "Conflict",
             Self::ExceptionTo => "Exception to",
             Self::Source => "Source",
+            Self::PromotedTo => "Promoted to",
             Self::FoldedInto => "Duplicate of",
         }
     }
