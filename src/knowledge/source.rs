@@ -42,6 +42,8 @@ pub struct StoredVersion {
     pub(super) force_as_decided: Force,
     /// The merged record that has taken its place.
     pub(super) record: Option<Rc<Source>>,
+    /// Whether that record has been edited to say more or other things.
+    pub(super) is_reworded: bool,
     /// The newer passages on its matter, the strongest first.
     pub(super) challengers: Vec<Challenger>,
 }
@@ -235,6 +237,12 @@ impl StoredVersion {
 
     /// Its force for someone who works where it applies.
     pub(super) fn force_in_scope(&self) -> Force {
+        if let Some(record) = self.record.as_ref().filter(|_| self.is_reworded) {
+            return Force::Void(format!(
+                "it has become {}, and is worded otherwise there",
+                record.citation
+            ));
+        }
         let newer = self.overtaken_by().map(Challenger::reason);
         self.force_as_decided.clone().and(newer.map_or(Force::Binding, Force::Advisory))
     }

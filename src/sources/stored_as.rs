@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::store::Citation;
 use crate::store::records::Id;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +23,11 @@ impl StoredAs {
         let Self { name, decision, version, is_copy } = self;
         let mark = if *is_copy { "/copy" } else { "" };
         format!("It was first recorded with git-oracle as {name} ({decision}/{version}{mark}).")
+    }
+
+    /// The sentence for a source that the decision overrules.
+    pub fn exception_to(other: &Citation) -> String {
+        format!("This is an exception to {other}.")
     }
 
     pub fn takes_the_place_of(&self, version: &Id) -> bool {

@@ -104,6 +104,7 @@ pub fn audit(knowledge: &Knowledge) -> Result<Vec<Finding>> {
             ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
         {
             for source in decision_sources(ladder, rung, &[])? {
+                findings.extend(exceptions_to_bases(ladder, &source)?);
                 live.extend(examine(ladder, source, has_others, &mut findings)?);
             }
         }
@@ -123,6 +124,32 @@ pub fn audit(knowledge: &Knowledge) -> Result<Vec<Finding>> {
         seen.insert((finding.citation.clone(), finding.other.clone(), finding.kind as u8))
     });
     Ok(findings)
+}
+
+fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>> {
+    let overruled = source.decision.iter().flat_map(|stored| &stored.version.statement.overrules);
+    let theirs: Vec<&Citation> = overruled.filter(|one| one.in_base().is_some()).collect();
+    let ours = source.promoted_to().unwrap_or(source);
+    if theirs.is_empty() || force_in_its_scope(ladder, ours)? != Force::Binding {
+        return Ok(Vec::new());
+    }
+    let place = if ours.scope().is_empty() {
+        "this repository".to_owned()
+    } else {
+        ours.scope().join(", ")
+    };
+    let finding = |theirs: &Citation| {
+        let found = Finding::new(
+            Staleness::Exception,
+            ours,
+            Some(theirs),
+            format!("it overrules {theirs} in {place}"),
+        );
+        let in_file =
+            ours.artifact().map(|_| format!("to end it, change the status of {}", ours.path()));
+        Finding { mend: in_file.unwrap_or(found.mend.clone()), ..found }
+    };
+    Ok(theirs.into_iter().map(finding).collect())
 }
 
 /// What is wrong with it by itself or beside the documents and the bases. Returns it if it still stands.
@@ -157,20 +184,6 @@ fn examine(
     } else if is_orphaned(ladder, &stored.scope)? {
         find(Staleness::Orphaned, None, format!("no file is left in {}", stored.scope.join(", ")));
         return Ok(None);
-    }
-    for theirs in stored.version.statement.overrules.iter().filter(|one| one.in_base().is_some()) {
-        let place = if stored.scope.is_empty() {
-            "this repository".to_owned()
-        } else {
-            stored.scope.join(", ")
-        };
-        let position =
-            text::abridge(stored.version.statement.position.as_deref().unwrap_or_default(), 160);
-        find(
-            Staleness::Exception,
-            Some(theirs),
-            format!("it overrules {theirs} in {place}: \"{position}\""),
-        );
     }
     let (decision, position) =
         (&stored.entry.decision, stored.version.statement.position.clone().unwrap_or_default());

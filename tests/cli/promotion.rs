@@ -75,7 +75,12 @@ fn the_store_decides_until_the_record_is_merged_and_the_record_after_that() {
     repo.git("merge -q work");
     assert_eq!(column(&repo.json("list"), "citation"), ["adr/0001-time-zone"]);
     repo.run("teach time-zone --position Local -m x").exits(1).complains(&path);
-    for (old, new) in [("UTC, always.", "The user's own zone."), ("Accepted", "Rejected")] {
+    for (old, new) in [
+        ("UTC, always.", "The user's own zone."),
+        ("UTC, always.", "CET. It was: UTC, always."),
+        ("UTC, always.", "UTC, always.\n\n## Update\n\nWe moved to CET."),
+        ("Accepted", "Rejected"),
+    ] {
         repo.replace(&path, old, new);
         repo.commit(&[]);
         assert_ne!(repo.position(ZONE).as_deref(), Some("UTC, always."), "{new}");
@@ -164,4 +169,29 @@ fn a_record_of_a_version_that_was_corrected_before_the_merge_does_not_bind() {
     promote(&repo);
     assert_eq!(repo.verdict(ZONE)["cited"], json!(["adr/0002-time-zone", "[[time-zone]]"]));
     assert_eq!(repo.position(ZONE).as_deref(), Some("CET"));
+}
+
+#[test]
+fn a_reworded_record_keeps_its_question_and_its_exception_while_it_names_that() {
+    let repo = Repo::new();
+    repo.commit(&[(
+        "adr/1-zone.md",
+        &format!("---\nforbid: LOCAL\n---\n{}", adr("Zone", "Accepted", "We store UTC.")),
+    )]);
+    repo.ok(&format!("record {ZONE} 'Local time.' --slug time-zone --overrules adr/1-zone"));
+    let path = promote(&repo);
+    for (old, new, findings) in
+        [("Local time.", "Wall time.", 0), ("This is an exception to adr/1-zone.", "", 1)]
+    {
+        repo.replace(&path, old, new);
+        repo.commit(&[]);
+        repo.write("a.sql", format!("LOCAL {old}\n"));
+        assert_eq!(found(&repo, "").len(), findings, "{old}");
+        if findings == 0 {
+            assert_has(
+                repo.verdict(ZONE)["notice"].as_str().unwrap(),
+                "adr/2-time-zone was written to answer this",
+            );
+        }
+    }
 }

@@ -70,8 +70,8 @@ const SHAPES: &[Shape] = &[
     },
     Shape {
         name: GUESS,
-        cues: &["secret", "passw", "token", "key", "bearer"],
-        pattern: r#"(?i)(?:(?:secret|password|passwd|token|(?:api|access|secret)[_-]?key)["']?\s*[=:]\s*["']?|bearer )([\w/+=-]{16,})"#,
+        cues: &["secret", "passw", "token", "key", "bearer", "basic"],
+        pattern: r#"(?i)(?:(?:secret|password|passwd|token|(?:api|access|secret)[_-]?key)["']?\s*[=:]\s*["']?|bearer |authorization["']?\s*[=:]\s*["']?(?:token|basic) )([\w/+=-]{16,})"#,
     },
 ];
 
@@ -97,7 +97,7 @@ pub fn mask(text: &str) -> String {
 pub fn mask_assigned_values(text: &str) -> String {
     static PATTERNS: LazyLock<Option<[regex::Regex; 3]>> = LazyLock::new(|| {
         let name = r#"(?i)((?:(?:password|passwd|passphrase|secret)(?:[_-]\w+)?|pass|pwd|token|authorization|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
-        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\bBasic \S+|^[ \t]*[^\s"'()=]{4,}\s*$"#;
+        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\b(?i:basic|token|bearer) \S+|^[ \t]*[^\s"'()=]{4,}\s*$"#;
         let in_words =
             r"(?i)(--password[ =]|(?:password|key|token|secret) is |\s-u ?[\w.-]+:)\S*\d\S*";
         Some([
@@ -221,10 +221,26 @@ fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
         "my password is %",
         "secret_key_base: %",
         "Authorization: Basic %",
+        "Authorization: token %",
     ] {
         let masked =
             mask_assigned_values(&format!("{}\nname = \"kept\"", line.replace('%', "P@ss!24")));
         assert!(!masked.contains("P@ss") && masked.ends_with("\nname = \"kept\""), "{masked}");
     }
     assert_eq!(mask_assigned_values("token = read(file)"), "token = read(file)");
+}
+
+#[test]
+fn a_credential_in_an_authorization_header_is_found_whatever_its_scheme() {
+    for scheme in ["token", "Token", "Basic", "Bearer"] {
+        assert!(
+            find(&format!(
+                "Authorization: {scheme} {}{}",
+                "3f9c1be07a52d846c9e1", "f0b37d5a28c64e90ab17"
+            ))
+            .is_some(),
+            "{scheme}"
+        );
+    }
+    assert_eq!(find("Send the header Authorization: token <your token>"), None);
 }

@@ -87,13 +87,7 @@ impl RecordText<'_> {
                 .map(|words| self.as_text(words)),
         );
         parts.extend(version.last_day().map(|day| format!("This holds until {day}.")));
-        parts.extend(
-            version
-                .statement
-                .overrules
-                .iter()
-                .map(|other| format!("This is an exception to {other}.")),
-        );
+        parts.extend(version.statement.overrules.iter().map(StoredAs::exception_to));
         let front = if front.is_empty() {
             String::new()
         } else {

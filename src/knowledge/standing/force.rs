@@ -105,6 +105,15 @@ fn version_source(
     let Some(mut version) = entry.decision.versions.get(&version_id).cloned() else {
         return Ok(None);
     };
+    let (mut record, mut is_reworded) = (None, false);
+    let as_record = match promotion(ladder, rung, &entry.decision, &version_id)? {
+        Some(promoted) => {
+            (record, is_reworded) = (Some(promoted.record), promoted.is_reworded);
+            version.statement.overrules = promoted.overrules;
+            promoted.force
+        }
+        None => without_record(ladder, rung, &entry.decision, &version_id)?,
+    };
     if let base @ Marker::Base(_) = &ladder.rungs[rung].marker {
         cite_from_here(&mut version.statement, base);
     }
@@ -113,15 +122,11 @@ fn version_source(
         .map(|glob| places_since(ladder, glob, entry.created))
         .collect::<Result<Vec<_>>>()?
         .concat();
-    let position = version.statement.position.as_deref().unwrap_or_default();
-    let (record, as_record) =
-        promotion(ladder, rung, [&entry.decision.id, &version_id], position)?.unzip();
-    let as_record =
-        as_record.map_or_else(|| without_record(ladder, rung, &entry.decision, &version_id), Ok)?;
     let scope = record.as_ref().map_or(scope, Source::scope);
     let mut stored = StoredVersion {
         force_as_decided: force_as_decided(ladder, rung, &entry, &version)?.and(as_record),
         record: record.map(Rc::new),
+        is_reworded,
         challengers: Vec::new(),
         rung,
         scope: scope.clone(),

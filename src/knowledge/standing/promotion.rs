@@ -2,13 +2,16 @@
 //!
 //! It stays in the store, so that its question and its citation still lead there.
 
+use std::collections::BTreeSet;
+
 use super::documents::artifact_source;
 use crate::base::{Result, text};
 use crate::knowledge::index::{BINDING, documents_of, links};
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::{Force, Source};
-use crate::store::Marker;
-use crate::store::records::{Decision, Id, Note};
+use crate::sources::{Passage, StoredAs};
+use crate::store::records::{Decision, Id, Note, Version};
+use crate::store::{Citation, Marker};
 
 /// The merged records that were written from any version of a decision.
 pub fn records_of(ladder: &Ladder, rung: usize, decision: &Id) -> Result<Vec<Source>> {
@@ -21,26 +24,47 @@ pub fn records_of(ladder: &Ladder, rung: usize, decision: &Id) -> Result<Vec<Sou
     records.into_iter().filter_map(|record| artifact_source(ladder, record).transpose()).collect()
 }
 
-/// The record that has taken a version's place, and the force that this leaves to the version.
+/// A merged record that has taken a version's place.
+pub struct Promotion {
+    pub record: Source,
+    /// The force that this leaves to the version.
+    pub force: Force,
+    /// Whether the record has come to say more or other things. The version's own words then answer nothing.
+    pub is_reworded: bool,
+    /// What the version overrules, as far as the record still names it.
+    pub overrules: BTreeSet<Citation>,
+}
+
 pub fn promotion(
     ladder: &Ladder,
     rung: usize,
-    [decision, version]: [&Id; 2],
-    position: &str,
-) -> Result<Option<(Source, Force)>> {
-    let mut reworded = None;
-    // Someone may have started another record from a copy of this one.
-    for record in records_of(ladder, rung, decision)? {
+    decision: &Decision,
+    version: &Id,
+) -> Result<Option<Promotion>> {
+    let Some(Version { statement, .. }) = decision.versions.get(version) else { return Ok(None) };
+    let mut all = Vec::new();
+    for record in records_of(ladder, rung, &decision.id)? {
         let stored_as = record.artifact().and_then(|own| own.stored_as.as_ref());
         if !stored_as.is_some_and(|one| one.takes_the_place_of(version)) {
             continue;
         }
+        let whole = ladder.text_of(&record)?;
+        let has = |words: &str| text::locate(&whole, words).next().is_some();
+        let exceptions = statement.overrules.iter().map(StoredAs::exception_to);
+        let written: String = statement
+            .position
+            .clone()
+            .into_iter()
+            .chain(decision.why())
+            .chain(exceptions)
+            .map(|part| letters(&part))
+            .collect();
+        let is_new = |passage: &Passage| {
+            passage.role.states_a_position() && !written.contains(&letters(passage.own_text()))
+        };
+        let is_reworded = !statement.position.as_deref().is_some_and(has)
+            || ladder.passages(&record)?.iter().any(is_new);
         let because = |why: &str| format!("it has become {}, and {why}", record.citation);
-        if text::locate(&ladder.text_of(&record)?, position).next().is_none() {
-            let force = Force::Void(because("is worded otherwise there"));
-            reworded.get_or_insert((record, force));
-            continue;
-        }
         let force = match &record.force {
             Force::Binding if record.is_doubtful => {
                 Force::Advisory(because("that has been amended"))
@@ -49,9 +73,16 @@ pub fn promotion(
             Force::Advisory(why) => Force::Advisory(because(why)),
             Force::Unsettled(why) | Force::Void(why) => Force::Void(because(why)),
         };
-        return Ok(Some((record, force)));
+        let overrules = statement.overrules.iter().filter(|other| has(other)).cloned().collect();
+        all.push(Promotion { record, force, is_reworded, overrules });
     }
-    Ok(reworded)
+    // Someone may have started another record from a copy of this one.
+    Ok(all.into_iter().min_by_key(|one| one.is_reworded))
+}
+
+/// A formatter changes only the rest.
+fn letters(words: &str) -> String {
+    words.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 /// The force that is left to a version that has no record. If it had one that was merged, the team has deleted it.

@@ -16,7 +16,7 @@ use crate::knowledge::search::{
     Matching, Ranking, not_in_force, related, shortlist_for, shortlist_of,
 };
 use crate::knowledge::source::Candidate;
-use crate::knowledge::standing::unchanged_sources;
+use crate::knowledge::standing::{records_of, unchanged_sources};
 
 /// A verdict, and what is needed to queue its question and to record it.
 pub struct Judgement {
@@ -47,6 +47,17 @@ pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
             not_in_force(ladder, inquiry, &ranking)?
                 .iter()
                 .for_each(|record| verdict.add_notice(record));
+            for (index, rung) in ladder.rungs.iter().enumerate() {
+                for entry in rung.snapshot.by_wording(&inquiry.question.text)? {
+                    let records = records_of(ladder, index, &entry.decision.id)?;
+                    for record in records.iter().filter(|record| record.force.is_citable()) {
+                        verdict.add_notice(format_args!(
+                            "{} was written to answer this, so read it and cite it",
+                            record.citation
+                        ));
+                    }
+                }
+            }
             let is_open = verdict.conflicts.is_empty() && proposal.is_none();
             let has_more = ladder.index.has_more_documents_than(verdict.related.len())?;
             verdict.next = (is_open && has_more).then(|| READ_FIRST.to_owned());
