@@ -4,7 +4,9 @@ use std::cell::OnceCell;
 
 use aho_corasick::AhoCorasick;
 use foldhash::{HashMap, HashSet};
-use regex::{Regex, bytes};
+use regex::Regex;
+use regex_automata::meta;
+use regex_automata::util::syntax;
 
 use super::added::{Line, Lines, added_lines};
 use super::change::Change;
@@ -59,8 +61,7 @@ struct Matcher<'b> {
     book: &'b Rulebook,
     scopes: Scopes<'b>,
     compiled: Vec<OnceCell<Option<Regex>>>,
-    /// For lines of ASCII. Without Unicode's classes, a pattern compiles many times faster.
-    for_ascii: Vec<OnceCell<Option<bytes::Regex>>>,
+    for_ascii: Vec<OnceCell<Option<meta::Regex>>>,
     /// The texts that forbidden lines have, and for each of them its rules.
     literals: AhoCorasick,
     rules_of_literal: Vec<Vec<usize>>,
@@ -155,14 +156,22 @@ impl<'b> Matcher<'b> {
     /// Where a rule's pattern first matches in a line.
     fn find(&self, rule: usize, line: &str) -> Option<usize> {
         let pattern = &self.book.rules[rule].rule.pattern;
-        let without_unicode = || bytes::RegexBuilder::new(pattern).unicode(false).build().ok();
         if line.is_ascii()
-            && let Some(regex) = self.for_ascii[rule].get_or_init(without_unicode)
+            && let Some(regex) = self.for_ascii[rule].get_or_init(|| compile_for_ascii(pattern))
         {
-            return Some(regex.find(line.as_bytes())?.start());
+            return Some(regex.find(line)?.start());
         }
         // A malformed rule is not in the rulebook.
         let compile = || sources::compile(pattern).ok();
         Some(self.compiled[rule].get_or_init(compile).as_ref()?.find(line)?.start())
     }
+}
+
+/// A rule is mostly tried on a few lines, so compiling it is most of the work. Unicode's classes and
+/// the engines that are built in advance would make that many times longer.
+fn compile_for_ascii(pattern: &str) -> Option<meta::Regex> {
+    let engines =
+        meta::Config::new().dfa(false).onepass(false).auto_prefilter(false).utf8_empty(false);
+    let syntax = syntax::Config::new().unicode(false).utf8(false);
+    meta::Builder::new().configure(engines).syntax(syntax).build(pattern).ok()
 }

@@ -142,7 +142,7 @@ fn excerpts<'c>(
         }
         let text = change.text_after(index)?.unwrap_or_default();
         // A private key spans lines, so the file is masked whole.
-        let masked = text::secrets::mask_assigned_values(&text::secrets::mask_keeping_lines(&text));
+        let masked = text::secrets::mask_for_a_model(&text::secrets::mask_keeping_lines(&text));
         let mut size = CHANGE_BYTES;
         for (number, line) in (1_usize..).zip(masked.lines()) {
             let near = number.saturating_sub(CONTEXT_LINES)..=number + CONTEXT_LINES;
