@@ -168,7 +168,7 @@ impl Past {
     fn add_message(&mut self, message: Message) {
         // Masked before they are cut, since half of a key is not recognised.
         let [before, text] = [&message.before, &message.text]
-            .map(|words| secrets::mask_assigned_values(&secrets::mask(words.trim())));
+            .map(|words| secrets::mask_for_a_model(&secrets::mask(words.trim())));
         let message = Message {
             before: before[before.ceil_char_boundary(before.len().saturating_sub(BEFORE_BYTES))..]
                 .to_owned(),

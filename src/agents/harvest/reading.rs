@@ -117,6 +117,7 @@ fn verified(claim: &Claim, batch: &[Message]) -> Option<Harvested> {
     let located = |message: &Message| {
         Some(text::clean(&message.text[text::locate(&message.text, &claim.quote).next()?]))
     };
+    batch.get(claim.message.checked_sub(1)?)?;
     // A model copies text better than it counts.
     let having = batch
         .iter()

@@ -92,27 +92,40 @@ pub fn mask(text: &str) -> String {
     replaced(text, |_| MASK.to_owned())
 }
 
-/// Masks the literal values on the rest of a line after a name such as `password` or `SECRET_KEY`. This
-/// is too eager for text that is stored, and costs little in text that a model reads.
-pub fn mask_assigned_values(text: &str) -> String {
-    static PATTERNS: LazyLock<Option<[regex::Regex; 3]>> = LazyLock::new(|| {
+/// Masks the literal values on the rest of a line after a name such as `password` or `SECRET_KEY`, and any
+/// word that looks random. This is too eager for text that is stored, and costs little in text that a model reads.
+pub fn mask_for_a_model(text: &str) -> String {
+    static PATTERNS: LazyLock<Option<[regex::Regex; 4]>> = LazyLock::new(|| {
         let name = r#"(?i)((?:(?:password|passwd|passphrase|secret)(?:[_-]\w+)?|pass|pwd|token|authorization|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
-        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\b(?i:basic|token|bearer) \S+|^[ \t]*[^\s"'()=]{4,}\s*$"#;
+        let value = r#""[^"]{4,}"|'[^']{4,}'|`[^`]{4,}`|\b(?i:basic|token|bearer) \S+|^[ \t]*[^\s"'()=]{4,}\s*$|^[^\s"'()=]{4,}\s"#;
         let in_words =
             r"(?i)(--password[ =]|(?:password|key|token|secret) is |\s-u ?[\w.-]+:)\S*\d\S*";
         Some([
+            regex::Regex::new("[A-Za-z0-9]{8,}").ok()?,
             regex::Regex::new(in_words).ok()?,
             regex::Regex::new(name).ok()?,
             regex::Regex::new(value).ok()?,
         ])
     });
-    let Some([in_words, name, value]) = &*PATTERNS else { return String::new() };
+    let Some([word, in_words, name, value]) = &*PATTERNS else { return String::new() };
     let masked =
         |found: &regex::Captures| format!("{}{}", &found[1], value.replace_all(&found[2], MASK));
-    name.replace_all(&in_words.replace_all(text, format!("${{1}}{MASK}")), masked).into_owned()
+    let text = word.replace_all(text, |found: &regex::Captures| {
+        if is_jumble(&found[0]) { MASK } else { &found[0] }.to_owned()
+    });
+    name.replace_all(&in_words.replace_all(&text, format!("${{1}}{MASK}")), masked).into_owned()
 }
 
-/// The same, with each line still at its number.
+/// A long hex number, or a word with a digit that changes often between digits and letter cases.
+fn is_jumble(word: &str) -> bool {
+    let class = |byte: &u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let changes =
+        word.as_bytes().windows(2).filter(|pair| class(&pair[0]) != class(&pair[1])).count();
+    let is_hex = word.len() >= 24 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    word.bytes().any(|byte| byte.is_ascii_digit()) && (is_hex || 5 * changes >= 2 * word.len())
+}
+
+/// Like [`mask`], with each line still at its number.
 pub fn mask_keeping_lines(text: &str) -> String {
     replaced(text, |secret| MASK.to_owned() + &"\n".repeat(secret.matches('\n').count()))
 }
@@ -217,6 +230,7 @@ fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
         "get(\"DB_PASS\", \"%\")",
         "  password: %",
         "SMTP_PASS=%",
+        "run PGPASSWORD=% psql",
         "curl -u kim:% host",
         "my password is %",
         "secret_key_base: %",
@@ -224,10 +238,10 @@ fn the_value_of_a_password_is_masked_whatever_it_looks_like() {
         "Authorization: token %",
     ] {
         let masked =
-            mask_assigned_values(&format!("{}\nname = \"kept\"", line.replace('%', "P@ss!24")));
+            mask_for_a_model(&format!("{}\nname = \"kept\"", line.replace('%', "P@ss!24")));
         assert!(!masked.contains("P@ss") && masked.ends_with("\nname = \"kept\""), "{masked}");
     }
-    assert_eq!(mask_assigned_values("token = read(file)"), "token = read(file)");
+    assert_eq!(mask_for_a_model("token = read(file)"), "token = read(file)");
 }
 
 #[test]
@@ -243,4 +257,11 @@ fn a_credential_in_an_authorization_header_is_found_whatever_its_scheme() {
         );
     }
     assert_eq!(find("Send the header Authorization: token <your token>"), None);
+}
+
+#[test]
+fn a_random_word_is_masked_for_a_model_and_a_name_is_not() {
+    assert_eq!(mask_for_a_model("mysql -pXk29fjLq0zP app"), "mysql -[redacted] app");
+    let names = "Base64Encoder sha256sum i18nMessages 20260304 getUserById";
+    assert_eq!(mask_for_a_model(names), names);
 }
