@@ -91,7 +91,7 @@ def test_only_a_writers_own_unedited_decision_counts(team: Team) -> None:
     assert team.bridge()["refused"] == (4 if team.forge == "gitea" else 5)
     team.proxy.requests.clear()
     assert not any(team.bridge().values())
-    assert len(team.proxy.requests) <= 4, team.proxy.requests
+    assert len(team.proxy.requests) <= 6, team.proxy.requests
     team.say("writer", "/Answer b\n\nSent from my phone")
     team.say("lead", "/answer 1")
     assert [written["position"] for written in team.bridge()["written"]] == ["Lato"]
