@@ -159,9 +159,15 @@ impl<'a> Ladder<'a> {
         self.base_of(document).map_or(self.repo, |base| &base.snapshot.store.repo)
     }
 
-    pub(super) fn base_of(&self, document: &Indexed) -> Option<&Rung<'a>> {
+    fn base_of(&self, document: &Indexed) -> Option<&Rung<'a>> {
         let partition = document.base()?;
         self.rungs.iter().find(|rung| documents_of(&rung.snapshot) == partition)
+    }
+
+    /// The store of the repository that has a document.
+    pub(super) fn store_beside(&self, document: &Indexed) -> Option<&Snapshot<'a>> {
+        let own = || self.rungs.iter().find(|rung| rung.marker == Marker::Own);
+        self.base_of(document).or_else(own).map(|rung| &rung.snapshot)
     }
 
     /// The partitions that have documents, this repository's first.

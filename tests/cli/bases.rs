@@ -145,3 +145,17 @@ fn a_submodule_is_named_until_it_is_a_base() {
     repo.git("config --add oracle.base shared");
     assert_eq!(repo.run("status --sources").prints(RECORD).stderr, "");
 }
+
+#[test]
+fn a_promoted_exception_is_not_taken_for_the_bases_answer_to_the_same_question() {
+    let (repo, base) = member();
+    let record = "record 'Which formatter do we use?' --slug formatter";
+    base.ok("init");
+    base.ok(&format!("{record} Ruff"));
+    repo.ok("sync");
+    repo.ok(&format!("{record} Black --overrules '[[formatter]] (base)'"));
+    repo.ok("teach --promote");
+    repo.commit(&[]);
+    assert_eq!(repo.verdict("'Which formatter do we use?'")["cited"][0], "adr/0001-formatter");
+    assert_eq!(column(&repo.json("audit"), "citation"), ["adr/0001-formatter"]);
+}

@@ -6,7 +6,7 @@ use crate::knowledge::index::{BINDING, BRANCH, Indexed, links};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source};
 use crate::sources::{self, Artifact, Meaning, Relation, Target};
-use crate::store::{Entry, Marker};
+use crate::store::Entry;
 
 /// A status is expected of a record once one in this many of its siblings has one. Below that, the
 /// team writes a status only on the exceptions.
@@ -108,12 +108,8 @@ fn force_by_itself(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> 
 /// A decision may be corrected or retired after its record was written, and before that is merged.
 fn force_as_written(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> Result<Force> {
     let Some(written) = &artifact.stored_as else { return Ok(Force::Binding) };
-    let own = || ladder.rungs.iter().find(|rung| rung.marker == Marker::Own);
-    let entry = ladder
-        .base_of(document)
-        .or_else(own)
-        .map(|rung| rung.snapshot.get(&written.decision))
-        .transpose()?;
+    let entry =
+        ladder.store_beside(document).map(|store| store.get(&written.decision)).transpose()?;
     let is_outdated = entry.flatten().is_some_and(|Entry { decision, .. }| {
         decision.versions.contains_key(&written.version)
             && !decision.head_ids().contains(&written.version)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::{Result, text};
 use crate::knowledge::english::Question;
-use crate::knowledge::index::{Indexed, IndexedAs, links};
+use crate::knowledge::index::{Indexed, IndexedAs, links, partition_of};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::Source;
@@ -93,7 +93,11 @@ pub fn is_named_by<'c>(
             (&*document.path, document.base()) == (source.path(), source.document.base())
         }
         (IndexedAs::Decision { id, .. }, _) => {
+            // One question has the same id in every store.
             stored_as(source).is_some_and(|one| one.decision == *id)
+                && ladder
+                    .store_beside(&source.document)
+                    .is_some_and(|store| partition_of(store) == document.partition)
         }
         _ => source.promoted_to().is_some_and(|record| record.document.is_same_as(document)),
     };
