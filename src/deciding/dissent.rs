@@ -4,6 +4,7 @@ use super::terms::Terms;
 use super::written::Written;
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, Source, neighbours};
+use crate::store::Marker;
 use crate::store::records::{Authority, Decision, Exception, Note};
 use crate::store::{Citation, Transaction};
 
@@ -81,7 +82,16 @@ pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result
 }
 
 fn is_among(citations: &[Citation], source: &Source) -> bool {
-    [source].into_iter().chain(source.promoted_to()).any(|one| citations.contains(&one.citation))
+    // The only base's own citations do not name it, and a stored one does.
+    let unnamed = |cited: &Citation| {
+        cited.in_base().map(|(own, _)| own.in_store(&Marker::Base(String::new())))
+    };
+    let is_cited = |one: &Source| {
+        citations
+            .iter()
+            .any(|cited| *cited == one.citation || unnamed(cited).as_ref() == Some(&one.citation))
+    };
+    [source].into_iter().chain(source.promoted_to()).any(is_cited)
 }
 
 fn quoted(one: &Neighbour) -> String {

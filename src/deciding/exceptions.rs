@@ -56,7 +56,7 @@ pub fn ask_exceptions(
 
 fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Query> {
     let paths: BTreeSet<&str> = broken.iter().map(|one| one.path).collect();
-    let (citation, quote) = (broken[0].citation.portable(), broken[0].quote);
+    let citation = knowledge.stores.lasting(broken[0].citation);
     if paths.len() > FILES {
         return Err(Error::refused(format!("{} files break {citation}, and one exception takes at most {FILES}", paths.len()))
             .hint(format!("a person can decide it for a folder: `git oracle record <question> <position> --applies-to <glob> --overrules {}`", text::shell_word(&citation))));
@@ -76,11 +76,11 @@ fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Que
     let example = example
         .map(|line| format!(" The change adds {}.", code(&text::abridge(line, EXAMPLE_WIDTH))));
     let example = example.unwrap_or_default();
-    let context = format!(
-        "{}.{example} The decision says: \"{}\"",
-        why.trim().trim_end_matches('.'),
-        text::abridge(quote, limits::LINE_BYTES)
-    );
+    // The question is published, and a base's words may be more private than this repository.
+    let quote =
+        format!(" The decision says: \"{}\"", text::abridge(broken[0].quote, limits::LINE_BYTES));
+    let quote = if citation.in_base().is_some() { "" } else { &quote };
+    let context = format!("{}.{example}{quote}", why.trim().trim_end_matches('.'));
     Ok(Query {
         question: format!("May {files} {deeds}, as an exception to {citation}?"),
         options: vec![Exception::GRANTED.to_owned(), Exception::REFUSED.to_owned()],

@@ -177,7 +177,7 @@ pub fn overrulable<'c>(
                 Err(Error::refused(format!("{citation} is personal, and the team cannot see it"))
                     .hint("withdraw it with `git oracle forget`"))
             }
-            Some(source) => Ok(source.portable_citation()),
+            Some(source) => Ok(knowledge.stores.lasting(&source.citation)),
             None => Err(Error::refused(format!("{citation} states no position to overrule"))),
         })
     };

@@ -29,6 +29,7 @@ pub struct Ladder<'a> {
     pub index: Index<'a>,
     pub(super) semantics: &'a Semantics<'a>,
     pub(super) customs: Customs,
+    names_of_only_base: Vec<String>,
 }
 
 pub struct Rung<'a> {
@@ -128,12 +129,19 @@ impl<'a> Ladder<'a> {
             index,
             semantics,
             customs: Customs::default(),
+            names_of_only_base: stores.names_of_only_base(),
         })
+    }
+
+    fn may_mean(&self, cited: &Marker, store: &Marker) -> bool {
+        cited.may_mean(store)
+            || store.is_base()
+                && matches!(cited, Marker::Base(name) if self.names_of_only_base.contains(name))
     }
 
     /// The decision that a name means: in the marked store, or unmarked in the nearest that has it.
     pub fn entry(&self, name: &str, marker: &Marker) -> Result<(usize, Entry)> {
-        let is_meant = |rung: &Rung| marker.may_mean(&rung.marker);
+        let is_meant = |rung: &Rung| self.may_mean(marker, &rung.marker);
         let meant = self.rungs.iter().enumerate().filter(|(_, rung)| is_meant(rung));
         let others = self.rungs.iter().enumerate().filter(|_| *marker == Marker::Own);
         for (index, rung) in meant.clone().chain(others) {
@@ -230,7 +238,7 @@ impl<'a> Ladder<'a> {
         let mut found =
             if marker == Marker::Own { self.artifacts(&name, None)? } else { Vec::new() };
         for base in self.rungs.iter().filter(|rung| rung.documents.is_some()) {
-            if found.is_empty() && (marker == Marker::Own || marker.may_mean(&base.marker)) {
+            if found.is_empty() && (marker == Marker::Own || self.may_mean(&marker, &base.marker)) {
                 found = self.artifacts(&name, Some(&documents_of(&base.snapshot)))?;
             }
         }

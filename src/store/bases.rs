@@ -95,12 +95,6 @@ fn bare(location: &str) -> &str {
 
 /// Empty for the only one. Otherwise as few of its last parts as tell it from the others.
 fn name_among(location: &str, all: &[String]) -> String {
-    let ending = |location: &str, count: usize| {
-        let mut parts: Vec<&str> =
-            bare(location).rsplit(['/', '\\', ':', '@']).take(count).collect();
-        parts.reverse();
-        parts.join("/").replace([' ', '(', ')'], "-")
-    };
     let is_unique = |count: &usize| {
         all.iter().filter(|other| ending(other, *count) == ending(location, *count)).count() == 1
     };
@@ -110,6 +104,13 @@ fn name_among(location: &str, all: &[String]) -> String {
             .find(is_unique)
             .map_or_else(|| Id::derive([location]).to_string(), |count| ending(location, count)),
     }
+}
+
+/// The last `count` parts of a location, as a citation names it.
+pub fn ending(location: &str, count: usize) -> String {
+    let mut parts: Vec<&str> = bare(location).rsplit(['/', '\\', ':', '@']).take(count).collect();
+    parts.reverse();
+    parts.join("/").replace([' ', '(', ')'], "-")
 }
 
 /// As git tells them apart: a colon before any slash, and not a drive letter's.

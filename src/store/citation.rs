@@ -180,7 +180,7 @@ impl Marker {
     pub fn may_mean(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Inherited(root), Self::Inherited(_)) if root.is_empty() => true,
-            (Self::Base(one), Self::Base(two)) if one.is_empty() || two.is_empty() => true,
+            (Self::Base(one), Self::Base(_)) if one.is_empty() => true,
             _ => self == other,
         }
     }

@@ -3,9 +3,9 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use super::bases::Base;
+use super::bases::{Base, ending};
 use super::branch::Store;
-use super::citation::Marker;
+use super::citation::{Citation, Marker};
 use super::records::{Note, Stamp};
 use super::snapshot::Snapshot;
 use super::transaction::{Committed, Transaction};
@@ -41,6 +41,8 @@ struct Others {
     personal: Option<Store>,
     /// Nearest first, and the bases last.
     outer: Vec<(Marker, Store)>,
+    /// The location of the base, if there is just one. Its marker has no name.
+    only_base: Option<String>,
 }
 
 impl Others {
@@ -61,7 +63,10 @@ impl Others {
             let store = open(&marker, folder).filter(|store| !store.repo.is_same_as(repo));
             outer.extend(store.map(|store| (marker, store)));
         }
-        for base in Base::all_of(own) {
+        let bases = Base::all_of(own);
+        let only_base =
+            bases.first().filter(|_| bases.len() == 1).map(|base| base.location.clone());
+        for base in bases {
             match base.obstacle().map_or_else(|| base.open(own), Err) {
                 Err(error) => warnings.add(skipped(&base.marker, error)),
                 // A user who names a base for all repositories works in that one too.
@@ -69,7 +74,7 @@ impl Others {
                 Ok(store) => outer.push((base.marker, store)),
             }
         }
-        Self { personal, outer }
+        Self { personal, outer, only_base }
     }
 }
 
@@ -95,6 +100,24 @@ impl<'w> Stores<'w> {
 
     pub fn repo(&self) -> &Repo {
         &self.own.repo
+    }
+
+    /// The names that the only base would have among several, the shortest first.
+    pub fn names_of_only_base(&self) -> Vec<String> {
+        let others = self.others.get_or_init(|| Others::open(&self.own, self.warnings));
+        others
+            .only_base
+            .iter()
+            .flat_map(|location| (1..=3).map(|count| ending(location, count)))
+            .collect()
+    }
+
+    /// A citation as the store keeps it. It names its base, so that it means the same once there are others.
+    pub fn lasting(&self, citation: &Citation) -> Citation {
+        match (citation.in_base(), self.names_of_only_base().into_iter().next()) {
+            (Some((own, _)), Some(name)) => own.in_store(&Marker::Base(name)),
+            _ => citation.portable(),
+        }
     }
 
     /// Reads the store that writes go to. `work` may be run more than once.

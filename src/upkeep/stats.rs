@@ -6,8 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::{Result, clock, text};
+use crate::knowledge::{Knowledge, decision_sources, force_in_its_scope};
 use crate::store::records::{Id, Slug};
-use crate::store::{Citation, Entry, Marker, Snapshot, State, Stores};
+use crate::store::{Citation, Entry, Marker, Snapshot, State};
 
 const TOP: usize = 5;
 const WEEKS: usize = 12;
@@ -58,11 +59,28 @@ pub struct Week {
     pub answered: usize,
 }
 
-pub fn stats(stores: &Stores) -> Result<Stats> {
+pub fn stats(knowledge: &Knowledge) -> Result<Stats> {
+    let stores = &knowledge.stores;
+    let ended = knowledge.read(|ladder| {
+        let mut ended = HashSet::new();
+        for rung in (0..ladder.rungs.len()).filter(|rung| ladder.rungs[*rung].marker == Marker::Own)
+        {
+            for source in decision_sources(ladder, rung, &[])? {
+                if !force_in_its_scope(ladder, source.promoted_to().unwrap_or(&source))?
+                    .is_citable()
+                {
+                    ended.extend(source.decision.map(|stored| stored.entry.decision.id));
+                }
+            }
+        }
+        Ok(ended)
+    })?;
     stores.read(|snapshot| {
         let (mut stats, mut weeks) = (Stats::default(), BTreeMap::<String, Week>::new());
         let mut entries = snapshot.in_states(&[State::Answered, State::Page])?;
-        entries.retain(|entry| entry.decision.taught_document().is_none());
+        entries.retain(|entry| {
+            entry.decision.taught_document().is_none() && !ended.contains(&entry.decision.id)
+        });
         let names: HashMap<_, _> = entries
             .iter()
             .map(|entry| Ok((&entry.decision.id, snapshot.citation(&entry.decision)?)))

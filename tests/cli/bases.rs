@@ -83,7 +83,10 @@ fn a_bases_rule_is_checked_and_an_exception_shows_in_the_audit() {
     repo.ok(&format!("teach ours --overrules '{RECORD}' -m volume"));
     assert!(found(&repo, "").is_empty());
     let audit = repo.json("audit --exit-code");
-    assert_eq!((&audit[0]["kind"], &audit[0]["other"]), (&json!("exception"), &json!(RECORD)));
+    assert_eq!(
+        (&audit[0]["kind"], &audit[0]["other"]),
+        (&json!("exception"), &json!("adr/0002-broker (base acme)"))
+    );
 }
 
 #[test]
@@ -158,4 +161,19 @@ fn a_promoted_exception_is_not_taken_for_the_bases_answer_to_the_same_question()
     repo.commit(&[]);
     assert_eq!(repo.verdict("'Which formatter do we use?'")["cited"][0], "adr/0001-formatter");
     assert_eq!(column(&repo.json("audit"), "citation"), ["adr/0001-formatter"]);
+}
+
+#[test]
+fn an_exception_stays_with_its_base_and_quotes_none_of_it() {
+    let (repo, _base) = member();
+    repo.write("a.py", "import kafka\n");
+    repo.ok("check --ask-exception 'for the importer'");
+    assert_lacks(&repo.ok("pending --json"), "RabbitMQ");
+    repo.ok(&format!("answer {} Yes", repo.pending()[0]));
+    repo.run("check").exits(0);
+
+    let other = organisation(&repo, "other");
+    repo.git(&format!("config oracle.base {}", quoted(&other.url())));
+    repo.ok("sync");
+    repo.run("check").exits(1).prints("adr/0002-broker (base)");
 }

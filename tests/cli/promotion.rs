@@ -195,3 +195,17 @@ fn a_reworded_record_keeps_its_question_and_its_exception_while_it_names_that() 
         }
     }
 }
+
+#[test]
+fn a_record_that_was_renumbered_before_its_merge_still_ends_its_decision() {
+    let repo = with_decision(&[], "");
+    let path = repo.json("teach time-zone --promote")[0]["path"].as_str().unwrap().to_owned();
+    let renumbered = path.replace("0001", "0002");
+    std::fs::rename(repo.path.join(path), repo.path.join(&renumbered)).unwrap();
+    repo.commit(&[]);
+    assert_eq!(repo.json("stats")["team"]["decisions"], 1);
+    std::fs::remove_file(repo.path.join(renumbered)).unwrap();
+    repo.commit(&[]);
+    assert_eq!(repo.json("stats")["team"]["decisions"], 0);
+    assert_eq!(repo.verdict(ZONE)["verdict"], "INSUFFICIENT");
+}

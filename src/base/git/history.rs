@@ -109,6 +109,24 @@ impl Repo {
         Ok(listed.split(' ').next().and_then(|time| time.parse().ok()))
     }
 
+    /// Whether a file under `folder` has ever held `text`.
+    pub fn has_ever_held(&self, head: Oid, folder: &str, text: &str) -> Result<bool> {
+        let pathspec = format!(":(top,literal){folder}");
+        let search = [
+            "log",
+            "-1",
+            "--format=%H",
+            "--no-textconv",
+            "--no-show-signature",
+            "-S",
+            text,
+            &head.to_string(),
+            "--",
+            &pathspec,
+        ];
+        Ok(!self.offline(&search)?.is_empty())
+    }
+
     /// The tree that a branch had before `time`: `Some(None)` if it had none yet, and `None` if a shallow clone cannot tell.
     pub fn tree_before(&self, tip: Oid, time: i64) -> Result<Option<Option<Oid>>> {
         let found = self.offline(&[
@@ -146,6 +164,26 @@ impl Repo {
         command.env("GIT_ALLOW_PROTOCOL", "none").args(arguments);
         binary::query(command, "read the history")
     }
+}
+
+/// What git prints in `folder`, split at NULs. It changes nothing, fetches nothing and has a few seconds.
+pub fn names_from<'a>(
+    folder: &Path,
+    arguments: impl IntoIterator<Item = &'a str>,
+) -> Result<Vec<String>> {
+    let mut command = std::process::Command::new("git");
+    binary::leave_repository(&mut command);
+    command.current_dir(folder).envs([
+        ("GIT_OPTIONAL_LOCKS", "0"),
+        ("GIT_NO_LAZY_FETCH", "1"),
+        ("TZ", "UTC"),
+    ]);
+    command
+        .args(["-c", "core.fsmonitor=false", "-c", "diff.autoRefreshIndex=false"])
+        .args(arguments);
+    let patience = std::time::Duration::from_secs(5);
+    let names = binary::run(command, "", "list the files", binary::Attendance::Nobody, patience)?;
+    Ok(names.split_terminator('\0').map(|name| name.trim_start_matches('\n').to_owned()).collect())
 }
 
 /// The files that git tracks under `folder`, or else those that it would add.

@@ -97,17 +97,20 @@ pub fn without_record(
     let paths =
         decision.notes(Note::PromotedTo).filter_map(|note| note.strip_prefix(version.as_str()));
     for (path, tip) in paths.map(str::trim).filter_map(|path| Some((path, tip?))) {
-        let subject = format!("merged {path} in {}", snapshot.store.key());
+        // A record is often renumbered before it is merged, so it is looked for by the sentence that names the version.
+        let folder = path.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let sentence = format!("({}/{version})", decision.id);
+        let subject = format!("merged {sentence} in {}", snapshot.store.key());
         let look = |_| {
             ladder.db.set_note(
                 &subject,
-                &snapshot.store.repo.last_change(tip, path).ok().flatten().is_some(),
+                &(snapshot.store.repo.has_ever_held(tip, folder, &sentence) == Ok(true)),
             )
         };
         ladder.db.refresh(&format!("{subject} as of"), &tip, look)?;
         if ladder.db.note(&subject)? == Some(true) {
             return Ok(Force::Void(format!(
-                "it became {path}, which is gone or no longer names it"
+                "it became a record, first named {path}, which is gone or no longer names it"
             )));
         }
     }
