@@ -1,15 +1,18 @@
 //! One call in, one verdict out. Whatever goes wrong is WAIT.
 
+use std::path::Path;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::adjudicator::Case;
 use super::envelopes::{Grants, grants_of, why_oracle_is_off};
 use super::journal::{Ask, Basis, Decider, Journal, Ruling, Run};
-use super::policy::{Decree, Family, PATH, Rule, everyday_commands};
+use super::policy::{Decree, Family, PATH, Rule};
+use super::shell::{Fit, Invocation};
 use super::tally;
 use super::tiers::OwnCommands;
-use super::tiers::{AskingPart, Call, Places, Sorted, permits, sort};
+use super::tiers::{AskingPart, Call, Part, Places, Sorted, sort};
 use crate::base::git::Repo;
 use crate::base::paths::real_path;
 use crate::base::webhook::Webhook;
@@ -78,8 +81,8 @@ fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands)
     let stores = &knowledge.stores;
     let journal = Journal::open(stores.repo(), run)?;
     let grants = grants_of(stores, &journal)?;
-    let places = places_of(stores.repo(), &journal.run, &grants, commands);
-    let parts = call.parts(&places);
+    let places = places_of(stores.repo(), &journal.run, &grants, &call.folder, commands);
+    let parts = call.parts(&grants.envelope, &places);
     let sorted = sort(&call.tool, &parts, &grants.envelope, &grants.rulings, &places);
     let count = |verdict| tally::count(stores.repo(), &journal.run.id, verdict, &call.tool, &parts);
     if let Some(denial) = denial(&sorted) {
@@ -166,15 +169,20 @@ fn announce(repo: &Repo, run: &str, tool: &str, id: &str) -> Result<()> {
     webhook.post(&format!("The run {run} holds a {tool} call. `git oracle inbox` shows {id}, on the machine where it runs."))
 }
 
-/// For an everyday command the rule that a preset has, and for any other part the narrowest.
+/// For an everyday command a rule with any arguments, and for any other part the narrowest.
 pub fn rules_that_allow(asking: &[AskingPart], places: &Places) -> Vec<Rule> {
-    let everyday = everyday_commands();
-    let rule = |asking: &AskingPart| {
-        let usual = everyday
-            .iter()
-            .find(|rule| permits(rule, &asking.part, places))
-            .filter(|_| !asking.is_by_rule);
-        usual.cloned().or_else(|| asking.rule(places)).filter(|_| !asking.needs_person)
+    let rule = |asking: &AskingPart| match &asking.part {
+        _ if asking.needs_person => None,
+        Part::Command(Invocation {
+            fit: Fit::Understood { everyday: Some(name), .. },
+            words,
+            ..
+        }) if !asking.is_by_rule
+            && name.split(' ').zip(words).all(|(name, word)| name == word.text) =>
+        {
+            Some(Rule::new("Bash", Some(format!("{name} *"))))
+        }
+        _ => asking.rule(places),
     };
     let mut rules: Vec<Rule> = asking.iter().map(rule).collect::<Option<_>>().unwrap_or_default();
     let mut seen = std::collections::HashSet::new();
@@ -268,7 +276,14 @@ fn denial(sorted: &Sorted) -> Option<Ruling> {
     }
 }
 
-pub fn places_of(repo: &Repo, run: &Run, grants: &Grants, commands: OwnCommands) -> Places {
+/// `folder` is where the call runs.
+pub fn places_of(
+    repo: &Repo,
+    run: &Run,
+    grants: &Grants,
+    folder: &Path,
+    commands: OwnCommands,
+) -> Places {
     let denials = grants
         .rulings
         .iter()
@@ -280,8 +295,19 @@ pub fn places_of(repo: &Repo, run: &Run, grants: &Grants, commands: OwnCommands)
     let hooks = repo.config("core.hooksPath").map(|folder| run.root.join(folder));
     let guarded =
         [repo.private_folder().parent().map(Into::into), hooks, std::env::current_exe().ok()];
+    // An agent makes its worktrees inside the run's, or its client starts it in one. Any other may be a person's.
+    let (folder, main) = (real_path(folder), real_path(&repo.main_root()));
+    let mut worktrees = repo.worktree_roots();
+    worktrees.retain(|root| {
+        *root != main
+            && !run.root.starts_with(root)
+            && (root.starts_with(&run.root) || folder.starts_with(root))
+    });
     Places {
         root: run.root.clone(),
+        worktrees,
+        run_started: run.started.clone(),
+        spares_harmless_files: !grants.envelope.presets.is_empty(),
         home: std::env::home_dir().map(|home| real_path(&home)),
         guarded: guarded.iter().flatten().map(|path| real_path(path)).collect(),
         watched: on_paths.filter_map(|rule| rule.specifier.clone()).collect(),

@@ -140,7 +140,8 @@ pub fn init_policy(
         .work_tree()
         .ok_or_else(|| Error::refused("this repository has no work tree"))?;
     let files = [git::files_under(root, true)?, git::files_under(root, false)?].concat();
-    let (languages, text) = policy::preset(|name| files.iter().any(|file| file.ends_with(name)));
+    let (languages, text) =
+        policy::for_languages(|name| files.iter().any(|file| file.ends_with(name)));
     let old = policy_report(stores)?;
     let text =
         policy::with_rulings(&text, |_| false, if old.trusted { &old.policy.rulings } else { &[] })

@@ -148,12 +148,13 @@ fn no_such_ask(stores: &Stores, id: &str) -> Error {
 fn rules_for(stores: &Stores, ask: &Ask, request: &PersonsRuling) -> Result<Vec<Rule>> {
     let journal = Journal::open(stores.repo(), &ask.run)?;
     let grants = grants_of(stores, &journal)?;
-    let places = places_of(stores.repo(), &journal.run, &grants, request.commands);
+    let places =
+        places_of(stores.repo(), &journal.run, &grants, &ask.call.folder, request.commands);
     let refusal = |why: &str| {
         Error::refused(format!("no standing ruling can cover {}: {why}", ask.id))
             .hint("rule on this call alone, without --always")
     };
-    let parts = ask.call.parts(&places);
+    let parts = ask.call.parts(&grants.envelope, &places);
     if stores.repo().hash(&ask.call.identity(&parts))?.to_string() != ask.digest {
         return Err(refusal("it holds a credential, or its paths lead elsewhere now"));
     }

@@ -143,12 +143,12 @@ pub fn widen_run(
     })?;
     Journal::update(repo, id, |journal| {
         let grants = grants_of(stores, journal)?;
-        let places = places_of(repo, &journal.run, &grants, commands);
         for id in journal.run.waiting.clone().iter().filter(|_| grants.suspension.is_none()) {
             let Some(mut ask) = journal.ask(id)? else { continue };
+            let places = places_of(repo, &journal.run, &grants, &ask.call.folder, commands);
             if let Sorted::Allowed = sort(
                 &ask.call.tool,
-                &ask.call.parts(&places),
+                &ask.call.parts(&grants.envelope, &places),
                 &grants.envelope,
                 &grants.rulings,
                 &places,

@@ -56,8 +56,124 @@ fn the_table_of_a_nights_calls() {
     }
     project.repo.git("add -f .env");
     assert_eq!(
-        ["git grep x", "git grep x -- src", "git show"].map(|line| project.bash(line)),
-        ["DENY", "APPROVE", "DENY"]
+        ["git grep x", "git grep x -- src", "git show", "git diff --cached", "git status -v"]
+            .map(|line| project.bash(line)),
+        ["DENY", "APPROVE", "APPROVE", "DENY", "DENY"]
+    );
+}
+
+#[test]
+fn a_denied_file_that_only_history_holds_is_not_printed() {
+    let project = project();
+    let repo = &project.repo;
+    repo.git("add -f .env");
+    repo.git("commit -qm leak");
+    let blob = repo.git("rev-parse HEAD:.env");
+    repo.git("rm -q .env");
+    repo.git("commit -qm mend");
+    repo.commit(&[("src/a.rs", "y\n")]);
+    for line in [
+        "git log -p",
+        "git log -p --graph -2",
+        "git show HEAD~2",
+        "git diff HEAD~2",
+        "git grep x HEAD~2",
+        "git diff $(git merge-base a b)",
+    ] {
+        assert_eq!(project.bash(line), "DENY", "{line}");
+    }
+    assert_eq!(project.bash(&format!("git cat-file -p {}", blob.trim())), "WAIT");
+    for line in [
+        "git log -p -1",
+        "git log -p -- src",
+        "git log --stat",
+        "git show",
+        "git diff HEAD~3",
+        "git grep x HEAD~2 -- src",
+        "git cat-file -p HEAD",
+    ] {
+        assert_eq!(project.bash(line), "APPROVE", "{line}");
+    }
+}
+
+#[test]
+fn a_search_passes_over_a_credential_file_only_if_it_holds_none() {
+    let project = project();
+    project.repo.write("web/.npmrc", "save-exact=true\n//a.invalid/:_authToken=${TOKEN}\n");
+    assert_eq!(project.bash("grep -r x web"), "APPROVE");
+    project.repo.write("web/.npmrc", "//a.invalid/:_authToken=made-up\n");
+    assert_eq!(project.bash("grep -r x web"), "DENY");
+}
+
+#[test]
+fn a_rule_beside_a_preset_keeps_its_meaning() {
+    let envelope = "[envelope.default]\npresets = ['Read', 'python']\n\
+        allow = ['Bash(pytest *)', 'Bash(deploy *)', 'Bash(cat /etc/hosts)']";
+    let gated = Gated::start(Repo::new(), envelope, "");
+    for line in [
+        "pytest --basetemp=x --junitxml=a.xml",
+        "SLOW=1 pytest",
+        "deploy $TOKEN | head",
+        "cat /etc/hosts",
+    ] {
+        assert_eq!(gated.bash(line), "APPROVE", "{line}");
+    }
+    for line in
+        ["SLOW=1 mypy", "deploy $(echo $TOKEN)", "head /etc/hosts", "deploy /etc", "cargo test"]
+    {
+        assert_eq!(gated.bash(line), "WAIT", "{line}");
+    }
+    assert_has(
+        gated.call("Bash", json!({"command": "mypy --install-types"}))["reason"].as_str().unwrap(),
+        "the option --install-types",
+    );
+    gated
+        .repo
+        .pipe("envelope set -", "[envelope.default]\npresets = ['ruby']")
+        .exits(2)
+        .complains("is not one of read, files");
+}
+
+#[test]
+fn an_agents_worktree_is_judged_as_the_main_one() {
+    let project = project();
+    project.repo.git("worktree add -q .claude/worktrees/one");
+    project.repo.git("worktree add -q ../a-persons");
+    let write = |path| project.write(&format!(".claude/worktrees/one/{path}"));
+    assert_eq!(
+        ["src/a.rs", "docs/a.md", "src/.claude/a", ".git", "src/.env"].map(write),
+        ["APPROVE", "WAIT", "WAIT", "WAIT", "DENY"]
+    );
+    assert_eq!(project.bash("cd .claude/worktrees/one && cargo test && touch src/b.rs"), "APPROVE");
+    assert_eq!(
+        [project.write(".claude/worktrees/none/src/a.rs"), project.write("../a-persons/src/a.rs")],
+        ["WAIT"; 2]
+    );
+}
+
+#[test]
+fn only_the_runs_own_stash_is_popped() {
+    let project = project();
+    assert_eq!(project.bash("git stash && cargo test; git stash pop"), "APPROVE");
+    for (date, verdict) in [("2001-01-01T00:00:00Z", "WAIT"), ("2090-01-01T00:00:00Z", "APPROVE")] {
+        project.repo.write("src/a.rs", date);
+        let mut stash = project.repo.command("git");
+        assert!(
+            stash.args(["stash", "-q"]).env("GIT_COMMITTER_DATE", date).status().unwrap().success()
+        );
+        assert_eq!(project.bash(&format!("git stash pop # {date}")), verdict);
+    }
+    assert_eq!(project.bash("git stash pop; git stash pop"), "WAIT");
+}
+
+#[test]
+fn a_build_product_may_go_where_git_ignores_it() {
+    let project = project();
+    project.repo.commit(&[(".gitignore", ".env\n.env.local\ndist/\n*.db\n")]);
+    project.repo.write("a.db", "a person's");
+    assert_eq!(
+        ["dist", "a.db", "docs"].map(|out| project.bash(&format!("tsc --outDir {out}"))),
+        ["APPROVE", "WAIT", "WAIT"]
     );
 }
 
@@ -104,7 +220,7 @@ fn a_person_approves_a_pattern_or_widens_the_run() {
         .prints("Edit(/docs/a.md)");
     repo.commit(&[("Cargo.toml", "")]);
     repo.ok("envelope init --force");
-    repo.run(&format!("run exec --resume {run} --scope docs -- sh -c 'git oracle gate --tool Write --input \"$0\"' '{}'", json!({"file_path": "docs/a.md", "content": "x"})));
+    repo.run(&format!("run exec --resume {run} --scope docs -- sh -c 'git oracle gate --tool Write --input \"$0\"' '{}'", json!({"file_path": "docs/a.md", "content": "x"}))).exits(3).prints("APPROVE");
     assert_eq!(repo.pending(), [""; 0]);
 }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, value};
 
 pub use pattern::CommandPattern;
-pub use presets::{everyday_commands, preset};
+pub use presets::for_languages;
 pub use rule::{Family, Rule};
 
 pub const PATH: &str = "gate.toml";
@@ -39,6 +39,7 @@ pub struct Policy {
 pub struct Envelope {
     /// The tier of a call that no rule names.
     pub default: CallTier,
+    pub presets: Vec<&'static str>,
     pub allow: Vec<Rule>,
     pub ask: Vec<Rule>,
     pub deny: Vec<Rule>,
@@ -112,17 +113,10 @@ impl Envelope {
         let table = item.as_table_like().ok_or("it is not a table")?;
         check_keys(
             table,
-            &["default", "allow", "ask", "deny", "oracle_answers", "oracle_rulings"],
+            &["default", "presets", "allow", "ask", "deny", "oracle_answers", "oracle_rulings"],
         )?;
-        let rules = |key: &str| -> Result<Vec<Rule>, String> {
-            let Some(item) = table.get(key) else { return Ok(Vec::new()) };
-            let wrong = || format!("`{key}` is not a list of rules in quotes");
-            item.as_array()
-                .ok_or_else(wrong)?
-                .iter()
-                .map(|rule| Rule::parse(rule.as_str().ok_or_else(wrong)?))
-                .collect()
-        };
+        let rules =
+            |key: &str| strings(table, key)?.into_iter().map(Rule::parse).collect::<Result<_, _>>();
         let budget = |key: &str, usual: u32| {
             let number = |item: &Item| item.as_integer()?.try_into().ok();
             table.get(key).map_or(Some(usual), number).ok_or(format!("`{key}` is not a count"))
@@ -134,6 +128,10 @@ impl Envelope {
                 Some("deny") => CallTier::Deny,
                 Some(_) => return Err("`default` is not \"allow\", \"ask\" or \"deny\"".to_owned()),
             },
+            presets: strings(table, "presets")?
+                .into_iter()
+                .map(presets::named)
+                .collect::<Result<_, _>>()?,
             allow: rules("allow")?,
             ask: rules("ask")?,
             deny: rules("deny")?,
@@ -174,6 +172,17 @@ fn string(table: &dyn TableLike, key: &str) -> Result<Option<String>, String> {
         item.as_str().map(str::to_owned).ok_or(format!("`{key}` is not text in quotes"))
     };
     table.get(key).map(text).transpose()
+}
+
+fn strings<'t>(table: &'t dyn TableLike, key: &str) -> Result<Vec<&'t str>, String> {
+    let Some(item) = table.get(key) else { return Ok(Vec::new()) };
+    let all = item.as_array().and_then(|list| list.iter().map(|one| one.as_str()).collect());
+    all.ok_or_else(|| {
+        format!(
+            "`{key}` is not a list of {} in quotes",
+            if key == "presets" { "names" } else { "rules" }
+        )
+    })
 }
 
 fn check_keys(table: &dyn TableLike, known: &[&str]) -> Result<(), String> {

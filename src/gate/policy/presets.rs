@@ -1,39 +1,27 @@
-//! The starter, widened to build, test and commit in a repository's languages.
+//! The gate.toml that `envelope init` installs: the starter, with the presets for a repository's languages.
 
-use super::{Rule, STARTER};
+use super::STARTER;
+use crate::gate::shell::{PRESETS, Preset};
 
-const COMMITS: &str = include_str!("presets/commits.txt");
-/// Each with the files that show its use.
-const LANGUAGES: [(&str, &str, &str); 6] = [
-    ("Rust", "Cargo.toml", include_str!("presets/rust.txt")),
-    ("Node", "package.json", include_str!("presets/node.txt")),
-    (
-        "Python",
-        "pyproject.toml setup.py setup.cfg requirements.txt Pipfile",
-        include_str!("presets/python.txt"),
-    ),
-    ("Go", "go.mod", include_str!("presets/go.txt")),
-    ("Just", "justfile Justfile", include_str!("presets/just.txt")),
-    ("Make", "Makefile GNUmakefile makefile", include_str!("presets/make.txt")),
-];
-const ASK: &str = r#"ask = ["Bash(git commit --amend *)", "Bash(git commit --no-verify *)", "Bash(git add --force *)", "Bash(git checkout --force *)",
-  "Bash(git switch --force *)"]"#;
+const STARTERS_PRESETS: &str = r#"presets = ["read", "files"]"#;
 
 /// The languages, and a gate.toml for them. `has_file` is given a file's own name.
-pub fn preset(has_file: impl Fn(&str) -> bool) -> (Vec<&'static str>, String) {
-    let used = LANGUAGES.iter().filter(|(_, marks, _)| marks.split(' ').any(&has_file));
-    let rules: String = used.clone().map(|(.., rules)| *rules).collect();
-    let text =
-        STARTER.replace("\r\n", "\n").replace("]\nask = []", &format!("{COMMITS}{rules}]\n{ASK}"));
-    (used.map(|(name, ..)| *name).collect(), text)
+pub fn for_languages(has_file: impl Fn(&str) -> bool) -> (Vec<&'static str>, String) {
+    let is_used =
+        |preset: &&Preset| preset.language.is_none_or(|(_, files)| files.split(' ').any(&has_file));
+    let used: Vec<&Preset> = PRESETS.iter().filter(is_used).collect();
+    let names: Vec<&str> = used.iter().map(|preset| preset.name).collect();
+    let rules = used.iter().flat_map(|preset| preset.rules).map(|rule| format!("  {rule:?},\n"));
+    let text = STARTER
+        .replace("\r\n", "\n")
+        .replace(STARTERS_PRESETS, &format!("presets = {names:?}"))
+        .replace("]\nask = []", &format!("{}]\nask = []", rules.collect::<String>()));
+    (used.iter().filter_map(|preset| Some(preset.language?.0)).collect(), text)
 }
 
-/// The commands that any preset allows.
-pub fn everyday_commands() -> Vec<Rule> {
-    let lines = LANGUAGES.iter().map(|(.., rules)| *rules).chain([COMMITS]).flat_map(str::lines);
-    let rules = lines.flat_map(|line| line.split('"').skip(1).step_by(2));
-    rules
-        .filter(|rule| rule.starts_with("Bash("))
-        .filter_map(|rule| Rule::parse(rule).ok())
-        .collect()
+pub fn named(name: &str) -> Result<&'static str, String> {
+    let names = || PRESETS.iter().map(|preset| preset.name);
+    names().find(|known| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        format!("the preset {name:?} is not one of {}", Vec::from_iter(names()).join(", "))
+    })
 }

@@ -1,29 +1,17 @@
 //! A program's options, their values, and its operands.
 
 use super::names::is_listed;
+use super::presets;
 use super::word::ShellWord;
 
-/// Programs, and their options whose value is the next word and no operand.
+/// Programs, and their options whose value is the next word and no operand, beside those in a preset's table.
 const VALUED_OPTIONS: &[(&str, &str)] = &[
-    (
-        "grep egrep fgrep rg",
-        "-A -B -C -m -e -f --after-context --before-context --context --max-count --regexp --file",
-    ),
-    (
-        "grep egrep fgrep",
-        "-d -D --directories --devices --include --exclude --exclude-dir --exclude-from --label --binary-files",
-    ),
-    (
-        "rg",
-        "-g -t -T -r -j -M -E -d --glob --iglob --type --type-not --type-add --replace --threads --max-columns --encoding \
-        --max-depth --max-filesize --sort --sortr --color --colors --engine --ignore-file --pre --pre-glob --path-separator --context-separator",
-    ),
-    ("sed", "-e -f -l --expression --file"),
-    ("awk gawk", "-F -v -f"),
-    ("cut", "-d -f -c -b"),
+    ("grep egrep fgrep rg sed awk gawk", "-f --file"),
+    ("grep egrep fgrep", "-d -D --directories --devices --exclude-from"),
+    ("rg", "--ignore-file --pre --pre-glob --path-separator --context-separator"),
+    ("sed", "-l"),
     ("mkdir install", "-m --mode"),
     ("truncate", "-s --size"),
-    ("touch", "-d -t --date"),
     ("tar rsync", "--exclude"),
 ];
 
@@ -39,20 +27,20 @@ const SYNONYMS: &[(&str, &str, &str)] = &[
 
 /// The arguments that are neither options nor their values.
 pub fn operands(program: &str, arguments: &[ShellWord]) -> Vec<ShellWord> {
-    let valued = || {
+    let is_valued = |option: &str| {
         VALUED_OPTIONS
             .iter()
-            .filter(|(names, _)| is_listed(names, program))
-            .map(|(_, options)| options)
+            .any(|(names, options)| is_listed(names, program) && is_listed(options, option))
+            || presets::takes_text(program, option)
     };
     // In `-rnA 3` the last letter takes the value, unless an earlier one has taken the rest.
     let takes_next =
         |word: &str| match word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
             Some(letters) => letters
                 .char_indices()
-                .find(|(_, c)| valued().any(|options| is_listed(options, &format!("-{c}"))))
+                .find(|(_, c)| is_valued(&format!("-{c}")))
                 .is_some_and(|(at, _)| at + 1 == letters.len()),
-            None => valued().any(|options| is_listed(options, word)),
+            None => is_valued(word),
         };
     let (mut words, mut found) = (arguments.iter(), Vec::new());
     while let Some(word) = words.next() {
@@ -60,6 +48,8 @@ pub fn operands(program: &str, arguments: &[ShellWord]) -> Vec<ShellWord> {
             found.extend(words.by_ref().cloned());
         } else if !word.is_option() {
             found.push(word.clone());
+        } else if program == "jq" && is_listed("--arg --argjson", &word.text) {
+            words.nth(1);
         } else if takes_next(&word.text) {
             words.next();
         }

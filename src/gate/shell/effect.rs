@@ -16,6 +16,13 @@ pub enum Effect {
         access: Access,
         route: Vec<Step>,
     },
+    /// Files that git takes from its own objects.
+    Git {
+        held: Held,
+        route: Vec<Step>,
+    },
+    /// Why no preset understands some of the line, outside any command.
+    Doubt(String),
     /// Why some of the line cannot be judged.
     Unclear(String),
 }
@@ -36,6 +43,39 @@ pub enum Access {
     Mention,
     /// By `cd`.
     Enter,
+    /// As code or settings, which must be the project's own.
+    Load,
+    /// As a report or a build product.
+    Output,
+}
+
+/// Files that only git can name.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Held {
+    /// Those in the patch that git prints with these arguments. With none, any that history has under `paths`.
+    Patched { arguments: Option<Vec<String>>, paths: Vec<String> },
+    /// Those under `paths` in a revision.
+    Revision { name: String, paths: Vec<String> },
+    /// An object that is named by its id, and may be any file.
+    Object(String),
+    /// Those that the newest stash would write.
+    Stash,
+}
+
+/// What the presets make of a command.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Fit {
+    #[default]
+    Unknown,
+    /// They know the program, but not this part of the call.
+    Except(String),
+    Understood {
+        preset: &'static str,
+        /// The program and its subcommand, if `approve --always` covers that with any arguments.
+        everyday: Option<String>,
+        /// What it does by the preset's table, beyond what is judged under any rule.
+        effects: Vec<Effect>,
+    },
 }
 
 /// One `cd`.
@@ -47,7 +87,7 @@ pub struct Step {
 }
 
 /// One simple command.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Invocation {
     /// The assignments before it that may change what it does.
     pub environment: Vec<ShellWord>,
@@ -55,6 +95,7 @@ pub struct Invocation {
     pub words: Vec<ShellWord>,
     /// Whether it does nothing by itself, as `true`, or nothing but run what it wraps, as `timeout`.
     pub is_neutral: bool,
+    pub fit: Fit,
 }
 
 /// The files under some folders.

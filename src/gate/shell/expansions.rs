@@ -169,6 +169,7 @@ impl Walker {
                 if !only_yields_text(expression) {
                     self.unclear("an expansion in it may assign a variable or run a command");
                 }
+                self.note_variable(source);
                 let inside = source
                     .strip_prefix("${")
                     .and_then(|rest| rest.strip_suffix('}'))

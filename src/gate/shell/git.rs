@@ -1,6 +1,6 @@
 //! A command line of git's, whose own options come before the subcommand.
 
-use super::arguments::{has_option, operands};
+use super::arguments::{has_option, operands, values_of};
 use super::effect::Access;
 use super::effect::Reach;
 use super::names::{is_listed, program_name};
@@ -59,30 +59,51 @@ impl<'w> GitCall<'w> {
         self.options.windows(2).filter(|pair| pair[0].text == "-C").map(|pair| &pair[1])
     }
 
+    pub(super) fn has_patch_option(&self) -> bool {
+        let is_short =
+            |word: &ShellWord| !["-S", "-G"].iter().any(|pickaxe| word.text.starts_with(pickaxe));
+        let options: Vec<_> =
+            self.arguments.iter().filter(|word| is_short(word)).cloned().collect();
+        has_option(
+            "-p -u -c -L -U -W --patch --patch-with-stat --patch-with-raw --unified --word-diff --color-words --cc --dd --binary \
+            --check --function-context --remerge-diff --diff-merges",
+            &options,
+        )
+    }
+
+    /// For `diff`, `show` and `log`.
+    pub(super) fn prints_a_patch(&self) -> bool {
+        let has = |options| {
+            self.arguments
+                .iter()
+                .any(|word| is_listed(options, word.text.split('=').next().unwrap_or_default()))
+        };
+        let all = operands("git", self.arguments);
+        let shows_files = self.subcommand.text == "show"
+            && !all.is_empty()
+            && all.iter().all(|word| word.text.contains(':') && !word.text.starts_with(":/"));
+        let is_summary =
+            has("-s --stat --shortstat --numstat --name-only --name-status --no-patch");
+        !has("--no-index")
+            && !shows_files
+            && (self.has_patch_option() || self.subcommand.text != "log" && !is_summary)
+    }
+
     /// What it shows of files or does to them. `None` for a subcommand that is not known to.
     pub(super) fn files(&self) -> Option<(Vec<ShellWord>, Access, Option<Reach>)> {
         let (arguments, has) = (self.arguments, |options| has_option(options, self.arguments));
         let (all, split) =
             (operands("git", arguments), arguments.iter().position(|word| word.text == "--"));
         let paths = split.map_or(Vec::new(), |at| arguments[at + 1..].to_vec());
-        let has_patch = has(
-            "-p -u -c -L -U --patch --patch-with-stat --patch-with-raw --unified --word-diff --color-words --cc --dd --binary",
-        );
-        let is_summary =
-            !has_patch && has("--stat --shortstat --numstat --name-only --name-status --no-patch");
         Some(match &*self.subcommand.text {
             "grep" if has("--no-index --untracked") => {
                 (paths, Access::Read, Some(Reach::Everything))
             }
             "grep" => (paths, Access::Read, Some(Reach::Tracked)),
-            "log" if !has_patch => return None,
-            "show" if !all.is_empty() && all.iter().all(|word| word.text.contains(':')) => {
-                (all, Access::Read, None)
-            }
-            "diff" if has("--no-index") || all.len() == paths.len() => (all, Access::Read, None),
-            "diff" | "show" if is_summary => (all, Access::Read, None),
-            "diff" | "show" | "log" => (paths, Access::Read, Some(Reach::Tracked)),
-            "blame" | "cat-file" => (all, Access::Read, None),
+            "log" if !self.prints_a_patch() => return None,
+            "diff" | "show" | "log" => (all, Access::Read, None),
+            "blame" => ([all, values_of("--contents", arguments)].concat(), Access::Read, None),
+            "cat-file" => (all, Access::Read, None),
             "add" if has("-u --update") => return None,
             "add" => (all, Access::Read, Some(Reach::New)),
             "restore" if has("--staged") && !has("-W --worktree") => return None,

@@ -5,12 +5,15 @@ mod effect;
 mod expansions;
 mod git;
 mod heredocs;
+mod history;
 mod names;
+mod presets;
 mod programs;
 mod runners;
 mod scripts;
 mod sweeps;
 mod syntax;
+mod understanding;
 mod variables;
 mod walker;
 mod word;
@@ -24,12 +27,13 @@ use crate::base::limits;
 use walker::Walker;
 
 pub use arguments::synonyms;
-pub use effect::{Access, Effect, Invocation, Step};
-pub use effect::{Reach, Sweep};
+pub use effect::{Access, Effect, Fit, Held, Invocation, Reach, Step, Sweep};
 pub use git::{GitCall, leading_options};
 pub use names::{is_listed, is_usual_program, program_name};
+pub use presets::{PRESETS, Preset};
 pub use programs::only_reads;
 pub use runners::{split_runner, without_selectors};
+pub use variables::is_named_like_a_secret;
 pub use word::{Certainty, ShellWord};
 
 /// The parser recurses and backtracks, so it gets a stack and a deadline of its own.

@@ -5,6 +5,7 @@ use super::effect::Access;
 use super::effect::Sweep;
 use super::git::{GitCall, pathspec};
 use super::names::{is_listed, program_name};
+use super::variables::is_named_like_a_secret;
 use super::walker::Walker;
 use super::word::ShellWord;
 
@@ -20,8 +21,6 @@ const CHANGERS: &str = "tee rm rmdir touch truncate shred unlink chmod chown ln"
 const COPIERS: &str = "cp mv install rsync";
 /// They take in their operands, and may do anything else.
 const ARCHIVERS: &str = "tar zip 7z scp";
-/// What shows that a variable holds a secret.
-const SECRET_NAMES: [&str; 6] = ["TOKEN", "SECRET", "PASSW", "KEY", "CREDENTIAL", "DATABASE_URL"];
 /// The subcommands of git that take `--output`.
 const WITH_OUTPUT: &str = "diff log show blame shortlog rev-list";
 /// Programs that otherwise only read, and their options that name a file to write.
@@ -55,7 +54,10 @@ impl Walker {
         }
         let mut files = match &git {
             Some(git) if git.subcommand.text == "mv" => named_files("mv", git.arguments),
-            Some(git) => self.files_of_git(git),
+            Some(git) => {
+                self.history_of(git, words);
+                self.files_of_git(git)
+            }
             None => named_files(name, &words[1..]),
         };
         let searched = files.iter().map(|(file, _)| file.clone()).collect();
@@ -82,16 +84,9 @@ impl Walker {
                 || is_left_out(before) && is_listed("--ignore --exclude", &before.text);
             files.extend(file.filter(|_| !is_unused).map(|file| (file, access)));
         }
-        let is_secret = |word: &ShellWord| {
-            !word.is_known()
-                && !word.text.contains("$(")
-                && word.text.split('$').skip(1).any(|name| {
-                    SECRET_NAMES
-                        .iter()
-                        .any(|part| name.split(' ').next().is_some_and(|name| name.contains(part)))
-                })
-        };
-        if is_listed("echo printf", name) && words.iter().any(is_secret) {
+        if is_listed("echo printf", name)
+            && self.given.iter().any(|name| is_named_like_a_secret(name))
+        {
             self.unclear("it may print a credential");
         }
         if (is_listed(CHANGERS, name)

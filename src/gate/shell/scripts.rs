@@ -1,6 +1,10 @@
 //! Whether a program's own small language only transforms text.
 
+use std::iter::Peekable;
+use std::str::Chars;
+
 use super::arguments::{has_option, operands, values_of};
+use super::names::is_listed;
 use super::word::ShellWord;
 
 /// Whether the command holds a program that may open files of its own choosing, or run others.
@@ -12,13 +16,8 @@ pub fn hides_files(name: &str, arguments: &[ShellWord]) -> bool {
     };
     let is_tame = match name {
         "sed" => |script: &str| is_plain_sed(script).is_some(),
-        "awk" | "gawk" => is_plain_awk,
-        "jq" => |script: &str| {
-            !["$ENV", "import", "include"].iter().any(|word| script.contains(word))
-                && !script.match_indices("env").any(|(at, _)| {
-                    !script[..at].ends_with(|c: char| c == '.' || c.is_alphanumeric())
-                })
-        },
+        "awk" | "gawk" => |script: &str| is_plain_awk(script).is_some(),
+        "jq" => is_plain_jq,
         _ => return false,
     };
     has_option("-f --file --from-file", arguments)
@@ -39,22 +38,29 @@ pub fn runs_inline_code(name: &str, arguments: &[ShellWord]) -> bool {
         || arguments.get(own).map_or(own == 0, |first| first.text == "-")
 }
 
+/// Whether it reads neither the environment nor a module. After a dot, such a word is a field's name.
+fn is_plain_jq(script: &str) -> bool {
+    let is_part_of_name = |c: char| c.is_alphanumeric() || c == '_';
+    ["env", "ENV", "import", "include", "modulemeta"].iter().all(|word| {
+        script.match_indices(word).all(|(at, _)| {
+            script[..at].ends_with(|c: char| c == '.' || is_part_of_name(c))
+                || script[at + word.len()..].starts_with(is_part_of_name)
+        })
+    })
+}
+
 /// `None` at any command that reads, writes or runs something, or that is not known.
 fn is_plain_sed(script: &str) -> Option<()> {
     let mut rest = script.chars().peekable();
-    let past = |rest: &mut dyn Iterator<Item = char>, end: char| loop {
-        match rest.next()? {
-            '\\' => drop(rest.next()),
-            c if c == end => return Some(()),
-            _ => {}
-        }
-    };
     while let Some(c) = rest.next() {
         match c {
-            '/' => past(&mut rest, '/')?,
+            '/' => drop(past_pattern(&mut rest, '/')?),
             's' | 'y' => {
                 let mark = rest.next()?;
-                past(&mut rest, mark)?;
+                match c {
+                    's' => drop(past_pattern(&mut rest, mark)?),
+                    _ => past(&mut rest, mark)?,
+                }
                 past(&mut rest, mark)?;
                 while rest
                     .next_if(|flag| "gpiImM".contains(*flag) || flag.is_ascii_digit())
@@ -62,6 +68,7 @@ fn is_plain_sed(script: &str) -> Option<()> {
                 {}
             }
             'a' | 'i' | 'c' => drop(past(&mut rest, '\n')),
+            ':' | 'b' | 't' => while rest.next_if(|label| label.is_alphanumeric()).is_some() {},
             _ if c.is_ascii_digit()
                 || c.is_whitespace()
                 || ",$~+!;{}=pPdDqQnNhHgGxlzI".contains(c) => {}
@@ -71,12 +78,95 @@ fn is_plain_sed(script: &str) -> Option<()> {
     Some(())
 }
 
-fn is_plain_awk(script: &str) -> bool {
-    let redirects =
-        |printed: &str| printed.split('}').next().is_some_and(|rest| rest.contains(['>', '|']));
-    let code: String = script.replace("\\\"", "").split('"').step_by(2).collect();
-    let has_plain_strings = script.replace("\\\"", "").matches('"').count().is_multiple_of(2);
-    has_plain_strings
-        && !["system", "getline", "ENVIRON", "ARGV", "@"].iter().any(|word| script.contains(word))
-        && !code.split("print").skip(1).any(redirects)
+/// `None` if it may run a program, open a file or read the environment.
+fn is_plain_awk(script: &str) -> Option<()> {
+    let code = awk_code(script)?;
+    let mut names = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let opens = |name: &str| {
+        ["system", "getline", "ENVIRON", "ARGV", "SYMTAB", "PROCINFO"]
+            .iter()
+            .any(|word| name.trim_start_matches(char::is_numeric) == *word)
+    };
+    // Outside brackets, a `>` in a `print` statement is a redirect.
+    let redirects = |printed: &str| {
+        let mut depth = 0;
+        printed.chars().take_while(|c| !";}".contains(*c)).any(|c| {
+            depth += i32::from(c == '(') - i32::from(c == ')');
+            c == '>' && depth <= 0
+        })
+    };
+    let is_plain = !names.any(opens)
+        && !code.replace("||", "").contains(['|', '@', '\\'])
+        && !code.split("print").skip(1).any(redirects);
+    is_plain.then_some(())
+}
+
+/// The script without its strings, patterns and comments. `None` where awks might differ on what those are.
+fn awk_code(script: &str) -> Option<String> {
+    let (mut code, mut rest) = (String::new(), script.chars().peekable());
+    while let Some(c) = rest.next() {
+        let before = code.trim_end_matches([' ', '\t']);
+        let word =
+            before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let may_be_either = before.ends_with(')')
+            || before.ends_with("++")
+            || before.ends_with("--")
+            || is_listed("print printf return case in do else exit length", word);
+        match c {
+            '"' => past(&mut rest, '"')?,
+            '#' => while rest.next_if(|c| *c != '\n').is_some() {},
+            // It is read as a division, which is safe while a pattern here could hide nothing.
+            '/' if may_be_either => {
+                let ahead: String = rest.clone().collect();
+                (!ahead.contains('/')).then_some(())?;
+            }
+            '/' if !word.is_empty() || before.ends_with([']', '"', '.']) => {}
+            '/' => (!past_pattern(&mut rest, '/')?).then_some(())?,
+            _ => {}
+        }
+        let is_pattern =
+            c == '/' && !may_be_either && word.is_empty() && !before.ends_with([']', '"', '.']);
+        code.push(if is_pattern { '"' } else { c });
+    }
+    Some(code)
+}
+
+/// Moves past the next `end` that no backslash escapes.
+fn past(rest: &mut Peekable<Chars>, end: char) -> Option<()> {
+    loop {
+        match rest.next()? {
+            '\\' => drop(rest.next()),
+            c if c == end => return Some(()),
+            _ => {}
+        }
+    }
+}
+
+/// The same for a regular expression, which does not end inside `[…]`. Returns whether `end` stood in one.
+fn past_pattern(rest: &mut Peekable<Chars>, end: char) -> Option<bool> {
+    let mut has_end_in_brackets = false;
+    loop {
+        match rest.next()? {
+            '\\' => drop(rest.next()),
+            c if c == end => return Some(has_end_in_brackets),
+            '[' => {
+                rest.next_if_eq(&'^');
+                rest.next_if_eq(&']');
+                loop {
+                    match rest.next()? {
+                        ']' => break,
+                        // Only awk takes a backslash here for an escape.
+                        '\\' if rest.peek() == Some(&']') => return None,
+                        '[' if rest.next_if(|c| ":.=".contains(*c)).is_some() => {
+                            rest.find(|c| !c.is_alphabetic())
+                                .and(rest.next())
+                                .filter(|c| *c == ']')?;
+                        }
+                        c => has_end_in_brackets |= c == end,
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
 }

@@ -8,7 +8,7 @@ use brush_parser::ast::{
 use brush_parser::{Parser, ParserOptions};
 
 use super::effect::Sweep;
-use super::effect::{Access, Effect, Invocation, Step};
+use super::effect::{Access, Effect, Fit, Invocation, Step};
 use super::heredocs;
 use super::names::is_listed;
 use super::walker::Walker;
@@ -39,10 +39,11 @@ impl Walker {
         if line.contains(|c: char| c.is_control() && !"\n\t".contains(c)) {
             walker.unclear("it holds a control character");
         }
-        for act in walker.acts.iter_mut().filter(|_| walker.is_lost) {
-            if let Effect::File { route, .. } | Effect::Sweep { route, .. } = act {
-                route.push(Step { folder: ShellWord::unknown("…"), is_sure: false });
-            }
+        if let Some(name) = walker.expanded.first() {
+            walker.add(Effect::Doubt(format!("${name} may hold a secret")));
+        }
+        if walker.is_lost {
+            lose_the_way(&mut walker.acts);
         }
         walker.acts
     }
@@ -58,7 +59,7 @@ impl Walker {
     pub fn file(&mut self, path: ShellWord, access: Access) {
         let is_stream = path.is_fixed()
             && (is_listed("/dev/null /dev/stdout /dev/stderr", &path.text)
-                || access == Access::Read
+                || matches!(access, Access::Read | Access::Peek)
                     && is_listed("/dev/stdin /dev/zero /dev/urandom", &path.text));
         if let Some(found) = self.found.clone().filter(|_| path.text == FOUND) {
             self.sweep(found, access);
@@ -300,6 +301,24 @@ impl Walker {
     }
 
     fn simple(&mut self, command: &ast::SimpleCommand) {
+        self.with_variables(
+            |walker| walker.expand_command(command),
+            |walker, (call, input)| {
+                if call.words.is_empty() {
+                    return call
+                        .environment
+                        .into_iter()
+                        .for_each(|assignment| walker.assign(assignment));
+                }
+                let listed = Sweep::listed_by(&call.words).filter(|_| call.environment.is_empty());
+                walker.invoke(call, &input);
+                walker.listed = listed;
+            },
+        );
+    }
+
+    /// Also returns the text of its here-documents.
+    fn expand_command(&mut self, command: &ast::SimpleCommand) -> (Invocation, Vec<String>) {
         let (mut environment, mut words, mut input) = (Vec::new(), Vec::new(), Vec::new());
         for item in command.prefix.iter().flat_map(|prefix| &prefix.0) {
             environment.extend(self.item(item, &mut input));
@@ -320,12 +339,7 @@ impl Walker {
         {
             self.unclear("a redirect in it assigns a variable");
         }
-        if words.is_empty() {
-            return environment.into_iter().for_each(|assignment| self.assign(assignment));
-        }
-        let listed = Sweep::listed_by(&words).filter(|_| environment.is_empty());
-        self.invoke(Invocation { environment, words, is_neutral: false }, &input);
-        self.listed = listed;
+        (Invocation { environment, words, ..Invocation::default() }, input)
     }
 
     /// The words that it adds to its command. A here-document's text goes to `input`.
@@ -433,4 +447,21 @@ impl Walker {
 
 fn is_cd(pipeline: &ast::Pipeline) -> bool {
     matches!(&pipeline.seq[..], [Command::Simple(command)] if !pipeline.bang && command.word_or_name.as_ref().is_some_and(|name| name.value == "cd"))
+}
+
+/// After a `cd` that may be repeated, no relative path is known.
+fn lose_the_way(effects: &mut [Effect]) {
+    for effect in effects {
+        match effect {
+            Effect::File { route, .. }
+            | Effect::Sweep { route, .. }
+            | Effect::Git { route, .. } => {
+                route.push(Step { folder: ShellWord::unknown("…"), is_sure: false });
+            }
+            Effect::Run(Invocation { fit: Fit::Understood { effects, .. }, .. }) => {
+                lose_the_way(effects)
+            }
+            _ => {}
+        }
+    }
 }

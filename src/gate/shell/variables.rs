@@ -1,4 +1,4 @@
-//! Variables: which assignments change what a command does, and where a name can run one.
+//! Variables: which may be printed, which assignments change what a command does, and where a name can run one.
 
 use super::effect::{Effect, Invocation};
 use super::names::is_listed;
@@ -8,7 +8,14 @@ use super::word::{Certainty, ShellWord};
 /// Variables that change how a program reports, and never what it runs or where it writes.
 const HARMLESS_VARIABLES: &str = "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE CI DEBUG \
     VERBOSE LOG_LEVEL RUST_LOG RUST_BACKTRACE RUST_TEST_THREADS CARGO_TERM_COLOR CARGO_INCREMENTAL NODE_ENV \
-    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED GOOS GOARCH CGO_ENABLED GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS";
+    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED GOOS GOARCH CGO_ENABLED GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS \
+    PORT NODE_NO_WARNINGS PYTHONFAULTHANDLER PYTHONUTF8 PYTHONIOENCODING RUST_MIN_STACK RUST_TEST_NOCAPTURE CARGO_BUILD_JOBS \
+    CARGO_NET_OFFLINE GOMAXPROCS GOTRACEBACK PROPTEST_CASES OMP_NUM_THREADS";
+/// These may be printed too, but not set.
+const PLAIN_VARIABLES: &str = "HOME PWD OLDPWD PATH USER LOGNAME HOSTNAME SHELL TMPDIR EDITOR PAGER UID OSTYPE RANDOM SECONDS LINENO \
+    PIPESTATUS BASH_VERSION VIRTUAL_ENV PYTHONPATH NODE_PATH GOPATH GOROOT GOBIN CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME RUSTFLAGS JAVA_HOME";
+const SECRET_WORDS: [&str; 7] =
+    ["TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "DATABASE_URL"];
 
 impl Walker {
     /// An assignment with no command. It reaches later programs if the variable is exported, which by
@@ -26,12 +33,33 @@ impl Walker {
             && !is_listed("path cdpath fpath", name)
             && !name.ends_with("_proxy")
             && !name.starts_with("npm_");
+        if is_local && !is_named_like_a_secret(name) && !assignment.text.contains("+=") {
+            self.assigned.push(name.to_owned());
+        }
         let is_neutral = is_local || is_harmless(&assignment);
         self.add(Effect::Run(Invocation {
             environment: vec![assignment],
-            words: Vec::new(),
             is_neutral,
+            ..Invocation::default()
         }));
+    }
+
+    /// `expansion` is such as `$name` or `${name:-x}`.
+    pub(super) fn note_variable(&mut self, expansion: &str) {
+        let inside = expansion.trim_start_matches(['$', '{']);
+        let (name, rest) = inside.split_at(
+            inside.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(inside.len()),
+        );
+        let is_named = name.starts_with(|c: char| !c.is_ascii_digit());
+        let shows_value =
+            !rest.starts_with(":+") && !rest.starts_with('+') || !expansion.starts_with("${");
+        if is_named
+            && shows_value
+            && !may_be_printed(name)
+            && !self.assigned.iter().any(|own| own == name)
+        {
+            self.expanded.push(name.to_owned());
+        }
     }
 
     pub(super) fn read_into(&mut self, variable: &ShellWord) {
@@ -55,37 +83,62 @@ pub fn may_name_variable(name: &str, arguments: &[ShellWord]) -> bool {
     }
 }
 
-pub fn is_harmless(assignment: &ShellWord) -> bool {
-    let (name, value) = assignment.text.split_once('=').unwrap_or_default();
+pub fn may_be_printed(name: &str) -> bool {
     is_listed(HARMLESS_VARIABLES, name)
+        || is_listed(PLAIN_VARIABLES, name)
         || name.starts_with("LC_")
-        || (is_listed("PAGER GIT_PAGER", name) && matches!(value, "" | "cat"))
-        || (name == "IFS" && value.is_empty())
-        || assignment.is_fixed() && is_plain_setting(name, value)
 }
 
-/// A number, a switch or a mode names no program and no file. Nor does a search path that stays in the folder.
-fn is_plain_setting(name: &str, value: &str) -> bool {
-    let is_word = value.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c));
-    let is_switch = value.parse::<u64>().is_ok() || is_listed("true false", value);
-    match name {
-        "PYTHONPATH" | "NODE_PATH" => {
+pub fn is_named_like_a_secret(name: &str) -> bool {
+    SECRET_WORDS.iter().any(|word| name.to_uppercase().contains(word))
+}
+
+/// Whether every rule and preset ignores the assignment.
+pub fn is_harmless(assignment: &ShellWord) -> bool {
+    let (name, value) = assignment.text.split_once('=').unwrap_or_default();
+    let is_known_value = match name {
+        "PAGER" | "GIT_PAGER" => matches!(value, "" | "cat"),
+        "IFS" => value.is_empty(),
+        "PYTHONPATH" | "NODE_PATH" | "MYPYPATH" => {
             !value.contains("..") && value.split(':').all(|folder| !folder.starts_with(['/', '~']))
         }
-        "RUSTFLAGS" | "RUSTDOCFLAGS" => value.replace(' ', "") == "-Dwarnings",
-        _ if [
-            "GIT_", "LD_", "BASH", "PATH", "HOME", "DIR", "SHELL", "PAGER", "EDITOR", "CONFIG",
-            "IFS", "GLOB",
-        ]
-        .iter()
-        .any(|part| name.to_uppercase().contains(part)) =>
-        {
-            false
+        "RUSTFLAGS" | "RUSTDOCFLAGS" => is_listed("-Dwarnings -Awarnings", &value.replace(' ', "")),
+        "GOFLAGS" => is_listed("-count=1 -mod=mod -mod=readonly -mod=vendor", value),
+        "NODE_OPTIONS" => {
+            value == "--experimental-vm-modules"
+                || value
+                    .strip_prefix("--max-old-space-size=")
+                    .is_some_and(|size| size.parse::<u32>().is_ok())
         }
         _ => {
-            is_switch
-                || is_word
-                    && ["_ENV", "_LEVEL", "_SETTINGS_MODULE"].iter().any(|end| name.ends_with(end))
+            names_a_mode(name, value)
+                && value
+                    .split(['.', '_'])
+                    .any(|word| is_listed("test testing dev development debug", word))
         }
-    }
+    };
+    is_listed(HARMLESS_VARIABLES, name)
+        || name.starts_with("LC_")
+        || assignment.is_fixed() && is_known_value
+}
+
+/// A number, a switch or a mode names no program and no file, so a rule that a person wrote ignores it.
+/// A preset does not: `HUSKY=0` turns the hooks off.
+pub fn is_switch(assignment: &ShellWord) -> bool {
+    const STEERING: [&str; 12] = [
+        "GIT_", "LD_", "BASH", "PATH", "HOME", "DIR", "SHELL", "PAGER", "EDITOR", "CONFIG", "IFS",
+        "GLOB",
+    ];
+    let (name, value) = assignment.text.split_once('=').unwrap_or_default();
+    assignment.is_fixed()
+        && !STEERING.iter().any(|part| name.to_uppercase().contains(part))
+        && (value.parse::<u64>().is_ok()
+            || is_listed("true false", value)
+            || names_a_mode(name, value))
+}
+
+fn names_a_mode(name: &str, value: &str) -> bool {
+    ["_ENV", "_LEVEL", "_SETTINGS_MODULE"].iter().any(|end| name.ends_with(end))
+        && !name.starts_with("BASH")
+        && value.chars().all(|c| c.is_ascii_alphanumeric() || "_.".contains(c))
 }

@@ -23,4 +23,12 @@ pub struct Walker {
     /// The script that is being walked.
     pub source: String,
     pub stand_ins: usize,
+    /// The variables that the line itself has assigned.
+    pub assigned: Vec<String>,
+    /// The variables that may hold a secret and have been expanded, before their command is walked.
+    pub expanded: Vec<String>,
+    /// Such variables, and those set to an unknown effect, of the commands that the walk is inside.
+    pub given: Vec<String>,
+    pub switched: Vec<String>,
+    pub has_unstashed: bool,
 }

@@ -2,13 +2,13 @@
 
 use super::arguments::{may_hide_option, values_of};
 use super::effect::Sweep;
-use super::effect::{Access, Effect, Invocation};
+use super::effect::{Access, Effect, Fit, Invocation};
 use super::git::{self, GitCall};
 use super::names::{is_listed, is_usual_program, program_name};
 use super::runners::split_runner;
 use super::scripts::{hides_files, runs_inline_code};
 use super::syntax::FOUND;
-use super::variables::{is_harmless, may_name_variable};
+use super::variables::{is_harmless, is_switch, may_name_variable};
 use super::walker::Walker;
 use super::word::ShellWord;
 
@@ -94,43 +94,62 @@ const COMMAND_OPTIONS: &[(&str, &str)] = &[
 impl Walker {
     /// `input` is the text of its here-documents.
     pub(super) fn invoke(&mut self, mut call: Invocation, input: &[String]) {
-        call.environment.retain(|assignment| !is_harmless(assignment));
         git::settle_messages(&mut call.words);
-        let Some(program) = call.words.first() else { return };
+        let Some(program) = call.words.first().cloned() else { return };
         if !program.is_fixed() {
             self.unclear("its program is only known when it runs");
         }
-        let name = program_name(program);
+        let outer_switches = self.switched.len();
+        call.environment.retain(|assignment| !is_harmless(assignment));
+        let switches = call.environment.extract_if(.., |assignment| is_switch(assignment));
+        self.switched
+            .extend(switches.filter_map(|switch| Some(switch.text.split_once('=')?.0.to_owned())));
+        let name = program_name(&program);
         self.deeper(|walker| {
-            let is_neutral = walker.unwrap(&name, &call, input);
-            match split_runner(&call.words) {
-Some((_, words)) => {
-walker.invoke(Invocation { words, ..call.clone() }, input);
-// Whether the inner command is allowed is asked together with its runner.
-if let Some(Effect::Run(inner)) = walker.acts.last_mut() { inner.is_neutral = true; }
-}
-None => walker.subshell(|walker| walker.files_of(&name, &call.words)),
-}
-if hides_files(&name, &call.words[1..]) {
-walker.unclear(&format!("the script of `{name}` may open files or run programs"));
-} else if runs_inline_code(&name, &call.words[1..]) {
-walker.file(ShellWord::unknown("…"), Access::Read);
-}
-if !walker.bound.is_empty() && is_listed("export declare typeset local readonly unset let mapfile readarray getopts source . eval", &name) {
-walker.unclear("it may assign the variable of its loop");
-}
-if is_listed("rg sort sed uniq xxd", &name) && may_hide_option(&call.words) {
-    walker.unclear("an argument that is only known when it runs may be an option that writes or runs something");
-}
-            for (_, options) in COMMAND_OPTIONS.iter().filter(|(names, _)| is_listed(names, &name))
-            {
-                values_of(options, &call.words)
-                    .iter()
-                    .for_each(|script| walker.run_text(std::slice::from_ref(script)));
-            }
-            let is_neutral = is_neutral && is_usual_program(program) && call.environment.is_empty();
-            walker.add(Effect::Run(Invocation { is_neutral, ..call.clone() }));
+            let is_neutral = walker.unwrap(&name, &call, input)
+                && is_usual_program(&program)
+                && call.environment.is_empty();
+            let mut fit = Fit::Unknown;
+            walker.subshell(|walker| {
+                walker.files_of_command(&name, &call, input);
+                fit = walker.fit_of(&call);
+            });
+            walker.hidden_code(&name, &call.words);
+            walker.add(Effect::Run(Invocation { is_neutral, fit, ..call.clone() }));
         });
+        self.switched.truncate(outer_switches);
+    }
+
+    fn files_of_command(&mut self, name: &str, call: &Invocation, input: &[String]) {
+        let Some((_, words)) = split_runner(&call.words) else {
+            return self.files_of(name, &call.words);
+        };
+        self.invoke(Invocation { words, ..call.clone() }, input);
+        // Whether the inner command is allowed is asked together with its runner.
+        if let Some(Effect::Run(inner)) = self.acts.last_mut() {
+            inner.is_neutral = true;
+        }
+    }
+
+    /// Looks for code in a command's arguments.
+    fn hidden_code(&mut self, name: &str, words: &[ShellWord]) {
+        const ASSIGNING: &str = "export declare typeset local readonly unset let mapfile readarray getopts source . eval";
+        if hides_files(name, &words[1..]) {
+            self.unclear(&format!("the script of `{name}` may open files or run programs"));
+        } else if runs_inline_code(name, &words[1..]) {
+            self.file(ShellWord::unknown("…"), Access::Read);
+        }
+        if !self.bound.is_empty() && is_listed(ASSIGNING, name) {
+            self.unclear("it may assign the variable of its loop");
+        }
+        if is_listed("rg sort sed uniq xxd", name) && may_hide_option(words) {
+            self.unclear("an argument that is only known when it runs may be an option that writes or runs something");
+        }
+        for (_, options) in COMMAND_OPTIONS.iter().filter(|(names, _)| is_listed(names, name)) {
+            values_of(options, words)
+                .iter()
+                .for_each(|script| self.run_text(std::slice::from_ref(script)));
+        }
     }
 
     /// Walks whatever the command runs in turn. Returns whether it does nothing else.
@@ -289,7 +308,7 @@ if is_listed("rg sort sed uniq xxd", &name) && may_hide_option(&call.words) {
                         self.add(Effect::Run(Invocation {
                             words: arguments[start..].to_vec(),
                             is_neutral: true,
-                            environment: Vec::new(),
+                            ..Invocation::default()
                         }));
                     }
                     return false;
@@ -332,7 +351,7 @@ if is_listed("rg sort sed uniq xxd", &name) && may_hide_option(&call.words) {
                 is_appended.then(|| ShellWord { may_split: true, ..ShellWord::unknown("…") }),
             );
         }
-        self.invoke(Invocation { environment, words, is_neutral: false }, input);
+        self.invoke(Invocation { environment, words, ..Invocation::default() }, input);
         self.found = outer;
         wrapper.is_neutral && !inner.is_empty()
     }

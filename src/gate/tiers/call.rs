@@ -1,19 +1,18 @@
 //! A tool call, and the parts of it that are each judged by themselves.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::paths::{Places, Target};
-
-use super::sweeping::{inside, with_contents};
-use crate::base::paths::real_path;
+use super::part::{Part, files};
+use super::paths::Places;
+use super::shell_parts::Line;
+use super::sweeping::swept;
 use crate::base::text;
-use crate::gate::policy::Family;
-use crate::gate::shell::{self, Access, Effect, Invocation, Reach, ShellWord, Step, Sweep};
+use crate::gate::policy::{Envelope, Family};
+use crate::gate::shell::{self, Access, Reach, ShellWord, Sweep};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Call {
@@ -23,30 +22,12 @@ pub struct Call {
     pub folder: PathBuf,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Part {
-    Command(Invocation),
-    /// A file that `tool` works on. `None` if it is only known at run time.
-    File {
-        tool: String,
-        access: Access,
-        target: Option<Target>,
-    },
-    /// A call that rules know by its tool, and by a subject such as `domain:example.com`. A standing
-    /// ruling takes the first subject.
-    Tool {
-        tool: String,
-        subjects: Vec<String>,
-    },
-    Unclear(String),
-}
-
 impl Call {
     pub fn command(&self) -> Option<&str> {
         self.input["command"].as_str().filter(|_| Family::of(&self.tool) == Family::Shell)
     }
 
-    pub fn parts(&self, places: &Places) -> Vec<Part> {
+    pub fn parts(&self, envelope: &Envelope, places: &Places) -> Vec<Part> {
         let lacking = |what: &str| vec![Part::Unclear(format!("its input has no {what}"))];
         let texts = |keys: &[&str]| -> Vec<&str> {
             keys.iter().filter_map(|key| self.input[key].as_str()).collect()
@@ -57,9 +38,10 @@ impl Call {
         }
         let tool = |subjects| vec![Part::Tool { tool: self.tool.clone(), subjects }];
         match Family::of(&self.tool) {
-            Family::Shell => self
-                .command()
-                .map_or_else(|| lacking("command"), |line| self.shell_parts(line, places)),
+            Family::Shell => self.command().map_or_else(
+                || lacking("command"),
+                |line| self.shell_parts(line, envelope, places),
+            ),
             Family::Write if paths.is_empty() || paths.contains(&"") => lacking("file_path"),
             Family::Write => self.file_parts(&paths, Access::Write, places),
             Family::Read => {
@@ -75,7 +57,7 @@ impl Call {
                     globs,
                     ..Sweep::of(paths.into_iter().map(path_word).collect(), Reach::Unignored)
                 };
-                self.swept(&self.tool, &sweep, Access::Read, &[], places)
+                swept(&self.tool, &self.folder, &sweep, Access::Read, &[], places)
             }
             Family::Fetch => match self.input["url"].as_str().and_then(host) {
                 Some(host) => tool(vec![format!("domain:{host}")]),
@@ -111,72 +93,13 @@ impl Call {
             .collect()
     }
 
-    fn shell_parts(&self, line: &str, places: &Places) -> Vec<Part> {
-        let tool_for =
-            |access| if family_of(access) == Some(Family::Write) { "Write" } else { &*self.tool };
-        let mut parts = Vec::new();
-        for act in shell::acts(line, places.root.to_string_lossy().into_owned()) {
-            parts.extend(match act {
-                Effect::Run(invocation) => vec![Part::Command(invocation)],
-                Effect::Unclear(why) => vec![Part::Unclear(why)],
-                Effect::File { path, access: Access::Destination, route } => {
-                    let mut targets = places.targets(&self.folder, &route, &path);
-                    targets.retain(|target| {
-                        !target.as_ref().is_some_and(|target| target.real.is_dir())
-                    });
-                    files("Write", Access::Change, targets)
-                }
-                Effect::Sweep { sweep, access, route } => {
-                    self.swept(tool_for(access), &sweep, access, &route, places)
-                }
-                Effect::File { path, access: access @ (Access::Read | Access::Change), route } => {
-                    let whole = places.targets(&self.folder, &route, &path);
-                    files(tool_for(access), access, with_contents(whole, access, places))
-                }
-                Effect::File { path, access: Access::Peek, route } => {
-                    files(&self.tool, Access::Read, places.targets(&self.folder, &route, &path))
-                }
-                Effect::File { path, access, route } => {
-                    files(tool_for(access), access, places.targets(&self.folder, &route, &path))
-                }
-            });
-        }
+    fn shell_parts(&self, line: &str, envelope: &Envelope, places: &Places) -> Vec<Part> {
+        let mut parts =
+            Line { tool: &self.tool, folder: &self.folder, envelope, places }.parts(line);
         if self.input["dangerouslyDisableSandbox"] == true {
             parts.push(Part::Unclear("it would leave the client's sandbox".to_owned()));
         }
         parts
-    }
-
-    /// A sweep that writes comes to each of its files. Any other comes to its folders, and to the files that a rule watches.
-    fn swept(
-        &self,
-        tool: &str,
-        sweep: &Sweep,
-        access: Access,
-        route: &[Step],
-        places: &Places,
-    ) -> Vec<Part> {
-        let mut targets: BTreeSet<_> = sweep
-            .folders
-            .iter()
-            .flat_map(|folder| places.targets(&self.folder, route, folder))
-            .collect();
-        let writes = family_of(access) == Some(Family::Write);
-        if writes || !places.watched.is_empty() {
-            let is_watched = |file: &Path| {
-                places.is_watched(file)
-                    || sweep.follows_links && places.is_watched(&real_path(file))
-            };
-            let inside = inside(&targets, sweep, |file| writes || is_watched(file));
-            let is_only_searched = |target: &Target| {
-                target.real.is_dir()
-                    && !sweep.globs.is_empty()
-                    && places.relative(&target.real).is_some()
-            };
-            targets.retain(|target| !(writes && target.as_ref().is_some_and(is_only_searched)));
-            targets.extend(inside);
-        }
-        files(tool, if writes { Access::Change } else { access }, targets)
     }
 
     /// The same for two calls only if they do the same. An agent rewords a command's description
@@ -241,10 +164,6 @@ fn path_word(path: &str) -> ShellWord {
     ShellWord { is_at_home: path == "~" || path.starts_with("~/"), ..ShellWord::fixed(path) }
 }
 
-fn files(tool: &str, access: Access, targets: BTreeSet<Option<Target>>) -> Vec<Part> {
-    targets.into_iter().map(|target| Part::File { tool: tool.to_owned(), access, target }).collect()
-}
-
 /// The files of a patch in the format of Codex and Copilot, which allow white space around a header.
 pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
     const HEADERS: [&str; 4] =
@@ -266,40 +185,4 @@ fn host(url: &str) -> Option<String> {
     let host = authority.split(':').next()?.trim_end_matches('.').to_lowercase();
     (!host.is_empty() && authority.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c)))
         .then_some(host)
-}
-
-impl Part {
-    pub fn describe(&self, places: &Places) -> String {
-        match self {
-            Self::Command(Invocation { environment, words, .. }) => {
-                let words: Vec<&str> =
-                    environment.iter().chain(words).map(|word| &*word.text).collect();
-                format!("`{}`", text::abridge(&text::secrets::mask(&words.join(" ")), 80))
-            }
-            Self::File { access, target, .. } => {
-                let verb = match access {
-                    Access::Write | Access::Change | Access::Destination => "writing",
-                    Access::Read | Access::Peek => "reading",
-                    Access::Mention => "using",
-                    Access::Enter => "entering",
-                };
-                let path = target
-                    .as_ref()
-                    .map_or("a path that is only known when it runs".to_owned(), |target| {
-                        places.shown(&target.real)
-                    });
-                format!("{verb} {}", text::abridge(&text::secrets::mask(&path), 200))
-            }
-            Self::Tool { tool, .. } => tool.clone(),
-            Self::Unclear(_) => "the call".to_owned(),
-        }
-    }
-}
-
-pub fn family_of(access: Access) -> Option<Family> {
-    match access {
-        Access::Write | Access::Change | Access::Destination => Some(Family::Write),
-        Access::Read | Access::Peek => Some(Family::Read),
-        Access::Mention | Access::Enter => None,
-    }
 }

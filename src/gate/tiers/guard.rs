@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::call::Part;
 use super::own_commands::speaks_for_a_person;
+use super::part::Part;
 use super::paths::{Places, Target};
 use crate::gate::shell::{self, Access, GitCall, Invocation, ShellWord, is_listed};
 
@@ -42,7 +42,7 @@ pub fn objection(part: &Part, places: &Places) -> Option<String> {
 fn is_guarded(Target { named, real }: &Target, places: &Places) -> bool {
     let has_guarded_name = |path: &Path| {
         // A work tree may itself lie under `.claude/`.
-        let parts = path.strip_prefix(&places.root).unwrap_or(path).iter();
+        let parts = places.from_root(path).iter();
         let names: Vec<String> = parts
             .map(|name| name.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase())
             .collect();
@@ -59,11 +59,16 @@ fn is_guarded(Target { named, real }: &Target, places: &Places) -> bool {
 
 /// To move or remove a folder changes everything in it.
 fn holds_guarded(target: &Target, places: &Places) -> bool {
-    places.guarded.iter().chain([&places.root]).any(|guarded| guarded.starts_with(&target.real))
+    places
+        .guarded
+        .iter()
+        .chain([&places.root])
+        .chain(&places.worktrees)
+        .any(|guarded| guarded.starts_with(&target.real))
 }
 
 fn command_objection(
-    Invocation { environment, words, is_neutral }: &Invocation,
+    Invocation { environment, words, is_neutral, .. }: &Invocation,
     places: &Places,
 ) -> Option<&'static str> {
     let name = words.first().map(shell::program_name).unwrap_or_default();

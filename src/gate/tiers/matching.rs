@@ -1,10 +1,10 @@
 //! Whether a rule covers a part of a call. A rule that permits must match closely, and one that
 //! restricts matches whatever comes to the same.
 
-use super::call::{Part, family_of};
+use super::part::{Part, family_of};
 use super::paths::Places;
 use crate::base::paths::{escape_glob, wildmatch};
-use crate::gate::policy::{CommandPattern, Family, Rule};
+use crate::gate::policy::{CommandPattern, Envelope, Family, Rule};
 use crate::gate::shell::{self, Access, GitCall, Invocation, ShellWord};
 
 /// How far into an unknown program's arguments a command that it wraps is looked for.
@@ -33,6 +33,20 @@ pub fn permits(rule: &Rule, part: &Part, places: &Places) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether the envelope's rules allow it, whole or as a runner and the command that it runs.
+pub fn allows_command(envelope: &Envelope, command: &Invocation, places: &Places) -> bool {
+    let is_permitted = |command: &Invocation| {
+        let part = Part::Command(command.clone());
+        envelope.allow.iter().any(|rule| permits(rule, &part, places))
+    };
+    is_permitted(command)
+        || shell::split_runner(&command.words).is_some_and(|(runner, inner)| {
+            let [runner, inner] =
+                [runner, inner].map(|words| Invocation { words, ..command.clone() });
+            is_permitted(&runner) && allows_command(envelope, &inner, places)
+        })
 }
 
 pub fn restricts(rule: &Rule, part: &Part, places: &Places) -> bool {

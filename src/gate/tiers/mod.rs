@@ -2,18 +2,22 @@
 
 mod call;
 mod guard;
+mod held_by_git;
 mod matching;
 mod own_commands;
+mod part;
 mod paths;
 mod rule_files;
+mod shell_parts;
 mod sorting;
 mod sweeping;
 
 #[cfg(test)]
 mod properties;
 
-pub use call::{Call, Part, patched_paths};
+pub use call::{Call, patched_paths};
 pub use matching::{permits, restricts};
 pub use own_commands::{OwnCommand, OwnCommands};
+pub use part::Part;
 pub use paths::Places;
 pub use sorting::{AskingPart, Sorted, sort};

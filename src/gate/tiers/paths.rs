@@ -5,20 +5,29 @@ use std::path::{Component, Path, PathBuf};
 
 use super::own_commands::OwnCommands;
 use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
-use crate::gate::shell::is_listed;
-use crate::gate::shell::{Certainty, ShellWord, Step};
+use crate::base::text::secrets;
+use crate::gate::shell::{Certainty, ShellWord, Step, is_listed, is_named_like_a_secret};
 
 /// What may mean more paths than this is taken as unknown.
 pub const MOST_PATHS: usize = 2000;
 
+/// The starter's denials that also match many files with no secret in them.
+const OFTEN_HARMLESS: &str =
+    ".npmrc .envrc *.pem *.key *.p12 *.pfx credentials.json id_rsa id_dsa id_ecdsa id_ed25519";
+
 /// The folders that rules are relative to, and what belongs to the gate itself.
 pub struct Places {
     pub root: PathBuf,
+    /// The agent's other worktrees, in which a path is judged as the same path under `root`.
+    pub worktrees: Vec<PathBuf>,
+    pub run_started: String,
     pub home: Option<PathBuf>,
     /// The git folder, the hooks and this program, wherever they are.
     pub guarded: Vec<PathBuf>,
     /// The paths of the rules that deny or ask.
     pub watched: Vec<String>,
+    /// Whether a search may pass over a file such as `.npmrc` that holds no credential.
+    pub spares_harmless_files: bool,
     pub branch: String,
     pub commands: OwnCommands,
 }
@@ -81,13 +90,28 @@ impl Places {
         }
     }
 
-    /// From the root, if it is inside.
+    /// That of the innermost worktree that has `path`, or else the run's.
+    pub fn root_of(&self, path: &Path) -> &Path {
+        let around = self.worktrees.iter().filter(|root| path.starts_with(root));
+        around.max_by_key(|root| root.components().count()).unwrap_or(&self.root)
+    }
+
+    /// From its worktree's root, or as it is if it lies in none.
+    pub fn from_root<'p>(&self, path: &'p Path) -> &'p Path {
+        path.strip_prefix(self.root_of(path)).unwrap_or(path)
+    }
+
+    /// From its worktree's root, if it is inside one.
     pub fn relative(&self, path: &Path) -> Option<String> {
-        path.strip_prefix(&self.root).ok().map(slashed)
+        path.strip_prefix(self.root_of(path)).ok().map(slashed)
     }
 
     pub fn shown(&self, path: &Path) -> String {
-        self.relative(path).filter(|path| !path.is_empty()).unwrap_or_else(|| slashed(path))
+        path.strip_prefix(&self.root)
+            .ok()
+            .map(slashed)
+            .filter(|path| !path.is_empty())
+            .unwrap_or_else(|| slashed(path))
     }
 
     /// For a rule that restricts: in any letter case, and `.env` is `.env.local` too, though not its sample.
@@ -103,17 +127,33 @@ impl Places {
                 && !is_sample()
     }
 
-    /// Whether a rule that restricts covers it. A sweep asks this of every file, so most are told by a glance.
+    /// Whether a rule that restricts covers it.
     pub fn is_watched(&self, path: &Path) -> bool {
+        self.watchers(path).next().is_some()
+    }
+
+    /// The same, for a file that a search or a patch only happens to take in.
+    pub fn is_watched_in_passing(&self, path: &Path) -> bool {
+        self.watchers(path).any(|pattern| {
+            !(self.spares_harmless_files
+                && is_listed(OFTEN_HARMLESS, pattern)
+                && is_harmless(path, self.from_root(path)))
+        })
+    }
+
+    /// A sweep asks this of every file, so most are told by a glance.
+    fn watchers(&self, path: &Path) -> impl Iterator<Item = &String> {
         let lower = path.to_string_lossy().to_lowercase();
-        let may_match = |pattern: &str| {
+        let may_match = move |pattern: &str| {
             pattern.contains(['[', '\\'])
                 || pattern
                     .to_lowercase()
                     .split(['/', '*', '?', '~'])
                     .all(|piece| piece == "." || lower.contains(piece))
         };
-        self.watched.iter().any(|pattern| may_match(pattern) && self.restricts(pattern, path))
+        self.watched
+            .iter()
+            .filter(move |pattern| may_match(pattern) && self.restricts(pattern, path))
     }
 
     /// A file that lies directly in the temporary folder.
@@ -126,6 +166,13 @@ impl Places {
 
     /// As in a gitignore file, with `//` for the file system's root and `~/` for the home folder.
     pub fn covers(&self, pattern: &str, path: &Path, ignores_case: bool) -> bool {
+        let own = self.root_of(path);
+        self.covers_from(own, pattern, path, ignores_case)
+            || own != self.root && self.covers_from(&self.root, pattern, path, ignores_case)
+    }
+
+    fn covers_from(&self, root: &Path, pattern: &str, path: &Path, ignores_case: bool) -> bool {
+        let relative = || path.strip_prefix(root).ok().map(slashed);
         let pattern = pattern.trim_end_matches('/');
         let (path, pattern) = match (pattern.strip_prefix("//"), pattern.strip_prefix("~/")) {
             (Some(rest), _) => {
@@ -135,11 +182,10 @@ impl Places {
                 self.home.as_ref().and_then(|home| path.strip_prefix(home).ok()).map(slashed),
                 rest.to_owned(),
             ),
-            _ if pattern.contains('/') => (
-                self.relative(path),
-                pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
-            ),
-            _ => (self.relative(path), format!("**/{pattern}")),
+            _ if pattern.contains('/') => {
+                (relative(), pattern.trim_start_matches("./").trim_start_matches('/').to_owned())
+            }
+            _ => (relative(), format!("**/{pattern}")),
         };
         let Some(path) = path else { return false };
         let (path, pattern) = if ignores_case {
@@ -160,6 +206,27 @@ impl Places {
         );
         escape_glob(&anchored)
     }
+}
+
+/// Whether it is a test's or a dependency's, or has no credential in it.
+fn is_harmless(path: &Path, from_root: &Path) -> bool {
+    const SAMPLES: &str = "test tests testdata fixtures __fixtures__ examples node_modules site-packages vendor target";
+    let has_credential = |text: String| {
+        let assigns_one = |line: &str| {
+            let (name, value) =
+                line.split_once('=').filter(|(_, value)| value.len() > 1).unwrap_or_default();
+            is_named_like_a_secret(name) && !value.trim_matches(['"', ' ']).starts_with('$')
+        };
+        secrets::find(&text).is_some()
+            || text.contains("PRIVATE KEY")
+            || text.lines().any(assigns_one)
+    };
+    let is_settings_or_certificate =
+        path.file_name().is_some_and(|name| name == ".npmrc" || name == ".envrc")
+            || path.extension().is_some_and(|end| end == "pem");
+    from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
+        || is_settings_or_certificate
+            && std::fs::read_to_string(path).is_ok_and(|text| !has_credential(text))
 }
 
 /// The system takes `link/..` from where the link leads, and many programs do not.

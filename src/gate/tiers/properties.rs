@@ -112,6 +112,9 @@ fn tier(line: &str) -> CallTier {
         commands: Vec::new,
         root: real_path(&root),
         home: None,
+        worktrees: Vec::new(),
+        run_started: String::new(),
+        spares_harmless_files: false,
         guarded: Vec::new(),
         watched: Vec::new(),
         branch: "knowledge".into(),
@@ -121,7 +124,13 @@ fn tier(line: &str) -> CallTier {
         input: serde_json::json!({"command": line}),
         folder: places.root.clone(),
     };
-    match sort("Bash", &call.parts(&places), &POLICY.envelopes["default"], &[], &places) {
+    match sort(
+        "Bash",
+        &call.parts(&POLICY.envelopes["default"], &places),
+        &POLICY.envelopes["default"],
+        &[],
+        &places,
+    ) {
         Sorted::Allowed => CallTier::Allow,
         Sorted::Asking(_) => CallTier::Ask,
         Sorted::Denied { .. } | Sorted::RuledOut { .. } => CallTier::Deny,

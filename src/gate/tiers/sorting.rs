@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::call::{Part, family_of};
 use super::guard;
-use super::matching::{self, may_restrict, permits, restricts};
+use super::matching::{self, allows_command, may_restrict, permits, restricts};
+use super::part::{Part, family_of};
 use super::paths::{Places, Target};
 use super::rule_files::is_agents_rule;
+use crate::base::text;
 use crate::gate::policy::{CallTier, Decree, Envelope, Family, Rule, StandingRuling};
-use crate::gate::shell::{self, Access, Invocation, ShellWord};
+use crate::gate::shell::{Access, Fit, Invocation, ShellWord};
 
 pub enum Sorted<'p> {
     Allowed,
@@ -49,7 +50,7 @@ pub fn sort<'p>(
     places: &Places,
 ) -> Sorted<'p> {
     let mut asking = Vec::new();
-    for part in parts {
+    for (at, part) in parts.iter().enumerate() {
         let what = || part.describe(places);
         let denies =
             |rule: &Rule| denies_outright(rule, tool, part) || restricts(rule, part, places);
@@ -63,7 +64,7 @@ pub fn sort<'p>(
         let ask_rule = envelope.ask.iter().find(|rule| restricts(rule, part, places));
         let tier = match ask_rule {
             Some(_) => CallTier::Ask,
-            None if is_allowed(part, envelope, places) => CallTier::Allow,
+            None if is_allowed(part, &parts[at..], envelope, places) => CallTier::Allow,
             None => envelope.default,
         };
         let mut restrictions = envelope.deny.iter().chain(denials().map(|ruling| &ruling.rule));
@@ -85,7 +86,9 @@ pub fn sort<'p>(
                     .or_else(|| envelope.ask.iter().find(|rule| may_restrict(rule, part, places)))
                 {
                     Some(rule) => (format!("{} asks, by the rule {rule}", what()), false),
-                    None if tier == CallTier::Ask => (format!("no rule allows {}", what()), false),
+                    None if tier == CallTier::Ask => {
+                        (why_not_allowed(part, envelope, places), false)
+                    }
                     None => continue,
                 }
             }
@@ -106,9 +109,7 @@ fn rewrites_rules(part: &Part, envelope: &Envelope, places: &Places) -> Option<S
     else {
         return None;
     };
-    let is_rule = |path: &&std::path::PathBuf| {
-        is_agents_rule(path.strip_prefix(&places.root).unwrap_or(path))
-    };
+    let is_rule = |path: &&std::path::PathBuf| is_agents_rule(places.from_root(path));
     let names_it = |rule: &Rule| {
         rule.specifier.as_ref().is_some_and(|glob| is_agents_rule(Path::new(glob)))
             && permits(rule, part, places)
@@ -132,10 +133,29 @@ fn denies_outright(rule: &Rule, tool: &str, part: &Part) -> bool {
     rule.specifier.is_none() && (rule.names(tool) || is_same_kind)
 }
 
-fn is_allowed(part: &Part, envelope: &Envelope, places: &Places) -> bool {
+fn why_not_allowed(part: &Part, envelope: &Envelope, places: &Places) -> String {
+    let what = part.describe(places);
+    match part {
+        Part::Command(Invocation { fit: Fit::Except(unknown), .. })
+            if !envelope.presets.is_empty() =>
+        {
+            format!(
+                "no rule allows {what}, and no preset knows {}",
+                text::abridge(&text::secrets::mask(unknown), 80)
+            )
+        }
+        _ => format!("no rule allows {what}"),
+    }
+}
+
+/// `later` are the parts from this one on. A command comes after its files.
+fn is_allowed(part: &Part, later: &[Part], envelope: &Envelope, places: &Places) -> bool {
     let is_permitted = |part: &Part| envelope.allow.iter().any(|rule| permits(rule, part, places));
     match part {
         Part::Command(command) if command.is_neutral => true,
+        Part::File { access: Access::Load, target, .. } => {
+            target.as_ref().is_some_and(|target| places.relative(&target.real).is_some())
+        }
         // Elsewhere an allowed command may run another project's code, so that takes a rule.
         Part::File { access: Access::Enter, target, .. } => {
             let folder = target.as_ref().map_or(ShellWord::unknown("…"), |target| {
@@ -143,22 +163,19 @@ fn is_allowed(part: &Part, envelope: &Envelope, places: &Places) -> bool {
             });
             target.as_ref().is_some_and(|target| places.relative(&target.real).is_some())
                 || is_permitted(&Part::Command(Invocation {
-                    environment: Vec::new(),
                     words: vec![ShellWord::fixed("cd"), folder],
-                    is_neutral: false,
+                    ..Invocation::default()
                 }))
         }
-        Part::Command(command) if !is_permitted(part) => shell::split_runner(&command.words)
-            .is_some_and(|(runner, inner)| {
-                let [runner, inner] = [runner, inner]
-                    .map(|words| Part::Command(Invocation { words, ..command.clone() }));
-                is_permitted(&runner) && is_allowed(&inner, envelope, places)
-            }),
+        Part::Command(command) => {
+            matches!(&command.fit, Fit::Understood { preset, .. } if envelope.presets.contains(preset))
+                || allows_command(envelope, command, places)
+        }
         // In the work tree, what a program reads or is given is allowed with the program.
         Part::File { tool, access, target }
             if !matches!(Family::of(tool), Family::Read | Family::Write) =>
         {
-            let Some(Target { real, .. }) = target.as_ref().filter(|target| {
+            let Some(Target { named, real }) = target.as_ref().filter(|target| {
                 Family::of(tool) == Family::Shell && places.relative(&target.real).is_none()
             }) else {
                 return true;
@@ -166,12 +183,18 @@ fn is_allowed(part: &Part, envelope: &Envelope, places: &Places) -> bool {
             let as_file = |tool: &str, access| {
                 is_permitted(&Part::File { tool: tool.to_owned(), access, target: target.clone() })
             };
-            let is_spelled_out = |rule: &Rule| {
-                rule.family() == Family::Shell
-                    && rule
-                        .specifier
-                        .as_ref()
-                        .is_none_or(|words| words.contains(&places.shown(real)))
+            let command = later
+                .iter()
+                .find(|part| matches!(part, Part::Command(command) if !command.is_neutral));
+            let is_this_path = |word: &str| {
+                [named, real].iter().any(|path| *path == Path::new(word.trim_matches(['"', '\''])))
+            };
+            let is_spelled_out = |rule: &Rule| match &rule.specifier {
+                Some(words) => {
+                    words.split([' ', '=']).any(is_this_path)
+                        && command.is_some_and(|command| permits(rule, command, places))
+                }
+                None => rule.family() == Family::Shell,
             };
             // An argument such as `/health` only looks like a path.
             let is_path = *access == Access::Read

@@ -6,14 +6,59 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::overrides::OverrideBuilder;
 
+use super::part::{Part, family_of, files};
 use super::paths::{MOST_PATHS, Places, Target};
 use super::rule_files::is_agents_rule;
 use crate::base::git;
 use crate::base::paths::real_path;
-use crate::gate::shell::{Access, Reach, Sweep};
+use crate::gate::policy::Family;
+use crate::gate::shell::{Access, Reach, Step, Sweep, is_listed};
 
 /// A folder with more entries than this could hold anything.
 const MOST_ENTRIES: usize = 300_000;
+
+/// A sweep that writes comes to each of its files. Any other comes to its folders, and to the files that a rule watches.
+pub fn swept(
+    tool: &str,
+    start: &Path,
+    sweep: &Sweep,
+    access: Access,
+    route: &[Step],
+    places: &Places,
+) -> Vec<Part> {
+    let mut targets: BTreeSet<_> =
+        sweep.folders.iter().flat_map(|folder| places.targets(start, route, folder)).collect();
+    let writes = family_of(access) == Some(Family::Write);
+    if writes || !places.watched.is_empty() {
+        let is_watched = |file: &Path| {
+            places.is_watched_in_passing(file)
+                || sweep.follows_links && places.is_watched_in_passing(&real_path(file))
+        };
+        let inside = inside(&targets, sweep, |file| writes || is_watched(file));
+        let is_only_searched = |target: &Target| {
+            target.real.is_dir()
+                && !sweep.globs.is_empty()
+                && places.relative(&target.real).is_some()
+        };
+        targets.retain(|target| !(writes && target.as_ref().is_some_and(is_only_searched)));
+        targets.extend(inside);
+    }
+    files(tool, if writes { Access::Change } else { access }, targets)
+}
+
+/// Whether nothing is lost if a report or a build product replaces it: it is scratch, or git ignores it and it is new or a build's.
+pub fn is_disposable(Target { real, .. }: &Target, places: &Places) -> bool {
+    let Some(path) = places.relative(real) else { return places.is_scratch(real) };
+    let is_built =
+        path.split('/').any(|name| is_listed("target dist build bin out coverage htmlcov", name));
+    let is_ignored = |path: &str| {
+        git::names_from(places.root_of(real), ["check-ignore", "-q", "--", path]).is_ok()
+    };
+    (is_built || !real.exists())
+        && !is_agents_rule(Path::new(&path))
+        && !places.is_watched(real)
+        && (is_ignored(&path) || !real.exists() && is_ignored(&format!("{path}/")))
+}
 
 /// `whole`, and those files in its folders that a rule watches or, for a change, that hold an agent's rules.
 pub fn with_contents(
@@ -24,18 +69,18 @@ pub fn with_contents(
     let mut contents = BTreeSet::new();
     if !places.watched.is_empty() {
         contents = inside(&whole, &Sweep::of(Vec::new(), Reach::Everything), |file| {
-            places.is_watched(file)
+            places.is_watched_in_passing(file)
         });
     }
     if access == Access::Change {
-        let is_rule = |file: &Path| is_agents_rule(file.strip_prefix(&places.root).unwrap_or(file));
+        let is_rule = |file: &Path| is_agents_rule(places.from_root(file));
         contents.extend(inside(&whole, &Sweep::of(Vec::new(), Reach::Unignored), is_rule));
     }
     whole.extend(contents);
     whole
 }
 
-pub fn inside(
+fn inside(
     folders: &BTreeSet<Option<Target>>,
     sweep: &Sweep,
     is_kept: impl Fn(&Path) -> bool,

@@ -1,0 +1,93 @@
+//! Which files a git command prints from git's own objects, where the work tree may no longer have them.
+
+use super::arguments::{has_option, operands};
+use super::effect::{Effect, Held};
+use super::git::GitCall;
+use super::presets;
+use super::walker::Walker;
+use super::word::ShellWord;
+
+/// These change only how a list of files is printed, or cannot be used with one.
+const PRINTING: [&str; 9] = [
+    "--graph",
+    "--format",
+    "--pretty",
+    "--oneline",
+    "--check",
+    "--exit-code",
+    "--quiet",
+    "--relative",
+    "--color",
+];
+
+impl Walker {
+    pub(super) fn history_of(&mut self, git: &GitCall, words: &[ShellWord]) {
+        let texts =
+            |words: &[ShellWord]| Vec::from_iter(words.iter().map(|word| word.text.clone()));
+        let split = git.arguments.iter().position(|word| word.text == "--");
+        let (before, paths) = git.arguments.split_at(split.unwrap_or(git.arguments.len()));
+        let paths = paths
+            .get(1..)
+            .filter(|paths| paths.iter().all(ShellWord::is_known))
+            .map_or(Vec::new(), texts);
+        let named = texts(&operands("git", before));
+        let patched = |arguments: &[&str]| Held::Patched {
+            arguments: Some(arguments.iter().map(|word| (*word).to_owned()).collect()),
+            paths: Vec::new(),
+        };
+        let mut all = Vec::new();
+        match &*git.subcommand.text {
+            "diff" | "show" | "log" if git.prints_a_patch() => {
+                // The gate asks git with these arguments, so it must know that all are harmless.
+                let is_safe = git.arguments.iter().all(ShellWord::is_known)
+                    && presets::understand(words).is_ok();
+                let kept = texts(git.arguments)
+                    .into_iter()
+                    .filter(|word| !PRINTING.iter().any(|option| word.starts_with(option)));
+                let arguments = is_safe
+                    .then(|| [git.subcommand.text.clone()].into_iter().chain(kept).collect());
+                all.push(match arguments {
+                    None if git.subcommand.text == "diff" && named.is_empty() => {
+                        patched(&["diff", "HEAD"])
+                    }
+                    arguments => Held::Patched { arguments, paths: paths.clone() },
+                });
+                // What an earlier command of the line stages or commits may be in the patch by then.
+                let changes_git = |effect: &Effect| matches!(effect, Effect::Run(call) if GitCall::of(&call.words).is_some_and(|git| !git.only_reads()));
+                all.extend(self.acts.iter().any(changes_git).then(|| patched(&["diff", "HEAD"])));
+            }
+            "status" | "commit" if has_option("-v --verbose", before) => {
+                all.push(patched(&["diff", "HEAD"]))
+            }
+            "stash"
+                if named.first().is_some_and(|word| word == "show") && git.has_patch_option() =>
+            {
+                let stash = named.get(1).map_or("stash", String::as_str);
+                let stash = if stash.parse::<u32>().is_ok() {
+                    format!("stash@{{{stash}}}")
+                } else {
+                    stash.to_owned()
+                };
+                all.push(patched(&["diff", &format!("{stash}^"), &stash]));
+            }
+            "grep" => {
+                let revisions = named.iter().skip(usize::from(!has_option("-e -f", before)));
+                all.extend(
+                    revisions
+                        .map(|name| Held::Revision { name: name.clone(), paths: paths.clone() }),
+                );
+            }
+            _ => {}
+        }
+        let prints_objects = matches!(&*git.subcommand.text, "show" | "diff" | "grep")
+            || git.subcommand.text == "cat-file" && !has_option("-e -s -t", before);
+        let is_id = |word: &&String| {
+            word.len() >= 4
+                && word.chars().take_while(|c| !"^~".contains(*c)).all(|c| c.is_ascii_hexdigit())
+        };
+        all.extend(
+            named.iter().filter(|_| prints_objects).filter(is_id).cloned().map(Held::Object),
+        );
+        all.into_iter().for_each(|held| self.add(Effect::Git { held, route: self.route.clone() }));
+    }
+}

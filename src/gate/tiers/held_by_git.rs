@@ -1,0 +1,98 @@
+//! Asks git which files a command would take from history or from the stash.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::paths::{Places, Target};
+use crate::base::git::names_from;
+use crate::base::paths::real_path;
+use crate::gate::shell::Held;
+
+/// Of a stash, all its files. Otherwise those that a rule watches. `None` stands for a file that is not known.
+pub fn files(
+    held: &Held,
+    folders: &BTreeSet<Option<Target>>,
+    places: &Places,
+) -> BTreeSet<Option<Target>> {
+    let is_stash = *held == Held::Stash;
+    let mut found = BTreeSet::new();
+    for folder in folders.iter().filter(|_| is_stash || !places.watched.is_empty()) {
+        let Some((folder, names)) =
+            folder.as_ref().and_then(|folder| Some((folder, names(held, &folder.real, places)?)))
+        else {
+            found.insert(None);
+            continue;
+        };
+        let paths = names.iter().map(|name| places.root_of(&folder.real).join(name));
+        let kept = paths.filter(|path| is_stash || places.is_watched_in_passing(path));
+        found.extend(kept.map(|named| Some(Target { real: real_path(&named), named })));
+    }
+    found
+}
+
+/// From the work tree's root.
+fn names(held: &Held, folder: &Path, places: &Places) -> Option<Vec<String>> {
+    let git = |first: &[&str], rest: &[String]| {
+        names_from(folder, first.iter().copied().chain(rest.iter().map(String::as_str))).ok()
+    };
+    const NAMES: [&str; 4] = ["--name-status", "-z", "--format=", "--no-relative"];
+    match held {
+        Held::Patched { arguments, paths } => {
+            let exact = arguments.as_ref().and_then(|arguments| arguments.split_first());
+            exact
+                .and_then(|(subcommand, rest)| git(&[&[&**subcommand], &NAMES[..]].concat(), rest))
+                .or_else(|| {
+                    git(&[&["log", "--all", "--reflog", "-m"], &NAMES[..], &["--"]].concat(), paths)
+                })
+        }
+        // A word that is no revision is a path, and the work tree has been looked at.
+        Held::Revision { name, paths } => Some(
+            git(
+                &["ls-tree", "-r", "-z", "--name-only", "--full-name", name, "--"],
+                &folders_of(paths),
+            )
+            .unwrap_or_default(),
+        ),
+        Held::Object(id) => {
+            git(&["cat-file", "-e", &format!("{id}^{{blob}}")], &[]).is_none().then(Vec::new)
+        }
+        Held::Stash => {
+            let Some(made) = git(
+                &[
+                    "log",
+                    "-1",
+                    "--date=format-local:%Y-%m-%dT%H:%M:%SZ",
+                    "--format=%cd",
+                    "refs/stash",
+                    "--",
+                ],
+                &[],
+            ) else {
+                return Some(Vec::new());
+            };
+            match made.first()?.cmp(&places.run_started) {
+                std::cmp::Ordering::Greater => Some(Vec::new()),
+                std::cmp::Ordering::Equal => git(
+                    &[
+                        "diff",
+                        "--name-only",
+                        "--no-renames",
+                        "--no-relative",
+                        "-z",
+                        "stash^",
+                        "stash",
+                    ],
+                    &[],
+                ),
+                // A person made it, before the run.
+                std::cmp::Ordering::Less => None,
+            }
+        }
+    }
+}
+
+/// `ls-tree` knows no wildcards, so with one it lists everything.
+fn folders_of(paths: &[String]) -> Vec<String> {
+    let is_plain = paths.iter().all(|path| !path.contains(['*', '?', '[', ':']));
+    if is_plain { paths.to_vec() } else { Vec::new() }
+}
