@@ -20,6 +20,9 @@ pub fn lines(synthesis: &Synthesis) -> Vec<String> {
     };
     section("Blocking issues", synthesis.blocking_issues.iter().flat_map(issue_lines).collect());
     section("Other findings", synthesis.non_blocking_issues.iter().flat_map(issue_lines).collect());
+    let same_place =
+        |ids: &Vec<String>| format!("- If these are one problem, pass `--merge {}`", ids.join(","));
+    section("At the same place", synthesis.same_place.iter().map(same_place).collect());
     section("Questions", synthesis.clarifying_questions.iter().map(question_line).collect());
     section(
         "Disagreements",

@@ -28,6 +28,9 @@ pub struct SynthesizeArgs {
     /// What the plan is for
     #[arg(long, value_name = "TEXT")]
     task: Option<String>,
+    /// Make one issue of findings that are the same problem in different words (repeatable)
+    #[arg(long, value_name = "ID,ID…")]
+    merge: Vec<String>,
     /// Accept a finding under a binding decision (repeatable)
     #[arg(long, value_name = "ID=CITATION")]
     waive: Vec<String>,
@@ -73,6 +76,7 @@ impl SynthesizeArgs {
             reviewers: self.reviewers.clone(),
             plan_dir: self.plan_dir.clone(),
             task: self.task.clone(),
+            merges: self.merge.clone(),
             waivers: self.waive.clone(),
             paths: self.paths.clone(),
             queues: self.queue,

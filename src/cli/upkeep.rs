@@ -5,20 +5,26 @@ use clap::Args;
 use super::console::{Console, Exit, field};
 use crate::base::Result;
 use crate::base::text::{abridge, count, one_line};
-use crate::upkeep::{self, Finding, Relevant, Staleness, Stats};
+use crate::upkeep::{self, Finding, Pairs, Relevant, Staleness, Stats};
 
 const CHART_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct AuditArgs {
-    /// Exit 1 if anything is found, other than an exception to a base
+    /// Exit 1 if anything is found, other than a close pair or an exception to a base
     #[arg(long)]
     exit_code: bool,
+    /// List up to 400 pairs of decisions on close subjects, for you to judge
+    #[arg(long)]
+    pairs: bool,
 }
 
 impl AuditArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let findings = upkeep::audit(&console.knowledge()?)?;
+        let findings = upkeep::audit(
+            &console.knowledge()?,
+            if self.pairs { Pairs::ListAll } else { Pairs::Judge },
+        )?;
         let lines = |Finding { kind, citation, reason, certain, mend, .. }: &Finding| {
             let doubt = if *certain { "" } else { "?" };
             vec![
@@ -35,7 +41,8 @@ impl AuditArgs {
         } else {
             "`git oracle retire <slug>… -m <reason>` withdraws any of them"
         });
-        let is_stale = findings.iter().any(|one| one.kind != Staleness::Exception);
+        let is_stale =
+            findings.iter().any(|one| !matches!(one.kind, Staleness::Exception | Staleness::Close));
         Ok(if self.exit_code && is_stale { Exit::No } else { Exit::Yes })
     }
 }
@@ -60,7 +67,7 @@ impl RelevantArgs {
 }
 
 pub fn stats(console: &Console) -> Result<Exit> {
-    console.emit(&upkeep::stats(&console.stores()?)?, stats_lines)
+    console.emit(&upkeep::stats(&console.knowledge()?)?, stats_lines)
 }
 
 fn stats_lines(stats: &Stats) -> Vec<String> {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Reviews;
-use super::issues::Issue;
+use super::issues::{merge, unknown};
 use super::prose::Topic;
 use super::review::Keyword;
 use crate::base::model::{Conversation, Model};
@@ -58,9 +58,9 @@ impl Reviews {
                 let claims =
                     claims.iter().map(|claim| self.tied(claim)).collect::<Result<_, _>>()?;
                 Ok((
-                    merges
-                        .iter()
-                        .try_fold(self.issues.clone(), |issues, ids| self.merged(issues, ids))?,
+                    merges.iter().try_fold(self.issues.clone(), |issues, ids| {
+                        merge(issues, ids, &self.envelopes)
+                    })?,
                     claims,
                 ))
             })?;
@@ -92,30 +92,6 @@ impl Reviews {
             ),
         ))
     }
-
-    /// Each finding stays in the merged issue, with its own words and severity.
-    fn merged(&self, issues: Vec<Issue>, ids: &[String]) -> Result<Vec<Issue>, String> {
-        if let Some(id) = ids.iter().find(|id| !issues.iter().any(|issue| issue.is_named(id))) {
-            return Err(unknown(id));
-        }
-        let (group, mut rest): (Vec<_>, Vec<_>) =
-            issues.into_iter().partition(|issue| ids.iter().any(|id| issue.is_named(id)));
-        let findings: Vec<_> = group.iter().flat_map(|issue| issue.findings.clone()).collect();
-        let Some(merged) = Issue::of(findings, &self.envelopes) else { return Ok(rest) };
-        if merged.source_reviewers.len() < merged.findings.len() {
-            return Err("two findings of one reviewer cannot be merged".to_owned());
-        }
-        if group.iter().any(|issue| issue.waiver != group[0].waiver) {
-            return Err("findings with different waivers cannot be merged".to_owned());
-        }
-        rest.push(Issue { waiver: group[0].waiver.clone(), ..merged });
-        rest.sort_by(|a, b| a.findings.cmp(&b.findings));
-        Ok(rest)
-    }
-}
-
-fn unknown(id: &str) -> String {
-    format!("there is no finding {}", text::abridge(id, 40))
 }
 
 fn schema() -> Value {

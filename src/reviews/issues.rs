@@ -1,19 +1,13 @@
-//! Findings to issues. The same gap from several reviewers is one issue; in doubt both are kept.
+//! Findings to issues. Identical findings are one issue. Whether other words mean the same is for a model to say.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::review::{Evidence, Finding, Review, Severity};
 use crate::base::{text, yaml};
-use crate::knowledge::embedding::SearchModel;
-use crate::knowledge::english::FindingWords;
 use crate::store::Citation;
-
-/// The cosine from which two findings at one place say the same, unless their words tell them apart.
-/// Below it, two gaps in one component are as alike as two wordings of one gap.
-const ALIKE: f64 = 0.85;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Issue {
@@ -89,56 +83,81 @@ impl Issue {
     }
 }
 
-/// A finding joins an issue only if it is the same as every finding there, so likeness never chains.
-pub fn gather(envelopes: &[Review], model: Option<&SearchModel>) -> Vec<Issue> {
+pub fn gather(envelopes: &[Review]) -> Vec<Issue> {
     let mut findings: Vec<&Finding> =
         envelopes.iter().flat_map(|envelope| &envelope.findings).collect();
     findings.sort();
-    let mut vectors = HashMap::new();
-    let mut likeness = |one: &Finding, other: &Finding| {
-        let mut vector = |finding: &Finding| {
-            vectors
-                .entry(finding.id.clone())
-                .or_insert_with(|| model?.embed(&finding.summary).ok())
-                .clone()
-        };
-        Some(vector(one)?.similarity(vector(other)?.as_bytes()))
-    };
-    let mut groups: Vec<Vec<(&Finding, FindingWords)>> = Vec::new();
+    let mut groups: Vec<(String, Vec<Finding>)> = Vec::new();
     for finding in findings {
-        let new = (finding, FindingWords::new(&finding.summary));
+        let words = text::one_line(&finding.summary).trim_end_matches('.').to_lowercase();
+        // A reviewer who lists two findings means two things.
+        let may_be_one = |old: &Finding| {
+            old.reviewer != finding.reviewer
+                && nearness(old, finding) >= Nearness::Unknown
+                && !quote_different_things(old, finding)
+        };
         match groups
             .iter_mut()
-            .find(|group| group.iter().all(|old| is_same_gap(old, &new, &mut likeness)))
+            .find(|(theirs, group)| *theirs == words && group.iter().all(may_be_one))
         {
-            Some(group) => group.push(new),
-            None => groups.push(vec![new]),
+            Some((_, group)) => group.push(finding.clone()),
+            None => groups.push((words, vec![finding.clone()])),
         }
     }
-    let findings =
-        |group: Vec<(&Finding, _)>| group.into_iter().map(|(finding, _)| finding.clone()).collect();
-    groups.into_iter().filter_map(|group| Issue::of(findings(group), envelopes)).collect()
+    groups.into_iter().filter_map(|(_, group)| Issue::of(group, envelopes)).collect()
 }
 
-/// A reviewer who lists two findings means two things.
-fn is_same_gap(
-    (one, says): &(&Finding, FindingWords),
-    (other, also_says): &(&Finding, FindingWords),
-    likeness: &mut impl FnMut(&Finding, &Finding) -> Option<f64>,
-) -> bool {
-    let (is_same, differ) = (says.is_same_as(also_says), quote_different_things(one, other));
-    one.reviewer != other.reviewer
-        && match nearness(one, other) {
-            Nearness::OtherFiles => false,
-            Nearness::OtherLines => is_same && says.names_its_subject(),
-            Nearness::Unknown => is_same && (says.names_its_subject() || !differ),
-            Nearness::SameLines if differ && !says.names_its_subject() => false,
-            Nearness::SameLines => {
-                is_same
-                    || says.may_reword(also_says)
-                        && (says.has_words_of(also_says) || likeness(one, other) >= Some(ALIKE))
-            }
+/// Makes one issue of those that `ids` name. Each finding stays in it, with its own words and severity.
+pub fn merge(
+    issues: Vec<Issue>,
+    ids: &[String],
+    envelopes: &[Review],
+) -> Result<Vec<Issue>, String> {
+    if let Some(id) = ids.iter().find(|id| !issues.iter().any(|issue| issue.is_named(id))) {
+        return Err(unknown(id));
+    }
+    let (group, mut rest): (Vec<_>, Vec<_>) =
+        issues.into_iter().partition(|issue| ids.iter().any(|id| issue.is_named(id)));
+    let findings: Vec<_> = group.iter().flat_map(|issue| issue.findings.clone()).collect();
+    let Some(merged) = Issue::of(findings, envelopes) else { return Ok(rest) };
+    if merged.source_reviewers.len() < merged.findings.len() {
+        return Err("two findings of one reviewer cannot be merged".to_owned());
+    }
+    if group.iter().any(|issue| issue.waiver != group[0].waiver) {
+        return Err("findings with different waivers cannot be merged".to_owned());
+    }
+    rest.push(Issue { waiver: group[0].waiver.clone(), ..merged });
+    rest.sort_by(|a, b| a.findings.cmp(&b.findings));
+    Ok(rest)
+}
+
+pub fn unknown(id: &str) -> String {
+    format!("there is no finding {}", text::abridge(id, 40))
+}
+
+/// The ids of each set of issues in which different reviewers point at the same place.
+pub fn at_the_same_place(issues: &[Issue]) -> Vec<Vec<String>> {
+    let may_merge = |one: &Issue, other: &Issue| {
+        let is_near = |ours: &Finding| {
+            other.findings.iter().any(|theirs| nearness(ours, theirs) >= Nearness::SameFile)
+        };
+        one.source_reviewers.iter().all(|name| !other.source_reviewers.contains(name))
+            && one.findings.iter().any(is_near)
+    };
+    let mut left: Vec<&Issue> = issues.iter().collect();
+    let mut groups = Vec::new();
+    while !left.is_empty() {
+        let mut group = vec![left.remove(0)];
+        let mut reached = 0;
+        while let Some(&member) = group.get(reached) {
+            group.extend(left.extract_if(.., |other| may_merge(member, other)));
+            reached += 1;
         }
+        groups.extend(
+            (group.len() > 1).then(|| group.iter().map(|issue| issue.id.clone()).collect()),
+        );
+    }
+    groups
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -146,6 +165,8 @@ enum Nearness {
     OtherFiles,
     OtherLines,
     Unknown,
+    /// One of them names no lines.
+    SameFile,
     SameLines,
 }
 
@@ -162,7 +183,7 @@ fn nearness(one: &Finding, other: &Finding) -> Nearness {
     let each = pairs.map(|((file, ours), (also, theirs))| {
         match ours.iter().any(|a| theirs.iter().any(|b| a[0] <= b[1] && b[0] <= a[1])) {
             _ if !file.ends_with(also) && !also.ends_with(file) => Nearness::OtherFiles,
-            _ if ours.is_empty() || theirs.is_empty() => Nearness::Unknown,
+            _ if ours.is_empty() || theirs.is_empty() => Nearness::SameFile,
             true => Nearness::SameLines,
             false => Nearness::OtherLines,
         }

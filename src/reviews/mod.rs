@@ -20,7 +20,6 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::text::count;
-use crate::knowledge::embedding::SearchModel;
 use plan::Plan;
 use prose::Topic;
 use review::{Confidence, Finding, Review, Severity};
@@ -31,6 +30,9 @@ pub use prose::NOT_ASSESSED;
 pub use questions::Clarification;
 pub use review::{Evidence, Grade, Keyword};
 pub use synthesize::{SynthesisRequest, synthesize};
+
+const HOW_TO_MERGE: &str = "Only identical findings are merged for you. Where one fix would settle several reviewers' findings, \
+    run this again with --merge <id>,<id> for each such group (over MCP, `merge`). Findings in `same_place` are the likeliest, but one place may have two problems.";
 
 /// The oracle's own envelope. Its JSON form is a contract.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -49,6 +51,10 @@ pub struct Synthesis {
     pub blocking_issues: Vec<Issue>,
     pub blocking_issues_count: usize,
     pub non_blocking_issues: Vec<Issue>,
+    /// The ids of issues in which different reviewers point at the same place, and which may be one.
+    pub same_place: Vec<Vec<String>>,
+    /// Null if no findings are left that could be merged.
+    pub how_to_merge: Option<&'static str>,
     /// Reviewers whose verdicts are two or more steps apart.
     pub disagreements: Vec<String>,
     pub clarifying_questions: Vec<Clarification>,
@@ -67,11 +73,7 @@ pub struct Reviews {
 }
 
 impl Reviews {
-    pub fn new(
-        mut envelopes: Vec<Review>,
-        plan: Option<&mut Plan>,
-        model: Option<&SearchModel>,
-    ) -> Self {
+    pub fn new(mut envelopes: Vec<Review>, plan: Option<&mut Plan>) -> Self {
         if let Some(plan) = plan {
             let findings = envelopes.iter_mut().flat_map(|envelope| &mut envelope.findings);
             findings
@@ -79,7 +81,7 @@ impl Reviews {
                 .for_each(|evidence| plan.mark(evidence));
         }
         Self {
-            issues: issues::gather(&envelopes, model),
+            issues: issues::gather(&envelopes),
             questions: questions::gather(&envelopes),
             envelopes,
             claims: Vec::new(),
@@ -114,11 +116,20 @@ impl Reviews {
             blocking_issues_count: blocking_issues.len(),
             blocking_issues,
             non_blocking_issues,
+            same_place: issues::at_the_same_place(&self.issues),
+            how_to_merge: self.may_merge().then_some(HOW_TO_MERGE),
             disagreements: self.disagreements(),
             clarifying_questions: self.questions.clone(),
             reviews: self.envelopes.clone(),
             model: self.editor.clone(),
         }
+    }
+
+    fn may_merge(&self) -> bool {
+        let shares_no_reviewer = |one: &Issue, other: &Issue| {
+            one.source_reviewers.iter().all(|name| !other.source_reviewers.contains(name))
+        };
+        self.issues.iter().any(|one| self.issues.iter().any(|other| shares_no_reviewer(one, other)))
     }
 
     fn verdict(&self) -> Grade {

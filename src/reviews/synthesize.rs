@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::issues::{Issue, Waiver};
+use super::issues::{Issue, Waiver, merge};
 use super::panel::{Input, Panel};
 use super::plan::Plan;
 use super::review::Keyword;
@@ -12,7 +12,6 @@ use crate::asking::Query;
 use crate::base::git::Repo;
 use crate::base::model::Model;
 use crate::base::{Error, Kind, Result, Warnings, input, limits, text};
-use crate::knowledge::embedding::{ModelFolder, Vectors, installed_folder};
 use crate::knowledge::{Claimed, Inquiry, Knowledge, deciding_words, judge};
 use crate::store::Citation;
 use crate::store::Stores;
@@ -26,6 +25,8 @@ pub struct SynthesisRequest {
     /// This and `task` take the place of an input document's.
     pub plan_dir: Option<PathBuf>,
     pub task: Option<String>,
+    /// Each `<finding id>,<finding id>…`, which the caller takes for one issue.
+    pub merges: Vec<String>,
     /// Each `<finding id>=<citation>`.
     pub waivers: Vec<String>,
     /// Where the plan works, for a waiver's decision that is limited to paths.
@@ -58,21 +59,7 @@ pub fn synthesize(
         warnings.add(Error::refused(absent).hint("name it with --plan-dir"));
     }
     let mut plan = folder.as_deref().map(Plan::at);
-    let named = knowledge
-        .as_ref()
-        .ok()
-        .and_then(|knowledge| Vectors::named_folder(knowledge.stores.repo()));
-    let may_merge = envelopes.iter().filter(|envelope| !envelope.findings.is_empty()).count() > 1;
-    let search = named
-        .or_else(installed_folder)
-        .filter(|_| may_merge)
-        .map(|path| ModelFolder::open(&path)?.load());
-    let search = search.and_then(|loaded| {
-        loaded
-            .map_err(|error| warnings.add(error.so("findings are merged by their words alone")))
-            .ok()
-    });
-    let mut reviews = Reviews::new(envelopes, plan.as_mut(), search.as_deref());
+    let mut reviews = Reviews::new(envelopes, plan.as_mut());
 
     let context = task.map(|task| {
         text::abridge(&format!("A review of the plan for: {task}"), limits::LINE_BYTES)
@@ -94,6 +81,18 @@ pub fn synthesize(
     for waiver in &request.waivers {
         let (issue, citation) = waived_issue(&mut reviews.issues, waiver)?;
         relied_on.extend(waive(repository()?, issue, &citation.into(), &request.paths)?);
+    }
+    for group in &request.merges {
+        let refusal = |problem: String| {
+            Error::usage(format!("cannot merge {}: {problem}", text::abridge(group, 80)))
+                .hint("write <id>,<id>, with different reviewers' ids from a run without the merge")
+        };
+        let ids: BTreeSet<&str> = group.split([',', ' ']).filter(|id| !id.is_empty()).collect();
+        if ids.len() < 2 {
+            return Err(refusal("it takes at least two findings".to_owned()));
+        }
+        let ids: Vec<String> = ids.into_iter().map(str::to_owned).collect();
+        reviews.issues = merge(reviews.issues, &ids, &reviews.envelopes).map_err(refusal)?;
     }
     let model = knowledge
         .as_ref()

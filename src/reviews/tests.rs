@@ -6,10 +6,6 @@ use super::panel::Panel;
 use super::*;
 
 fn synthesis(envelopes: &[Value]) -> Synthesis {
-    merged_by(envelopes, None)
-}
-
-fn merged_by(envelopes: &[Value], model: Option<&SearchModel>) -> Synthesis {
     let names: Vec<String> =
         envelopes.iter().map(|e| e["reviewer"].as_str().unwrap().into()).collect();
     let mut panel = Panel::new(&names).unwrap();
@@ -20,7 +16,7 @@ fn merged_by(envelopes: &[Value], model: Option<&SearchModel>) -> Synthesis {
             is_incidental: false,
         })
         .unwrap();
-    Reviews::new(panel.envelopes().unwrap(), None, model).synthesis()
+    Reviews::new(panel.envelopes().unwrap(), None).synthesis()
 }
 
 fn envelope(number: usize, verdict: &str, confidence: &str, findings: Value) -> Value {
@@ -68,94 +64,36 @@ fn confidence_falls_with_each_unsure_reviewer() {
     }
 }
 
-fn is_merged(one: &Value, other: &Value, model: Option<&SearchModel>) -> bool {
-    let result = merged_by(
-        &[envelope(0, "RISKY", "HIGH", json!([one])), envelope(1, "RISKY", "HIGH", json!([other]))],
-        model,
-    );
+fn is_merged(one: &Value, other: &Value) -> bool {
+    let result = synthesis(&[
+        envelope(0, "RISKY", "HIGH", json!([one])),
+        envelope(1, "RISKY", "HIGH", json!([other])),
+    ]);
     result.blocking_issues.len() + result.non_blocking_issues.len() == 1
 }
 
-/// `cargo test labelled_pairs -- --nocapture --include-ignored` prints the rates that the benchmarks publish.
 #[test]
 fn labelled_pairs_are_never_falsely_merged() {
-    score_pairs(
-        None,
-        &[
-            ("tuning", 26, 0),
-            ("held-out", 19, 0),
-            ("traps", 22, 0),
-            ("natural", 0, 0),
-            ("unseen", 0, 0),
-        ],
-    );
-}
-
-#[test]
-#[ignore = "needs the real model, whose folder .ci/run gives as SEARCH_MODEL"]
-fn the_real_model_merges_more_labelled_pairs() {
-    let folder =
-        crate::knowledge::ModelFolder::open(std::env::var("SEARCH_MODEL").unwrap().as_ref());
-    score_pairs(
-        Some(&folder.unwrap().load().unwrap()),
-        &[
-            ("tuning", 28, 1),
-            ("held-out", 21, 1),
-            ("traps", 24, 1),
-            ("natural", 0, 2),
-            ("unseen", 0, 2),
-        ],
-    );
-}
-
-#[expect(clippy::print_stdout)]
-fn score_pairs(model: Option<&SearchModel>, sets: &[(&str, usize, usize)]) {
-    let mut misses = Vec::new();
-    for &(set, floor, most_wrong) in sets {
-        let path = format!("{}/tests/eval/findings/{set}.jsonl", env!("CARGO_MANIFEST_DIR"));
-        let lines = std::fs::read_to_string(path).unwrap();
-        let pairs: Vec<Value> =
-            lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-        let (same, distinct): (Vec<_>, Vec<_>) =
-            pairs.iter().partition(|pair| pair["same"] == true);
-        let merged = |pairs: &[&Value]| -> Vec<String> {
-            pairs
-                .iter()
-                .filter(|pair| is_merged(&pair["a"], &pair["b"], model))
-                .map(|pair| pair["id"].to_string())
-                .collect()
-        };
-        let (right, wrong) = (merged(&same).len(), merged(&distinct));
-        println!(
-            "{set}: merged {right} of {} duplicates and {} of {} near misses",
-            same.len(),
-            wrong.len(),
-            distinct.len()
-        );
-        misses.extend((wrong.len() > most_wrong || right < floor).then_some((set, wrong)));
+    for line in include_str!("../../tests/eval/findings/traps.jsonl").lines() {
+        let pair: Value = serde_json::from_str(line).unwrap();
+        assert!(pair["same"] == true || !is_merged(&pair["a"], &pair["b"]), "{line}");
     }
-    assert!(misses.is_empty(), "{misses:?}");
 }
 
 #[test]
-fn turns_of_phrase_merge_and_turns_of_meaning_do_not() {
-    for (one, other, expected) in [
-        ("The import has no rollback step.", "No rollback step is specified for the import", true),
-        (
-            "The import does not define a rollback step",
-            "A rollback step for the import is missing",
-            true,
-        ),
-        ("No audit of logs.", "No log of audits.", false),
-        ("The limit of -1 is accepted", "The limit of 1 is accepted", false),
-        ("`user_id` is not indexed", "`user_ids` is not indexed", false),
-        ("Workers are stopped by the scheduler", "Workers stop the scheduler", false),
-        ("Keys never rotate", "Keys never rotate, so they leak and nobody is told", false),
-        ("The cache has no owner", "The owner has no cache", false),
-        ("???", "!!!?", false),
+fn only_identical_findings_merge_by_themselves() {
+    let finding = |summary, lines| json!({"severity": "MAJOR", "summary": summary, "evidence": {"plan_file": "a.md", "line_range": lines}});
+    for (summary, lines, expected) in [
+        ("the limit of  -1 is accepted", "3", true),
+        ("The limit of -1 is accepted.", "9", false),
+        ("The limit of 1 is accepted.", "3", false),
+        ("A limit of -1 gets accepted.", "3", false),
     ] {
-        let finding = |summary| json!({"severity": "MAJOR", "summary": summary});
-        assert_eq!(is_merged(&finding(one), &finding(other), None), expected, "{one} / {other}");
+        assert_eq!(
+            is_merged(&finding("The limit of -1 is accepted.", "2-4"), &finding(summary, lines)),
+            expected,
+            "{summary}"
+        );
     }
 }
 

@@ -4,11 +4,10 @@
 
 mod audit;
 mod check;
-mod pairs;
 mod relevant;
 mod stats;
 
-pub use audit::{Finding, Staleness, audit};
+pub use audit::{Finding, Pairs, Staleness, audit};
 pub use check::{
     Breach, Checked, RuleTrial, Span, check, check_and_read, has_rules, may_break_rules, try_rules,
 };

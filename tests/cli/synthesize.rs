@@ -163,7 +163,7 @@ fn the_same_gap_is_one_issue_and_shared_lines_are_not() {
             "RISKY",
             json!([
                 at("MAJOR", "The import runs as root.", "3-5"),
-                at("CRITICAL", "No rollback step for the import", "9")
+                at("CRITICAL", NO_ROLLBACK, "5-9")
             ])
         ),
     ]);
@@ -173,7 +173,7 @@ fn the_same_gap_is_one_issue_and_shared_lines_are_not() {
         (&issues[0]["source_reviewers"], &issues[1]["source_reviewers"]),
         (&json!(["a", "b"]), &json!(["b"]))
     );
-    assert_eq!(column(&issues[0]["evidence"], "line_range"), ["3-5", "9"]);
+    assert_eq!(column(&issues[0]["evidence"], "line_range"), ["3-5", "5-9"]);
 }
 
 #[test]
@@ -395,12 +395,12 @@ fn reviewers_questions_are_answered_from_the_records_or_queued() {
 }
 
 #[test]
-fn a_rewording_merges_at_one_place_and_nothing_merges_across_files() {
+fn identical_findings_merge_only_at_one_place() {
     let (one, other) = (
         "The webhook handler does not verify signatures.",
         "Signatures are not verified in the webhook handler.",
     );
-    for (summary, file, issues) in [(other, "plan/p.md", 1), (one, "q.md", 2)] {
+    for (summary, file, issues) in [(one, "plan/p.md", 1), (other, "p.md", 2), (one, "q.md", 2)] {
         let at = |summary, file| json!([{"severity": "MAJOR", "summary": summary, "evidence": {"plan_file": file, "line_range": "3"}}]);
         let input = json!([
             envelope("a", "RISKY", at(one, "p.md")),
@@ -410,5 +410,41 @@ fn a_rewording_merges_at_one_place_and_nothing_merges_across_files() {
             synthesis(&Repo::empty_folder(), "", &input.to_string())["blocking_issues_count"],
             issues
         );
+    }
+}
+
+#[test]
+fn the_caller_merges_findings_and_nothing_is_lost() {
+    let at = |severity, summary, lines| json!({"severity": severity, "summary": summary, "evidence": {"plan_file": "a.md", "line_range": lines}});
+    let ours = json!([at("MINOR", NO_ROLLBACK, "1-4"), at("MINOR", "Tokens are logged.", "9")]);
+    let input = json!([
+        envelope("a", "SAFE", ours),
+        envelope("b", "RISKY", json!([at("CRITICAL", "A failed load cannot be undone.", "3")]))
+    ])
+    .to_string();
+    let folder = Repo::empty_folder();
+    let apart = synthesis(&folder, "", &input);
+    assert_has(apart["how_to_merge"].as_str().unwrap(), "--merge");
+    let near: Vec<Vec<String>> = serde_json::from_value(apart["same_place"].clone()).unwrap();
+    assert_eq!(near.iter().map(Vec::len).collect::<Vec<_>>(), [2]);
+
+    let merged = synthesis(&folder, &format!("--merge {}", near[0].join(",")), &input);
+    let issue = &merged["blocking_issues"][0];
+    assert_eq!(
+        column(&issue["findings"], "summary"),
+        ["A failed load cannot be undone.", NO_ROLLBACK]
+    );
+    assert_eq!(column(&issue["findings"], "severity"), ["CRITICAL", "MINOR"]);
+    assert_eq!(
+        (&merged["verdict"], &merged["same_place"], &merged["how_to_merge"]),
+        (&apart["verdict"], &json!([]), &Value::Null)
+    );
+    assert_eq!(column(&merged["non_blocking_issues"], "summary"), ["Tokens are logged."]);
+
+    let of_one = column(&apart["non_blocking_issues"], "id").join(",");
+    for (ids, problem) in
+        [(&*of_one, "one reviewer"), (&near[0][0], "at least two"), ("f-none,f-nor", "no finding")]
+    {
+        folder.pipe(&format!("{TWO} --merge {ids}"), &input).exits(2).complains(problem);
     }
 }

@@ -234,7 +234,11 @@ fn opposite_answers_to_two_wordings_are_pointed_out_unless_they_name_two_subject
             assert_eq!(verdict["authority"], "binding");
             assert_eq!(verdict["notice"].to_string().contains(rival), are_related, "{asked}");
         }
-        assert_eq!(repo.ok("audit").contains("Contradicted?"), are_related, "{other}");
+        let audit = repo.ok("audit");
+        assert!(
+            !audit.contains("Contradicted") && (audit.contains("Close?") || !are_related),
+            "{audit}"
+        );
 
         repo.ok(&format!("teach one --not-for {}", other.split(" -o").next().unwrap()));
         assert!([one, other].iter().all(|asked| repo.verdict(asked)["notice"].is_null()));

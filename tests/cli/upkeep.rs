@@ -151,7 +151,10 @@ fn a_reader_judges_the_audits_candidates() {
     repo.ok("record 'Who is on call at weekends?' 'Nobody.' --slug other");
     repo.set_clock(1);
     repo.ok("record 'What should frontend code format dates with?' 'Always date-fns.' --slug two");
-    repo.run("audit").prints("Contradicted? [[two]]").complains("1 candidate could not be judged");
+    repo.run("audit --exit-code")
+        .exits(0)
+        .prints("Close? [[two]]")
+        .complains("1 close pair not judged");
     for (relation, found) in [("compatible", 0), ("contradicts", 1)] {
         let reply = json!({"relation": relation}).to_string();
         script(&repo, &reply, &reply);
@@ -161,6 +164,7 @@ fn a_reader_judges_the_audits_candidates() {
             found
         );
         assert_eq!(findings.as_array().unwrap().len(), found);
+        assert_eq!(column(&repo.json("audit --pairs"), "kind"), ["close"]);
     }
     repo.ok("retire two other -m stale");
     assert_eq!(column(&repo.json("list"), "citation"), ["[[one]]"]);

@@ -118,6 +118,9 @@ pub struct SynthesizeArguments {
     /// The folder to check evidence against.
     plan_dir: Option<PathBuf>,
     task: Option<String>,
+    /// Each `<id>,<id>…`: findings of a first call that are one problem.
+    #[serde(default, deserialize_with = "id_groups")]
+    merge: Vec<String>,
     /// Each `<finding id>=<citation of a binding decision>`.
     #[serde(default, deserialize_with = "asking::one_or_many")]
     waive: Vec<String>,
@@ -127,6 +130,23 @@ pub struct SynthesizeArguments {
     #[serde(flatten)]
     #[schemars(skip)]
     document: Map<String, Value>,
+}
+
+/// Models also write a group as a list of its own.
+fn id_groups<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Groups {
+        One(String),
+        Texts(Vec<String>),
+        Lists(Vec<Vec<String>>),
+    }
+    Ok(match Option::deserialize(deserializer)? {
+        None => Vec::new(),
+        Some(Groups::One(group)) => vec![group],
+        Some(Groups::Texts(groups)) => groups,
+        Some(Groups::Lists(groups)) => groups.iter().map(|ids| ids.join(",")).collect(),
+    })
 }
 
 pub fn all() -> Vec<Tool> {
@@ -324,8 +344,16 @@ pub fn look(
 }
 
 pub fn synthesize(opened: &Opened, arguments: SynthesizeArguments) -> Result<Synthesis> {
-    let SynthesizeArguments { envelopes, reviewers, plan_dir, task, waive, change, mut document } =
-        arguments;
+    let SynthesizeArguments {
+        envelopes,
+        reviewers,
+        plan_dir,
+        task,
+        merge,
+        waive,
+        change,
+        mut document,
+    } = arguments;
     document.retain(|key, _| key.to_lowercase().ends_with("_envelope"));
     let listed =
         envelopes.into_iter().zip(1..).map(|(value, number)| (format!("envelope {number}"), value));
@@ -347,6 +375,7 @@ pub fn synthesize(opened: &Opened, arguments: SynthesizeArguments) -> Result<Syn
         reviewers,
         plan_dir,
         task,
+        merges: merge,
         waivers: waive,
         change: opened.change(change),
         ..Default::default()

@@ -132,13 +132,6 @@ pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// How many words two sentences share at their start, and then how many of the rest at their end.
-pub fn shared_ends<W>(one: &[W], other: &[W], is_same: impl Fn(&W, &W) -> bool) -> (usize, usize) {
-    let head = one.iter().zip(other).take_while(|(a, b)| is_same(a, b)).count();
-    let rest = one[head..].iter().rev().zip(other[head..].iter().rev());
-    (head, rest.take_while(|(a, b)| is_same(a, b)).count())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

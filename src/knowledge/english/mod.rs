@@ -6,7 +6,6 @@
 mod backing;
 mod comparison;
 mod contradiction;
-mod duplicates;
 mod lexicon;
 mod literals;
 mod options;
@@ -31,7 +30,6 @@ pub use contradiction::{
     Objection, agree, contradicts, disagree, has_amount, leaning, objection, other_amount,
     other_value, qualifies, restates, sets_aside_part_of, sets_something_aside,
 };
-pub use duplicates::FindingWords;
 pub use literals::{has_other_sign, literal_between};
 pub use probe::Probe;
 pub use proof::prove;

@@ -1,0 +1,80 @@
+//! What the audit reports.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::base::text::shell_word;
+use crate::knowledge::Source;
+use crate::sources::Passage;
+use crate::store::Citation;
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Finding {
+    pub kind: Staleness,
+    pub citation: Citation,
+    /// The decision or document that it is set against.
+    pub other: Option<Citation>,
+    pub reason: String,
+    /// False for a candidate, which nothing could judge.
+    pub certain: bool,
+    pub mend: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Staleness {
+    Expired,
+    Orphaned,
+    Contradicted,
+    Duplicated,
+    Overtaken,
+    /// It overrules a decision of a base, as a person meant it to.
+    Exception,
+    /// It is on a subject close to another's. The program has not judged whether they agree.
+    Close,
+}
+
+/// A decision that binds somewhere.
+pub struct Live {
+    pub source: Source,
+    pub question: String,
+    pub position: String,
+    /// Its first passage, by which search knows it too.
+    pub passage: Passage,
+}
+
+impl Finding {
+    pub(super) fn new(
+        kind: Staleness,
+        source: &Source,
+        other: Option<&Citation>,
+        reason: String,
+    ) -> Self {
+        let name = shell_word(&source.citation);
+        let mend = match (kind, other) {
+            (Staleness::Expired, _) => format!("teach {name} --position <text> -m <reason>"),
+            (Staleness::Orphaned, _) => format!("teach {name} --applies-to <glob> -m <reason>"),
+            (Staleness::Contradicted | Staleness::Close, Some(other)) => {
+                format!("teach {name} --overrules {} -m <reason>", shell_word(other))
+            }
+            (Staleness::Contradicted | Staleness::Close, None) => {
+                format!("teach {name} --position <text> -m <reason>")
+            }
+            (Staleness::Duplicated | Staleness::Exception, _) => {
+                format!("retire {name} -m <reason>")
+            }
+            (Staleness::Overtaken, _) => format!("teach {name} --confirm -m <reason>"),
+        };
+        Self {
+            kind,
+            citation: source.citation.clone(),
+            other: other.cloned(),
+            reason,
+            certain: kind != Staleness::Close,
+            mend: match kind {
+                Staleness::Close => format!("only if they contradict: git oracle {mend}"),
+                _ => format!("git oracle {mend}"),
+            },
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! What is in force and may no longer be true, each with the command that mends it.
+
+mod among_decisions;
+mod finding;
+mod pairs;
+
+use std::collections::HashSet;
+
+use crate::base::Result;
+use crate::base::text::{self, shell_word};
+use crate::knowledge::{
+    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, artifact_sources,
+    candidates_for, changed_sources, decision_sources, force_in_its_scope, is_orphaned, neighbours,
+};
+use crate::store::{Citation, Marker};
+use among_decisions::among;
+use finding::Live;
+
+pub use among_decisions::Pairs;
+pub use finding::{Finding, Staleness};
+
+pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<Finding>> {
+    let (mut findings, mut live) = knowledge.read(|ladder| {
+        let (mut findings, mut live) = (Vec::new(), Vec::new());
+        let has_others = ladder.rungs.iter().any(|rung| rung.marker.is_base())
+            || artifact_sources(ladder, &[])?.iter().any(|source| source.force == Force::Binding);
+        for (rung, _) in
+            ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
+        {
+            for source in decision_sources(ladder, rung, &[])? {
+                findings.extend(exceptions_to_bases(ladder, &source)?);
+                live.extend(examine(ladder, source, has_others, &mut findings)?);
+            }
+        }
+        Ok((findings, live))
+    })?;
+    live.sort_by_cached_key(|one| {
+        one.source
+            .decision
+            .as_ref()
+            .map(|stored| (stored.entry.decided, stored.entry.decision.id.clone()))
+    });
+    findings.extend(among(knowledge, &live, pairs));
+    // Close pairs stay in their order, the closest first.
+    findings.sort_by_cached_key(|one| {
+        (one.kind, !one.certain, (one.kind != Staleness::Close).then(|| one.citation.clone()))
+    });
+    let mut seen = HashSet::new();
+    findings.retain(|finding| {
+        seen.insert((finding.citation.clone(), finding.other.clone(), finding.kind as u8))
+    });
+    Ok(findings)
+}
+
+fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>> {
+    let overruled = source.decision.iter().flat_map(|stored| &stored.version.statement.overrules);
+    let theirs: Vec<&Citation> = overruled.filter(|one| one.in_base().is_some()).collect();
+    let ours = source.promoted_to().unwrap_or(source);
+    if theirs.is_empty() || force_in_its_scope(ladder, ours)? != Force::Binding {
+        return Ok(Vec::new());
+    }
+    let place = if ours.scope().is_empty() {
+        "this repository".to_owned()
+    } else {
+        ours.scope().join(", ")
+    };
+    let finding = |theirs: &Citation| {
+        let found = Finding::new(
+            Staleness::Exception,
+            ours,
+            Some(theirs),
+            format!("it overrules {theirs} in {place}"),
+        );
+        let in_file =
+            ours.artifact().map(|_| format!("to end it, change the status of {}", ours.path()));
+        Finding { mend: in_file.unwrap_or(found.mend.clone()), ..found }
+    };
+    Ok(theirs.into_iter().map(finding).collect())
+}
+
+/// What is wrong with it by itself or beside the documents and the bases. Returns it if it still stands.
+fn examine(
+    ladder: &Ladder,
+    source: Source,
+    has_others: bool,
+    findings: &mut Vec<Finding>,
+) -> Result<Option<Live>> {
+    let Some(stored) = &source.decision else { return Ok(None) };
+    let mut find = |kind, other: Option<&Citation>, reason: String| {
+        findings.push(Finding::new(kind, &source, other, reason))
+    };
+    for changed in changed_sources(ladder, &stored.version.statement)? {
+        find(
+            Staleness::Overtaken,
+            Some(&changed.citation),
+            format!("it rests on {}, which has changed", changed.citation),
+        );
+    }
+    match force_in_its_scope(ladder, &source)? {
+        Force::Unsettled(why) => {
+            find(Staleness::Contradicted, None, why);
+            return Ok(None);
+        }
+        Force::Void(_) => return Ok(None),
+        _ => {}
+    }
+    if let Some(day) = stored.version.ended() {
+        find(Staleness::Expired, None, format!("it ended on {day}"));
+        return Ok(None);
+    } else if is_orphaned(ladder, &stored.scope)? {
+        find(Staleness::Orphaned, None, format!("no file is left in {}", stored.scope.join(", ")));
+        return Ok(None);
+    }
+    let (decision, position) =
+        (&stored.entry.decision, stored.version.statement.position.clone().unwrap_or_default());
+    let question = decision.wordings().next().unwrap_or_default().to_owned();
+    let newer = source.challengers().first();
+    let is_reversed = newer.is_some_and(|newer| newer.challenge.is_certain() && replaces(newer));
+    let given = Given {
+        question: &question,
+        options: decision.options(),
+        position: &position,
+        scope: &stored.scope,
+    };
+    if has_others
+        && !is_reversed
+        && !question.is_empty()
+        && let Some((citation, quote)) = opposing_source(ladder, given)?
+    {
+        find(
+            Staleness::Contradicted,
+            Some(&citation),
+            format!("{citation} says \"{}\"", text::abridge(&quote, 200)),
+        );
+    } else if let Some(newer) = newer {
+        findings.push(overtaken(&source, newer));
+    }
+    let passage = stored.first_passage().unwrap_or_default();
+    Ok(Some(Live { source, question, position, passage }))
+}
+
+/// Whether it is a record that decides otherwise, so that the answer has no more use.
+fn replaces(newer: &Challenger) -> bool {
+    newer.prevails() && newer.challenge.backs_another_answer()
+}
+
+fn overtaken(source: &Source, newer: &Challenger) -> Finding {
+    let citation = &newer.found.source.citation;
+    let quote = text::abridge(&newer.found.passage.quote, 200);
+    let reason = match newer.is_surely_newer {
+        true => format!("{citation} has come to say \"{quote}\""),
+        false => format!("{}; it says \"{quote}\"", newer.reason()),
+    };
+    let mut finding = Finding::new(Staleness::Overtaken, source, Some(citation), reason);
+    finding.certain = newer.challenge.is_certain();
+    if replaces(newer) {
+        finding.mend = format!("git oracle retire {} -m <reason>", shell_word(&source.citation));
+    }
+    finding
+}
+
+fn opposing_source(ladder: &Ladder, given: Given) -> Result<Option<(Citation, String)>> {
+    let inquiry = Inquiry::new(given.question, given.options, &[]);
+    let is_outside_the_store =
+        |source: &Source| source.artifact().is_some() || source.base().is_some();
+    if candidates_for(ladder, &inquiry)?.iter().all(|one| !is_outside_the_store(&one.source)) {
+        return Ok(None);
+    }
+    let mut near = neighbours(ladder, given)?.into_iter();
+    let opposed =
+        near.find(|one| one.bearing == Bearing::Against && is_outside_the_store(&one.found.source));
+    Ok(opposed.map(|one| (one.found.source.citation.clone(), one.found.passage.quote)))
+}
