@@ -75,6 +75,8 @@ fn a_denied_file_that_only_history_holds_is_not_printed() {
     for line in [
         "git log -p",
         "git log -p --graph -2",
+        "git log -sp",
+        "git show --no-patch -p HEAD~2",
         "git show HEAD~2",
         "git diff HEAD~2",
         "git grep x HEAD~2",
@@ -94,6 +96,28 @@ fn a_denied_file_that_only_history_holds_is_not_printed() {
     ] {
         assert_eq!(project.bash(line), "APPROVE", "{line}");
     }
+}
+
+#[test]
+fn a_stashed_secret_and_a_remotes_password_are_not_printed() {
+    let (project, lines) =
+        (project(), ["git stash show -p", "git remote -v", "git config remote.origin.url"]);
+    project.repo.git("remote add origin https://example.invalid/a.git");
+    assert_eq!(lines.map(|line| project.bash(line)), ["APPROVE"; 3]);
+    project.repo.git("remote set-url origin https://me:made-up@example.invalid/a.git");
+    project.repo.git("stash -q --all");
+    assert_eq!(lines.map(|line| project.bash(line)), ["DENY"; 3]);
+}
+
+#[test]
+fn a_denial_covers_short_spellings_and_a_rule_may_name_any_variable() {
+    let envelope = "[envelope.default]\npresets = ['node']\nallow = ['Bash(N=1 deploy)']\ndeny = ['Bash(npm test *)', 'Bash(yarn install *)']";
+    let gated = Gated::start(Repo::new(), envelope, "");
+    assert_eq!(["npm t", "npm -s run test", "yarn"].map(|line| gated.bash(line)), ["DENY"; 3]);
+    assert_eq!(
+        ["npm i", "N=1 deploy", "N=2 deploy"].map(|line| gated.bash(line)),
+        ["APPROVE", "APPROVE", "WAIT"]
+    );
 }
 
 #[test]

@@ -58,6 +58,8 @@ pub enum Held {
     Revision { name: String, paths: Vec<String> },
     /// An object that is named by its id, and may be any file.
     Object(String),
+    /// Git's own settings, if the address of a remote has a credential in it.
+    RemoteUrls,
     /// Those that the newest stash would write.
     Stash,
 }
@@ -91,6 +93,8 @@ pub struct Step {
 pub struct Invocation {
     /// The assignments before it that may change what it does.
     pub environment: Vec<ShellWord>,
+    /// All the assignments before it, as a rule may spell them out.
+    pub typed_environment: Vec<ShellWord>,
     /// Empty for a bare assignment.
     pub words: Vec<ShellWord>,
     /// Whether it does nothing by itself, as `true`, or nothing but run what it wraps, as `timeout`.

@@ -8,8 +8,9 @@ use super::walker::Walker;
 use super::word::ShellWord;
 
 /// These change only how a list of files is printed, or cannot be used with one.
-const PRINTING: [&str; 9] = [
+const PRINTING: [&str; 10] = [
     "--graph",
+    "--no-patch",
     "--format",
     "--pretty",
     "--oneline",
@@ -43,7 +44,10 @@ impl Walker {
                     && presets::understand(words).is_ok();
                 let kept = texts(git.arguments)
                     .into_iter()
-                    .filter(|word| !PRINTING.iter().any(|option| word.starts_with(option)));
+                    .map(|word| without_silence(&word))
+                    .filter(|word| {
+                        word != "-" && !PRINTING.iter().any(|option| word.starts_with(option))
+                    });
                 let arguments = is_safe
                     .then(|| [git.subcommand.text.clone()].into_iter().chain(kept).collect());
                 all.push(match arguments {
@@ -69,6 +73,17 @@ impl Walker {
                     stash.to_owned()
                 };
                 all.push(patched(&["diff", &format!("{stash}^"), &stash]));
+                // Its third parent holds the files that were untracked.
+                all.push(Held::Revision { name: format!("{stash}^3"), paths: Vec::new() });
+            }
+            "remote"
+                if has_option("-v --verbose", before)
+                    || named.iter().any(|word| word == "get-url") =>
+            {
+                all.push(Held::RemoteUrls)
+            }
+            "config" if named.iter().any(|key| key.to_lowercase().starts_with("remote.")) => {
+                all.push(Held::RemoteUrls)
             }
             "grep" => {
                 let revisions = named.iter().skip(usize::from(!has_option("-e -f", before)));
@@ -90,4 +105,12 @@ impl Walker {
         );
         all.into_iter().for_each(|held| self.add(Effect::Git { held, route: self.route.clone() }));
     }
+}
+
+/// `-s` would hide the list of files, though a later `-p` undoes it for the patch.
+fn without_silence(word: &str) -> String {
+    let is_cluster = word
+        .strip_prefix('-')
+        .is_some_and(|letters| letters.chars().all(|c| "bpRsuwWzEFim".contains(c)));
+    if is_cluster { word.replace('s', "") } else { word.to_owned() }
 }

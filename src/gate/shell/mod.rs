@@ -32,7 +32,7 @@ pub use git::{GitCall, leading_options};
 pub use names::{is_listed, is_usual_program, program_name};
 pub use presets::{PRESETS, Preset};
 pub use programs::only_reads;
-pub use runners::{split_runner, without_selectors};
+pub use runners::{other_spellings, split_runner, without_selectors};
 pub use variables::is_named_like_a_secret;
 pub use word::{Certainty, ShellWord};
 

@@ -26,6 +26,45 @@ const SELECTORS: &[(&str, &str, &str)] = &[
     ("make", "-s -j -j2 -j4 -j8", ""),
 ];
 
+/// Each holds ways to start one command, with commas between them.
+const SAME_COMMANDS: &[&str] = &[
+    "cargo build, cargo b",
+    "cargo check, cargo c",
+    "cargo test, cargo t",
+    "cargo run, cargo r",
+    "npm install, npm i",
+    "npm test, npm t, npm run test",
+    "npm run, npm run-script",
+    "npm ls, npm list",
+    "npx, npm exec --",
+    "pnpm install, pnpm i",
+    "pnpm test, pnpm t, pnpm run test",
+    "pnpm run, pnpm exec, pnpm",
+    "yarn run, yarn exec, yarn",
+    "python, python3",
+    "pip, pip3",
+];
+
+/// The other ways to write a command, which a rule that denies it covers too.
+pub fn other_spellings(words: &[ShellWord]) -> Vec<Vec<ShellWord>> {
+    let words = without_selectors(words).unwrap_or_else(|| words.to_vec());
+    let mut all = vec![words.clone()];
+    for group in SAME_COMMANDS {
+        let starts = || {
+            group.split(", ").map(|start| Vec::from_iter(start.split(' ').map(ShellWord::fixed)))
+        };
+        if let Some(rest) = starts().find_map(|start| words.strip_prefix(&start[..])) {
+            all.extend(starts().map(|start| [&start, rest].concat()));
+        }
+    }
+    if words.first().is_some_and(|program| program.text == "yarn")
+        && words[1..].iter().all(ShellWord::is_option)
+    {
+        all.push([&["yarn", "install"].map(ShellWord::fixed), &words[1..]].concat());
+    }
+    all
+}
+
 /// The runner, and the command that it runs.
 pub fn split_runner(words: &[ShellWord]) -> Option<(Vec<ShellWord>, Vec<ShellWord>)> {
     let words = without_selectors(words).unwrap_or_else(|| words.to_vec());

@@ -100,6 +100,9 @@ impl Walker {
             self.unclear("its program is only known when it runs");
         }
         let outer_switches = self.switched.len();
+        if !call.environment.is_empty() {
+            call.typed_environment = call.environment.clone();
+        }
         call.environment.retain(|assignment| !is_harmless(assignment));
         let switches = call.environment.extract_if(.., |assignment| is_switch(assignment));
         self.switched

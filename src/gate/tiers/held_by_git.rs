@@ -8,6 +8,9 @@ use crate::base::git::names_from;
 use crate::base::paths::real_path;
 use crate::gate::shell::Held;
 
+/// A user name in a URL that is this long is a token.
+const TOKEN_LENGTH: usize = 20;
+
 /// Of a stash, all its files. Otherwise those that a rule watches. `None` stands for a file that is not known.
 pub fn files(
     held: &Held,
@@ -48,13 +51,32 @@ fn names(held: &Held, folder: &Path, places: &Places) -> Option<Vec<String>> {
         // A word that is no revision is a path, and the work tree has been looked at.
         Held::Revision { name, paths } => Some(
             git(
-                &["ls-tree", "-r", "-z", "--name-only", "--full-name", name, "--"],
+                &[
+                    "ls-tree",
+                    "-r",
+                    "-z",
+                    "--name-only",
+                    if name.ends_with("^3") { "--full-tree" } else { "--full-name" },
+                    name,
+                    "--",
+                ],
                 &folders_of(paths),
             )
             .unwrap_or_default(),
         ),
         Held::Object(id) => {
             git(&["cat-file", "-e", &format!("{id}^{{blob}}")], &[]).is_none().then(Vec::new)
+        }
+        Held::RemoteUrls => {
+            let urls =
+                git(&["config", "-z", "--get-regexp", r"^remote\..*url$"], &[]).unwrap_or_default();
+            let has_credential = |url: &String| {
+                let user = url
+                    .split_once("://")
+                    .and_then(|(_, rest)| rest.split('/').next()?.rsplit_once('@'));
+                user.is_some_and(|(user, _)| user.contains(':') || user.len() >= TOKEN_LENGTH)
+            };
+            Some(Vec::from_iter(urls.iter().any(has_credential).then(|| ".git/config".to_owned())))
         }
         Held::Stash => {
             let Some(made) = git(

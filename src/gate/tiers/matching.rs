@@ -53,7 +53,13 @@ pub fn restricts(rule: &Rule, part: &Part, places: &Places) -> bool {
     match (part, rule.specifier.as_deref()) {
         (Part::Command(command), Some(_)) => {
             permits(rule, part, places)
-                || pattern(rule).is_some_and(|pattern| is_like(&pattern, &command.words))
+                || pattern(rule).is_some_and(|pattern| {
+                    let others = shell::other_spellings(&by_name(&command.words));
+                    [&command.words]
+                        .into_iter()
+                        .chain(&others)
+                        .any(|words| is_like(&pattern, words))
+                })
         }
         (Part::File { access, target: Some(target), .. }, Some(glob)) => {
             // What may not be read may not be replaced either.
@@ -135,7 +141,9 @@ fn is_like(pattern: &CommandPattern, words: &[ShellWord]) -> bool {
 }
 
 /// The command as it was written, and then in the plainer forms that surely do the same.
-fn spellings(Invocation { environment, words, .. }: &Invocation) -> Vec<Vec<ShellWord>> {
+fn spellings(
+    Invocation { environment, typed_environment, words, .. }: &Invocation,
+) -> Vec<Vec<ShellWord>> {
     let mut all = vec![words.clone()];
     if words
         .first()
@@ -145,7 +153,14 @@ fn spellings(Invocation { environment, words, .. }: &Invocation) -> Vec<Vec<Shel
         all.extend(GitCall::of(words).and_then(|git| git.plain()));
         all.extend(shell::without_selectors(words));
     }
-    all.iter().map(|words| [&environment[..], words].concat()).collect()
+    let with = |environment: &[ShellWord]| {
+        Vec::from_iter(all.iter().map(|words| [environment, words].concat()))
+    };
+    [
+        with(typed_environment).into_iter().filter(|_| !typed_environment.is_empty()).collect(),
+        with(environment),
+    ]
+    .concat()
 }
 
 /// Only a `*` may permit an expansion: a rule for `rm '$x'` is none for `rm $x`.

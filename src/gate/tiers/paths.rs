@@ -12,8 +12,8 @@ use crate::gate::shell::{Certainty, ShellWord, Step, is_listed, is_named_like_a_
 pub const MOST_PATHS: usize = 2000;
 
 /// The starter's denials that also match many files with no secret in them.
-const OFTEN_HARMLESS: &str =
-    ".npmrc .envrc *.pem *.key *.p12 *.pfx credentials.json id_rsa id_dsa id_ecdsa id_ed25519";
+const OFTEN_HARMLESS: &str = ".npmrc .envrc *.pem *.key *.p12 *.pfx credentials.json id_rsa id_dsa id_ecdsa id_ed25519 *.jks *.env .env-* .htpasswd .ssh \
+    secrets.yml secrets.yaml secrets.json terraform.tfvars";
 
 /// The folders that rules are relative to, and what belongs to the gate itself.
 pub struct Places {
@@ -116,13 +116,13 @@ impl Places {
 
     /// For a rule that restricts: in any letter case, and `.env` is `.env.local` too, though not its sample.
     pub fn restricts(&self, pattern: &str, path: &Path) -> bool {
-        let is_sample = || {
-            path.extension().is_some_and(|end| {
-                is_listed("example sample template dist", &end.to_string_lossy())
-            })
-        };
-        self.covers(pattern, path, true)
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_sample =
+            || name.split(['.', '-']).any(|word| is_listed("example sample template dist", word));
+        let is_for_settings = ["*.env", ".env-*"].contains(&pattern) && self.spares_harmless_files;
+        self.covers(pattern, path, true) && !(is_for_settings && is_sample())
             || pattern.ends_with(".env")
+                && !is_for_settings
                 && self.covers(&format!("{pattern}.*"), path, true)
                 && !is_sample()
     }
@@ -221,9 +221,10 @@ fn is_harmless(path: &Path, from_root: &Path) -> bool {
             || text.contains("PRIVATE KEY")
             || text.lines().any(assigns_one)
     };
-    let is_settings_or_certificate =
-        path.file_name().is_some_and(|name| name == ".npmrc" || name == ".envrc")
-            || path.extension().is_some_and(|end| end == "pem");
+    let is_settings_or_certificate = path
+        .file_name()
+        .is_some_and(|name| name == ".npmrc" || name == ".envrc" || name == "terraform.tfvars")
+        || path.extension().is_some_and(|end| end == "pem" || end == "env");
     from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
         || is_settings_or_certificate
             && std::fs::read_to_string(path).is_ok_and(|text| !has_credential(text))

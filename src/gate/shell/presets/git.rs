@@ -115,6 +115,8 @@ pub const READING: &[Table] = &[
     table("git apply").options(&[(Flag, "-v -R --check --stat --numstat")]).needs("--check --stat --numstat").each(Read),
 ];
 
+/// To start a branch at an old commit could bring back a file that was deleted for its secrets.
+const STARTS: &str = "HEAD main master origin/main origin/master";
 const PATHS: Table = table("").each(Text);
 
 pub const COMMITTING: &[Table] = &[
@@ -147,11 +149,14 @@ pub const COMMITTING: &[Table] = &[
         .needs("--")
         .first(&[Text])
         .after_dashes(&PATHS.needs(OPERAND)),
-    table("git checkout").options(&[(Flag, "-q"), (Text, "-b")]).needs("-b").first(&[Text]),
+    table("git checkout")
+        .options(&[(Flag, "-q"), (Text, "-b")])
+        .needs("-b")
+        .first(&[OneOf(STARTS)]),
     table("git switch")
         .options(&[(Flag, "-q"), (Text, "-c --create")])
         .needs("-c --create")
-        .first(&[Text]),
+        .first(&[OneOf(STARTS)]),
     table("git branch").first(&[Text, Text]),
     table("git stash").options(&[(Flag, "-k -q --keep-index --staged"), (Text, "-m --message")]),
     table("git stash push")

@@ -99,7 +99,7 @@ pub const TOOLS: &[Table] = &[
     table("ruff rule, ruff linter").first(&[Text]),
     table("black, isort").no_clusters().with(&[&FORMATTER]).needs("--check --check-only --diff").each(Load),
     table("black, isort").no_clusters().with(&[&FORMATTER]).each(Rewrite),
-    table("flake8, pylint").everyday().options(&[
+    table("flake8, pylint, pycodestyle").everyday().options(&[
         (Flag, "-E -q --count --statistics --show-source --errors-only --exit-zero"),
         (Text, "--select --ignore --extend-ignore --exclude --max-line-length --max-complexity --disable --enable --fail-under --score"),
     ]).each(Load),

@@ -5,7 +5,7 @@ use super::table::{Table, table};
 use crate::gate::shell::names::is_listed;
 
 const TASKS: &str = "test tests lint build compile check format fmt typecheck type types tsc vet clippy coverage cover bench \
-    eslint prettier ruff mypy pytest";
+    quality eslint prettier ruff mypy pytest";
 const QUALIFIERS: &str = "all unit integration e2e fix ci fast quick short race verbose run dev debug js ts css py python go rust node src lib";
 
 /// `test` and `lint:fix`, but not `build-and-publish`: every word of the name must be known.
