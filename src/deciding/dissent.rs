@@ -4,9 +4,9 @@ use super::terms::Terms;
 use super::written::Written;
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, Source, neighbours};
-use crate::store::Marker;
 use crate::store::records::{Authority, Decision, Exception, Note};
 use crate::store::{Citation, Transaction};
+use crate::store::{Marker, Stores};
 
 const SHOWN: usize = 3;
 
@@ -79,6 +79,21 @@ pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result
         one.bearing == Bearing::Against && source.base().is_some() && !is_among(overruled, source)
     };
     near.iter().find(is_against).map_or(Ok(()), |against| Err(refusal(against)))
+}
+
+/// `record` does not show a queued conflict's sides, so it overrules a base's only where that is named.
+pub fn check_sides_in_bases(
+    stores: &Stores,
+    losing: &[Citation],
+    overruled: &[Citation],
+) -> Result<()> {
+    let unnamed = losing
+        .iter()
+        .find(|side| side.in_base().is_some() && !overruled.contains(&stores.lasting(side)));
+    unnamed.map_or(Ok(()), |side| {
+        Err(Error::refused(format!("nothing was written, since this goes against {side}"))
+            .hint(format!("to prevail over it, add `--overrules {}`", text::shell_word(side))))
+    })
 }
 
 fn is_among(citations: &[Citation], source: &Source) -> bool {

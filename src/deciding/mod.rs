@@ -37,7 +37,7 @@ pub use overheard::{LAPSE_DAYS, Overheard, offer};
 pub use owners::{Owners, Whose};
 pub use pages::{edit, record_pages};
 pub use pending::{
-    Waiting, WaitingKind, pending, pending_for_user, pending_questions, related_to, waiting,
+    Side, Waiting, WaitingKind, pending, pending_for_user, pending_questions, related_to, waiting,
 };
 pub use personal::Personal;
 pub use promotion::{Promoted, promote};

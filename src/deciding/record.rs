@@ -1,7 +1,7 @@
 //! A decision that nobody has asked for yet.
 
 use super::dissent;
-use super::staging::{put_answer, put_first_version};
+use super::staging::{losing_sides, put_answer, put_first_version};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::asking::{name_for, same_question};
@@ -90,6 +90,13 @@ pub(super) fn record_question(
             .into_iter()
             .find(|entry| entry.state() != State::Discarded))
     })?;
+    if let Some(twin) = twin.as_ref().filter(|twin| twin.state() == State::Pending) {
+        dissent::check_sides_in_bases(
+            stores,
+            &losing_sides(&twin.decision, &position),
+            &terms.overrules,
+        )?;
+    }
     let beside = dissent::check(
         knowledge,
         &question,

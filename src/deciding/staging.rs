@@ -41,7 +41,7 @@ pub fn put_answer(
 }
 
 /// A question that was queued over a conflict is settled only if its answer overrules the losers.
-fn losing_sides(decision: &Decision, answer: &str) -> Vec<Citation> {
+pub(super) fn losing_sides(decision: &Decision, answer: &str) -> Vec<Citation> {
     let question = decision.question.clone().unwrap_or_default();
     let backed = english::Question::new(&question.text, &question.options).option_backed_by(answer);
     let backed = backed.map(|index| &question.options[index]);

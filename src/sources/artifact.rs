@@ -136,7 +136,10 @@ impl Artifact {
 
     /// The globs that it is limited to, in a tree that has the paths for which `exists` holds.
     pub fn scope_in(&self, exists: impl Fn(&str) -> bool) -> Vec<String> {
-        named_paths::scope(&self.named_paths, &self.scope, exists)
+        // What the oracle wrote there is surely a path, and its loss must not widen the record.
+        named_paths::scope(&self.named_paths, &self.scope, |path| {
+            self.stored_as.is_some() || exists(path)
+        })
     }
 
     /// By the numbers or the dates in the names of two records that are side by side.

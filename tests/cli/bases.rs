@@ -177,3 +177,18 @@ fn an_exception_stays_with_its_base_and_quotes_none_of_it() {
     repo.ok("sync");
     repo.run("check").exits(1).prints("adr/0002-broker (base)");
 }
+
+#[test]
+fn to_record_an_answer_to_a_queued_conflict_names_each_base_that_loses() {
+    let repo = Repo::new();
+    for (name, position) in [("a", "With print."), ("b", "With the logger.")] {
+        let base = organisation(&repo, name);
+        base.ok("init");
+        base.ok(&format!("record 'How do we log?' '{position}' --slug log"));
+        repo.git(&format!("config --add oracle.base ../{name}"));
+    }
+    repo.run("ask 'How do we log?'").prints("Queued: q-");
+    let record = "record 'How do we log?' 'With syslog.' --overrules '[[log]] (base a)'";
+    repo.run(record).exits(1).complains("[[log]] (base b)");
+    repo.ok(&format!("{record} --overrules '[[log]] (base b)'"));
+}

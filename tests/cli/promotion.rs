@@ -209,3 +209,13 @@ fn a_record_that_was_renumbered_before_its_merge_still_ends_its_decision() {
     assert_eq!(repo.json("stats")["team"]["decisions"], 0);
     assert_eq!(repo.verdict(ZONE)["verdict"], "INSUFFICIENT");
 }
+
+#[test]
+fn a_record_keeps_its_scope_when_its_file_is_gone() {
+    let repo = with_decision(&[("old.sql", "")], "--applies-to /old.sql --forbid TIMESTAMP");
+    promote(&repo);
+    repo.git("rm -q old.sql");
+    repo.commit(&[]);
+    assert_eq!(repo.json("list --path db"), json!([]));
+    assert_eq!(column(&repo.json("list --path old.sql"), "citation"), ["adr/0001-time-zone"]);
+}

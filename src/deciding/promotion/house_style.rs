@@ -27,7 +27,9 @@ impl HouseStyle {
     /// Of `folder`, or else of the folder that has the most records.
     pub fn of(ladder: &Ladder, folder: Option<&str>) -> Result<Self> {
         let mut by_folder: BTreeMap<String, Vec<Source>> = BTreeMap::new();
+        let mut paths = Vec::new();
         for source in artifact_sources(ladder, &[])? {
+            paths.extend(source.base().is_none().then(|| source.path().to_owned()));
             // A package's records hold only in that package.
             let is_record = source.artifact().is_some_and(|one| {
                 one.genre == Genre::Adr
@@ -43,7 +45,20 @@ impl HouseStyle {
             by_folder.iter().max_by_key(|(_, records)| records.len()).map(|(folder, _)| &**folder);
         let folder = folder.or(fullest).unwrap_or(USUAL_FOLDER).to_owned();
         let records = by_folder.remove(&folder).unwrap_or_default();
-        let taken = records.iter().map(|record| stem_of(record.path()).to_owned()).collect();
+        let mut taken: Vec<String> =
+            records.iter().map(|record| stem_of(record.path()).to_owned()).collect();
+        // A series with a name, as in `pep-0008`, goes on in the folders beside this one.
+        if let Some((parent, _)) = folder
+            .rsplit_once('/')
+            .filter(|_| taken.iter().all(|stem| stem.starts_with(char::is_alphabetic)))
+        {
+            taken.extend(
+                paths
+                    .iter()
+                    .filter(|path| path.starts_with(parent) && !records.is_empty())
+                    .map(|path| stem_of(path).to_owned()),
+            );
+        }
         let order = |record: &&Source| {
             (
                 record.force == Force::Binding,
