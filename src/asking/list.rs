@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::base::{Result, text};
 use crate::knowledge::{
     Knowledge, Ladder, Source, artifact_sources, decision_sources, english, force_at,
-    force_in_its_scope,
+    force_in_its_scope, seen_at,
 };
 use crate::sources::{Passage, Role, plain};
 use crate::store::Citation;
@@ -47,16 +47,25 @@ pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result
             decisions.sort_by(|a, b| a.citation.cmp(&b.citation));
             sources.extend(decisions);
         }
-        sources.extend(
-            artifact_sources(ladder, &paths)?
-                .into_iter()
-                .filter(|s| !s.is_prose() || !s.rules().is_empty()),
-        );
+        sources.extend(artifact_sources(ladder, &paths)?.into_iter().filter(is_listable));
         sources
             .iter()
             .filter_map(|source| listed(ladder, source, &wanted, &paths).transpose())
             .collect()
     })
+}
+
+/// The authority with which `list --path` lists a source. `None` if it is left out.
+pub fn authority_at(ladder: &Ladder, source: &Source, path: &str) -> Result<Option<Authority>> {
+    let paths = [path.to_owned()];
+    let Some(source) = seen_at(ladder, source, &paths)?.filter(is_listable) else {
+        return Ok(None);
+    };
+    Ok(listed(ladder, &source, &Wanted::new(&[]), &paths)?.map(|listed| listed.authority))
+}
+
+fn is_listable(source: &Source) -> bool {
+    !source.is_prose() || !source.rules().is_empty()
 }
 
 /// Search words, each as it was typed and as its stems.

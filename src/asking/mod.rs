@@ -17,7 +17,7 @@ pub use ask::{Consulted, ask, ask_keeping, consult, note_delivery};
 pub use brief::{Brief, BriefRequest, Fate, Said, brief, brief_for_client, said_as};
 pub use check::check_verdict;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
-pub use list::{Listed, list};
+pub use list::{Listed, authority_at, list};
 pub use lookup::lookup;
 pub use query::{Query, one_or_many};
 pub use queue::{name_for, queue_anyway, same_question};

@@ -9,7 +9,11 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 
 pub fn config(url: &str) -> ConfigBuilder<AgentScope> {
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+    #[expect(
+        deprecated,
+        reason = "the provider that replaces ring takes a long C build, and only adds post-quantum key exchange"
+    )]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
         .unversioned_rustls_crypto_provider(provider);

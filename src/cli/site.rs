@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Console, Exit};
-use crate::base::Result;
+use crate::base::git::Repo;
+use crate::base::{Error, Result, clock};
 use crate::site::{self, Published, Server};
 
 #[derive(Args)]
@@ -13,7 +14,7 @@ pub struct SiteArgs {
     /// Where to write it [default: a folder inside .git]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Show it on this machine alone, as it is now, until interrupted
+    /// Serve it on this machine alone until interrupted, and rebuild it when a decision or a commit changes it
     #[arg(long)]
     serve: bool,
     /// The port for that [default: any that is free]
@@ -24,6 +25,7 @@ pub struct SiteArgs {
 impl SiteArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let knowledge = console.knowledge()?;
+        let mut built_from = state_of(knowledge.stores.repo())?;
         let (files, usual) =
             (site::build(&knowledge)?, knowledge.stores.repo().private_folder().join("site"));
         if self.out.is_some() || !self.serve {
@@ -36,8 +38,26 @@ impl SiteArgs {
             let server = Server::bind(self.port.unwrap_or(0))?;
             console.flush_warnings();
             console.note(&format!("Serving {}", server.url()));
-            server.serve(&files);
+            let mut rebuilt = || {
+                let knowledge = console.knowledge()?;
+                let now = state_of(knowledge.stores.repo())?;
+                let files = (now != built_from).then(|| site::build(&knowledge)).transpose()?;
+                built_from = now;
+                Ok(files)
+            };
+            server.serve(files, || {
+                let files = rebuilt().map_err(|error: Error| {
+                    console.warnings.add(error.so("the site stays as it was"))
+                });
+                console.flush_warnings();
+                files.ok().flatten()
+            });
         }
         Ok(Exit::Yes)
     }
+}
+
+/// The site depends on the refs, and on the day, by which a decision expires.
+fn state_of(repo: &Repo) -> Result<impl PartialEq + use<>> {
+    Ok((repo.refs_under("refs/")?, repo.read_ref("HEAD")?, clock::today()))
 }

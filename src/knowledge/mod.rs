@@ -48,8 +48,9 @@ pub use search::{
 pub use source::{Candidate, Challenger, Force, Source, StoredVersion};
 pub use standing::{
     ChangedSource, Given, artifact_sources, changed_sources, cited_sources, decision_sources,
-    entry_sources, force_at, force_in_its_scope, is_orphaned, overrulers_of, records_of,
-    scopes_overlap, seem_opposite, sources_in_force, split_pin, successors,
+    entry_sources, exceptions_to, force_at, force_in_its_scope, is_challenged, is_orphaned,
+    is_within, overrulers_of, records_of, scopes_overlap, seem_opposite, seen_at, sources_in_force,
+    split_pin, successors, varies_by_path,
 };
 pub use verdicts::{
     Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Verdict,

@@ -1,29 +1,45 @@
 //! The site: what the team has decided, as static pages for people who open no terminal.
 //!
-//! It may use the knowledge and the pending questions. It reads this repository's own store and documents, and no other.
+//! Standing, scope and findings come from the operations behind `list`, `pending` and `audit`, and are only
+//! rendered here. It shows this repository's own store and documents, and no other.
 
+mod card;
+mod catalog;
+mod documents;
 mod folder;
-mod markdown;
+mod governed;
+mod history;
 mod pages;
-mod records;
+mod public;
+mod questions;
+mod search_data;
 mod server;
+mod versions;
 
 use std::collections::BTreeMap;
 
 use crate::base::Result;
-use crate::deciding;
 use crate::knowledge::Knowledge;
+use crate::upkeep::{self, Pairs};
+use crate::{deciding, sharing};
+use catalog::Catalog;
 
 pub use folder::{Published, write};
 pub use server::Server;
 
 /// Each file by its name. They lie side by side, so that every link works from any address.
-pub fn build(knowledge: &Knowledge) -> Result<BTreeMap<String, Vec<u8>>> {
-    let (repo, waiting) =
-        (knowledge.stores.repo(), deciding::pending_questions(&knowledge.stores)?);
-    let mut collection = knowledge
-        .read(|ladder| records::collect(ladder, knowledge.stores.own.remote.as_deref()))?;
-    let mut files = markdown::render_all(repo, &mut collection)?;
-    files.extend(pages::render(&collection, &waiting)?);
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn build(knowledge: &Knowledge) -> Result<Files> {
+    let stores = &knowledge.stores;
+    let waiting = deciding::pending_questions(stores)?;
+    let findings = upkeep::audit(knowledge, Pairs::ListClosest)?;
+    let has_store = stores.read(|snapshot| Ok(snapshot.exists()))?;
+    let log = if has_store { sharing::log(stores, None, usize::MAX)? } else { Vec::new() };
+    let mut catalog =
+        knowledge.read(|ladder| Catalog::read(ladder, stores.own.remote.as_deref(), &log))?;
+    let questions = questions::shown(&waiting, &mut catalog);
+    let mut files = documents::render_all(stores.repo(), &mut catalog);
+    files.extend(pages::render(&catalog, &questions, &findings)?);
     Ok(files)
 }

@@ -1,9 +1,11 @@
 //! Serves the site from memory, read-only, to this machine alone.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::thread;
 
-use tiny_http::{Header, Method, Response};
+use tiny_http::{Header, Method, Request, Response};
 
+use super::Files;
 use crate::base::{Error, Result};
 
 pub struct Server(tiny_http::Server);
@@ -22,40 +24,55 @@ impl Server {
         format!("http://{}/", self.0.server_addr())
     }
 
-    pub fn serve(&self, site: &BTreeMap<String, Vec<u8>>) {
+    /// `rebuilt` is called before each page is served, and returns the site if it has changed.
+    pub fn serve(&self, site: Files, mut rebuilt: impl FnMut() -> Option<Files>) {
+        let mut site = Arc::new(site);
         for request in self.0.incoming_requests() {
-            let name = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
-            let name = if name.is_empty() { "index.html" } else { name };
-            // A web page can point a name of its own at this machine, and would then read the reply.
-            let is_local = |header: &Header| {
-                header.field.equiv("Host")
-                    && matches!(
-                        header.value.as_str().split(':').next(),
-                        Some("127.0.0.1" | "localhost")
-                    )
-            };
-            let (status, body) = match site.get(name) {
-                _ if !request.headers().iter().any(is_local) => (403, &[][..]),
-                _ if !matches!(request.method(), Method::Get | Method::Head) => (405, &[][..]),
-                Some(content) => (200, &content[..]),
-                None => (404, &[][..]),
-            };
-            let kind = match name.rsplit('.').next().unwrap_or_default() {
-                kind @ ("html" | "css") => format!("text/{kind}; charset=utf-8"),
-                "js" => "text/javascript; charset=utf-8".to_owned(),
-                kind => format!("image/{}", kind.replace("jpg", "jpeg")),
-            };
-            let headers = Vec::from_iter(
-                Header::from_bytes("Content-Type", kind).ok().filter(|_| status == 200),
-            );
-            // A browser that has gone needs no reply.
-            let _ = request.respond(Response::new(
-                status.into(),
-                headers,
-                body,
-                Some(body.len()),
-                None,
-            ));
+            if file_name(&request).ends_with(".html")
+                && is_local(&request)
+                && let Some(newer) = rebuilt()
+            {
+                site = Arc::new(newer);
+            }
+            let site = site.clone();
+            // A client that reads slowly must not hold up the others.
+            thread::spawn(move || respond(request, &site));
         }
     }
+}
+
+fn file_name(request: &Request) -> &str {
+    let name = request.url().split('?').next().unwrap_or_default().trim_start_matches('/');
+    if name.is_empty() { "index.html" } else { name }
+}
+
+/// A web page can point a name of its own at this machine, and would then read the reply.
+fn is_local(request: &Request) -> bool {
+    request.headers().iter().any(|header| {
+        header.field.equiv("Host")
+            && matches!(header.value.as_str().split(':').next(), Some("127.0.0.1" | "localhost"))
+    })
+}
+
+fn respond(request: Request, site: &Files) {
+    let (status, name) = match file_name(&request) {
+        _ if !is_local(&request) => (403, ""),
+        _ if !matches!(request.method(), Method::Get | Method::Head) => (405, ""),
+        name if site.contains_key(name) => (200, name),
+        _ => (404, "404.html"),
+    };
+    let kind = match name.rsplit('.').next().unwrap_or_default() {
+        "" => "text/plain".to_owned(),
+        kind @ ("html" | "css") => format!("text/{kind}; charset=utf-8"),
+        "js" => "text/javascript; charset=utf-8".to_owned(),
+        kind => format!("image/{}", kind.replace("jpg", "jpeg").replace("svg", "svg+xml")),
+    };
+    let body = site.get(name).map_or(&[][..], Vec::as_slice);
+    let headers = [("Content-Type", &*kind), ("Cache-Control", "no-cache")];
+    let headers = headers
+        .into_iter()
+        .filter_map(|(name, value)| Header::from_bytes(name, value).ok())
+        .collect();
+    // A browser that has gone needs no reply.
+    let _ = request.respond(Response::new(status.into(), headers, body, Some(body.len()), None));
 }

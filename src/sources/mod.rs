@@ -8,12 +8,14 @@
 //! What one record does to another needs them all, so the index works that out.
 
 mod artifact;
+mod authors;
 mod caveats;
 mod check_rules;
 mod code_blocks;
 pub mod codeowners;
 mod context;
 mod cutting;
+mod dates;
 mod entries;
 mod fields;
 mod formats;
@@ -46,9 +48,10 @@ mod cost;
 mod tests;
 
 pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
+pub use authors::named_authors;
 pub use check_rules::{DocumentRule, checked_rule, compile};
 pub use context::FileContext;
-pub use formats::{as_markdown, decided_clause, is_document, plain};
+pub use formats::{Format, body_start, decided_clause, is_document, plain};
 pub use layout::{Config, FileContexts, Layout};
 pub use name::stem_of;
 pub use passage::{Passage, Role, is_lead_in};
@@ -56,7 +59,8 @@ pub use place::resolve;
 pub use read::{SourceFile, page_passages, summary, void_status};
 pub use references::references;
 pub use scope::{
-    checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, of_folder, split_glob,
+    checked_glob, coverage, covers, fixed_folder, glob, is_in_scope, of_folder, scope_coverage,
+    split_glob,
 };
 pub use status::{Meaning, TeamWords};
 pub use stored_as::StoredAs;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::dates::day_in;
 use super::fields::{Field, fields};
 use super::formats::{Block, Shape, Tree, plain};
 use super::sections::{self, Section};
@@ -43,9 +44,18 @@ impl<'a> Part<'a> {
         self.title.map_or(0, |title| self.blocks[title].headings.len())
     }
 
-    /// The first date in the header.
-    pub fn date(&self) -> Option<&'a str> {
-        self.header(true).find_map(|(_, block)| date_in(self.raw(block)))
+    /// The first date in the header. Any spelling but ISO's counts only in a short block, such as a field.
+    pub fn date(&self) -> Option<String> {
+        let texts = || self.header(true).map(|(_, block)| self.raw(block));
+        let is_field = |text: &&str| {
+            text.len() < 60
+                || text.len() < 1000
+                    && ["date", "created"].iter().any(|key| text.to_lowercase().contains(key))
+        };
+        texts()
+            .find_map(date_in)
+            .map(str::to_owned)
+            .or_else(|| texts().filter(is_field).find_map(day_in))
     }
 
     /// The blocks above the first section, and those in sections about the document itself.

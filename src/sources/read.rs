@@ -6,6 +6,7 @@ use super::artifact::{Artifact, Caveat, Document, Genre};
 use super::check_rules;
 use super::context::FileContext;
 use super::cutting::{self, Lines};
+use super::dates::day_in_name;
 use super::entries::{self, LogEntry};
 use super::formats::{self, Shape, Tree, plain};
 use super::kinds::{self, File, Kind, StatusIn};
@@ -112,7 +113,9 @@ impl SourceFile<'_> {
             base.references = supersession::references(&whole, self.path);
             base.references.extend(supersession::in_sidecar(&whole, self.path, &beside));
         }
-        Ok(vec![document(base, &whole, reader, &lines)])
+        let mut document = document(base, &whole, reader, &lines);
+        document.artifact.date = document.artifact.date.or_else(|| day_in_name(self.path));
+        Ok(vec![document])
     }
 
     fn log(
@@ -218,7 +221,15 @@ fn artifact(file: &File, kind: &Kind) -> Artifact {
 
 fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Lines) -> Document {
     artifact.title = part.title.map(|title| part.blocks[title].heading().to_owned());
-    artifact.date = part.date().map(str::to_owned);
+    // A site's template fills such a heading in from the front matter.
+    if artifact
+        .title
+        .as_deref()
+        .is_some_and(|title| title.starts_with("<%") || title.starts_with("{{"))
+    {
+        artifact.title = part.tree.attribute("title").map(str::to_owned);
+    }
+    artifact.date = part.date();
     artifact.ended = ended(part, artifact.genre, reader);
     let is_silent =
         (artifact.is_ignored() || artifact.status.meaning.is_dead()) && !artifact.is_dead_record();

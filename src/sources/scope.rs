@@ -1,5 +1,7 @@
 //! Globs, and the paths that they cover.
 
+use std::sync::OnceLock;
+
 use globset::GlobBuilder;
 
 use crate::base::{Error, Result, input, limits};
@@ -70,9 +72,17 @@ pub fn covers(pattern: &str, path: &str) -> bool {
 
 /// The same, for many paths.
 pub fn coverage(pattern: &str) -> impl Fn(&str) -> bool {
-    let matcher = glob(pattern).map(|glob| glob.compile_matcher());
+    let (folder, matcher) = (fixed_folder(pattern), OnceLock::new());
     move |path| {
-        let (Ok(matcher), inside) = (&matcher, format!("{path}/x")) else { return false };
+        // Most paths lie elsewhere, and then nothing need be compiled.
+        if !path.starts_with(folder) {
+            return false;
+        }
+        let Ok(matcher) = matcher.get_or_init(|| glob(pattern).map(|glob| glob.compile_matcher()))
+        else {
+            return false;
+        };
+        let inside = format!("{path}/x");
         inside.match_indices('/').map(|(end, _)| &inside[..end]).any(|folder| {
             let name = folder.rsplit('/').next().unwrap_or(folder);
             matcher.is_match(folder) || (!pattern.contains('/') && matcher.is_match(name))
@@ -94,9 +104,18 @@ pub fn fixed_folder(glob: &str) -> &str {
 
 /// A pattern that starts with `!` takes paths out of the scope.
 pub fn is_in_scope(scope: &[String], path: &str) -> bool {
+    scope_coverage(scope)(path)
+}
+
+/// The same, for many paths.
+pub fn scope_coverage(scope: &[String]) -> impl Fn(&str) -> bool {
     let (out, within): (Vec<_>, Vec<_>) = scope.iter().partition(|glob| glob.starts_with('!'));
-    (within.is_empty() || within.iter().any(|pattern| covers(pattern, path)))
-        && !out.iter().any(|pattern| covers(&pattern[1..], path))
+    let within: Vec<_> = within.into_iter().map(|pattern| coverage(pattern)).collect();
+    let out: Vec<_> = out.into_iter().map(|pattern| coverage(&pattern[1..])).collect();
+    move |path| {
+        (within.is_empty() || within.iter().any(|covers| covers(path)))
+            && !out.iter().any(|covers| covers(path))
+    }
 }
 
 /// The scope of all that is in `folder`. That of the root is no limit at all.

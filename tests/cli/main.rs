@@ -57,6 +57,8 @@ mod shell;
 #[cfg(unix)]
 mod simulation;
 mod site;
+mod site_agreement;
+mod site_documents;
 mod source_reports;
 mod sources;
 mod stores;

@@ -39,8 +39,9 @@ fn each_record_has_the_standing_that_ask_gives_it() {
     for (title, standing, part) in [
         ("Old font", "dead", ">New font</a>"),
         ("New font", "binding", ">How long do we keep audit logs?</a>"),
-        ("No ORM", "dead", "<li>We use no ORM.</li>"),
-        ("audit logs?", "binding", "<del>30</del><ins>90</ins>"),
+        ("No ORM", "dead", "<li><p>We use no ORM.</p></li>"),
+        ("audit logs?", "binding", "<del>30</del> days</p>"),
+        ("audit logs?", "binding", "<ins>90</ins> days</p>"),
         ("audit logs?", "binding", "Linked from"),
         ("Which cache?", "advisory", "ended on 2020-01-01"),
         ("Which port?", "dead", "8080"),
@@ -67,10 +68,23 @@ fn nothing_private_is_published() {
     repo.ok("capture retention 'private-reply, just this once' --tier exclude");
     repo.ok(&format!("ask {RETENTION} --context 'The auditors ask.'"));
     crate::gate::Gated::again(repo.clone(), "--intent private-intent").park("private-call");
-    repo.ok("record 'Which font?' Inter");
+    repo.ok("record 'Which font?' Inter -m 'agreed with private-a@example.invalid'");
+    repo.ok("ask 'Which region?' --to private-b@example.invalid");
+    let hidden = "<!-- private-comment --> Mail private-c&#64;example.invalid or see https://me:private-d@example.org/.";
+    let svg = "<svg xmlns='http://www.w3.org/2000/svg'><!-- private-e --></svg>";
+    repo.commit(&[
+        ("docs/adr/0001-a.md", &format!("---\nowner: private-f\n---\n{}", adr("Logs", "Accepted", &format!("We log JSON. {hidden} ![a](a.svg)")))),
+        ("docs/adr/a.svg", svg),
+        ("docs/adr/0002-b.rst", "Queues\n======\n\n.. private-g\n\nWe use `Kafka <https://me:private-h@example.org/>`_.\n"),
+        ("docs/adr/0003-c.adoc", "= Caches\n:owner: private-i\n\n// private-j\n== Ask private-k@example.invalid\n\nWe use Redis.\n"),
+    ]);
+    repo.git("switch -qc topic");
+    repo.commit(&[("docs/adr/0004-d.md", &adr("private-branch", "Accepted", "We use Go."))]);
     let all = site(&repo).concat();
-    ["private-", "example.invalid"].iter().for_each(|part| assert_lacks(&all, part));
-    ["The auditors ask.", "git oracle answer q-"].iter().for_each(|part| assert_has(&all, part));
+    ["private-", "private_", "example.invalid"].iter().for_each(|part| assert_lacks(&all, part));
+    ["The auditors ask.", "git oracle inbox", "We log JSON.", "Kafka", "We use Redis."]
+        .iter()
+        .for_each(|part| assert_has(&all, part));
 }
 
 #[test]
@@ -92,7 +106,7 @@ fn only_its_own_files_are_replaced_or_deleted() {
 }
 
 #[test]
-fn the_server_only_reads_and_only_for_this_machine() {
+fn the_server_rebuilds_and_only_reads_and_only_for_this_machine() {
     let repo = Repo::with_answer();
     let mut server = repo.oracle("site --serve").stderr(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(server.stderr.take().unwrap()).lines().next().unwrap().unwrap();
@@ -103,6 +117,11 @@ fn the_server_only_reads_and_only_for_this_machine() {
         stream.read_to_string(&mut reply).unwrap();
         reply[9..12].to_owned()
     };
+    // A client that has sent half a request holds nobody up.
+    let mut stalled = TcpStream::connect(address).unwrap();
+    write!(stalled, "POST / HTTP/1.1\r\nHost: {address}\r\nContent-Length: 99999\r\n\r\n").unwrap();
+    let id = repo.json("record 'Which font?' Inter")["id"].as_str().unwrap().to_owned();
+    let new_page = status((&format!("GET /d-{id}.html"), address));
     let statuses = [
         ("GET /?q=a", address),
         ("POST /", address),
@@ -113,6 +132,7 @@ fn the_server_only_reads_and_only_for_this_machine() {
     server.kill().unwrap();
     server.wait().unwrap();
     assert!(address.starts_with("127.0.0.1:"));
+    assert_eq!(new_page, "200");
     assert_eq!(statuses, ["200", "405", "404", "403"]);
 }
 

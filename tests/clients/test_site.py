@@ -74,7 +74,7 @@ def test_every_page_is_reached_and_is_sound(browser: Browser, home: str, modules
         if url.startswith("file"):
             page.evaluate((modules / "axe-core/axe.min.js").read_text())
             assert page.evaluate("axe.run({preload: false}).then(result => result.violations)") == [], url
-    assert len(found) == 11 and all(url.startswith((folder, "data:")) for url in requested)
+    assert len(found) == 12 and all(url.startswith((folder, "data:")) for url in requested)
 
 
 @pytest.mark.parametrize("width", [1280, 360])
@@ -84,16 +84,41 @@ def test_search_works_by_keyboard_and_lives_in_the_address(browser: Browser, hom
     results = page.locator("#results a")
     page.keyboard.press("/")
     page.keyboard.type("stor")
-    expect(results).to_have_text(["Money", "Storage"])
+    expect(results.filter(has_text="Money")).to_have_count(1)
+    page.get_by_label("Search", exact=True).fill("What did we decide about rounding an invoice?")
+    expect(results.first).to_have_text("How do we round invoices?")
+    expect(page.locator("#results mark")).to_have_text(["round", "invoices"])
+    page.get_by_label("Search", exact=True).fill("storage")
     page.get_by_label("Standing").select_option("dead")
     page.reload()
     expect(results).to_have_text(["Storage"])
     for key in ["/", "ArrowDown", "Enter"]:
         page.keyboard.press(key)
     expect(page.locator(".standing")).to_contain_text("Not in force")
-    for path, count in [("src/billing/a", 2), ("web", 1)]:
+    for path, count in [("src/billing/a", 3), ("web", 2)]:
         page.goto(f"{home}?who=Tester&path={path}")
         expect(results).to_have_count(count)
+    page.goto(f"{home}?who=Nobody")
+    expect(page.locator("#nothing")).to_be_visible()
+
+
+def test_every_result_is_reached_and_a_lost_index_is_reported(browser: Browser, project: Project) -> None:
+    for number in range(60):
+        text = (
+            f"# Rule {number}\n\nStatus: Accepted\n\n{'filler ' * 700} We keep a résumé{' in C++' * (number == 7)}.\n"
+        )
+        (project.path / f"docs/adr/01{number:02}-rule.md").write_text(text)
+    project.run("sh", "-c", "git add . && git commit -qm More")
+    project.oracle("site", "--out", "../www")
+    www, page = project.path.with_name("www"), browser.new_page()
+    page.goto(f"{www.as_uri()}/index.html?q=resumes")
+    page.get_by_role("button", name="Show more").click()
+    expect(page.locator("#results a")).to_have_count(60)
+    page.get_by_label("Search", exact=True).fill("C++")
+    expect(page.locator("#results a")).to_have_text(["Rule 7"])
+    (www / "entries.js").unlink()
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
 
 
 def test_it_can_be_read_without_scripts(browser: Browser, home: str) -> None:

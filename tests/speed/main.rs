@@ -384,36 +384,32 @@ fn daily() {
     }
 }
 
-/// Against reading the decisions with git, and copying the files that the site comes to.
+/// With one binding record for each ten stored decisions.
 fn site() {
     let [small, large] = [1_000, 10_000].map(|count| {
-        let world = warm(World::pages(count));
-        let [ours, git, copy] = medians(3, |_| {
-            output(&mut world.command("rm", &["-rf", ".git/out", ".git/copy"]));
+        let world = World::pages(count);
+        let mut records = Commits::next("main");
+        (count..count + count / 10).for_each(|number| {
+            records.put(&adr_path(number), &decision(number).adr());
+        });
+        world.import(&records);
+        let world = warm(world);
+        let [site, audit, git] = medians(3, |_| {
+            output(&mut world.command("rm", &["-rf", ".git/out"]));
             [
                 world.oracle(&["site", "--out", ".git/out"]),
+                world.oracle(&["audit"]),
                 grep(&world, "pages"),
-                world.command("cp", &["-r", ".git/out", ".git/copy"]),
             ]
             .map(time)
         });
-        report(
-            &format!("`site`, {count} pages"),
-            ours,
-            "ten times `git grep`, and `cp -r`",
-            git * 10 + copy,
-            Some(1.0),
-        );
-        report(
-            &format!("`audit`, {count} pages"),
-            time(world.oracle(&["audit"])),
-            "`git grep`",
-            git,
-            None,
-        );
-        ours
+        let target = (count == 10_000).then_some(30.0);
+        report(&format!("`site`, {count} pages"), site, "`git grep`", git, target);
+        report(&format!("`audit`, {count} pages"), audit, "`git grep`", git, target);
+        [site, audit]
     });
-    report("`site`, 10000 pages", large, "itself at 1000", small, Some(12.0));
+    report("`site`, 10000 pages", large[0], "itself at 1000", small[0], Some(12.0));
+    report("`audit`, 10000 pages", large[1], "itself at 1000", small[1], Some(12.0));
 }
 
 /// Ten thousand real operations, with no `git gc` but what they set off themselves.

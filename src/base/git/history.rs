@@ -1,5 +1,6 @@
 //! What has happened to the code's files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::binary;
@@ -8,6 +9,12 @@ use super::repo::Repo;
 use crate::base::Result;
 
 pub type Renames = Vec<(String, String)>;
+
+pub struct Addition {
+    pub time: i64,
+    pub author: String,
+    pub earlier_paths: Vec<String>,
+}
 
 impl Repo {
     /// Of the last commit that touched `path`: the tree before it, and each file that it moved.
@@ -107,6 +114,46 @@ impl Repo {
         let listed =
             self.offline(&["rev-list", "-1", "--timestamp", &head.to_string(), "--", &pathspec])?;
         Ok(listed.split(' ').next().and_then(|time| time.parse().ok()))
+    }
+
+    /// The commit that added each file, through any renames that left it unchanged.
+    pub fn additions(&self, head: Oid) -> Result<HashMap<String, Addition>> {
+        let options = [
+            "log",
+            "--reverse",
+            "-z",
+            "--name-status",
+            "-M100%",
+            "--diff-filter=AR",
+            "--no-relative",
+            "--no-show-signature",
+        ];
+        let log = self.offline(
+            &[&options[..], &["--format=%x01%at %aN", &head.to_string(), "--"]].concat(),
+        )?;
+        let mut additions = HashMap::new();
+        for commit in log.split('\u{1}') {
+            let mut fields = commit.split('\0').map(|field| field.trim_start_matches('\n'));
+            let Some((time, author)) = fields.next().and_then(|header| header.split_once(' '))
+            else {
+                continue;
+            };
+            let new = || Addition {
+                time: time.parse().unwrap_or_default(),
+                author: author.to_owned(),
+                earlier_paths: Vec::new(),
+            };
+            while let (Some(status), Some(path)) = (fields.next(), fields.next()) {
+                if let Some(new_path) = status.starts_with('R').then(|| fields.next()).flatten() {
+                    let mut addition = additions.remove(path).unwrap_or_else(new);
+                    addition.earlier_paths.push(path.to_owned());
+                    additions.insert(new_path.to_owned(), addition);
+                } else {
+                    additions.insert(path.to_owned(), new());
+                }
+            }
+        }
+        Ok(additions)
     }
 
     /// Whether a file under `folder` has ever held `text`.

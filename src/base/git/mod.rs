@@ -21,7 +21,7 @@ mod write;
 pub use binary::Attendance;
 pub use code_changes::{FileChange, FileContent, Revised};
 pub use default_branch::DefaultBranch;
-pub use history::{files_under, names_from};
+pub use history::{Addition, files_under, names_from};
 pub use lock::WriteLock;
 pub use objects::{Change, Commit, Oid, TreeChanges};
 pub use permissions::SharedFolder;

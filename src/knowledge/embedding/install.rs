@@ -52,6 +52,10 @@ fn place() -> Result<PathBuf> {
 
 /// The model that was there stays until the new one is whole, and has been seen to work.
 pub fn install(origin: &Origin) -> Result<ModelFolder> {
+    if !cfg!(feature = "search") {
+        return Err(Error::refused("this program was built without the search model")
+            .hint("install it again without --no-default-features"));
+    }
     let place = place()?;
     let (parent, attempt) =
         (place.parent().unwrap_or(&place), format!("write {}", place.display()));

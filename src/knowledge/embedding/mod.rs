@@ -1,9 +1,13 @@
 //! The local search model: a text in, a vector out. Texts that mean much the same get like vectors.
 
 mod background;
+#[cfg(feature = "search")]
 mod bert;
+#[cfg_attr(not(feature = "search"), path = "no_encoder.rs")]
+mod encoder;
 mod hub;
 mod install;
+mod model_files;
 mod semantics;
 mod vectors;
 
@@ -14,25 +18,17 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use tokenizers::{Tokenizer, TruncationParams};
 
 use crate::base::text::hex;
-use crate::base::{Context, Error, Result, files};
-use bert::Bert;
+use crate::base::{Context, Error, Result};
+use encoder::Encoder;
+use model_files::{CONFIG, POOLING, TOKENIZER, WEIGHTS};
 
 pub use background::{embed_in_background, embedder_lock, embedder_lock_path};
 pub use hub::Offered;
 pub use install::{Origin, install, installed_folder, uninstall};
 pub use semantics::Semantics;
 pub use vectors::{Likeness, Vectors};
-
-const CONFIG: &str = "config.json";
-const TOKENIZER: &str = "tokenizer.json";
-const WEIGHTS: &str = "model.safetensors";
-/// Where sentence-transformers says how tokens' states make a text's. Without it, that is by the mean.
-const POOLING: &str = "1_Pooling/config.json";
-/// What the offered models were trained on. Time grows with the length, and the gist comes early.
-const TOKENS: usize = 128;
 
 /// A model's files, which cost next to nothing until they are [loaded](Self::load).
 #[derive(Debug, Clone)]
@@ -42,12 +38,7 @@ pub struct ModelFolder {
     pub fingerprint: String,
 }
 
-pub struct SearchModel {
-    tokenizer: Tokenizer,
-    bert: Bert,
-    /// How many of a text's tokens count.
-    pooled: usize,
-}
+pub struct SearchModel(Encoder);
 
 /// A direction, at a byte for each dimension.
 #[derive(Debug, Clone, PartialEq)]
@@ -76,7 +67,7 @@ impl ModelFolder {
         if let Some((_, model)) = loaded.as_ref().filter(|(known, _)| *known == self.fingerprint) {
             return Ok(model.clone());
         }
-        let model = SearchModel::read(&self.path).map_err(|error| {
+        let model = Encoder::read(&self.path).map(SearchModel).map_err(|error| {
             Error::failure(format!("cannot load {}: {error}", self.path.display()))
         })?;
         Ok(loaded.insert((self.fingerprint.clone(), Arc::new(model))).1.clone())
@@ -95,39 +86,7 @@ fn samples(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn pooled_tokens(folder: &Path) -> tokenizers::Result<usize> {
-    let Some(bytes) = files::read(&folder.join(POOLING))? else { return Ok(TOKENS) };
-    let config: serde_json::Map<_, _> = serde_json::from_slice(&bytes)?;
-    let modes = config.iter().filter(|(_, is_on)| **is_on == true);
-    match modes.filter_map(|(key, _)| key.strip_prefix("pooling_mode_")).collect::<Vec<_>>()[..] {
-        ["mean_tokens"] => Ok(TOKENS),
-        ["cls_token"] => Ok(1),
-        _ => Err(format!("{POOLING} pools neither by the mean nor by the first token").into()),
-    }
-}
-
-#[test]
-fn a_model_is_pooled_as_its_folder_says() {
-    let folder = tempfile::tempdir().unwrap();
-    assert_eq!(pooled_tokens(folder.path()).unwrap(), TOKENS);
-    for (mode, expected) in
-        [("cls_token", Some(1)), ("mean_tokens", Some(TOKENS)), ("max_tokens", None)]
-    {
-        let config = format!(r#"{{"pooling_mode_{mode}": true, "pooling_mode_lasttoken": false}}"#);
-        files::write(&folder.path().join(POOLING), config.as_bytes(), files::PLAIN).unwrap();
-        assert_eq!(pooled_tokens(folder.path()).ok(), expected);
-    }
-}
-
 impl SearchModel {
-    fn read(folder: &Path) -> tokenizers::Result<Self> {
-        let bert = Bert::read(&std::fs::read(folder.join(CONFIG))?, &folder.join(WEIGHTS))?;
-        let mut tokenizer = Tokenizer::from_file(folder.join(TOKENIZER))?;
-        let truncation = TruncationParams { max_length: TOKENS, ..Default::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation))?;
-        Ok(Self { tokenizer, bert, pooled: pooled_tokens(folder)? })
-    }
-
     /// On one thread: to share out so little work costs more than it saves.
     pub fn embed(&self, text: &str) -> Result<Vector> {
         let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build();
@@ -139,10 +98,10 @@ impl SearchModel {
     }
 
     fn vector_of(&self, text: &str) -> Result<Vector> {
-        let mean = || -> tokenizers::Result<_> {
-            self.bert.mean_of(self.tokenizer.encode_fast(text, true)?.get_ids(), self.pooled)
-        };
-        let mean = mean().map_err(|e| Error::failure(format!("the search model failed: {e}")))?;
+        let mean = self
+            .0
+            .mean_of(text)
+            .map_err(|e| Error::failure(format!("the search model failed: {e}")))?;
         Ok(Vector::along(&mean))
     }
 }

@@ -90,6 +90,13 @@ pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
     rows.into_iter().map(challenging).collect()
 }
 
+/// Whether any passage of any age challenges a stored answer.
+pub fn has_any(db: &Db, decision: &Id) -> Result<bool> {
+    Ok(db
+        .value::<i64>("SELECT 1 FROM challenges WHERE decision = ?", [decision.as_str()])?
+        .is_some())
+}
+
 /// Whether a passage of the branch at `tip` is known not to have been there at `time`.
 pub fn is_newer(repo: &Repo, tip: Oid, document: &Indexed, passage: &Passage, time: i64) -> bool {
     let age = History::since(repo, tip, time).and_then(|mut all| all.age(document, passage, time));

@@ -19,10 +19,10 @@ pub use force::{
 pub use moves::{following_moves, is_orphaned};
 pub use opposites::{Given, seem_opposite};
 pub use overruling::{
-    exceptions_to, exclusion, force_at, force_in_its_scope, overrulers_of, sources_in_force,
-    unchanged_sources,
+    exceptions_to, exclusion, force_at, force_in_its_scope, overrulers_of, seen_at,
+    sources_in_force, unchanged_sources, varies_by_path,
 };
-pub use overtaking::{challenged_by_reading, present_challengers};
+pub use overtaking::{challenged_by_reading, is_challenged, present_challengers};
 pub use promotion::records_of;
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
 pub use scopes::{is_within, places_in, scopes_overlap};

@@ -1,8 +1,9 @@
 //! How a person sets a source aside: by a decision that overrules it, or by a `Not for` line.
 
 use super::documents::{artifact_source, force_among_revisions};
-use super::force::{all_sources, cited_sources, keeps_its_rank};
+use super::force::{all_sources, cited_sources, keeps_its_rank, source_of};
 use super::naming::{is_named_by, is_ruled_out, pages_naming};
+use super::overtaking::is_challenged;
 use super::rests_on::split_pin;
 use super::scopes::{is_within, places_in};
 use crate::base::{Error, Result};
@@ -34,6 +35,18 @@ pub fn force_in_its_scope(ladder: &Ladder, source: &Source) -> Result<Force> {
     let mut overrulers = overrulers_at_rank(ladder, source, binds, &places)?;
     overrulers.retain(|other| !other.is_personal() && is_within(&scope, &other.scope()));
     Ok(once_overruled(source, force, &overrulers))
+}
+
+/// The source as someone who works in `paths` finds it.
+pub fn seen_at(ladder: &Ladder, source: &Source, paths: &[String]) -> Result<Option<Source>> {
+    source_of(ladder, source.document.clone(), paths)
+}
+
+/// False if its force is surely the same at every path.
+pub fn varies_by_path(ladder: &Ladder, source: &Source) -> Result<bool> {
+    Ok(!source.scope.is_empty()
+        || is_challenged(ladder, source)?
+        || !pages_naming(ladder, source)?.is_empty())
 }
 
 fn once_overruled(source: &Source, force: Force, overrulers: &[Source]) -> Force {

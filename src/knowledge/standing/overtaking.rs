@@ -82,6 +82,14 @@ fn counts_against(
     Ok(applies && !is_set_aside)
 }
 
+/// Whether some document of any age speaks of a stored answer's matter, and is not seen to agree.
+pub fn is_challenged(ladder: &Ladder, source: &Source) -> Result<bool> {
+    source
+        .decision
+        .as_ref()
+        .map_or(Ok(false), |stored| challenges::has_any(ladder.db, &stored.entry.decision.id))
+}
+
 /// Those of any age and any scope, for an answer that is about to be written.
 pub fn present_challengers(ladder: &Ladder, answer: &Answer) -> Result<Vec<Challenger>> {
     let all = challenges::of_answer(ladder.db, answer)?.into_iter();

@@ -31,6 +31,11 @@ pub fn front_matter(out: &mut Builder) -> usize {
     end
 }
 
+/// Where the text after any front matter starts.
+pub fn body_start(text: &str) -> usize {
+    fenced(text).map_or(0, |(_, end)| end)
+}
+
 /// Its keys with the text of their values, and whether all of it could be parsed.
 pub fn sidecar(path: &str, text: &str) -> (Vec<(String, String)>, bool) {
     let whole = if path.ends_with(".toml") { toml(text) } else { yaml(text) };

@@ -4,7 +4,6 @@
 
 mod asciidoc;
 mod attributes;
-mod conversion;
 mod frames;
 mod html;
 mod inline;
@@ -20,7 +19,7 @@ mod y_statements;
 #[cfg(test)]
 pub mod tests;
 
-pub use attributes::sidecar;
+pub use attributes::{body_start, sidecar};
 pub use frames::Frame;
 pub use inline::{Piece, pieces, plain};
 pub use tree::{Block, Clause, Shape, Tree};
@@ -39,6 +38,13 @@ pub fn is_document(path: &str) -> bool {
 }
 
 impl Format {
+    /// Plain text underlines its headings with any mark, as reStructuredText does.
+    pub fn of_text(path: &str, text: &str) -> Self {
+        let is_underlined =
+            || path.ends_with(".txt") && !text.lines().any(|line| line.starts_with("# "));
+        Self::of(path).unwrap_or_else(|| if is_underlined() { Self::Rst } else { Self::Markdown })
+    }
+
     /// The format that a file's extension names, if it names one.
     pub fn of(path: &str) -> Option<Self> {
         // Middleman's pages are Markdown with a few tags in it.
@@ -55,12 +61,9 @@ impl Format {
 
 /// Fails with why the text cannot be read.
 pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
-    // Plain text underlines its headings with any mark, as reStructuredText does.
-    let is_underlined = || path.ends_with(".txt") && !text.lines().any(|l| l.starts_with("# "));
-    let format = Format::of(path).or_else(|| is_underlined().then_some(Format::Rst));
     let mut builder = tree::Builder::new(text);
     let body = attributes::front_matter(&mut builder);
-    match format.unwrap_or(Format::Markdown) {
+    match Format::of_text(path, text) {
         Format::Markdown => markdown::parse(&mut builder, body, false),
         Format::Mdx => markdown::parse(&mut builder, body, true),
         Format::Rst => rst::parse(&mut builder, body),
@@ -70,10 +73,4 @@ pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
     y_statements::mark(&mut builder);
     builder.check_size()?;
     Ok(builder.finish())
-}
-
-/// `None` if it is Markdown already, or cannot be read.
-pub fn as_markdown(path: &str, text: &str) -> Option<String> {
-    Format::of(path).filter(|format| matches!(format, Format::Rst | Format::AsciiDoc))?;
-    Some(conversion::markdown_of(&parse(path, text).ok()?, text))
 }

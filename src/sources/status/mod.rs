@@ -80,11 +80,9 @@ impl Status {
             .first()
             .map(|item| part.raw(item))
             .filter(|raw| raw.contains(['(', '[', '（']));
-        Self::from(
-            own.chain(
-                item.and_then(|raw| notices::marked(notices::bracketed(&plain(raw)), reader)),
-            ),
-        )
+        Self::from(own.chain(item.and_then(|raw| {
+            notices::marked(notices::marks_in_item(&plain(raw)).into_iter(), reader)
+        })))
     }
 
     /// What a folder or a heading says of the records under it.

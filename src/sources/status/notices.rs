@@ -145,13 +145,15 @@ fn about_itself_alone(sentence: &str, reader: Interpreter) -> Option<Meaning> {
         .filter(|_| is_own && !is_supposed && is_among(verb, "is was has"))
 }
 
+const MARKS_IN_AN_ITEM: usize = 32;
+
 /// "[DRAFT] Queues", "Queues (superseded by 7)", "Rejected: queues" and "~~Queues~~".
 pub fn in_title(part: &Part, title: &Block, reader: Interpreter) -> Option<Declaration> {
     let (raw, shown) = (part.raw(title), title.heading());
     let last =
         [" - ", " — ", " – "].into_iter().filter_map(|dash| Some(shown.rsplit_once(dash)?.1));
     let edges = shown.split_once(':').map(|(first, _)| first).into_iter().chain(last);
-    let is_struck = raw.contains("~~") && 2 * shown.len() < raw.len();
+    let is_struck = raw.contains("~~") && 2 * shown.len() < raw.replace("~~", "").len();
     let struck = || Declaration {
         form: Form::Notice,
         label: "struck out".to_owned(),
@@ -188,4 +190,16 @@ pub fn bracketed(text: &str) -> impl Iterator<Item = &str> {
     text.split(['[', '(', '（', '【'])
         .skip(1)
         .filter_map(|rest| rest.split([']', ')', '）', '】']).next())
+}
+
+/// Those of a list's item. A word in code, or in square brackets inside a sentence, is only mentioned.
+pub fn marks_in_item(text: &str) -> Vec<&str> {
+    let is_mentioned = |mark: &&str| {
+        let (before, after) = text.split_once(&format!("[{mark}]")).unwrap_or_default();
+        before.matches('`').count() % 2 == 1
+            || before.trim_end().ends_with(char::is_alphabetic)
+                && !mark.contains(' ')
+                && after.trim_start().starts_with(char::is_lowercase)
+    };
+    bracketed(text).take(MARKS_IN_AN_ITEM).filter(|mark| !is_mentioned(mark)).collect()
 }

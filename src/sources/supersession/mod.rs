@@ -204,6 +204,14 @@ impl Referrer<'_> {
                         Some(StatusWord::Amended | StatusWord::Superseded | StatusWord::Replace),
                         Some(by),
                     ) if is_header => (Relation::ChangedBy, at + by + 2),
+                    // "Superseded [19](0019-a.md)" has lost its "by".
+                    (Some(StatusWord::Superseded), None)
+                        if is_header
+                            && at == 0
+                            && matches!(tokens.get(1), Some(Token::Target(_))) =>
+                    {
+                        (Relation::ChangedBy, 1)
+                    }
                     _ => continue,
                 };
                 let before = &tokens[at.saturating_sub(CLAUSE_TOKENS)..at];

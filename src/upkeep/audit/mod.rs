@@ -9,8 +9,8 @@ use std::collections::HashSet;
 use crate::base::Result;
 use crate::base::text::{self, shell_word};
 use crate::knowledge::{
-    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, artifact_sources,
-    candidates_for, changed_sources, decision_sources, force_in_its_scope, is_orphaned, neighbours,
+    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, candidates_for,
+    changed_sources, decision_sources, force_in_its_scope, is_challenged, is_orphaned, neighbours,
 };
 use crate::store::{Citation, Marker};
 use among_decisions::among;
@@ -22,14 +22,13 @@ pub use finding::{Finding, Staleness};
 pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<Finding>> {
     let (mut findings, mut live) = knowledge.read(|ladder| {
         let (mut findings, mut live) = (Vec::new(), Vec::new());
-        let has_others = ladder.rungs.iter().any(|rung| rung.marker.is_base())
-            || artifact_sources(ladder, &[])?.iter().any(|source| source.force == Force::Binding);
+        let has_bases = ladder.rungs.iter().any(|rung| rung.marker.is_base());
         for (rung, _) in
             ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
         {
             for source in decision_sources(ladder, rung, &[])? {
                 findings.extend(exceptions_to_bases(ladder, &source)?);
-                live.extend(examine(ladder, source, has_others, &mut findings)?);
+                live.extend(examine(ladder, source, has_bases, &mut findings)?);
             }
         }
         Ok((findings, live))
@@ -82,7 +81,7 @@ fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>>
 fn examine(
     ladder: &Ladder,
     source: Source,
-    has_others: bool,
+    has_bases: bool,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<Live>> {
     let Some(stored) = &source.decision else { return Ok(None) };
@@ -122,7 +121,8 @@ fn examine(
         position: &position,
         scope: &stored.scope,
     };
-    if has_others
+    // The index has compared every answer with this repository's documents, so few need a search.
+    if (has_bases || is_challenged(ladder, &source)?)
         && !is_reversed
         && !question.is_empty()
         && let Some((citation, quote)) = opposing_source(ladder, given)?

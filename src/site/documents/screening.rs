@@ -1,0 +1,112 @@
+//! The first pass over a document's nodes: it hides what may not be published, strikes out what has
+//! ended, and nests and names the headings.
+
+use std::collections::{HashMap, HashSet};
+
+use super::excerpt::{STRIKE, UNSTRIKE};
+use super::html::{Node, Tag, close, element, inside, letters, text_of};
+use crate::site::public::Public;
+
+pub fn screen(nodes: Vec<Node>, title: &str) -> Vec<Node> {
+    with_headings(struck(nodes), title)
+}
+
+fn struck(nodes: Vec<Node>) -> Vec<Node> {
+    let count = |mark| -> usize {
+        let in_node = |node: &Node| match node {
+            Node::Text(text) => text.matches(mark).count(),
+            Node::Open(tag) => usize::from(
+                tag.attributes.iter().any(|(key, value)| key != "id" && value.contains(mark)),
+            ),
+            Node::Close(_) => 0,
+        };
+        nodes.iter().map(in_node).sum()
+    };
+    // Where a comment has swallowed a mark, live text must not be struck.
+    let may_strike = count(STRIKE) == count(UNSTRIKE);
+    let (mut screened, mut is_struck, mut is_code) = (Vec::new(), false, false);
+    for node in nodes {
+        match node {
+            Node::Text(text) => {
+                for piece in text.split_inclusive([STRIKE, UNSTRIKE]) {
+                    let words = Public::new(piece.trim_end_matches([STRIKE, UNSTRIKE])).to_string();
+                    match is_struck && may_strike && !is_code && !words.trim().is_empty() {
+                        true => screened.extend(element("s", &[], &words)),
+                        false => screened.push(Node::Text(words)),
+                    }
+                    is_struck = piece.ends_with(STRIKE) || is_struck && !piece.ends_with(UNSTRIKE);
+                }
+            }
+            Node::Open(mut tag) => {
+                is_code |= tag.name == "pre";
+                tag.attributes.retain_mut(|(key, value)| {
+                    is_struck = (is_struck || value.contains(STRIKE)) && !value.contains(UNSTRIKE);
+                    *value = value.replace([STRIKE, UNSTRIKE], "");
+                    let shown = Public::new(value);
+                    let is_kept = *shown == *value || key == "alt";
+                    *value = shown.to_string();
+                    is_kept
+                });
+                screened.push(Node::Open(tag));
+            }
+            Node::Close(name) => {
+                is_code &= name != "pre";
+                screened.push(Node::Close(name));
+            }
+        }
+    }
+    screened
+}
+
+/// Headings go under the page's own with no level left out, and are named as a forge names them.
+fn with_headings(nodes: Vec<Node>, title: &str) -> Vec<Node> {
+    let (mut levels, mut names) = (Vec::new(), HashMap::<String, usize>::new());
+    let (mut shown, mut ids) = (Vec::new(), HashSet::new());
+    let mut nodes = nodes.into_iter();
+    while let Some(node) = nodes.next() {
+        let Node::Open(mut tag) = node else {
+            shown.push(node);
+            continue;
+        };
+        let given = tag.get("id").or(tag.get("name")).map(str::to_owned);
+        tag.set("name", None);
+        let Some(level) = tag.heading_level() else {
+            tag.set("id", given.filter(|id| ids.insert(id.clone())).as_deref());
+            shown.push(Node::Open(tag));
+            continue;
+        };
+        let content = inside(&tag.name, &mut nodes);
+        let words = text_of(&content);
+        let slug: String = words
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-")
+            .chars()
+            .filter(|c| c.is_alphanumeric() || "-_".contains(*c))
+            .collect();
+        let count = names.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
+        let slug = if *count == 0 { slug } else { format!("{slug}-{count}") };
+        // A name that a converter made from the heading may spell out what was hidden there.
+        let id = given.filter(|_| !words.contains('[')).unwrap_or(slug);
+        ids.insert(id.clone());
+        let is_title = levels.is_empty()
+            && (letters(&words) == letters(title)
+                || words.starts_with("<%")
+                || words.starts_with("{{"));
+        if is_title || words.trim().is_empty() {
+            shown.extend(element("span", &[("id", &id)], ""));
+            shown.extend(
+                content
+                    .into_iter()
+                    .filter(|node| matches!(node, Node::Open(tag) if tag.name == "img")),
+            );
+            continue;
+        }
+        levels.retain(|above| *above < level);
+        levels.push(level);
+        let name = format!("h{}", (levels.len() + 1).min(6));
+        shown.push(Node::Open(Tag { name: name.clone(), attributes: vec![("id".to_owned(), id)] }));
+        shown.extend(content.into_iter().chain([close(&name)]));
+    }
+    shown
+}

@@ -1,0 +1,118 @@
+//! What is shown of a waiting question. A reply that was not kept, or another store's words, is not.
+
+use serde::Serialize;
+
+use super::card::{Card, SUMMARY_WIDTH, Standing};
+use super::catalog::{Catalog, question_url};
+use super::public::Public;
+use crate::base::text::shell_word;
+use crate::deciding::{Side, Waiting};
+use crate::sources::plain;
+
+#[derive(Serialize)]
+pub struct ShownQuestion {
+    pub card: Card,
+    /// Why it is in conflict, or is open again.
+    reason: Option<Public>,
+    pub context: Option<Public>,
+    asker: Option<Public>,
+    times: u64,
+    /// How many of those whom it is for are known only by an address.
+    unnamed_owners: usize,
+    recommendation: Option<Public>,
+    /// Each with the command that picks it.
+    options: Vec<(Public, Option<Public>)>,
+    sides: Vec<ShownSide>,
+    ended_answer: Option<Public>,
+    decision_url: Option<String>,
+    is_in_review: bool,
+    issue: Option<Public>,
+}
+
+#[derive(Serialize)]
+struct ShownSide {
+    /// `None` for a retirement.
+    position: Option<Public>,
+    people: Vec<Public>,
+    date: Public,
+    /// The page that says it, if that is another.
+    source: Option<Card>,
+}
+
+/// Also notes on each record the questions in which it is a side of a conflict.
+pub fn shown(waiting: &[Waiting], catalog: &mut Catalog) -> Vec<ShownQuestion> {
+    let by_name = catalog.by_name();
+    let mut questions = Vec::new();
+    for one in waiting {
+        let url = question_url(&one.id);
+        catalog.moved.remove(&url);
+        let decided = by_name.get(&format!("queue {}", one.name)).filter(|_| one.is_decided);
+        let mut side = |Side { position, source, .. }: &Side| {
+            let Some(record) = by_name.get(source).map(|at| &mut catalog.records[*at]) else {
+                // A version's source is its day and who decided it. Any other is in a store that has no pages.
+                let (date, who) = source
+                    .split_once(' ')
+                    .filter(|(date, _)| date.starts_with(char::is_numeric))?;
+                return Some(ShownSide {
+                    position: position.as_deref().map(Public::new),
+                    people: Vec::from_iter(Public::person(who)),
+                    date: Public::new(date),
+                    source: None,
+                });
+            };
+            record.disputed_in.push(url.clone());
+            let words = |position: &String| {
+                Public::new(&if record.document.is_some() {
+                    plain(position)
+                } else {
+                    position.clone()
+                })
+            };
+            Some(ShownSide {
+                position: position.as_ref().map(words),
+                people: record.card.people.clone(),
+                date: record.card.date.clone(),
+                source: Some(record.card.clone()),
+            })
+        };
+        let sides = one.sides.iter().filter_map(&mut side).collect();
+        let with_command = |option: &String| {
+            let command = format!(
+                "git oracle answer --literal -- {} {}",
+                shell_word(&one.name),
+                shell_word(option)
+            );
+            (
+                Public::new(option),
+                Some(Public::new(&command)).filter(|shown| **shown == command && !one.is_decided),
+            )
+        };
+        let people: Vec<Public> =
+            one.owners.iter().filter_map(|owner| Public::person(owner)).collect();
+        questions.push(ShownQuestion {
+            reason: one.reason.as_deref().map(Public::new),
+            context: one.context.as_deref().map(Public::new),
+            asker: one.asker.as_deref().and_then(Public::person),
+            times: one.times_asked,
+            unnamed_owners: one.owners.len() - people.len(),
+            recommendation: one.recommendation.as_deref().map(Public::new),
+            options: one.options.iter().map(with_command).collect(),
+            sides,
+            ended_answer: one.earlier.as_deref().filter(|_| one.is_decided).map(Public::new),
+            decision_url: decided.map(|at| catalog.records[*at].card.url.clone()),
+            is_in_review: !one.proposed.is_empty(),
+            issue: one.issue.as_deref().and_then(Public::url),
+            card: Card {
+                url,
+                title: Public::new(one.question.as_deref().unwrap_or(&one.name)),
+                summary: Public::abridged(&one.options.join(" · "), SUMMARY_WIDTH),
+                standing: Standing::Waiting,
+                kind: Public::new("question"),
+                people,
+                date: Public::new(one.asked.as_deref().unwrap_or_default()),
+                scope: Public::all(&one.paths),
+            },
+        });
+    }
+    questions
+}
