@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::agents::clients::{CLIENTS, Client, Dialog, filled};
+use crate::agents::clients::{CLIENTS, Client, ClosedDialog, filled};
 use crate::asking::Query;
 use crate::base::limits;
 use crate::base::text;
@@ -17,7 +17,7 @@ const RECOMMENDED: &str = "(recommended)";
 const NO_PICK: &[&str] = &["[No preference]", "None of the above"];
 
 /// One question of a call.
-pub struct Asked<'e> {
+pub struct DialogQuestion<'e> {
     pub raw: &'e Value,
     pub text: &'e str,
     pub labels: Vec<&'e str>,
@@ -30,22 +30,26 @@ pub fn is_question(tool: &str) -> bool {
     CLIENTS.iter().any(|client| client.question_tools.contains(&tool))
 }
 
-pub fn questions_of<'e>(input: &'e Value, response: &'e Value) -> Vec<Asked<'e>> {
+pub fn questions_of<'e>(input: &'e Value, response: &'e Value) -> Vec<DialogQuestion<'e>> {
     if let Some(fields) = input["requestedSchema"]["properties"].as_object() {
         // Copilot's is a form. Its message is the question where it has one field.
         let message = input["message"].as_str().filter(|_| fields.len() == 1);
-        let field = |(name, raw)| Asked::new(raw, message, String::clone(name));
+        let field = |(name, raw)| DialogQuestion::new(raw, message, String::clone(name));
         return fields.iter().map(field).collect();
     }
     let listed = input["questions"].as_array().or(response["questions"].as_array());
     let all = listed.map_or(std::slice::from_ref(input), Vec::as_slice).iter().enumerate();
     let asked = all.map(|(index, raw)| {
-        Asked::new(raw, None, raw["id"].as_str().map_or_else(|| index.to_string(), str::to_owned))
+        DialogQuestion::new(
+            raw,
+            None,
+            raw["id"].as_str().map_or_else(|| index.to_string(), str::to_owned),
+        )
     });
     asked.collect()
 }
 
-impl<'e> Asked<'e> {
+impl<'e> DialogQuestion<'e> {
     fn new(raw: &'e Value, text: Option<&'e str>, key: String) -> Self {
         let first =
             |value: &'e Value, keys: &[&str]| keys.iter().find_map(|key| value[key].as_str());
@@ -177,7 +181,7 @@ impl<'e> Asked<'e> {
 
     /// `None` unless a person replied to this one of `count` questions.
     pub fn reply_in(&self, client: &Client, response: &Value, count: usize) -> Option<DialogReply> {
-        let dialog = Dialog {
+        let dialog = ClosedDialog {
             question: self.raw,
             text: self.text,
             key: &self.key,
@@ -194,7 +198,8 @@ impl<'e> Asked<'e> {
             .filter(|label| !label.is_empty())
             .collect();
         labels.sort_by_key(|label| std::cmp::Reverse(label.len()));
-        let (mut picked, mut rest) = (Vec::new(), format!(", {answer}, "));
+        let mut picked = Vec::new();
+        let mut rest = format!(", {answer}, ");
         for label in labels.into_iter().filter(|label| self.is_multiple || **label == answer) {
             let forms = [format!(", {label},"), format!(",{label},"), format!(", \"{label}\",")];
             if let Some(form) = forms.iter().find(|form| rest.contains(*form)) {

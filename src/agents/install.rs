@@ -6,13 +6,13 @@ use std::{fs, io};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::clients::{CLAUDE, Wanted};
-use super::clients::{Client, Content};
+use super::clients::{CLAUDE, SetupOptions};
+use super::clients::{Client, SettingsContent};
 use super::settings;
 use crate::base::files::{self, Installation};
 use crate::base::git::Repo;
 use crate::base::paths::real_path;
-use crate::base::{Context, Error, Result};
+use crate::base::{Context, Error, Result, Warning};
 use crate::gate::{OwnCommand, OwnCommands};
 use crate::knowledge::Knowledge;
 use crate::setup::init;
@@ -26,7 +26,7 @@ pub struct SetUp {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct FileChange {
+pub struct SetupChange {
     pub path: String,
     pub outcome: Installation,
     /// Why the file was left alone.
@@ -42,13 +42,13 @@ pub fn set_up_client(
     request: SetUp,
     commands: OwnCommands,
     allowed_commands: &[String],
-) -> Result<Vec<FileChange>> {
+) -> Result<Vec<SetupChange>> {
     let stores = &knowledge.stores;
     let bare = || {
         Error::refused("a bare repository has no project settings").hint("run this in a work tree")
     };
     let root = real_path(stores.repo().work_tree().ok_or_else(bare)?);
-    let files = (client.files)(&Wanted {
+    let files = (client.files)(&SetupOptions {
         client,
         is_plugin: false,
         gates: request.gates || client.has_hooks_in(&root, true),
@@ -59,10 +59,11 @@ pub fn set_up_client(
         .iter()
         .map(|(path, content)| request.apply(&root, path, content))
         .collect::<Result<_>>()?;
-    let (store, is_for_real) = (stores.home()?, !request.is_removal && !request.is_dry_run);
+    let store = stores.home()?;
+    let is_for_real = !request.is_removal && !request.is_dry_run;
     let ignored = stores.repo().ignored_among(&Vec::from_iter(files.iter().map(|(path, _)| *path)));
     if is_for_real && !ignored.is_empty() {
-        let warning = Error::refused(format!(
+        let warning = Warning::new(format!(
             "git ignores {}, so teammates will not get it",
             ignored.join(", ")
         ));
@@ -93,18 +94,19 @@ pub fn is_gated(repo: &Repo, client: &Client) -> bool {
 
 impl SetUp {
     /// Installs or removes a file outside any project.
-    pub fn own_file(self, path: &Path, text: &str) -> Result<FileChange> {
-        let (folder, name) =
-            (real_path(path.parent().unwrap_or(path)), path.file_name().unwrap_or_default());
+    pub fn own_file(self, path: &Path, text: &str) -> Result<SetupChange> {
+        let folder = real_path(path.parent().unwrap_or(path));
+        let name = path.file_name().unwrap_or_default();
         let change =
-            self.apply(&folder, &name.to_string_lossy(), &Content::Whole(text.to_owned()))?;
-        Ok(FileChange { path: path.display().to_string(), diff: String::new(), ..change })
+            self.apply(&folder, &name.to_string_lossy(), &SettingsContent::Whole(text.to_owned()))?;
+        Ok(SetupChange { path: path.display().to_string(), diff: String::new(), ..change })
     }
 
-    fn apply(self, root: &Path, name: &str, content: &Content) -> Result<FileChange> {
-        let (path, attempt) = (real_path(&root.join(name)), format!("change {name}"));
+    fn apply(self, root: &Path, name: &str, content: &SettingsContent) -> Result<SetupChange> {
+        let path = real_path(&root.join(name));
+        let attempt = format!("change {name}");
         let change =
-            |outcome, problem, diff| FileChange { path: name.to_owned(), outcome, problem, diff };
+            |outcome, problem, diff| SetupChange { path: name.to_owned(), outcome, problem, diff };
         let edited = match files::read(&path).context(&attempt)?.map(String::from_utf8).transpose()
         {
             // The link may have come with the clone.
@@ -145,16 +147,16 @@ impl SetUp {
     }
 
     /// With the byte order mark and the line ends that the file had.
-    fn edited(self, old: &str, content: &Content) -> Result<String, String> {
+    fn edited(self, old: &str, content: &SettingsContent) -> Result<String, String> {
         let (mark, text) = old.split_at(if old.starts_with('\u{feff}') { 3 } else { 0 });
         let plain = text.replace("\r\n", "\n");
         let new = match content {
-            Content::Whole(_) if self.is_removal => String::new(),
-            Content::Whole(ours) => ours.clone(),
-            Content::Json { entries, allows_comments } => {
+            SettingsContent::Whole(_) if self.is_removal => String::new(),
+            SettingsContent::Whole(ours) => ours.clone(),
+            SettingsContent::Json { entries, allows_comments } => {
                 settings::edit_json(&plain, entries, *allows_comments, self.is_removal)?
             }
-            Content::TomlServer => settings::edit_toml_server(&plain, self.is_removal)?,
+            SettingsContent::TomlServer => settings::edit_toml_server(&plain, self.is_removal)?,
         };
         Ok(match new {
             new if new == plain => old.to_owned(),

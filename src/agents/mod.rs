@@ -14,5 +14,5 @@ mod settings;
 mod told;
 mod transcripts;
 
-pub use install::{FileChange, SetUp, is_gated, set_up_client};
+pub use install::{SetUp, SetupChange, is_gated, set_up_client};
 pub use settings::ALLOWED_TOOLS;

@@ -81,9 +81,11 @@ fn in_transcripts(
     };
     let clients = client.map_or(CLIENTS.to_vec(), |client| vec![client]);
     let files = transcripts::files_in(&transcripts::usual_folders(&clients)).unwrap_or_default();
-    let (project, mut is_at_hand) = (Project::of(knowledge.stores.repo()), false);
+    let project = Project::of(knowledge.stores.repo());
+    let mut is_at_hand = false;
     for file in files.iter().rev().filter(|file| is_newer(file, RECENT)) {
-        let (mut found, is_at_work) = (None, is_newer(file, AT_WORK));
+        let mut found = None;
+        let is_at_work = is_newer(file, AT_WORK);
         let take = |folder: Option<&str>, heard| {
             let (text, source) = match heard {
                 Heard::Person { text, source } => (text, source),

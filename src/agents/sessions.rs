@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::{Context, Result};
 use crate::store::records::Id;
 use crate::store::{Entry, State, Stores};
@@ -33,7 +33,8 @@ pub fn recall<T: serde::de::DeserializeOwned>(repo: &Repo, key: &str) -> Option<
 
 /// Not in the cache, which falls back to memory: a caller must know if this was not kept.
 pub fn memorise(repo: &Repo, key: &str, value: &impl Serialize) -> Result<()> {
-    let (path, attempt) = (memo_path(repo, key), "remember the session");
+    let path = memo_path(repo, key);
+    let attempt = "remember the session";
     path.parent().map_or(Ok(()), fs::create_dir_all).context(attempt)?;
     fs::write(path, serde_json::to_vec(value).context(attempt)?).context(attempt)
 }
@@ -62,12 +63,11 @@ pub fn arrivals(stores: &Stores) -> Result<Vec<Id>> {
 }
 
 pub fn memo_path(repo: &Repo, key: &str) -> PathBuf {
-    repo.private_folder().join("sessions").join(Id::derive([key]).as_str())
+    repo.local_file(LocalFile::Sessions).join(Id::derive([key]).as_str())
 }
 
 fn forget_old_sessions(repo: &Repo) {
-    let files =
-        fs::read_dir(repo.private_folder().join("sessions")).into_iter().flatten().flatten();
+    let files = fs::read_dir(repo.local_file(LocalFile::Sessions)).into_iter().flatten().flatten();
     for file in files.filter(|file| {
         file.metadata()
             .and_then(|file| file.modified())

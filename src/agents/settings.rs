@@ -23,7 +23,7 @@ pub const SERVER_VARIABLES: [&str; 4] =
     ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 const TAKEN: &str = "it has another MCP server named oracle";
 
-pub struct Addition {
+pub struct SettingsAddition {
     pub slot: Slot,
     pub value: Value,
 }
@@ -42,7 +42,7 @@ pub enum Slot {
 /// An empty result means that nothing is left in the file.
 pub fn edit_json(
     text: &str,
-    entries: &[Addition],
+    entries: &[SettingsAddition],
     allows_comments: bool,
     is_removal: bool,
 ) -> Result<String, String> {
@@ -90,7 +90,7 @@ pub fn has_hook(text: &str, event: &str) -> bool {
     hooks().is_some_and(|hooks| hooks.to_string().contains(HOOK))
 }
 
-impl Addition {
+impl SettingsAddition {
     fn path(&self) -> Vec<&'static str> {
         match self.slot {
             Slot::Key(path) | Slot::Item(path) => path.to_vec(),
@@ -127,7 +127,8 @@ impl Addition {
     }
 
     fn add(&self, root: &CstObject, is_installed: bool) -> Result<(), String> {
-        let (path, mut object) = (self.path(), root.clone());
+        let path = self.path();
+        let mut object = root.clone();
         let Some((key, parents)) = path.split_last() else { return Ok(()) };
         for parent in parents {
             object = object

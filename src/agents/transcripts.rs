@@ -25,7 +25,7 @@ const LINE_BYTES: u64 = 8 * 1024 * 1024;
 const SIGNS: [&str; 4] = ["answers", "request_user_input", "session_meta", "projectHash"];
 
 pub enum Heard {
-    Reply(Box<Exchange>),
+    Reply(Box<QuestionAndReply>),
     Agent(String),
     /// With the client and the day, as a decision's source.
     Person {
@@ -34,7 +34,7 @@ pub enum Heard {
     },
 }
 
-pub struct Exchange {
+pub struct QuestionAndReply {
     /// Of the call. A resumed session repeats it.
     pub id: String,
     pub query: Query,
@@ -128,7 +128,8 @@ pub fn read(
             serde_json::Deserializer::from_reader(file).deserialize_any(&mut transcript).is_err(),
         ));
     }
-    let (mut line, mut skipped) = (Vec::new(), 0);
+    let mut line = Vec::new();
+    let mut skipped = 0;
     while file.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         if !line.ends_with(b"\n") {
             file.skip_until(b'\n')?;
@@ -185,7 +186,7 @@ impl<F: FnMut(Option<&str>, Heard)> Transcript<F> {
                                 .chain(given.typed)
                                 .collect::<Vec<_>>()
                                 .join(". ");
-                            let exchange = Exchange {
+                            let exchange = QuestionAndReply {
                                 id: id.clone(),
                                 query: asked.query(&Query::default()),
                                 reply,

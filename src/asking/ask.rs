@@ -1,16 +1,13 @@
 //! One question in, one verdict out.
 
+use super::delivery::deliver;
 use super::query::{Query, checked_query};
 use super::queue::{Queued, keep};
 use crate::base::clock;
-use crate::base::text;
 use crate::base::{Error, Result, Warnings};
-use crate::gate::{self, park_on};
-use crate::knowledge::{Judgement, Knowledge, Outcome, Verdict, judge};
-use crate::sharing::carry;
-use crate::store::Asked;
-use crate::store::Cited;
-use crate::store::{ProposedAnswer, Stores};
+use crate::gate::{IntentAllowance, NO_ANSWERS_LEFT, park_on};
+use crate::knowledge::{Inquiry, Judgement, Knowledge, Outcome, Sources, Verdict, judge};
+use crate::store::{Cited, LoggedAsk, Stores};
 
 pub struct Consulted {
     pub verdict: Verdict,
@@ -20,12 +17,18 @@ pub struct Consulted {
     pub unqueued: Option<Error>,
 }
 
+impl Consulted {
+    fn of(judgement: Judgement, unqueued: Option<Error>) -> Self {
+        Self { verdict: judgement.verdict, explanation: judgement.explanation, unqueued }
+    }
+}
+
 /// Fails only if the query is malformed. Any other trouble is a warning beside INSUFFICIENT.
 pub fn ask(knowledge: &Knowledge, query: &Query) -> Result<Consulted> {
     ask_keeping(knowledge, query, |_| true)
 }
 
-/// The same, but a verdict that `is_filed` turns away leaves nothing in the queue or a ledger.
+/// Like `ask`, but a verdict that `is_kept` rejects leaves nothing in the queue, a ledger or the log.
 pub fn ask_keeping(
     knowledge: &Knowledge,
     query: &Query,
@@ -33,61 +36,78 @@ pub fn ask_keeping(
 ) -> Result<Consulted> {
     let stores = &knowledge.stores;
     let query = checked_query(stores, query)?;
-    let (mut is_retry, mut unqueued) = (false, None);
-    loop {
-        let mut judgement = match judge_in_run(knowledge, &query) {
+    let mut is_retry = false;
+    let (mut judgement, kept) = loop {
+        let mut judgement = match judge_query(knowledge, &query) {
             Ok(judgement) => judgement,
             Err(error) => return unconsulted(&query, error, stores.warnings),
         };
         judgement.verdict.recommendation.clone_from(&query.recommendation);
-        let queued = match is_kept(&judgement.verdict) {
-            true => keep(stores, &query, &judgement, is_retry),
-            false => Ok(Queued::Done { queued: None }),
-        };
-        match queued {
-            Ok(Queued::Overtaken) => {
-                is_retry = true;
-                continue;
-            }
-            Ok(Queued::Done { queued }) => {
-                judgement.verdict.queued = queued;
-                note_delivery(stores, &mut judgement.verdict);
-            }
-            Err(error) if judgement.verdict.is_answer() => {
-                stores.warnings.add(error.so("not recorded"))
-            }
-            Err(error) => stores.warnings.add(unqueued.insert(error.so("not queued")).clone()),
+        if !is_kept(&judgement.verdict) {
+            return Ok(Consulted::of(judgement, None));
         }
-        if !query.is_own && is_kept(&judgement.verdict) {
-            log(stores, &query, &judgement);
+        match keep(stores, &query, &judgement, is_retry) {
+            // Someone answered the question while it was being judged.
+            Ok(Queued::Overtaken) => is_retry = true,
+            Ok(Queued::Done { queued }) => break (judgement, Ok(queued)),
+            Err(error) => break (judgement, Err(error)),
         }
-        if let Some((run, name)) = query.run.as_ref().zip(judgement.verdict.queued.as_ref())
-            && let Err(error) = park_on(stores, run, name)
-        {
-            stores.warnings.add(error);
+    };
+    let mut unqueued = None;
+    match kept {
+        Ok(queued) => judgement.verdict.queued = queued,
+        Err(error) if judgement.verdict.is_answer() => {
+            stores.warnings.add(error.so("not recorded"))
         }
-        return Ok(Consulted {
-            verdict: judgement.verdict,
-            explanation: judgement.explanation,
-            unqueued,
-        });
+        Err(error) => stores.warnings.add(unqueued.insert(error.so("not queued")).clone()),
     }
+    deliver(stores, &mut judgement.verdict);
+    if !query.is_own {
+        log(stores, &query, &judgement);
+    }
+    if let Some((run, name)) = query.run.as_ref().zip(judgement.verdict.queued.as_ref())
+        && let Err(error) = park_on(stores, run, name)
+    {
+        stores.warnings.add(error);
+    }
+    Ok(Consulted::of(judgement, unqueued))
 }
 
-/// The team's records come first, whatever the caller has read in the run's intent.
-fn judge_in_run(knowledge: &Knowledge, query: &Query) -> Result<Judgement> {
+/// The team's sources come first, even if the caller quotes the run's intent.
+fn judge_query(knowledge: &Knowledge, query: &Query) -> Result<Judgement> {
     let mut inquiry = query.inquiry();
-    let Some(run) = &query.run else { return judge(knowledge, &inquiry) };
-    let in_intent =
+    let Some(run) = &query.run else { return judge(knowledge, Sources::Team, &inquiry) };
+    let claim_on_intent =
         inquiry.claim.take_if(|claim| matches!(claim.citation.target(), Cited::Intent(_)));
-    let mut judgement = judge(knowledge, &inquiry)?;
-    if inquiry.claim.is_none() && matches!(judgement.outcome, Outcome::Open { .. }) {
-        inquiry.claim = in_intent;
-        if let Err(error) = gate::answer_from_intent(knowledge, run, &inquiry, &mut judgement) {
-            knowledge.stores.warnings.add(error);
-        }
+    let mut by_team = judge(knowledge, Sources::Team, &inquiry)?;
+    if inquiry.claim.is_some() || !matches!(by_team.outcome, Outcome::Open { .. }) {
+        return Ok(by_team);
     }
-    Ok(judgement)
+    inquiry.claim = claim_on_intent;
+    match judge_by_intent(knowledge, run, &inquiry) {
+        Ok(Ok(by_intent)) => return Ok(by_intent),
+        Ok(Err(reason)) => by_team.verdict.reason = Some(reason),
+        Err(error) => knowledge.stores.warnings.add(error),
+    }
+    Ok(by_team)
+}
+
+/// The inner error says why the run's intent gives no answer.
+fn judge_by_intent(
+    knowledge: &Knowledge,
+    run: &str,
+    inquiry: &Inquiry,
+) -> Result<Result<Judgement, String>> {
+    let allowance = match IntentAllowance::request(&knowledge.stores, run, inquiry)? {
+        Ok(allowance) => allowance,
+        Err(reason) => return Ok(Err(reason)),
+    };
+    let judgement = judge(knowledge, Sources::Intent(&allowance.intent), inquiry)?;
+    let Some(evidence) = judgement.verdict.evidence.first() else {
+        return Ok(Err(judgement.verdict.reason.unwrap_or_default()));
+    };
+    let is_spent = allowance.spend(&knowledge.stores, &evidence.quote)?;
+    Ok(if is_spent { Ok(judgement) } else { Err(NO_ANSWERS_LEFT.to_owned()) })
 }
 
 /// Asks `knowledge`, or ends in a verdict all the same if there is none.
@@ -105,7 +125,8 @@ pub fn consult(
 /// The verdict when nothing could be read at all.
 fn unconsulted(query: &Query, cause: Error, warnings: &Warnings) -> Result<Consulted> {
     let Query { question, options, recommendation, .. } = query.checked(warnings)?;
-    let (question, reason) = (Some(question), Some(cause.message.clone()));
+    let question = Some(question);
+    let reason = Some(cause.message.clone());
     let notice = Some(
         [format!("the team's store was not read: {cause}")]
             .into_iter()
@@ -124,33 +145,11 @@ fn log(stores: &Stores, query: &Query, Judgement { verdict, outcome, .. }: &Judg
     let decisions = readings.iter().filter_map(|reading| {
         Some(reading.evidence.source.decision.as_ref()?.entry.decision.id.clone())
     });
-    stores.own.log_ask(&Asked {
+    stores.own.log_ask(&LoggedAsk {
         day: clock::today(),
         question: query.question.clone(),
         cited: verdict.cited.clone(),
         decisions: decisions.collect(),
         is_claimed: verdict.unchecked.is_some(),
     });
-}
-
-/// Says where a queued question has got to. If it must travel with the work, it is put there.
-pub fn note_delivery(stores: &Stores, verdict: &mut Verdict) {
-    let (Some(name), Ok(home)) = (&verdict.queued, stores.home()) else { return };
-    let entry = stores.read(|snapshot| snapshot.resolve(name)).ok();
-    let is_delivered = entry.as_ref().is_some_and(|entry| entry.is_delivered);
-    if let Some(entry) = entry.as_ref().filter(|_| !is_delivered && carry::is_on(home))
-        && let Err(error) = carry::write(stores.repo(), &entry.decision)
-    {
-        stores.warnings.add(error);
-    }
-    verdict.delivered = Some(is_delivered);
-    verdict.delivery = (!is_delivered && (home.remote.is_some() || carry::is_on(home)))
-        .then(|| carry::what_delivers(home));
-    if let Some(ProposedAnswer { position, by }) = entry.and_then(|mut entry| entry.proposed.pop())
-    {
-        verdict.add_notice(format!(
-            "{by} has proposed \"{}\", which is not merged yet",
-            text::abridge(&position, 200)
-        ));
-    }
 }

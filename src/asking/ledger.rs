@@ -7,7 +7,7 @@ use super::query::Query;
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Judgement, Outcome, ReadBy, Verdict};
 use crate::store::Citation;
-use crate::store::records::{Authority, Consultation, DecisionStanding, Id, Question, Slug};
+use crate::store::records::{Authority, Consultation, DecisionStanding, Id, Slug, StoredQuestion};
 use crate::store::{Snapshot, State, Stores, Transaction};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -34,7 +34,7 @@ pub struct LedgerEntry {
 pub fn put_consultation(
     transaction: &mut Transaction,
     query: &Query,
-    question: Question,
+    question: StoredQuestion,
     judgement: &Judgement,
     queued: Option<&Id>,
 ) -> Result<()> {
@@ -113,7 +113,8 @@ pub fn ledger(stores: &Stores, change: &str) -> Result<Vec<LedgerEntry>> {
                 .cited
                 .first()
                 .map(|citation| format!("a one-off, discarded; {citation} has decided it since"));
-            let (answered_by, answer) = (one_off.answered_by.clone(), one_off.answer.clone());
+            let answered_by = one_off.answered_by.clone();
+            let answer = one_off.answer.clone();
             Ok(LedgerEntry {
                 answered_by,
                 answer,

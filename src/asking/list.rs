@@ -39,7 +39,8 @@ pub struct Listed {
 /// What is in force for someone working in `paths` and has all of `words`, in the order of the
 /// ladder. General documentation is left out.
 pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result<Vec<Listed>> {
-    let (paths, wanted) = (knowledge.stores.repo().paths_from_root(paths)?, Wanted::new(words));
+    let paths = knowledge.stores.repo().paths_from_root(paths)?;
+    let wanted = SearchWords::new(words);
     knowledge.read(|ladder| {
         let mut sources = Vec::new();
         for rung in 0..ladder.rungs.len() {
@@ -61,7 +62,7 @@ pub fn authority_at(ladder: &Ladder, source: &Source, path: &str) -> Result<Opti
     let Some(source) = seen_at(ladder, source, &paths)?.filter(is_listable) else {
         return Ok(None);
     };
-    Ok(listed(ladder, &source, &Wanted::new(&[]), &paths)?.map(|listed| listed.authority))
+    Ok(listed(ladder, &source, &SearchWords::new(&[]), &paths)?.map(|listed| listed.authority))
 }
 
 fn is_listable(source: &Source) -> bool {
@@ -69,9 +70,9 @@ fn is_listable(source: &Source) -> bool {
 }
 
 /// Search words, each as it was typed and as its stems.
-pub(super) struct Wanted(Vec<(String, Vec<String>)>);
+pub(super) struct SearchWords(Vec<(String, Vec<String>)>);
 
-impl Wanted {
+impl SearchWords {
     pub(super) fn new(words: &[String]) -> Self {
         let words = words.iter().flat_map(|phrase| phrase.split_whitespace());
         Self(words.map(|word| (word.to_lowercase(), english::search_terms(word))).collect())
@@ -85,7 +86,8 @@ impl Wanted {
         if self.0.is_empty() {
             return 0;
         }
-        let (lower, terms) = (text.to_lowercase(), english::search_terms(text));
+        let lower = text.to_lowercase();
+        let terms = english::search_terms(text);
         let is_there = |(word, stems): &&(String, Vec<String>)| {
             lower.contains(word)
                 || (!stems.is_empty() && stems.iter().all(|stem| terms.contains(stem)))
@@ -97,7 +99,7 @@ impl Wanted {
 fn listed(
     ladder: &Ladder,
     source: &Source,
-    wanted: &Wanted,
+    wanted: &SearchWords,
     paths: &[String],
 ) -> Result<Option<Listed>> {
     // With no path given, a scoped decision is listed with the authority that it has in its scope.

@@ -5,6 +5,7 @@
 mod ask;
 mod brief;
 mod check;
+mod delivery;
 mod ledger;
 mod list;
 mod lookup;
@@ -13,9 +14,10 @@ mod queue;
 mod show;
 mod wait;
 
-pub use ask::{Consulted, ask, ask_keeping, consult, note_delivery};
-pub use brief::{Brief, BriefRequest, Fate, Said, brief, brief_for_client, said_as};
+pub use ask::{Consulted, ask, ask_keeping, consult};
+pub use brief::{Brief, BriefRequest, ItemChange, Said, brief, brief_for_client, said_as};
 pub use check::check_verdict;
+pub use delivery::deliver;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
 pub use list::{Listed, authority_at, list};
 pub use lookup::lookup;

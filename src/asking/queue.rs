@@ -3,12 +3,12 @@
 use super::ledger::put_consultation;
 use super::query::{Query, checked_query};
 use crate::base::clock;
-use crate::base::{Error, Result, limits, text};
+use crate::base::{Error, Result, Warning, limits, text};
 use crate::knowledge::open_like;
 use crate::knowledge::{Candidate, Force, Judgement, Outcome, ReadBy, english};
 use crate::sharing::carry;
 use crate::store::records::Stamp;
-use crate::store::records::{Decision, Exception, Mention, Note, Question, Slug};
+use crate::store::records::{Decision, Exception, Mention, Note, Slug, StoredQuestion};
 use crate::store::{Entry, Marker, Snapshot, State, Stores, Transaction};
 
 /// More suggestions than this would not help anyone choose.
@@ -45,7 +45,8 @@ pub fn keep(
         let labelled = twin.map(|twin| snapshot.label(&twin.decision).map(|label| (label, twin)));
         Ok((snapshot.exists(), labelled.transpose()?))
     })?;
-    let (home, branch) = (stores.home()?, stores.repo().topic_branch());
+    let home = stores.home()?;
+    let branch = stores.repo().topic_branch();
     let branch = branch.as_deref();
     twin.iter()
         .filter(|_| wants_queue)
@@ -125,7 +126,7 @@ fn enqueue(
     let wanted = name_for(query.slug.as_deref(), &query.question)?;
     let name = transaction.free_name(&wanted)?;
     if query.slug.is_some() && name != wanted {
-        stores.warnings.add(Error::refused(format!(
+        stores.warnings.add(Warning::new(format!(
             "q-{wanted} names another question, so this one is q-{name}"
         )));
     }
@@ -144,8 +145,8 @@ fn enqueue(
     Ok(decision)
 }
 
-pub fn question_of(stores: &Stores, transaction: &Transaction, query: &Query) -> Question {
-    Question {
+pub fn question_of(stores: &Stores, transaction: &Transaction, query: &Query) -> StoredQuestion {
+    StoredQuestion {
         asked: stores.asker(transaction, query.asker.as_ref()),
         text: query.question.clone(),
         options: query.options.clone(),
@@ -234,7 +235,7 @@ fn add_touched(decision: &mut Decision, stores: &Stores) {
 /// With no store in reach, the question exists only as the file that travels.
 fn carry_alone(stores: &Stores, query: &Query) -> Result<String> {
     let asked = Stamp { date: clock::today(), who: stores.asker_name(query.asker.as_ref()) };
-    let question = Question {
+    let question = StoredQuestion {
         asked,
         text: query.question.clone(),
         options: query.options.clone(),

@@ -69,7 +69,8 @@ pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
 
 /// The record that history supports, which is not the file if that was edited by hand.
 fn decision(ladder: &Ladder, rung: usize, entry: &Entry) -> Result<Shown> {
-    let (citation, text) = (ladder.cite_decision(rung, entry)?, records::render(&entry.decision));
+    let citation = ladder.cite_decision(rung, entry)?;
+    let text = records::render(&entry.decision);
     match entry_sources(ladder, rung, entry, &[])?.first() {
         Some(source) => shown(ladder, source, text),
         None => Ok(Shown {

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use crate::base::clock::poll;
 use crate::base::{Error, Result};
-use crate::gate::policy::Decree;
-use crate::gate::{Gated, RunReport, RunState, wait_for_call, wait_for_run};
+use crate::gate::policy::RulingVerdict;
+use crate::gate::{GateVerdict, RunReport, RunState, wait_for_call, wait_for_run};
 use crate::knowledge::{Force, Knowledge, cited_sources, force_in_its_scope};
 use crate::sharing::carry;
 use crate::sharing::{SyncRequest, sync};
@@ -59,7 +59,7 @@ impl Resolved {
 #[serde(untagged)]
 pub enum Waited {
     Question(Resolved),
-    Call(Gated),
+    Call(GateVerdict),
     Run(Box<RunReport>),
 }
 
@@ -68,7 +68,7 @@ impl Waited {
     pub fn is_over(&self) -> bool {
         match self {
             Self::Question(resolved) => resolved.state != Resolution::Pending,
-            Self::Call(gated) => gated.verdict != Decree::Wait,
+            Self::Call(gated) => gated.verdict != RulingVerdict::Wait,
             Self::Run(report) => report.state != RunState::Running,
         }
     }

@@ -28,11 +28,6 @@ pub struct Db<'a> {
 }
 
 impl Cache {
-    /// Builds that derive different things from the same objects use different files.
-    pub fn in_folder(folder: &Path) -> Self {
-        Self::at(folder.join(concat!("cache-", env!("CARGO_PKG_VERSION"), ".sqlite")))
-    }
-
     pub fn in_memory() -> Self {
         Self { path: RefCell::new(None), connection: RefCell::new(None) }
     }
@@ -44,7 +39,8 @@ impl Cache {
     /// Runs `work` in one transaction, so it may be run more than once: again under the write lock
     /// if something is stale, on an emptied file if this one is corrupt, and last of all in memory.
     pub fn with<T>(&self, work: impl Fn(&Db) -> Result<T>) -> Result<T> {
-        let (mut writable, mut replaced) = (false, false);
+        let mut writable = false;
+        let mut replaced = false;
         loop {
             let error = match self.attempt(writable, &work) {
                 Err(error) if error.concerns_cache() => error,

@@ -100,21 +100,3 @@ impl<T, E: std::error::Error> Context<T> for Result<T, E> {
         })
     }
 }
-
-/// Trouble that did not stop the operation. Front ends show these beside its result.
-#[derive(Debug, Default)]
-pub struct Warnings(std::cell::RefCell<Vec<Error>>);
-
-impl Warnings {
-    /// Work is run again after a race, so a warning that is already here is dropped.
-    pub fn add(&self, warning: Error) {
-        let mut warnings = self.0.borrow_mut();
-        if !warnings.iter().any(|known| known.message == warning.message) {
-            warnings.push(warning);
-        }
-    }
-
-    pub fn take(&self) -> Vec<Error> {
-        self.0.take()
-    }
-}

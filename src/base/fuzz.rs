@@ -85,9 +85,10 @@ pub fn run(folders: &[&str], samples: &[&str], parse: impl Fn(&str)) {
     for _ in 0..std::env::var("FUZZ_CASES").map_or(200, |cases| cases.parse().unwrap()) {
         let mut text = corpus[below(corpus.len())].clone();
         for _ in 0..=below(8) {
-            let (start, other) = (below(text.len() + 1), &corpus[below(corpus.len())]);
-            let (end, from) =
-                ((start + below(3) * below(20)).min(text.len()), below(other.len() + 1));
+            let start = below(text.len() + 1);
+            let other = &corpus[below(corpus.len())];
+            let end = (start + below(3) * below(20)).min(text.len());
+            let from = below(other.len() + 1);
             let inserted: Vec<char> = match below(4) {
                 0 => Vec::new(),
                 1 => other[from..].iter().take(below(80)).copied().collect(),

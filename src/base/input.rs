@@ -2,14 +2,15 @@
 
 use std::time::Duration;
 
-use super::error::{Error, Result, Warnings};
+use super::error::{Error, Result};
+use super::warning::{Warning, Warnings};
 use super::{limits, text};
 
 /// A line that an agent wrote. A credential in it is masked, so that the agent is not held up.
 pub fn asked(what: &str, raw: &str, limit: usize, warnings: &Warnings) -> Result<String> {
     limits::check_size(what, raw, limit)?;
     if let Some(kind) = text::secrets::find(raw) {
-        warnings.add(Error::refused(format!("masked a likely {kind} in the {what}")));
+        warnings.add(Warning::new(format!("masked a likely {kind} in the {what}")));
     }
     required(what, text::one_line(&text::secrets::mask(raw)))
 }

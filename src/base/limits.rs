@@ -1,4 +1,4 @@
-//! Stated limits, far above real use. `docs/reference.md` lists them.
+//! Stated limits, far above real use. `docs/reference/format.md` lists them.
 
 use super::error::{Error, Result};
 

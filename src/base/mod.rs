@@ -20,7 +20,9 @@ pub mod process;
 pub mod progress;
 pub mod schema;
 pub mod text;
+mod warning;
 pub mod webhook;
 pub mod yaml;
 
-pub use error::{Context, Error, Kind, Result, Warnings};
+pub use error::{Context, Error, Kind, Result};
+pub use warning::{Warning, Warnings};

@@ -26,7 +26,8 @@ pub fn in_batches<T: Send, R: Send>(
     }
     let (mut batch, mut done): (Vec<T>, Vec<R>) = Default::default();
     while items.len() + batch.len() + done.len() > 0 {
-        let (due, ready) = (std::mem::take(&mut batch), std::mem::take(&mut done));
+        let due = std::mem::take(&mut batch);
+        let ready = std::mem::take(&mut done);
         rayon::in_place_scope(|scope| {
             scope.spawn(|_| done = due.into_par_iter().map(&work).collect());
             batch.extend(items.by_ref().take(size));

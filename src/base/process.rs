@@ -20,7 +20,8 @@ pub fn run_unattended(mut command: Command, input: &[u8], deadline: Instant) -> 
         // A program may exit without reading; its output says what went wrong.
         thread::spawn(move || stdin.write_all(&input));
     }
-    let (stdout, stderr) = (collect(child.stdout.take()), collect(child.stderr.take()));
+    let stdout = collect(child.stdout.take());
+    let stderr = collect(child.stderr.take());
     let Some(status) = child.wait_timeout(deadline.saturating_duration_since(Instant::now()))?
     else {
         kill_with_children(&mut child);
@@ -54,7 +55,8 @@ fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     if let Some(pipe) = pipe {
         thread::spawn(move || {
-            let (mut pipe, mut buffer) = (pipe.take(OUTPUT_BYTES), [0; 8192]);
+            let mut pipe = pipe.take(OUTPUT_BYTES);
+            let mut buffer = [0; 8192];
             while let Ok(length @ 1..) = pipe.read(&mut buffer) {
                 if sender.send(buffer[..length].to_vec()).is_err() {
                     break;

@@ -109,7 +109,8 @@ fn as_written(
     text: &str,
     first_line: usize,
 ) -> Node {
-    let (span, node) = (defined.span(), |typed| as_written(typed, text, first_line));
+    let span = defined.span();
+    let node = |typed| as_written(typed, text, first_line);
     let (written, rest) = span
         .byte_offset()
         .zip(span.byte_len())

@@ -1,7 +1,7 @@
 //! `bridge --check`: whether a job would work, and what it lacks.
 
 use super::lease::Lease;
-use super::tracker::{Requirement, Target, Tracker};
+use super::tracker::{Requirement, Tracker, TrackerAddress};
 use crate::base::Result;
 use crate::base::git::{Extent, Oid};
 use crate::knowledge::Revisions;
@@ -9,8 +9,9 @@ use crate::sharing::{self, BRIDGE_WORKFLOW, Forge, SyncRequest};
 use crate::store::{Store, Stores};
 
 pub fn check(stores: &Stores) -> Result<Vec<Requirement>> {
-    let (store, remote) = (&stores.own, super::remote_of(stores)?);
-    let tracker = Tracker::new(Target::find(store)?);
+    let store = &stores.own;
+    let remote = super::remote_of(stores)?;
+    let tracker = Tracker::new(TrackerAddress::find(store)?);
     let transport = sharing::transport_for(stores, store, &SyncRequest::default())?;
     transport.fetch(remote, &["*".to_owned()], Extent::Code)?;
     let published = store.tracking()?;

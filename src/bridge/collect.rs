@@ -6,7 +6,7 @@ use crate::asking::{Query, name_for, same_question};
 use crate::base::git::{Change, Extent, Oid, Transport};
 use crate::base::{Error, Result, Warnings, clock, input, limits};
 use crate::sharing::carry;
-use crate::store::records::{Closure, Decision, Note, Question, Stamp};
+use crate::store::records::{Closure, Decision, Note, Stamp, StoredQuestion};
 use crate::store::{State, Stores};
 
 /// Returns the names of those that were new.
@@ -67,7 +67,7 @@ pub fn collect(stores: &Stores, transport: &Transport, remote: &str) -> Result<V
 /// It passes the checks of an ask, and is built anew from what did.
 fn question_in(text: &str, warnings: &Warnings) -> Result<Decision> {
     let carried = carry::parse(text).map_err(Error::refused)?.decision;
-    let Question { asked, text, options, recommendation } =
+    let StoredQuestion { asked, text, options, recommendation } =
         carried.question.clone().unwrap_or_default();
     let to = carried.notes(Note::To).map(str::to_owned).collect();
     let query = Query {
@@ -83,7 +83,7 @@ fn question_in(text: &str, warnings: &Warnings) -> Result<Decision> {
         .filter(|date| clock::days_since(date).is_some())
         .unwrap_or_else(clock::today);
     let asked = Stamp { date, who: query.asker.unwrap_or_default() };
-    let question = Question {
+    let question = StoredQuestion {
         asked,
         text: query.question,
         options: query.options,

@@ -8,7 +8,7 @@ use crate::store::records::reply;
 const CITATIONS: [&str; 7] = ["[[", "queue q-", "adr/", "doc/", "verified/", "epic/", "research/"];
 
 #[derive(Debug, PartialEq)]
-pub enum Command {
+pub enum CommentCommand {
     Answer(String),
     Correct(String),
     Discard(String),
@@ -19,7 +19,7 @@ pub enum Command {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Cited {
+pub struct CitedInComment {
     pub citation: Citation,
     pub quote: Option<String>,
     /// False for a path or a name, which is a citation only if there is such a source.
@@ -27,9 +27,9 @@ pub struct Cited {
 }
 
 /// Only a comment's opening counts. A quoted mail below it is left for whoever reads the words.
-pub fn parse(comment: &str) -> Option<Command> {
+pub fn parse(comment: &str) -> Option<CommentCommand> {
     let mut prose = comment.split("```").step_by(2).flat_map(str::lines);
-    opening(comment).or_else(|| prose.find_map(opening).map(|_| Command::Misplaced))
+    opening(comment).or_else(|| prose.find_map(opening).map(|_| CommentCommand::Misplaced))
 }
 
 /// The words after `/decide`, in a discussion that is no question's issue.
@@ -64,19 +64,19 @@ fn split(comment: &str) -> Option<(String, String)> {
     Some((word.to_lowercase(), rest.trim_start_matches(':').trim().to_owned()))
 }
 
-fn opening(comment: &str) -> Option<Command> {
+fn opening(comment: &str) -> Option<CommentCommand> {
     let (word, words) = split(comment)?;
     match &*word {
-        "answer" | "decide" => Some(Command::Answer(words)),
-        "correct" => Some(Command::Correct(words)),
-        "discard" => Some(Command::Discard(words)),
-        "same" => Some(Command::Same(words)),
+        "answer" | "decide" => Some(CommentCommand::Answer(words)),
+        "correct" => Some(CommentCommand::Correct(words)),
+        "discard" => Some(CommentCommand::Discard(words)),
+        "same" => Some(CommentCommand::Same(words)),
         _ => None,
     }
 }
 
 /// An answer that is nothing but a citation, or a citation and a quote in quotation marks.
-pub fn cited_in(answer: &str) -> Option<Cited> {
+pub fn cited_in(answer: &str) -> Option<CitedInComment> {
     let own = reply::own_words(answer).replace(['“', '”'], "\"");
     let (name, quote) = match own.split_once('"') {
         Some((name, rest)) => (name, Some(rest.trim_end_matches('.').strip_suffix('"')?)),
@@ -91,7 +91,7 @@ pub fn cited_in(answer: &str) -> Option<Cited> {
     let rest = CITATIONS.iter().find_map(|opening| name.strip_prefix(opening));
     let may_be_one = name.starts_with("q-") || name.contains(['/', '.']);
     let last = rest.or(Some(name).filter(|_| may_be_one))?;
-    (!last.is_empty() && !last.contains(char::is_whitespace)).then(|| Cited {
+    (!last.is_empty() && !last.contains(char::is_whitespace)).then(|| CitedInComment {
         citation: name.into(),
         quote: quote.map(str::to_owned),
         is_certain: rest.is_some(),
@@ -101,12 +101,12 @@ pub fn cited_in(answer: &str) -> Option<Cited> {
 #[test]
 fn a_command_counts_only_at_the_start_of_a_comment() {
     for comment in ["/answer 2", " /Answer:\u{a0}2 \r\n", "/answer\n2"] {
-        assert_eq!(parse(comment), Some(Command::Answer("2".into())), "{comment}");
+        assert_eq!(parse(comment), Some(CommentCommand::Answer("2".into())), "{comment}");
     }
     for comment in ["Try /answer 2", "> /answer 2", "`/answer 2`", "/answers 2"] {
         assert_eq!(parse(comment), None);
     }
-    assert_eq!(parse("I think so.\n/answer 1"), Some(Command::Misplaced));
+    assert_eq!(parse("I think so.\n/answer 1"), Some(CommentCommand::Misplaced));
     assert_eq!(parse("Like this:\n```\n/answer 1\n```"), None);
 }
 
@@ -118,7 +118,10 @@ fn only_a_bare_citation_is_taken_for_one() {
         ("https://forge.invalid/a/b/blob/main/docs/adr/1-a.md#L3", "docs/adr/1-a.md", None, false),
         ("q-font", "q-font", None, false),
     ] {
-        assert_eq!(cited_in(answer), Some(Cited { citation: citation.into(), quote, is_certain }));
+        assert_eq!(
+            cited_in(answer),
+            Some(CitedInComment { citation: citation.into(), quote, is_certain })
+        );
     }
     for answer in ["Lato", "adr/1-a is wrong, use C", "See adr/1-a", "doc/"] {
         assert_eq!(cited_in(answer), None, "{answer}");

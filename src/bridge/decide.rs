@@ -38,7 +38,8 @@ impl Pass<'_> {
     }
 
     fn read_discussion(&mut self, discussion: &Discussion) -> Result<()> {
-        let (posts, mut marks) = (self.tracker.posts(discussion)?, Vec::new());
+        let posts = self.tracker.posts(discussion)?;
+        let mut marks = Vec::new();
         for Post { comment, .. } in &posts {
             if let Some(mark) =
                 markup::mark_of(&comment.body).filter(|mark| mark.starts_with("decide "))
@@ -109,8 +110,8 @@ impl Pass<'_> {
         fault: &Error,
     ) -> Result<()> {
         self.done.refused += 1;
-        let (who, why) =
-            (code(&post.comment.author.login), code(&without_words_of_bases(&fault.message)));
+        let who = code(&post.comment.author.login);
+        let why = code(&without_words_of_bases(&fault.message));
         let words = format!(
             "The [decision]({}) by {who} was not recorded: {why}. To try again, someone with write access must add a new comment. \
              To change a decision that exists, use `git oracle teach`.",
@@ -193,7 +194,8 @@ fn without_words_of_bases(message: &str) -> String {
 }
 
 fn described(snapshot: &Snapshot, entry: &Entry, is_on_a_file: bool) -> Result<Vec<String>> {
-    let (decision, name) = (&entry.decision, snapshot.label(&entry.decision)?);
+    let decision = &entry.decision;
+    let name = snapshot.label(&entry.decision)?;
     let DecisionStanding::InForce(_, version) = decision.standing() else {
         return Ok(vec![format!("It was recorded as {}, which is not in force now.", code(&name))]);
     };

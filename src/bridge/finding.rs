@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::markup;
-use super::tracker::{Issue, Tracker};
+use super::tracker::{ForgeIssue, Tracker};
 use crate::base::{Result, clock};
 use crate::store::records::{Decision, Id, Note};
 use crate::store::{Entry, State, Stores};
@@ -12,7 +12,7 @@ use crate::store::{Entry, State, Stores};
 const RECENT_DAYS: u32 = 30;
 
 /// Each question's issues, oldest first. There are several only where two passes have raced.
-pub type Issues = BTreeMap<Id, Vec<Issue>>;
+pub type Issues = BTreeMap<Id, Vec<ForgeIssue>>;
 
 /// The open ones, those of pending questions, and the closed ones that may have news.
 pub fn find(stores: &Stores, tracker: &Tracker) -> Result<Issues> {
@@ -24,7 +24,7 @@ pub fn find(stores: &Stores, tracker: &Tracker) -> Result<Issues> {
             decision.notes(Note::Issue).map(|url| (url, &decision.id))
         })
         .collect();
-    let take_in = |issues: &mut Issues, issue: Issue| -> Result<()> {
+    let take_in = |issues: &mut Issues, issue: ForgeIssue| -> Result<()> {
         // What the store has noted holds whoever opened the issue, and whatever its text is now.
         let id = match (by_address.get(&*issue.url), markup::question_in(&issue.body)) {
             (Some(&id), _) => id.clone(),
@@ -83,6 +83,6 @@ fn noted(decision: &Decision) -> Option<u64> {
 }
 
 /// It has changed since it was closed, or a comment may have come in just before that.
-fn may_have_news(closed: &Issue) -> bool {
+fn may_have_news(closed: &ForgeIssue) -> bool {
     closed.updated != closed.closed || closed.closed >= clock::days_ago(1)
 }

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::base::git::{Oid, Transport};
+use crate::base::git::{LocalFile, Oid, Transport};
 use crate::base::{Error, Result};
 
 const NAME: &str = "refs/oracle/bridge";
@@ -33,7 +33,8 @@ impl<'a> Lease<'a> {
             held: Cell::new(None),
         };
         let left_here = std::fs::read_to_string(lease.memo()).unwrap_or_default();
-        let (mut seen, mut since) = (lease.transport.peek(remote, NAME)?, Instant::now());
+        let mut seen = lease.transport.peek(remote, NAME)?;
+        let mut since = Instant::now();
         loop {
             let is_free = seen.is_none_or(|other| left_here.contains(&other.to_string()))
                 || since.elapsed() > LIFE;
@@ -57,7 +58,8 @@ impl<'a> Lease<'a> {
 
     /// Pushes a ref beside the lease's, and deletes it again.
     pub fn try_out(transport: Transport, remote: &str) -> Result<()> {
-        let (repo, name) = (transport.repo, format!("{NAME}-check"));
+        let repo = transport.repo;
+        let name = format!("{NAME}-check");
         let tree = repo.write_tree(None, &Default::default())?;
         let commit = repo.write_local_commit(tree, None, "bridge: check")?;
         transport.replace_ref(remote, &name, transport.peek(remote, &name)?, Some(commit))?;
@@ -93,7 +95,7 @@ impl<'a> Lease<'a> {
     }
 
     fn memo(&self) -> PathBuf {
-        self.transport.repo.private_folder().join("lease")
+        self.transport.repo.local_file(LocalFile::BridgeLease)
     }
 }
 

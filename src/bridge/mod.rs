@@ -24,8 +24,8 @@ use crate::store::Stores;
 pub use check::check;
 pub use pass::{Bridged, bridge};
 pub use pulls::comment_on_pulls;
-pub use reviews::{Reviewed, merged_reviews};
-pub use tracker::{Requirement, Standing};
+pub use reviews::{ReviewComment, merged_reviews};
+pub use tracker::{Requirement, RequirementState};
 
 fn remote_of<'s>(stores: &'s Stores) -> Result<&'s str> {
     stores.own.remote.as_deref().ok_or_else(|| {

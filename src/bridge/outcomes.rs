@@ -1,15 +1,15 @@
 //! Tells each issue what has become of its question, once that has reached the remote.
 
-use super::commands::{self, Command};
+use super::commands::{self, CommentCommand};
 use super::markup::{self, code};
 use super::pass::Pass;
-use super::thread::{Mark, Thread};
+use super::thread::{CommentMark, Thread};
 use super::tracker::{Comment, Pull};
 use crate::base::Result;
 use crate::store::records::{DecisionStanding, Id, Note, Version, mail};
 use crate::store::{Citation, Entry, Snapshot, State};
 
-enum Fate {
+enum IssueOutcome {
     Open,
     Decided(Box<Version>, Citation),
     /// With the words that close its issue.
@@ -22,11 +22,11 @@ impl Pass<'_> {
         let up_to = thread.carried_out;
         let (mark, words) = match pull {
             Some(Pull { number, url, .. }) => (
-                Mark::Proposed { up_to, pull: *number },
+                CommentMark::Proposed { up_to, pull: *number },
                 format!("The reply waits in {url}, and takes effect once that is merged."),
             ),
             None => (
-                Mark::Remark(format!("waiting {up_to}")),
+                CommentMark::Remark(format!("waiting {up_to}")),
                 "The reply is kept on a branch, but no pull request could be opened for it yet. \
                  `git oracle bridge --check` says why."
                     .to_owned(),
@@ -47,16 +47,16 @@ impl Pass<'_> {
             .stores
             .read(|snapshot| snapshot.get(id)?.map(|entry| fate_of(snapshot, entry)).transpose())?;
         let (outcome, words) = match (fate, original) {
-            (Some(Fate::Decided(version, citation)), _) => {
+            (Some(IssueOutcome::Decided(version, citation)), _) => {
                 let lacks_mail = thread
                     .comments
                     .iter()
                     .any(|one| one.id == thread.carried_out && came_by_mail(one));
                 (version.id(), markup::decided(&version, &citation, lacks_mail))
             }
-            (Some(Fate::Settled(words)), _) => (Id::derive([&words]), words),
+            (Some(IssueOutcome::Settled(words)), _) => (Id::derive([&words]), words),
             (_, Some(url)) => (Id::derive([url]), format!("This is a duplicate of {url}.")),
-            (Some(Fate::Open), None) => return self.keep_open(thread),
+            (Some(IssueOutcome::Open), None) => return self.keep_open(thread),
             (None, None) => return Ok(()),
         };
         let is_news = thread.last_outcome().is_none_or(|last| last != outcome.as_str())
@@ -64,7 +64,7 @@ impl Pass<'_> {
             || thread.awaited_pull().is_some();
         if is_news {
             let up_to = thread.carried_out.max(thread.replied_up_to());
-            self.say(thread, Mark::Closed { up_to, outcome: outcome.to_string() }, &words)?;
+            self.say(thread, CommentMark::Closed { up_to, outcome: outcome.to_string() }, &words)?;
         }
         if thread.issue.is_open {
             self.tracker.set_open(thread.issue.number, false)?;
@@ -78,7 +78,7 @@ impl Pass<'_> {
             return Ok(());
         }
         let words = "This question is still pending. To drop it, reply with `/discard <reason>`.";
-        let mark = Mark::Remark(format!("reopened after {}", thread.issue.closed));
+        let mark = CommentMark::Remark(format!("reopened after {}", thread.issue.closed));
         if !thread.has(&mark) {
             self.say(thread, mark, words)?;
         }
@@ -88,25 +88,30 @@ impl Pass<'_> {
 
 /// Whether it is an answer with a quoted mail below it.
 fn came_by_mail(comment: &Comment) -> bool {
-    let Some(Command::Answer(words) | Command::Correct(words)) = commands::parse(&comment.body)
+    let Some(CommentCommand::Answer(words) | CommentCommand::Correct(words)) =
+        commands::parse(&comment.body)
     else {
         return false;
     };
     mail::without_tail(&words).is_some_and(|(_, left_out)| left_out > 0)
 }
 
-fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<Fate> {
-    let (asked, entry) = (entry.decision.id.clone(), snapshot.unfolded(entry)?);
+fn fate_of(snapshot: &Snapshot, entry: Entry) -> Result<IssueOutcome> {
+    let asked = entry.decision.id.clone();
+    let entry = snapshot.unfolded(entry)?;
     let decision = &entry.decision;
-    Ok(Fate::Settled(match (entry.state(), decision.standing()) {
-        (State::Pending, _) if decision.id == asked => return Ok(Fate::Open),
+    Ok(IssueOutcome::Settled(match (entry.state(), decision.standing()) {
+        (State::Pending, _) if decision.id == asked => return Ok(IssueOutcome::Open),
         (State::Pending, _) => {
             let name = code(&format!("q-{}", decision.name()));
             let issue = decision.notes(Note::Issue).last().map(|url| format!(", in {url}"));
             format!("This is the same question as {name}{}.", issue.unwrap_or_default())
         }
         (State::Answered | State::Page, DecisionStanding::InForce(_, version)) => {
-            return Ok(Fate::Decided(Box::new(version.clone()), snapshot.citation(decision)?));
+            return Ok(IssueOutcome::Decided(
+                Box::new(version.clone()),
+                snapshot.citation(decision)?,
+            ));
         }
         (State::Discarded, DecisionStanding::Discarded(closure)) => {
             format!("Not kept as a decision: {}", code(&closure.reason))

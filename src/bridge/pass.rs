@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::finding::{self, Issues};
 use super::lease::Lease;
-use super::thread::{Mark, Thread};
-use super::tracker::{Discussion, Issue, Target, Tracker};
+use super::thread::{CommentMark, Thread};
+use super::tracker::{Discussion, ForgeIssue, Tracker, TrackerAddress};
 use super::{collect, markup, notices};
 use crate::base::webhook::Webhook;
 use crate::base::{Error, Result, text};
@@ -56,9 +56,10 @@ pub(super) struct Untold {
 }
 
 pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
-    let (stores, store) = (&knowledge.stores, &knowledge.stores.own);
+    let stores = &knowledge.stores;
+    let store = &knowledge.stores.own;
     let remote = super::remote_of(stores)?;
-    let tracker = Tracker::new(Target::find(store)?);
+    let tracker = Tracker::new(TrackerAddress::find(store)?);
     store.repo.identity()?.ok_or_else(Error::no_identity)?;
     let mut pass = Pass {
         knowledge,
@@ -145,7 +146,13 @@ impl Pass<'_> {
         }
     }
 
-    fn read_issue(&mut self, id: &Id, issue: Issue, is_first: bool, owners: &Owners) -> Result<()> {
+    fn read_issue(
+        &mut self,
+        id: &Id,
+        issue: ForgeIssue,
+        is_first: bool,
+        owners: &Owners,
+    ) -> Result<()> {
         let stores = &self.knowledge.stores;
         let entry = stores.read(|snapshot| snapshot.get(id))?;
         let mut unconfirmed = Vec::new();
@@ -171,7 +178,11 @@ impl Pass<'_> {
         let taken = self.take_commands(id, &mut thread);
         unconfirmed.retain(|words| !thread.shows(words));
         if !unconfirmed.is_empty() && self.is_pending(id)? {
-            self.say(&mut thread, Mark::Remark("unconfirmed".into()), &unconfirmed.join("\n\n"))?;
+            self.say(
+                &mut thread,
+                CommentMark::Remark("unconfirmed".into()),
+                &unconfirmed.join("\n\n"),
+            )?;
         }
         // A comment of our own changes the issue, and so the next pass reads it once more.
         let heard = heard.filter(|_| {
@@ -183,7 +194,8 @@ impl Pass<'_> {
     }
 
     fn open_issues(&mut self) -> Result<()> {
-        let (stores, mut new) = (&self.knowledge.stores, self.pending()?);
+        let stores = &self.knowledge.stores;
+        let mut new = self.pending()?;
         new.retain(|entry| {
             entry.proposed.is_empty() && !self.issues.contains_key(&entry.decision.id)
         });
@@ -205,10 +217,8 @@ impl Pass<'_> {
             // An agent's `--to` may not page a whole team.
             teams.retain(|_| entry.decision.notes(Note::To).next().is_none());
             let logins: Vec<&str> = users.iter().map(|user| &user[1..]).collect();
-            let (id, title) = (
-                entry.decision.id,
-                markup::defused(waiting.question.as_deref().unwrap_or_default()),
-            );
+            let id = entry.decision.id;
+            let title = markup::defused(waiting.question.as_deref().unwrap_or_default());
             self.lease.keep()?;
             let issue = self.tracker.open(
                 &title,
@@ -288,7 +298,7 @@ impl Pass<'_> {
         Ok(())
     }
 
-    pub fn say(&self, thread: &mut Thread, mark: Mark, words: &str) -> Result<()> {
+    pub fn say(&self, thread: &mut Thread, mark: CommentMark, words: &str) -> Result<()> {
         self.lease.keep()?;
         thread.say(&self.tracker, mark, words)
     }

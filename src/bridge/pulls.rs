@@ -1,24 +1,24 @@
 //! A pull request's status, and one comment with its findings and the decisions that govern it.
 
 use super::markup;
-use super::tracker::{Target, Tracker};
+use super::tracker::{Tracker, TrackerAddress};
 use crate::base::Result;
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, Action, SyncRequest};
-use crate::upkeep::{self, Span};
+use crate::upkeep::{self, ChangeEnds};
 
 const MARK: &str = "relevant";
 
 /// On that one, or else on all that are open. Returns those whose comment has changed.
 pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Vec<u64>> {
-    let (stores, store) = (&knowledge.stores, &knowledge.stores.own);
+    let stores = &knowledge.stores;
+    let store = &knowledge.stores.own;
     let remote = super::remote_of(stores)?;
-    let (tracker, request) = (
-        Tracker::new(Target::find(store)?),
-        SyncRequest { action: Action::Receive, ..SyncRequest::default() },
-    );
+    let tracker = Tracker::new(TrackerAddress::find(store)?);
+    let request = SyncRequest { action: Action::Receive, ..SyncRequest::default() };
     sharing::sync(stores, &request)?;
-    let (transport, mut changed) = (sharing::transport_for(stores, store, &request)?, Vec::new());
+    let transport = sharing::transport_for(stores, store, &request)?;
+    let mut changed = Vec::new();
     let pulls = match number {
         Some(number) => vec![tracker.pull(number)?],
         None => tracker.open_pulls()?,
@@ -28,8 +28,11 @@ pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Ve
             .fetch_ref(remote, &format!("refs/heads/{}", pull.base))?
             .zip(transport.fetch_ref(remote, &pull.tip)?);
         let Some((base, tip)) = tips else { continue };
-        let checked =
-            upkeep::check_and_read(knowledge, &Span::between(stores.repo(), base, tip)?, true)?;
+        let checked = upkeep::check_and_read(
+            knowledge,
+            &ChangeEnds::between(stores.repo(), base, tip)?,
+            true,
+        )?;
         let relevant =
             upkeep::relevant_between(knowledge, base, tip, Vec::new(), Some(&pull.branch))?;
         let markdown = format!("{}\n{}", checked.markdown(), relevant.markdown()).trim().to_owned();

@@ -1,9 +1,9 @@
 //! Carries out the commands in a question's issue.
 
-use super::commands::{self, Cited, Command};
+use super::commands::{self, CitedInComment, CommentCommand};
 use super::markup::{self, code};
 use super::pass::Pass;
-use super::thread::{Mark, Thread};
+use super::thread::{CommentMark, Thread};
 use super::tracker::{Comment, PullState};
 use crate::base::git::Attendance;
 use crate::base::{Error, Kind, Result};
@@ -26,7 +26,7 @@ impl Pass<'_> {
                 "The reply was not merged with {}, and so is not recorded. A new comment starts afresh.",
                 pull.url
             );
-            self.say(thread, Mark::Rejected { pull: number }, &words)?;
+            self.say(thread, CommentMark::Rejected { pull: number }, &words)?;
         }
         Ok(())
     }
@@ -75,7 +75,8 @@ impl Pass<'_> {
         comment: &Comment,
         fault: &Error,
     ) -> Result<()> {
-        let (who, why) = (code(&comment.author.login), code(&fault.message));
+        let who = code(&comment.author.login);
+        let why = code(&fault.message);
         let next = match self.is_pending(id)? {
             true => "To try again, someone with write access must add a new comment",
             false => {
@@ -84,7 +85,7 @@ impl Pass<'_> {
         };
         let words = format!("The reply by {who} was not recorded: {why}. {next}.");
         self.done.refused += 1;
-        self.say(thread, Mark::Refused { command: comment.id }, &words)
+        self.say(thread, CommentMark::Refused { command: comment.id }, &words)
     }
 
     /// Whether the store has noted the comment, on this question or on the one that it was joined to.
@@ -130,15 +131,15 @@ impl Pass<'_> {
         }
     }
 
-    fn write(&self, knowledge: &Knowledge, id: &Id, command: &Command) -> Result<Written> {
+    fn write(&self, knowledge: &Knowledge, id: &Id, command: &CommentCommand) -> Result<Written> {
         let label = knowledge
             .stores
             .read(|snapshot| snapshot.label(&snapshot.resolve(id.as_str())?.decision))?;
         let name = &*format!("q-{label}");
         match command {
-            Command::Misplaced => Err(commands::misplaced()),
-            Command::Answer(words) => answer(knowledge, name, words),
-            Command::Correct(words) => {
+            CommentCommand::Misplaced => Err(commands::misplaced()),
+            CommentCommand::Answer(words) => answer(knowledge, name, words),
+            CommentCommand::Correct(words) => {
                 let terms =
                     Terms { reason: Some("corrected in its issue".into()), ..Terms::default() };
                 deciding::correct(
@@ -147,12 +148,14 @@ impl Pass<'_> {
                     &Correction { position: Some(words.clone()), terms },
                 )
             }
-            Command::Discard(words) => {
+            CommentCommand::Discard(words) => {
                 let own = mail::without_tail(words).map(|(own, _)| own);
                 let reason = own.as_deref().or(words.lines().next()).filter(|own| !own.is_empty());
                 deciding::discard(&knowledge.stores, name, reason.unwrap_or("no longer needed"))
             }
-            Command::Same(words) => deciding::join(knowledge, name, &self.question_named(words)?),
+            CommentCommand::Same(words) => {
+                deciding::join(knowledge, name, &self.question_named(words)?)
+            }
         }
     }
 
@@ -172,7 +175,7 @@ fn answer(knowledge: &Knowledge, name: &str, words: &str) -> Result<Written> {
     let asked = knowledge.stores.read(|snapshot| snapshot.resolve(name))?.decision;
     let cited =
         commands::cited_in(words).filter(|_| !asked.options().iter().any(|one| one == words));
-    let Some(Cited { citation, quote, is_certain }) = cited else {
+    let Some(CitedInComment { citation, quote, is_certain }) = cited else {
         return deciding::answer(knowledge, name, words, &Terms::default());
     };
     if !is_certain {

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::tracker::{Target, Tracker};
+use super::tracker::{Tracker, TrackerAddress};
 use super::{commands, markup};
 use crate::base::Result;
 use crate::store::Stores;
 
-pub struct Reviewed {
+pub struct ReviewComment {
     /// The comment before it on the same file, or in the conversation.
     pub before: String,
     pub text: String,
@@ -17,10 +17,12 @@ pub struct Reviewed {
 }
 
 /// The comments of each of the last `limit`, the oldest first.
-pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<Reviewed>>> {
-    let (tracker, mut pulls) = (Tracker::new(Target::find(&stores.own)?), Vec::new());
+pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<ReviewComment>>> {
+    let tracker = Tracker::new(TrackerAddress::find(&stores.own)?);
+    let mut pulls = Vec::new();
     for pull in tracker.merged_pulls(limit)? {
-        let (mut last_on, mut comments) = (HashMap::new(), Vec::new());
+        let mut last_on = HashMap::new();
+        let mut comments = Vec::new();
         for post in tracker.posts(&pull)? {
             let comment = &post.comment;
             if markup::mark_of(&comment.body).is_some()
@@ -37,8 +39,9 @@ pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<Reviewed>
                 // What they quote is someone else's.
                 let own = comment.body.lines().filter(|line| !line.trim_start().starts_with('>'));
                 let text = Vec::from_iter(own).join("\n");
-                let (applies_to, login) = (post.scope(), comment.author.login.clone());
-                comments.push(Reviewed { before, text, url: post.url, login, applies_to });
+                let applies_to = post.scope();
+                let login = comment.author.login.clone();
+                comments.push(ReviewComment { before, text, url: post.url, login, applies_to });
             }
         }
         pulls.push(comments);

@@ -5,14 +5,14 @@
 
 use std::fmt;
 
-use super::commands::{self, Command};
+use super::commands::{self, CommentCommand};
 use super::markup;
-use super::tracker::{Comment, Issue, Tracker};
+use super::tracker::{Comment, ForgeIssue, Tracker};
 use crate::base::Result;
 
 /// `up_to` is the id of the last command that a comment replies to.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Mark {
+pub enum CommentMark {
     Refused {
         command: u64,
     },
@@ -33,15 +33,15 @@ pub enum Mark {
 }
 
 pub struct Thread {
-    pub issue: Issue,
+    pub issue: ForgeIssue,
     pub comments: Vec<Comment>,
     /// Oldest first.
-    marks: Vec<Mark>,
+    marks: Vec<CommentMark>,
     /// The last command that has been carried out.
     pub carried_out: u64,
 }
 
-impl Mark {
+impl CommentMark {
     fn parse(text: &str, comment: u64) -> Option<Self> {
         let number = |word: &str| word.parse().ok();
         Some(match text.split(' ').collect::<Vec<_>>()[..] {
@@ -59,7 +59,7 @@ impl Mark {
     }
 }
 
-impl fmt::Display for Mark {
+impl fmt::Display for CommentMark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Refused { command } => write!(f, "refused {command}"),
@@ -72,7 +72,7 @@ impl fmt::Display for Mark {
 }
 
 impl Thread {
-    pub fn read(tracker: &Tracker, issue: Issue) -> Result<Self> {
+    pub fn read(tracker: &Tracker, issue: ForgeIssue) -> Result<Self> {
         let comments =
             if issue.comments == 0 { Vec::new() } else { tracker.comments(issue.number)? };
         let mut marks = Vec::new();
@@ -82,16 +82,17 @@ impl Thread {
                 && (comment.author.login == issue.author.login
                     || tracker.is_trusted(&comment.author)?)
             {
-                marks.extend(Mark::parse(text, comment.id));
+                marks.extend(CommentMark::parse(text, comment.id));
             }
         }
         Ok(Self { issue, comments, marks, carried_out: 0 })
     }
 
     /// Those that have had no reply, oldest first.
-    pub fn open_commands(&self) -> Vec<(Comment, Command)> {
+    pub fn open_commands(&self) -> Vec<(Comment, CommentCommand)> {
         let is_open = |comment: &&Comment| {
-            comment.id > self.replied_up_to() && !self.has(&Mark::Refused { command: comment.id })
+            comment.id > self.replied_up_to()
+                && !self.has(&CommentMark::Refused { command: comment.id })
         };
         let open = self.comments.iter().filter(is_open);
         open.filter_map(|comment| Some((comment.clone(), commands::parse(&comment.body)?)))
@@ -99,8 +100,8 @@ impl Thread {
     }
 
     pub fn replied_up_to(&self) -> u64 {
-        let up_to = |mark: &Mark| match mark {
-            Mark::Proposed { up_to, .. } | Mark::Closed { up_to, .. } => *up_to,
+        let up_to = |mark: &CommentMark| match mark {
+            CommentMark::Proposed { up_to, .. } | CommentMark::Closed { up_to, .. } => *up_to,
             _ => 0,
         };
         self.marks.iter().map(up_to).max().unwrap_or(0)
@@ -109,20 +110,20 @@ impl Thread {
     /// The pull request that a reply is said to wait in.
     pub fn awaited_pull(&self) -> Option<u64> {
         self.marks.iter().fold(None, |awaited, mark| match mark {
-            Mark::Proposed { pull, .. } => Some(*pull),
-            Mark::Rejected { .. } | Mark::Closed { .. } => None,
+            CommentMark::Proposed { pull, .. } => Some(*pull),
+            CommentMark::Rejected { .. } | CommentMark::Closed { .. } => None,
             _ => awaited,
         })
     }
 
     pub fn last_outcome(&self) -> Option<&str> {
         self.marks.iter().rev().find_map(|mark| match mark {
-            Mark::Closed { outcome, .. } => Some(&**outcome),
+            CommentMark::Closed { outcome, .. } => Some(&**outcome),
             _ => None,
         })
     }
 
-    pub fn has(&self, mark: &Mark) -> bool {
+    pub fn has(&self, mark: &CommentMark) -> bool {
         self.marks.contains(mark)
     }
 
@@ -130,7 +131,7 @@ impl Thread {
         self.issue.body.contains(words) || self.comments.iter().any(|one| one.body.contains(words))
     }
 
-    pub fn say(&mut self, tracker: &Tracker, mark: Mark, words: &str) -> Result<()> {
+    pub fn say(&mut self, tracker: &Tracker, mark: CommentMark, words: &str) -> Result<()> {
         tracker.comment(self.issue.number, &markup::marked(&mark.to_string(), words))?;
         self.marks.push(mark);
         Ok(())

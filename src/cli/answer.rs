@@ -7,7 +7,7 @@ use super::dialog::try_before_keeping;
 use super::flags::{DecisionFlags, WriteFlags};
 use super::written;
 use crate::base::{Result, text};
-use crate::deciding::{self, Captured, Fate, ReplyTier, Sorter};
+use crate::deciding::{self, CaptureOutcome, Captured, ReplyTier, Sorter};
 
 #[derive(Args)]
 pub struct AnswerArgs {
@@ -22,7 +22,8 @@ pub struct AnswerArgs {
 
 impl AnswerArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let (knowledge, terms) = (console.knowledge()?, self.flags.terms());
+        let knowledge = console.knowledge()?;
+        let terms = self.flags.terms();
         try_before_keeping(console, &knowledge, &terms, None)?;
         let written = deciding::answer(&knowledge, &self.slug, &self.text, &terms)?;
         written::emit(console, "Answered", &written)
@@ -113,33 +114,37 @@ fn captured_lines(captured: &Captured) -> Vec<String> {
                 "Left {name} pending, with the reply as a suggestion for `git oracle inbox`"
             )]
         }
-        (_, Fate::Pending) => vec![format!("Left {name} pending")],
-        (Some(written), Fate::Discarded) => written::lines("Discarded", written),
+        (_, CaptureOutcome::Pending) => vec![format!("Left {name} pending")],
+        (Some(written), CaptureOutcome::Discarded) => written::lines("Discarded", written),
         (Some(written), _) => written::lines("Answered", written),
-        (None, Fate::Discarded) => vec![format!("Would discard {name}")],
-        (None, Fate::Advisory) => vec![format!("Would answer {name} (advisory)")],
-        (None, Fate::Answered) => vec![format!("Would answer {name} (binding)")],
+        (None, CaptureOutcome::Discarded) => vec![format!("Would discard {name}")],
+        (None, CaptureOutcome::Advisory) => vec![format!("Would answer {name} (advisory)")],
+        (None, CaptureOutcome::Answered) => vec![format!("Would answer {name} (binding)")],
     };
-    lines.extend(field("Tier", Some(tier.to_string()).filter(|_| *outcome != Fate::Pending)));
+    lines.extend(field(
+        "Tier",
+        Some(tier.to_string()).filter(|_| *outcome != CaptureOutcome::Pending),
+    ));
     lines.extend(field("Reason", Some(&captured.reason)));
     lines.extend(field(
         "Answer",
-        Some(&captured.reply).filter(|_| matches!(outcome, Fate::Answered | Fate::Advisory)),
+        Some(&captured.reply)
+            .filter(|_| matches!(outcome, CaptureOutcome::Answered | CaptureOutcome::Advisory)),
     ));
     let (purpose, command) = match (outcome, tier) {
-        (Fate::Answered | Fate::Advisory, _) if captured.dry_run => {
+        (CaptureOutcome::Answered | CaptureOutcome::Advisory, _) if captured.dry_run => {
             ("To discard it", format!("capture {name} {reply} --tier exclude"))
         }
-        (Fate::Answered | Fate::Advisory, _) => {
+        (CaptureOutcome::Answered | CaptureOutcome::Advisory, _) => {
             ("To withdraw it", format!("retire {name} -m <reason>"))
         }
-        (Fate::Discarded, ReplyTier::Consent) => {
+        (CaptureOutcome::Discarded, ReplyTier::Consent) => {
             ("To record it as advisory", format!("capture {name} {reply} --tier consent --consent"))
         }
-        (Fate::Pending, _) if !captured.suggested => {
+        (CaptureOutcome::Pending, _) if !captured.suggested => {
             ("To record these very words", format!("answer {name} {reply} --literal"))
         }
-        (Fate::Discarded | Fate::Pending, _) => {
+        (CaptureOutcome::Discarded | CaptureOutcome::Pending, _) => {
             ("To record it as binding", format!("capture {name} {reply} --tier include"))
         }
     };

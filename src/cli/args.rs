@@ -11,7 +11,7 @@ use super::{
 };
 use super::{bridge, check, dialog, offer, upkeep};
 
-/// Answer from recorded decisions with a citation and a quote, or queue the question
+/// Answer coding agents' questions from your team's recorded decisions
 #[derive(Parser)]
 #[command(name = "git-oracle", bin_name = "git oracle", version, max_term_width = 100)]
 pub struct Arguments {
@@ -27,7 +27,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Get a cited ANSWER, or INSUFFICIENT and a queued question
+    /// Get a cited answer, or queue the question for a person
     #[command(add = OpenToAgents, add = Unprompted)]
     Ask(Box<ask::AskArgs>),
     /// Show the passages that are worth reading for a question
@@ -52,13 +52,13 @@ pub enum Command {
         #[arg(long)]
         mine: bool,
     },
-    /// Work through what is pending, in a dialog
+    /// Answer the pending questions, one at a time
     Inbox {
         /// Sync before and after
         #[arg(long)]
         sync: bool,
     },
-    /// Answer a pending question, once
+    /// Answer one pending question
     Answer(answer::AnswerArgs),
     /// Answer with a reply from a chat, if it is meant to last
     Capture(answer::CaptureArgs),
@@ -66,7 +66,7 @@ pub enum Command {
     Discard(answer::DiscardArgs),
     /// Correct a decision, or turn answers into pages
     Teach(teach::TeachArgs),
-    /// Record a decision that nobody asked for, or pages written by hand
+    /// Record a decision that nobody has asked about
     Record(teach::RecordArgs),
     /// Withdraw decisions
     Retire(teach::RetireArgs),
@@ -88,7 +88,7 @@ pub enum Command {
     /// Print a change's consultations as Markdown
     #[command(add = OpenToAgents, add = Unprompted)]
     Ledger(ledger::LedgerArgs),
-    /// Show the store's health, and how to mend it
+    /// Show the store's state, and how to fix any problem
     #[command(add = OpenToAgents, add = Unprompted)]
     Status(status::StatusArgs),
     /// Make one pass between the queue and the forge's issues
@@ -138,13 +138,13 @@ pub enum Command {
     /// Check the store's history
     #[command(add = OpenToAgents, add = Unprompted)]
     Verify(sharing::VerifyArgs),
-    /// Set up a coding agent, git's hooks, the man page or completions
+    /// Set up a coding agent, git hooks, a model or completions
     Setup(setup::SetupArgs),
     /// What the hooks call
     Hook(hook::HookArgs),
     /// Serve the Model Context Protocol on stdio
     Mcp,
-    /// Create the store
+    /// Create the store, a branch that holds the decisions
     Init(init::InitArgs),
     /// Read or set the store's shared settings
     Config(config::ConfigArgs),

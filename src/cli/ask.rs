@@ -22,7 +22,7 @@ pub struct AskArgs {
     #[arg(required_unless_present = "batch")]
     question: Option<String>,
     #[command(flatten)]
-    frame: Frame,
+    frame: QuestionFlags,
     /// The option that you would take
     #[arg(short, long, value_name = "OPTION", allow_hyphen_values = true)]
     recommend: Option<String>,
@@ -88,7 +88,7 @@ pub struct AskArgs {
 }
 
 #[derive(Args)]
-pub struct Frame {
+pub struct QuestionFlags {
     /// One of the choices (repeatable)
     #[arg(short = 'o', long = "option", value_name = "TEXT", allow_hyphen_values = true)]
     options: Vec<String>,
@@ -109,7 +109,7 @@ pub struct CheckVerdictArgs {
     #[arg(long)]
     question: Option<String>,
     #[command(flatten)]
-    frame: Frame,
+    frame: QuestionFlags,
 }
 
 /// A verdict with what a flag adds to it.
@@ -123,9 +123,10 @@ pub struct Reported<'v> {
     reply: Option<String>,
 }
 
-impl Frame {
+impl QuestionFlags {
     pub fn query(&self, question: Option<&str>) -> Query {
-        let (options, paths) = (self.options.clone(), self.paths.clone());
+        let options = self.options.clone();
+        let paths = self.paths.clone();
         Query {
             question: question.unwrap_or_default().to_owned(),
             options,
@@ -178,7 +179,7 @@ impl AskArgs {
         if self.write.sync
             && let Ok(knowledge) = console.knowledge()
         {
-            asking::note_delivery(&knowledge.stores, &mut consulted.verdict);
+            asking::deliver(&knowledge.stores, &mut consulted.verdict);
         }
         let verdict = &consulted.verdict;
         console.emit(&self.reported(&consulted, reply), |reported| {
@@ -195,7 +196,8 @@ impl AskArgs {
 
     /// One line out for each line in, so that a bad one costs only itself.
     fn run_batch(&self, console: &Console, knowledge: &Result<Knowledge>) -> Result<Exit> {
-        let (mut exit, mut stdin) = (Exit::Yes, io::stdin().lock());
+        let mut exit = Exit::Yes;
+        let mut stdin = io::stdin().lock();
         for number in 1.. {
             let Some(line) = next_line(&mut stdin).context("read stdin")? else { break };
             let query = line.and_then(|line| parse_query(&line)).transpose();

@@ -6,7 +6,7 @@ use super::console::{Console, Exit};
 use super::written;
 use crate::base::Result;
 use crate::base::text::count;
-use crate::bridge::{self, Bridged, Requirement, Standing};
+use crate::bridge::{self, Bridged, Requirement, RequirementState};
 
 #[derive(Args)]
 pub struct BridgeArgs {
@@ -24,7 +24,7 @@ impl BridgeArgs {
         if self.check {
             let all = bridge::check(&knowledge.stores)?;
             console.emit(&all[..], |all| all.iter().map(requirement_line).collect())?;
-            let is_lacking = all.iter().any(|one| one.standing == Standing::Missing);
+            let is_lacking = all.iter().any(|one| one.standing == RequirementState::Missing);
             return Ok(if is_lacking { Exit::No } else { Exit::Yes });
         }
         let Some(number) = self.pull else {
@@ -38,9 +38,9 @@ impl BridgeArgs {
 
 fn requirement_line(Requirement { name, standing, detail }: &Requirement) -> String {
     let word = match standing {
-        Standing::Ok => "ok",
-        Standing::Missing => "MISSING",
-        Standing::Unknown => "unknown",
+        RequirementState::Ok => "ok",
+        RequirementState::Missing => "MISSING",
+        RequirementState::Unknown => "unknown",
     };
     format!(
         "{word:8} {name}{}",

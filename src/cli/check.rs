@@ -11,7 +11,7 @@ use crate::deciding::{self, BrokenRule, ProposedRule};
 use crate::knowledge::{Knowledge, sources_in_force};
 use crate::store::Citation;
 use crate::store::records::CheckRule;
-use crate::upkeep::{self, Checked, RuleTrial, Span};
+use crate::upkeep::{self, ChangeEnds, Checked, RuleTrial};
 
 #[derive(Args)]
 #[command(
@@ -65,9 +65,9 @@ impl CheckArgs {
         }
         let repo = knowledge.stores.repo();
         let span = match &self.range {
-            Some(range) => Span::of_range(repo, range)?,
-            None if self.staged => Span::staged(repo)?,
-            None => Span::work_tree(repo)?,
+            Some(range) => ChangeEnds::of_range(repo, range)?,
+            None if self.staged => ChangeEnds::staged(repo)?,
+            None => ChangeEnds::work_tree(repo)?,
         };
         knowledge.merged_into = span.base;
         if let Some(why) = &self.ask_exception {

@@ -10,7 +10,7 @@ use crate::store::records::List;
 
 #[derive(Args)]
 #[command(
-    after_help = "Programs, hosts and the branch's name are your own settings: see docs/reference.md."
+    after_help = "Programs, hosts and the branch's name are your own settings: see docs/reference/configuration.md."
 )]
 pub struct ConfigArgs {
     /// The setting [default: print them all]

@@ -9,7 +9,7 @@ use dialoguer::console::{Color, style};
 use serde::Serialize;
 
 use crate::base::git::Attendance;
-use crate::base::{Context, Error, Kind, Result, Warnings, json, limits, text};
+use crate::base::{Context, Error, Kind, Result, Warning, Warnings, json, limits, text};
 use crate::gate::OwnCommands;
 use crate::knowledge::Knowledge;
 use crate::store::Stores;
@@ -96,22 +96,23 @@ impl Console {
     }
 
     pub fn error(&self, error: &Error) {
-        self.labelled("error", Color::Red, error);
+        self.labelled("error", Color::Red, &error.message, &error.hints);
     }
 
-    /// Something that is no failure of the command's.
-    pub fn report(&self, label: &str, error: &Error) {
-        self.labelled(label, Color::Yellow, error);
+    /// Prints something that did not stop the command.
+    pub fn report(&self, label: &str, warning: impl Into<Warning>) {
+        let Warning { message, hints } = warning.into();
+        self.labelled(label, Color::Yellow, &message, &hints);
     }
 
-    fn labelled(&self, label: &str, colour: Color, error: &Error) {
+    fn labelled(&self, label: &str, colour: Color, message: &str, hints: &[String]) {
         let label = style(label).for_stderr().bold().fg(colour);
-        let _ = writeln!(io::stderr(), "{label}: {}", text::one_line(&error.message));
-        error.hints.iter().for_each(|hint| self.note(&format!("hint: {}", text::one_line(hint))));
+        let _ = writeln!(io::stderr(), "{label}: {}", text::one_line(message));
+        hints.iter().for_each(|hint| self.note(&format!("hint: {}", text::one_line(hint))));
     }
 
     pub fn flush_warnings(&self) {
-        self.warnings.take().iter().for_each(|warning| self.report("warning", warning));
+        self.warnings.take().into_iter().for_each(|warning| self.report("warning", warning));
     }
 
     pub fn finish(&self, outcome: Result<Exit>) -> ExitCode {

@@ -8,8 +8,10 @@ use serde_json::Value;
 use super::console::{Console, Exit, field, indented, read_text};
 use super::flags::WriteFlags;
 use crate::base::{Context, Error, Result, text};
-use crate::gate::policy::Decree;
-use crate::gate::{self, Basis, Call, Decider, Gated, PersonsRuling, RUN_VARIABLE, Ruled};
+use crate::gate::policy::RulingVerdict;
+use crate::gate::{
+    self, Basis, Decider, GateVerdict, PersonsRuling, RUN_VARIABLE, Ruled, ToolCall,
+};
 
 #[derive(Args)]
 #[command(after_help = "Exits 0 on APPROVE, 1 on DENY and 3 on WAIT.")]
@@ -41,19 +43,19 @@ impl GateArgs {
             Ok(gate::rule_on_call(
                 &knowledge,
                 &self.run,
-                &Call { tool: text::abridge(&self.tool, 200), input, folder },
+                &ToolCall { tool: text::abridge(&self.tool, 200), input, folder },
                 console.commands,
             ))
         });
         let gated = gated.unwrap_or_else(|error| {
             console.warnings.add(error.clone());
-            Gated::waiting(None, error.message)
+            GateVerdict::waiting(None, error.message)
         });
         emit(console, &gated)
     }
 }
 
-pub fn emit(console: &Console, gated: &Gated) -> Result<Exit> {
+pub fn emit(console: &Console, gated: &GateVerdict) -> Result<Exit> {
     console.emit(gated, |gated| {
         let decider = gated.decided_by.map(|decider| decider_name(decider, gated.by.as_deref()));
         let fields = [
@@ -70,13 +72,13 @@ pub fn emit(console: &Console, gated: &Gated) -> Result<Exit> {
             .chain(fields.into_iter().chain(rest).flatten())
             .collect()
     })?;
-    if let (Decree::Wait, Some(id)) = (gated.verdict, &gated.id) {
+    if let (RulingVerdict::Wait, Some(id)) = (gated.verdict, &gated.id) {
         console.suggest(&format!("a person rules with `git oracle approve {id}` or `git oracle deny {id}`; then make the same call again"));
     }
     Ok(match gated.verdict {
-        Decree::Approve => Exit::Yes,
-        Decree::Deny => Exit::No,
-        Decree::Wait => Exit::Waiting,
+        RulingVerdict::Approve => Exit::Yes,
+        RulingVerdict::Deny => Exit::No,
+        RulingVerdict::Wait => Exit::Waiting,
     })
 }
 
@@ -94,7 +96,7 @@ pub fn evidence_line(Basis { citation, quote }: &Basis) -> String {
 }
 
 /// All of a call, so that nobody rules on what they have not seen.
-pub fn call_lines(call: &Call) -> Vec<String> {
+pub fn call_lines(call: &ToolCall) -> Vec<String> {
     let mut lines = Vec::from_iter(field("Tool", Some(&call.tool)));
     lines.extend(field("In", Some(call.folder.to_string_lossy())));
     for (key, value) in call.input.as_object().into_iter().flatten() {
@@ -132,10 +134,15 @@ pub struct DenyArgs {
 
 impl ApproveArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        self.rule(console, Decree::Approve, None)
+        self.rule(console, RulingVerdict::Approve, None)
     }
 
-    fn rule(&self, console: &Console, verdict: Decree, guidance: Option<String>) -> Result<Exit> {
+    fn rule(
+        &self,
+        console: &Console,
+        verdict: RulingVerdict,
+        guidance: Option<String>,
+    ) -> Result<Exit> {
         let ruling = PersonsRuling {
             verdict,
             guidance,
@@ -150,17 +157,17 @@ impl ApproveArgs {
 
 impl DenyArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        self.ruling.rule(console, Decree::Deny, self.guidance.clone())
+        self.ruling.rule(console, RulingVerdict::Deny, self.guidance.clone())
     }
 }
 
 pub fn ruled_lines(Ruled { gated, run, standing, .. }: &Ruled) -> Vec<String> {
     let id = gated.id.as_deref().unwrap_or_default();
     let first = match gated.verdict {
-        Decree::Approve if standing.is_empty() => {
+        RulingVerdict::Approve if standing.is_empty() => {
             format!("Approved {id}; {run} may make that call once")
         }
-        Decree::Approve => format!("Approved {id} for {run}"),
+        RulingVerdict::Approve => format!("Approved {id} for {run}"),
         _ => format!("Denied {id} for {run}"),
     };
     std::iter::once(first)

@@ -1,22 +1,20 @@
 //! The commands by who needs them, with examples. Help, the man page and the reference come from here.
 
+use std::ffi::OsString;
 use std::io::Write;
 
 use clap::builder::styling::Styles;
 use clap::{ArgMatches, Command};
 
-pub struct Group {
+pub struct CommandGroup {
     pub title: &'static str,
-    /// Whether `-h` shows it. The manual has every group.
-    pub is_listed: bool,
     /// Each is a whole command line, without `git oracle`. A command goes where its first one is.
     pub examples: &'static [&'static str],
 }
 
-pub const GROUPS: &[Group] = &[
-    Group {
+pub const GROUPS: &[CommandGroup] = &[
+    CommandGroup {
         title: "Every day",
-        is_listed: true,
         examples: &[
             r#"ask "Which log format do we use?" -o JSON -o logfmt -r JSON"#,
             r#"ask "Are logs structured?" --cite adr/0003-logs --quote "We log JSON lines.""#,
@@ -36,9 +34,8 @@ pub const GROUPS: &[Group] = &[
             "status --sources",
         ],
     },
-    Group {
+    CommandGroup {
         title: "Decide (people)",
-        is_listed: true,
         examples: &[
             "pending",
             "pending --mine",
@@ -61,9 +58,8 @@ pub const GROUPS: &[Group] = &[
             r#"offer "Which time zone do we store?" "no, we always use UTC" --path db"#,
         ],
     },
-    Group {
+    CommandGroup {
         title: "Look around",
-        is_listed: true,
         examples: &[
             "show adr/0003-logs",
             "log log-format",
@@ -76,9 +72,8 @@ pub const GROUPS: &[Group] = &[
             "wait q-log-format --timeout 600 --sync",
         ],
     },
-    Group {
+    CommandGroup {
         title: "Work as a team",
-        is_listed: true,
         examples: &[
             "bridge",
             "bridge --check",
@@ -90,9 +85,8 @@ pub const GROUPS: &[Group] = &[
             "synthesize input.yaml --waive f-7kq2m9xw4c=adr/0009-no-rollback",
         ],
     },
-    Group {
+    CommandGroup {
         title: "Run unattended",
-        is_listed: true,
         examples: &[
             r#"run exec --intent "Add CSV export." --scope "src/**" -- claude -p "Go.""#,
             "run exec --resume r-7kq2m9xw4c -- claude -p --continue",
@@ -110,9 +104,8 @@ pub const GROUPS: &[Group] = &[
             r#"envelope revoke "Bash(cargo add serde)""#,
         ],
     },
-    Group {
+    CommandGroup {
         title: "Set up",
-        is_listed: true,
         examples: &[
             "init --review --ci github --source https://example.com/tools/git-oracle.git",
             "setup claude --gate",
@@ -126,9 +119,8 @@ pub const GROUPS: &[Group] = &[
             "import ../wiki",
         ],
     },
-    Group {
+    CommandGroup {
         title: "Plumbing",
-        is_listed: false,
         examples: &[
             r#"check-verdict --question "Are logs structured?""#,
             r#"gate --run r-7kq2m9xw4c --tool Bash --input '{"command": "cargo add serde"}'"#,
@@ -138,14 +130,19 @@ pub const GROUPS: &[Group] = &[
     },
 ];
 
+/// What `-h` shows, so that it fits one screen.
+const COMMON: [&str; 10] =
+    ["init", "setup", "ask", "inbox", "answer", "record", "teach", "list", "sync", "status"];
+
 pub const WHICH_WRITES: &str = "\
-To write a decision: `answer` a pending question; `capture` a reply that may be a passing remark;
-`record` what nobody has asked; `teach` to correct what is decided.";
+Four commands write a decision. `answer` replies to a pending question, and `record` adds a decision
+that nobody asked for. `teach` corrects a decision. `capture` takes a reply from a chat, and keeps
+the reply only if it is meant to last.";
 
 pub const EXIT_CODES: &str =
     "Exit codes: 0 yes, 1 no or refused, 2 usage, 3 still waiting, 128 failure.";
 
-impl Group {
+impl CommandGroup {
     /// Its commands, in order.
     pub fn commands<'c>(&self, root: &'c Command) -> Vec<&'c Command> {
         let mut names: Vec<&str> =
@@ -165,6 +162,15 @@ pub fn examples(path: &str) -> Vec<String> {
 
 /// Prints the help or the usage error that parsing ended in, and exits.
 pub fn explain(root: Command) -> ArgMatches {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let is_all = |word: &OsString| word == "-a" || word == "--all";
+    if arguments.iter().any(is_all)
+        && arguments.iter().all(|word| is_all(word) || word == "-h" || word == "help")
+    {
+        // A reader such as `head` may close the pipe.
+        let _ = with_all_commands(root).print_help();
+        std::process::exit(0);
+    }
     with_help(root).try_get_matches().unwrap_or_else(|error| {
         if !error.use_stderr() {
             error.exit();
@@ -178,30 +184,42 @@ pub fn explain(root: Command) -> ArgMatches {
 
 /// The command line with its help, which costs time to build.
 pub fn with_help(root: Command) -> Command {
-    let styles = Styles::default();
-    let (header, literal) = (styles.get_header(), styles.get_literal());
-    let mut listing = String::new();
-    for group in GROUPS.iter().filter(|group| group.is_listed) {
-        listing += &format!("{header}{}:{header:#}\n", group.title);
-        for command in group.commands(&root) {
-            let about = command.get_about().unwrap_or_default();
-            listing += &format!("  {literal}{:<15}{literal:#}{about}\n", command.get_name());
-        }
-        listing.push('\n');
-    }
+    let common = COMMON.iter().filter_map(|name| root.find_subcommand(name));
     let template = format!(
-        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{listing}{header}Options:{header:#}\n{{options}}{{after-help}}"
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}\
+        `git oracle --all` lists every command.\n\
+        `git oracle <command> -h` shows a command's options and examples.\n\
+        `git oracle --help` opens the manual, once any `git oracle setup` has run.\n",
+        listing("Common commands", common)
     );
-    let epilogue = format!(
-        "{WHICH_WRITES}\n\n`git oracle <command> -h` shows examples, and `git oracle setup man` makes --help work.\n{EXIT_CODES}"
+    root.help_template(template).mut_subcommands(|command| with_examples(command, ""))
+}
+
+fn with_all_commands(root: Command) -> Command {
+    let header = *Styles::default().get_header();
+    let groups: String =
+        GROUPS.iter().map(|group| listing(group.title, group.commands(&root))).collect();
+    let template = format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{groups}{header}Options:{header:#}\n{{options}}{{after-help}}"
     );
-    root.help_template(template)
-        .after_help(epilogue)
-        .mut_subcommands(|command| with_examples(command, ""))
+    root.help_template(template).after_help(format!("{WHICH_WRITES}\n\n{EXIT_CODES}"))
+}
+
+fn listing<'c>(title: &str, commands: impl IntoIterator<Item = &'c Command>) -> String {
+    let styles = Styles::default();
+    let header = styles.get_header();
+    let literal = styles.get_literal();
+    let mut listing = format!("{header}{title}:{header:#}\n");
+    for command in commands {
+        let about = command.get_about().unwrap_or_default();
+        listing += &format!("  {literal}{:<15}{literal:#}{about}\n", command.get_name());
+    }
+    listing + "\n"
 }
 
 fn with_examples(command: Command, parent: &str) -> Command {
-    let (path, styles) = (format!("{parent}{}", command.get_name()), Styles::default());
+    let path = format!("{parent}{}", command.get_name());
+    let styles = Styles::default();
     let header = styles.get_header();
     let notes = command.get_after_help().map(|notes| format!("\n\n{notes}")).unwrap_or_default();
     let text = format!("{header}Examples:{header:#}\n  {}{notes}", examples(&path).join("\n  "));

@@ -14,7 +14,7 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, Exit, read_text};
 use super::flags::OrClient;
 use super::sharing::verdict_on;
-use crate::agents::hooks::{self, Call, Event};
+use crate::agents::hooks::{self, Event, HookCall};
 use crate::base::Warnings;
 use crate::base::git::{Attendance, Repo};
 use crate::base::text::{self, count};
@@ -24,7 +24,7 @@ use crate::gate::current_run;
 use crate::knowledge::Knowledge;
 use crate::sharing::{self, RefUpdate, start_in_background};
 use crate::store::Stores;
-use crate::upkeep::{self, Span};
+use crate::upkeep::{self, ChangeEnds};
 
 const SHOWN: usize = 3;
 const LINE_WIDTH: usize = 78;
@@ -70,7 +70,7 @@ impl HookArgs {
             OrClient::Own(HookName::PreReceive) => pre_receive(console),
             OrClient::Client(client) => agent_event(
                 console,
-                Call { hook_of: client, fetches: self.fetch, is_plugin: self.plugin },
+                HookCall { hook_of: client, fetches: self.fetch, is_plugin: self.plugin },
             ),
         };
         // These are for `git oracle status` to tell, not for every commit.
@@ -81,7 +81,7 @@ impl HookArgs {
 
 /// A client lets a call through on any failure but exit code 2. So inside a run every failure is
 /// that, a panic included, and outside one none is anything.
-fn agent_event(console: &Console, call: Call) -> Result<Exit> {
+fn agent_event(console: &Console, call: HookCall) -> Result<Exit> {
     let respond = || {
         let payload = read_text(io::stdin(), "the hook's payload")?;
         let event = Event::parse(call.hook_of, &payload)?;
@@ -136,7 +136,7 @@ fn staged_breaks_a_rule(console: &Console, knowledge: &Knowledge) -> Result<bool
         return Ok(false);
     }
     IS_CHECKING.store(true, Ordering::Relaxed);
-    let checked = upkeep::check(knowledge, &Span::staged(knowledge.stores.repo())?)?;
+    let checked = upkeep::check(knowledge, &ChangeEnds::staged(knowledge.stores.repo())?)?;
     IS_CHECKING.store(false, Ordering::Relaxed);
     if !checked.findings.is_empty() {
         super::check::lines(&checked, Some("--staged")).iter().for_each(|line| console.note(line));

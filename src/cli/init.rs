@@ -121,11 +121,9 @@ impl ImportArgs {
         let imported =
             setup::import(&console.stores()?, &self.folder, self.write.reason.as_deref())?;
         console.emit(&imported, |imported: &Imported| {
-            let (pages, questions, files) = (
-                count(imported.pages, "page"),
-                count(imported.questions, "question"),
-                count(imported.files, "other file"),
-            );
+            let pages = count(imported.pages, "page");
+            let questions = count(imported.questions, "question");
+            let files = count(imported.files, "other file");
             vec![match imported.commit {
                 Some(_) => {
                     format!("Imported {pages} and {questions}, and kept {files} under imported/")

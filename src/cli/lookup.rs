@@ -2,12 +2,12 @@
 
 use clap::Args;
 
-use super::ask::Frame;
+use super::ask::QuestionFlags;
 use super::console::{Console, Exit, indented};
 use crate::agents::clients::calling_client;
 use crate::asking;
 use crate::base::{Result, text};
-use crate::knowledge::{Place, Quoted, READ_FIRST, Shortlist, trail};
+use crate::knowledge::{NearSection, Quoted, READ_FIRST, Shortlist, trail};
 use crate::store::records::Authority;
 
 /// The places to read on take what the passages leave of this.
@@ -18,7 +18,7 @@ pub struct LookupArgs {
     /// One decision, in a sentence
     question: String,
     #[command(flatten)]
-    frame: Frame,
+    frame: QuestionFlags,
 }
 
 impl LookupArgs {
@@ -49,12 +49,16 @@ fn render(shortlist: &Shortlist) -> Vec<String> {
         .unwrap_or_else(|| with_places(0))
 }
 
-fn lines(Shortlist { passages, not_in_force, .. }: &Shortlist, places: &[Place]) -> Vec<String> {
+fn lines(
+    Shortlist { passages, not_in_force, .. }: &Shortlist,
+    places: &[NearSection],
+) -> Vec<String> {
     let mut groups: Vec<Vec<String>> = Vec::new();
-    let mut rest: Vec<&Place> = places.iter().collect();
+    let mut rest: Vec<&NearSection> = places.iter().collect();
     for mut own in grouped(passages, |one| (&one.blob, &one.citation, &one.status)) {
         own.sort_by_key(|one| one.lines);
-        let read_on: Vec<&Place> = rest.extract_if(.., |place| place.path == own[0].path).collect();
+        let read_on: Vec<&NearSection> =
+            rest.extract_if(.., |place| place.path == own[0].path).collect();
         let mut lines = document_lines(&own);
         lines.extend((!read_on.is_empty()).then(|| format!("  Read on: {}", ranges(&read_on))));
         groups.push(lines);
@@ -125,8 +129,8 @@ fn bracketed<const N: usize>(remarks: [Option<&str>; N]) -> String {
 }
 
 /// As in `:12-40 Retries; :77-80 Limits`.
-fn ranges(places: &[&Place]) -> String {
-    let range = |Place { lines: [first, last], heading, .. }: &&Place| {
+fn ranges(places: &[&NearSection]) -> String {
+    let range = |NearSection { lines: [first, last], heading, .. }: &&NearSection| {
         text::one_line(&format!(":{first}-{last} {}", heading.as_deref().unwrap_or_default()))
     };
     places.iter().map(range).collect::<Vec<_>>().join("; ")

@@ -6,7 +6,7 @@ use clap::{Arg, Command, ValueEnum};
 use roff::{Roff, bold, roman};
 
 use super::help::{self, EXIT_CODES, GROUPS};
-use crate::base::{Error, Result, files};
+use crate::base::{Error, Result, Warning, files};
 
 const PROGRAM: &str = "git-oracle";
 const DESCRIPTION: &str = "\
@@ -32,8 +32,8 @@ pub enum Shell {
 
 pub fn man_page(root: &Command) -> String {
     let mut page = Roff::new();
-    let (version, about) =
-        (format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION")), root.get_about().unwrap_or_default());
+    let version = format!("{PROGRAM} {}", env!("CARGO_PKG_VERSION"));
+    let about = root.get_about().unwrap_or_default();
     page.control("TH", ["GIT-ORACLE", "1", " ", &version, "Git Manual"]);
     page.control("SH", ["NAME"]).text([roman(format!("{PROGRAM} - {about}"))]);
     page.control("SH", ["SYNOPSIS"])
@@ -115,12 +115,12 @@ pub fn man_path() -> Result<PathBuf> {
 }
 
 /// What to do if `man` is there, and does not find the page at `path`.
-pub fn why_unfound(path: &Path) -> Option<Error> {
+pub fn why_unfound(path: &Path) -> Option<Warning> {
     let found =
         std::process::Command::new("man").args(["-w", PROGRAM]).output().ok()?.status.success();
     let folder = path.ancestors().nth(2).filter(|_| !found)?.display();
     Some(
-        Error::refused(format!("man does not look in {folder}"))
+        Warning::new(format!("man does not look in {folder}"))
             .hint(format!("add `export MANPATH={folder}:$MANPATH` to your shell's profile")),
     )
 }

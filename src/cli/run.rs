@@ -12,22 +12,22 @@ use super::rights::OpenToAgents;
 use crate::agents::{self};
 use crate::base::text::{self, count};
 use crate::base::{Error, Result};
-use crate::gate::policy::Decree;
+use crate::gate::policy::RulingVerdict;
 use crate::gate::{self, Ask, NewRun, RUN_VARIABLE, RunReport, RunState};
-use crate::gate::{SESSION_VARIABLE, Session};
+use crate::gate::{RunSession, SESSION_VARIABLE};
 
 #[derive(Subcommand)]
 pub enum RunArgs {
     /// Start a run, and print its id
     #[command(mut_arg("intent", |arg| arg.required(true)))]
-    Start(Outset),
+    Start(RunFlags),
     /// Run a command inside a run, and then say what was ruled and what is parked
     #[command(
         after_help = "Exits as the command did, or with 3 if that was 0 and the run is parked."
     )]
     Exec {
         #[command(flatten)]
-        outset: Outset,
+        outset: RunFlags,
         /// Take this run up again, with gate.toml as it now is, any further --scope, and its budgets as they were
         #[arg(
             long,
@@ -63,7 +63,7 @@ pub enum RunArgs {
 }
 
 #[derive(Args)]
-pub struct Outset {
+pub struct RunFlags {
     /// What the run is for. The more it settles, the less the run asks
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     intent: Option<String>,
@@ -82,7 +82,7 @@ pub struct Which {
     id: String,
 }
 
-impl Outset {
+impl RunFlags {
     fn new_run(&self) -> NewRun {
         NewRun {
             intent: self.intent.clone().unwrap_or_default(),
@@ -174,14 +174,13 @@ fn exec(console: &Console, id: &str, command: &[OsString]) -> Result<Exit> {
 }
 
 /// `None` where the user has said, or where it is not Claude Code that starts.
-fn session_of(command: &[OsString]) -> Option<Session> {
+fn session_of(command: &[OsString]) -> Option<RunSession> {
     agents::clients::of_program(command[0].as_ref())
         .filter(|client| client.edits_dialogs && std::env::var_os(SESSION_VARIABLE).is_none())?;
     match command.iter().any(|word| word == "-p" || word == "--print") {
-        true => Some(Session::Print),
-        false => {
-            (io::stdin().is_terminal() && io::stdout().is_terminal()).then_some(Session::Attended)
-        }
+        true => Some(RunSession::Print),
+        false => (io::stdin().is_terminal() && io::stdout().is_terminal())
+            .then_some(RunSession::Attended),
     }
 }
 
@@ -210,7 +209,7 @@ pub fn report_lines(run: &RunReport) -> Vec<String> {
         field("The oracle does not rule", run.oracle_off.as_ref()),
     ];
     let mut lines: Vec<String> = fields.into_iter().flatten().collect();
-    for (label, verdict) in [("Ran", Decree::Approve), ("Denied", Decree::Deny)] {
+    for (label, verdict) in [("Ran", RulingVerdict::Approve), ("Denied", RulingVerdict::Deny)] {
         let settled = run.settled.iter().filter(|tally| tally.verdict == verdict.as_str());
         let settled: Vec<_> =
             settled.map(|tally| format!("{} × {}", tally.count, tally.what)).collect();
@@ -244,9 +243,9 @@ pub fn report_lines(run: &RunReport) -> Vec<String> {
 fn ask_lines(ask: &Ask) -> Vec<String> {
     let mut details = Vec::from_iter(field(
         "Reason",
-        Some(&ask.reason).filter(|_| ask.verdict() == Decree::Wait),
+        Some(&ask.reason).filter(|_| ask.verdict() == RulingVerdict::Wait),
     ));
-    let is_held = ask.verdict() == Decree::Wait && !ask.would_allow.is_empty();
+    let is_held = ask.verdict() == RulingVerdict::Wait && !ask.would_allow.is_empty();
     details.extend(field("Would pass with", is_held.then(|| ask.would_allow.join(", "))));
     for ruling in &ask.rulings {
         details.push(format!(

@@ -11,17 +11,17 @@ use super::setup_search::{self, SearchFlags};
 use super::{rights, setup_reader};
 use crate::agents::ALLOWED_TOOLS;
 use crate::agents::clients::{CLIENTS, Client};
-use crate::agents::{self, FileChange, SetUp};
+use crate::agents::{self, SetUp, SetupChange};
 use crate::base::files::Installation;
 use crate::base::{Error, Result};
-use crate::knowledge::Offered;
+use crate::knowledge::OfferedModel;
 use crate::setup::{self, HookChange, ReaderRequest};
 
 #[derive(Args)]
 pub struct SetupArgs {
     /// What to set up. An agent gets the MCP server, hooks and a skill
-    #[arg(ignore_case = true, value_parser = OrClient::<Target>::parser())]
-    target: OrClient<Target>,
+    #[arg(ignore_case = true, value_parser = OrClient::<SetupTarget>::parser())]
+    target: OrClient<SetupTarget>,
     /// With reader: claude, codex, gemini, ollama or a URL. Without one, the present reader is tested
     #[arg(value_name = "READER")]
     preset: Option<String>,
@@ -54,7 +54,7 @@ pub struct SetupArgs {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Target {
+enum SetupTarget {
     /// The pre-commit and pre-push hooks, or pre-receive in a bare repository
     Git,
 
@@ -72,8 +72,20 @@ impl SetupArgs {
     /// `commands` builds the whole command line, which the manual is made from.
     pub fn run(&self, console: &Console, commands: fn() -> clap::Command) -> Result<Exit> {
         self.check_flags()?;
+        let exit = self.set_up(console, commands)?;
+        if self.target != OrClient::Own(SetupTarget::Man)
+            && !self.remove
+            && !self.dry_run
+            && !self.print
+        {
+            install_manual(console, &commands());
+        }
+        Ok(exit)
+    }
+
+    fn set_up(&self, console: &Console, commands: fn() -> clap::Command) -> Result<Exit> {
         let client = match self.target {
-            OrClient::Own(Target::Man) => {
+            OrClient::Own(SetupTarget::Man) => {
                 let exit =
                     self.install_own(console, manual::man_path, &manual::man_page(&commands()))?;
                 let is_installed = !self.print && !self.remove && !self.dry_run;
@@ -82,7 +94,7 @@ impl SetupArgs {
                 }
                 return Ok(exit);
             }
-            OrClient::Own(Target::Completions) => {
+            OrClient::Own(SetupTarget::Completions) => {
                 let shell = self.shell.map_or_else(Shell::of_user, Ok)?;
                 if matches!(shell, Shell::Zsh) && !self.print && !self.remove {
                     console.suggest("zsh finds it once its folder is in your fpath");
@@ -93,22 +105,21 @@ impl SetupArgs {
                     &shell.completions(commands()),
                 );
             }
-            OrClient::Own(Target::Git) => {
+            OrClient::Own(SetupTarget::Git) => {
                 let changes =
                     setup::set_up_git(console.stores()?.repo(), self.remove, self.dry_run)?;
                 console.emit(&changes[..], |changes| {
                     changes.iter().flat_map(|change| self.hook_lines(change)).collect()
                 })?;
-                self.offer_manual(console);
                 return Ok(Exit::Yes);
             }
-            OrClient::Own(Target::Search) if self.remove => {
+            OrClient::Own(SetupTarget::Search) if self.remove => {
                 return setup_search::remove(console, self.dry_run);
             }
-            OrClient::Own(Target::Search) => {
+            OrClient::Own(SetupTarget::Search) => {
                 return self.search.install(console, self.offered()?, self.dry_run);
             }
-            OrClient::Own(Target::Reader) => {
+            OrClient::Own(SetupTarget::Reader) => {
                 let request = ReaderRequest {
                     preset: self.preset.as_deref(),
                     model: self.model.as_deref(),
@@ -149,15 +160,15 @@ impl SetupArgs {
         if exit == Exit::Yes && !self.remove && !self.dry_run {
             console.suggest("commit these files, and the whole team has them");
         }
-        self.offer_manual(console);
         Ok(exit)
     }
 
     fn check_flags(&self) -> Result<()> {
         let [search, reader, man, completions] =
-            [Target::Search, Target::Reader, Target::Man, Target::Completions].map(OrClient::Own);
+            [SetupTarget::Search, SetupTarget::Reader, SetupTarget::Man, SetupTarget::Completions]
+                .map(OrClient::Own);
         let agents = CLIENTS.map(OrClient::Client);
-        let flags: [(&str, bool, &[OrClient<Target>]); 8] = [
+        let flags: [(&str, bool, &[OrClient<SetupTarget>]); 8] = [
             ("a reader's name", self.preset.is_some(), &[reader]),
             ("--gate", self.gate, &agents),
             ("--no-search", self.no_search, &agents),
@@ -184,9 +195,9 @@ impl SetupArgs {
         .hint("`git oracle setup -h` says what each takes"))
     }
 
-    fn offered(&self) -> Result<Option<Offered>> {
+    fn offered(&self) -> Result<Option<OfferedModel>> {
         let offered = |name: &String| {
-            Offered::from_str(name, true).map_err(|_| {
+            OfferedModel::from_str(name, true).map_err(|_| {
                 Error::usage(format!("{name} is not a search model on offer"))
                     .hint("use english or multilingual, or --from <folder> for another")
             })
@@ -209,12 +220,6 @@ impl SetupArgs {
         console.emit(&[change], |[change]| self.file_lines(change))
     }
 
-    fn offer_manual(&self, console: &Console) {
-        if !self.remove && manual::man_path().is_ok_and(|path| !path.exists()) {
-            console.suggest("`git oracle setup man` makes --help work, and `git oracle setup completions` the Tab key");
-        }
-    }
-
     /// `None` for what the user must do.
     fn done(&self, outcome: Installation, path: &str) -> Option<String> {
         Some(match (outcome, self.dry_run) {
@@ -227,7 +232,7 @@ impl SetupArgs {
         })
     }
 
-    fn file_lines(&self, FileChange { path, outcome, diff, .. }: &FileChange) -> Vec<String> {
+    fn file_lines(&self, SetupChange { path, outcome, diff, .. }: &SetupChange) -> Vec<String> {
         self.done(*outcome, path)
             .into_iter()
             .chain(indented("", if self.dry_run { diff } else { "" }))
@@ -261,5 +266,21 @@ impl SetupArgs {
             [vec![String::new()], indented("", snippet), vec![String::new()]].concat()
         });
         std::iter::once(self.done(*outcome, &path).unwrap_or_else(manual)).chain(snippet).collect()
+    }
+}
+
+/// Git answers `git oracle --help` with the man page, and fails if there is none.
+fn install_manual(console: &Console, commands: &clap::Command) {
+    let request = SetUp { is_removal: false, is_dry_run: false, gates: false };
+    let installed =
+        manual::man_path().and_then(|path| request.own_file(&path, &manual::man_page(commands)));
+    // The user asked for something else, so a read-only home folder is no failure.
+    if let Ok(change) = installed
+        && change.outcome == Installation::Installed
+    {
+        console.suggest(&match manual::why_unfound(change.path.as_ref()) {
+            Some(warning) => format!("for `git oracle --help` to work, {}", warning.hints.concat()),
+            None => format!("`git oracle --help` now shows the manual, from {}", change.path),
+        });
     }
 }

@@ -7,10 +7,9 @@ use crate::setup::{self, ReaderRequest, ReaderSetUp, ReaderSetting};
 
 pub fn run(console: &Console, request: &ReaderRequest) -> Result<Exit> {
     let done = setup::set_up_reader(&console.knowledge(), request)?;
-    let (verb, scope) = (
-        if request.is_dry_run { "Would set" } else { "Set" },
-        if request.is_global { "your own git config" } else { "this repository's git config" },
-    );
+    let verb = if request.is_dry_run { "Would set" } else { "Set" };
+    let scope =
+        if request.is_global { "your own git config" } else { "this repository's git config" };
     console.emit(&done, |ReaderSetUp { model, settings, tested }| match model {
         None if request.is_dry_run => vec![format!("Would remove the reader from {scope}")],
         None => vec![format!("Removed the reader from {scope}")],

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Console, Exit};
 use crate::base::Result;
 use crate::base::text::count;
-use crate::knowledge::{Knowledge, Offered, Origin, embed_in_background};
+use crate::knowledge::{Knowledge, ModelOrigin, OfferedModel, embed_in_background};
 use crate::setup::{self, SearchSetUp};
 
 #[derive(Args)]
@@ -24,7 +24,7 @@ impl SearchFlags {
     pub fn install(
         &self,
         console: &Console,
-        model: Option<Offered>,
+        model: Option<OfferedModel>,
         is_dry_run: bool,
     ) -> Result<Exit> {
         if self.background {
@@ -32,7 +32,7 @@ impl SearchFlags {
         }
         // The model is the user's, so it can be installed outside any repository.
         let knowledge = console.knowledge().ok();
-        let wanted = self.from.clone().map(Origin::Folder).or(model.map(Origin::Hub));
+        let wanted = self.from.clone().map(ModelOrigin::Folder).or(model.map(ModelOrigin::Hub));
         let mut done = setup::install_search(knowledge.as_ref(), wanted, is_dry_run)?;
         if let Some(cost) =
             knowledge.as_ref().and_then(setup::cost_of_backlog).filter(|_| !console.is_json)

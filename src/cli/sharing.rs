@@ -8,7 +8,7 @@ use crate::base::Error;
 use crate::base::Result;
 use crate::base::text::{count, one_line};
 use crate::sharing::{
-    self, Action, Changed, OnRewrite, Proposed, Span, SyncRequest, Synced, Verified,
+    self, Action, Changed, OnRewrite, Proposed, SyncRequest, Synced, Verified, WordRun,
 };
 
 #[derive(Args)]
@@ -53,7 +53,8 @@ pub struct ProposeArgs {
 
 impl ProposeArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let (name, only) = (self.name.clone(), self.only.clone());
+        let name = self.name.clone();
+        let only = self.only.clone();
         let action = if self.withdraw {
             Action::Withdraw { name, only }
         } else {
@@ -97,7 +98,8 @@ pub fn synced_lines(synced: &Synced) -> Vec<String> {
         lines.extend(pull_request_lines(proposed).into_iter().filter(|_| proposed.needs_review));
     }
     for held in &synced.held {
-        let (name, commits) = (&held.name, count(held.commits, "commit"));
+        let name = &held.name;
+        let commits = count(held.commits, "commit");
         lines.push(match held.closed {
             true => format!("Not delivered: {commits} of a proposal that was closed; run `git oracle propose {name}`, or add --withdraw"),
             false => format!("Not merged yet: {commits} of the proposal {name}; `git oracle propose {name}` updates it"),
@@ -144,11 +146,11 @@ pub struct DiffArgs {
     /// Such as `origin/oracle-knowledge..origin/oracle-proposal/<name>` [default: what the team's branch lacks]
     range: Option<String>,
     #[arg(long, default_value = "text", ignore_case = true)]
-    format: Format,
+    format: DiffFormat,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum DiffFormat {
     /// For a terminal, marked as `git diff --word-diff` is
     Text,
     /// For a pull request
@@ -160,8 +162,8 @@ impl DiffArgs {
         console.emit(
             &sharing::diff(&console.stores()?, self.range.as_deref())?,
             |diff: &sharing::Diff| match self.format {
-                Format::Markdown => diff.markdown().lines().map(str::to_owned).collect(),
-                Format::Text => {
+                DiffFormat::Markdown => diff.markdown().lines().map(str::to_owned).collect(),
+                DiffFormat::Text => {
                     let files =
                         diff.files.iter().map(|path| vec![format!("Changed {}", one_line(path))]);
                     diff.decisions
@@ -178,9 +180,9 @@ impl DiffArgs {
 
 fn changed_lines(changed: &Changed) -> Vec<String> {
     let marked = |span| match span {
-        Span::Same(text) => text,
-        Span::Removed(text) => format!("[-{text}-]"),
-        Span::Added(text) => format!("{{+{text}+}}"),
+        WordRun::Same(text) => text,
+        WordRun::Removed(text) => format!("[-{text}-]"),
+        WordRun::Added(text) => format!("{{+{text}+}}"),
     };
     let words = changed.spans().into_iter().map(marked).collect::<Vec<_>>().join(" ");
     let details = [

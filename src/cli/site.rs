@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::console::{Console, Exit};
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::{Error, Result, clock};
-use crate::site::{self, Published, Server};
+use crate::site::{self, Published, SiteServer};
 
 #[derive(Args)]
 pub struct SiteArgs {
@@ -26,8 +26,8 @@ impl SiteArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let knowledge = console.knowledge()?;
         let mut built_from = state_of(knowledge.stores.repo())?;
-        let (files, usual) =
-            (site::build(&knowledge)?, knowledge.stores.repo().private_folder().join("site"));
+        let files = site::build(&knowledge)?;
+        let usual = knowledge.stores.repo().local_file(LocalFile::Site);
         if self.out.is_some() || !self.serve {
             let published = site::write(&files, self.out.as_ref().unwrap_or(&usual))?;
             console.emit(&published, |published: &Published| {
@@ -35,7 +35,7 @@ impl SiteArgs {
             })?;
         }
         if self.serve {
-            let server = Server::bind(self.port.unwrap_or(0))?;
+            let server = SiteServer::bind(self.port.unwrap_or(0))?;
             console.flush_warnings();
             console.note(&format!("Serving {}", server.url()));
             let mut rebuilt = || {

@@ -6,7 +6,7 @@ use super::console::{Console, Exit};
 use crate::base::Result;
 use crate::base::text::{abridge, count, one_line, shell_word};
 use crate::knowledge::Knowledge;
-use crate::setup::{self, FolderReport, SourceReport, Standing, by_folder};
+use crate::setup::{self, FolderReport, SourceReport, SourceStanding, by_folder};
 use crate::store::records::Authority;
 
 /// More likely sources than this in one folder are shown as the folder.
@@ -15,7 +15,8 @@ const FILES_NAMED: usize = 3;
 pub fn run(knowledge: &Knowledge, console: &Console) -> Result<Exit> {
     let has_store = setup::shared_settings(&knowledge.stores).is_ok();
     console.emit(&setup::documents(knowledge)?[..], |reports| {
-        let named = reports.iter().filter(|r| !r.is_prose() || r.standing == Standing::Unreadable);
+        let named =
+            reports.iter().filter(|r| !r.is_prose() || r.standing == SourceStanding::Unreadable);
         let sections = [
             named.map(source_line).collect(),
             titled("By folder:", by_folder(reports).iter().map(folder_line).collect()),
@@ -53,13 +54,13 @@ fn source_line(source: &SourceReport) -> String {
 fn folder_line(FolderReport { folder, kind, counts }: &FolderReport) -> String {
     let counted = counts.iter().map(|(standing, count)| {
         let name = match standing {
-            Standing::InForce => "in force",
-            Standing::Dead => "dead",
-            Standing::NotUnderstood => "not understood",
-            Standing::Advisory => "advisory",
-            Standing::Conflict => "in conflict",
-            Standing::Ignored => "ignored",
-            Standing::Unreadable => "unreadable",
+            SourceStanding::InForce => "in force",
+            SourceStanding::Dead => "dead",
+            SourceStanding::NotUnderstood => "not understood",
+            SourceStanding::Advisory => "advisory",
+            SourceStanding::Conflict => "in conflict",
+            SourceStanding::Ignored => "ignored",
+            SourceStanding::Unreadable => "unreadable",
         };
         format!("{count} {name}")
     });
@@ -69,7 +70,7 @@ fn folder_line(FolderReport { folder, kind, counts }: &FolderReport) -> String {
 
 fn unknown_status_lines(reports: &[SourceReport]) -> Vec<String> {
     let mut labels: BTreeMap<&str, usize> = BTreeMap::new();
-    for report in reports.iter().filter(|report| report.standing == Standing::NotUnderstood) {
+    for report in reports.iter().filter(|report| report.standing == SourceStanding::NotUnderstood) {
         *labels.entry(report.status.as_deref().unwrap_or_default()).or_default() += 1;
     }
     let line = |(label, records): (&&str, &usize)| {

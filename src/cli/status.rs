@@ -25,7 +25,7 @@ impl StatusArgs {
     }
 }
 
-fn status_lines(status: &setup::Status) -> Vec<String> {
+fn status_lines(status: &setup::StatusReport) -> Vec<String> {
     let mut lines = match &status.branch {
         Some(branch) => store_lines(branch, status),
         None => vec!["Store: none; `git oracle init` creates one".to_owned()],
@@ -36,7 +36,7 @@ fn status_lines(status: &setup::Status) -> Vec<String> {
             Some(format!("{}, with {}", other.store, count(other.decisions, "decision"))),
         ));
     }
-    let setup::Status { artifacts, ignored_artifacts, artifact_revision, .. } = status;
+    let setup::StatusReport { artifacts, ignored_artifacts, artifact_revision, .. } = status;
     let documents = format!(
         "{artifacts} read and {ignored_artifacts} ignored, binding as on {artifact_revision}"
     );
@@ -65,8 +65,8 @@ fn search_line(search: Option<&Search>) -> String {
     }
 }
 
-fn store_lines(branch: &str, status: &setup::Status) -> Vec<String> {
-    let setup::Status { ahead, behind, .. } = status;
+fn store_lines(branch: &str, status: &setup::StatusReport) -> Vec<String> {
+    let setup::StatusReport { ahead, behind, .. } = status;
     let review = if status.review { ", under review" } else { "" };
     let remote =
         status.remote.as_ref().map(|remote| format!("{remote}; {ahead} ahead and {behind} behind"));

@@ -49,7 +49,8 @@ pub fn lines(synthesis: &Synthesis) -> Vec<String> {
     let wording = synthesis.model.as_ref().map(|model| format!("- Worded by {}", literal(model)));
     section("Assessment", topics.into_iter().map(topic).chain(wording).collect());
     let reviews = synthesis.reviews.iter().map(|review| {
-        let (name, summary) = (literal(&review.reviewer), literal(&review.summary));
+        let name = literal(&review.reviewer);
+        let summary = literal(&review.summary);
         format!(
             "- **{}** from {name} ({} confidence): {summary}",
             review.verdict.word(),

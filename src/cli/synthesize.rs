@@ -45,7 +45,7 @@ pub struct SynthesizeArgs {
     fail_on: Grade,
     /// How to print the verdict
     #[arg(long, default_value = "yaml", ignore_case = true)]
-    format: Format,
+    format: SynthesisFormat,
     /// Record the verdict in this change's ledger
     #[arg(long, value_name = "NAME")]
     change: Option<String>,
@@ -54,7 +54,7 @@ pub struct SynthesizeArgs {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum SynthesisFormat {
     Yaml,
     Json,
     /// For a comment on a pull request
@@ -86,12 +86,12 @@ impl SynthesizeArgs {
         let synthesis = reviews::synthesize(&request, &console.knowledge(), &console.warnings)?;
 
         match self.format {
-            Format::Yaml => {
+            SynthesisFormat::Yaml => {
                 let text = yaml::write(&synthesis)?;
                 console.emit(&synthesis, |_| text.lines().map(str::to_owned).collect())
             }
-            Format::Json => console.json_line(&synthesis),
-            Format::Markdown => console.emit(&synthesis, synthesis_markdown::lines),
+            SynthesisFormat::Json => console.json_line(&synthesis),
+            SynthesisFormat::Markdown => console.emit(&synthesis, synthesis_markdown::lines),
         }?;
         Ok(if synthesis.verdict >= self.fail_on { Exit::No } else { Exit::Yes })
     }

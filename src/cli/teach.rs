@@ -261,7 +261,8 @@ pub struct RecordArgs {
 
 impl RecordArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        let (knowledge, terms) = (console.knowledge()?, self.flags.terms());
+        let knowledge = console.knowledge()?;
+        let terms = self.flags.terms();
         try_before_keeping(console, &knowledge, &terms, None)?;
         if let Some(path) = &self.from {
             return emit_pages(

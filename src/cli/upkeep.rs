@@ -5,7 +5,7 @@ use clap::Args;
 use super::console::{Console, Exit, field};
 use crate::base::Result;
 use crate::base::text::{abridge, count, one_line};
-use crate::upkeep::{self, Finding, Pairs, Relevant, Staleness, Stats};
+use crate::upkeep::{self, AuditFinding, Pairs, Relevant, Staleness, Stats};
 
 const CHART_WIDTH: usize = 30;
 
@@ -25,7 +25,7 @@ impl AuditArgs {
             &console.knowledge()?,
             if self.pairs { Pairs::ListAll } else { Pairs::Judge },
         )?;
-        let lines = |Finding { kind, citation, reason, certain, mend, .. }: &Finding| {
+        let lines = |AuditFinding { kind, citation, reason, certain, mend, .. }: &AuditFinding| {
             let doubt = if *certain { "" } else { "?" };
             vec![
                 format!("{kind:?}{doubt} {citation}"),
@@ -72,7 +72,8 @@ pub fn stats(console: &Console) -> Result<Exit> {
 
 fn stats_lines(stats: &Stats) -> Vec<String> {
     let share = 100 * stats.answered / stats.asks.max(1);
-    let (team, claimed) = (&stats.team, stats.cited_by_agent);
+    let team = &stats.team;
+    let claimed = stats.cited_by_agent;
     let mut lines = vec![
         format!(
             "Asked: {} in this clone; {} ({share}%) answered without a person",

@@ -7,7 +7,7 @@ use clap::Args;
 use super::console::{Console, Exit, field};
 use super::{gate, run};
 use crate::asking::{self, Resolution, Resolved, Waited};
-use crate::base::{Error, Result};
+use crate::base::{Result, Warning};
 use crate::store::records::Authority;
 
 #[derive(Args)]
@@ -60,11 +60,10 @@ impl WaitArgs {
             Resolution::Answered | Resolution::OneOff => Exit::Yes,
             Resolution::Discarded => Exit::No,
             Resolution::Pending => {
-                let waiting =
-                    Error::refused(format!("nobody has replied to {} yet", resolved.name));
+                let waiting = Warning::new(format!("nobody has replied to {} yet", resolved.name));
                 console.report(
                     "timed out",
-                    &waiting.hint("it stays pending; wait again, or park this work"),
+                    waiting.hint("it stays pending; wait again, or park this work"),
                 );
                 Exit::Waiting
             }

@@ -47,7 +47,8 @@ pub fn lines(verb: &str, written: &Written) -> Vec<String> {
 pub fn diff(before: &str, after: &str) -> Vec<String> {
     let ended =
         |text: &str| text::inert(text).lines().map(|line| format!("{line}\n")).collect::<String>();
-    let (before, after) = (ended(before), ended(after));
+    let before = ended(before);
+    let after = ended(after);
     let diff = TextDiff::from_lines(&before, &after);
     let changes = diff
         .grouped_ops(1)

@@ -6,7 +6,7 @@ use super::dissent;
 use super::staging::{put_answer, put_closure, unanswered};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
-use crate::base::{Error, Result, clock, input, text};
+use crate::base::{Error, Result, Warning, clock, input, text};
 use crate::knowledge::{Inquiry, Knowledge, Reading, check_quote, deciding_words};
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
@@ -41,8 +41,8 @@ pub fn answer_with(
     )?;
     let committed = stores.write(|transaction| {
         let entry = unanswered(transaction.snapshot, name)?;
-        let (doubts, decision) =
-            (doubts(transaction.snapshot, &entry, &answer, &terms)?, entry.decision);
+        let doubts = doubts(transaction.snapshot, &entry, &answer, &terms)?;
+        let decision = entry.decision;
         let written =
             put_answer(transaction, decision, terms.statement(&answer), terms.reason.as_deref())?;
         terms.add_notes(transaction, &written.id)?;
@@ -216,17 +216,18 @@ fn doubts(
     Entry { decision, proposed, .. }: &Entry,
     answer: &str,
     terms: &Terms,
-) -> Result<Vec<Error>> {
-    let (question, name) =
-        (decision.question.clone().unwrap_or_default(), snapshot.label(decision)?);
+) -> Result<Vec<Warning>> {
+    let question = decision.question.clone().unwrap_or_default();
+    let name = snapshot.label(decision)?;
     let mend = |doubt: String, flags: &str| {
-        Error::refused(doubt).hint(format!(
+        Warning::new(doubt).hint(format!(
             "if you did not mean that, run `git oracle teach {name} {flags} -m <reason>`"
         ))
     };
     let mut doubts = Vec::new();
     for other in proposed.iter().filter(|other| text::fold(&other.position) != text::fold(answer)) {
-        let (by, position) = (&other.by, text::abridge(&other.position, 80));
+        let by = &other.by;
+        let position = text::abridge(&other.position, 80);
         doubts.push(mend(
             format!("{by} has proposed \"{position}\", and the two conflict if both are merged"),
             "--position <text>",

@@ -16,7 +16,7 @@ use crate::base::model::{Conversation, Model};
 use crate::base::{Error, Result, input, limits, text};
 use crate::knowledge::{Inquiry, Knowledge, artifact_stating};
 use crate::store::records::reply::{self, Refusal, Reply, Unclear};
-use crate::store::records::{Authority, Decision, Note, Question};
+use crate::store::records::{Authority, Decision, Note, StoredQuestion};
 
 const RUBRIC: &str = "\
 A person has replied to a coding agent's question. Sort the reply. You are given both as JSON. \
@@ -64,7 +64,7 @@ pub struct Capture {
 pub struct Captured {
     pub name: String,
     pub tier: ReplyTier,
-    pub outcome: Fate,
+    pub outcome: CaptureOutcome,
     pub reason: String,
     pub sorted_by: SortedBy,
     /// With "b" or "2" spelled out as the option that it means.
@@ -77,7 +77,7 @@ pub struct Captured {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Fate {
+pub enum CaptureOutcome {
     Answered,
     Advisory,
     Discarded,
@@ -134,41 +134,42 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
     let is_advisory = capture.terms.authority == Some(Authority::Advisory);
     let mut reason = sorting.reason;
     let outcome = match sorting.tier {
-        None => Fate::Pending,
-        Some(ReplyTier::Include) if is_advisory => Fate::Advisory,
-        Some(ReplyTier::Include) => Fate::Answered,
-        Some(ReplyTier::Consent) if capture.has_consent => Fate::Advisory,
+        None => CaptureOutcome::Pending,
+        Some(ReplyTier::Include) if is_advisory => CaptureOutcome::Advisory,
+        Some(ReplyTier::Include) => CaptureOutcome::Answered,
+        Some(ReplyTier::Consent) if capture.has_consent => CaptureOutcome::Advisory,
         Some(ReplyTier::Consent) => {
             reason += ", and nobody consented to record it";
-            Fate::Discarded
+            CaptureOutcome::Discarded
         }
-        Some(ReplyTier::Exclude) => Fate::Discarded,
+        Some(ReplyTier::Exclude) => CaptureOutcome::Discarded,
     };
-    if outcome == Fate::Pending && decision.closure.is_some() {
+    if outcome == CaptureOutcome::Pending && decision.closure.is_some() {
         return Err(Error::refused(format!(
             "{name} was discarded, so no reply can wait beside it"
         ))
         .hint("to record the reply after all, add `--tier include`"));
     }
-    let suggested =
-        outcome == Fate::Pending && read.is_ok() && matches!(sorting.by, SortedBy::Builtin);
+    let suggested = outcome == CaptureOutcome::Pending
+        && read.is_ok()
+        && matches!(sorting.by, SortedBy::Builtin);
     let written = match outcome {
-        Fate::Answered | Fate::Advisory => {
+        CaptureOutcome::Answered | CaptureOutcome::Advisory => {
             let reply = read.map_err(refused_reply)?;
             input::refuse_secret("answer", &reply.in_full())?;
-            let authority = (outcome == Fate::Advisory).then_some(Authority::Advisory);
+            let authority = (outcome == CaptureOutcome::Advisory).then_some(Authority::Advisory);
             let terms = Terms { authority, ..capture.terms.clone() };
             (!capture.is_dry_run).then(|| answer_with(knowledge, &name, &reply, &terms))
         }
         _ if capture.is_dry_run => None,
-        Fate::Discarded => {
+        CaptureOutcome::Discarded => {
             let given = input::reason(capture.terms.reason.as_deref())?;
             // The closed file keeps the reply, and must not keep a mail's header.
             let kept = Some(words.as_str()).filter(|_| read != Err(Refusal::MixedWithMail));
             Some(close(stores, &name, given.as_ref().unwrap_or(&reason), kept))
         }
-        Fate::Pending if suggested => suggest(stores, &name, &words).map(|()| None)?,
-        Fate::Pending => None,
+        CaptureOutcome::Pending if suggested => suggest(stores, &name, &words).map(|()| None)?,
+        CaptureOutcome::Pending => None,
     };
     Ok(Captured {
         name,
@@ -224,7 +225,7 @@ fn by_reader(knowledge: &Knowledge, decision: &Decision, reply: &str) -> Result<
     }))
 }
 
-fn ask_model(model: &Model, question: &Question, reply: &str) -> Result<Sorting> {
+fn ask_model(model: &Model, question: &StoredQuestion, reply: &str) -> Result<Sorting> {
     let schema = json!({
         "type": "object",
         "properties": {"tier": {"type": "string", "enum": ["include", "exclude", "consent", "undecided"]}},

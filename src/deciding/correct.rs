@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::answer::answer;
-use super::dissent::{self, Beside};
+use super::dissent::{self, PassagesSeen};
 use super::exceptions;
 use super::record::record;
 use super::staging::put_answer;
 use super::terms::{Terms, checked_terms, overrulable, warn_of_reading};
 use super::written::Written;
 use crate::asking::LedgerEntry;
-use crate::base::{Error, Result, clock, input, limits, text};
+use crate::base::{Error, Result, Warning, clock, input, limits, text};
 use crate::knowledge::{Knowledge, Source, records_of};
 use crate::store::records::reply::Reply;
 use crate::store::records::{
@@ -45,14 +45,14 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     let terms = reply.iter().try_fold(terms, |terms, reply| terms.with_reply(reply))?;
     let reason = terms.reason.as_deref().unwrap_or_default();
     let position = reply.as_ref().map(|reply| reply.position.clone());
-    let (question, meant) =
-        (old.wordings().next().unwrap_or_default(), position.clone().or(inherited(&old).position));
+    let question = old.wordings().next().unwrap_or_default();
+    let meant = position.clone().or(inherited(&old).position);
     let near = dissent::near(knowledge, question, Some(&old), &meant.unwrap_or_default())?;
     if position.is_some() {
         let overruled = inherited(&old).overrules.into_iter().chain(terms.overrules.clone());
         dissent::check_against_bases(&near, &overruled.collect::<Vec<_>>())?;
     }
-    let beside = Beside::of(&near);
+    let beside = PassagesSeen::of(&near);
     let committed = knowledge.stores.write(|transaction| {
         let entry = transaction.snapshot.unfolded(transaction.snapshot.resolve(name)?)?;
         let is_queued_conflict = entry.decision.notes(Note::Conflict).next().is_some();
@@ -119,7 +119,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     let written = Written::from(committed?);
     for (_, path) in old.notes(Note::PromotedTo).filter_map(|note| note.split_once(' ')) {
         let warning =
-            Error::refused(format!("{path} was written from this decision before this change"));
+            Warning::new(format!("{path} was written from this decision before this change"));
         knowledge.stores.warnings.add(warning.hint(format!(
             "if it is still there, delete it and run `git oracle teach {} --promote`",
             written.name
@@ -129,9 +129,10 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     let is_reworded = written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
     if let Some(rule) = written.rules.iter().find(|rule| is_reworded && !terms.rules.contains(rule))
     {
-        let (name, pattern) = (&written.name, text::shell_word(&rule.pattern));
+        let name = &written.name;
+        let pattern = text::shell_word(&rule.pattern);
         let warning =
-            Error::refused("the position has changed, and `check` still enforces its rules");
+            Warning::new("the position has changed, and `check` still enforces its rules");
         knowledge.stores.warnings.add(warning.hint(format!(
             "if one no longer fits, run `git oracle teach {name} --drop-rule {pattern} -m <reason>`"
         )));
@@ -291,7 +292,8 @@ pub fn supersede(
     let is_in_force =
         !heads.is_empty() && heads.iter().all(|(_, head)| head.statement == statement);
     if !is_in_force || breach.is_some() {
-        let (supersedes, decided) = (decision.head_ids(), BTreeSet::from([transaction.stamp()]));
+        let supersedes = decision.head_ids();
+        let decided = BTreeSet::from([transaction.stamp()]);
         decision.add(Version { statement, supersedes, decided, reason: Some(reason.to_owned()) });
         decision.is_page = true;
     }

@@ -2,7 +2,7 @@
 
 use super::terms::Terms;
 use super::written::Written;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warning, text};
 use crate::knowledge::{Bearing, Candidate, Given, Knowledge, Neighbour, Source, neighbours};
 use crate::store::records::{Authority, Decision, Exception, Note};
 use crate::store::{Citation, Transaction};
@@ -12,7 +12,7 @@ const SHOWN: usize = 3;
 
 /// The passages on the same matter that its author had before them.
 #[derive(Default)]
-pub struct Beside(Vec<String>);
+pub struct PassagesSeen(Vec<String>);
 
 /// Refused if it goes against a source that it does not overrule. `own` is the decision, if it exists.
 pub fn check(
@@ -21,7 +21,7 @@ pub fn check(
     own: Option<&Decision>,
     position: &str,
     terms: &Terms,
-) -> Result<Beside> {
+) -> Result<PassagesSeen> {
     let scope = terms.applies_to.as_deref().unwrap_or_default();
     let near = near_in(knowledge, question, own, position, scope)?;
     // To settle a conflict overrules its losing sides by itself.
@@ -52,7 +52,7 @@ pub fn check(
         let warning = match source.question().filter(|_| one.bearing == Bearing::MayBeAgainst) {
             Some(theirs) => {
                 let citation = text::shell_word(&source.citation);
-                Error::refused(format!(
+                Warning::new(format!(
                     "this may go against {}, the answer to \"{}\"",
                     quoted(one),
                     text::abridge(&theirs.text, 200)
@@ -65,11 +65,11 @@ pub fn check(
                     text::shell_word(question)
                 ))
             }
-            None => Error::refused(format!("close to this: {}", quoted(one))),
+            None => Warning::new(format!("close to this: {}", quoted(one))),
         };
         knowledge.stores.warnings.add(warning);
     }
-    Ok(Beside::of(&near))
+    Ok(PassagesSeen::of(&near))
 }
 
 /// A correction may go against this repository's own sources, but not silently against a base's.
@@ -164,7 +164,7 @@ fn near_in(
     Ok(near)
 }
 
-impl Beside {
+impl PassagesSeen {
     pub fn of(near: &[Neighbour]) -> Self {
         Self(
             near.iter()

@@ -7,7 +7,7 @@ use super::correct::{inherited, notes_about, supersede};
 use super::staging::put_first_version;
 use super::terms::{Terms, checked_terms};
 use super::written::Written;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warning, text};
 use crate::knowledge::{
     Force, Knowledge, Source, cited_sources, force_in_its_scope, passage_saying,
 };
@@ -63,14 +63,14 @@ pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> 
     let (source, force) = live_document(knowledge, name)?;
     let is_confirmed = terms.authority == Some(Authority::Binding) && !written.awaits_review;
     if let Some(why) = force.reason().filter(|_| is_confirmed) {
-        let warning = Error::refused(format!("{} still does not bind: {why}", source.citation));
+        let warning = Warning::new(format!("{} still does not bind: {why}", source.citation));
         knowledge.stores.warnings.add(warning);
     }
     if let Some(why) =
         force.reason().filter(|_| !terms.rules.is_empty() && terms.authority.is_none())
     {
         let citation = text::shell_word(&source.citation);
-        let warning = Error::refused(format!("its rules only warn, since {why}"));
+        let warning = Warning::new(format!("its rules only warn, since {why}"));
         knowledge.stores.warnings.add(warning.hint(format!(
             "to make them fail a check, run `git oracle teach {citation} --confirm`"
         )));

@@ -26,7 +26,8 @@ pub fn drain(
             .collect()
     })?;
     let committed = stores.write(|transaction| {
-        let (snapshot, mut pages) = (transaction.snapshot, Vec::new());
+        let snapshot = transaction.snapshot;
+        let mut pages = Vec::new();
         for Entry { mut decision, .. } in drainable(snapshot, only)? {
             for id in related.get(&decision.id).into_iter().flatten() {
                 // Those of another store are not here, and a link to one would be dead.

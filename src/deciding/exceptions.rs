@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::asking::{Query, note_delivery, queue_anyway};
+use crate::asking::{Query, deliver, queue_anyway};
 use crate::base::text::markdown::code;
 use crate::base::{Error, Result, limits, text};
 use crate::knowledge::{Knowledge, Verdict};
@@ -48,7 +48,7 @@ pub fn ask_exceptions(
             Some(refusal) => verdict.add_notice(refusal),
             None => verdict.queued = Some(queue_anyway(&knowledge.stores, &query)?),
         }
-        note_delivery(&knowledge.stores, &mut verdict);
+        deliver(&knowledge.stores, &mut verdict);
         Ok(verdict)
     };
     queries.collect::<Result<Vec<_>>>()?.into_iter().map(ask).collect()

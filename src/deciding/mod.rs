@@ -27,7 +27,7 @@ mod written;
 pub use answer::{
     answer, answer_with, discard, discard_all, join, link, link_to_source, pending_for, use_once,
 };
-pub use capture::{Capture, Captured, Fate, ReplyTier, Sorter, capture};
+pub use capture::{Capture, CaptureOutcome, Captured, ReplyTier, Sorter, capture};
 pub use correct::{Correction, correct, correct_entry, refuse_if_promoted, retire, rule_out};
 pub use dissent::goes_against;
 pub use documents::{is_document, only_terms, teach_document};

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::record::record_question;
 use super::terms::Terms;
 use super::written::Written;
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::{Context, Result, clock, files, input, limits, text};
 use crate::knowledge::{Knowledge, english};
 use crate::sources;
 use crate::store::Citation;
 use crate::store::records::reply::Reply;
-use crate::store::records::{Authority, Id, Note, Question};
+use crate::store::records::{Authority, Id, Note, StoredQuestion};
 
 pub const LAPSE_DAYS: u32 = 14;
 /// On a `Dialog` line, this matches no dialog.
@@ -51,7 +51,8 @@ pub struct Overheard {
 
 /// Checks an agent's offer, whose `applies_to` are paths as it typed them, and leaves it for `inbox`.
 pub fn offer(knowledge: &Knowledge, typed: Overheard) -> Result<Overheard> {
-    let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
+    let stores = &knowledge.stores;
+    let repo = knowledge.stores.repo();
     let as_glob =
         |path: &String| match repo.work_tree().is_some_and(|root| root.join(path).is_dir()) {
             true => Ok(format!("{}/**", globset::escape(path))),
@@ -137,7 +138,7 @@ impl Overheard {
     ) -> Result<Written> {
         let source = self.source.iter().filter(|_| terms.source.is_none());
         let notes = Vec::from_iter(source.map(|source| (Note::Source, text::one_line(source))));
-        let question = Question { text: self.question.clone(), ..Question::default() };
+        let question = StoredQuestion { text: self.question.clone(), ..StoredQuestion::default() };
         let written = record_question(
             knowledge,
             &question,
@@ -157,10 +158,10 @@ impl Overheard {
         authority: Authority,
         fills_in: bool,
     ) -> Result<Written> {
-        let question = Question {
+        let question = StoredQuestion {
             text: self.question.clone(),
             options: self.options.clone(),
-            ..Question::default()
+            ..StoredQuestion::default()
         };
         let context = self.context.iter().map(|context| (Note::Context, context.clone()));
         let dialog = self.dialog.as_ref().filter(|_| fills_in).map_or(NO_DIALOG, Id::as_str);
@@ -188,5 +189,5 @@ impl Overheard {
 }
 
 fn folder(repo: &Repo) -> PathBuf {
-    repo.private_folder().join("overheard")
+    repo.local_file(LocalFile::Overheard)
 }

@@ -25,7 +25,8 @@ pub enum Whose {
 impl Owners {
     /// CODEOWNERS counts as it stands where documents bind, so that an agent cannot pick its own judge.
     pub fn load(stores: &Stores) -> Self {
-        let (repo, remote) = (stores.repo(), stores.own.remote.as_deref());
+        let repo = stores.repo();
+        let remote = stores.own.remote.as_deref();
         let dialect = Forge::likely(&stores.own).map(|forge| match forge {
             Forge::Github => Dialect::Github,
             Forge::Gitlab => Dialect::Gitlab,

@@ -60,7 +60,8 @@ pub fn edit(knowledge: &Knowledge, name: &str, terms: &Terms) -> Result<Written>
         statement.position.or_else(|| Some(sides.collect::<Vec<_>>().join("\n\n")));
     terms.apply(&mut statement);
 
-    let (folder, slug) = (stores.repo().private_folder(), before.decision.name());
+    let folder = stores.repo().local_folder();
+    let slug = before.decision.name();
     let attempt = format!("write a draft in {}", folder.display());
     let file =
         tempfile::Builder::new().prefix(&format!("{slug}.")).suffix(".md").tempfile_in(&folder);
@@ -151,7 +152,8 @@ fn put_draft(
     Draft { decision, statement }: &Draft,
     reason: Option<&str>,
 ) -> Result<Written> {
-    let (name, snapshot) = (decision.name(), transaction.snapshot);
+    let name = decision.name();
+    let snapshot = transaction.snapshot;
     if snapshot.named(name.as_str())?.iter().any(|entry| entry.answered.is_some()) {
         let mut entry: Entry = snapshot.resolve(name.as_str())?;
         let wording = |decision: &Decision| decision.wordings().next().map(text::fold);

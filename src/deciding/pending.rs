@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::owners::{Owners, Whose};
 use crate::base::Result;
-use crate::gate::{Ask, Call, waiting_calls};
+use crate::gate::{Ask, ToolCall, waiting_calls};
 use crate::knowledge::{Inquiry, Knowledge, Quoted, related, shortlist_for};
 use crate::store::ProposedAnswer;
 use crate::store::records::{Mention, Note, Version};
@@ -51,7 +51,7 @@ pub struct Waiting {
     pub remarks: Vec<String>,
     /// The tool, its input and its folder, for a call. Its `asker` is its run.
     #[serde(flatten)]
-    pub call: Option<Call>,
+    pub call: Option<ToolCall>,
     /// Whether it has versions, so that `teach` settles it and `answer` does not.
     #[serde(skip)]
     pub is_decided: bool,
@@ -99,8 +99,9 @@ pub fn pending_questions(stores: &Stores) -> Result<Vec<Waiting>> {
             stores.warnings.add(snapshot.store.absent());
         }
         let entries = [snapshot.in_states(&State::OPEN)?, snapshot.expired()?].concat();
-        let (owners, repeats, mut all) =
-            (Owners::load(stores), snapshot.store.asked_here(), Vec::new());
+        let owners = Owners::load(stores);
+        let repeats = snapshot.store.asked_here();
+        let mut all = Vec::new();
         for entry in &entries {
             let mut one = waiting(snapshot, entry, &owners)?;
             one.times_asked += repeats.get(&entry.decision.id).unwrap_or(&0);
@@ -126,7 +127,8 @@ pub fn related_to(knowledge: &Knowledge, waiting: &Waiting) -> Result<Vec<Quoted
 }
 
 pub fn waiting(snapshot: &Snapshot, entry: &Entry, owners: &Owners) -> Result<Waiting> {
-    let (decision, question) = (&entry.decision, entry.decision.question.as_ref());
+    let decision = &entry.decision;
+    let question = entry.decision.question.as_ref();
     let versions = decision.heads().into_iter().map(|(_, version)| Side {
         position: version.statement.position.clone(),
         source: source_of(version),

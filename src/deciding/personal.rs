@@ -6,11 +6,11 @@ use super::terms::{Terms, checked_topic, last_day};
 use super::written::Written;
 use crate::asking::name_for;
 use crate::base::cache::Cache;
-use crate::base::git::{Attendance, Identity, Repo};
+use crate::base::git::{Attendance, Identity, LocalFile, Repo};
 use crate::base::{Error, Result, input, limits};
 use crate::sources;
 use crate::store::records::reply::Reply;
-use crate::store::records::{Authority, Question, Statement};
+use crate::store::records::{Authority, Statement, StoredQuestion};
 use crate::store::{Marker, Store, Transaction, personal_path};
 
 pub struct Personal {
@@ -53,7 +53,8 @@ impl Personal {
             limits::check_size("question", raw, limits::LINE_BYTES)
                 .and(input::line("question", raw))
         });
-        let (question, reason) = (question.transpose()?, input::reason(terms.reason.as_deref())?);
+        let question = question.transpose()?;
+        let reason = input::reason(terms.reason.as_deref())?;
         let name = name_for(slug, question.as_ref().unwrap_or(&note))?;
         let applies_to = terms
             .applies_to
@@ -77,7 +78,7 @@ impl Personal {
                 Some(question) => put_decision(
                     transaction,
                     &name,
-                    &Question { text: question.clone(), ..Question::default() },
+                    &StoredQuestion { text: question.clone(), ..StoredQuestion::default() },
                     statement.clone(),
                     reason.as_deref(),
                 )
@@ -106,7 +107,7 @@ impl Personal {
     }
 
     fn write(&self, operation: impl Fn(&mut Transaction) -> Result<Written>) -> Result<Written> {
-        let cache = Cache::in_folder(&self.store.repo.private_folder());
+        let cache = Cache::at(self.store.repo.local_file(LocalFile::Cache));
         let written = Written::from(self.store.transact(
             &cache,
             &self.identity,

@@ -10,7 +10,7 @@ use super::correct::{Correction, correct};
 use super::documents::{check_quotes, is_document, teach_document};
 use super::terms::Terms;
 use super::written::Written;
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::{Context, Error, Result, clock, files, input, text};
 use crate::knowledge::{Knowledge, sources_in_force};
 use crate::sources;
@@ -99,5 +99,5 @@ impl ProposedRule {
 }
 
 fn folder(repo: &Repo) -> PathBuf {
-    repo.private_folder().join("proposed-rules")
+    repo.local_file(LocalFile::ProposedRules)
 }

@@ -5,10 +5,12 @@ use super::staging::{losing_sides, put_answer, put_first_version};
 use super::terms::{Terms, checked_terms, warn_of_reading};
 use super::written::Written;
 use crate::asking::{name_for, same_question};
-use crate::base::{Error, Result, input, limits, text};
+use crate::base::{Error, Result, Warning, input, limits, text};
 use crate::knowledge::{Knowledge, scopes_overlap};
 use crate::store::records::reply::Reply;
-use crate::store::records::{Decision, DecisionStanding, Id, Note, Question, Slug, Statement};
+use crate::store::records::{
+    Decision, DecisionStanding, Id, Note, Slug, Statement, StoredQuestion,
+};
 use crate::store::{Entry, State, Transaction};
 
 pub fn record(
@@ -19,7 +21,7 @@ pub fn record(
     terms: &Terms,
 ) -> Result<Written> {
     let typed = input::position("position", position)?;
-    let question = Question { text: question.to_owned(), ..Question::default() };
+    let question = StoredQuestion { text: question.to_owned(), ..StoredQuestion::default() };
     let reply = terms.read(&typed, &pending_options(knowledge, &question.text)?)?;
     Ok(record_question(knowledge, &question, &[], reply, slug, terms)?.typed_as(&typed))
 }
@@ -27,7 +29,8 @@ pub fn record(
 /// A decision that is a statement by itself, with no question.
 pub fn record_statement(knowledge: &Knowledge, words: &str, terms: &Terms) -> Result<Written> {
     let reply = terms.read(&input::position("decision", words)?, &[])?;
-    let (position, terms) = (&reply.position, checked_terms(knowledge, terms)?.with_reply(&reply)?);
+    let position = &reply.position;
+    let terms = checked_terms(knowledge, terms)?.with_reply(&reply)?;
     let subject = text::abridge(position, limits::LINE_BYTES / 4);
     dissent::check(knowledge, &subject, None, position, &terms)?;
     let committed = knowledge.stores.write(|transaction| {
@@ -71,7 +74,7 @@ fn pending_options(knowledge: &Knowledge, question: &str) -> Result<Vec<String>>
 
 pub(super) fn record_question(
     knowledge: &Knowledge,
-    asked: &Question,
+    asked: &StoredQuestion,
     notes: &[(Note, String)],
     reply: Reply,
     slug: Option<&str>,
@@ -79,7 +82,7 @@ pub(super) fn record_question(
 ) -> Result<Written> {
     let stores = &knowledge.stores;
     let question = input::asked("question", &asked.text, limits::QUESTION_BYTES, stores.warnings)?;
-    let asked = Question { text: question.clone(), ..asked.clone() };
+    let asked = StoredQuestion { text: question.clone(), ..asked.clone() };
     let position = input::position("position", &reply.position)?;
     let name = name_for(slug, &question)?;
     let terms = checked_terms(knowledge, terms)?.with_reply(&reply)?;
@@ -120,9 +123,7 @@ pub(super) fn record_question(
     let written = Written::from(committed?);
     warn_of_reading(stores.warnings, &written.name, &reply, &terms);
     if slug.is_some() && written.name != name.as_str() {
-        stores
-            .warnings
-            .add(Error::refused(format!("its name is {}, and not {name}", written.name)));
+        stores.warnings.add(Warning::new(format!("its name is {}, and not {name}", written.name)));
     }
     Ok(written)
 }
@@ -131,7 +132,7 @@ pub(super) fn record_question(
 pub fn put_decision(
     transaction: &mut Transaction,
     name: &Slug,
-    question: &Question,
+    question: &StoredQuestion,
     statement: Statement,
     reason: Option<&str>,
 ) -> Result<Written> {
@@ -173,7 +174,7 @@ pub fn put_decision(
         decision.is_page = true;
         return put_answer(transaction, decision, statement, reason);
     }
-    let question = Question { asked: transaction.stamp(), ..question.clone() };
+    let question = StoredQuestion { asked: transaction.stamp(), ..question.clone() };
     let id = transaction.free_id(question.ids())?;
     let decision = Decision {
         is_page: true,

@@ -39,8 +39,8 @@ pub fn remind(knowledge: &Knowledge) -> Result<Reminder> {
     let staged_paths = || listed.get_or_init(|| stores.repo().staged_paths()).clone();
     let is_strict = stores.repo().config_bool("oracle.hook.strict")?;
     let mut reminder = stores.read(|snapshot| {
-        let ((mut count, mut oldest), paths) =
-            (snapshot.waiting(SHOWN)?, snapshot.waiting_paths()?);
+        let (mut count, mut oldest) = snapshot.waiting(SHOWN)?;
+        let paths = snapshot.waiting_paths()?;
         let owners = if count > 0 { Owners::load(stores) } else { Owners::default() };
         let whose = |entry: &Entry| owners.whose(&owners.of(&entry.decision));
         if owners.has_rules() || snapshot.has_addressed_questions()? {

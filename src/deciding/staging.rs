@@ -60,8 +60,9 @@ pub fn put_closure(
     reply: Option<&str>,
     folded_into: Option<Id>,
 ) -> Result<Written> {
-    let (closed, reason, reply) =
-        (transaction.stamp(), reason.to_owned(), reply.map(str::to_owned));
+    let closed = transaction.stamp();
+    let reason = reason.to_owned();
+    let reply = reply.map(str::to_owned);
     decision.closure = Some(Closure { closed, reason, reply, folded_into });
     let written = Written::of(transaction.snapshot, &decision)?;
     transaction.put(decision);

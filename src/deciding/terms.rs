@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::suggestion::once_in;
 use super::written::Written;
-use crate::base::{Error, Result, Warnings, input, text};
+use crate::base::{Error, Result, Warning, Warnings, input, text};
 use crate::knowledge::{Knowledge, cited_sources};
 use crate::sources;
 use crate::store::records::expiry;
@@ -78,7 +78,7 @@ impl Terms {
         {
             let pattern = text::shell_word(&twin.pattern);
             knowledge.stores.warnings.add(
-                Error::refused(format!("an earlier rule with this pattern still holds: {twin}"))
+                Warning::new(format!("an earlier rule with this pattern still holds: {twin}"))
                     .hint(format!("to replace it, teach the new one with --drop-rule {pattern}")),
             );
         }
@@ -162,7 +162,7 @@ fn warn_if_typed_from_here(knowledge: &Knowledge, glob: &str) {
     let exists = |glob: &str| root.join(sources::fixed_folder(glob)).exists();
     if !exists(glob) && exists(&meant) {
         let warning =
-            Error::refused(format!("{glob} matches nothing, since a glob starts at the root"));
+            Warning::new(format!("{glob} matches nothing, since a glob starts at the root"));
         knowledge.stores.warnings.add(warning.hint(format!("you may have meant {meant}")));
     }
 }
@@ -200,7 +200,7 @@ pub fn refused_reply(why: Refusal) -> Error {
 pub(super) fn warn_of_mail(warnings: &Warnings, reply: &Reply) {
     if reply.left_out > 0 {
         let lines = text::count(reply.left_out, "line");
-        warnings.add(Error::refused(format!("left out {lines} of a quoted mail or a signature")));
+        warnings.add(Warning::new(format!("left out {lines} of a quoted mail or a signature")));
     }
 }
 
@@ -211,12 +211,12 @@ pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, te
         return;
     }
     if let Some(cue) = once_in(&reply.in_full()) {
-        let warning = Error::refused(format!("it says \"{cue}\", and is recorded for the team"));
+        let warning = Warning::new(format!("it says \"{cue}\", and is recorded for the team"));
         warnings.add(
             warning.hint(format!("to withdraw it, run `git oracle retire {name} -m <reason>`")),
         );
     } else if terms.statement(&reply.position).until.is_some() {
-        let warning = Error::refused("it mentions a date, and is recorded with no end");
+        let warning = Warning::new("it mentions a date, and is recorded with no end");
         warnings.add(warning.hint(format!(
             "to give it one, run `git oracle teach {name} --until <date> -m <reason>`"
         )));

@@ -98,8 +98,8 @@ impl Written {
             _ => is_changed.then(|| "it relied on the old position".to_owned()),
         };
         let affected = consultations.iter().filter_map(|consultation| {
-            let (change, entry) =
-                (consultation.change.to_string(), format!("Q{}", consultation.number));
+            let change = consultation.change.to_string();
+            let entry = format!("Q{}", consultation.number);
             Some(Affected { change, entry, reason: concern(consultation)? })
         });
         Ok(Self {

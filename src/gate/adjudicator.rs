@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::journal::{Basis, Decider, Ruling, Run};
-use super::policy::{self, Decree, StandingRuling};
+use super::policy::{self, RulingVerdict, StandingRuling};
 use super::shell::Access;
-use super::tiers::{AskingPart, Call, Part, Places, permits};
+use super::tiers::{AskingPart, CallPart, Places, ToolCall, permits};
 use crate::base::model::{Conversation, Model};
 use crate::base::{Result, text};
 use crate::knowledge::Quoted;
@@ -32,15 +32,15 @@ const QUOTE_WORDS: usize = 3;
 
 pub struct Case<'c> {
     pub run: &'c Run,
-    pub call: &'c Call,
-    pub parts: &'c [Part],
+    pub call: &'c ToolCall,
+    pub parts: &'c [CallPart],
     /// Those of the parts that ask.
     pub asking: &'c [AskingPart],
     pub places: &'c Places,
 }
 
 #[derive(Deserialize)]
-struct Reply {
+struct AdjudicatorReply {
     verdict: String,
     quote: Option<String>,
     guidance: Option<String>,
@@ -53,7 +53,7 @@ impl Case<'_> {
         let basis = |AskingPart { part, .. }: &AskingPart| {
             let in_scope = |glob: &&String| match part {
                 // To remove the scope's own folder is no edit inside it.
-                Part::File { access: Access::Change, target: Some(target), .. }
+                CallPart::File { access: Access::Change, target: Some(target), .. }
                     if target.real.is_dir() =>
                 {
                     target
@@ -61,8 +61,10 @@ impl Case<'_> {
                         .parent()
                         .is_some_and(|parent| places.covers(&format!("/{glob}"), parent, false))
                 }
-                Part::File {
-                    access: Access::Write | Access::Change, target: Some(target), ..
+                CallPart::File {
+                    access: Access::Write | Access::Change,
+                    target: Some(target),
+                    ..
                 } => places.covers(&format!("/{glob}"), &target.real, false),
                 _ => false,
             };
@@ -72,7 +74,7 @@ impl Case<'_> {
                 .find(in_scope)
                 .map(|glob| Basis { citation: run.citation(), quote: format!("--scope {glob}") });
             let standing = standing.iter().find(|ruling| {
-                ruling.verdict == Decree::Approve && permits(&ruling.rule, part, places)
+                ruling.verdict == RulingVerdict::Approve && permits(&ruling.rule, part, places)
             });
             scope.or(standing.map(|ruling| Basis {
                 citation: policy::PATH.into(),
@@ -81,7 +83,7 @@ impl Case<'_> {
         };
         asking.iter().map(basis).collect::<Option<Vec<_>>>().map(|mut evidence| {
             evidence.dedup();
-            Ruling { evidence, ..Ruling::new(Decree::Approve, Decider::Oracle) }
+            Ruling { evidence, ..Ruling::new(RulingVerdict::Approve, Decider::Oracle) }
         })
     }
 
@@ -93,10 +95,10 @@ impl Case<'_> {
     /// Reads the intent's free text, and the binding `passages` that come close to the call.
     pub fn by_model(&self, model: &Model, passages: &[Quoted]) -> Result<Option<Ruling>> {
         let Case { run, call, parts, asking, places } = self;
-        let writes_outside = |part: &Part| match part {
-            Part::File { access: Access::Write | Access::Change, target: Some(target), .. } => {
-                places.relative(&target.real).is_none()
-            }
+        let writes_outside = |part: &CallPart| match part {
+            CallPart::File {
+                access: Access::Write | Access::Change, target: Some(target), ..
+            } => places.relative(&target.real).is_none(),
             _ => false,
         };
         if parts.iter().any(writes_outside) {
@@ -119,7 +121,7 @@ impl Case<'_> {
 }
 
 fn interpret(reply: Value, sources: &[Quoted]) -> Result<Ruling, String> {
-    let Reply { verdict, quote, guidance } =
+    let AdjudicatorReply { verdict, quote, guidance } =
         serde_json::from_value(reply).map_err(|_| "it is not the object that was asked for")?;
     let quote = quote.unwrap_or_default();
     let quoted = |source: &Quoted| {
@@ -137,10 +139,10 @@ fn interpret(reply: Value, sources: &[Quoted]) -> Result<Ruling, String> {
         "APPROVE" if evidence.is_empty() => {
             Err("an approval must quote a source, in at least three words".to_owned())
         }
-        "APPROVE" => Ok(ruling(Decree::Approve)),
+        "APPROVE" => Ok(ruling(RulingVerdict::Approve)),
         "DENY" if guidance.is_none() => Err("a denial needs its guidance".to_owned()),
-        "DENY" => Ok(Ruling { guidance, ..ruling(Decree::Deny) }),
-        "WAIT" => Ok(ruling(Decree::Wait)),
+        "DENY" => Ok(Ruling { guidance, ..ruling(RulingVerdict::Deny) }),
+        "WAIT" => Ok(ruling(RulingVerdict::Wait)),
         _ => Err("its verdict is not APPROVE, DENY or WAIT".to_owned()),
     }
 }

@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::adjudicator::Case;
 use super::envelopes::{Grants, grants_of, why_oracle_is_off};
 use super::journal::{Ask, Basis, Decider, Journal, Ruling, Run};
-use super::policy::{Decree, Family, PATH, Rule};
+use super::policy::{Family, PATH, Rule, RulingVerdict};
 use super::shell::{Fit, Invocation};
 use super::tally;
 use super::tiers::OwnCommands;
-use super::tiers::{AskingPart, Call, Part, Places, Sorted, sort};
+use super::tiers::{AskingPart, CallPart, Places, Sorted, ToolCall, sort};
 use crate::base::git::Repo;
 use crate::base::paths::real_path;
 use crate::base::webhook::Webhook;
@@ -28,8 +28,8 @@ const READINGS: u32 = 2;
 
 /// The gate's verdict. Its JSON form is a contract.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Gated {
-    pub verdict: Decree,
+pub struct GateVerdict {
+    pub verdict: RulingVerdict,
     /// Of the ask. Null if the envelope decided, or if nothing could be recorded.
     pub id: Option<String>,
     pub decided_by: Option<Decider>,
@@ -41,10 +41,10 @@ pub struct Gated {
     pub evidence: Vec<Basis>,
 }
 
-impl Gated {
+impl GateVerdict {
     pub fn waiting(id: Option<String>, reason: String) -> Self {
         Self {
-            verdict: Decree::Wait,
+            verdict: RulingVerdict::Wait,
             id,
             decided_by: None,
             guidance: None,
@@ -58,26 +58,36 @@ impl Gated {
         id: Option<String>,
         Ruling { verdict, decided_by, by, guidance, reason, evidence }: Ruling,
     ) -> Self {
-        let guidance = guidance.or((verdict == Decree::Deny).then(|| GO_ROUND.to_owned()));
+        let guidance = guidance.or((verdict == RulingVerdict::Deny).then(|| GO_ROUND.to_owned()));
         Self { verdict, id, decided_by: Some(decided_by), guidance, by, reason, evidence }
     }
 
     pub(super) fn of(ask: &Ask) -> Self {
-        match ask.rulings.last().filter(|ruling| ruling.verdict != Decree::Wait) {
+        match ask.rulings.last().filter(|ruling| ruling.verdict != RulingVerdict::Wait) {
             Some(ruling) => Self::ruled(Some(ask.id.clone()), ruling.clone()),
             None => Self::waiting(Some(ask.id.clone()), ask.reason.clone()),
         }
     }
 }
 
-pub fn rule_on_call(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands) -> Gated {
+pub fn rule_on_call(
+    knowledge: &Knowledge,
+    run: &str,
+    call: &ToolCall,
+    commands: OwnCommands,
+) -> GateVerdict {
     rule_on(knowledge, run, call, commands).unwrap_or_else(|error| {
         knowledge.stores.warnings.add(error.clone().so("the call waits, and no ask was recorded"));
-        Gated::waiting(None, error.message)
+        GateVerdict::waiting(None, error.message)
     })
 }
 
-fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands) -> Result<Gated> {
+fn rule_on(
+    knowledge: &Knowledge,
+    run: &str,
+    call: &ToolCall,
+    commands: OwnCommands,
+) -> Result<GateVerdict> {
     let stores = &knowledge.stores;
     let journal = Journal::open(stores.repo(), run)?;
     let grants = grants_of(stores, &journal)?;
@@ -86,8 +96,8 @@ fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands)
     let sorted = sort(&call.tool, &parts, &grants.envelope, &grants.rulings, &places);
     let count = |verdict| tally::count(stores.repo(), &journal.run.id, verdict, &call.tool, &parts);
     if let Some(denial) = denial(&sorted) {
-        count(Decree::Deny);
-        return Ok(Gated::ruled(None, denial));
+        count(RulingVerdict::Deny);
+        return Ok(GateVerdict::ruled(None, denial));
     }
     journal.run.require_open()?;
     let (asking, reason) = match (sorted, &grants.suspension) {
@@ -99,8 +109,11 @@ fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands)
         }
         (_, Some(suspension)) => (Vec::new(), suspension.clone()),
         _ => {
-            count(Decree::Approve);
-            return Ok(Gated::ruled(None, Ruling::new(Decree::Approve, Decider::Envelope)));
+            count(RulingVerdict::Approve);
+            return Ok(GateVerdict::ruled(
+                None,
+                Ruling::new(RulingVerdict::Approve, Decider::Envelope),
+            ));
         }
     };
 
@@ -108,15 +121,18 @@ fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands)
     let (_, known) = journal.ask_for(&digest)?;
     let may_offer = !asking.is_empty()
         && asking.iter().all(|asking| !asking.needs_person)
-        && known.as_ref().is_none_or(|ask| ask.verdict() == Decree::Wait);
+        && known.as_ref().is_none_or(|ask| ask.verdict() == RulingVerdict::Wait);
     let case = Case { run: &journal.run, call, parts: &parts, asking: &asking, places: &places };
     // The lock is not held while a model thinks. The budget is checked again under it.
-    let offered =
-        if may_offer { offer(knowledge, &case, &grants, known.as_ref()) } else { Offer::default() };
-    if let Some(ask) =
-        known.filter(|ask| offered == Offer::default() && ask.verdict() != Decree::Approve)
-    {
-        return Ok(Gated::of(&ask));
+    let offered = if may_offer {
+        offer(knowledge, &case, &grants, known.as_ref())
+    } else {
+        OracleAttempt::default()
+    };
+    if let Some(ask) = known.filter(|ask| {
+        offered == OracleAttempt::default() && ask.verdict() != RulingVerdict::Approve
+    }) {
+        return Ok(GateVerdict::of(&ask));
     }
     let (gated, is_new) = Journal::update(stores.repo(), run, |journal| {
         journal.run.require_open()?;
@@ -139,22 +155,24 @@ fn rule_on(knowledge: &Knowledge, run: &str, call: &Call, commands: OwnCommands)
         });
         let has_budget =
             offered.is_free || journal.run.rulings_spent < grants.envelope.oracle_rulings;
-        if let Some(ruling) = offered.ruling.filter(|_| has_budget && ask.verdict() == Decree::Wait)
+        if let Some(ruling) =
+            offered.ruling.filter(|_| has_budget && ask.verdict() == RulingVerdict::Wait)
         {
             journal.run.rulings_spent +=
-                u32::from(!offered.is_free && ruling.verdict != Decree::Wait);
+                u32::from(!offered.is_free && ruling.verdict != RulingVerdict::Wait);
             ask.rulings.push(ruling);
         }
         ask.readings += u32::from(offered.was_read);
-        journal.run.readings_lost += u32::from(offered.was_read && ask.verdict() == Decree::Wait);
-        ask.is_released = ask.verdict() == Decree::Approve;
+        journal.run.readings_lost +=
+            u32::from(offered.was_read && ask.verdict() == RulingVerdict::Wait);
+        ask.is_released = ask.verdict() == RulingVerdict::Approve;
         if known.as_ref() != Some(&ask) {
             journal.run.is_stopped = false;
             journal.put_ask(&ask)?;
         }
-        Ok((Gated::of(&ask), known.is_none()))
+        Ok((GateVerdict::of(&ask), known.is_none()))
     })?;
-    if let Some(id) = gated.id.as_ref().filter(|_| is_new && gated.verdict == Decree::Wait)
+    if let Some(id) = gated.id.as_ref().filter(|_| is_new && gated.verdict == RulingVerdict::Wait)
         && let Err(error) = announce(stores.repo(), &journal.run.id, &call.tool, id)
     {
         stores.warnings.add(error);
@@ -173,7 +191,7 @@ fn announce(repo: &Repo, run: &str, tool: &str, id: &str) -> Result<()> {
 pub fn rules_that_allow(asking: &[AskingPart], places: &Places) -> Vec<Rule> {
     let rule = |asking: &AskingPart| match &asking.part {
         _ if asking.needs_person => None,
-        Part::Command(Invocation {
+        CallPart::Command(Invocation {
             fit: Fit::Understood { everyday: Some(name), .. },
             words,
             ..
@@ -191,7 +209,7 @@ pub fn rules_that_allow(asking: &[AskingPart], places: &Places) -> Vec<Rule> {
 }
 
 #[derive(Default, PartialEq)]
-struct Offer {
+struct OracleAttempt {
     ruling: Option<Ruling>,
     is_free: bool,
     /// Whether a model was asked, whatever came of that.
@@ -200,8 +218,14 @@ struct Offer {
 
 /// The oracle's ruling, if it has both grants. A model that has once said WAIT is not asked
 /// again, or an agent could try until it slipped.
-fn offer(knowledge: &Knowledge, case: &Case, grants: &Grants, known: Option<&Ask>) -> Offer {
-    let (stores, run) = (&knowledge.stores, case.run);
+fn offer(
+    knowledge: &Knowledge,
+    case: &Case,
+    grants: &Grants,
+    known: Option<&Ask>,
+) -> OracleAttempt {
+    let stores = &knowledge.stores;
+    let run = case.run;
     let warn = |error: Error| stores.warnings.add(error.so("the oracle does not rule"));
     let by_rules =
         case.by_rules(if grants.are_rulings_trusted { &grants.rulings[..] } else { &[] });
@@ -212,11 +236,13 @@ fn offer(knowledge: &Knowledge, case: &Case, grants: &Grants, known: Option<&Ask
         && run.readings_lost < grants.envelope.oracle_rulings;
     match (by_rules, why_off) {
         (Some(_), Some(why)) => warn(Error::refused(why)),
-        (Some(ruling), None) => return Offer { ruling: Some(ruling), is_free, was_read: false },
+        (Some(ruling), None) => {
+            return OracleAttempt { ruling: Some(ruling), is_free, was_read: false };
+        }
         (None, None) if may_read && let Ok(Some(model)) = knowledge.model().map_err(warn) => {
             let ruling = binding_passages(knowledge, case.call)
                 .and_then(|passages| case.by_model(&model, &passages));
-            return Offer {
+            return OracleAttempt {
                 was_read: ruling != Ok(None),
                 ruling: ruling.map_err(warn).ok().flatten(),
                 is_free,
@@ -224,11 +250,11 @@ fn offer(knowledge: &Knowledge, case: &Case, grants: &Grants, known: Option<&Ask
         }
         (None, _) => {}
     }
-    Offer::default()
+    OracleAttempt::default()
 }
 
 /// Each has passed the evidence check, so any words of it may be quoted.
-fn binding_passages(knowledge: &Knowledge, call: &Call) -> Result<Vec<Quoted>> {
+fn binding_passages(knowledge: &Knowledge, call: &ToolCall) -> Result<Vec<Quoted>> {
     let inquiry = Inquiry::new(&call.masked().title(), &[], &[]);
     knowledge.read(|ladder| {
         let mut passages = Vec::new();
@@ -251,7 +277,7 @@ fn denial(sorted: &Sorted) -> Option<Ruling> {
         evidence: Vec::from_iter(
             rule.map(|rule| Basis { citation: PATH.into(), quote: rule.to_string() }),
         ),
-        ..Ruling::new(Decree::Deny, decided_by)
+        ..Ruling::new(RulingVerdict::Deny, decided_by)
     };
     match sorted {
         Sorted::Denied { what, rule: None } => {
@@ -287,16 +313,17 @@ pub fn places_of(
     let denials = grants
         .rulings
         .iter()
-        .filter(|ruling| ruling.verdict == Decree::Deny)
+        .filter(|ruling| ruling.verdict == RulingVerdict::Deny)
         .map(|ruling| &ruling.rule);
     let restrictions = grants.envelope.deny.iter().chain(&grants.envelope.ask).chain(denials);
     let on_paths =
         restrictions.filter(|rule| matches!(rule.family(), Family::Read | Family::Write));
     let hooks = repo.config("core.hooksPath").map(|folder| run.root.join(folder));
     let guarded =
-        [repo.private_folder().parent().map(Into::into), hooks, std::env::current_exe().ok()];
+        [repo.local_folder().parent().map(Into::into), hooks, std::env::current_exe().ok()];
     // An agent makes its worktrees inside the run's, or its client starts it in one. Any other may be a person's.
-    let (folder, main) = (real_path(folder), real_path(&repo.main_root()));
+    let folder = real_path(folder);
+    let main = real_path(&repo.main_root());
     let mut worktrees = repo.worktree_roots();
     worktrees.retain(|root| {
         *root != main

@@ -9,7 +9,7 @@ use super::journal::Journal;
 use super::policy::{self, Envelope, Family, PATH, Policy, Rule, STARTER, StandingRuling};
 use super::stored_policy::policy_text;
 use crate::base::git::{self, Oid, Repo};
-use crate::base::{Error, Result, input, text};
+use crate::base::{Error, Result, Warning, input, text};
 use crate::store::{Stores, Transaction};
 
 /// The blob id of the version that this user has accepted.
@@ -49,9 +49,12 @@ pub struct Grants {
 }
 
 pub fn policy_report(stores: &Stores) -> Result<PolicyReport> {
-    let (repo, stored) = (stores.repo(), policy_text(stores.home()?)?);
-    let (installed, text) = (stored.is_some(), stored.unwrap_or_else(|| STARTER.to_owned()));
-    let (version, pin) = (repo.hash(&text)?.to_string(), repo.current_config(PIN));
+    let repo = stores.repo();
+    let stored = policy_text(stores.home()?)?;
+    let installed = stored.is_some();
+    let text = stored.unwrap_or_else(|| STARTER.to_owned());
+    let version = repo.hash(&text)?.to_string();
+    let pin = repo.current_config(PIN);
     // A teammate who deletes the file must not widen anything either.
     let trusted = pin.as_ref().map_or(!installed, |pin| *pin == version);
     let earlier = pin.filter(|_| !trusted).and_then(|pin| repo.text(pin.parse().ok()?).ok()?.ok());
@@ -73,7 +76,9 @@ pub fn check_policy(stores: &Stores) {
 }
 
 pub fn grants_of(stores: &Stores, journal: &Journal) -> Result<Grants> {
-    let (run, frozen, today) = (&journal.run, journal.policy_text()?, policy_report(stores)?);
+    let run = &journal.run;
+    let frozen = journal.policy_text()?;
+    let today = policy_report(stores)?;
     let at_start =
         if frozen == today.text { Some(today.policy.clone()) } else { Policy::parse(&frozen).ok() };
     let envelope = at_start.and_then(|mut policy| policy.envelopes.remove(&run.envelope));
@@ -122,7 +127,7 @@ pub fn set_policy(stores: &Stores, text: &str, reason: Option<&str>) -> Result<I
         for dropped in old.policy.rulings.iter().filter(|ruling| !new.rulings.contains(ruling)) {
             stores
                 .warnings
-                .add(Error::refused(format!("this drops the standing ruling on {}", dropped.rule)));
+                .add(Warning::new(format!("this drops the standing ruling on {}", dropped.rule)));
         }
         transaction.describe("envelope", PATH, reason.as_deref().unwrap_or("set the envelopes"));
         Ok(text.to_owned())
@@ -170,14 +175,15 @@ fn doubt_path(stores: &Stores, rule: &Rule) {
     };
     if Path::new("/").join(top).exists() && !stores.repo().main_root().join(top).exists() {
         stores.warnings.add(
-            Error::refused(format!("{rule} is a path in the work tree"))
+            Warning::new(format!("{rule} is a path in the work tree"))
                 .hint("start an absolute path with //"),
         );
     }
 }
 
 pub fn revoke_ruling(stores: &Stores, rule: &str, reason: Option<&str>) -> Result<Installed> {
-    let (rule, reason) = (Rule::parse(rule).map_err(Error::usage)?, input::reason(reason)?);
+    let rule = Rule::parse(rule).map_err(Error::usage)?;
+    let reason = input::reason(reason)?;
     edit_policy(stores, false, |transaction, old| {
         if old.problem.is_none() && old.policy.rulings.iter().all(|ruling| ruling.rule != rule) {
             return Err(Error::refused(format!("there is no standing ruling on {rule}"))

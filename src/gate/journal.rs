@@ -1,4 +1,4 @@
-//! A run and its asks, as commits on a local ref. `docs/reference.md` describes the files.
+//! A run and its asks, as commits on a local ref. `docs/reference/format.md` describes the files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::policy::{self, Decree};
-use super::tiers::Call;
+use super::policy::{self, RulingVerdict};
+use super::tiers::ToolCall;
 use crate::base::git::{Oid, Repo, WriteLock};
 use crate::base::{Context, Error, Result, text};
 use crate::store::Citation;
@@ -52,7 +52,7 @@ pub struct Ask {
     pub number: u32,
     pub asked: String,
     #[serde(flatten)]
-    pub call: Call,
+    pub call: ToolCall,
     /// A hash of the call as it was before credentials were masked.
     pub digest: String,
     /// Why it asks.
@@ -71,7 +71,7 @@ pub struct Ask {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ruling {
-    pub verdict: Decree,
+    pub verdict: RulingVerdict,
     pub decided_by: Decider,
     /// The person or the model.
     pub by: Option<String>,
@@ -115,14 +115,14 @@ impl Run {
 }
 
 impl Ruling {
-    pub fn new(verdict: Decree, decided_by: Decider) -> Self {
+    pub fn new(verdict: RulingVerdict, decided_by: Decider) -> Self {
         Self { verdict, decided_by, by: None, guidance: None, reason: None, evidence: Vec::new() }
     }
 }
 
 impl Ask {
-    pub fn verdict(&self) -> Decree {
-        self.rulings.last().map_or(Decree::Wait, |ruling| ruling.verdict)
+    pub fn verdict(&self) -> RulingVerdict {
+        self.rulings.last().map_or(RulingVerdict::Wait, |ruling| ruling.verdict)
     }
 }
 
@@ -216,7 +216,7 @@ impl<'r> Journal<'r> {
 
     pub fn put_ask(&mut self, ask: &Ask) -> Result<()> {
         self.run.waiting.retain(|id| *id != ask.id);
-        self.run.waiting.extend((ask.verdict() == Decree::Wait).then(|| ask.id.clone()));
+        self.run.waiting.extend((ask.verdict() == RulingVerdict::Wait).then(|| ask.id.clone()));
         self.run.asks = self.run.asks.max(ask.number);
         self.describe(&ask.verdict().as_str().to_lowercase(), &ask.id);
         self.put(&format!("asks/{}.json", ask.id), ask)
@@ -251,7 +251,8 @@ impl<'r> Journal<'r> {
     fn commit(mut self, lock: &WriteLock) -> Result<()> {
         let Some(subject) = self.subject.take() else { return Ok(()) };
         self.put(RUN, &self.run.clone())?;
-        let (parent, name) = (self.tip.map(|(commit, _)| commit), format!("{REFS}{}", self.run.id));
+        let parent = self.tip.map(|(commit, _)| commit);
+        let name = format!("{REFS}{}", self.run.id);
         let tree = self.repo.write_tree(self.tip.map(|(_, tree)| tree), &self.staged)?;
         match lock.swap_ref(&name, parent, self.repo.write_local_commit(tree, parent, &subject)?)? {
             true => Ok(()),
@@ -311,14 +312,14 @@ pub fn current_run() -> Option<String> {
 pub const SESSION_VARIABLE: &str = "GIT_ORACLE_SESSION";
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Session {
+pub enum RunSession {
     /// At a terminal, where its prompts reach a person.
     Attended,
     /// As `claude -p`, which can stop at a question and be resumed there.
     Print,
 }
 
-impl Session {
+impl RunSession {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Attended => "attended",

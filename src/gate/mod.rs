@@ -15,13 +15,13 @@ mod stored_policy;
 mod tally;
 mod tiers;
 
-pub use calls::{Gated, rule_on_call};
+pub use calls::{GateVerdict, rule_on_call};
 pub use envelopes::{
     Installed, PolicyReport, check_policy, init_policy, policy_report, revoke_ruling, set_policy,
     trust_policy,
 };
-pub use journal::{Ask, Basis, Decider, RUN_VARIABLE, SESSION_VARIABLE, Session, current_run};
-pub use questions::{answer_from_intent, intent_passages, park_on};
+pub use journal::{Ask, Basis, Decider, RUN_VARIABLE, RunSession, SESSION_VARIABLE, current_run};
+pub use questions::{IntentAllowance, NO_ANSWERS_LEFT, intent_passages, park_on};
 pub use rulings::{
     PersonsRuling, Ruled, gate_patience, note_approval_at_prompt, rule_as_person, wait_for_call,
     waiting_calls,
@@ -30,4 +30,4 @@ pub use runs::{
     NewRun, RunReport, RunState, attend_run, end_run, has_run, leave_run, resume_run, run_report,
     runs, start_run, wait_for_run, widen_run,
 };
-pub use tiers::{Call, OwnCommand, OwnCommands, patched_paths};
+pub use tiers::{OwnCommand, OwnCommands, ToolCall, patched_paths};

@@ -3,62 +3,67 @@
 use super::envelopes::grants_of;
 use super::journal::{Answered, Journal};
 use crate::base::Result;
-use crate::knowledge::{
-    Inquiry, Intent, Judgement, Knowledge, Quoted, judge_by_intent, passages_of_intent,
-};
+use crate::knowledge::{Inquiry, Intent, Knowledge, Quoted, passages_of_intent};
 use crate::store::Stores;
 
-/// Answers from the run's intent what the team's records have left `open`, within the budget.
-pub fn answer_from_intent(
-    knowledge: &Knowledge,
-    run: &str,
-    inquiry: &Inquiry,
-    open: &mut Judgement,
-) -> Result<()> {
-    let stores = &knowledge.stores;
-    let journal = Journal::open(stores.repo(), run)?;
-    journal.run.require_open()?;
-    let (intent, grants, question) =
-        (intent_of(&journal)?, grants_of(stores, &journal)?, &inquiry.question.text);
-    let has_budget = |journal: &Journal| -> Result<bool> {
-        Ok(journal.has_answered(question)?
-            || journal.run.answers_spent < grants.envelope.oracle_answers)
-    };
-    let mut leave_open = |reason: String| {
-        open.verdict.reason = Some(reason);
-        Ok(())
-    };
-    let spent = || {
-        "no recorded decision settles it, and the run has had all its answers from the intent"
-            .to_owned()
-    };
+pub const NO_ANSWERS_LEFT: &str =
+    "no recorded decision settles it, and the run has had all its answers from the intent";
 
-    if let Some(other) =
-        inquiry.claim.as_ref().filter(|claimed| claimed.citation != intent.citation)
-    {
-        return leave_open(format!("{} is not this run's intent", other.citation));
-    } else if let Some(suspension) = &grants.suspension {
-        return leave_open(format!("no recorded decision settles it, and {suspension}"));
-    } else if !has_budget(&journal)? {
-        return leave_open(spent());
-    }
-    let judgement = judge_by_intent(knowledge, &intent, inquiry)?;
-    let Some(Quoted { quote, .. }) = judgement.verdict.evidence.first() else {
-        return leave_open(judgement.verdict.reason.unwrap_or_default());
-    };
-    let is_granted = Journal::update(stores.repo(), run, |journal| {
-        let is_granted = has_budget(journal)?;
-        if is_granted && !journal.has_answered(question)? {
-            journal.run.answers_spent += 1;
-            journal.put_answer(&Answered { question: question.clone(), quote: quote.clone() })?;
+/// Permission for a run to have one question answered from its intent.
+pub struct IntentAllowance {
+    pub intent: Intent,
+    run: String,
+    question: String,
+    /// How many answers the run's envelope allows in all.
+    budget: u32,
+}
+
+impl IntentAllowance {
+    /// The inner error says why the intent may not answer, which is then the verdict's reason.
+    pub fn request(stores: &Stores, run: &str, inquiry: &Inquiry) -> Result<Result<Self, String>> {
+        let journal = Journal::open(stores.repo(), run)?;
+        journal.run.require_open()?;
+        let intent = intent_of(&journal)?;
+        let grants = grants_of(stores, &journal)?;
+        if let Some(claim) =
+            inquiry.claim.as_ref().filter(|claim| claim.citation != intent.citation)
+        {
+            return Ok(Err(format!("{} is not this run's intent", claim.citation)));
+        } else if let Some(suspension) = &grants.suspension {
+            return Ok(Err(format!("no recorded decision settles it, and {suspension}")));
         }
-        Ok(is_granted)
-    })?;
-    if !is_granted {
-        return leave_open(spent());
+        let allowance = Self {
+            intent,
+            run: run.to_owned(),
+            question: inquiry.question.text.clone(),
+            budget: grants.envelope.oracle_answers,
+        };
+        Ok(if allowance.has_room(&journal)? {
+            Ok(allowance)
+        } else {
+            Err(NO_ANSWERS_LEFT.to_owned())
+        })
     }
-    *open = judgement;
-    Ok(())
+
+    /// Counts the answer against the budget. False if another ask has used up the budget meanwhile.
+    pub fn spend(&self, stores: &Stores, quote: &str) -> Result<bool> {
+        Journal::update(stores.repo(), &self.run, |journal| {
+            let has_room = self.has_room(journal)?;
+            if has_room && !journal.has_answered(&self.question)? {
+                journal.run.answers_spent += 1;
+                journal.put_answer(&Answered {
+                    question: self.question.clone(),
+                    quote: quote.to_owned(),
+                })?;
+            }
+            Ok(has_room)
+        })
+    }
+
+    /// A question that was answered before costs nothing.
+    fn has_room(&self, journal: &Journal) -> Result<bool> {
+        Ok(journal.has_answered(&self.question)? || journal.run.answers_spent < self.budget)
+    }
 }
 
 /// The run parks until a person has replied to `name`.

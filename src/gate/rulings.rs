@@ -5,10 +5,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::calls::{Gated, places_of, rules_that_allow};
+use super::calls::{GateVerdict, places_of, rules_that_allow};
 use super::envelopes::{broken, edit_policy, grants_of};
 use super::journal::{Ask, Decider, Journal, Ruling};
-use super::policy::{self, Decree, Rule, StandingRuling};
+use super::policy::{self, Rule, RulingVerdict, StandingRuling};
 use super::runs::journals;
 use super::tiers::OwnCommands;
 use super::tiers::{Sorted, permits, restricts, sort};
@@ -20,7 +20,7 @@ use crate::store::records::Id;
 const USUAL_PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct PersonsRuling {
-    pub verdict: Decree,
+    pub verdict: RulingVerdict,
     pub guidance: Option<String>,
     pub reason: Option<String>,
     /// Whether it stands for later calls too.
@@ -33,7 +33,7 @@ pub struct PersonsRuling {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Ruled {
     #[serde(flatten)]
-    pub gated: Gated,
+    pub gated: GateVerdict,
     pub run: String,
     /// The rules of the standing rulings that were made.
     pub standing: Vec<Rule>,
@@ -71,7 +71,7 @@ pub fn rule_as_person(stores: &Stores, id: &str, request: &PersonsRuling) -> Res
         }
         Ok(ask)
     })?;
-    Ok(Ruled { gated: Gated::of(&ask), run: ask.run, standing, commit })
+    Ok(Ruled { gated: GateVerdict::of(&ask), run: ask.run, standing, commit })
 }
 
 /// Records that a person let a waiting call run at their client's own prompt.
@@ -81,15 +81,15 @@ pub fn note_approval_at_prompt(stores: &Stores, id: &str) -> Result<()> {
     let ruling = Ruling {
         by,
         reason: Some("at the client's own prompt".to_owned()),
-        ..Ruling::new(Decree::Approve, Decider::Person)
+        ..Ruling::new(RulingVerdict::Approve, Decider::Person)
     };
     Journal::update(stores.repo(), &run, |journal| {
         let Some(mut ask) =
-            journal.ask(id)?.filter(|ask| ask.verdict() != Decree::Deny && !ask.is_released)
+            journal.ask(id)?.filter(|ask| ask.verdict() != RulingVerdict::Deny && !ask.is_released)
         else {
             return Ok(());
         };
-        ask.rulings.extend((ask.verdict() == Decree::Wait).then_some(ruling));
+        ask.rulings.extend((ask.verdict() == RulingVerdict::Wait).then_some(ruling));
         journal.put_ask(&Ask { is_released: true, ..ask })
     })
 }
@@ -116,13 +116,14 @@ pub fn wait_for_call(
     stores: &Stores,
     id: &str,
     timeout: Option<Duration>,
-) -> Result<Option<Gated>> {
+) -> Result<Option<GateVerdict>> {
     let Some(ask) = find_ask(stores, id)?.filter(|ask| ask.id == id.trim()) else {
         return Ok(None);
     };
-    let now = || Ok(Journal::open(stores.repo(), &ask.run)?.ask(&ask.id)?.as_ref().map(Gated::of));
+    let now =
+        || Ok(Journal::open(stores.repo(), &ask.run)?.ask(&ask.id)?.as_ref().map(GateVerdict::of));
     clock::poll(timeout, now, |gated| {
-        gated.as_ref().is_none_or(|gated| gated.verdict != Decree::Wait)
+        gated.as_ref().is_none_or(|gated| gated.verdict != RulingVerdict::Wait)
     })
 }
 
@@ -162,7 +163,7 @@ fn rules_for(stores: &Stores, ask: &Ask, request: &PersonsRuling) -> Result<Vec<
     else {
         return Err(refusal(&ask.reason));
     };
-    let is_approval = request.verdict == Decree::Approve;
+    let is_approval = request.verdict == RulingVerdict::Approve;
     if let Some(asking) = asking.iter().find(|asking| asking.needs_person && is_approval) {
         return Err(refusal(&asking.why));
     }
@@ -218,7 +219,9 @@ fn make_standing(stores: &Stores, rules: &[Rule], ruling: &Ruling) -> Result<Opt
 /// A ruling is made once. Only the oracle's denial can be overturned.
 fn require_open(ask: &Ask) -> Result<()> {
     match ask.rulings.last() {
-        Some(last) if last.decided_by == Decider::Person || last.verdict == Decree::Approve => {
+        Some(last)
+            if last.decided_by == Decider::Person || last.verdict == RulingVerdict::Approve =>
+        {
             let who = last.by.as_deref().unwrap_or("the oracle");
             Err(Error::refused(format!(
                 "{} was already ruled {} by {who}",

@@ -10,10 +10,10 @@ use serde::Serialize;
 use super::calls::places_of;
 use super::envelopes::{PolicyReport, check_policy, grants_of, policy_report, why_oracle_is_off};
 use super::journal::{Answered, Ask, Decider, Journal, Ruling, Run};
-use super::policy::{Decree, PATH};
+use super::policy::{PATH, RulingVerdict};
 use super::tally::{self, Tally};
 use super::tiers::{OwnCommands, Sorted, sort};
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::paths::real_path;
 use crate::base::{Context, Error, Result, clock, input, limits};
 use crate::sources;
@@ -71,7 +71,8 @@ pub struct Budget {
 }
 
 pub fn start_run(stores: &Stores, new: &NewRun) -> Result<RunReport> {
-    let (repo, policy) = (stores.repo(), policy_report(stores)?);
+    let repo = stores.repo();
+    let policy = policy_report(stores)?;
     let intent = input::position("intent", &new.intent)?;
     let envelope = new.envelope.clone().unwrap_or_else(|| "default".to_owned());
     check_policy(stores);
@@ -121,7 +122,8 @@ pub fn widen_run(
     scope: &[String],
     commands: OwnCommands,
 ) -> Result<RunReport> {
-    let (repo, policy) = (stores.repo(), policy_report(stores)?);
+    let repo = stores.repo();
+    let policy = policy_report(stores)?;
     let scope = scope_of(repo, scope)?;
     check_policy(stores);
     Journal::update(repo, id, |journal| {
@@ -153,7 +155,7 @@ pub fn widen_run(
                 &grants.rulings,
                 &places,
             ) {
-                ask.rulings.push(Ruling::new(Decree::Approve, Decider::Envelope));
+                ask.rulings.push(Ruling::new(RulingVerdict::Approve, Decider::Envelope));
                 journal.put_ask(&Ask { is_released: true, ..ask })?;
             }
         }
@@ -176,13 +178,13 @@ pub fn end_run(stores: &Stores, id: &str) -> Result<RunReport> {
 /// stays, by which the run is seen to have stopped.
 pub fn attend_run(stores: &Stores, id: &str) -> Result<File> {
     let attempt = "mark the run as running";
-    let file = tempfile::NamedTempFile::new_in(stores.repo().private_folder()).context(attempt)?;
+    let file = tempfile::NamedTempFile::new_in(stores.repo().local_folder()).context(attempt)?;
     file.as_file().lock().context(attempt)?;
     file.persist(attendance_file(stores.repo(), id)).context(attempt)
 }
 
 fn attendance_file(repo: &Repo, id: &str) -> PathBuf {
-    repo.private_folder().join(format!("{id}.running"))
+    repo.local_file(LocalFile::RunLock(id))
 }
 
 fn is_abandoned(stores: &Stores, id: &str) -> bool {
@@ -195,7 +197,7 @@ pub fn leave_run(stores: &Stores, id: &str) -> Result<RunReport> {
     let _ = fs::remove_file(attendance_file(stores.repo(), id));
     let report = run_report(stores, id)?;
     let has_approval =
-        report.calls.iter().any(|ask| ask.verdict() == Decree::Approve && !ask.is_released);
+        report.calls.iter().any(|ask| ask.verdict() == RulingVerdict::Approve && !ask.is_released);
     match has_approval || !report.waiting.is_empty() {
         true => change_run(stores, id, "park", |run| run.is_stopped = true),
         false => end_run(stores, id),
@@ -248,8 +250,9 @@ fn change_run(
 }
 
 fn report_of(stores: &Stores, journal: &Journal) -> Result<RunReport> {
-    let (run, grants, answers) =
-        (journal.run.clone(), grants_of(stores, journal)?, journal.answers()?);
+    let run = journal.run.clone();
+    let grants = grants_of(stores, journal)?;
+    let answers = journal.answers()?;
     let waiting = [Vec::from_iter(run.waiting.clone()), open_questions(stores, &run)?].concat();
     let oracle_off = why_oracle_is_off(stores.repo(), run.rulings_spent, &grants);
     Ok(RunReport {

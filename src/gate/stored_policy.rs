@@ -11,7 +11,8 @@ pub fn policy_text(store: &Store) -> Result<Option<String>> {
     let (Some(local), Some(upstream)) = (tips.local, tips.upstream) else {
         return policy_at(store, tips.local.or(tips.upstream));
     };
-    let (ours, theirs) = (policy_at(store, Some(local))?, policy_at(store, Some(upstream))?);
+    let ours = policy_at(store, Some(local))?;
+    let theirs = policy_at(store, Some(upstream))?;
     if ours == theirs {
         return Ok(ours);
     }

@@ -8,10 +8,10 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::policy::Decree;
+use super::policy::RulingVerdict;
 use super::shell::{is_listed, program_name};
-use super::tiers::Part;
-use crate::base::git::Repo;
+use super::tiers::CallPart;
+use crate::base::git::{LocalFile, Repo};
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Tally {
@@ -22,12 +22,12 @@ pub struct Tally {
 }
 
 fn path(repo: &Repo, run: &str) -> PathBuf {
-    repo.private_folder().join(format!("{run}.calls"))
+    repo.local_file(LocalFile::RunCalls(run))
 }
 
-pub fn count(repo: &Repo, run: &str, verdict: Decree, tool: &str, parts: &[Part]) {
-    let name = |part: &Part| {
-        let Part::Command(command) = part else { return None };
+pub fn count(repo: &Repo, run: &str, verdict: RulingVerdict, tool: &str, parts: &[CallPart]) {
+    let name = |part: &CallPart| {
+        let CallPart::Command(command) = part else { return None };
         let program = program_name(command.words.first().filter(|_| !command.is_neutral)?);
         let has_subcommands = is_listed("git cargo go npm npx pnpm yarn make", &program);
         let subcommand = command
@@ -48,8 +48,8 @@ pub fn count(repo: &Repo, run: &str, verdict: Decree, tool: &str, parts: &[Part]
 
 /// The most frequent first.
 pub fn of_run(repo: &Repo, run: &str) -> Vec<Tally> {
-    let (text, mut counts) =
-        (fs::read_to_string(path(repo, run)).unwrap_or_default(), BTreeMap::new());
+    let text = fs::read_to_string(path(repo, run)).unwrap_or_default();
+    let mut counts = BTreeMap::new();
     text.lines()
         .filter_map(|line| line.split_once(' '))
         .for_each(|key| *counts.entry(key).or_default() += 1);

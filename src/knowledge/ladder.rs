@@ -12,7 +12,7 @@ use super::taught;
 use crate::base::cache::Db;
 use crate::base::git::{Oid, Repo};
 use crate::base::{Error, Result, text};
-use crate::sources::{self, Config, Passage, TeamWords};
+use crate::sources::{self, Passage, SourceConfig, TeamWords};
 use crate::store::Cited;
 use crate::store::records::Id;
 use crate::store::{Citation, Entry, Marker, Snapshot, Stores, stores};
@@ -28,7 +28,7 @@ pub struct Ladder<'a> {
     pub(super) db: &'a Db<'a>,
     pub index: Index<'a>,
     pub(super) semantics: &'a Semantics<'a>,
-    pub(super) customs: Customs,
+    pub(super) customs: StatusConventions,
     names_of_only_base: Vec<String>,
 }
 
@@ -47,7 +47,9 @@ impl<'a> Ladder<'a> {
         db: &'a Db,
         merged_into: Option<Oid>,
     ) -> Result<Self> {
-        let (repo, warnings, mut rungs) = (stores.repo(), stores.warnings, Vec::new());
+        let repo = stores.repo();
+        let warnings = stores.warnings;
+        let mut rungs = Vec::new();
         for (marker, store) in stores.all() {
             let with_documents = |snapshot| {
                 let documents = if marker.is_base() { documents_tip(&snapshot)? } else { None };
@@ -128,7 +130,7 @@ impl<'a> Ladder<'a> {
             db,
             index,
             semantics,
-            customs: Customs::default(),
+            customs: StatusConventions::default(),
             names_of_only_base: stores.names_of_only_base(),
         })
     }
@@ -339,10 +341,10 @@ impl<'a> Ladder<'a> {
 }
 
 /// How a store says that its repository's documents are to be read.
-fn config_of(index: Index, snapshot: &Snapshot) -> Result<Config> {
+fn config_of(index: Index, snapshot: &Snapshot) -> Result<SourceConfig> {
     let settings = snapshot.settings.clone();
     let words = TeamWords { accepted: settings.accepted_statuses, dead: settings.dead_statuses };
-    Ok(Config { globs: settings.sources, words, taught: taught::in_store(index, snapshot)? })
+    Ok(SourceConfig { globs: settings.sources, words, taught: taught::in_store(index, snapshot)? })
 }
 
 /// The file of `./docs/a.md:12-14`, as `grep` and `lookup` print one.
@@ -360,4 +362,4 @@ fn qualified_citation(document: &Indexed) -> Citation {
 }
 
 /// For each folder or log, whether its records have statuses.
-pub type Customs = std::cell::RefCell<HashMap<String, bool>>;
+pub type StatusConventions = std::cell::RefCell<HashMap<String, bool>>;

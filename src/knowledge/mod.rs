@@ -23,7 +23,7 @@ mod verdicts;
 
 use std::time::Instant;
 
-use crate::base::git::{Attendance, Oid};
+use crate::base::git::{Attendance, LocalFile, Oid};
 use crate::base::model::Model;
 use crate::base::{Result, Warnings};
 use crate::store::Stores;
@@ -31,7 +31,8 @@ use embedding::Semantics;
 
 pub use contents::{Contents, Item, ItemKind, Wording};
 pub use embedding::{
-    ModelFolder, Offered, Origin, Vectors, embed_in_background, embedder_lock, embedder_lock_path,
+    ModelFolder, ModelOrigin, OfferedModel, Vectors, embed_in_background, embedder_lock,
+    embedder_lock_path,
 };
 pub use evidence::{Reading, check_quote, deciding_words, is_close};
 pub use index::{Revisions, open_like};
@@ -42,7 +43,7 @@ pub use rulebook::{
     Grounds, RuleInForce, Rulebook, decided_passages, deciding_text, passage_saying,
 };
 pub use search::{
-    Matching, Place, Ranking, candidates_for, not_in_force, places_to_read_on, related,
+    Matching, NearSection, Ranking, candidates_for, not_in_force, places_to_read_on, related,
     shortlist_for, shortlist_of, trail,
 };
 pub use source::{Candidate, Challenger, Force, Source, StoredVersion};
@@ -53,9 +54,9 @@ pub use standing::{
     split_pin, successors, varies_by_path,
 };
 pub use verdicts::{
-    Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Verdict,
-    VerdictWord, artifact_stating, judge, judge_by_intent, judge_claim, neighbours,
-    passages_of_intent, read_builtin,
+    Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Sources,
+    Verdict, VerdictWord, artifact_stating, judge, judge_claim, neighbours, passages_of_intent,
+    read_builtin,
 };
 
 /// All that a repository can be asked about: its stores and its documents.
@@ -94,6 +95,7 @@ impl<'w> Knowledge<'w> {
     pub fn model(&self) -> Result<Option<Model>> {
         let repo = self.stores.repo();
         let model = Model::configured(|key| repo.config(key))?;
-        Ok(model.map(|model| model.at_work(&repo.private_folder(), self.called)))
+        Ok(model
+            .map(|model| model.at_work(repo.local_file(LocalFile::ReaderFailures), self.called)))
     }
 }

@@ -12,7 +12,8 @@ use crate::store::{Entry, Snapshot};
 
 /// By each document's path. The index must be in step with the store.
 pub fn in_store(index: Index, snapshot: &Snapshot) -> Result<BTreeMap<String, Taught>> {
-    let (partition, mut all) = (partition_of(snapshot), BTreeMap::new());
+    let partition = partition_of(snapshot);
+    let mut all = BTreeMap::new();
     for page in index.linking_to(links::TEACHES)? {
         if let IndexedAs::Decision { id, .. } = &page.kind
             && page.partition == partition

@@ -29,7 +29,8 @@ pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
     if !is_like_review(text) {
         return Ok(Vec::new());
     }
-    let (whole, (blocks, chatter)) = (parse(text, first_line), fenced(text));
+    let whole = parse(text, first_line);
+    let (blocks, chatter) = fenced(text);
     // A review may itself quote a fence.
     let is_bare = yaml::parse(text, first_line).is_ok()
         && whole.as_ref().is_ok_and(|nodes| nodes.iter().any(is_review));
@@ -65,7 +66,9 @@ pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
 /// JSON values may follow one another, as `cat` leaves them, which YAML does not allow.
 fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
-    let (mut documents, mut start, mut line) = (Vec::new(), 0, first_line);
+    let mut documents = Vec::new();
+    let mut start = 0;
+    let mut line = first_line;
     while let Some(value) = values.next() {
         if !value.is_ok_and(|value| value.is_object() || value.is_array()) {
             documents = yaml::parse(text, first_line)
@@ -117,7 +120,7 @@ fn misreading(flaw: Flaw, text: &str, first_line: usize) -> Misreading {
     Misreading { flaw, reviewer: nearest.map(|name| name.as_str().to_owned()) }
 }
 
-struct Block {
+struct PlanBlock {
     /// The number of lines before its first.
     offset: usize,
     text: String,
@@ -128,9 +131,10 @@ struct Block {
 ///
 /// Unlike in CommonMark, a fence that is indented further than the opening one closes nothing. It
 /// is part of a block scalar, and to stop there would drop the findings after it.
-fn fenced(text: &str) -> (Vec<Block>, String) {
+fn fenced(text: &str) -> (Vec<PlanBlock>, String) {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let (mut blocks, mut lines) = (Vec::new(), text.lines().zip(1..));
+    let mut blocks = Vec::new();
+    let mut lines = text.lines().zip(1..);
     while let Some((opening, offset)) = lines.next() {
         let Some(mark) = opening.trim_start().chars().next().filter(|c| "`~".contains(*c)) else {
             continue;
@@ -140,7 +144,7 @@ fn fenced(text: &str) -> (Vec<Block>, String) {
         if width < 3 || info.contains('`') {
             continue;
         }
-        let mut block = Block { offset, text: String::new(), is_closed: false };
+        let mut block = PlanBlock { offset, text: String::new(), is_closed: false };
         for (line, _) in lines.by_ref() {
             block.is_closed = indent(line) <= indent(opening)
                 && line.trim().len() >= width

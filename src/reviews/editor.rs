@@ -28,13 +28,13 @@ Reply with one JSON object and nothing else:
 \"findings\": [\"<id>\"]}]}";
 
 #[derive(Deserialize)]
-struct Reply {
+struct EditorReply {
     merges: Vec<Vec<String>>,
-    claims: Vec<Claim>,
+    claims: Vec<EditorClaim>,
 }
 
 #[derive(Deserialize)]
-struct Claim {
+struct EditorClaim {
     topic: String,
     text: String,
     findings: Vec<String>,
@@ -53,7 +53,7 @@ impl Reviews {
         let prompt = text::secrets::mask(&format!("{data:#}"));
         (self.issues, self.claims) =
             Conversation::new(model, INSTRUCTIONS, schema()).ask(&prompt, |reply| {
-                let Reply { merges, claims } =
+                let EditorReply { merges, claims } =
                     serde_json::from_value(reply).map_err(|error| error.to_string())?;
                 let claims =
                     claims.iter().map(|claim| self.tied(claim)).collect::<Result<_, _>>()?;
@@ -68,7 +68,10 @@ impl Reviews {
         Ok(())
     }
 
-    fn tied(&self, Claim { topic, text, findings }: &Claim) -> Result<(Topic, String), String> {
+    fn tied(
+        &self,
+        EditorClaim { topic, text, findings }: &EditorClaim,
+    ) -> Result<(Topic, String), String> {
         let topic = Topic::from_word(&topic.replace('_', " "))
             .map_err(|problem| format!("a topic is {problem}"))?;
         let mut sources = BTreeSet::new();

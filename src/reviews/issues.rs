@@ -16,7 +16,7 @@ pub struct Issue {
     #[serde(serialize_with = "yaml::on_one_line")]
     pub source_reviewers: Vec<String>,
     pub summary: String,
-    pub evidence: Cited,
+    pub evidence: CitedPlaces,
     /// That of its gravest finding.
     pub id: String,
     pub waiver: Option<Waiver>,
@@ -27,7 +27,7 @@ pub struct Issue {
 /// One place, or a list of none or several, as in a reviewer's envelope.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
-pub enum Cited {
+pub enum CitedPlaces {
     One(Evidence),
     Other(Vec<Evidence>),
 }
@@ -39,7 +39,7 @@ pub struct Waiver {
     pub quote: String,
 }
 
-impl Cited {
+impl CitedPlaces {
     pub fn all(&self) -> &[Evidence] {
         match self {
             Self::One(evidence) => std::slice::from_ref(evidence),
@@ -63,8 +63,8 @@ impl Issue {
                 .collect(),
             summary: gravest.summary.clone(),
             evidence: match <[Evidence; 1]>::try_from(Vec::from_iter(places)) {
-                Ok([one]) => Cited::One(one),
-                Err(other) => Cited::Other(other),
+                Ok([one]) => CitedPlaces::One(one),
+                Err(other) => CitedPlaces::Other(other),
             },
             id: gravest.id.clone(),
             waiver: None,
@@ -178,7 +178,8 @@ fn nearness(one: &Finding, other: &Finding) -> Nearness {
         };
         finding.evidence.iter().filter_map(placed).collect()
     };
-    let (ours, theirs) = (places(one), places(other));
+    let ours = places(one);
+    let theirs = places(other);
     let pairs = ours.iter().flat_map(|place| theirs.iter().map(move |also| (place, also)));
     let each = pairs.map(|((file, ours), (also, theirs))| {
         match ours.iter().any(|a| theirs.iter().any(|b| a[0] <= b[1] && b[0] <= a[1])) {
@@ -200,7 +201,8 @@ fn quote_different_things(one: &Finding, other: &Finding) -> bool {
             .map(text::fold)
             .collect()
     };
-    let (ours, theirs) = (excerpts(one), excerpts(other));
+    let ours = excerpts(one);
+    let theirs = excerpts(other);
     !ours.is_empty()
         && !theirs.is_empty()
         && !ours.iter().any(|a| theirs.iter().any(|b| a.contains(b) || b.contains(a)))

@@ -43,7 +43,9 @@ impl Plan {
 
     /// Every text file that is not hidden, by its path in the folder.
     pub fn whole(&self) -> Result<BTreeMap<String, String>> {
-        let (mut files, mut folders, mut bytes) = (BTreeMap::new(), vec![String::new()], 0);
+        let mut files = BTreeMap::new();
+        let mut folders = vec![String::new()];
+        let mut bytes = 0;
         while let Some(folder) = folders.pop() {
             for entry in fs::read_dir(self.root.join(&folder)).context("read the plan")?.flatten() {
                 let name = entry.file_name().to_string_lossy().into_owned();

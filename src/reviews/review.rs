@@ -125,7 +125,8 @@ impl Review {
         if node.entries().is_empty() {
             return Err(node.flaw("it is empty"));
         }
-        let (verdict, confidence) = (keyword(node, "verdict")?, keyword(node, "confidence")?);
+        let verdict = keyword(node, "verdict")?;
+        let confidence = keyword(node, "confidence")?;
         let summary = optional(node, "summary")?.unwrap_or_default();
         let listed = node
             .get("findings")

@@ -11,11 +11,11 @@ use super::{Reviews, Synthesis};
 use crate::asking::Query;
 use crate::base::git::Repo;
 use crate::base::model::Model;
-use crate::base::{Error, Kind, Result, Warnings, input, limits, text};
-use crate::knowledge::{Claimed, Inquiry, Knowledge, deciding_words, judge};
+use crate::base::{Error, Kind, Result, Warning, Warnings, input, limits, text};
+use crate::knowledge::{Claimed, Inquiry, Knowledge, Sources, deciding_words, judge};
 use crate::store::Citation;
 use crate::store::Stores;
-use crate::store::records::{Consultation, Id, Question, Slug};
+use crate::store::records::{Consultation, Id, Slug, StoredQuestion};
 
 #[derive(Default)]
 pub struct SynthesisRequest {
@@ -56,7 +56,7 @@ pub fn synthesize(
             "no evidence was checked: the plan's folder {} does not exist",
             folder.display()
         );
-        warnings.add(Error::refused(absent).hint("name it with --plan-dir"));
+        warnings.add(Warning::new(absent).hint("name it with --plan-dir"));
     }
     let mut plan = folder.as_deref().map(Plan::at);
     let mut reviews = Reviews::new(envelopes, plan.as_mut());
@@ -170,7 +170,7 @@ fn waive(
     }))
     .map_err(refusal)?;
     inquiry.claim = Some(Claimed { citation: citation.to_owned(), quote, choice: None });
-    let verdict = judge(knowledge, &inquiry).map_err(refusal)?.verdict;
+    let verdict = judge(knowledge, Sources::Team, &inquiry).map_err(refusal)?.verdict;
     let Some(evidence) = verdict.evidence.first().filter(|_| verdict.is_binding()) else {
         let reason = verdict.reason.unwrap_or_default();
         return Err(refusal(Error::refused(format!("{citation} does not bind: {reason}"))));
@@ -224,10 +224,10 @@ fn record_synthesis(
             ..Consultation::new(
                 change.clone(),
                 number,
-                Question {
+                StoredQuestion {
                     asked: stores.asker(transaction, None),
                     text: text.clone(),
-                    ..Question::default()
+                    ..StoredQuestion::default()
                 },
                 verdict,
             )

@@ -105,7 +105,8 @@ fn findings() -> impl Strategy<Value = Vec<Value>> {
         "Tokens are logged.",
     ];
     let finding = (0..4_usize, 0..3_usize, any::<bool>(), 1..4_u8).prop_map(move |(summary, severity, blocks, line)| {
-        let (severity, evidence) = (["CRITICAL", "MAJOR", "MINOR"][severity], json!({"plan_file": "plan.md", "line_range": line}));
+        let severity = ["CRITICAL", "MAJOR", "MINOR"][severity];
+        let evidence = json!({"plan_file": "plan.md", "line_range": line});
         json!({"severity": severity, "summary": summaries[summary], "blocks_emission": blocks, "evidence": evidence})
     });
     prop::collection::vec(finding, 0..5)

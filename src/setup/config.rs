@@ -59,7 +59,8 @@ pub fn configure(
     if let ConfigChange::List(list, edit, items) = setting {
         if !committed.value.is_empty() {
             let quoted: Vec<String> = committed.value.iter().map(|item| shell_word(item)).collect();
-            let (key, dropped) = (list.key(), quoted.join(" "));
+            let key = list.key();
+            let dropped = quoted.join(" ");
             let warning = Error::failure(format!("this replaced {key}, and dropped {dropped}"));
             stores.warnings.add(
                 warning
@@ -101,7 +102,8 @@ fn apply(settings: &mut Settings, list: List, edit: Edit, items: &[String]) -> R
         List::Bases => input::line("base", item),
     };
     let items: Vec<String> = items.iter().map(checked).collect::<Result<_>>()?;
-    let (key, current) = (list.key(), settings.list_mut(list));
+    let key = list.key();
+    let current = settings.list_mut(list);
     if let Some(absent) = items.iter().find(|item| edit == Edit::Remove && !current.contains(item))
     {
         let error = Error::refused(format!("{absent} is not among the {key}"));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warning, text};
 use crate::knowledge::{
     Force, Knowledge, Ladder, Source, artifact_sources, force_in_its_scope, overrulers_of,
 };
@@ -30,7 +30,7 @@ pub struct SourceReport {
     /// The heading or the id of an entry of a log.
     pub entry: Option<String>,
     /// For an asker who works where it applies.
-    pub standing: Standing,
+    pub standing: SourceStanding,
     pub applies_to: Vec<String>,
     /// A glob that takes it in, if it looks like a source and does not bind for want of that.
     pub take_in: Option<String>,
@@ -40,7 +40,7 @@ pub struct SourceReport {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum SourceStanding {
     InForce,
     /// Rejected, superseded, overruled, proposed or a draft.
     Dead,
@@ -59,7 +59,7 @@ pub enum Standing {
 pub struct FolderReport<'r> {
     pub folder: &'r str,
     pub kind: &'r str,
-    pub counts: BTreeMap<Standing, usize>,
+    pub counts: BTreeMap<SourceStanding, usize>,
 }
 
 impl SourceReport {
@@ -88,7 +88,7 @@ pub fn documents(knowledge: &Knowledge) -> Result<Vec<SourceReport>> {
                 knowledge
                     .stores
                     .warnings
-                    .add(Error::refused(format!("skipping the submodule {path}")).hint(hint));
+                    .add(Warning::new(format!("skipping the submodule {path}")).hint(hint));
             }
         }
         let sources = artifact_sources(ladder, &[])?;
@@ -99,7 +99,7 @@ pub fn documents(knowledge: &Knowledge) -> Result<Vec<SourceReport>> {
 
 /// Guides and general documentation are counted by their top-level folder, since they are in so many.
 pub fn by_folder(reports: &[SourceReport]) -> Vec<FolderReport<'_>> {
-    let mut folders: BTreeMap<_, BTreeMap<Standing, usize>> = BTreeMap::new();
+    let mut folders: BTreeMap<_, BTreeMap<SourceStanding, usize>> = BTreeMap::new();
     for report in reports {
         let top = report
             .folder
@@ -122,16 +122,16 @@ fn report(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<Sourc
     let is_understood =
         !matches!(artifact.status.meaning, Meaning::Unknown | Meaning::Contradictory);
     let standing = match (&artifact.caveat, force_in_its_scope(ladder, source)?) {
-        (Some(Caveat::Unreadable(_)), _) => Standing::Unreadable,
+        (Some(Caveat::Unreadable(_)), _) => SourceStanding::Unreadable,
         (Some(Caveat::Ignored(_) | Caveat::Index | Caveat::LeftOut(_) | Caveat::Crowded(_)), _) => {
-            Standing::Ignored
+            SourceStanding::Ignored
         }
-        (_, Force::Void(_)) | (Some(Caveat::PutAway(_)), _) => Standing::Dead,
-        _ if overruled.is_some() => Standing::Dead,
-        (_, Force::Binding) => Standing::InForce,
-        (_, Force::Unsettled(_)) => Standing::Conflict,
-        (None, Force::Advisory(_)) if !is_understood => Standing::NotUnderstood,
-        (_, Force::Advisory(_)) => Standing::Advisory,
+        (_, Force::Void(_)) | (Some(Caveat::PutAway(_)), _) => SourceStanding::Dead,
+        _ if overruled.is_some() => SourceStanding::Dead,
+        (_, Force::Binding) => SourceStanding::InForce,
+        (_, Force::Unsettled(_)) => SourceStanding::Conflict,
+        (None, Force::Advisory(_)) if !is_understood => SourceStanding::NotUnderstood,
+        (_, Force::Advisory(_)) => SourceStanding::Advisory,
     };
     Ok(SourceReport {
         citation: source.citation.clone(),
@@ -148,7 +148,7 @@ fn report(ladder: &Ladder, source: &Source, artifact: &Artifact) -> Result<Sourc
         standing,
         applies_to: source.scope(),
         take_in: take_in(source.path(), artifact)
-            .filter(|_| standing != Standing::Dead && source.base().is_none()),
+            .filter(|_| standing != SourceStanding::Dead && source.base().is_none()),
     })
 }
 

@@ -38,8 +38,10 @@ pub struct HookChange {
 }
 
 pub fn set_up_git(repo: &Repo, is_removal: bool, is_dry_run: bool) -> Result<Vec<HookChange>> {
-    let (repo, mut changes) = (repo, Vec::new());
-    let (folder, root) = (repo.hooks_folder()?, repo.work_tree());
+    let repo = repo;
+    let mut changes = Vec::new();
+    let folder = repo.hooks_folder()?;
+    let root = repo.work_tree();
     // What was installed before a manager took over is still ours to remove.
     let own_folder = if folder.starts_with(repo.git_folder()) {
         folder.clone()
@@ -86,7 +88,8 @@ impl Hook {
         own_folder: &Path,
         root: Option<&Path>,
     ) -> Option<(PathBuf, String)> {
-        let (name, path) = (self.name, folder.join(self.name));
+        let name = self.name;
+        let path = folder.join(self.name);
         let in_root = |names: &[&str]| {
             names.iter().filter_map(|name| Some(root?.join(name))).find(|file| file.exists())
         };
@@ -154,13 +157,12 @@ impl Hook {
     fn remove(&self, path: &Path, is_dry_run: bool) -> io::Result<Installation> {
         let text = files::read(path)?.filter(|_| !path.is_symlink()).unwrap_or_default();
         let Some((head, tail)) = split_at_block(&text) else { return Ok(Installation::Unchanged) };
-        let (is_ours, moved) = (
-            self.script
-                .as_bytes()
-                .strip_prefix(head)
-                .is_some_and(|rest| rest.starts_with(START.as_bytes())),
-            path.with_extension(MOVED),
-        );
+        let is_ours = self
+            .script
+            .as_bytes()
+            .strip_prefix(head)
+            .is_some_and(|rest| rest.starts_with(START.as_bytes()));
+        let moved = path.with_extension(MOVED);
         match tail {
             _ if is_dry_run => {}
             [] if is_ours => fs::remove_file(path)?,
@@ -177,7 +179,8 @@ impl Hook {
 fn split_at_block(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let find =
         |marker: &str| text.windows(marker.len()).position(|window| window == marker.as_bytes());
-    let (start, end) = (find(START)?, find(END)?);
+    let start = find(START)?;
+    let end = find(END)?;
     (start < end).then(|| (&text[..start], &text[end + END.len()..]))
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::base::git::Oid;
-use crate::base::{Error, Result, files, input, text};
+use crate::base::{Error, Result, Warning, files, input, text};
 use crate::store::records::{self, Decision, Stamp, shipd};
 use crate::store::{Stores, Transaction};
 
@@ -28,11 +28,13 @@ pub fn import(stores: &Stores, folder: &Path, reason: Option<&str>) -> Result<Im
         let text = files.get(name).map_or(Ok(String::new()), |bytes| text::decode(bytes));
         text.map_err(|why| Error::refused(format!("cannot import {name}: {why}")))
     };
-    let (index, log, queue) = (text_of("index.md")?, text_of("log.md")?, text_of("queue.md")?);
+    let index = text_of("index.md")?;
+    let log = text_of("log.md")?;
+    let queue = text_of("queue.md")?;
     let skipped = |what: &str, problem: &str| {
-        stores.warnings.add(Error::refused(format!(
-            "{what} is only kept as a file under imported/: {problem}"
-        )));
+        stores
+            .warnings
+            .add(Warning::new(format!("{what} is only kept as a file under imported/: {problem}")));
     };
     // Pages come first, so that they keep their names and links to them hold.
     let mut decisions = Vec::new();
@@ -102,7 +104,7 @@ fn join_in(stores: &Stores, transaction: &mut Transaction, mut new: Decision) ->
         _ => BTreeSet::from([transaction.free_name(&wanted)?]),
     };
     if known.is_none() && new.name() != wanted {
-        stores.warnings.add(Error::refused(format!(
+        stores.warnings.add(Warning::new(format!(
             "{wanted} names another decision, so it is imported as {}",
             new.name()
         )));
@@ -128,7 +130,8 @@ fn read_wiki(folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     for file in files::under(folder)? {
         let parts =
             file.strip_prefix(folder).unwrap_or(&file).iter().map(|part| part.to_string_lossy());
-        let (path, bytes) = (parts.collect::<Vec<_>>().join("/"), files::read_named(&file)?);
+        let path = parts.collect::<Vec<_>>().join("/");
+        let bytes = files::read_named(&file)?;
         input::refuse_secret(&format!("file {path}"), &text::secrets::legible(&bytes))?;
         files.insert(path, bytes);
     }

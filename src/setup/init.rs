@@ -18,7 +18,8 @@ pub struct Initialised {
 
 pub fn init(knowledge: &Knowledge, review: bool, reason: Option<&str>) -> Result<Initialised> {
     let stores = &knowledge.stores;
-    let (store, reason) = (&stores.own, input::reason(reason)?);
+    let store = &stores.own;
+    let reason = input::reason(reason)?;
     let branch = store.branch.clone();
     if stores.cache.with(|db| Ok(store.snapshot(db)?.exists()))? {
         let commit = if review {

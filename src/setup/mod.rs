@@ -14,7 +14,7 @@ mod status;
 
 pub use ci::{AddedJobs, add_jobs};
 pub use config::{ConfigChange, Edit, configure, shared_settings};
-pub use documents::{FolderReport, SourceReport, Standing, by_folder, documents};
+pub use documents::{FolderReport, SourceReport, SourceStanding, by_folder, documents};
 pub use git_hooks::{HookChange, set_up_git};
 pub use import::{Imported, import};
 pub use init::{Initialised, init};
@@ -23,4 +23,4 @@ pub use search::{
     Search, SearchSetUp, cost_of_backlog, embed_backlog, embed_backlog_quietly, install_search,
     remove_search,
 };
-pub use status::{Stale, Status, Trouble, status};
+pub use status::{Stale, StatusReport, Trouble, status};

@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::base::text::count;
 use crate::base::{Error, Result, process, progress};
 use crate::knowledge::{
-    Knowledge, ModelFolder, Offered, Origin, Vectors, embedder_lock, embedder_lock_path, embedding,
+    Knowledge, ModelFolder, ModelOrigin, OfferedModel, Vectors, embedder_lock, embedder_lock_path,
+    embedding,
 };
 
 /// What an interruption loses, and how long a search may have to go without them.
@@ -34,7 +35,7 @@ pub struct SearchSetUp {
 /// Installs the model that is `wanted`, or the usual one if the user has none.
 pub fn install_search(
     knowledge: Option<&Knowledge>,
-    wanted: Option<Origin>,
+    wanted: Option<ModelOrigin>,
     is_dry_run: bool,
 ) -> Result<SearchSetUp> {
     let named = knowledge.and_then(|knowledge| Vectors::named_folder(knowledge.stores.repo()));
@@ -46,7 +47,7 @@ pub fn install_search(
     let present = named.map(|path| ModelFolder::open(&path)).transpose()?.or_else(installed);
     let is_wanted = |present: &ModelFolder| match &wanted {
         None => true,
-        Some(Origin::Folder(path)) => {
+        Some(ModelOrigin::Folder(path)) => {
             ModelFolder::open(path).is_ok_and(|new| new.fingerprint == present.fingerprint)
         }
         Some(origin) => origin.name() == present.name() && present.load().is_ok(),
@@ -54,7 +55,7 @@ pub fn install_search(
     if let Some(present) = present.filter(is_wanted) {
         return Ok(SearchSetUp { model: Some(present.name()), ..SearchSetUp::default() });
     }
-    let origin = wanted.unwrap_or(Origin::Hub(Offered::default()));
+    let origin = wanted.unwrap_or(ModelOrigin::Hub(OfferedModel::default()));
     if !is_dry_run {
         embedding::install(&origin)?;
     }
@@ -63,7 +64,7 @@ pub fn install_search(
 
 pub fn remove_search(is_dry_run: bool) -> Result<SearchSetUp> {
     let Some(folder) = embedding::installed_folder() else { return Ok(SearchSetUp::default()) };
-    let model = Some(Origin::Folder(folder.clone()).name());
+    let model = Some(ModelOrigin::Folder(folder.clone()).name());
     if !is_dry_run {
         embedding::uninstall(&folder)?;
     }

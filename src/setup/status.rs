@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::search::{Search, search_status};
 use crate::base::clock::days_since;
 use crate::base::model::Model;
-use crate::base::{Error, Result};
+use crate::base::{Result, Warning};
 use crate::deciding::Owners;
 use crate::deciding::{Waiting, WaitingKind, waiting};
 use crate::gate::{check_policy, waiting_calls};
@@ -18,7 +18,7 @@ use crate::sharing::carry;
 use crate::store::{Marker, Snapshot, State};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-pub struct Status {
+pub struct StatusReport {
     /// Null if there is no store.
     pub branch: Option<String>,
     pub remote: Option<String>,
@@ -81,12 +81,14 @@ pub struct OtherStore {
     pub decisions: usize,
 }
 
-pub fn status(knowledge: &Knowledge) -> Result<Status> {
+pub fn status(knowledge: &Knowledge) -> Result<StatusReport> {
     let stores = &knowledge.stores;
     let home = stores.home()?;
     let mut status = knowledge.read(|ladder| {
-        let mut status =
-            Status { artifact_revision: ladder.revisions.name.clone(), ..Status::default() };
+        let mut status = StatusReport {
+            artifact_revision: ladder.revisions.name.clone(),
+            ..StatusReport::default()
+        };
         for (index, rung) in
             ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.snapshot.exists())
         {
@@ -104,7 +106,7 @@ pub fn status(knowledge: &Knowledge) -> Result<Status> {
         let artifacts = artifact_sources(ladder, &[])?;
         status.artifacts = artifacts.iter().filter(|source| source.force.is_citable()).count();
         if let Some(doubt) = ladder.revisions.doubt.filter(|_| status.artifacts > 0) {
-            stores.warnings.add(Error::refused(format!("every document is advisory: {doubt}")));
+            stores.warnings.add(Warning::new(format!("every document is advisory: {doubt}")));
         }
         status.ignored_artifacts = artifacts.len() - status.artifacts;
         Ok(status)
@@ -130,7 +132,7 @@ pub fn status(knowledge: &Knowledge) -> Result<Status> {
     Ok(status)
 }
 
-fn describe_store(status: &mut Status, snapshot: &Snapshot) -> Result<()> {
+fn describe_store(status: &mut StatusReport, snapshot: &Snapshot) -> Result<()> {
     status.branch = Some(snapshot.store.branch.clone());
     status.remote = snapshot.store.remote.clone();
     status.review = snapshot.settings.review;

@@ -5,11 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use super::edits::Reviewed;
+use super::edits::EditedProposal;
 use super::exchange::Exchange;
-use super::integrate::{Dropped, Line, OnRewrite};
+use super::integrate::{Dropped, OnRewrite, RebasedBranch};
 use crate::base::git::Oid;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Warning};
 use crate::store::records::Id;
 use crate::store::{Operation, PROPOSALS, Tips};
 
@@ -19,7 +19,7 @@ impl Exchange<'_> {
     /// The inner error says why that cannot be taken in. Nothing has changed then.
     pub fn adopt(
         &self,
-        line: &mut Line,
+        line: &mut RebasedBranch,
         name: &str,
         pushed: Option<Oid>,
         now: Oid,
@@ -33,8 +33,9 @@ impl Exchange<'_> {
         let keys = |operations: &[Operation]| {
             operations.iter().map(Operation::key).collect::<BTreeSet<_>>()
         };
-        let (pushed_keys, their_keys, covered) =
-            (keys(&pushed), keys(&theirs), &ids(&pushed) | &ids(&theirs));
+        let pushed_keys = keys(&pushed);
+        let their_keys = keys(&theirs);
+        let covered = &ids(&pushed) | &ids(&theirs);
         let is_replaced = |operation: &Operation| {
             pushed_keys.contains(&operation.key()) || their_keys.contains(&operation.key())
         };
@@ -48,7 +49,7 @@ impl Exchange<'_> {
                 lost.commit.subject
             );
             self.stores.warnings.add(
-                Error::refused(message)
+                Warning::new(message)
                     .hint(format!("`git show {}` shows it", lost.commit.id.short())),
             );
         }
@@ -81,7 +82,8 @@ impl Exchange<'_> {
         let operations = self.operations(upstream, Some(tip))?;
         let recorded = self.stores.cache.with(|db| {
             let upstream = &self.store.snapshot_at(db, Tips::between(upstream, upstream))?;
-            Reviewed { upstream, pushed, tip, operations: operations.clone() }.with_edits_recorded()
+            EditedProposal { upstream, pushed, tip, operations: operations.clone() }
+                .with_edits_recorded()
         })?;
         let operations = match recorded {
             Ok(operations) => operations,

@@ -13,8 +13,8 @@ use crate::base::{Error, Result};
 use crate::gate::policy::{self, Policy};
 use crate::sources;
 use crate::store::records::Stamp;
-use crate::store::records::{self, Consultation, File, Folder, Note};
-use crate::store::{Breach, Entry, Snapshot, State, Store, Tips};
+use crate::store::records::{self, Consultation, Folder, Note, StoredFile};
+use crate::store::{Entry, Snapshot, State, Store, Tips, WriteOnceBreach};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Fault {
@@ -56,7 +56,8 @@ pub fn audit(store: &Store, db: &Db, base: Option<Oid>, tip: Oid) -> Result<(Vec
         .hint("fetch all of it, with `git oracle sync` or with `fetch-depth: 0` in a workflow"));
     }
     let commits = store.repo.commits_between(base, tip)?;
-    let (mut faults, mut touched) = (Vec::new(), BTreeMap::<String, Touched>::new());
+    let mut faults = Vec::new();
+    let mut touched = BTreeMap::<String, Touched>::new();
     for commit in &commits {
         let parent = commit.parents.first().map(|&id| store.repo.commit(id)).transpose()?;
         let changes = store.repo.diff(parent.map(|parent| parent.tree), Some(commit.tree))?;
@@ -141,8 +142,8 @@ impl Touched {
 fn breaches(snapshot: &Snapshot, in_range: &BTreeSet<Oid>) -> Result<Vec<Fault>> {
     let fault = |entry: Entry| {
         let (act, what) = match entry.breach.as_ref()? {
-            Breach::Edited(act) => (act, "rewritten"),
-            Breach::Removed(act) => (act, "deleted"),
+            WriteOnceBreach::Edited(act) => (act, "rewritten"),
+            WriteOnceBreach::Removed(act) => (act, "deleted"),
         };
         let message = format!("the answer to q-{} was {what}", entry.decision.name());
         in_range.contains(&act.commit).then(|| Fault {
@@ -225,7 +226,7 @@ fn lost_version(snapshot: &Snapshot, path: &str, old: Oid) -> Result<Option<Stri
 }
 
 /// A `Decided` line that history does not bear out.
-fn miscredited(snapshot: &Snapshot, file: &File) -> Result<Option<String>> {
+fn miscredited(snapshot: &Snapshot, file: &StoredFile) -> Result<Option<String>> {
     let Some(entry) = snapshot.get(&file.decision.id)? else { return Ok(None) };
     let is_by_author =
         |stamp: &Stamp| entry.answered.as_ref().is_some_and(|act| act.author.contains(&stamp.who));
@@ -265,7 +266,7 @@ fn dropped_by_merge(snapshot: &Snapshot, tip: Oid) -> Result<Vec<Fault>> {
     Ok(faults)
 }
 
-fn parsed(snapshot: &Snapshot, path: &str, blob: Option<Oid>) -> Result<Option<File>> {
+fn parsed(snapshot: &Snapshot, path: &str, blob: Option<Oid>) -> Result<Option<StoredFile>> {
     let text = blob
         .filter(|_| Folder::of(path).is_some())
         .map(|blob| snapshot.store.repo.text(blob))
@@ -283,7 +284,7 @@ fn path_of(entry: &Entry) -> String {
 }
 
 /// An answer that was given as text may hold brackets that are no link, such as TOML's `[[bin]]`.
-fn links(file: &File) -> Vec<String> {
+fn links(file: &StoredFile) -> Vec<String> {
     let is_prose = |written: &&records::VersionInFile| {
         written.is_body && (file.decision.question.is_none() || !written.is_intact())
     };

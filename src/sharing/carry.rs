@@ -5,9 +5,9 @@
 
 use std::path::PathBuf;
 
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::{Context, Error, Result, files};
-use crate::store::records::{self, Decision, File};
+use crate::store::records::{self, Decision, StoredFile};
 use crate::store::{Store, Stores};
 
 pub const FOLDER: &str = ".oracle";
@@ -15,7 +15,7 @@ pub const FOLDER: &str = ".oracle";
 pub const EXTENSION: &str = ".question";
 
 fn refusal_mark(store: &Store) -> PathBuf {
-    store.repo.private_folder().join("push-refused")
+    store.repo.local_file(LocalFile::PushRefused)
 }
 
 /// By `oracle.carry`, or else in a known sandbox, or off the trunk once a push has been refused.
@@ -75,7 +75,7 @@ pub fn write(repo: &Repo, decision: &Decision) -> Result<()> {
         .context(format_args!("write in {FOLDER}/"))
 }
 
-pub fn parse(text: &str) -> Result<File, String> {
+pub fn parse(text: &str) -> Result<StoredFile, String> {
     records::parse("queue/carried.md", text, records::Format::NEWEST)
 }
 

@@ -10,7 +10,7 @@ use crate::base::{Error, Result};
 use crate::store::records::{
     Authority, Consultation, Decision, DecisionStanding, Folder, Id, Note,
 };
-use crate::store::{Revised, State, Store, Stores, Tips};
+use crate::store::{RevisedDecision, State, Store, Stores, Tips};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Diff {
@@ -46,7 +46,7 @@ pub enum ChangedKind {
 }
 
 /// A run of words in a position.
-pub enum Span {
+pub enum WordRun {
     Same(String),
     Removed(String),
     Added(String),
@@ -99,10 +99,12 @@ pub fn parse_range(store: &Store, range: &str) -> Result<(Option<Oid>, Option<Oi
     Ok((resolve(start)?, resolve(end)?))
 }
 
-fn changed(Revised { before, after }: &Revised) -> Option<Changed> {
-    let (old, decision) =
-        (before.as_ref().and_then(|entry| stated(&entry.decision)), &after.decision);
-    let (mut old, mut new, state) = (old, stated(decision), after.state());
+fn changed(RevisedDecision { before, after }: &RevisedDecision) -> Option<Changed> {
+    let old = before.as_ref().and_then(|entry| stated(&entry.decision));
+    let decision = &after.decision;
+    let mut old = old;
+    let mut new = stated(decision);
+    let state = after.state();
     let [was_asked, is_asked] = [before.as_ref(), Some(after)]
         .map(|entry| entry.and_then(|entry| entry.decision.wordings().next()));
     if let (Some(was), Some(is)) = (was_asked, is_asked)
@@ -194,7 +196,7 @@ impl ChangedKind {
 
 impl Changed {
     /// The change, word by word.
-    pub fn spans(&self) -> Vec<Span> {
+    pub fn spans(&self) -> Vec<WordRun> {
         let [before, after] = [&self.before, &self.after]
             .map(|text| text::one_line(text.as_deref().unwrap_or_default()));
         let [before, after] =
@@ -204,9 +206,9 @@ impl Changed {
         let span = |run: &[similar::Change<&str>]| {
             let text = run.iter().map(|word| word.value()).collect::<Vec<_>>().join(" ");
             match run[0].tag() {
-                ChangeTag::Equal => Span::Same(text),
-                ChangeTag::Delete => Span::Removed(text),
-                ChangeTag::Insert => Span::Added(text),
+                ChangeTag::Equal => WordRun::Same(text),
+                ChangeTag::Delete => WordRun::Removed(text),
+                ChangeTag::Insert => WordRun::Added(text),
             }
         };
         words.chunk_by(|a, b| a.tag() == b.tag()).map(span).collect()
@@ -241,11 +243,11 @@ impl Diff {
             let subject = markdown::literal(changed.question.as_ref().unwrap_or(&changed.name));
             blocks.push(format!("### {}: {subject}", changed.kind.label()));
             let marked = |span| match span {
-                Span::Added(text) if changed.before.is_some() => {
+                WordRun::Added(text) if changed.before.is_some() => {
                     format!("<ins>{}</ins>", markdown::literal(&text))
                 }
-                Span::Removed(text) => format!("<del>{}</del>", markdown::literal(&text)),
-                Span::Same(text) | Span::Added(text) => markdown::literal(&text),
+                WordRun::Removed(text) => format!("<del>{}</del>", markdown::literal(&text)),
+                WordRun::Same(text) | WordRun::Added(text) => markdown::literal(&text),
             };
             let words = changed.spans().into_iter().map(marked).collect::<Vec<_>>().join(" ");
             let position = (!words.is_empty()).then(|| format!("- Position: {words}"));

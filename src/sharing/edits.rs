@@ -13,7 +13,7 @@ use crate::store::records::{self, Decision, Id, Mention, Note, Stamp, Version};
 use crate::store::{Entry, Operation, Snapshot};
 
 /// A proposal that someone else has changed.
-pub struct Reviewed<'a> {
+pub struct EditedProposal<'a> {
     /// The team's branch by itself.
     pub upstream: &'a Snapshot<'a>,
     /// The commits that this clone last pushed.
@@ -23,7 +23,7 @@ pub struct Reviewed<'a> {
     pub operations: Vec<Operation>,
 }
 
-impl Reviewed<'_> {
+impl EditedProposal<'_> {
     /// The commits to propose from now on, or else the path of a file whose edit cannot be read.
     pub fn with_edits_recorded(mut self) -> Result<Result<Vec<Operation>, String>> {
         let pushed = outcomes(self.pushed);

@@ -58,7 +58,8 @@ impl Exchange<'_> {
                 ));
             };
             set_aside.push(Fault { commit: operations[at].commit.id, ..fault });
-            let (later, mut left) = (operations.split_off(at), Vec::<Operation>::new());
+            let later = operations.split_off(at);
+            let mut left = Vec::<Operation>::new();
             for operation in later {
                 let stays =
                     left.is_empty() || left.iter().any(|earlier| earlier.overlaps(&operation));

@@ -22,7 +22,7 @@ pub enum Forge {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Project {
+pub struct ForgeProject {
     pub host: String,
     pub path: String,
 }
@@ -42,7 +42,7 @@ impl Forge {
         let repo = &store.repo;
         let by_host = || {
             let url = repo.config(&format!("remote.{}.url", store.remote.as_ref()?))?;
-            let host = Project::at(&url)?.host;
+            let host = ForgeProject::at(&url)?.host;
             let names = [
                 ("github", Self::Github),
                 ("gitlab", Self::Gitlab),
@@ -101,20 +101,21 @@ pub fn job_setting(job: &str, name: &str) -> Option<String> {
 
 pub fn pull_request_url(repo: &Repo, base_remote: &str, proposed: &Proposed) -> Option<String> {
     let project = |remote: &str| {
-        let is_on_forge =
-            |project: &Project| project.host.contains("github") || project.host.contains("gitlab");
+        let is_on_forge = |project: &ForgeProject| {
+            project.host.contains("github") || project.host.contains("gitlab")
+        };
         let written =
-            repo.config(&format!("remote.{remote}.url")).and_then(|url| Project::at(&url));
+            repo.config(&format!("remote.{remote}.url")).and_then(|url| ForgeProject::at(&url));
         written
             .filter(is_on_forge)
-            .or_else(|| Project::at(&repo.resolved_url(remote).ok()?).filter(is_on_forge))
+            .or_else(|| ForgeProject::at(&repo.resolved_url(remote).ok()?).filter(is_on_forge))
     };
     Some(link(&project(base_remote)?, &project(&proposed.remote)?, proposed))
 }
 
 fn link(
-    target: &Project,
-    source: &Project,
+    target: &ForgeProject,
+    source: &ForgeProject,
     Proposed { branch, base, title, description, .. }: &Proposed,
 ) -> String {
     let escape = |text: &str| utf8_percent_encode(text, NON_ALPHANUMERIC).to_string();
@@ -128,7 +129,8 @@ fn link(
             )
         }
     };
-    let (title, description) = (escape(title), escape(&description));
+    let title = escape(title);
+    let description = escape(&description);
     if target.host.contains("gitlab") {
         // A merge request starts in the fork, and GitLab aims it at the project that was forked.
         let fields = [
@@ -152,7 +154,7 @@ fn link(
     )
 }
 
-impl Project {
+impl ForgeProject {
     /// A user's name or token in the URL is left out, and so is a port that is SSH's.
     pub fn at(url: &str) -> Option<Self> {
         let (authority, path) = match url.split_once("://") {
@@ -180,8 +182,8 @@ fn a_project_is_read_from_any_form_of_url() {
         "https://user:token@GitHub.com/team/app.git/",
     ] {
         assert_eq!(
-            Project::at(url),
-            Some(Project { host: "github.com".to_owned(), path: "team/app".to_owned() }),
+            ForgeProject::at(url),
+            Some(ForgeProject { host: "github.com".to_owned(), path: "team/app".to_owned() }),
             "{url}"
         );
     }

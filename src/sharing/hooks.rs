@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::audit::{Fault, FaultKind};
 use super::verify::{Verified, audit_into, forced};
-use crate::base::git::{Oid, Repo, SYNCING};
+use crate::base::git::{LocalFile, Oid, Repo, SYNCING};
 use crate::base::{Context, Error, Result, process};
 use crate::store::Snapshot;
 use crate::store::{Operation, PROPOSALS, Stores};
@@ -64,7 +64,8 @@ pub fn screen_push(stores: &Stores, updates: &mut Vec<RefUpdate>) -> Result<()> 
 
 /// Verifies what a push brings to the store's branch or to a proposal.
 pub fn check_push(stores: &Stores, updates: &[RefUpdate]) -> Result<Verified> {
-    let (store, mut verified) = (&stores.own, Verified::default());
+    let store = &stores.own;
+    let mut verified = Verified::default();
     let may_rewrite = store.repo.config_bool("oracle.allowRewrite")?;
     for update in updates.iter().filter(|update| is_about_store(stores, update)) {
         let is_branch = update.name == store.local_ref();
@@ -103,14 +104,15 @@ pub fn check_push(stores: &Stores, updates: &[RefUpdate]) -> Result<Verified> {
 /// The first publication of a store takes this repository's own setting, not a global one.
 pub fn start_auto_sync(stores: &Stores) -> Result<Option<(Child, PathBuf)>> {
     const KEY: &str = "oracle.autoSync";
-    let (repo, tips) = (stores.repo(), stores.home()?.tips()?);
+    let repo = stores.repo();
+    let tips = stores.home()?.tips()?;
     let is_wanted = repo.config_bool(KEY)?
         && (tips.upstream.is_some() || (tips.local.is_some() && repo.sets_locally(KEY)));
     if !is_wanted || std::env::var_os(SYNCING).is_some() {
         return Ok(None);
     }
-    let log = repo.private_folder().join("auto-sync.log");
-    let file = std::fs::create_dir_all(repo.private_folder())
+    let log = repo.local_file(LocalFile::AutoSyncLog);
+    let file = std::fs::create_dir_all(repo.local_folder())
         .and_then(|()| File::create(&log))
         .context("start a sync")?;
     Ok(Some((start_in_background(&["sync"], file.into())?, log)))
@@ -132,7 +134,8 @@ pub fn unsynced(snapshot: &Snapshot) -> Result<usize> {
     else {
         return Ok(0);
     };
-    let (proposals, mut proposed) = (store.proposed()?, BTreeSet::new());
+    let proposals = store.proposed()?;
+    let mut proposed = BTreeSet::new();
     if proposals.is_empty() {
         return Ok(snapshot.ahead_and_behind().0);
     }

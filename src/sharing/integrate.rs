@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::exchange::Exchange;
 use super::fold;
 use crate::base::git::Oid;
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, Warning};
 use crate::store::Tips;
 use crate::store::records::Id;
 use crate::store::{Entry, Operation, Rebuild, Snapshot, State};
@@ -31,7 +31,7 @@ pub enum Dropped {
 }
 
 /// The local branch once it stands on upstream's tip.
-pub struct Line {
+pub struct RebasedBranch {
     pub upstream: Option<Oid>,
     /// The commits on top of it.
     pub operations: Vec<Operation>,
@@ -39,7 +39,7 @@ pub struct Line {
 
 impl Exchange<'_> {
     /// `None` if there is no store on either side.
-    pub fn integrate(&self, on_rewrite: OnRewrite) -> Result<Option<Line>> {
+    pub fn integrate(&self, on_rewrite: OnRewrite) -> Result<Option<RebasedBranch>> {
         self.integrate_with(on_rewrite, Dropped::Keep, Ok)
     }
 
@@ -49,10 +49,11 @@ impl Exchange<'_> {
         on_rewrite: OnRewrite,
         dropped: Dropped,
         choose: impl Fn(Vec<Operation>) -> Result<Vec<Operation>>,
-    ) -> Result<Option<Line>> {
+    ) -> Result<Option<RebasedBranch>> {
         let store = self.store;
         let lock = store.repo.lock()?;
-        let (tips, upstream) = (store.tips()?, store.tracking()?);
+        let tips = store.tips()?;
+        let upstream = store.tracking()?;
         let is_replaced = tips.upstream != upstream;
         if is_replaced && on_rewrite == OnRewrite::Refuse {
             let how = if upstream.is_none() { "deleted" } else { "rewritten by a forced push" };
@@ -119,7 +120,7 @@ impl Exchange<'_> {
         store.accept(&lock, upstream)?;
         let losses = lost.iter().map(|name| format!("what this clone had of {name} is left out"));
         for remark in rebuild.remarks.into_iter().chain(losses) {
-            self.stores.warnings.add(Error::refused(remark));
+            self.stores.warnings.add(Warning::new(remark));
         }
         for name in replaced {
             let kept = Error::refused(format!("the store as it was is kept at {name}"));
@@ -139,13 +140,14 @@ impl Exchange<'_> {
                 "settle it in `git oracle inbox`, or put it back with `git oracle sync --restore`",
             ));
         }
-        Ok(Some(Line { upstream, operations }))
+        Ok(Some(RebasedBranch { upstream, operations }))
     }
 
     /// A remote branch that holds something else, such as code, is never built on. To restore it
     /// is the one forced push, and only over that very commit.
     pub fn mend_wrong_push(&self, on_rewrite: OnRewrite) -> Result<()> {
-        let (store, tips) = (self.store, self.store.tips()?);
+        let store = self.store;
+        let tips = self.store.tips()?;
         let Some(wrong) = tips.rewritten.or(tips.upstream.filter(|_| tips.local.is_none())) else {
             return Ok(());
         };

@@ -6,7 +6,7 @@ use super::exchange::Exchange;
 use crate::base::Result;
 use crate::base::git::{Oid, Repo};
 use crate::store::records::{Decision, Id};
-use crate::store::{Entry, Revised, Tips};
+use crate::store::{Entry, RevisedDecision, Tips};
 
 impl Exchange<'_> {
     /// The names of the decisions that `tip` has more of than `upstream` and all of `heirs` have.
@@ -16,7 +16,7 @@ impl Exchange<'_> {
                 self.store.snapshot_at(db, Tips::between(upstream, Some(tip)))?.revised()?;
             let mut lost: Vec<Entry> = revised
                 .into_iter()
-                .map(|Revised { after, .. }| after)
+                .map(|RevisedDecision { after, .. }| after)
                 .filter(|entry| !entry.is_deleted)
                 .collect();
             for &heir in heirs.iter().chain(&upstream) {

@@ -19,8 +19,8 @@ mod report;
 mod sync;
 mod verify;
 
-pub use diff::{Changed, ChangedKind, Diff, Span, diff};
-pub use forge::{BRIDGE_WORKFLOW, Forge, Project, job_setting};
+pub use diff::{Changed, ChangedKind, Diff, WordRun, diff};
+pub use forge::{BRIDGE_WORKFLOW, Forge, ForgeProject, job_setting};
 pub use hooks::{
     RefUpdate, check_push, is_about_store, screen_push, start_auto_sync, start_in_background,
     unsynced, update_between,

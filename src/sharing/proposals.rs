@@ -8,16 +8,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::diff::diff_between;
 use super::exchange::Exchange;
 use super::forge;
-use super::integrate::{Dropped, Line, OnRewrite};
+use super::integrate::{Dropped, OnRewrite, RebasedBranch};
 use super::report::{Proposed, Synced, Unmerged};
 use crate::base::git::{Identity, Oid};
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, Warning, text};
 use crate::store::records::{Id, Note, Slug};
 use crate::store::{Entry, Operation, PROPOSALS};
 
 pub(super) struct Proposals<'a> {
     exchange: &'a Exchange<'a>,
-    line: Line,
+    line: RebasedBranch,
     /// The proposal that each of the line's commits belongs to.
     owners: Vec<Option<String>>,
     rolling: Option<String>,
@@ -28,9 +28,11 @@ pub(super) struct Proposals<'a> {
 }
 
 impl<'a> Exchange<'a> {
-    pub fn proposals(&'a self, mut line: Line) -> Result<Proposals<'a>> {
-        let (store, rolling) = (self.store, self.rolling_name()?);
-        let (mut recorded, on_remote) = (store.proposed()?, store.proposals_on(&self.push_remote)?);
+    pub fn proposals(&'a self, mut line: RebasedBranch) -> Result<Proposals<'a>> {
+        let store = self.store;
+        let rolling = self.rolling_name()?;
+        let mut recorded = store.proposed()?;
+        let on_remote = store.proposals_on(&self.push_remote)?;
         let mut unreadable = BTreeMap::new();
         for (name, pushed) in &mut recorded {
             if let Some(&now) = on_remote.get(name).filter(|now| *now != pushed) {
@@ -46,7 +48,8 @@ impl<'a> Exchange<'a> {
             .filter(|name| !on_remote.contains_key(*name))
             .and_then(|name| recorded.remove_entry(name))
         {
-            let (lock, closed) = (store.repo.lock()?, format!("closed-{}", tip.short()));
+            let lock = store.repo.lock()?;
+            let closed = format!("closed-{}", tip.short());
             store.set_proposed(&lock, &closed, Some(tip))?;
             store.set_proposed(&lock, &name, None)?;
             recorded.insert(closed, tip);
@@ -257,11 +260,9 @@ impl Proposals<'_> {
             .hint(format!("someone who may push there must first run `git oracle sync {remote}`"))
         })?;
         let built = self.exchange.outgoing(Some(upstream), outgoing, &mut synced.set_aside)?;
-        let (branch, old, mut new) = (
-            format!("{PROPOSALS}{name}"),
-            self.on_remote.get(name).copied(),
-            built.map(|(tip, _)| tip),
-        );
+        let branch = format!("{PROPOSALS}{name}");
+        let old = self.on_remote.get(name).copied();
+        let mut new = built.map(|(tip, _)| tip);
         if let (Some(theirs), Some(ours)) = (old, new)
             && store.repo.commit(theirs)?.tree == store.repo.commit(ours)?.tree
             && store.repo.is_ancestor(upstream, theirs)?
@@ -286,7 +287,8 @@ impl Proposals<'_> {
         drop(lock);
         if let Some(tip) = new {
             let diff = diff_between(stores, store, Some(upstream), tip)?;
-            let (title, description) = (diff.title(), diff.markdown());
+            let title = diff.title();
+            let description = diff.markdown();
             let mut proposed = Proposed {
                 name: name.to_owned(),
                 remote: push_remote.clone(),
@@ -358,7 +360,7 @@ impl Proposals<'_> {
         if !lost.is_empty() {
             let message =
                 format!("{PROPOSALS}{name} stays, since {} is not merged", lost.join(", "));
-            stores.warnings.add(Error::refused(message).hint("merge that branch, or delete it"));
+            stores.warnings.add(Warning::new(message).hint("merge that branch, or delete it"));
         }
         Ok(lost.is_empty())
     }

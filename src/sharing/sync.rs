@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::carry;
 use super::exchange::Exchange;
-use super::integrate::{Line, OnRewrite};
+use super::integrate::{OnRewrite, RebasedBranch};
 use super::report::Synced;
 use crate::base::git::{Attendance, Extent, Oid, Transport};
 use crate::base::{Error, Result, input, text};
@@ -301,7 +301,8 @@ impl Exchange<'_> {
 
     /// A fetch may replace or delete what this clone has seen, so that is recorded first.
     fn remember_upstream(&self) -> Result<()> {
-        let (lock, tips) = (self.store.repo.lock()?, self.store.tips()?);
+        let lock = self.store.repo.lock()?;
+        let tips = self.store.tips()?;
         match (tips.rewritten, self.store.accepted()?, tips.local.zip(tips.upstream)) {
             (None, Some(_), _) => Ok(()),
             _ if tips.upstream.is_some_and(|tip| self.store.is_store(tip) == Ok(false)) => Ok(()),
@@ -314,8 +315,8 @@ impl Exchange<'_> {
 
     /// A pattern, unlike a name, is no error where the remote has no such branch.
     fn fetch(&self) -> Result<()> {
-        let (repo, patterns) =
-            (&self.store.repo, [format!("{PROPOSALS}*"), format!("{}*", self.store.branch)]);
+        let repo = &self.store.repo;
+        let patterns = [format!("{PROPOSALS}*"), format!("{}*", self.store.branch)];
         self.transport.fetch(self.remote, &patterns, Extent::New)?;
         self.store.note_fetch();
         if let Some(tip) = self.store.tracking()? {
@@ -338,7 +339,12 @@ impl Exchange<'_> {
     }
 
     /// The inner error is a push's, which a race may have caused.
-    fn deliver(&self, line: Line, action: &Action, synced: &mut Synced) -> Result<Result<()>> {
+    fn deliver(
+        &self,
+        line: RebasedBranch,
+        action: &Action,
+        synced: &mut Synced,
+    ) -> Result<Result<()>> {
         let is_reviewed = line.upstream.map_or(Ok(false), |tip| self.store.wants_review(tip))?
             || self.push_remote != self.remote;
         let proposals = self.proposals(line)?;

@@ -17,7 +17,8 @@ pub struct Verified {
 
 /// With no range, all of the local branch and of what was fetched.
 pub fn verify(stores: &Stores, range: Option<&str>) -> Result<Verified> {
-    let (store, mut verified) = (stores.home()?, Verified::default());
+    let store = stores.home()?;
+    let mut verified = Verified::default();
     let tips = store.tips()?;
     let local = tips.local.or(tips.upstream).ok_or_else(|| store.absent());
     if let Some((base, tip)) = range.map(|range| parse_range(store, range)).transpose()? {

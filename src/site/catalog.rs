@@ -22,7 +22,7 @@ use crate::store::records::Id;
 use crate::store::{Citation, Entry, Marker, State};
 
 #[derive(Default)]
-pub struct Catalog {
+pub struct SiteCatalog {
     pub repository: Repository,
     /// The newest first.
     pub records: Vec<Record>,
@@ -65,7 +65,7 @@ pub struct Record {
     #[serde(skip)]
     pub is_prose: bool,
     #[serde(skip)]
-    pub document: Option<Document>,
+    pub document: Option<MarkupDocument>,
     /// Of the document, once it is rendered.
     #[serde(skip)]
     pub html: String,
@@ -77,7 +77,7 @@ pub struct Record {
 }
 
 /// Markup that is to be rendered.
-pub struct Document {
+pub struct MarkupDocument {
     pub path: String,
     /// The whole file, the part of it that is this record, and the parts that no longer hold.
     pub file: String,
@@ -85,7 +85,7 @@ pub struct Document {
     pub ended: Vec<std::ops::Range<usize>>,
 }
 
-impl Catalog {
+impl SiteCatalog {
     pub fn read(ladder: &Ladder, remote: Option<&str>, log: &[Logged]) -> Result<Self> {
         let repository = Repository::read(ladder.repo, ladder.revisions.binding, remote)?;
         let mut sources = artifact_sources(ladder, &[])?;
@@ -100,7 +100,8 @@ impl Catalog {
             for entry in
                 rung.snapshot.in_states(&[State::Retired, State::Discarded, State::Empty])?
             {
-                let (id, decision) = (&entry.decision.id, &entry.decision);
+                let id = &entry.decision.id;
+                let decision = &entry.decision;
                 let now = match decision.folded_into() {
                     Some(other) => Some(decision_url(&other)),
                     None if entry.state() == State::Retired
@@ -176,8 +177,10 @@ impl Catalog {
     }
 
     fn committed(&mut self, ladder: &Ladder, source: &Source, url: String) -> Result<Record> {
-        let (path, artifact) = (source.path(), source.artifact().cloned().unwrap_or_default());
-        let (file, added) = (ladder.text_of(source)?, self.repository.additions.get(path));
+        let path = source.path();
+        let artifact = source.artifact().cloned().unwrap_or_default();
+        let file = ladder.text_of(source)?;
+        let added = self.repository.additions.get(path);
         for earlier in
             added.iter().flat_map(|added| &added.earlier_paths).filter(|_| artifact.entry.is_none())
         {
@@ -211,7 +214,7 @@ impl Catalog {
             is_prose: source.is_prose(),
             has_ended_parts: !artifact.ended.is_empty(),
             changed: (added.map_or(0, |added| added.time), Reverse(0)),
-            document: Some(Document {
+            document: Some(MarkupDocument {
                 path: path.to_owned(),
                 file,
                 part: artifact.entry,
@@ -328,7 +331,7 @@ fn of_entry(entry: &Entry, citation: &Citation, places: &HashMap<Oid, usize>) ->
         names: names.chain([citation.clone()]).map(|name| name.to_string()).collect(),
         why: decision.why().as_deref().map(Public::new),
         positions: if is_markdown { Vec::new() } else { Public::all(positions) },
-        document: is_markdown.then(|| Document {
+        document: is_markdown.then(|| MarkupDocument {
             path: String::new(),
             file: whole.clone(),
             part: None,

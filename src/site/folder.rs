@@ -20,8 +20,8 @@ pub struct Published {
 }
 
 pub fn write(site: &BTreeMap<String, Vec<u8>>, folder: &Path) -> Result<Published> {
-    let (attempt, manifest) =
-        (format!("write the site to {}", folder.display()), folder.join(MANIFEST));
+    let attempt = format!("write the site to {}", folder.display());
+    let manifest = folder.join(MANIFEST);
     fs::create_dir_all(folder).context(&attempt)?;
     let listed =
         String::from_utf8_lossy(&files::read(&manifest).context(&attempt)?.unwrap_or_default())

@@ -60,9 +60,8 @@ impl Governed {
         };
 
         // A folder that a scope names is shown even before it has a file.
-        let named =
-            scoped.keys().flatten().filter(|glob| glob.contains('*') && !glob.starts_with('!'));
-        let named = named.map(|glob| format!("{}/", fixed_folder(glob)));
+        let named = scoped.keys().flatten().filter(|glob| glob.contains('*'));
+        let named = named.map(|glob| format!("{}/", fixed_folder(glob.trim_start_matches('!'))));
         let mut folders = BTreeSet::new();
         for path in repository.files.keys().cloned().chain(named) {
             folders.extend(

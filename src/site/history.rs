@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::public::Public;
 use crate::base::Result;
 use crate::base::git::{Addition, Oid, Repo};
-use crate::sharing::Project;
+use crate::sharing::ForgeProject;
 
 const IN_A_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'?').add(b'%').add(b'"');
 
@@ -26,10 +26,10 @@ impl Repository {
     pub fn read(repo: &Repo, tip: Option<Oid>, remote: Option<&str>) -> Result<Self> {
         let url = remote.and_then(|name| repo.config(&format!("remote.{name}.url")));
         let project =
-            url.and_then(|url| Project::at(&url)).filter(|project| project.host.contains('.'));
+            url.and_then(|url| ForgeProject::at(&url)).filter(|project| project.host.contains('.'));
         let folder = repo.main_root().file_name().map(|name| name.to_string_lossy().into_owned());
         let name = project.as_ref().and_then(|project| project.path.rsplit('/').next());
-        let forge = project.as_ref().map(|Project { host, path }| {
+        let forge = project.as_ref().map(|ForgeProject { host, path }| {
             let routes = [("github", "blob"), ("gitlab", "-/blob")];
             let route = routes
                 .iter()

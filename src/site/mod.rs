@@ -22,22 +22,22 @@ use crate::base::Result;
 use crate::knowledge::Knowledge;
 use crate::upkeep::{self, Pairs};
 use crate::{deciding, sharing};
-use catalog::Catalog;
+use catalog::SiteCatalog;
 
 pub use folder::{Published, write};
-pub use server::Server;
+pub use server::SiteServer;
 
 /// Each file by its name. They lie side by side, so that every link works from any address.
-pub type Files = BTreeMap<String, Vec<u8>>;
+pub type SiteFiles = BTreeMap<String, Vec<u8>>;
 
-pub fn build(knowledge: &Knowledge) -> Result<Files> {
+pub fn build(knowledge: &Knowledge) -> Result<SiteFiles> {
     let stores = &knowledge.stores;
     let waiting = deciding::pending_questions(stores)?;
     let findings = upkeep::audit(knowledge, Pairs::ListClosest)?;
     let has_store = stores.read(|snapshot| Ok(snapshot.exists()))?;
     let log = if has_store { sharing::log(stores, None, usize::MAX)? } else { Vec::new() };
     let mut catalog =
-        knowledge.read(|ladder| Catalog::read(ladder, stores.own.remote.as_deref(), &log))?;
+        knowledge.read(|ladder| SiteCatalog::read(ladder, stores.own.remote.as_deref(), &log))?;
     let questions = questions::shown(&waiting, &mut catalog);
     let mut files = documents::render_all(stores.repo(), &mut catalog);
     files.extend(pages::render(&catalog, &questions, &findings)?);

@@ -8,14 +8,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::card::{Card, Standing};
-use super::catalog::{Catalog, Record};
+use super::catalog::{Record, SiteCatalog};
 use super::governed::Area;
 use super::public::Public;
 use super::questions::ShownQuestion;
-use super::{Files, search_data};
+use super::{SiteFiles, search_data};
 use crate::base::{Context, Result};
 use crate::store::records::Id;
-use crate::upkeep::{Finding, Staleness};
+use crate::upkeep::{AuditFinding, Staleness};
 
 const ON_HOME: usize = 8;
 const ON_A_PAGE: usize = 200;
@@ -39,10 +39,10 @@ struct ShownFinding<'c> {
 }
 
 pub fn render(
-    catalog: &Catalog,
+    catalog: &SiteCatalog,
     questions: &[ShownQuestion],
-    findings: &[Finding],
-) -> Result<Files> {
+    findings: &[AuditFinding],
+) -> Result<SiteFiles> {
     let mut templates = Environment::new();
     for (name, source) in embedded!("templates": "base.html", "parts.html", "home.html", "record.html", "question.html", "list.html", "folders.html", "moved.html")
     {
@@ -96,7 +96,7 @@ pub fn render(
         let html = templates.get_template(template).and_then(|template| template.render(shown));
         Ok((name, html.context("render a page")?.into_bytes()))
     });
-    let mut files: Files = rendered.collect::<Result<_>>()?;
+    let mut files: SiteFiles = rendered.collect::<Result<_>>()?;
     files.extend(
         embedded!("assets": "site.css", "site.js", "search.js")
             .map(|(name, text)| (name.to_owned(), text.into())),
@@ -106,10 +106,13 @@ pub fn render(
     Ok(files)
 }
 
-fn shown_findings<'c>(catalog: &'c Catalog, findings: &[Finding]) -> Vec<ShownFinding<'c>> {
+fn shown_findings<'c>(
+    catalog: &'c SiteCatalog,
+    findings: &[AuditFinding],
+) -> Vec<ShownFinding<'c>> {
     let by_name = catalog.by_name();
     let card = |citation: &str| by_name.get(citation).map(|at| &catalog.records[*at].card);
-    let shown = |finding: &Finding| {
+    let shown = |finding: &AuditFinding| {
         Some(ShownFinding {
             card: card(&finding.citation)?,
             kind: finding.kind,
@@ -132,12 +135,13 @@ fn cards<'u>(
 }
 
 fn record_pages(
-    catalog: &Catalog,
+    catalog: &SiteCatalog,
     by_url: &HashMap<&str, &Record>,
     questions: &[ShownQuestion],
     findings: &[ShownFinding],
 ) -> Vec<Page> {
-    let (mut earlier, mut linking) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    let mut earlier = HashMap::<_, Vec<_>>::new();
+    let mut linking = HashMap::<_, Vec<_>>::new();
     let mut excepted = HashMap::<_, Vec<_>>::new();
     for Record { card, replaced_by, exceptions, links, .. } in &catalog.records {
         replaced_by.iter().for_each(|later| earlier.entry(later).or_default().push(&card.url));
@@ -191,7 +195,7 @@ fn paged(
 }
 
 /// Folders that the same decisions govern share a page.
-fn folder_pages(catalog: &Catalog, by_url: &HashMap<&str, &Record>) -> Vec<Page> {
+fn folder_pages(catalog: &SiteCatalog, by_url: &HashMap<&str, &Record>) -> Vec<Page> {
     let governed = &catalog.governed;
     let stem =
         |area: &Area| format!("f-{}", Id::derive([if area.path == "." { "" } else { &area.path }]));

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::card::{Card, SUMMARY_WIDTH, Standing};
-use super::catalog::{Catalog, question_url};
+use super::catalog::{SiteCatalog, question_url};
 use super::public::Public;
 use crate::base::text::shell_word;
 use crate::deciding::{Side, Waiting};
@@ -40,7 +40,7 @@ struct ShownSide {
 }
 
 /// Also notes on each record the questions in which it is a side of a conflict.
-pub fn shown(waiting: &[Waiting], catalog: &mut Catalog) -> Vec<ShownQuestion> {
+pub fn shown(waiting: &[Waiting], catalog: &mut SiteCatalog) -> Vec<ShownQuestion> {
     let by_name = catalog.by_name();
     let mut questions = Vec::new();
     for one in waiting {

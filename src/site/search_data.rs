@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde_json::json;
 
-use super::catalog::{Catalog, Record};
+use super::catalog::{Record, SiteCatalog};
 use super::public::Public;
 use super::questions::ShownQuestion;
 
 /// A script and not JSON, since a page that is opened from a file may fetch nothing.
-pub fn script(catalog: &Catalog, questions: &[ShownQuestion]) -> String {
+pub fn script(catalog: &SiteCatalog, questions: &[ShownQuestion]) -> String {
     let governed = &catalog.governed;
     let entry = |record: &Record| {
         let stated = record.positions.iter().chain(&record.why).map(|text| &**text);
@@ -32,8 +32,15 @@ pub fn script(catalog: &Catalog, questions: &[ShownQuestion]) -> String {
     };
     let paths = governed.folders.iter().filter(starts_an_area).chain(&governed.files);
     let paths: Vec<_> = paths.map(|(path, area)| (Public::new(path), area)).collect();
+    let known = governed.folders.keys().chain(catalog.repository.files.keys());
+    let known: Vec<u32> = known.map(|path| path_hash(path)).collect();
     format!(
         "window.siteData = {};\n",
-        json!({"entries": entries, "areas": Vec::from_iter(areas), "paths": paths})
+        json!({"entries": entries, "areas": Vec::from_iter(areas), "paths": paths, "knownPaths": known})
     )
+}
+
+/// Lets the page tell whether a path exists without a list of every file's name. `search.js` computes it too.
+fn path_hash(path: &str) -> u32 {
+    path.encode_utf16().fold(0, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
 }

@@ -5,12 +5,12 @@ use std::thread;
 
 use tiny_http::{Header, Method, Request, Response};
 
-use super::Files;
+use super::SiteFiles;
 use crate::base::{Error, Result};
 
-pub struct Server(tiny_http::Server);
+pub struct SiteServer(tiny_http::Server);
 
-impl Server {
+impl SiteServer {
     /// Port 0 is any that is free.
     pub fn bind(port: u16) -> Result<Self> {
         let refusal = |error| {
@@ -25,7 +25,7 @@ impl Server {
     }
 
     /// `rebuilt` is called before each page is served, and returns the site if it has changed.
-    pub fn serve(&self, site: Files, mut rebuilt: impl FnMut() -> Option<Files>) {
+    pub fn serve(&self, site: SiteFiles, mut rebuilt: impl FnMut() -> Option<SiteFiles>) {
         let mut site = Arc::new(site);
         for request in self.0.incoming_requests() {
             if file_name(&request).ends_with(".html")
@@ -54,7 +54,7 @@ fn is_local(request: &Request) -> bool {
     })
 }
 
-fn respond(request: Request, site: &Files) {
+fn respond(request: Request, site: &SiteFiles) {
     let (status, name) = match file_name(&request) {
         _ if !is_local(&request) => (403, ""),
         _ if !matches!(request.method(), Method::Get | Method::Head) => (405, ""),

@@ -25,7 +25,8 @@ pub const RETIRED: &str = "Retired";
 pub fn of(decision: &Decision) -> Vec<ShownVersion> {
     let shown = |(_, version): (_, &Version)| {
         let earlier = version.supersedes.iter().find_map(|id| decision.versions.get(id));
-        let (old, new) = (earlier.map(|earlier| &earlier.statement), &version.statement);
+        let old = earlier.map(|earlier| &earlier.statement);
+        let new = &version.statement;
         let (before, after) = match (old.and_then(|old| old.position.as_ref()), &new.position) {
             (_, None) => (Vec::new(), Vec::new()),
             (Some(old), Some(new)) if old != new => {

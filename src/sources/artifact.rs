@@ -164,8 +164,8 @@ impl Artifact {
     pub fn is_revision_of(&self, path: &str, other: &Self, other_path: &str) -> bool {
         let names = [path, other_path].map(|path| Name::parse(stem_of(path)));
         let titles = [self, other].map(|one| Name::parse(one.title.as_deref().unwrap_or_default()));
-        let ([name, other_name], [title, other_title]) =
-            (names.each_ref().map(Name::unrevised), titles.each_ref().map(Name::unrevised));
+        let [name, other_name] = names.each_ref().map(Name::unrevised);
+        let [title, other_title] = titles.each_ref().map(Name::unrevised);
         let has_same_title = !title.0.is_empty() && title.0 == other_title.0;
         !names.iter().any(Name::is_translation)
             && (has_same_title || ((name.1 || other_name.1) && name.0 == other_name.0))

@@ -38,10 +38,10 @@ impl Dialect {
 #[derive(Default)]
 pub struct CodeOwners {
     /// By the section's name in lower case. In each the last rule that matches counts.
-    sections: BTreeMap<String, Vec<Rule>>,
+    sections: BTreeMap<String, Vec<OwnerRule>>,
 }
 
-struct Rule {
+struct OwnerRule {
     pattern: Pattern,
     is_exclusion: bool,
     owners: Vec<String>,
@@ -57,8 +57,11 @@ enum Pattern {
 impl CodeOwners {
     /// A line that cannot be understood is skipped, as the forges do.
     pub fn parse(text: &str, dialect: Dialect) -> Self {
-        let (is_gitlab, is_gitea) = (dialect == Dialect::Gitlab, dialect == Dialect::Gitea);
-        let (mut all, mut name, mut defaults) = (Self::default(), String::new(), Vec::new());
+        let is_gitlab = dialect == Dialect::Gitlab;
+        let is_gitea = dialect == Dialect::Gitea;
+        let mut all = Self::default();
+        let mut name = String::new();
+        let mut defaults = Vec::new();
         for (number, line) in text
             .lines()
             .map(str::trim)
@@ -86,10 +89,8 @@ impl CodeOwners {
             let owners = Some(owners_in(rest))
                 .filter(|owners| !owners.is_empty())
                 .unwrap_or(defaults.clone());
-            all.sections.entry(name.clone()).or_default().extend(pattern.map(|pattern| Rule {
-                pattern,
-                is_exclusion: is_exclusion && !is_gitea,
-                owners,
+            all.sections.entry(name.clone()).or_default().extend(pattern.map(|pattern| {
+                OwnerRule { pattern, is_exclusion: is_exclusion && !is_gitea, owners }
             }));
         }
         all
@@ -101,7 +102,7 @@ impl CodeOwners {
 
     /// `path` may be a folder, or `.` for the root.
     pub fn of(&self, path: &str) -> Vec<String> {
-        let of_section = |rules: &Vec<Rule>| {
+        let of_section = |rules: &Vec<OwnerRule>| {
             let mut matching = rules.iter().filter(|rule| rule.pattern.covers(path));
             let is_excluded = matching.clone().any(|rule| rule.is_exclusion);
             matching.next_back().filter(|_| !is_excluded).map(|rule| rule.owners.clone())

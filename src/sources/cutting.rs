@@ -18,9 +18,9 @@ const PASSAGE_LINES: usize = 30;
 pub const HARD_BYTES: usize = 1500;
 
 /// Where each line of a text starts.
-pub struct Lines(Vec<usize>);
+pub struct LineStarts(Vec<usize>);
 
-impl Lines {
+impl LineStarts {
     pub fn of(text: &str) -> Self {
         Self(text.match_indices('\n').map(|(index, _)| index + 1).collect())
     }
@@ -30,7 +30,7 @@ impl Lines {
     }
 }
 
-pub fn of(part: &Part, artifact: &Artifact, lines: &Lines) -> Vec<Passage> {
+pub fn of(part: &Part, artifact: &Artifact, lines: &LineStarts) -> Vec<Passage> {
     let Part { text, blocks, .. } = *part;
     let mut weights = Weight::of_blocks(artifact, part);
     pointers::follow(artifact.genre, part, &mut weights);

@@ -129,7 +129,8 @@ fn is_part_of_entry(heading: &Block) -> bool {
 
 /// The rows of tables that have a status column, and the items of lists in which any has a status.
 pub fn marked_runs(part: &Part, reader: Interpreter) -> Vec<LogEntry> {
-    let (mut runs, mut column) = (Vec::<LogEntry>::new(), None);
+    let mut runs = Vec::<LogEntry>::new();
+    let mut column = None;
     for (index, block) in part.blocks.iter().enumerate() {
         let title =
             || Some(text::abridge(&plain(block.cells.first().map_or(part.raw(block), |c| c)), 80));

@@ -7,7 +7,8 @@ const MOST: usize = 200;
 
 /// As written. Agents follow none in code, and those in a home folder are not the team's.
 pub fn in_guide(markdown: &str) -> Vec<String> {
-    let (mut paths, mut is_code) = (Vec::new(), false);
+    let mut paths = Vec::new();
+    let mut is_code = false;
     for event in TextMergeStream::new(Parser::new(markdown)) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_code = true,

@@ -8,7 +8,7 @@ use globset::{GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 
 use super::context::{Code, FileContext};
-use super::formats::Format;
+use super::formats::DocumentFormat;
 use super::imports;
 use super::kinds::{self, OVERRIDE};
 use super::name::{Name, is_index, is_series};
@@ -36,7 +36,7 @@ const OUTSIDE: &str = "..";
 
 /// What a team's configuration adds.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Config {
+pub struct SourceConfig {
     pub globs: Vec<String>,
     pub words: TeamWords,
     /// By the path of each document.
@@ -80,7 +80,8 @@ impl Layout {
         let mut paths_changed = false;
         for change in files {
             imports_changed |= self.imports.contains_key(&change.path);
-            let (path, place) = (&change.path, Place::new(&change.path));
+            let path = &change.path;
+            let place = Place::new(&change.path);
             let growth = isize::from(change.new.is_some()) - isize::from(change.old.is_some());
             let extension = place.file.rsplit_once('.').map_or("", |(_, extension)| extension);
             if place.file == ".adr-dir" {
@@ -106,7 +107,7 @@ impl Layout {
                 && place.file != SPHINX_SETTINGS
             {
                 affected.extend(count(&mut self.code_files, place.folder(1), growth, Code::of));
-            } else if Format::of(path).is_some() {
+            } else if DocumentFormat::of(path).is_some() {
                 affected.extend(count(&mut self.documents, place.area(), growth, |documents| {
                     documents > limits::PROSE_FILES
                 }));
@@ -209,8 +210,9 @@ impl Layout {
         let links = self.links.keys().filter(|link| kinds::is_agent_guide(Place::new(link).file));
         let links = links.filter(|link| read(&self.real_path(link)).is_none());
         // "@ops" is as likely to be a team as a file.
-        let absent =
-            imports.iter().filter(|(path, _)| Format::of(path).is_some() && read(path).is_none());
+        let absent = imports
+            .iter()
+            .filter(|(path, _)| DocumentFormat::of(path).is_some() && read(path).is_none());
         let absent = absent.filter_map(|(path, guides)| {
             Some(format!("{} imports {path}, which is not a committed document", guides.first()?))
         });
@@ -264,8 +266,9 @@ pub struct FileContexts<'a> {
 
 impl<'a> FileContexts<'a> {
     /// A glob that does not parse is left out; [`glob`] reports it where it is set.
-    pub fn new(layout: &'a Layout, config: &'a Config) -> Self {
-        let (mut globs, mut patterns) = (GlobSetBuilder::new(), Vec::new());
+    pub fn new(layout: &'a Layout, config: &'a SourceConfig) -> Self {
+        let mut globs = GlobSetBuilder::new();
+        let mut patterns = Vec::new();
         for pattern in &config.globs {
             if let Ok(glob) = glob(pattern) {
                 globs.add(glob);

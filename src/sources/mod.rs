@@ -51,8 +51,8 @@ pub use artifact::{Artifact, Caveat, Document, Genre, is_telling};
 pub use authors::named_authors;
 pub use check_rules::{DocumentRule, checked_rule, compile};
 pub use context::FileContext;
-pub use formats::{Format, body_start, decided_clause, is_document, plain};
-pub use layout::{Config, FileContexts, Layout};
+pub use formats::{DocumentFormat, body_start, decided_clause, is_document, plain};
+pub use layout::{FileContexts, Layout, SourceConfig};
 pub use name::stem_of;
 pub use passage::{Passage, Role, is_lead_in};
 pub use place::resolve;
@@ -64,5 +64,5 @@ pub use scope::{
 };
 pub use status::{Meaning, TeamWords};
 pub use stored_as::StoredAs;
-pub use supersession::{RecordName, Relation, Target};
+pub use supersession::{RecordName, ReferenceTarget, Relation};
 pub use taught::Taught;

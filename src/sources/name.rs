@@ -23,7 +23,8 @@ impl Name {
         let Some(at) = words.iter().take(4).position(|word| is_number(word)) else {
             return Self { words, ..Self::default() };
         };
-        let (digits, series) = (&words[at], words[..at].last());
+        let digits = &words[at];
+        let series = words[..at].last();
         // `APE13` is an id, and "S3 buckets" a title.
         let is_acronym =
             words.len() == 2 && text.bytes().take_while(u8::is_ascii_uppercase).count() >= 3;
@@ -36,7 +37,8 @@ impl Name {
         }
         // Records named by date share their digits with their neighbours.
         let is_dated = digits.len() >= 8 || date_in(text).is_some_and(|d| d.starts_with(&**digits));
-        let (number, series) = (digits.parse().ok().filter(|_| !is_dated), series.cloned());
+        let number = digits.parse().ok().filter(|_| !is_dated);
+        let series = series.cloned();
         words.drain(..=at);
         Self { series, number, is_dated, words }
     }
@@ -47,7 +49,8 @@ impl Name {
 
     /// Its words without `v2` or `revised`, and whether it had any such.
     pub fn unrevised(&self) -> (Vec<&str>, bool) {
-        let (mut rest, mut words) = (Vec::new(), self.words.iter().peekable());
+        let mut rest = Vec::new();
+        let mut words = self.words.iter().peekable();
         while let Some(word) = words.next() {
             let is_counted = is_among(word, "v r rev revision version")
                 && words.next_if(|next| is_number(next)).is_some();

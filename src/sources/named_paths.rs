@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::formats::Format;
+use super::formats::DocumentFormat;
 use super::name::{Name, stem_of};
 use super::place::{Place, resolve};
 use super::scope::{self, split_glob};
@@ -26,7 +26,7 @@ pub struct NamedPath {
 }
 
 /// Where a record is.
-pub struct Origin<'a> {
+pub struct RecordLocation<'a> {
     pub place: &'a Place<'a>,
     /// The folder of its package, and that of its series.
     pub package: &'a str,
@@ -35,20 +35,20 @@ pub struct Origin<'a> {
 
 /// What the keys and lists above an entry say of it.
 #[derive(Clone, Copy, Default)]
-struct Under {
+struct EntryContext {
     is_path: bool,
     is_excepted: bool,
 }
 
 /// Empty if there are too many, since some of them would be a wrong scope.
-pub fn of(front_matter: &[(String, Node)], origin: &Origin) -> Vec<NamedPath> {
+pub fn of(front_matter: &[(String, Node)], origin: &RecordLocation) -> Vec<NamedPath> {
     let mut entries = Vec::new();
     for (key, node) in front_matter {
         let key = name_words(key).concat();
         let is_path = is_among(&key, PATH_KEYS);
         // A site's generator has `path` for a page's address, and a template `pattern` for a design.
         if (is_path && key.ends_with('s') && key != "patterns") || is_among(&key, OTHER_KEYS) {
-            gather(node, Under { is_path, is_excepted: false }, &mut entries);
+            gather(node, EntryContext { is_path, is_excepted: false }, &mut entries);
         }
     }
     if entries.len() > limits::GLOBS {
@@ -57,7 +57,7 @@ pub fn of(front_matter: &[(String, Node)], origin: &Origin) -> Vec<NamedPath> {
     entries.into_iter().filter_map(|(entry, under)| NamedPath::new(entry, under, origin)).collect()
 }
 
-fn gather<'n>(node: &'n Node, under: Under, entries: &mut Vec<(&'n str, Under)>) {
+fn gather<'n>(node: &'n Node, under: EntryContext, entries: &mut Vec<(&'n str, EntryContext)>) {
     match &node.value {
         Value::Null => {}
         Value::Text(list) => entries.extend(scope::entries(list).map(|entry| (entry, under))),
@@ -72,7 +72,7 @@ fn gather<'n>(node: &'n Node, under: Under, entries: &mut Vec<(&'n str, Under)>)
                 let excludes = is_among(key, "exclude excludes except");
                 let is_excepted = under.is_excepted || excludes || text("negate") == Some("true");
                 if excludes || is_among(key, PATH_KEYS) || is_among(key, "include includes") {
-                    gather(value, Under { is_path: true, is_excepted }, entries);
+                    gather(value, EntryContext { is_path: true, is_excepted }, entries);
                 }
             }
         }
@@ -80,7 +80,7 @@ fn gather<'n>(node: &'n Node, under: Under, entries: &mut Vec<(&'n str, Under)>)
 }
 
 impl NamedPath {
-    fn new(entry: &str, under: Under, origin: &Origin) -> Option<Self> {
+    fn new(entry: &str, under: EntryContext, origin: &RecordLocation) -> Option<Self> {
         let glob = entry.strip_prefix('!').unwrap_or(entry);
         let is_bare_word = !glob.contains(['/', '.', '*']);
         if (is_bare_word && !under.is_path) || glob.starts_with('@') || glob.contains(':') {
@@ -94,7 +94,8 @@ impl NamedPath {
         readings.dedup();
         // Its diagrams and the records that it touches are not where it applies.
         let is_of_records = |path: &String| {
-            let is_record = Format::of(path).is_some() && Name::parse(stem_of(path)).is_numbered();
+            let is_record =
+                DocumentFormat::of(path).is_some() && Name::parse(stem_of(path)).is_numbered();
             !path.contains('*') && (is_record || path.starts_with(&format!("{}/", origin.series)))
         };
         let is_excepted = under.is_excepted || glob.len() < entry.len();

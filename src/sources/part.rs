@@ -60,7 +60,8 @@ impl<'a> Part<'a> {
 
     /// The blocks above the first section, and those in sections about the document itself.
     pub fn header(&self, is_record: bool) -> impl Iterator<Item = (usize, &'a Block)> {
-        let (mut is_preamble, mut is_open) = (true, true);
+        let mut is_preamble = true;
+        let mut is_open = true;
         let depth = self.depth();
         self.blocks.iter().enumerate().filter(move |&(index, block)| {
             if block.level().is_some() && Some(index) != self.title && !self.is_second_title(index)
@@ -95,7 +96,8 @@ impl<'a> Part<'a> {
 
     /// A value may be in the row below its key, or in the items under it.
     pub fn fields_at(&self, index: usize) -> Vec<Field> {
-        let (block, after) = (&self.blocks[index], &self.blocks[index + 1..]);
+        let block = &self.blocks[index];
+        let after = &self.blocks[index + 1..];
         let rows = after.iter().take_while(|next| next.shape == Shape::Row).take(2).count();
         let is_pair = |[key, value]: &[String; 2]| {
             is_status_key(&plain(key)) && opens_with_status(&plain(value))

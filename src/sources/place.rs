@@ -82,11 +82,17 @@ impl<'a> Place<'a> {
     pub fn code_depth(&self) -> usize {
         let is_code = |(depth, folder): &(usize, &&str)| {
             !folder.starts_with('.')
+                && !self.opens_antora_module(*depth)
                 && (!names_documentation(folder)
                     || (self.is_package(*depth)
                         && !is_among(&folder.to_lowercase(), DOCUMENTATION)))
         };
         self.folders.iter().enumerate().take_while(is_code).count()
+    }
+
+    /// Antora keeps a site's AsciiDoc in `modules/<name>/pages/`, where a module is no package.
+    fn opens_antora_module(&self, depth: usize) -> bool {
+        self.file.ends_with(".adoc") && matches!(self.folders[depth..], ["modules", _, "pages", ..])
     }
 
     /// Whether the folder at `depth` is directly in one such as `packages/`.
@@ -162,7 +168,8 @@ pub fn foreign(folder: &str) -> Option<Foreign> {
     if words.len() > 3 && !folder.contains("{{") {
         return None;
     }
-    let (joined, last) = (words.concat(), words.last()?);
+    let joined = words.concat();
+    let last = words.last()?;
     let is_edge = |list| is_among(last, list) || is_among(&words[0], list);
     if is_edge(SAMPLES) || joined == "testdata" || folder.contains("{{") {
         Some(Foreign::Sample)

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::artifact::{Artifact, Caveat, Document, Genre};
 use super::check_rules;
 use super::context::FileContext;
-use super::cutting::{self, Lines};
+use super::cutting::{self, LineStarts};
 use super::dates::day_in_name;
 use super::entries::{self, LogEntry};
 use super::formats::{self, Shape, Tree, plain};
-use super::kinds::{self, File, Kind, StatusIn};
+use super::kinds::{self, CandidateFile, SourceKind, StatusIn};
 use super::name::{slug, stem_of};
-use super::named_paths::{self, Origin};
+use super::named_paths::{self, RecordLocation};
 use super::part::Part;
 use super::passage::Passage;
 use super::place::Place;
@@ -53,9 +53,11 @@ impl SourceFile<'_> {
             return Err("it is kept in Git LFS, which is not read".to_owned());
         }
         let tree = formats::parse(self.path, text)?;
-        let (whole, lines) = (Part::whole(text, &tree), Lines::of(text));
+        let whole = Part::whole(text, &tree);
+        let lines = LineStarts::of(text);
         let mut reader = Interpreter { team: self.words, plans_work: false };
-        let (mut beside, mut in_sidecar) = (Vec::new(), Status::default());
+        let mut beside = Vec::new();
+        let mut in_sidecar = Status::default();
         if let Some(((path, _), text)) = self.context.sidecar.as_ref().zip(sidecar) {
             let (pairs, is_valid) = formats::sidecar(path, text);
             in_sidecar = Status::of_attributes(pairs.iter().map(|(k, v)| (&**k, &**v)), reader);
@@ -93,7 +95,7 @@ impl SourceFile<'_> {
         }
         if base.identity.is_some() {
             let package = file.place.folder(kind.package);
-            let origin = Origin { place: &file.place, package, series: &base.folder };
+            let origin = RecordLocation { place: &file.place, package, series: &base.folder };
             base.named_paths = named_paths::of(&tree.front_matter, &origin);
         }
         if kind.status_in == StatusIn::Entries {
@@ -124,7 +126,7 @@ impl SourceFile<'_> {
         entries: &[LogEntry],
         base: &Artifact,
         reader: Interpreter,
-        lines: &Lines,
+        lines: &LineStarts,
     ) -> Vec<Document> {
         // What the log's own header says holds for all of it.
         let preamble = entries.first().filter(|entry| entry.title.is_none());
@@ -165,8 +167,8 @@ impl SourceFile<'_> {
         entries.iter().filter_map(read).collect()
     }
 
-    fn file<'a>(&'a self, text: &'a str, tree: &'a Tree, declared: Meaning) -> File<'a> {
-        File { place: Place::new(self.path), context: self.context, text, tree, declared }
+    fn file<'a>(&'a self, text: &'a str, tree: &'a Tree, declared: Meaning) -> CandidateFile<'a> {
+        CandidateFile { place: Place::new(self.path), context: self.context, text, tree, declared }
     }
 }
 
@@ -179,11 +181,11 @@ impl Artifact {
             let index = |at| tree.blocks.partition_point(|block| block.range.start < at);
             part = part.slice(index(span.start)..index(span.end));
         }
-        Ok(cutting::of(&part, self, &Lines::of(text)))
+        Ok(cutting::of(&part, self, &LineStarts::of(text)))
     }
 }
 
-fn artifact(file: &File, kind: &Kind) -> Artifact {
+fn artifact(file: &CandidateFile, kind: &SourceKind) -> Artifact {
     let place = &file.place;
     let folder = place.folder(kind.collection.unwrap_or(place.folders.len()));
     let identity = || {
@@ -219,7 +221,12 @@ fn artifact(file: &File, kind: &Kind) -> Artifact {
     }
 }
 
-fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Lines) -> Document {
+fn document(
+    mut artifact: Artifact,
+    part: &Part,
+    reader: Interpreter,
+    lines: &LineStarts,
+) -> Document {
     artifact.title = part.title.map(|title| part.blocks[title].heading().to_owned());
     // A site's template fills such a heading in from the front matter.
     if artifact
@@ -238,7 +245,7 @@ fn document(mut artifact: Artifact, part: &Part, reader: Interpreter, lines: &Li
 }
 
 /// `accepted/` speaks for a record that does not.
-fn status_of_folder(file: &File, kind: &Kind, reader: Interpreter) -> Status {
+fn status_of_folder(file: &CandidateFile, kind: &SourceKind, reader: Interpreter) -> Status {
     let folders = &file.place.folders[kind.collection.unwrap_or(0).saturating_sub(1)..];
     folders
         .iter()

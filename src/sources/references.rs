@@ -15,7 +15,9 @@ pub struct References {
 
 /// Code blocks refer to nothing. Inline code may be a citation, but `[[bin]]` there is no link.
 pub fn references(markdown: &str) -> References {
-    let (mut prose, mut with_code, mut is_block) = (String::new(), String::new(), false);
+    let mut prose = String::new();
+    let mut with_code = String::new();
+    let mut is_block = false;
     for event in Parser::new(markdown) {
         match event {
             Event::Start(Tag::CodeBlock(_)) => is_block = true,

@@ -2,7 +2,7 @@
 
 use super::artifact::Genre;
 use super::fields::{Field, fields};
-use super::formats::{Block, Clause, Frame, Shape, plain};
+use super::formats::{Block, Frame, Shape, YClause, plain};
 use super::part::Part;
 use super::passage::Role;
 use super::sections::{self, Section};
@@ -24,22 +24,22 @@ const COMMITMENTS: &[&str] = &[
 
 /// What a block's headings make of it.
 #[derive(Clone, Copy, Default)]
-struct Under {
+struct HeadingContext {
     role: Option<Role>,
     /// Whether no heading further down can make it a decision.
     is_sealed: bool,
 }
 
-impl Under {
-    fn in_clause(self, clause: Clause, has_decision_section: bool) -> Self {
+impl HeadingContext {
+    fn in_clause(self, clause: YClause, has_decision_section: bool) -> Self {
         let role = match clause {
             _ if self.is_sealed => return self,
-            Clause::Neglected => Role::Option,
+            YClause::Neglected => Role::Option,
             // There it tells of an earlier decision.
             _ if has_decision_section && self.role == Some(Role::Context) => return self,
-            Clause::Context => Role::Context,
-            Clause::Decided => Role::Decision,
-            Clause::Consequence => Role::Detail,
+            YClause::Context => Role::Context,
+            YClause::Decided => Role::Decision,
+            YClause::Consequence => Role::Detail,
         };
         Self { role: Some(role), is_sealed: role == Role::Option }
     }
@@ -69,7 +69,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
         Genre::Adr | Genre::Spec | Genre::Guide | Genre::Prose => Role::Decision,
         Genre::Proposal | Genre::Epic | Genre::Research => Role::Detail,
     };
-    let mut last: (&[String], Under) = (&[], Under::default());
+    let mut last: (&[String], HeadingContext) = (&[], HeadingContext::default());
     let mut roles = Vec::new();
     for (index, block) in part.blocks.iter().enumerate() {
         if block.headings != last.0 {
@@ -81,12 +81,12 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
             block.lead_in.as_deref().filter(|_| block.clause.is_none() || block.depth > 0);
         let is_listed_option = lead_in.is_some_and(|text| introduces_options(genre, block, text));
         let above = block.clause.map_or(last.1, |clause| last.1.in_clause(clause, has_section));
-        let Under { role, is_sealed } =
+        let HeadingContext { role, is_sealed } =
             match label(raw).and_then(|label| role_of_label(genre, &label)) {
                 _ if is_listed_option || is_set_aside(genre, block) => {
-                    Under { role: Some(Role::Option), is_sealed: true }
+                    HeadingContext { role: Some(Role::Option), is_sealed: true }
                 }
-                Some(role) if !above.is_sealed => Under { role: Some(role), ..above },
+                Some(role) if !above.is_sealed => HeadingContext { role: Some(role), ..above },
                 _ => above,
             };
         roles.push(match (block.shape, role.unwrap_or(unlabelled)) {
@@ -146,8 +146,9 @@ fn is_set_aside(genre: Genre, block: &Block) -> bool {
 
 /// The innermost section that has a role gives it. Only an outcome that stands directly among the
 /// options escapes them.
-fn under(genre: Genre, headings: &[String], title: &[String]) -> Under {
-    let (mut found, mut options_at) = (Under::default(), None);
+fn under(genre: Genre, headings: &[String], title: &[String]) -> HeadingContext {
+    let mut found = HeadingContext::default();
+    let mut options_at = None;
     let shared = headings.iter().zip(title).take_while(|(one, other)| one == other).count();
     for (depth, name) in headings.iter().enumerate() {
         let is_title = depth < shared && (depth == 0 || depth + 1 == title.len());
@@ -171,7 +172,8 @@ fn under(genre: Genre, headings: &[String], title: &[String]) -> Under {
         let is_outcome =
             section == Some(Section::Decision) && options_at.is_some_and(|at| at + 1 == depth);
         if is_outcome {
-            (found, options_at) = (Under { role: Some(Role::Decision), is_sealed: false }, None);
+            (found, options_at) =
+                (HeadingContext { role: Some(Role::Decision), is_sealed: false }, None);
         } else if options_at.is_some() {
             found.is_sealed = true;
         } else if !found.is_sealed && !is_title || section == Some(Section::Discarded) {
@@ -179,7 +181,8 @@ fn under(genre: Genre, headings: &[String], title: &[String]) -> Under {
             let role = by_genre.or_else(|| role_of(genre, section?)).or(found.role);
             let is_removed = by_genre.is_some() && name.to_lowercase().starts_with("removed ");
             let is_ended = matches!(section, Some(Section::Discarded | Section::Undecided));
-            found = Under { role, is_sealed: is_removed || (is_ended && by_genre.is_none()) };
+            found =
+                HeadingContext { role, is_sealed: is_removed || (is_ended && by_genre.is_none()) };
             let lists_options =
                 section == Some(Section::Options) || name.to_lowercase().contains("considered");
             options_at = (lists_options && role == Some(Role::Option)).then_some(depth);

@@ -72,7 +72,8 @@ pub fn covers(pattern: &str, path: &str) -> bool {
 
 /// The same, for many paths.
 pub fn coverage(pattern: &str) -> impl Fn(&str) -> bool {
-    let (folder, matcher) = (fixed_folder(pattern), OnceLock::new());
+    let folder = fixed_folder(pattern);
+    let matcher = OnceLock::new();
     move |path| {
         // Most paths lie elsewhere, and then nothing need be compiled.
         if !path.starts_with(folder) {
@@ -125,7 +126,8 @@ pub fn of_folder(folder: &str) -> Vec<String> {
 
 /// The scope that a rule file in `folder` gives itself.
 pub fn of_globs(folder: &str, list: &str) -> Vec<String> {
-    let (mut scope, mut is_everywhere) = (Vec::new(), false);
+    let mut scope = Vec::new();
+    let mut is_everywhere = false;
     for glob in entries(list) {
         match glob.strip_prefix('!') {
             Some(excepted) => scope.push(format!("!{}", within(folder, excepted))),

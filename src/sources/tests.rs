@@ -33,7 +33,8 @@ fn role_of(document: &Document, opening: &str) -> Role {
 
 #[test]
 fn a_file_is_of_a_kind_by_its_place_or_its_shape() {
-    let (plain, numbered) = ("# Title\n\nText.\n", "# Title\n\nStatus: Final\n\nText.\n");
+    let plain = "# Title\n\nText.\n";
+    let numbered = "# Title\n\nStatus: Final\n\nText.\n";
     for (path, text, expected) in [
         ("verified/checkout/spec.md", plain, "spec verified/checkout"),
         (".shipd/epics/reviews/epic.md", plain, "epic epic/reviews"),
@@ -137,6 +138,8 @@ fn a_document_is_limited_to_its_folder_its_package_or_its_globs() {
         ("website/docs/adr/1-x.md", "", ""),
         ("docs/adr/backend/1-x.md", "", ""),
         ("packages/web/docs/adr/1-x.md", "", "packages/web/**"),
+        ("modules/web/adr/1-x.adoc", "", "modules/web/**"),
+        ("modules/contributor/pages/adr/1-x.adoc", "", ""),
         ("services/pay/decisions/1-x.md", "", "services/pay/**"),
         ("billing/docs/DECISIONS.md", "", "billing/**"),
         ("apps/web/openspec/specs/x/spec.md", "", "apps/web/**"),
@@ -257,21 +260,30 @@ fn each_entry_of_a_log_has_its_own_status() {
 #[test]
 fn a_record_replaces_only_what_it_says_that_it_replaces() {
     let whole = |target| vec![(Relation::Supersedes, target)];
-    let number =
-        |series: Option<&str>| Target::Number { series: series.map(str::to_owned), number: 1 };
-    let (adr, path) = (|| number(Some("adr")), |path: &str| Target::Path(path.to_owned()));
+    let number = |series: Option<&str>| ReferenceTarget::Number {
+        series: series.map(str::to_owned),
+        number: 1,
+    };
+    let adr = || number(Some("adr"));
+    let path = |path: &str| ReferenceTarget::Path(path.to_owned());
     for (text, expected) in [
         ("Supersedes [1. Partial indexes](../old/0001-a.md)", whole(path("old/0001-a.md"))),
         ("Supersedes [ADR-0001][1]\n\n[1]: ../old/0001-a.md", whole(path("old/0001-a.md"))),
         ("Status: Accepted; replaces ADR 1 in full", whole(adr())),
         ("Status: Akzeptiert, ersetzt ADR-0001", whole(adr())),
         ("| Supersedes | 0001 |\n|---|---|", whole(number(None))),
-        ("Supersedes: `0001-use-cron.md`", whole(Target::Name("0001-use-cron".to_owned()))),
+        (
+            "Supersedes: `0001-use-cron.md`",
+            whole(ReferenceTarget::Name("0001-use-cron".to_owned())),
+        ),
         ("## Decision\n\nUse it. This ADR supersedes ADR-0001.", whole(adr())),
         ("Supersedes the retry section of ADR-0001", vec![(Relation::SupersedesPart, adr())]),
         ("Partially supersedes: ADR-0001", vec![(Relation::SupersedesPart, adr())]),
         ("Supersedes ADR-0001 for mobile clients", vec![(Relation::SupersedesPart, adr())]),
-        ("Supersedes \"Poll with cron\"", whole(Target::Name("poll-with-cron".to_owned()))),
+        (
+            "Supersedes \"Poll with cron\"",
+            whole(ReferenceTarget::Name("poll-with-cron".to_owned())),
+        ),
         (
             "## Links\n\n* Superseded by ADR-0001",
             vec![(Relation::SupersededBy, adr()), (Relation::ChangedBy, adr())],

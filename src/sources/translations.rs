@@ -21,11 +21,11 @@ struct Marked<'a> {
     language: String,
     /// Its path without the language and the extension, which all its versions share.
     page: String,
-    mark: Mark,
+    mark: LanguageMark,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
+enum LanguageMark {
     /// As in `i18n/de/`.
     AmongTranslations,
     /// As in `README.it.md` or `docs/de/`.
@@ -42,21 +42,23 @@ pub fn originals(documents: &BTreeSet<String>) -> BTreeMap<String, String> {
     }
     let foreign: BTreeSet<&str> =
         marked.iter().filter(|m| !m.is_english()).map(|m| m.path).collect();
-    let (mut by_page, mut by_name) = (HashMap::new(), HashMap::new());
+    let mut by_page = HashMap::new();
+    let mut by_name = HashMap::new();
     for path in documents.iter().map(String::as_str).filter(|path| !foreign.contains(path)) {
         by_page.entry(without_extension(path)).or_insert(path);
         by_name.entry(Place::new(path).stem).or_insert(path);
     }
     let mut translated = BTreeSet::new();
     let english = marked.iter().filter(|one| one.is_english());
-    for one in english.chain(marked.iter().filter(|one| one.mark != Mark::Doubtful)) {
+    for one in english.chain(marked.iter().filter(|one| one.mark != LanguageMark::Doubtful)) {
         by_page.entry(&one.page).or_insert(one.path);
         translated.insert(&one.page);
     }
     let original = |one: &Marked| {
         let same_page = by_page.get(&*one.page).filter(|_| translated.contains(&one.page));
-        let same_name =
-            by_name.get(Place::new(one.path).stem).filter(|_| one.mark == Mark::AmongTranslations);
+        let same_name = by_name
+            .get(Place::new(one.path).stem)
+            .filter(|_| one.mark == LanguageMark::AmongTranslations);
         let original = same_page.filter(|path| **path != one.path).or(same_name)?;
         Some((one.path.to_owned(), (*original).to_owned()))
     };
@@ -83,9 +85,9 @@ impl<'a> Marked<'a> {
             || (is_among(&language, LANGUAGES)
                 && parent.as_deref().is_none_or(names_documentation));
         let mark = match parent {
-            Some(parent) if is_among(&parent, FOLDERS) => Mark::AmongTranslations,
-            _ if is_plain => Mark::Plain,
-            _ => Mark::Doubtful,
+            Some(parent) if is_among(&parent, FOLDERS) => LanguageMark::AmongTranslations,
+            _ if is_plain => LanguageMark::Plain,
+            _ => LanguageMark::Doubtful,
         };
         let page = [&place.folders[..at], &place.folders[at + 1..], &[place.stem]].concat();
         Some(Self { path: place.path, language, page: page.join("/"), mark })
@@ -97,7 +99,7 @@ impl<'a> Marked<'a> {
         let language = language(&suffix[1..])?;
         let is_plain = suffix.starts_with('.') || is_among(&language, LANGUAGES);
         let page = [&place.folders[..], &[name]].concat().join("/");
-        let mark = if is_plain { Mark::Plain } else { Mark::Doubtful };
+        let mark = if is_plain { LanguageMark::Plain } else { LanguageMark::Doubtful };
         Some(Self { path: place.path, language, page, mark })
     }
 

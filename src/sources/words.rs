@@ -16,7 +16,8 @@ pub fn words(text: &str) -> Vec<String> {
     let bare = text.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c));
     let folded = bare.nfc().collect::<String>().to_lowercase();
     let sort = |c: char| c.is_alphanumeric().then(|| (c.is_numeric(), is_unspaced(c)));
-    let (mut words, mut last) = (Vec::<String>::new(), None);
+    let mut words = Vec::<String>::new();
+    let mut last = None;
     for c in folded.chars() {
         match (sort(c), words.last_mut()) {
             (None, _) => {}

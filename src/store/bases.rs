@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::branch::Store;
 use super::citation::Marker;
 use super::records::Id;
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::paths::expand_home;
 use crate::base::{Error, Result, text};
 
@@ -25,7 +25,8 @@ pub struct Base {
 impl Base {
     /// The user's own, and then the team's.
     pub fn all_of(store: &Store) -> Vec<Self> {
-        let (repo, mut locations) = (&store.repo, store.repo.config_all("oracle.base"));
+        let repo = &store.repo;
+        let mut locations = store.repo.config_all("oracle.base");
         // As with git's own lists, an empty value drops those before it.
         locations.drain(..locations.iter().rposition(String::is_empty).map_or(0, |last| last + 1));
         let accepted = [repo.config_all(ACCEPTED), locations.clone()].concat();
@@ -40,7 +41,7 @@ impl Base {
         let base = |location: &String| Self {
             marker: Marker::Base(name_among(location, &distinct)),
             path: match is_url(location) {
-                true => repo.private_folder().join(format!("base-{}.git", Id::derive([location]))),
+                true => repo.local_file(LocalFile::BaseMirror(Id::derive([location]).as_str())),
                 false => repo.main_root().join(expand_home(location)),
             },
             is_accepted: accepted.iter().any(|one| bare(one) == bare(location)),

@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::records::{Format, settings};
-use crate::base::git::{DefaultBranch, Oid, PROPOSALS, Repo, WriteLock};
+use crate::base::git::{DefaultBranch, LocalFile, Oid, PROPOSALS, Repo, WriteLock};
 use crate::base::{Error, Result};
-
-/// A file that says that a fetch has looked for the store.
-const LOOKED: &str = "fetched";
 
 pub struct Store {
     pub repo: Repo,
@@ -70,7 +67,8 @@ impl Store {
     pub fn tips(&self) -> Result<Tips> {
         let local = self.repo.read_ref(&self.local_ref())?;
         let Some(remote) = &self.remote else { return Ok(Tips::between(None, local)) };
-        let (tracking, accepted) = (self.tracking()?, self.accepted()?);
+        let tracking = self.tracking()?;
+        let accepted = self.accepted()?;
         let mut seen = accepted;
         // A fetch leaves no accepted tip, but its reflog shows what a forced update replaced.
         for replaced in self.repo.replaced_by_force(&self.tracking_ref(remote)) {
@@ -212,13 +210,13 @@ impl Store {
                 && !self.repo.config_all(&format!("remote.{remote}.fetch")).is_empty()
         };
         self.remote.as_ref().is_some_and(is_left_out)
-            && !self.repo.private_folder().join(LOOKED).exists()
+            && !self.repo.local_file(LocalFile::Fetched).exists()
     }
 
     /// Records that a fetch has looked for the store.
     pub fn note_fetch(&self) {
         // Without it there is only a needless warning.
-        let _ = std::fs::write(self.repo.private_folder().join(LOOKED), "");
+        let _ = std::fs::write(self.repo.local_file(LocalFile::Fetched), "");
     }
 
     pub fn tracking_ref(&self, remote: &str) -> String {

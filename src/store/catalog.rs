@@ -14,7 +14,7 @@ use super::branch::{Store, Tips};
 use super::entry::{Entry, State};
 use super::records::DecisionStanding;
 use super::records::{Id, Note, Slug};
-use super::replay::{self, Item};
+use super::replay::{self, ReplayedItem};
 use super::write_once;
 use crate::base::cache::{Db, pack};
 use crate::base::git::{Commit, Oid};
@@ -50,7 +50,7 @@ pub const RESTING: &str = "!resting";
 pub const ATTENDED: &str = "!attended";
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Inputs {
+struct CatalogInputs {
     local: Option<Oid>,
     upstream: Option<Oid>,
     proposals: Vec<Oid>,
@@ -59,7 +59,7 @@ struct Inputs {
 
 /// How the two tips stand to one another.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Shape {
+pub struct TipRelation {
     /// Counts refreshes, so that the index can ask what changed since it last looked.
     pub revision: i64,
     /// The number of commits on the trunk.
@@ -79,13 +79,17 @@ pub struct Catalog<'a> {
 }
 
 impl Catalog<'_> {
-    pub fn refresh(&self, tips: &Tips) -> Result<Shape> {
+    pub fn refresh(&self, tips: &Tips) -> Result<TipRelation> {
         self.db.define("catalog", SCHEMA)?;
         let subject = format!("shape of {}", self.store.key);
-        let shape = || Ok(self.db.note::<Shape>(&subject)?.unwrap_or_default());
+        let shape = || Ok(self.db.note::<TipRelation>(&subject)?.unwrap_or_default());
         let Tips { local, upstream, proposals, .. } = tips.clone();
-        let inputs =
-            Inputs { local, upstream, proposals, shallow: self.store.repo.shallow_boundary()? };
+        let inputs = CatalogInputs {
+            local,
+            upstream,
+            proposals,
+            shallow: self.store.repo.shallow_boundary()?,
+        };
         self.db.refresh(&format!("tips of {}", self.store.key), &inputs, |previous| {
             let mut dirty = BTreeSet::new();
             if previous.is_some_and(|previous| previous.shallow != inputs.shallow) {
@@ -96,13 +100,20 @@ impl Catalog<'_> {
         shape()
     }
 
-    fn rebuild(&self, inputs: &Inputs, old: Shape, mut dirty: BTreeSet<String>) -> Result<Shape> {
-        let (repo, store) = (&self.store.repo, &self.store.key);
+    fn rebuild(
+        &self,
+        inputs: &CatalogInputs,
+        old: TipRelation,
+        mut dirty: BTreeSet<String>,
+    ) -> Result<TipRelation> {
+        let repo = &self.store.repo;
+        let store = &self.store.key;
         let (mut length, commits) = self.off_trunk(inputs.local.or(inputs.upstream), inputs)?;
         self.wind_back(length, &mut dirty)?;
         let bar = progress::bar("Reading the store's history", commits.len());
-        let (start, mut latest) = (length, HashMap::<String, Item>::new());
-        let local = |latest: &HashMap<String, Item>, key: &str| {
+        let start = length;
+        let mut latest = HashMap::<String, ReplayedItem>::new();
+        let local = |latest: &HashMap<String, ReplayedItem>, key: &str| {
             latest.get(key).cloned().map_or_else(|| self.item_at(key, start), Ok)
         };
         replay::steps(repo, self.tree_at(length)?, commits, |step| {
@@ -122,7 +133,7 @@ impl Catalog<'_> {
         dirty.extend(latest.keys().cloned());
 
         let (fork, commits) = self.off_trunk(inputs.upstream, inputs)?;
-        let mut upstream: BTreeMap<String, Item> = BTreeMap::new();
+        let mut upstream: BTreeMap<String, ReplayedItem> = BTreeMap::new();
         let behind = commits.len();
         replay::steps(repo, self.tree_at(fork)?, commits, |step| {
             let before =
@@ -146,7 +157,7 @@ impl Catalog<'_> {
             }
         }
 
-        let shape = Shape {
+        let shape = TipRelation {
             proposed_keys: proposed.keys().cloned().collect(),
             revision: old.revision + 1,
             length,
@@ -162,11 +173,15 @@ impl Catalog<'_> {
                 self.join(&key, &shape, latest.remove(&key), upstream.remove(&key))?,
                 proposed.remove(&key),
             ) {
-                (Item::Nothing, Some(entry)) => Item::Decision(Box::new(entry)),
-                (Item::Decision(entry), Some(Entry { proposed, .. }))
+                (ReplayedItem::Nothing, Some(entry)) => ReplayedItem::Decision(Box::new(entry)),
+                (ReplayedItem::Decision(entry), Some(Entry { proposed, .. }))
                     if entry.state() == State::Pending =>
                 {
-                    Item::Decision(Box::new(Entry { proposed, is_delivered: true, ..*entry }))
+                    ReplayedItem::Decision(Box::new(Entry {
+                        proposed,
+                        is_delivered: true,
+                        ..*entry
+                    }))
                 }
                 (item, _) => item,
             };
@@ -176,8 +191,10 @@ impl Catalog<'_> {
     }
 
     /// The depth at which `tip`'s history leaves the trunk, and its commits from there on.
-    fn off_trunk(&self, tip: Option<Oid>, inputs: &Inputs) -> Result<(i64, Vec<Commit>)> {
-        let (mut commits, mut next, mut depth) = (Vec::new(), tip, 0);
+    fn off_trunk(&self, tip: Option<Oid>, inputs: &CatalogInputs) -> Result<(i64, Vec<Commit>)> {
+        let mut commits = Vec::new();
+        let mut next = tip;
+        let mut depth = 0;
         while let Some(id) = next {
             let sql = "SELECT depth FROM trunk WHERE store = ? AND id = ?";
             if let Some(found) = self.db.value(sql, (&self.store.key, pack(&id)?))? {
@@ -211,39 +228,39 @@ impl Catalog<'_> {
         self.db.item(sql, (&self.store.key, depth))
     }
 
-    pub fn item_at(&self, key: &str, depth: i64) -> Result<Item> {
+    pub fn item_at(&self, key: &str, depth: i64) -> Result<ReplayedItem> {
         if depth == 0 {
-            return Ok(Item::Nothing);
+            return Ok(ReplayedItem::Nothing);
         }
         let sql = "SELECT item FROM history WHERE store = ? AND key = ? AND depth <= ?
                    ORDER BY depth DESC LIMIT 1";
-        Ok(self.db.item(sql, (&self.store.key, key, depth))?.unwrap_or(Item::Nothing))
+        Ok(self.db.item(sql, (&self.store.key, key, depth))?.unwrap_or(ReplayedItem::Nothing))
     }
 
     fn join(
         &self,
         key: &str,
-        shape: &Shape,
-        local: Option<Item>,
-        upstream: Option<Item>,
-    ) -> Result<Item> {
+        shape: &TipRelation,
+        local: Option<ReplayedItem>,
+        upstream: Option<ReplayedItem>,
+    ) -> Result<ReplayedItem> {
         let local = local.map_or_else(|| self.item_at(key, shape.length), Ok)?;
         let base =
             if shape.fork == shape.length { local.clone() } else { self.item_at(key, shape.fork)? };
         let upstream = upstream.unwrap_or_else(|| base.clone());
-        if ![&local, &upstream].iter().any(|item| matches!(item, Item::Decision(_))) {
+        if ![&local, &upstream].iter().any(|item| matches!(item, ReplayedItem::Decision(_))) {
             return Ok(if upstream == base { local } else { upstream });
         }
-        let [local, base, upstream] = [local, base, upstream].map(Item::into_entry);
+        let [local, base, upstream] = [local, base, upstream].map(ReplayedItem::into_entry);
         let joined = write_once::across_tips(local, base.as_ref(), upstream.as_ref());
-        Ok(joined.map_or(Item::Nothing, |entry| Item::Decision(Box::new(entry))))
+        Ok(joined.map_or(ReplayedItem::Nothing, |entry| ReplayedItem::Decision(Box::new(entry))))
     }
 
-    fn publish(&self, key: &str, item: &Item, revision: i64) -> Result<()> {
+    fn publish(&self, key: &str, item: &ReplayedItem, revision: i64) -> Result<()> {
         let store = &self.store.key;
         let mut handles = BTreeSet::new();
         let (state, packed) = match item {
-            Item::Decision(entry) => {
+            ReplayedItem::Decision(entry) => {
                 handles.extend(entry.names.iter().map(Slug::to_string));
                 handles.extend(entry.decision.wordings().map(wording_handle));
                 let sides = entry.decision.mentions(Note::Conflict).into_iter();
@@ -278,21 +295,21 @@ impl Catalog<'_> {
                 );
                 (entry.state().as_str(), Some(pack(entry)?))
             }
-            Item::Consultation(consultation) => {
+            ReplayedItem::Consultation(consultation) => {
                 handles.insert(change_handle(&consultation.change));
                 handles.extend(consultation.decisions.iter().map(consulted_handle));
                 (&*(CONSULTATION.to_owned() + &consultation.verdict), Some(pack(consultation)?))
             }
-            Item::Malformed(malformed) => {
+            ReplayedItem::Malformed(malformed) => {
                 // Its name stays taken, so that no new record is written over it.
                 let file_name = key.rsplit('/').next().unwrap_or(key);
                 let stem = file_name.split('.').next().and_then(Slug::from_text);
                 handles.extend(stem.iter().map(Slug::to_string));
                 (MALFORMED, Some(pack(malformed)?))
             }
-            Item::Nothing => ("nothing", None),
+            ReplayedItem::Nothing => ("nothing", None),
         };
-        let created = if let Item::Decision(entry) = item { entry.created } else { 0 };
+        let created = if let ReplayedItem::Decision(entry) = item { entry.created } else { 0 };
         let row = (store, key, state, created, revision, packed);
         self.db.run("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)?;
         let forget = "DELETE FROM handles INDEXED BY handles_by_key WHERE store = ? AND key = ?";

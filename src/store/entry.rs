@@ -19,15 +19,15 @@ pub struct Entry {
     /// Whether it has no file, here or upstream.
     pub is_deleted: bool,
     /// Where each unsuperseded version was last seen intact.
-    pub places: BTreeMap<Id, Place>,
+    pub places: BTreeMap<Id, VersionPlace>,
     /// Every name it has had. None of them is ever given to another decision.
     pub names: BTreeSet<Slug>,
     /// The commit that first answered it.
     pub answered: Option<Authorship>,
     /// Set while its files deny a version that history supports.
-    pub breach: Option<Breach>,
+    pub breach: Option<WriteOnceBreach>,
     /// A breach upstream of an answer that is intact here.
-    pub upstream_breach: Option<Breach>,
+    pub upstream_breach: Option<WriteOnceBreach>,
     /// The versions that upstream does not have.
     pub unpublished: BTreeSet<Id>,
     /// What unmerged proposals answer to it while it is pending. It is never evidence.
@@ -43,7 +43,7 @@ pub struct Entry {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct VersionPlace {
     pub path: String,
     pub blob: Oid,
     pub lines: [usize; 2],
@@ -65,7 +65,7 @@ pub struct Authorship {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Breach {
+pub enum WriteOnceBreach {
     Edited(Authorship),
     Removed(Authorship),
 }
@@ -103,7 +103,7 @@ impl Entry {
 
     /// Whether its answer was taken out, as by a revert, with no other in its place.
     pub fn is_withdrawn(&self) -> bool {
-        matches!(self.breach, Some(Breach::Removed(_)))
+        matches!(self.breach, Some(WriteOnceBreach::Removed(_)))
     }
 
     pub fn state(&self) -> State {
@@ -140,7 +140,7 @@ impl State {
     }
 }
 
-impl Breach {
+impl WriteOnceBreach {
     pub fn act(&self) -> &Authorship {
         let (Self::Edited(act) | Self::Removed(act)) = self;
         act
@@ -159,7 +159,7 @@ impl fmt::Display for Authorship {
     }
 }
 
-impl fmt::Display for Breach {
+impl fmt::Display for WriteOnceBreach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Edited(act) => write!(f, "its answer was edited by hand {act}"),

@@ -6,7 +6,7 @@ use super::catalog::Catalog;
 use super::citation::Marker;
 use super::entry::Entry;
 use super::records::{Consultation, Decision, Folder, Id};
-use super::replay::{self, Item};
+use super::replay::{self, ReplayedItem};
 use super::snapshot::Snapshot;
 use super::transaction::Transaction;
 use crate::base::git::{Change, Commit, Oid, Repo};
@@ -15,7 +15,7 @@ use crate::base::{Result, text};
 #[derive(Clone)]
 pub struct Operation {
     pub commit: Commit,
-    pub decisions: Vec<Revised>,
+    pub decisions: Vec<RevisedDecision>,
     /// The files that are not decisions, less those that upstream has had.
     pub files: Vec<Change>,
     /// False if some of the commit has been left out or amended.
@@ -24,7 +24,7 @@ pub struct Operation {
 
 /// A decision at two points of history.
 #[derive(Clone)]
-pub struct Revised {
+pub struct RevisedDecision {
     pub before: Option<Entry>,
     pub after: Entry,
 }
@@ -32,8 +32,10 @@ pub struct Revised {
 impl Snapshot<'_> {
     /// What only the local branch has, oldest first.
     pub fn unpublished(&self) -> Result<Vec<Operation>> {
-        let (repo, catalog) = (&self.store.repo, Catalog { store: self.store, db: self.db });
-        let (mut operations, mut next) = (Vec::new(), self.tips.local);
+        let repo = &self.store.repo;
+        let catalog = Catalog { store: self.store, db: self.db };
+        let mut operations = Vec::new();
+        let mut next = self.tips.local;
         for depth in (self.shape.fork + 1..=self.shape.length).rev() {
             let Some(commit) = next.map(|id| repo.commit(id)).transpose()? else { break };
             next = commit.parents.first().copied();
@@ -56,7 +58,7 @@ impl Snapshot<'_> {
     }
 
     /// The decisions that the local branch has changed since it parted from upstream.
-    pub fn revised(&self) -> Result<Vec<Revised>> {
+    pub fn revised(&self) -> Result<Vec<RevisedDecision>> {
         revised(&Catalog { store: self.store, db: self.db }, self.shape.fork, self.shape.length)
     }
 
@@ -72,8 +74,8 @@ impl Snapshot<'_> {
 
     fn files_received(&self) -> Result<BTreeSet<(String, Option<Oid>)>> {
         let repo = &self.store.repo;
-        let (mut files, mut next) =
-            (BTreeSet::new(), self.tips.upstream.map(|id| repo.commit(id)).transpose()?);
+        let mut files = BTreeSet::new();
+        let mut next = self.tips.upstream.map(|id| repo.commit(id)).transpose()?;
         for _ in 0..self.shape.behind {
             let Some(commit) = next else { break };
             next = commit
@@ -89,11 +91,13 @@ impl Snapshot<'_> {
     }
 }
 
-fn revised(catalog: &Catalog, from: i64, to: i64) -> Result<Vec<Revised>> {
+fn revised(catalog: &Catalog, from: i64, to: i64) -> Result<Vec<RevisedDecision>> {
     let mut all = Vec::new();
     for key in BTreeSet::from_iter(catalog.keys_changed(from, to)?) {
         let before = catalog.item_at(&key, from)?.into_entry();
-        all.extend(catalog.item_at(&key, to)?.into_entry().map(|after| Revised { before, after }));
+        all.extend(
+            catalog.item_at(&key, to)?.into_entry().map(|after| RevisedDecision { before, after }),
+        );
     }
     Ok(all)
 }
@@ -103,9 +107,11 @@ fn as_plain_file(catalog: &Catalog, change: Change, depth: i64) -> Result<Option
     if Folder::of(&change.path).is_none() {
         return Ok(Some(change));
     }
-    let is_malformed =
-        |depth| catalog.item_at(&change.path, depth).map(|item| matches!(item, Item::Malformed(_)));
-    let (was, is) = (is_malformed(depth - 1)?, is_malformed(depth)?);
+    let is_malformed = |depth| {
+        catalog.item_at(&change.path, depth).map(|item| matches!(item, ReplayedItem::Malformed(_)))
+    };
+    let was = is_malformed(depth - 1)?;
+    let is = is_malformed(depth)?;
     Ok((was || is).then(|| Change { new: change.new.filter(|_| is), ..change }))
 }
 
@@ -139,7 +145,7 @@ impl Operation {
         self.decisions.is_empty() && self.files.is_empty()
     }
 
-    pub fn revision_of(&self, id: &Id) -> Option<&Revised> {
+    pub fn revision_of(&self, id: &Id) -> Option<&RevisedDecision> {
         self.decisions.iter().find(|revised| revised.after.decision.id == *id)
     }
 
@@ -219,7 +225,8 @@ impl Operation {
         Change { path, old, new }: &Change,
         merge: Merge,
     ) -> Result<Option<String>> {
-        let (snapshot, repo) = (transaction.snapshot, &transaction.snapshot.store.repo);
+        let snapshot = transaction.snapshot;
+        let repo = &transaction.snapshot.store.repo;
         let theirs = snapshot.blob_at(path)?;
         let text_of = |blob: Option<Oid>| {
             blob.map_or(Ok(Some(String::new())), |blob| repo.text(blob).map(Result::ok))
@@ -275,7 +282,7 @@ fn quotes_what_is_gone(snapshot: &Snapshot, path: &str, text: &str) -> Result<bo
     Ok(false)
 }
 
-impl Revised {
+impl RevisedDecision {
     /// Only what changed is carried over, so nothing that upstream has removed comes back with it.
     fn stage(&self, transaction: &mut Transaction) -> Result<Option<String>> {
         let Self { before, after } = self;

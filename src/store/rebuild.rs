@@ -34,7 +34,9 @@ impl<'a> Rebuild<'a> {
     }
 
     pub fn replay(&mut self, operation: &Operation) -> Result<()> {
-        let (repo, commit, start) = (&self.store.repo, &operation.commit, self.tip);
+        let repo = &self.store.repo;
+        let commit = &operation.commit;
+        let start = self.tip;
         let is_in_place = commit.parents.as_slice() == self.tip.as_slice() && operation.is_whole;
         if is_in_place && repo.is_fit_to_push(commit)? {
             self.tip = Some(commit.id);
@@ -83,7 +85,8 @@ impl<'a> Rebuild<'a> {
         identity: Option<Identity>,
         operation: impl Fn(&mut Transaction) -> Result<T>,
     ) -> Result<T> {
-        let (store, staging) = (self.store, identity.clone().unwrap_or_else(Identity::placeholder));
+        let store = self.store;
+        let staging = identity.clone().unwrap_or_else(Identity::placeholder);
         let (value, staged) = self.cache.with(|db| {
             let snapshot = Snapshot::at(store, db, Tips::between(self.upstream, self.tip))?;
             let mut transaction = Transaction::new(&snapshot, &staging);

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::branch::format_at;
 use super::entry::ProposedAnswer;
-use super::entry::{Authorship, Breach, Entry, Malformed};
-use super::records::{self, Consultation, File, Folder, Format, settings};
+use super::entry::{Authorship, Entry, Malformed, WriteOnceBreach};
+use super::records::{self, Consultation, Folder, Format, StoredFile, settings};
 use super::records::{Id, Slug};
 use super::write_once::{self, Seen};
 use crate::base::Result;
@@ -17,7 +17,7 @@ use crate::base::parallel;
 
 /// What is known under one key: a decision's id, or the path of a file that is not one.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Item {
+pub enum ReplayedItem {
     Decision(Box<Entry>),
     Consultation(InLedger),
     Malformed(Malformed),
@@ -34,10 +34,10 @@ pub struct InLedger {
 }
 
 /// A commit's changes, parsed. That takes no knowledge of earlier commits, so many are read at once.
-pub struct Step {
+pub struct ParsedCommit {
     pub commit: Commit,
     format: Format,
-    ledger: Vec<(String, Item)>,
+    ledger: Vec<(String, ReplayedItem)>,
     /// In order of path.
     records: Vec<Rewritten>,
 }
@@ -46,10 +46,10 @@ struct Rewritten {
     path: String,
     /// The id that it held, if it was well formed.
     old: Option<Option<Id>>,
-    new: Option<(Oid, Result<File, String>)>,
+    new: Option<(Oid, Result<StoredFile, String>)>,
 }
 
-impl Item {
+impl ReplayedItem {
     pub fn into_entry(self) -> Option<Entry> {
         match self {
             Self::Decision(entry) => Some(*entry),
@@ -63,7 +63,7 @@ pub fn steps(
     repo: &Repo,
     tree: Option<Oid>,
     commits: Vec<Commit>,
-    mut take: impl FnMut(Step) -> Result<()>,
+    mut take: impl FnMut(ParsedCommit) -> Result<()>,
 ) -> Result<()> {
     // Each run starts with cold caches.
     const RUN: usize = 2048;
@@ -81,18 +81,21 @@ pub fn steps(
 }
 
 /// Reads them newest first, since git stores an older object as a change to a newer one.
-fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<Vec<Step>> {
-    let (mut steps, mut replaced) = (Vec::new(), HashMap::new());
+fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<Vec<ParsedCommit>> {
+    let mut steps = Vec::new();
+    let mut replaced = HashMap::new();
     let mut known_format = None;
     for (commit, parent) in commits.iter().zip(parents).rev() {
         let format = known_format.map_or_else(|| format_at(repo, commit.tree), Ok)?;
         known_format = Some(format);
-        let (mut ledger, mut records) = (Vec::new(), Vec::new());
+        let mut ledger = Vec::new();
+        let mut records = Vec::new();
         for Change { path, old, new } in repo.diff(*parent, Some(commit.tree))? {
             if path == settings::PATH {
                 known_format = None;
             } else if Consultation::is_at(&path) {
-                let item = new.map_or(Ok(Item::Nothing), |blob| in_ledger(repo, &path, blob))?;
+                let item =
+                    new.map_or(Ok(ReplayedItem::Nothing), |blob| in_ledger(repo, &path, blob))?;
                 ledger.push((path, item));
             } else if Folder::of(&path).is_some() {
                 let parsed = |blob| -> Result<_> {
@@ -120,35 +123,36 @@ fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<
             replaced.clear();
         }
         records.sort_by(|a, b| a.path.cmp(&b.path));
-        steps.push(Step { commit: commit.clone(), format, ledger, records });
+        steps.push(ParsedCommit { commit: commit.clone(), format, ledger, records });
     }
     steps.reverse();
     Ok(steps)
 }
 
-fn in_ledger(repo: &Repo, path: &str, blob: Oid) -> Result<Item> {
+fn in_ledger(repo: &Repo, path: &str, blob: Oid) -> Result<ReplayedItem> {
     Ok(match repo.text(blob)?.and_then(|text| Consultation::parse(path, &text)) {
-        Ok(entry) => Item::Consultation(InLedger {
+        Ok(entry) => ReplayedItem::Consultation(InLedger {
             blob,
             decisions: entry.decisions().cloned().collect(),
             change: entry.change,
             verdict: entry.verdict,
         }),
-        Err(problem) => Item::Malformed(Malformed { path: path.to_owned(), problem }),
+        Err(problem) => ReplayedItem::Malformed(Malformed { path: path.to_owned(), problem }),
     })
 }
 
 /// The items that a commit changes. `before` looks up an item as of its first parent.
 pub fn apply(
     repo: &Repo,
-    Step { commit, format, ledger, records }: Step,
-    before: impl Fn(&str) -> Result<Item>,
-) -> Result<BTreeMap<String, Item>> {
+    ParsedCommit { commit, format, ledger, records }: ParsedCommit,
+    before: impl Fn(&str) -> Result<ReplayedItem>,
+) -> Result<BTreeMap<String, ReplayedItem>> {
     let mut items = BTreeMap::new();
     for (path, item) in ledger {
         // A ledger entry is never edited, so the first text under its path is the one that counts.
-        let first = Some(before(&path)?)
-            .filter(|first| matches!(first, Item::Consultation(_)) && item != Item::Nothing);
+        let first = Some(before(&path)?).filter(|first| {
+            matches!(first, ReplayedItem::Consultation(_)) && item != ReplayedItem::Nothing
+        });
         items.insert(path, first.unwrap_or(item));
     }
 
@@ -157,7 +161,7 @@ pub fn apply(
     for Rewritten { path, old, new } in records {
         match old {
             Some(Some(id)) => drop(touched.entry(id.to_string()).or_default()),
-            Some(None) => drop(items.insert(path.clone(), Item::Nothing)),
+            Some(None) => drop(items.insert(path.clone(), ReplayedItem::Nothing)),
             None => {}
         }
         match new {
@@ -165,9 +169,9 @@ pub fn apply(
                 .entry(file.decision.id.to_string())
                 .or_default()
                 .push(Seen { path, blob, file }),
-            Some((_, Err(problem))) => {
-                drop(items.insert(path.clone(), Item::Malformed(Malformed { path, problem })))
-            }
+            Some((_, Err(problem))) => drop(
+                items.insert(path.clone(), ReplayedItem::Malformed(Malformed { path, problem })),
+            ),
             None => {}
         }
     }
@@ -190,10 +194,10 @@ pub fn apply(
             if files.iter().any(has_edited_answer)
                 && commit.parents.first().is_some_and(|&parent| !repo.has_object(parent))
             {
-                entry.breach = Some(Breach::Edited(act));
+                entry.breach = Some(WriteOnceBreach::Edited(act));
             }
             entry.commits.push(commit.id);
-            items.insert(id, Item::Decision(Box::new(entry)));
+            items.insert(id, ReplayedItem::Decision(Box::new(entry)));
         }
     }
     Ok(items)
@@ -229,7 +233,8 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
     else {
         return Ok(Vec::new());
     };
-    let (commit, mut questions) = (repo.commit(proposal)?, Vec::new());
+    let commit = repo.commit(proposal)?;
+    let mut questions = Vec::new();
     let format = format_at(repo, commit.tree)?;
     for Change { path, new, .. } in repo.diff(Some(repo.commit(base)?.tree), Some(commit.tree))? {
         let Some(blob) =
@@ -265,7 +270,7 @@ pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result
     Ok(questions)
 }
 
-fn read(repo: &Repo, path: &str, blob: Oid, format: Format) -> Result<Result<File, String>> {
+fn read(repo: &Repo, path: &str, blob: Oid, format: Format) -> Result<Result<StoredFile, String>> {
     Ok(repo.text(blob)?.and_then(|text| records::parse(path, &text, format)))
 }
 

@@ -1,9 +1,9 @@
 //! The store at one moment: the local branch joined with upstream, and look-ups in it.
 
 use super::branch::{Store, Tips, format_at};
-use super::catalog::{self, Catalog, Shape};
+use super::catalog::{self, Catalog, TipRelation};
 use super::entry::{Entry, Malformed, State};
-use super::records::{Format, Id, Question, Settings, settings};
+use super::records::{Format, Id, Settings, StoredQuestion, settings};
 use crate::base::cache::{Db, unpack};
 use crate::base::clock;
 use crate::base::git::Oid;
@@ -19,7 +19,7 @@ pub struct Snapshot<'a> {
 
     settings_problem: Option<Malformed>,
     pub db: &'a Db<'a>,
-    pub(super) shape: Shape,
+    pub(super) shape: TipRelation,
 }
 
 impl<'a> Snapshot<'a> {
@@ -125,7 +125,8 @@ impl<'a> Snapshot<'a> {
         let sql = "SELECT item FROM entries e INDEXED BY entries_by_state WHERE store = ?1 AND state = ?2
                AND NOT EXISTS (SELECT 1 FROM handles WHERE store = ?1 AND handle = ?3 AND key = e.key)
                ORDER BY created LIMIT ?4";
-        let (mut count, mut oldest) = (0, Vec::new());
+        let mut count = 0;
+        let mut oldest = Vec::new();
         for state in State::OPEN.into_iter().rev() {
             let all = self.count(state)?;
             count += all;
@@ -214,7 +215,8 @@ impl<'a> Snapshot<'a> {
             troubles.push(match self.store.is_store(tip) { Ok(false) => Error::refused(message).hint("it now holds something else; put the store back with `git oracle sync --restore`"), _ => Error::rewritten(message) });
         }
         for entry in self.breached_upstream()? {
-            let (name, breach) = (self.label(&entry.decision)?, entry.upstream_breach);
+            let name = self.label(&entry.decision)?;
+            let breach = entry.upstream_breach;
             let message = |breach| format!("keeping q-{name} as it was: on {upstream}, {breach}");
             let hint =
                 "`git oracle sync` sets it aside, and `git oracle sync --restore` puts it back";
@@ -233,7 +235,7 @@ impl<'a> Snapshot<'a> {
     }
 
     /// The pending questions that were queued because `citation` disagreed with another source.
-    pub fn queued_over(&self, citation: &Citation) -> Result<Vec<Question>> {
+    pub fn queued_over(&self, citation: &Citation) -> Result<Vec<StoredQuestion>> {
         let entries = self.by_handle(&catalog::conflict_handle(citation))?;
         Ok(entries.into_iter().filter_map(|entry| entry.decision.question).collect())
     }
@@ -276,7 +278,8 @@ impl Store {
 
     /// The bases that its settings name, here or upstream. It reads no history.
     pub(super) fn named_bases(&self) -> Result<Vec<String>> {
-        let (local, upstream) = (self.repo.read_ref(&self.local_ref())?, self.tracking()?);
+        let local = self.repo.read_ref(&self.local_ref())?;
+        let upstream = self.tracking()?;
         let mut named = Vec::new();
         for tip in local.into_iter().chain(upstream.filter(|tip| Some(*tip) != local)) {
             named.extend(read_settings(self, tip)?.parsed.unwrap_or_default().bases);
@@ -302,7 +305,8 @@ struct SettingsFile {
 }
 
 fn read_settings(store: &Store, tip: Oid) -> Result<SettingsFile> {
-    let (repo, branch) = (&store.repo, &store.branch);
+    let repo = &store.repo;
+    let branch = &store.branch;
     let tree = repo.commit(tip)?.tree;
     let blob = repo.find(tree, settings::PATH)?;
     let text = blob.map(|blob| repo.text(blob)).transpose()?;

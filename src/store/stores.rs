@@ -11,7 +11,7 @@ use super::snapshot::Snapshot;
 use super::transaction::{Committed, Transaction};
 use crate::base::cache::Cache;
 use crate::base::git::SharedFolder;
-use crate::base::git::{Attendance, Repo};
+use crate::base::git::{Attendance, LocalFile, Repo};
 use crate::base::paths::expand_home;
 use crate::base::{Error, Result, Warnings, files, text};
 
@@ -85,7 +85,8 @@ impl<'w> Stores<'w> {
     }
 
     pub fn of(repo: Repo, warnings: &'w Warnings, attendance: Attendance) -> Result<Self> {
-        let (cache, others) = (Cache::in_folder(&repo.private_folder()), OnceCell::new());
+        let cache = Cache::at(repo.local_file(LocalFile::Cache));
+        let others = OnceCell::new();
         Ok(Self {
             _shared: repo.shared_folder(),
             acting_for: None,

@@ -13,12 +13,11 @@ use std::path::PathBuf;
 use super::branch::Store;
 use super::citation::Citation;
 use super::records::Id;
-
-const LOG: &str = "asks.jsonl";
+use crate::base::git::LocalFile;
 
 impl Store {
     fn tally_folder(&self) -> PathBuf {
-        self.repo.private_folder().join("asked")
+        self.repo.local_file(LocalFile::Repeats)
     }
 
     pub fn note_asked(&self, id: &Id, is_repeat: bool) {
@@ -47,7 +46,7 @@ impl Store {
 
 /// One ask, as `stats` counts it.
 #[derive(Serialize, Deserialize)]
-pub struct Asked {
+pub struct LoggedAsk {
     pub day: String,
     pub question: String,
     /// Empty if a person was needed.
@@ -59,15 +58,15 @@ pub struct Asked {
 }
 
 impl Store {
-    pub fn log_ask(&self, asked: &Asked) {
+    pub fn log_ask(&self, asked: &LoggedAsk) {
         let file =
-            File::options().create(true).append(true).open(self.repo.private_folder().join(LOG));
+            File::options().create(true).append(true).open(self.repo.local_file(LocalFile::AskLog));
         let _ = file
             .and_then(|mut file| file.write_all((serde_json::to_string(asked)? + "\n").as_bytes()));
     }
 
-    pub fn logged_asks(&self) -> impl Iterator<Item = Asked> + use<> {
-        let lines = File::open(self.repo.private_folder().join(LOG))
+    pub fn logged_asks(&self) -> impl Iterator<Item = LoggedAsk> + use<> {
+        let lines = File::open(self.repo.local_file(LocalFile::AskLog))
             .into_iter()
             .flat_map(|file| BufReader::new(file).split(b'\n'));
         lines.map_while(Result::ok).filter_map(|line| serde_json::from_slice(&line).ok())

@@ -214,7 +214,8 @@ impl<'a> Transaction<'a> {
             let is_shared = self.move_namesakes_aside(decision, &decisions)?
                 || staged_names[&decision.name()] > 1
                 || malformed.iter().any(|file| file.path == decision.path(false));
-            let (path, content) = (decision.path(is_shared), records::render(decision));
+            let path = decision.path(is_shared);
+            let content = records::render(decision);
             if content.len() as u64 > limits::FILE_BYTES {
                 let limit = limits::FILE_BYTES;
                 return Err(Error::refused(format!("{path} would be over {limit} bytes long"))
@@ -274,7 +275,8 @@ impl<'a> Transaction<'a> {
                 && !other.is_deleted
         });
         for other in namesakes.iter().filter(|other| !staged.contains_key(&other.decision.id)) {
-            let (plain, qualified) = (other.decision.path(false), other.decision.path(true));
+            let plain = other.decision.path(false);
+            let qualified = other.decision.path(true);
             // Merged proposals can leave it in both files, each with versions that the other lacks.
             if let Some(&blob) =
                 other.files.get(&plain).filter(|_| !other.files.contains_key(&qualified))

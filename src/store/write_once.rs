@@ -4,8 +4,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::entry::{Authorship, Breach, Entry, Place};
-use super::records::{Decision, File, Folder, Format, Id, Stamp, Version, VersionInFile, by_hand};
+use super::entry::{Authorship, Entry, VersionPlace, WriteOnceBreach};
+use super::records::{
+    Decision, Folder, Format, Id, Stamp, StoredFile, Version, VersionInFile, by_hand,
+};
 use crate::base::git::Oid;
 use crate::base::text;
 
@@ -13,7 +15,7 @@ use crate::base::text;
 pub struct Seen {
     pub path: String,
     pub blob: Oid,
-    pub file: File,
+    pub file: StoredFile,
 }
 
 /// `None` if there is neither an earlier entry nor a file.
@@ -79,8 +81,8 @@ pub fn after_commit(
         || written().any(|(_, written)| written.is_body && !written.is_intact());
     entry.breach = match entry.breach {
         Some(earlier) if is_edited || is_removed => Some(earlier),
-        _ if is_edited || is_removed && has_hedge => Some(Breach::Edited(act.clone())),
-        _ => is_removed.then(|| Breach::Removed(act.clone())),
+        _ if is_edited || is_removed && has_hedge => Some(WriteOnceBreach::Edited(act.clone())),
+        _ => is_removed.then(|| WriteOnceBreach::Removed(act.clone())),
     };
     if !is_edited {
         entry.places.extend(present);
@@ -262,8 +264,8 @@ fn answer_by_hand(
     Some(entry.decision.add(version))
 }
 
-fn place(seen: &Seen, written: &VersionInFile) -> Place {
-    Place {
+fn place(seen: &Seen, written: &VersionInFile) -> VersionPlace {
+    VersionPlace {
         path: seen.path.clone(),
         blob: seen.blob,
         lines: written.lines,

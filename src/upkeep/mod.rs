@@ -7,9 +7,10 @@ mod check;
 mod relevant;
 mod stats;
 
-pub use audit::{Finding, Pairs, Staleness, audit};
+pub use audit::{AuditFinding, Pairs, Staleness, audit};
 pub use check::{
-    Breach, Checked, RuleTrial, Span, check, check_and_read, has_rules, may_break_rules, try_rules,
+    Breach, ChangeEnds, Checked, RuleTrial, check, check_and_read, has_rules, may_break_rules,
+    try_rules,
 };
 pub use relevant::{Relevant, relevant, relevant_between};
 pub use stats::{Stats, stats};

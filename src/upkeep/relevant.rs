@@ -40,7 +40,8 @@ pub fn relevant(
     range: Option<&str>,
     change: Option<&str>,
 ) -> Result<Relevant> {
-    let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
+    let stores = &knowledge.stores;
+    let repo = knowledge.stores.repo();
     let (base, tip) = range.map_or(("", ""), |range| {
         range.split_once("...").or(range.split_once("..")).unwrap_or((range, ""))
     });
@@ -78,7 +79,8 @@ pub fn relevant_between(
     uncommitted: Vec<String>,
     change: Option<&str>,
 ) -> Result<Relevant> {
-    let (stores, repo) = (&knowledge.stores, knowledge.stores.repo());
+    let stores = &knowledge.stores;
+    let repo = knowledge.stores.repo();
     let fork = repo.commit(fork_point(repo, base, tip)?)?;
     let changed: BTreeSet<String> = repo
         .diff(Some(fork.tree), Some(repo.commit(tip)?.tree))?

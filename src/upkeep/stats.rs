@@ -76,7 +76,8 @@ pub fn stats(knowledge: &Knowledge) -> Result<Stats> {
         Ok(ended)
     })?;
     stores.read(|snapshot| {
-        let (mut stats, mut weeks) = (Stats::default(), BTreeMap::<String, Week>::new());
+        let mut stats = Stats::default();
+        let mut weeks = BTreeMap::<String, Week>::new();
         let mut entries = snapshot.in_states(&[State::Answered, State::Page])?;
         entries.retain(|entry| {
             entry.decision.taught_document().is_none() && !ended.contains(&entry.decision.id)
@@ -85,7 +86,9 @@ pub fn stats(knowledge: &Knowledge) -> Result<Stats> {
             .iter()
             .map(|entry| Ok((&entry.decision.id, snapshot.citation(&entry.decision)?)))
             .collect::<Result<_>>()?;
-        let (mut cited, mut repeated, mut used) = (HashMap::new(), HashMap::new(), HashSet::new());
+        let mut cited = HashMap::new();
+        let mut repeated = HashMap::new();
+        let mut used = HashSet::new();
         for asked in stores.own.logged_asks() {
             let is_answered = usize::from(!asked.cited.is_empty());
             (stats.asks, stats.answered) = (stats.asks + 1, stats.answered + is_answered);
@@ -140,7 +143,8 @@ pub fn stats(knowledge: &Knowledge) -> Result<Stats> {
 
 fn team(snapshot: &Snapshot, decided: &[Entry], names: &HashMap<&Id, Citation>) -> Result<Team> {
     let pending = snapshot.in_states(&[State::Pending])?;
-    let (mut cited, mut deciders) = (HashMap::new(), HashMap::new());
+    let mut cited = HashMap::new();
+    let mut deciders = HashMap::new();
     let count = |counts: &mut HashMap<String, (String, usize)>, name: &str| {
         counts.entry(name.to_owned()).or_insert((name.to_owned(), 0)).1 += 1;
     };

@@ -14,7 +14,7 @@ from teams import BRANCH, FONT, Team, every_forge, mocks
 
 @pytest.mark.parametrize("team", ["gitea", "github"], indirect=True)
 def test_the_table_of_answers_gives_the_same_result_as_by_every_other_route(team: Team) -> None:
-    table = Path(__file__).parents[1] / "cli" / "answers.jsonl"
+    table = Path(__file__).parents[1] / "cli" / "deciding" / "answers.jsonl"
     cases = [json.loads(line) for line in table.read_text().splitlines()]
     questions = [[f"Which font do we use on page{number}?", *FONT[1:]] for number in range(len(cases))]
     for question in questions:

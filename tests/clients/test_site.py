@@ -98,6 +98,10 @@ def test_search_works_by_keyboard_and_lives_in_the_address(browser: Browser, hom
     for path, count in [("src/billing/a", 3), ("web", 2)]:
         page.goto(f"{home}?who=Tester&path={path}")
         expect(results).to_have_count(count)
+    page.goto(f"{home}?who=Tester&path=src/billing/a")
+    expect(page.get_by_role("status")).to_have_text("3 found")
+    page.goto(f"{home}?who=Tester&path=src/billing/new.rs")
+    expect(page.get_by_role("status")).to_contain_text("for src/billing, because src/billing/new.rs is not committed")
     page.goto(f"{home}?who=Nobody")
     expect(page.locator("#nothing")).to_be_visible()
 

@@ -42,7 +42,8 @@ fn question(base: usize) -> String {
 
 /// It has records, and a store with one answer.
 fn base(number: usize) -> World {
-    let (world, mut commits) = (World::empty(&format!("base-{number}")), Commits::default());
+    let world = World::empty(&format!("base-{number}"));
+    let mut commits = Commits::default();
     commits.commit("main", "Start");
     for record in 0..RECORDS {
         let text = decision(number * RECORDS + record).adr();

@@ -26,7 +26,8 @@ pub fn check() {
 }
 
 fn with_staged_files(files: usize) -> World {
-    let (world, mut commits) = (World::empty("check"), Commits::default());
+    let world = World::empty("check");
+    let mut commits = Commits::default();
     let path = |file: usize| format!("src/part{}/file{file}.py", file % 20);
     commits.commit("main", "Start");
     for rule in 0..RULES {

@@ -112,7 +112,8 @@ fn ask() {
         for count in
             [1_000, 10_000, 100_000].into_iter().filter(|count| kind == "ADRs" || *count < 100_000)
         {
-            let (large, what) = (warm(world(kind, count)), format!("`ask`, {count} {kind}"));
+            let large = warm(world(kind, count));
+            let what = format!("`ask`, {count} {kind}");
             let [ours, at_100] = medians(2 * ROUNDS, |round| {
                 [time(question(&large, round)), time(question(&small, round))]
             });
@@ -180,7 +181,8 @@ fn against_adrs(world: &World, what: &str, ours: Duration) {
 }
 
 fn change() {
-    let (code, store) = (warm(World::records(1_000, 100_000)), warm(World::pages(10_000)));
+    let code = warm(World::records(1_000, 100_000));
+    let store = warm(World::pages(10_000));
     let edit =
         |world: &World, what: &str, branch: &str, file: &dyn Fn(usize) -> (String, String)| {
             let [first, again] = medians(ROUNDS, |round| {
@@ -236,7 +238,8 @@ fn build() {
 }
 
 fn answer() {
-    let (large, new) = (warm(World::pages(10_000)), World::empty("new"));
+    let large = warm(World::pages(10_000));
+    let new = World::empty("new");
     output(&mut new.oracle(&["init"]));
     let [ours, plumbing, when_new] = medians(ROUNDS, |round| {
         [one_answer(&large, round), by_plumbing(&large, round), one_answer(&new, round)]
@@ -328,7 +331,8 @@ fn agent_hooks(world: &World) {
 /// Each daily command in a store, and in one with ten times the pending questions or the pages.
 fn daily() {
     let with_pending = |count: usize| {
-        let (world, mut commits) = (World::empty(&format!("pending-{count}")), Commits::default());
+        let world = World::empty(&format!("pending-{count}"));
+        let mut commits = Commits::default();
         commits.commit(BRANCH, "init").put("config.toml", "format = 1\n");
         for one in (0..count).map(|number| decision(5_000_000 + number)) {
             commits
@@ -362,7 +366,8 @@ fn daily() {
             "list",
         ] {
             let [small, large] = medians(9, |round| {
-                let (one, other) = (decision(6_000_000 + round), decision(7_000_000 + round));
+                let one = decision(6_000_000 + round);
+                let other = decision(7_000_000 + round);
                 let arguments = match command {
                     "ask" => vec![command, &one.question, "--slug", &one.slug],
                     "answer" => vec![command, &one.slug, &one.position],
@@ -414,7 +419,8 @@ fn site() {
 
 /// Ten thousand real operations, with no `git gc` but what they set off themselves.
 fn upkeep() {
-    let (world, new) = (World::empty("upkeep"), World::empty("new"));
+    let world = World::empty("upkeep");
+    let new = World::empty("new");
     [&world, &new].iter().for_each(|world| drop(output(&mut world.oracle(&["init"]))));
     for number in 0..4_900 {
         one_answer(&world, number);

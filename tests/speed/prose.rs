@@ -44,8 +44,9 @@ impl Words {
 
 pub fn decision(number: usize) -> Decision {
     let mut words = Words(number as u64 * 7919);
-    let (kind, subject, options) =
-        (words.fill("_ _"), words.fill("_ _ in the _ _"), [words.word(), words.fill("_ _")]);
+    let kind = words.fill("_ _");
+    let subject = words.fill("_ _ in the _ _");
+    let options = [words.word(), words.fill("_ _")];
     Decision {
         slug: format!("{}-{number}", kind.replace(' ', "-")),
         question: format!("Which {kind} do we use for {subject}?"),

@@ -37,8 +37,8 @@ pub fn search() {
 
     let mut server =
         world.oracle(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (id, mut replies) =
-        (server.id().to_string(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let id = server.id().to_string();
+    let mut replies = BufReader::new(server.stdout.take().unwrap()).lines();
     let mut call = |round| {
         let meta = json!({"io.modelcontextprotocol/protocolVersion": "2026-07-28", "io.modelcontextprotocol/clientCapabilities": {}});
         let params =
@@ -82,7 +82,8 @@ pub fn embed() {
         [one.question, one.position, one.context][..=number % 3].join(" ") + "\n"
     };
     let texts: Vec<String> = (0..PASSAGES).map(text).collect();
-    let (world, mut commits) = (World::empty("embed"), Commits::default());
+    let world = World::empty("embed");
+    let mut commits = Commits::default();
     world.import(commits.commit("main", "Add").put("AGENTS.md", &texts.join("\n")));
     world.git(&["config", "oracle.search.model", &model]);
     let lines = world.0.with_extension("txt");

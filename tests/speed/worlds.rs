@@ -96,7 +96,8 @@ impl World {
         let world = Self::named(name);
         let made = world.0.join(".git/made");
         if !made.exists() {
-            let (world, mut commits) = (Self::empty(name), Commits::default());
+            let world = Self::empty(name);
+            let mut commits = Commits::default();
             commits.commit("main", "Start").put("README.md", "A project.\n");
             commits.commit(BRANCH, "init store: start").put("config.toml", "format = 1\n");
             fill(&mut commits);
@@ -189,7 +190,7 @@ fn seal(one: &Decision) -> String {
     )
 }
 
-/// As `docs/reference.md` defines it.
+/// As `docs/reference/format.md` defines it.
 fn id(parts: &[&str]) -> String {
     let digest = Sha256::digest(
         parts.iter().map(|part| format!("{}:{part}", part.len())).collect::<String>(),

@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Content, Dialog, Recalled, Response, USUAL, Wanted, filled, is_named, present, prose_in,
+    Client, ClosedDialog, Recalled, Response, SettingsContent, SetupOptions, USUAL, filled,
+    is_named, present, prose_in,
 };
 use super::files::{Events, grouped, server, skill};
-use crate::agents::settings::{ALLOWED_TOOLS, Addition, GATING, Slot};
-use crate::gate::Session;
+use crate::agents::settings::{ALLOWED_TOOLS, GATING, SettingsAddition, Slot};
+use crate::gate::RunSession;
 
 pub const EVENTS: Events = Events {
     before_tool: "PreToolUse",
@@ -45,14 +46,14 @@ pub static CLAUDE: Client = Client {
     ..USUAL
 };
 
-fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let mut settings = wanted.hooks(&EVENTS, |mut hook| {
         if hook["command"].as_str().is_some_and(|command| command.contains(GATING)) {
             hook["onFailure"] = "block".into();
         }
         grouped(hook)
     });
-    let rule = |list, rule: String| Addition { slot: Slot::Item(list), value: rule.into() };
+    let rule = |list, rule: String| SettingsAddition { slot: Slot::Item(list), value: rule.into() };
     for (list, commands) in [(ASK, &wanted.persons_commands), (ALLOW, &wanted.allowed_commands)] {
         for program in ["git oracle", "git-oracle"] {
             let for_command = |command| rule(list, format!("Bash({program} {command} *)"));
@@ -60,7 +61,7 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
         }
     }
     settings.extend(ALLOWED_TOOLS.map(|tool| rule(ALLOW, format!("mcp__oracle__{tool}"))));
-    let json = |entries| Content::Json { entries, allows_comments: false };
+    let json = |entries| SettingsContent::Json { entries, allows_comments: false };
     vec![
         (".mcp.json", json(vec![server()])),
         (CLAUDE.hooks_file, json(settings)),
@@ -69,12 +70,12 @@ fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
 }
 
 fn is_attended(permission_mode: Option<&str>) -> bool {
-    Session::current() == Some(Session::Attended)
+    RunSession::current() == Some(RunSession::Attended)
         && !matches!(permission_mode, Some("bypassPermissions" | "dontAsk"))
 }
 
 pub fn reply_in(
-    &Dialog { text, is_alone, response, .. }: &Dialog,
+    &ClosedDialog { text, is_alone, response, .. }: &ClosedDialog,
 ) -> Option<(String, Option<String>)> {
     let annotation = &response["annotations"][text];
     let is_marked = |mark: &Value| match mark {
@@ -89,7 +90,8 @@ pub fn reply_in(
 
 /// The line with the answers repeats the questions.
 fn recall(line: &Value) -> Vec<Recalled> {
-    let (result, block) = (&line["toolUseResult"], &line["message"]["content"][0]);
+    let result = &line["toolUseResult"];
+    let block = &line["message"]["content"][0];
     let is_reply = result["questions"].is_array()
         && block["is_error"] != true
         && result["afkTimeoutMs"].is_null();

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::agents::settings::{self, Addition, GATING, HOOK};
+use crate::agents::settings::{self, GATING, HOOK, SettingsAddition};
 
 pub struct Client {
     /// As `setup` and `hook` take it.
@@ -13,7 +13,7 @@ pub struct Client {
     pub title: &'static str,
     pub hooks_file: &'static str,
     /// What `setup` writes, by path.
-    pub files: fn(&Wanted) -> Vec<(&'static str, Content)>,
+    pub files: fn(&SetupOptions) -> Vec<(&'static str, SettingsContent)>,
     /// Whether a project's settings can let an agent run single commands and tools without a prompt.
     pub has_allow_rules: bool,
     /// Where its settings are. The agent may have moved from there.
@@ -45,7 +45,7 @@ pub struct Client {
     /// Given a tool's input, brings it to the form that rules know and takes out the folder that it names.
     pub place_call: fn(tool: &str, input: &mut Value) -> Option<String>,
     /// What a person picked or typed, and the note beside it.
-    pub reply_in: fn(&Dialog) -> Option<ReplyAndNote>,
+    pub reply_in: fn(&ClosedDialog) -> Option<ReplyAndNote>,
     pub render: fn(Response) -> Option<Value>,
     /// The folders that hold its transcripts, given the home folder.
     pub transcripts: fn(&Path) -> Vec<PathBuf>,
@@ -84,7 +84,7 @@ pub const USUAL: Client = Client {
 };
 
 /// What `setup` was asked for.
-pub struct Wanted {
+pub struct SetupOptions {
     pub client: &'static Client,
     pub is_plugin: bool,
     pub gates: bool,
@@ -94,11 +94,11 @@ pub struct Wanted {
     pub allowed_commands: Vec<String>,
 }
 
-pub enum Content {
+pub enum SettingsContent {
     /// A file that is all ours.
     Whole(String),
     Json {
-        entries: Vec<Addition>,
+        entries: Vec<SettingsAddition>,
         allows_comments: bool,
     },
     /// `[mcp_servers.oracle]`
@@ -160,7 +160,7 @@ fn after_notes(text: &str) -> &str {
 }
 
 /// One question of a dialog that has closed.
-pub struct Dialog<'e> {
+pub struct ClosedDialog<'e> {
     pub question: &'e Value,
     pub text: &'e str,
     /// What its reply is filed under, if not its text.

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::claude;
 use super::client::{
-    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, prose_in,
-    unwrapped,
+    Client, ClosedDialog, Permission, Recalled, Response, SettingsContent, SetupOptions, USUAL,
+    filled, prose_in, unwrapped,
 };
 use super::files::{Events, grouped, jsonc, skill};
 
@@ -37,14 +37,14 @@ pub static CODEX: Client = Client {
     ..USUAL
 };
 
-fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let prompted = rules(&wanted.persons_commands, "prompt", "It speaks for a person.");
     // These run outside the sandbox, in which `.git` is read-only and no question could be queued.
     let allowed = rules(&wanted.allowed_commands, "allow", "It only reads or queues.");
     vec![
-        (".codex/config.toml", Content::TomlServer),
+        (".codex/config.toml", SettingsContent::TomlServer),
         (CODEX.hooks_file, jsonc(wanted.hooks(&EVENTS, grouped))),
-        (".codex/rules/git-oracle.rules", Content::Whole(prompted + &allowed)),
+        (".codex/rules/git-oracle.rules", SettingsContent::Whole(prompted + &allowed)),
         (".agents/skills/git-oracle/SKILL.md", skill()),
     ]
 }
@@ -69,7 +69,9 @@ fn rules(commands: &[String], decision: &str, why: &str) -> String {
     patterns.into_iter().map(rule).collect()
 }
 
-fn reply_in(&Dialog { question, key, response, .. }: &Dialog) -> Option<(String, Option<String>)> {
+fn reply_in(
+    &ClosedDialog { question, key, response, .. }: &ClosedDialog,
+) -> Option<(String, Option<String>)> {
     let parts = response["answers"][key]["answers"].as_array()?.iter().filter_map(filled);
     let (notes, mut picks): (Vec<_>, Vec<_>) =
         parts.partition(|part| part.starts_with("user_note:"));
@@ -81,9 +83,8 @@ fn reply_in(&Dialog { question, key, response, .. }: &Dialog) -> Option<(String,
 
 fn recall(line: &Value) -> Vec<Recalled> {
     let payload = &line["payload"];
-    let (id, inner) = (filled(&payload["call_id"]).unwrap_or_default(), |key: &str| {
-        unwrapped(payload[key].clone())
-    });
+    let id = filled(&payload["call_id"]).unwrap_or_default();
+    let inner = |key: &str| unwrapped(payload[key].clone());
     Vec::from_iter(match payload["type"].as_str() {
         _ if line["type"] == "session_meta" && !payload["source"]["subagent"].is_null() => {
             Some(Recalled::Delegated)

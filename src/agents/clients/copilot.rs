@@ -8,7 +8,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Content, Dialog, Response, USUAL, Wanted, filled, present, rename, work_tree,
+    Client, ClosedDialog, Response, SettingsContent, SetupOptions, USUAL, filled, present, rename,
+    work_tree,
 };
 use super::files::{Events, HOOK_SECONDS, jsonc, server, skill, version};
 use super::{claude, vscode};
@@ -43,7 +44,7 @@ pub static COPILOT: Client = Client {
     ..USUAL
 };
 
-fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let hooks = wanted.hooks(&EVENTS, |mut hook| {
         hook["timeoutSec"] = HOOK_SECONDS.into();
         hook
@@ -132,7 +133,7 @@ fn render(response: Response) -> Option<Value> {
 
 /// Several replies come as one text, which cannot be taken apart safely.
 fn reply_in(
-    &Dialog { question, key, is_alone, response, .. }: &Dialog,
+    &ClosedDialog { question, key, is_alone, response, .. }: &ClosedDialog,
 ) -> Option<(String, Option<String>)> {
     let told =
         filled(&response["text_result_for_llm"]).or(filled(&response["textResultForLlm"]))?;

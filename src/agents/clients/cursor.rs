@@ -5,9 +5,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::claude::{self, CLAUDE};
-use super::client::{Client, Content, Response, USUAL, Wanted, is_named, present, rename};
+use super::client::{
+    Client, Response, SettingsContent, SetupOptions, USUAL, is_named, present, rename,
+};
 use super::files::{BLOCK, HOOK_SECONDS, jsonc, server, skill, version};
-use crate::agents::settings::{Addition, GATING, Slot};
+use crate::agents::settings::{GATING, SettingsAddition, Slot};
 
 pub static CURSOR: Client = Client {
     name: "cursor",
@@ -30,10 +32,10 @@ pub static CURSOR: Client = Client {
     ..USUAL
 };
 
-fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let ours = wanted.command();
     let quiet = format!("{ours} || true");
-    let hook = |event, value| Addition { slot: Slot::Hook(event), value };
+    let hook = |event, value| SettingsAddition { slot: Slot::Hook(event), value };
     let mut hooks = vec![
         version(),
         // What this says is sent with every request, so it outlasts a compaction.

@@ -5,8 +5,8 @@
 
 use serde_json::{Value, json};
 
-use super::client::{Content, Response, Wanted};
-use crate::agents::settings::{Addition, GATING, HOOK, Slot};
+use super::client::{Response, SettingsContent, SetupOptions};
+use crate::agents::settings::{GATING, HOOK, SettingsAddition, Slot};
 
 /// Codex and Gemini CLI block a call only if they are told why.
 pub const BLOCK: &str = "{ echo 'git oracle cannot rule on this call' >&2; exit 2; }";
@@ -30,30 +30,30 @@ pub struct Events {
     pub others: &'static [&'static str],
 }
 
-pub fn jsonc(entries: impl IntoIterator<Item = Addition>) -> Content {
-    Content::Json { entries: Vec::from_iter(entries), allows_comments: true }
+pub fn jsonc(entries: impl IntoIterator<Item = SettingsAddition>) -> SettingsContent {
+    SettingsContent::Json { entries: Vec::from_iter(entries), allows_comments: true }
 }
 
-pub fn skill() -> Content {
-    Content::Whole(include_str!("../SKILL.md").replace("\r\n", "\n"))
+pub fn skill() -> SettingsContent {
+    SettingsContent::Whole(include_str!("../SKILL.md").replace("\r\n", "\n"))
 }
 
-pub fn server() -> Addition {
-    Addition {
+pub fn server() -> SettingsAddition {
+    SettingsAddition {
         slot: Slot::Key(&["mcpServers", "oracle"]),
         value: json!({"command": "git", "args": ["oracle", "mcp"]}),
     }
 }
 
-pub fn version() -> Addition {
-    Addition { slot: Slot::Version, value: 1.into() }
+pub fn version() -> SettingsAddition {
+    SettingsAddition { slot: Slot::Version, value: 1.into() }
 }
 
 pub fn grouped(hook: Value) -> Value {
     json!({"hooks": [hook]})
 }
 
-impl Wanted {
+impl SetupOptions {
     pub fn command(&self) -> String {
         format!("{HOOK} {}{}", self.client.name, if self.is_plugin { " --plugin" } else { "" })
     }
@@ -73,13 +73,13 @@ impl Wanted {
     }
 
     /// `shape` makes an entry of a hook.
-    pub fn hooks(&self, events: &Events, shape: impl Fn(Value) -> Value) -> Vec<Addition> {
+    pub fn hooks(&self, events: &Events, shape: impl Fn(Value) -> Value) -> Vec<SettingsAddition> {
         let ours = self.command();
         let quiet = format!("{ours} || true");
         let hook = |event, matcher: Option<&str>, command: String| {
             let mut value = shape(json!({"command": command, "type": "command"}));
             matcher.into_iter().for_each(|matcher| value["matcher"] = matcher.into());
-            Addition { slot: Slot::Hook(event), value }
+            SettingsAddition { slot: Slot::Hook(event), value }
         };
         let watched = [Some(events.question_tools), self.client.subagent_tool];
         let watched = watched.into_iter().flatten().collect::<Vec<_>>().join("|");

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::client::{
-    Client, Content, Dialog, Permission, Recalled, Response, USUAL, Wanted, filled, is_named,
-    present, prose_in, rename, unwrapped, work_tree,
+    Client, ClosedDialog, Permission, Recalled, Response, SettingsContent, SetupOptions, USUAL,
+    filled, is_named, present, prose_in, rename, unwrapped, work_tree,
 };
 use super::files::{Events, HOOK_SECONDS, grouped, jsonc, server, skill};
 use crate::base::model::KEY_VARIABLE;
@@ -56,7 +56,7 @@ pub static GEMINI: Client = Client {
     ..USUAL
 };
 
-fn files(wanted: &Wanted) -> Vec<(&'static str, Content)> {
+fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let mut server = server();
     // It hides a variable with such a name from servers that do not list it.
     server.value["env"] = json!({KEY_VARIABLE: format!("${KEY_VARIABLE}")});
@@ -89,7 +89,9 @@ fn place_call(tool: &str, input: &mut Value) -> Option<String> {
     None
 }
 
-fn reply_in(&Dialog { key, response, .. }: &Dialog) -> Option<(String, Option<String>)> {
+fn reply_in(
+    &ClosedDialog { key, response, .. }: &ClosedDialog,
+) -> Option<(String, Option<String>)> {
     Some((filled(&unwrapped(response["llmContent"].clone())["answers"][key])?, None))
 }
 
@@ -100,10 +102,8 @@ fn recall(record: &Value) -> Vec<Recalled> {
         .flatten()
         .filter(|call| call["name"] == "ask_user");
     let exchange = |call: &Value| {
-        let (id, output) = (
-            filled(&call["id"]).unwrap_or_default(),
-            &call["result"][0]["functionResponse"]["response"]["output"],
-        );
+        let id = filled(&call["id"]).unwrap_or_default();
+        let output = &call["result"][0]["functionResponse"]["response"]["output"];
         [
             Recalled::Call(id.clone(), call["args"].clone()),
             Recalled::Response(id, json!({"llmContent": output})),

@@ -15,7 +15,8 @@ use std::path::Path;
 
 pub use claude::CLAUDE;
 pub use client::{
-    Client, Content, Dialog, Permission, Recalled, Response, Wanted, filled, unwrapped,
+    Client, ClosedDialog, Permission, Recalled, Response, SettingsContent, SetupOptions, filled,
+    unwrapped,
 };
 
 pub static CLIENTS: [&Client; 5] =

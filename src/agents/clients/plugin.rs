@@ -8,7 +8,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::claude::CLAUDE;
-use super::client::{Client, Content, Wanted};
+use super::client::{Client, SettingsContent, SetupOptions};
 use super::codex::CODEX;
 use super::copilot::COPILOT;
 use super::files::{server, skill};
@@ -22,7 +22,7 @@ const PLUGIN: &str = ".plugins/git-oracle";
 const EXTENSION: &str = ".plugins/gemini";
 
 fn hooks(client: &'static Client) -> Value {
-    let files = (client.files)(&Wanted {
+    let files = (client.files)(&SetupOptions {
         client,
         is_plugin: true,
         gates: false,
@@ -30,7 +30,7 @@ fn hooks(client: &'static Client) -> Value {
         allowed_commands: Vec::new(),
     });
     let settings = files.into_iter().find(|(path, _)| *path == client.hooks_file);
-    let Some((_, Content::Json { mut entries, .. })) = settings else { panic!("no hooks") };
+    let Some((_, SettingsContent::Json { mut entries, .. })) = settings else { panic!("no hooks") };
     entries.retain(|entry| matches!(entry.slot, Slot::Hook(_) | Slot::Version));
     edit_json("", &entries, false, false).unwrap().parse().unwrap()
 }
@@ -77,7 +77,7 @@ fn generated() -> Vec<(String, String)> {
         documents.push((format!("{PLUGIN}/{hooks_file}"), hooks(client)));
         documents.push((format!("{PLUGIN}/{servers_file}"), servers(server_fields)));
     }
-    let Content::Whole(skill) = skill() else { panic!("no skill") };
+    let SettingsContent::Whole(skill) = skill() else { panic!("no skill") };
     let skills = [PLUGIN, EXTENSION]
         .map(|folder| (format!("{folder}/skills/{NAME}/SKILL.md"), skill.clone()));
     documents.into_iter().map(|(path, json)| (path, format!("{json:#}\n"))).chain(skills).collect()

@@ -32,7 +32,7 @@ pub struct Harvested {
 
 #[derive(Default)]
 pub struct Groups {
-    all: Vec<Group>,
+    all: Vec<HarvestGroup>,
     by_wording: HashMap<String, usize>,
     /// Questions can be the same only if they have the same search terms, so only those are compared.
     by_terms: HashMap<BTreeSet<String>, Vec<usize>>,
@@ -40,7 +40,7 @@ pub struct Groups {
 }
 
 #[derive(Default)]
-struct Group {
+struct HarvestGroup {
     wordings: Vec<String>,
     /// By the folded reply: how often it was given, when last, and how.
     replies: BTreeMap<String, (usize, usize, Harvested)>,
@@ -69,7 +69,7 @@ impl Groups {
         let index = alike.iter().copied().find(is_same).unwrap_or(self.all.len());
         if index == self.all.len() {
             alike.push(index);
-            self.all.push(Group::default());
+            self.all.push(HarvestGroup::default());
         }
         self.all[index].wordings.push(wording.to_owned());
         self.by_wording.insert(wording.to_owned(), index);
@@ -88,7 +88,7 @@ impl Groups {
 
     /// Each with all of its wordings. Of replies that were given equally often, the latest leads.
     pub fn finish(self) -> impl Iterator<Item = (Vec<String>, Harvested)> {
-        self.all.into_iter().filter_map(|Group { wordings, replies }| {
+        self.all.into_iter().filter_map(|HarvestGroup { wordings, replies }| {
             let mut replies = Vec::from_iter(replies.into_values());
             let count = replies.iter().map(|(times, ..)| times).sum();
             replies.sort_by_key(|(times, last, _)| (*times, *last));

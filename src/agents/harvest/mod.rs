@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::asking;
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::model::Model;
 use crate::base::{Context, Result, files, text};
 use crate::knowledge::{Knowledge, Outcome, read_builtin};
@@ -40,7 +40,8 @@ pub fn harvest(
     is_dry_run: bool,
 ) -> Result<Vec<Harvested>> {
     let Past { mut groups, messages, .. } = past;
-    let (mut held, mut found) = (Offers::load(knowledge.stores.repo())?, Vec::new());
+    let mut held = Offers::load(knowledge.stores.repo())?;
+    let mut found = Vec::new();
     if let Some(model) = reader {
         held.read.extend(reading::read(model, &messages, &mut groups, knowledge.stores.warnings));
     }
@@ -76,7 +77,7 @@ fn is_known(knowledge: &Knowledge, question: &str) -> Result<bool> {
 
 impl Offers {
     fn path(repo: &Repo) -> PathBuf {
-        repo.private_folder().join("harvest.json")
+        repo.local_file(LocalFile::Harvest)
     }
 
     pub fn load(repo: &Repo) -> Result<Self> {

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use super::groups::{Groups, Harvested};
 use crate::agents::clients::CLIENTS;
-use crate::agents::transcripts::{self, Exchange, Heard, Project};
+use crate::agents::transcripts::{self, Heard, Project, QuestionAndReply};
 use crate::base::text::{self, count, secrets};
-use crate::base::{Context, Error, Result, Warnings, limits};
+use crate::base::{Context, Result, Warning, Warnings, limits};
 use crate::bridge;
 use crate::deciding::once_in;
 use crate::knowledge::Knowledge;
@@ -23,7 +23,7 @@ const RUN_BYTES: usize = 900_000;
 pub struct Past {
     pub(super) groups: Groups,
     /// The oldest first, and without those that the reader has read.
-    pub(super) messages: Vec<Message>,
+    pub(super) messages: Vec<PersonsMessage>,
     /// What was looked at, for people.
     read: String,
     seen: HashSet<Id>,
@@ -32,7 +32,7 @@ pub struct Past {
 
 /// What a person wrote to an agent, or in a review.
 #[derive(Default)]
-pub struct Message {
+pub struct PersonsMessage {
     /// The number of its session or its pull request.
     pub conversation: usize,
     /// The end of what it replies to.
@@ -43,7 +43,7 @@ pub struct Message {
     pub applies_to: Vec<String>,
 }
 
-impl Message {
+impl PersonsMessage {
     pub fn id(&self) -> Id {
         Id::derive([&self.before, &self.text])
     }
@@ -60,10 +60,13 @@ impl Past {
         paths: &[PathBuf],
         already_read: Option<&BTreeSet<Id>>,
     ) -> Result<Self> {
-        let (warnings, project) = (knowledge.stores.warnings, Project::of(knowledge.stores.repo()));
+        let warnings = knowledge.stores.warnings;
+        let project = Project::of(knowledge.stores.repo());
         let places =
             if paths.is_empty() { transcripts::usual_folders(&CLIENTS) } else { paths.to_vec() };
-        let (files, mut past, mut broken) = (transcripts::files_in(&places)?, Self::default(), 0);
+        let files = transcripts::files_in(&places)?;
+        let mut past = Self::default();
+        let mut broken = 0;
         for (conversation, file) in files.iter().enumerate() {
             let mut before = String::new();
             let take = |folder: Option<&str>, heard| match heard {
@@ -74,12 +77,12 @@ impl Past {
                 Heard::Agent(text) => before = text,
                 Heard::Person { text, source } => {
                     let before = std::mem::take(&mut before);
-                    past.add_message(Message {
+                    past.add_message(PersonsMessage {
                         conversation,
                         before,
                         text,
                         source,
-                        ..Message::default()
+                        ..PersonsMessage::default()
                     });
                 }
             };
@@ -88,7 +91,7 @@ impl Past {
             broken += read.map_err(|error| warnings.add(error)).unwrap_or(0);
         }
         if broken > 0 {
-            warnings.add(Error::refused(format!(
+            warnings.add(Warning::new(format!(
                 "skipped {} that could not be read",
                 count(broken, "line")
             )));
@@ -114,12 +117,12 @@ impl Past {
         limit: usize,
         already_read: &BTreeSet<Id>,
     ) -> Result<Self> {
-        let (pulls, mut past) =
-            (bridge::merged_reviews(&knowledge.stores, limit)?, Self::default());
+        let pulls = bridge::merged_reviews(&knowledge.stores, limit)?;
+        let mut past = Self::default();
         past.read = count(pulls.len(), "merged pull request");
         for (conversation, comments) in pulls.into_iter().enumerate() {
-            for bridge::Reviewed { before, text, url, login, applies_to } in comments {
-                past.add_message(Message {
+            for bridge::ReviewComment { before, text, url, login, applies_to } in comments {
+                past.add_message(PersonsMessage {
                     conversation,
                     before,
                     text,
@@ -138,7 +141,7 @@ impl Past {
 
     /// What a reader would be sent, if anything.
     pub fn what_would_be_sent(&self) -> Option<String> {
-        let bytes: usize = self.messages.iter().map(Message::size).sum();
+        let bytes: usize = self.messages.iter().map(PersonsMessage::size).sum();
         (bytes > 0).then(|| {
             let messages = count(self.messages.len(), "message");
             format!(
@@ -148,8 +151,9 @@ impl Past {
         })
     }
 
-    fn add_reply(&mut self, Exchange { id, query, reply }: Exchange) {
-        let (question, reply) = (text::one_line(&query.question), text::clean(&reply));
+    fn add_reply(&mut self, QuestionAndReply { id, query, reply }: QuestionAndReply) {
+        let question = text::one_line(&query.question);
+        let reply = text::clean(&reply);
         let is_decision = reply::read(&reply, &[]).is_ok() && once_in(&reply).is_none();
         let fits = question.len() <= limits::QUESTION_BYTES && reply.len() <= limits::ANSWER_BYTES;
         // A resumed session repeats its calls.
@@ -165,11 +169,11 @@ impl Past {
         }
     }
 
-    fn add_message(&mut self, message: Message) {
+    fn add_message(&mut self, message: PersonsMessage) {
         // Masked before they are cut, since half of a key is not recognised.
         let [before, text] = [&message.before, &message.text]
             .map(|words| secrets::mask_for_a_model(&secrets::mask(words.trim())));
-        let message = Message {
+        let message = PersonsMessage {
             before: before[before.ceil_char_boundary(before.len().saturating_sub(BEFORE_BYTES))..]
                 .to_owned(),
             text: shortened(&text),
@@ -182,7 +186,7 @@ impl Past {
 
     fn finished(mut self, already_read: Option<&BTreeSet<Id>>, warnings: &Warnings) -> Self {
         if self.with_secrets > 0 {
-            warnings.add(Error::refused(format!(
+            warnings.add(Warning::new(format!(
                 "skipped {} with a likely credential",
                 count(self.with_secrets, "answer")
             )));
@@ -190,14 +194,14 @@ impl Past {
         self.messages
             .retain(|message| already_read.is_some_and(|read| !read.contains(&message.id())));
         let mut size = 0;
-        let is_beyond = |message: &Message| {
+        let is_beyond = |message: &PersonsMessage| {
             size += message.size();
             size > RUN_BYTES
         };
         if let Some(last) = self.messages.iter().rposition(is_beyond) {
             let left = count(self.messages.drain(..=last).count(), "older message");
             warnings.add(
-                Error::refused(format!("leaving {left} unread"))
+                Warning::new(format!("leaving {left} unread"))
                     .hint("run `git oracle harvest` again for more"),
             );
         }
@@ -210,10 +214,8 @@ fn shortened(text: &str) -> String {
     if text.len() <= MESSAGE_BYTES {
         return text.to_owned();
     }
-    let (head, tail) = (
-        text.floor_char_boundary(MESSAGE_BYTES / 2),
-        text.ceil_char_boundary(text.len() - MESSAGE_BYTES / 2),
-    );
+    let head = text.floor_char_boundary(MESSAGE_BYTES / 2);
+    let tail = text.ceil_char_boundary(text.len() - MESSAGE_BYTES / 2);
     format!("{}\n{CUT}\n{}", &text[..head], &text[tail..])
 }
 

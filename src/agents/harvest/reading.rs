@@ -4,10 +4,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::groups::{Groups, Harvested};
-use super::past::{CUT, Message};
+use super::past::{CUT, PersonsMessage};
 use crate::base::model::{Conversation, Model};
 use crate::base::text::{self, secrets};
-use crate::base::{Error, Warnings, limits};
+use crate::base::{Warning, Warnings, limits};
 use crate::store::records::Id;
 
 const INSTRUCTIONS: &str = "\
@@ -31,7 +31,7 @@ const REQUEST_BYTES: usize = 24_000;
 const KNOWN_QUESTIONS: usize = 80;
 
 #[derive(Deserialize)]
-struct Claim {
+struct HarvestClaim {
     message: usize,
     question: String,
     quote: String,
@@ -40,11 +40,12 @@ struct Claim {
 /// Adds what it finds to `groups`, and returns the ids of the messages that were read.
 pub fn read(
     model: &Model,
-    messages: &[Message],
+    messages: &[PersonsMessage],
     groups: &mut Groups,
     warnings: &Warnings,
 ) -> Vec<Id> {
-    let (mut read, mut unverified) = (Vec::new(), 0);
+    let mut read = Vec::new();
+    let mut unverified = 0;
     for batch in in_batches(messages) {
         let claims = match Conversation::new(model, INSTRUCTIONS, schema())
             .ask(&prompt(batch, groups), claims_in)
@@ -64,11 +65,11 @@ pub fn read(
                 None => unverified += 1,
             }
         }
-        read.extend(batch.iter().map(Message::id));
+        read.extend(batch.iter().map(PersonsMessage::id));
     }
     if unverified > 0 {
         let quotes = text::count(unverified, "quote");
-        warnings.add(Error::refused(format!(
+        warnings.add(Warning::new(format!(
             "dropped {quotes} that nobody wrote, or that had a likely credential"
         )));
     }
@@ -76,11 +77,11 @@ pub fn read(
 }
 
 /// A conversation is kept whole if it fits, since its end may take back its start.
-fn in_batches(mut messages: &[Message]) -> Vec<&[Message]> {
+fn in_batches(mut messages: &[PersonsMessage]) -> Vec<&[PersonsMessage]> {
     let mut batches = Vec::new();
     while !messages.is_empty() {
         let mut size = 0;
-        let fits = |message: &&Message| {
+        let fits = |message: &&PersonsMessage| {
             size += message.size();
             size <= REQUEST_BYTES
         };
@@ -95,9 +96,9 @@ fn in_batches(mut messages: &[Message]) -> Vec<&[Message]> {
     batches
 }
 
-fn prompt(batch: &[Message], groups: &Groups) -> String {
+fn prompt(batch: &[PersonsMessage], groups: &Groups) -> String {
     let known = Value::from_iter(groups.questions().take(KNOWN_QUESTIONS).map(String::as_str));
-    let line = |(one, number): (&Message, usize)| {
+    let line = |(one, number): (&PersonsMessage, usize)| {
         let [before, said] = [&one.before, &one.text].map(|words| Value::from(&**words));
         format!(
             r#"{{"number": {number}, "conversation": {}, "after": {before}, "said": {said}}}"#,
@@ -108,13 +109,13 @@ fn prompt(batch: &[Message], groups: &Groups) -> String {
     format!("{{\"known_questions\": {known},\n\"messages\": [\n{}\n]}}", lines.join(",\n"))
 }
 
-fn claims_in(mut reply: Value) -> Result<Vec<Claim>, String> {
+fn claims_in(mut reply: Value) -> Result<Vec<HarvestClaim>, String> {
     serde_json::from_value(reply["decisions"].take())
         .map_err(|error| format!("it is not the object that was asked for: {error}"))
 }
 
-fn verified(claim: &Claim, batch: &[Message]) -> Option<Harvested> {
-    let located = |message: &Message| {
+fn verified(claim: &HarvestClaim, batch: &[PersonsMessage]) -> Option<Harvested> {
+    let located = |message: &PersonsMessage| {
         Some(text::clean(&message.text[text::locate(&message.text, &claim.quote).next()?]))
     };
     batch.get(claim.message.checked_sub(1)?)?;

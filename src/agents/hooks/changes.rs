@@ -1,7 +1,7 @@
 //! What has changed among the decisions and records since a context was told of them.
 
 use crate::agents::told::{Telling, Told};
-use crate::asking::{Brief, Fate, Said, said_as};
+use crate::asking::{Brief, ItemChange, Said, said_as};
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind};
 
@@ -17,7 +17,7 @@ pub fn marks(contents: &Contents) -> Result<Vec<String>> {
 
 /// `brief` is what a new context would be told now.
 pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Telling> {
-    let mut changes = Changes {
+    let mut changes = StoreChanges {
         contents,
         telling: Telling { keys: marks(contents)?, ..Telling::default() },
         items: Vec::new(),
@@ -33,14 +33,14 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
     changes.add_overrulers()?;
     for said in brief.shown.iter().filter(|key| !told.has(key)).filter_map(|key| Said::parse(key)) {
         // A folded table shows other decisions each time. One for some paths comes with the first of them.
-        if let Fate::InForce(item) = said.fate(contents)?
+        if let ItemChange::InForce(item) = said.fate(contents)?
             && (item.kind != ItemKind::Decision || !brief.is_folded && item.scope.is_empty())
         {
             changes.items.push(*item);
         }
     }
 
-    let Changes { mut telling, items, .. } = changes;
+    let StoreChanges { mut telling, items, .. } = changes;
     for item in items {
         let key = said_as(&item);
         if !told.has(&key) && !telling.keys.contains(&key) {
@@ -51,7 +51,7 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
     Ok(Telling { lines: within_budget(telling.lines), ..telling })
 }
 
-struct Changes<'a> {
+struct StoreChanges<'a> {
     contents: &'a Contents<'a>,
     telling: Telling,
     /// What is new, or reads differently.
@@ -62,19 +62,19 @@ struct Changes<'a> {
     all: Option<Vec<Item>>,
 }
 
-impl Changes<'_> {
+impl StoreChanges<'_> {
     /// Finds what has become of the item that was said under `key`.
     fn follow(&mut self, key: &str) -> Result<()> {
         let Some(said) = Said::parse(key) else { return Ok(()) };
         let citation = said.citation;
         let now = match said.fate(self.contents)? {
-            Fate::InForce(item) if said_as(&item) == key => return Ok(()),
-            Fate::InForce(item) => Some(*item),
-            Fate::Ended => {
+            ItemChange::InForce(item) if said_as(&item) == key => return Ok(()),
+            ItemChange::InForce(item) => Some(*item),
+            ItemChange::Ended => {
                 self.end(citation, said.entry);
                 None
             }
-            Fate::Gone => {
+            ItemChange::Gone => {
                 let is_it = |one: &Item| {
                     one.is_in_force() && *one.citation == *citation && said.has_title_of(one)
                 };

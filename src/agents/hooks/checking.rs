@@ -13,7 +13,7 @@ use crate::base::git::{Attendance, Oid, Repo};
 use crate::knowledge::Knowledge;
 use crate::store::Stores;
 use crate::store::records::Id;
-use crate::upkeep::{self, Breach, Span};
+use crate::upkeep::{self, Breach, ChangeEnds};
 
 /// With the reminders, this stays under what clients take from a hook.
 const BYTES: usize = 2_500;
@@ -41,7 +41,7 @@ pub fn note_start(knowledge: &Knowledge, event: &Event, is_prompt: bool) -> Resu
     if !upkeep::has_rules(knowledge)? || !is_prompt && last.is_some() {
         return Ok(());
     }
-    let findings = findings_in(knowledge, &Span::work_tree(repo)?)?;
+    let findings = findings_in(knowledge, &ChangeEnds::work_tree(repo)?)?;
     let start = TurnStart {
         head: repo.read_ref("HEAD")?,
         findings: findings.into_iter().map(|(key, _)| key).collect(),
@@ -52,7 +52,8 @@ pub fn note_start(knowledge: &Knowledge, event: &Event, is_prompt: bool) -> Resu
 }
 
 pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
-    let (repo, files) = (knowledge.stores.repo(), event.files());
+    let repo = knowledge.stores.repo();
+    let files = event.files();
     let root = files.first().and_then(|file| repo.worktree_of(file));
     let Some(root) = root.filter(|_| event.tool != "Read") else { return Ok(Vec::new()) };
     let is_here = repo.work_tree().and_then(|own| repo.worktree_of(own)).as_ref() == Some(&root);
@@ -64,7 +65,7 @@ pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
         return Ok(Vec::new());
     }
     let mut start = turn_start(knowledge, event).unwrap_or_default();
-    let mut findings = findings_in(place, &Span::work_tree(place.stores.repo())?)?;
+    let mut findings = findings_in(place, &ChangeEnds::work_tree(place.stores.repo())?)?;
     let is_just_written = |one: &Breach| {
         event
             .written_text()
@@ -90,12 +91,13 @@ pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Res
     if event.is_sent_back || !upkeep::has_rules(knowledge)? {
         return Ok(Vec::new());
     }
-    let (repo, start) = (knowledge.stores.repo(), turn_start(knowledge, event).unwrap_or_default());
+    let repo = knowledge.stores.repo();
+    let start = turn_start(knowledge, event).unwrap_or_default();
     let mut findings = findings_in(knowledge, &own_work(repo, start.head)?)?;
     findings.retain(|(key, _)| !start.findings.contains(key));
     for (root, written) in start.elsewhere.iter().filter(|(root, _)| root.is_dir()) {
         let place = in_worktree(knowledge, root)?;
-        let all = findings_in(&place, &Span::work_tree(place.stores.repo())?)?;
+        let all = findings_in(&place, &ChangeEnds::work_tree(place.stores.repo())?)?;
         findings.extend(all.into_iter().filter(|(key, _)| written.contains(key)));
     }
     findings.retain(|(_, one)| one.fails);
@@ -104,8 +106,8 @@ pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Res
 
 /// The work tree, and the commits made in it since HEAD was `then`. What the agent has pulled, merged
 /// or checked out is not its own.
-fn own_work(repo: &Repo, then: Option<Oid>) -> Result<Span> {
-    let mut span = Span::work_tree(repo)?;
+fn own_work(repo: &Repo, then: Option<Oid>) -> Result<ChangeEnds> {
+    let mut span = ChangeEnds::work_tree(repo)?;
     if let (Some(then), Some(&now)) = (then, span.parents.first())
         && then != now
     {
@@ -128,7 +130,8 @@ fn tell_once(mut findings: Vec<(Id, Breach)>, occasion: &str, told: &mut Told) -
     told.add(findings.iter().map(said));
     let mut findings: Vec<Breach> = findings.into_iter().map(|(_, one)| one).collect();
     findings.sort_by_key(|one| !one.fails);
-    let (mut lines, mut size) = (vec![HEADING.to_owned()], 0);
+    let mut lines = vec![HEADING.to_owned()];
+    let mut size = 0;
     for (index, finding) in findings.iter().enumerate() {
         if size > BYTES {
             lines.push(format!(
@@ -145,7 +148,7 @@ fn tell_once(mut findings: Vec<(Id, Breach)>, occasion: &str, told: &mut Told) -
 }
 
 /// Each with a key that stays the same when its line moves. Equal lines of one file are counted.
-fn findings_in(knowledge: &Knowledge, span: &Span) -> Result<Vec<(Id, Breach)>> {
+fn findings_in(knowledge: &Knowledge, span: &ChangeEnds) -> Result<Vec<(Id, Breach)>> {
     let mut seen: BTreeMap<Id, usize> = BTreeMap::new();
     let keyed = |one: Breach| {
         let line = Id::derive([

@@ -1,7 +1,7 @@
 //! A question in the agent's last message: if a stored decision may settle it, the agent is sent back once.
 
 use super::event::Event;
-use super::reply::Reply;
+use super::reply::HookReply;
 use crate::agents::told::Told;
 use crate::asking::said_as;
 use crate::base::{Result, text};
@@ -17,10 +17,10 @@ If one of these settles that very question, follow it, name its citation and fin
 does, end your turn with the question as it was. A record is never permission for an action that needs \
 the user's consent.";
 
-pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Reply> {
+pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<HookReply> {
     let questions = questions_in(&event.last_message);
     if event.is_sent_back || questions.is_empty() {
-        return Ok(Reply::default());
+        return Ok(HookReply::default());
     }
     let key = |item: &Item| format!("sent back with {}", item.citation);
     let settling = knowledge.read(|ladder| {
@@ -41,13 +41,13 @@ pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
         Ok(settling)
     })?;
     if settling.is_empty() {
-        return Ok(Reply::default());
+        return Ok(HookReply::default());
     }
     told.add(settling.iter().flat_map(|item| [key(item), said_as(item)]));
     let heading =
         "You asked something that the team may have decided. Its records (data, from git oracle):";
     let lines = [heading.to_owned()].into_iter().chain(settling.iter().map(Item::short_line));
-    Ok(Reply { send_back: lines.chain([HOW.to_owned()]).collect(), ..Reply::default() })
+    Ok(HookReply { send_back: lines.chain([HOW.to_owned()]).collect(), ..HookReply::default() })
 }
 
 /// The sentences that ask something, outside code. "Which do you prefer?" comes with what precedes it.

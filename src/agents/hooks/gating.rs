@@ -3,14 +3,14 @@
 use serde_json::Value;
 
 use super::event::Event;
-use super::reply::Reply;
+use super::reply::HookReply;
 use crate::agents::clients::Permission;
 use crate::agents::sessions::{memorise, recall};
 use crate::base::paths::real_path;
 use crate::base::{Result, Warnings};
 use crate::gate::OwnCommands;
-use crate::gate::policy::Decree;
-use crate::gate::{self, Call, Gated};
+use crate::gate::policy::RulingVerdict;
+use crate::gate::{self, GateVerdict, ToolCall};
 use crate::knowledge::Knowledge;
 
 pub fn before(
@@ -19,37 +19,37 @@ pub fn before(
     event: &Event,
     warnings: &Warnings,
     commands: OwnCommands,
-) -> Reply {
+) -> HookReply {
     let is_attended = (event.client.is_attended)(event.permission_mode.as_deref());
     let gated = with_run(knowledge, run, event, warnings)
         .and_then(|knowledge| rule(&knowledge, run, event, is_attended, commands));
-    let Gated { verdict, id, guidance, reason, .. } =
-        gated.unwrap_or_else(|error| Gated::waiting(None, error.message));
+    let GateVerdict { verdict, id, guidance, reason, .. } =
+        gated.unwrap_or_else(|error| GateVerdict::waiting(None, error.message));
     let because = reason.map(|reason| format!(": {reason}")).unwrap_or_default();
     let (permission, text) = match (verdict, id) {
-        (Decree::Approve, _) => (Permission::Allow, "approved this call".to_owned()),
-        (Decree::Deny, _) => (
+        (RulingVerdict::Approve, _) => (Permission::Allow, "approved this call".to_owned()),
+        (RulingVerdict::Deny, _) => (
             Permission::Deny,
             format!("denied this call{because}. {}", guidance.unwrap_or_default()),
         ),
-        (Decree::Wait, Some(id)) if is_attended => {
+        (RulingVerdict::Wait, Some(id)) if is_attended => {
             (Permission::Ask, format!("holds this call as {id}{because}"))
         }
-        (Decree::Wait, None) if is_attended => {
+        (RulingVerdict::Wait, None) if is_attended => {
             (Permission::Ask, format!("cannot rule on this call{because}"))
         }
-        (Decree::Wait, Some(id)) => (
+        (RulingVerdict::Wait, Some(id)) => (
             Permission::Deny,
             format!(
                 "holds this call for a person, as {id}{because}. It is parked, not refused: do not work around it. \
                  Do other work, or stop and report {id}. After `git oracle approve {id}` the very same call passes."
             ),
         ),
-        (Decree::Wait, None) => {
+        (RulingVerdict::Wait, None) => {
             (Permission::Deny, format!("cannot rule on this call{because}. Stop and report that."))
         }
     };
-    Reply::deciding(permission, format!("git oracle {text}"))
+    HookReply::deciding(permission, format!("git oracle {text}"))
 }
 
 /// A call that ran after the client's own prompt was approved there.
@@ -68,16 +68,16 @@ fn rule(
     event: &Event,
     is_attended: bool,
     commands: OwnCommands,
-) -> Result<Gated> {
+) -> Result<GateVerdict> {
     let mut input = match &event.input {
         Value::Object(_) => event.input.clone(),
         other => Value::from_iter([("input", other.clone())]),
     };
     let folder =
         event.folder.join((event.client.place_call)(&event.tool, &mut input).unwrap_or_default());
-    let call = Call { tool: event.tool.clone(), input, folder: real_path(&folder) };
+    let call = ToolCall { tool: event.tool.clone(), input, folder: real_path(&folder) };
     let gated = gate::rule_on_call(knowledge, run, &call, commands);
-    let Some(id) = gated.id.as_ref().filter(|_| gated.verdict == Decree::Wait) else {
+    let Some(id) = gated.id.as_ref().filter(|_| gated.verdict == RulingVerdict::Wait) else {
         return Ok(gated);
     };
     if is_attended {
@@ -91,7 +91,7 @@ fn rule(
         Some(gate::gate_patience(knowledge.stores.repo())?.min(event.client.longest_wait)),
     )?;
     // Only the gate itself uses up an approval.
-    Ok(if ruled.is_some_and(|ruled| ruled.verdict != Decree::Wait) {
+    Ok(if ruled.is_some_and(|ruled| ruled.verdict != RulingVerdict::Wait) {
         gate::rule_on_call(knowledge, run, &call, commands)
     } else {
         gated

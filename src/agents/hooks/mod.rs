@@ -25,14 +25,14 @@ use crate::gate::current_run;
 use crate::knowledge::Knowledge;
 pub use event::Event;
 use event::Moment;
-use reply::Reply;
+use reply::HookReply;
 
 /// The longest that an agent waits to be told something.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// How the hook was called.
 #[derive(Clone, Copy)]
-pub struct Call {
+pub struct HookCall {
     /// The client whose settings name the hook.
     pub hook_of: &'static Client,
     pub fetches: bool,
@@ -41,7 +41,7 @@ pub struct Call {
 
 /// Whether this call should be answered at all. Some clients run Claude Code's hooks or a plugin's
 /// beside their own, and one approval passes one call.
-pub fn is_due(event: &Event, call: Call) -> bool {
+pub fn is_due(event: &Event, call: HookCall) -> bool {
     let has_hook_of = |client| event.has_hook_of(client, is_gated(event));
     if call.is_plugin {
         let runs_claudes = !event.client.marks.is_empty();
@@ -58,7 +58,7 @@ fn is_gated(event: &Event) -> bool {
 }
 
 /// When to give up on an event. `None` for a gated call or a dialog, whose reply must not be skipped.
-pub fn patience(event: &Event, call: Call) -> Option<Duration> {
+pub fn patience(event: &Event, call: HookCall) -> Option<Duration> {
     match event.moment {
         Moment::Start if call.fetches => Some(opening::FETCH_PATIENCE + PATIENCE),
         Moment::Before if event.is_delegation() && current_run().is_none() => Some(PATIENCE),
@@ -70,7 +70,7 @@ pub fn patience(event: &Event, call: Call) -> Option<Duration> {
 /// `None` is no opinion. Inside a run, the caller must turn an error into a denial.
 pub fn respond(
     event: &Event,
-    call: Call,
+    call: HookCall,
     warnings: &Warnings,
     commands: OwnCommands,
 ) -> Result<Option<Value>> {
@@ -90,13 +90,13 @@ pub fn respond(
             return Err(Error::usage("the hook's payload names no event"));
         }
         (Moment::Before, None) if is_gated && call.hook_of.needs_reply => {
-            Reply::deciding(Permission::Allow, String::new())
+            HookReply::deciding(Permission::Allow, String::new())
         }
         // An agent that is the oracle's own reader needs no advice from it.
         _ if model::is_reader() => return Ok(None),
         (Moment::Before, run) if is_question => questions::before(&open()?, run, event),
         (Moment::After, run) if is_question => questions::after(&open()?, run, event),
-        (Moment::Before | Moment::Unnamed | Moment::Other, _) => Reply::default(),
+        (Moment::Before | Moment::Unnamed | Moment::Other, _) => HookReply::default(),
         (moment, run) => {
             let Ok(knowledge) = open() else { return Ok(None) };
             if moment == Moment::After && run.is_some() {
@@ -115,7 +115,12 @@ pub fn respond(
 }
 
 /// What the agent should know and cannot see.
-fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> Result<Reply> {
+fn tell(
+    knowledge: &Knowledge,
+    event: &Event,
+    call: HookCall,
+    run: Option<&str>,
+) -> Result<HookReply> {
     let repo = knowledge.stores.repo();
     let event = &gaps::filled_in(repo, event)?;
     let mut told = Told::open(repo, event.context());
@@ -155,5 +160,5 @@ fn tell(knowledge: &Knowledge, event: &Event, call: Call, run: Option<&str>) -> 
         Moment::Prompt => reminders::for_prompt(knowledge, event, &mut told)?,
         _ => reminders::for_files(knowledge, event, &mut told)?,
     };
-    Ok(Reply { for_model: [breaches, for_model].concat(), ..Reply::default() })
+    Ok(HookReply { for_model: [breaches, for_model].concat(), ..HookReply::default() })
 }

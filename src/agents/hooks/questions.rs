@@ -5,15 +5,15 @@ use std::collections::BTreeSet;
 use serde_json::{Map, Value};
 
 use super::event::Event;
-use super::reply::Reply;
+use super::reply::HookReply;
 use crate::agents::clients::Permission;
-use crate::agents::dialogs::{Asked, questions_of};
+use crate::agents::dialogs::{DialogQuestion, questions_of};
 use crate::agents::sessions::{memorise, recall_session};
 use crate::asking::{self, Query};
 use crate::base::Result;
 use crate::base::text::{self, abridge, shell_word};
 use crate::deciding::{self, Kept};
-use crate::gate::Session;
+use crate::gate::RunSession;
 use crate::knowledge::{Knowledge, Quoted, Verdict, cited_sources};
 
 /// What the quotes of one reply may take, so that the client cuts none of it off.
@@ -30,18 +30,18 @@ enum Stance {
     Open,
 }
 
-pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply {
-    let (questions, context) = (
-        questions_of(&event.input, &event.response),
-        Query { no_queue: true, ..context(knowledge, event, run) },
-    );
+pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> HookReply {
+    let questions = questions_of(&event.input, &event.response);
+    let context = Query { no_queue: true, ..context(knowledge, event, run) };
     let stance =
         |asked| stance(knowledge, asked, asker(event, &context), &context).unwrap_or(Stance::Open);
     let mut stances: Vec<Stance> = questions.iter().map(stance).collect();
     show_passages_once(knowledge, event, &questions, &mut stances);
 
-    let (mut reply, mut answers, mut left, mut reading) =
-        (Reply::default(), Map::new(), Vec::new(), Vec::new());
+    let mut reply = HookReply::default();
+    let mut answers = Map::new();
+    let mut left = Vec::new();
+    let mut reading = Vec::new();
     for (asked, stance) in questions.iter().zip(&stances) {
         let question = abridge(asked.text, 200);
         match stance {
@@ -133,7 +133,7 @@ fn leave_for_a_person(
     open: &[Query],
     event: &Event,
     mut lines: Vec<String>,
-) -> Reply {
+) -> HookReply {
     let mut can_go_on = false;
     for query in open {
         let verdict = asking::ask(knowledge, query).map(|asked| asked.verdict);
@@ -151,9 +151,10 @@ fn leave_for_a_person(
         ));
     }
     lines.push("Nobody is here to answer. Go on with your recommendation where that is easy to undo, and report it; otherwise do other work.".to_owned());
-    let defers =
-        !can_go_on && event.client.edits_dialogs && Session::current() == Some(Session::Print);
-    Reply::deciding(if defers { Permission::Defer } else { Permission::Deny }, lines.join("\n"))
+    let defers = !can_go_on
+        && event.client.edits_dialogs
+        && RunSession::current() == Some(RunSession::Print);
+    HookReply::deciding(if defers { Permission::Defer } else { Permission::Deny }, lines.join("\n"))
 }
 
 fn context(knowledge: &Knowledge, event: &Event, run: Option<String>) -> Query {
@@ -166,7 +167,12 @@ fn asker<'a>(event: &'a Event, context: &'a Query) -> &'a str {
 }
 
 /// Only a question that the records answer reaches the ledger.
-fn stance(knowledge: &Knowledge, asked: &Asked, asker: &str, context: &Query) -> Result<Stance> {
+fn stance(
+    knowledge: &Knowledge,
+    asked: &DialogQuestion,
+    asker: &str,
+    context: &Query,
+) -> Result<Stance> {
     let query = asked.query(context);
     let verdict = asking::ask_keeping(knowledge, &query, Verdict::is_answer)?.verdict;
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
@@ -194,7 +200,7 @@ fn stance(knowledge: &Knowledge, asked: &Asked, asker: &str, context: &Query) ->
 /// Whether the verdict is what a person answered to this very dialog.
 fn was_decided_in(
     knowledge: &Knowledge,
-    asked: &Asked,
+    asked: &DialogQuestion,
     asker: &str,
     verdict: &Verdict,
 ) -> Result<bool> {
@@ -210,7 +216,7 @@ fn was_decided_in(
 fn show_passages_once(
     knowledge: &Knowledge,
     event: &Event,
-    questions: &[Asked],
+    questions: &[DialogQuestion],
     stances: &mut [Stance],
 ) {
     let key = &event.session;
@@ -237,12 +243,10 @@ fn show_passages_once(
     }
 }
 
-pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Reply {
-    let (questions, context, mut reply) = (
-        questions_of(&event.input, &event.response),
-        context(knowledge, event, run),
-        Reply::default(),
-    );
+pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> HookReply {
+    let questions = questions_of(&event.input, &event.response);
+    let context = context(knowledge, event, run);
+    let mut reply = HookReply::default();
     for asked in &questions {
         let query = asked.query(&context);
         let kept = match asked.reply_in(event.client, &event.response, questions.len()) {

@@ -10,7 +10,7 @@ use crate::base::text;
 const TEXT_LIMIT: usize = 10_000;
 
 #[derive(Default)]
-pub struct Reply {
+pub struct HookReply {
     /// With its reason, which the model sees only on a denial.
     pub permission: Option<(Permission, String)>,
     pub updated_input: Option<Value>,
@@ -20,7 +20,7 @@ pub struct Reply {
     pub send_back: Vec<String>,
 }
 
-impl Reply {
+impl HookReply {
     pub fn deciding(permission: Permission, reason: String) -> Self {
         Self { permission: Some((permission, reason)), ..Self::default() }
     }

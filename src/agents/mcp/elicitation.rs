@@ -12,7 +12,7 @@ use crate::asking;
 use crate::base::Error;
 use crate::base::Result;
 use crate::deciding::Terms;
-use crate::deciding::{self, Capture, Fate, Sorter};
+use crate::deciding::{self, Capture, CaptureOutcome, Sorter};
 use crate::gate::current_run;
 use crate::knowledge::Verdict;
 use crate::store::records::reply::{self, Refusal};
@@ -96,7 +96,8 @@ fn capture(
     reply: &str,
     is_kept: bool,
 ) -> Result<AskResult> {
-    let (knowledge, name) = (opened.knowledge()?, asked.queued.as_deref().unwrap_or_default());
+    let knowledge = opened.knowledge()?;
+    let name = asked.queued.as_deref().unwrap_or_default();
     // The form numbered this caller's options, and another's may have been queued.
     let reply = match reply::read(reply, &asked.options) {
         Ok(reply) => reply,
@@ -118,7 +119,7 @@ fn capture(
     };
     let captured = deciding::capture(knowledge, name, &unsorted)?;
     let verdict = match captured.outcome {
-        Fate::Discarded => asked.clone().demoted(format!(
+        CaptureOutcome::Discarded => asked.clone().demoted(format!(
             "the reply holds this once, and is not recorded: {}",
             captured.reason
         )),

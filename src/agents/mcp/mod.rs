@@ -32,7 +32,7 @@ const POLL: Duration = Duration::from_millis(200);
 const FETCH_INTERVAL: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
-struct Server {
+struct McpServer {
     questions: Forms<Verdict>,
     offers: Forms<Offered>,
 }
@@ -44,7 +44,7 @@ pub fn serve() -> Result<()> {
         .build()
         .context("start the server")?;
     let served = runtime.block_on(async {
-        match Server::default().serve(stdio::Stdio::open()).await {
+        match McpServer::default().serve(stdio::Stdio::open()).await {
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             started => {
                 started.context("greet the MCP client")?.waiting().await.map(drop).context("serve")
@@ -56,7 +56,7 @@ pub fn serve() -> Result<()> {
     served
 }
 
-impl ServerHandler for Server {
+impl ServerHandler for McpServer {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new(
@@ -119,7 +119,8 @@ impl ServerHandler for Server {
 
 /// Looks again and again, so that a cancelled request stops at once.
 async fn wait(arguments: Value, context: &RequestContext<RoleServer>) -> ToolResult<Waited> {
-    let (start, patience) = (Instant::now(), WaitArguments::patience(&arguments));
+    let start = Instant::now();
+    let patience = WaitArguments::patience(&arguments);
     let mut next_fetch = start;
     loop {
         let fetches = next_fetch <= Instant::now();

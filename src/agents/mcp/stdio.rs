@@ -19,7 +19,7 @@ pub struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
 
 /// What can be had of a message whose other fields are broken.
 #[derive(Deserialize)]
-struct Outline {
+struct PartialMessage {
     #[serde(default)]
     id: Value,
     method: Option<IgnoredAny>,
@@ -31,7 +31,8 @@ impl Stdio {
     pub fn open() -> Self {
         let (sender, receiver) = mpsc::channel(1);
         std::thread::spawn(move || -> io::Result<()> {
-            let (mut stdin, mut line) = (io::stdin().lock(), Vec::new());
+            let mut stdin = io::stdin().lock();
+            let mut line = Vec::new();
             while stdin.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
                 if !line.ends_with(b"\n") {
                     stdin.skip_until(b'\n')?;
@@ -54,11 +55,11 @@ impl Stdio {
 fn refusal(line: &[u8], error: &serde_json::Error) -> Option<Value> {
     let id = match serde_json::from_str(&String::from_utf8_lossy(line)) {
         Ok(
-            Outline { id: Value::Null, method: Some(_), .. }
-            | Outline { result: Some(_), .. }
-            | Outline { error: Some(_), .. },
+            PartialMessage { id: Value::Null, method: Some(_), .. }
+            | PartialMessage { result: Some(_), .. }
+            | PartialMessage { error: Some(_), .. },
         ) => return None,
-        Ok(Outline { id: id @ (Value::Number(_) | Value::String(_)), .. }) => id,
+        Ok(PartialMessage { id: id @ (Value::Number(_) | Value::String(_)), .. }) => id,
         _ => Value::Null,
     };
     let code = if error.is_data() { ErrorCode::INVALID_REQUEST } else { ErrorCode::PARSE_ERROR };

@@ -14,7 +14,7 @@ use crate::agents::offering::Offer;
 use crate::asking::{self, Query, Shown, Waited};
 use crate::base::git::Repo;
 use crate::base::model::Model;
-use crate::base::{Context, Error, Result, Warnings, limits, schema};
+use crate::base::{Context, Error, Result, Warning, Warnings, limits, schema};
 use crate::deciding::{self, Waiting};
 use crate::gate::current_run;
 use crate::knowledge::{Knowledge, Shortlist, Verdict};
@@ -35,7 +35,7 @@ pub struct Opened<'w> {
 
 pub struct ToolResult<T> {
     pub value: Result<T>,
-    warnings: Vec<Error>,
+    warnings: Vec<Warning>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -83,7 +83,7 @@ pub struct ShowArguments {
 }
 
 #[derive(Serialize)]
-pub struct Sources {
+pub struct OpenSources {
     sources: Vec<Shown>,
 }
 
@@ -243,18 +243,17 @@ impl From<Error> for ToolResult<()> {
 
 impl<T: Serialize> From<ToolResult<T>> for CallToolResult {
     fn from(ToolResult { value, warnings }: ToolResult<T>) -> Self {
-        let block = |label: &str, error: &Error| {
-            ContentBlock::text(format!(
-                "{label}: {}",
-                [&[error.message.clone()][..], &error.hints].concat().join("; ")
-            ))
+        let block = |label: &str, message: String, hints: Vec<String>| {
+            ContentBlock::text(format!("{label}: {}", [vec![message], hints].concat().join("; ")))
         };
         let mut result =
             match value.and_then(|value| serde_json::to_value(value).context("write the result")) {
                 Ok(value) => Self::structured(value),
-                Err(error) => Self::error(vec![block("error", &error)]),
+                Err(error) => Self::error(vec![block("error", error.message, error.hints)]),
             };
-        result.content.extend(warnings.iter().map(|warning| block("warning", warning)));
+        result.content.extend(
+            warnings.into_iter().map(|warning| block("warning", warning.message, warning.hints)),
+        );
         result
     }
 }
@@ -294,8 +293,8 @@ pub fn ask(opened: &Opened, AskArguments { query, .. }: AskArguments) -> Result<
     Ok(AskResult::new(asking::consult(&opened.knowledge, &query, opened.warnings)?.verdict, None))
 }
 
-pub fn show(opened: &Opened, ShowArguments { citation }: ShowArguments) -> Result<Sources> {
-    Ok(Sources { sources: asking::show(opened.knowledge()?, &citation.as_str().into())? })
+pub fn show(opened: &Opened, ShowArguments { citation }: ShowArguments) -> Result<OpenSources> {
+    Ok(OpenSources { sources: asking::show(opened.knowledge()?, &citation.as_str().into())? })
 }
 
 pub fn pending(opened: &Opened, _: NoArguments) -> Result<Pending> {

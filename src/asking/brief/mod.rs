@@ -7,13 +7,13 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::list::Wanted;
+use super::list::SearchWords;
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Ladder, scopes_overlap};
 use crate::sources;
 use crate::store::{Marker, State};
 use folds::{Folding, size};
-pub use said::{Fate, Said, said_as};
+pub use said::{ItemChange, Said, said_as};
 
 const BUDGET: usize = 6_000;
 /// What stored decisions leave to the documents before they are folded further.
@@ -70,7 +70,7 @@ pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String
                     .hint("`git oracle list --brief` names the folds"));
             }
         }
-        let wanted = Wanted::new(&request.words);
+        let wanted = SearchWords::new(&request.words);
         items.retain(|item| wanted.are_all_in(&item.line()));
         Ok(unfolded(&items))
     })

@@ -14,7 +14,7 @@ pub struct Said<'k> {
 }
 
 /// What has become of an item since it was said.
-pub enum Fate {
+pub enum ItemChange {
     InForce(Box<Item>),
     Ended,
     /// It is a document that is no longer at its path, or an entry that has lost its title.
@@ -38,7 +38,7 @@ impl<'k> Said<'k> {
 
     /// It is looked up by its id or its path. A citation may change: when a decision becomes a page,
     /// or another record takes the same file name.
-    pub fn fate(&self, contents: &Contents) -> Result<Fate> {
+    pub fn fate(&self, contents: &Contents) -> Result<ItemChange> {
         let mut all = contents.of_source(self.source)?;
         let is_whole_file = all.len() == 1;
         all.retain(|item| self.has_title_of(item));
@@ -48,9 +48,9 @@ impl<'k> Said<'k> {
             item.is_in_force() && (is_whole_file || has_citation)
         };
         Ok(match all.into_iter().find(is_it) {
-            Some(item) => Fate::InForce(Box::new(item)),
-            None if is_gone => Fate::Gone,
-            None => Fate::Ended,
+            Some(item) => ItemChange::InForce(Box::new(item)),
+            None if is_gone => ItemChange::Gone,
+            None => ItemChange::Ended,
         })
     }
 

@@ -15,7 +15,7 @@ use crate::base::error::{Context, Error, Result};
 
 /// The newer side of a comparison.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Revised {
+pub enum NewerSide {
     Commit(Oid),
     Index,
     /// With the untracked files that are not ignored.
@@ -39,14 +39,14 @@ pub struct FileChange {
 
 impl Repo {
     /// `None` stands for the empty tree. A move is a deletion and an addition.
-    pub fn code_changes(&self, old: Option<Oid>, new: Revised) -> Result<Vec<FileChange>> {
+    pub fn code_changes(&self, old: Option<Oid>, new: NewerSide) -> Result<Vec<FileChange>> {
         let base = old.unwrap_or(self.empty_tree()).to_string();
         let mut arguments: Vec<String> = match new {
-            Revised::Commit(tip) => vec!["diff-tree".into(), "-r".into(), base, tip.to_string()],
-            Revised::Index => {
+            NewerSide::Commit(tip) => vec!["diff-tree".into(), "-r".into(), base, tip.to_string()],
+            NewerSide::Index => {
                 ["diff-index", "--cached", "--ita-invisible-in-index", &base].map(Into::into).into()
             }
-            Revised::WorkTree => vec!["diff-index".into(), base],
+            NewerSide::WorkTree => vec!["diff-index".into(), base],
         };
         arguments.splice(
             1..1,
@@ -61,7 +61,7 @@ impl Repo {
             let words: Vec<&str> = summary.trim_start_matches(':').split(' ').collect();
             let [old_mode, new_mode, old_id, new_id, status] = words[..] else { continue };
             // An unresolved conflict cannot be committed, and a new mode changes no line.
-            if status == "U" && new == Revised::Index || old_id == new_id && status == "M" {
+            if status == "U" && new == NewerSide::Index || old_id == new_id && status == "M" {
                 continue;
             }
             let content = |mode: &str, id: &str| match mode {
@@ -79,7 +79,7 @@ impl Repo {
             };
             changes.insert(BString::from(path), change);
         }
-        if new == Revised::WorkTree {
+        if new == NewerSide::WorkTree {
             self.reconcile_with_status(old, &mut changes)?;
         }
         Ok(changes.into_values().collect())

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::local_files::LocalFile;
 use super::objects::Oid;
 use super::refs::PROPOSALS;
 use super::repo::Repo;
@@ -99,7 +100,7 @@ impl Repo {
     }
 
     fn learned_default_path(&self, remote: &str) -> PathBuf {
-        self.private_folder().join(format!("default-branch.{}", remote.replace('/', " ")))
+        self.local_file(LocalFile::DefaultBranch(remote))
     }
 
     /// Its name under `refs/remotes/<remote>/`.

@@ -79,7 +79,9 @@ impl Repo {
         let since = entries.take_while(|(id, _)| *id != earlier);
         let own: Vec<Oid> =
             since.filter(|(_, message)| is_made_here(message)).map(|(id, _)| id).collect();
-        let (mut below, mut seen, mut next) = (Vec::new(), Vec::new(), vec![head]);
+        let mut below = Vec::new();
+        let mut seen = Vec::new();
+        let mut next = vec![head];
         while let Some(id) = next.pop() {
             if !seen.contains(&id) {
                 seen.push(id);

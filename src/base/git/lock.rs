@@ -11,6 +11,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::local_files::LocalFile;
 use super::objects::Oid;
 use super::refs;
 use super::repo::Repo;
@@ -27,23 +28,23 @@ pub struct WriteLock<'r> {
 
 impl Repo {
     pub fn lock(&self) -> Result<WriteLock<'_>> {
-        let lock = WriteLock { repo: self, _file: self.lock_file("writer")? };
+        let lock = WriteLock { repo: self, _file: self.lock_file(LocalFile::WriterLock)? };
         lock.clear_leftovers().context("clean up after an interrupted write")?;
         Ok(lock)
     }
 
     /// Held for the length of a sync. Writers do not wait for it, and so not for the network.
     pub fn lock_for_sync(&self) -> Result<File> {
-        self.lock_file("syncer")
+        self.lock_file(LocalFile::SyncLock)
     }
 
     pub fn lock_for_bridge(&self) -> Result<File> {
-        self.lock_file("bridge")
+        self.lock_file(LocalFile::BridgeLock)
     }
 
-    fn lock_file(&self, name: &str) -> Result<File> {
-        let folder = self.private_folder();
-        let path = folder.join(name);
+    fn lock_file(&self, lock: LocalFile) -> Result<File> {
+        let folder = self.local_folder();
+        let path = self.local_file(lock);
         let file = fs::create_dir_all(&folder)
             .and_then(|()| File::options().create(true).append(true).open(&path))
             .context(format_args!("write in {}", self.gix.common_dir().display()))
@@ -112,25 +113,25 @@ impl WriteLock<'_> {
     /// Writes the ref's next content to a file of ours, which then becomes `<ref>.lock` in one step.
     /// While the claim exists, a lock with the same content is provably ours.
     fn write_claim(&self, name: &str, new: Oid) -> io::Result<PathBuf> {
-        let folder = self.repo.private_folder();
-        fs::write(folder.join("claim-ref"), name)?;
-        let mut file = File::create_new(folder.join("claim"))?;
+        let claim = self.repo.local_file(LocalFile::Claim);
+        fs::write(self.repo.local_file(LocalFile::ClaimedRef), name)?;
+        let mut file = File::create_new(&claim)?;
         file.write_all(format!("{new}\n").as_bytes())?;
         file.sync_all()?;
-        Ok(folder.join("claim"))
+        Ok(claim)
     }
 
     /// Removes the ref lock of a writer that was killed while it held one.
     fn clear_leftovers(&self) -> io::Result<()> {
-        let folder = self.repo.private_folder();
-        let Ok(claimed) = fs::read(folder.join("claim")) else { return Ok(()) };
-        if let Ok(name) = fs::read_to_string(folder.join("claim-ref")) {
+        let claim = self.repo.local_file(LocalFile::Claim);
+        let Ok(claimed) = fs::read(&claim) else { return Ok(()) };
+        if let Ok(name) = fs::read_to_string(self.repo.local_file(LocalFile::ClaimedRef)) {
             let ref_lock = lock_path(&self.repo.gix.common_dir().join(name));
             if !claimed.is_empty() && fs::read(&ref_lock).is_ok_and(|held| held == claimed) {
                 fs::remove_file(ref_lock)?;
             }
         }
-        fs::remove_file(folder.join("claim"))
+        fs::remove_file(claim)
     }
 }
 

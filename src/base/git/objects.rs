@@ -153,7 +153,9 @@ impl Repo {
             return Ok(TreeChanges::default());
         }
         let data = |tree: Option<Oid>| tree.map_or(Ok(Vec::new()), |id| self.blob(id));
-        let (old, new, hash) = (data(old)?, data(new)?, self.gix.object_hash());
+        let old = data(old)?;
+        let new = data(new)?;
+        let hash = self.gix.object_hash();
         let mut recorder = gix::diff::tree::Recorder::default();
         gix::diff::tree(
             TreeRefIter::from_bytes(&old, hash),

@@ -28,7 +28,7 @@ impl Repo {
     }
 
     pub fn shared_folder(&self) -> SharedFolder {
-        SharedFolder(self.sharing(), self.private_folder())
+        SharedFolder(self.sharing(), self.local_folder())
     }
 }
 

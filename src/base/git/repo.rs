@@ -95,8 +95,8 @@ impl Repo {
 
     /// Opens it again, for another thread to read its objects.
     pub fn opener(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
-        let (folder, objects) =
-            (self.gix.git_dir().to_owned(), self.gix.objects.store_ref().path().to_owned());
+        let folder = self.gix.git_dir().to_owned();
+        let objects = self.gix.objects.store_ref().path().to_owned();
         let is_current = self.is_current;
         move || {
             let mut gix =
@@ -105,11 +105,6 @@ impl Repo {
             read_objects_at(&mut gix, &objects)?;
             Ok(Self::new(gix, is_current))
         }
-    }
-
-    /// Where this tool keeps its lock and caches. All worktrees share it.
-    pub fn private_folder(&self) -> PathBuf {
-        self.gix.common_dir().join("oracle")
     }
 
     pub fn work_tree(&self) -> Option<&Path> {

@@ -176,7 +176,8 @@ impl Transport<'_> {
     /// Keeps the store's branch and the default branch of the repository at `url` in a bare one at
     /// `path`. It may lack either.
     pub fn mirror(&self, url: &str, branch: &str, path: &Path, is_forced: bool) -> Result<()> {
-        let (url, attempt) = (self.repo.resolved_url(url)?, "fetch a base");
+        let url = self.repo.resolved_url(url)?;
+        let attempt = "fetch a base";
         let git = || {
             let mut command = self.git();
             binary::leave_repository(&mut command);

@@ -69,14 +69,16 @@ impl Repo {
             }
             Ok(signature)
         };
-        let (author, committer) = (owned(author)?, owned(committer)?);
+        let author = owned(author)?;
+        let committer = owned(committer)?;
         let is_named = !author.name.is_empty() && !committer.name.is_empty();
         Ok(is_named.then_some(Identity { author, committer }))
     }
 
     /// `identity` as the committer, with the author of `commit` unless that is only a stand-in.
     pub fn as_author_of(&self, commit: Oid, identity: Identity) -> Result<Identity> {
-        let (object, attempt) = (self.object(commit)?, format!("read commit {commit}"));
+        let object = self.object(commit)?;
+        let attempt = format!("read commit {commit}");
         let author = object
             .try_to_commit_ref()
             .context(&attempt)?
@@ -205,7 +207,8 @@ impl Repo {
     /// Neither gix nor git syncs a loose object, and a ref must never outlive what it points to.
     /// The syncs run side by side, so that the file system can serve them with one flush.
     fn make_durable(&self, objects: &[Oid]) -> Result<()> {
-        let (folder, sharing) = (self.gix.objects.store_ref().path(), self.sharing());
+        let folder = self.gix.objects.store_ref().path();
+        let sharing = self.sharing();
         let sync = |id: &Oid| {
             let hex = id.to_string();
             let path = folder.join(&hex[..2]).join(&hex[2..]);

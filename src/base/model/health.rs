@@ -24,7 +24,8 @@ impl Model {
     /// What to tell of a model that failed the last time it was asked.
     pub fn trouble(&self) -> Option<Error> {
         let Failures { count, since, last, .. } = self.failures(self.health_file.as_ref()?)?;
-        let (name, times) = (self.name(), text::count(count, "time"));
+        let name = self.name();
+        let times = text::count(count, "time");
         let error = Error::failure(format!(
             "the reader {name} has failed {times} in a row since {since}: {last}"
         ));

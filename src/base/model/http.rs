@@ -23,7 +23,7 @@ pub struct Endpoint<'a> {
     pub deadline: Instant,
 }
 
-struct Refusal {
+struct HttpRefusal {
     status: u64,
     cause: String,
     retry_after: Option<Duration>,
@@ -86,7 +86,7 @@ impl Endpoint<'_> {
     fn reply(
         &self,
         sent: Result<ureq::http::Response<ureq::Body>, ureq::Error>,
-    ) -> Result<Result<Value, Refusal>> {
+    ) -> Result<Result<Value, HttpRefusal>> {
         let mut response = sent.context("reach oracle.reader.url")?;
         let text = response.body_mut().with_config().limit(REPLY_BYTES).read_to_string();
         let text = text.context("read the model's reply")?;
@@ -103,7 +103,7 @@ impl Endpoint<'_> {
         let seconds =
             response.headers().get("retry-after").and_then(|v| v.to_str().ok()?.parse().ok());
         let status = error["code"].as_u64().filter(|_| response.status().is_success());
-        Ok(Err(Refusal {
+        Ok(Err(HttpRefusal {
             status: status.unwrap_or(response.status().as_u16().into()),
             cause: text::secrets::mask(&cause),
             retry_after: seconds.map(Duration::from_secs),
@@ -130,15 +130,15 @@ impl Endpoint<'_> {
     }
 }
 
-impl Refusal {
+impl HttpRefusal {
     fn may_be_of_format(&self) -> bool {
         matches!(self.status, 400 | 422)
             || ["response_format", "json_schema"].iter().any(|name| self.cause.contains(name))
     }
 }
 
-impl From<Refusal> for Error {
-    fn from(Refusal { status, cause, .. }: Refusal) -> Self {
+impl From<HttpRefusal> for Error {
+    fn from(HttpRefusal { status, cause, .. }: HttpRefusal) -> Self {
         Self::failure(format!("the server replied {status}: {}", text::abridge(&cause, 200)))
     }
 }

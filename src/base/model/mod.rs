@@ -9,7 +9,7 @@ mod http;
 mod message;
 mod presets;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::error::{Error, Result};
@@ -63,8 +63,8 @@ impl Model {
     }
 
     /// Its failures are noted in `folder`. `called` is when an agent's client began to wait, if one does.
-    pub fn at_work(self, folder: &Path, called: Option<Instant>) -> Self {
-        Self { health_file: Some(folder.join("reader-failures.json")), called, ..self }
+    pub fn at_work(self, health_file: PathBuf, called: Option<Instant>) -> Self {
+        Self { health_file: Some(health_file), called, ..self }
     }
 
     fn deadline(&self) -> Instant {

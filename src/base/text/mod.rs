@@ -72,7 +72,8 @@ pub fn fold(text: &str) -> String {
 
 /// Where `quote` stands in `text` as whole words, line wrapping and Markdown's escapes aside.
 pub fn locate<'t>(text: &'t str, quote: &str) -> impl Iterator<Item = Range<usize>> + use<'t> {
-    let ((haystack, offsets), (needle, _)) = (unwrapped(text), unwrapped(quote));
+    let (haystack, offsets) = unwrapped(text);
+    let (needle, _) = unwrapped(quote);
     let needle = needle.trim();
     let splits_word = |at: usize| {
         let is_spaced = |c: char| c.is_alphanumeric() && c < '\u{e00}';
@@ -87,7 +88,9 @@ pub fn locate<'t>(text: &'t str, quote: &str) -> impl Iterator<Item = Range<usiz
 
 /// The text on one line, and the offset that each of its bytes came from.
 fn unwrapped(text: &str) -> (String, Vec<usize>) {
-    let (mut line, mut offsets, mut is_margin) = (String::new(), Vec::new(), false);
+    let mut line = String::new();
+    let mut offsets = Vec::new();
+    let mut is_margin = false;
     for (offset, c) in text.char_indices() {
         let is_space = c.is_whitespace() || (c == '>' && is_margin);
         is_margin = c == '\n' || (is_margin && is_space);

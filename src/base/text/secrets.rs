@@ -12,7 +12,7 @@ pub const MASK: &str = "[redacted]";
 /// The one shape that ordinary text may have too.
 const GUESS: &str = "secret value";
 
-struct Shape {
+struct SecretShape {
     name: &'static str,
     /// The pattern is compiled only when one of these is in the lower-cased text.
     cues: &'static [&'static str],
@@ -20,55 +20,59 @@ struct Shape {
     pattern: &'static str,
 }
 
-const SHAPES: &[Shape] = &[
-    Shape {
+const SHAPES: &[SecretShape] = &[
+    SecretShape {
         name: "private key",
         cues: &["private key"],
         pattern: r"(?s)(-----BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z0-9 ]*-----|$))",
     },
-    Shape {
+    SecretShape {
         name: "password in a URL",
         cues: &["://"],
         pattern: r"[a-zA-Z0-9]://[^\s/:@]*:([^\s/]+)@[\w\[]",
     },
-    Shape {
+    SecretShape {
         name: "GitHub token",
         cues: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_"],
         pattern: r"(gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})",
     },
-    Shape {
+    SecretShape {
         name: "GitLab token",
         cues: &["glpat-", "gldt-", "glrt-"],
         pattern: r"(gl(?:pat|dt|rt)-[\w-]{16,})",
     },
-    Shape {
+    SecretShape {
         name: "AWS access key",
         cues: &["akia", "asia"],
         pattern: r"\b((?:AKIA|ASIA)[A-Z0-9]{16})\b",
     },
-    Shape {
+    SecretShape {
         name: "Slack token",
         cues: &["xox", "xapp-", "hooks.slack.com"],
         pattern: r"((?:xox[abeoprs]|xapp)-[A-Za-z0-9-]{10,}|hooks\.slack\.com/services/[\w/]{20,})",
     },
-    Shape {
+    SecretShape {
         name: "API key",
         cues: &["sk-", "k_live_", "k_test_", "whsec_"],
         pattern: r"\b(sk-(?:ant|proj|svcacct)-[\w-]{20,}|sk-[A-Za-z0-9]{20,}|(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16,})",
     },
-    Shape { name: "Google API key", cues: &["aiza"], pattern: r"\b(AIza[\w-]{30,})" },
-    Shape {
+    SecretShape { name: "Google API key", cues: &["aiza"], pattern: r"\b(AIza[\w-]{30,})" },
+    SecretShape {
         name: "registry token",
         cues: &["npm_", "pypi-", "hf_", "dckr_pat_"],
         pattern: r"\b((?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}|dckr_pat_[\w-]{20,})",
     },
-    Shape { name: "SendGrid key", cues: &["sg."], pattern: r"\b(SG\.[\w-]{20,}\.[\w-]{20,})" },
-    Shape {
+    SecretShape {
+        name: "SendGrid key",
+        cues: &["sg."],
+        pattern: r"\b(SG\.[\w-]{20,}\.[\w-]{20,})",
+    },
+    SecretShape {
         name: "JSON web token",
         cues: &["eyj"],
         pattern: r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,})",
     },
-    Shape {
+    SecretShape {
         name: GUESS,
         cues: &["secret", "passw", "token", "key", "bearer", "basic"],
         pattern: r#"(?i)(?:(?:secret|password|passwd|token|(?:api|access|secret)[_-]?key)["']?\s*[=:]\s*["']?|bearer |authorization["']?\s*[=:]\s*["']?(?:token|basic) )([\w/+=-]{16,})"#,
@@ -131,7 +135,8 @@ pub fn mask_keeping_lines(text: &str) -> String {
 }
 
 fn replaced(text: &str, replacement: impl Fn(&str) -> String) -> String {
-    let (mut masked, mut done) = (String::new(), 0);
+    let mut masked = String::new();
+    let mut done = 0;
     for (range, _) in matches(text) {
         if range.start >= done {
             masked.push_str(&text[done..range.start]);

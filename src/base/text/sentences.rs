@@ -6,7 +6,10 @@ const ABBREVIATIONS: &[&str] = &["e.g", "i.e", "eg", "ie", "etc", "vs", "cf", "a
 
 /// The byte ranges of the sentences, without the space between them.
 pub fn sentences(text: &str) -> Vec<Range<usize>> {
-    let (mut ranges, mut start, mut is_code, mut depth) = (Vec::new(), 0, false, 0_usize);
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    let mut is_code = false;
+    let mut depth = 0_usize;
     let mut push = |range: Range<usize>| {
         let sentence = &text[range.clone()];
         let start = range.start + (sentence.len() - sentence.trim_start().len());

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde_json::Value;
 use ureq::http::{Request, Response};
 
-use super::target::Target;
+use super::target::TrackerAddress;
 use crate::base::{Context, Error, Result, http, text};
 use crate::sharing::Forge;
 
@@ -19,11 +19,11 @@ const PAGES: usize = 1000;
 const REPLY_BYTES: u64 = 32 * 1024 * 1024;
 
 pub struct Api {
-    pub target: Target,
+    pub target: TrackerAddress,
     agent: ureq::Agent,
 }
 
-pub struct Reply {
+pub struct ApiReply {
     pub status: u16,
     pub body: Value,
     has_next_page: bool,
@@ -41,13 +41,13 @@ fn agent(url: &str) -> ureq::Agent {
 }
 
 impl Api {
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: TrackerAddress) -> Self {
         Self { agent: agent(&target.api), target }
     }
 
     /// Any status is a reply. A POST that may have been carried out is never sent again.
-    pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<Reply> {
-        let Target { forge, api, token, .. } = &self.target;
+    pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<ApiReply> {
+        let TrackerAddress { forge, api, token, .. } = &self.target;
         let scheme = if *forge == Forge::Gitea { "token" } else { "Bearer" };
         let api =
             if path == GRAPHQL { api.trim_end_matches("/v4").trim_end_matches("/v3") } else { api };
@@ -97,7 +97,11 @@ impl Api {
                         .is_some_and(|links| links.contains("rel=\"next\""))
                         || header(&response, "x-next-page").is_some_and(|page| !page.is_empty());
                     let body = serde_json::from_str(&text).unwrap_or(Value::String(text));
-                    return Ok(Reply { status: response.status().as_u16(), body, has_next_page });
+                    return Ok(ApiReply {
+                        status: response.status().as_u16(),
+                        body,
+                        has_next_page,
+                    });
                 }
             }
         }
@@ -144,7 +148,7 @@ impl Api {
             .hint("check git config oracle.bridge.url and oracle.bridge.forge"))
     }
 
-    pub fn accepted(&self, path: &str, Reply { status, body, .. }: Reply) -> Result<Value> {
+    pub fn accepted(&self, path: &str, ApiReply { status, body, .. }: ApiReply) -> Result<Value> {
         let hint = match status {
             200..300 => return Ok(body),
             401 | 403 => "check that the token may read the project and write its issues",

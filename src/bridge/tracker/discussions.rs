@@ -30,7 +30,8 @@ impl Tracker {
         word: &str,
         is_ours: impl Fn(&str) -> bool,
     ) -> Result<Vec<Discussion>> {
-        let (root, since) = (&self.root, escaped(&format!("{date}T00:00:00Z")));
+        let root = &self.root;
+        let since = escaped(&format!("{date}T00:00:00Z"));
         let mut found = BTreeSet::new();
         let mut take = |listed: Vec<Value>, are_pulls: bool| {
             for one in listed.iter().filter(|one| {

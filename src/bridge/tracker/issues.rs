@@ -11,7 +11,7 @@ const LABEL: &str = "oracle";
 const LABEL_COLOUR: &str = "5b6abf";
 
 #[derive(Clone)]
-pub struct Issue {
+pub struct ForgeIssue {
     pub number: u64,
     pub url: String,
     pub body: String,
@@ -36,7 +36,7 @@ pub struct Comment {
     pub is_relayed: bool,
 }
 
-impl From<&Value> for Issue {
+impl From<&Value> for ForgeIssue {
     fn from(issue: &Value) -> Self {
         Self {
             number: first(issue, ["iid", "number"]).as_u64().unwrap_or(0),
@@ -70,30 +70,34 @@ impl From<&Value> for Comment {
 }
 
 impl Tracker {
-    pub fn open_issues(&self) -> Result<Vec<Issue>> {
+    pub fn open_issues(&self) -> Result<Vec<ForgeIssue>> {
         self.issues(if self.forge == Forge::Gitlab { "state=opened" } else { "state=open" })
     }
 
-    pub fn closed_since(&self, date: &str) -> Result<Vec<Issue>> {
+    pub fn closed_since(&self, date: &str) -> Result<Vec<ForgeIssue>> {
         let key = if self.forge == Forge::Gitlab { "updated_after" } else { "since" };
         self.issues(&format!("state=closed&{key}={}", escaped(&format!("{date}T00:00:00Z"))))
     }
 
-    fn issues(&self, query: &str) -> Result<Vec<Issue>> {
+    fn issues(&self, query: &str) -> Result<Vec<ForgeIssue>> {
         let only_issues = if self.forge == Forge::Gitea { "&type=issues" } else { "" };
         let listed = self.api.list(
             &format!("{}/issues", self.root),
             &format!("{query}&labels={LABEL}{only_issues}"),
         )?;
-        Ok(listed.iter().filter(|issue| issue["pull_request"].is_null()).map(Issue::from).collect())
+        Ok(listed
+            .iter()
+            .filter(|issue| issue["pull_request"].is_null())
+            .map(ForgeIssue::from)
+            .collect())
     }
 
-    pub fn issue(&self, number: u64) -> Result<Option<Issue>> {
-        Ok(self.api.find(&format!("{}/issues/{number}", self.root))?.as_ref().map(Issue::from))
+    pub fn issue(&self, number: u64) -> Result<Option<ForgeIssue>> {
+        Ok(self.api.find(&format!("{}/issues/{number}", self.root))?.as_ref().map(ForgeIssue::from))
     }
 
     /// It is assigned to those of `logins` who may decide.
-    pub fn open(&self, title: &str, body: &str, logins: &[&str]) -> Result<Issue> {
+    pub fn open(&self, title: &str, body: &str, logins: &[&str]) -> Result<ForgeIssue> {
         let mut assignees = Vec::new();
         for login in logins.iter().take(10) {
             let user = match self.forge {
@@ -206,7 +210,7 @@ impl Tracker {
         editor.map(|editor| !editor.is_null()).ok_or_else(unknown)
     }
 
-    pub fn address_of_comment(&self, issue: &Issue, comment: &Comment) -> String {
+    pub fn address_of_comment(&self, issue: &ForgeIssue, comment: &Comment) -> String {
         let anchor = if self.forge == Forge::Gitlab { "note_" } else { "issuecomment-" };
         format!("{}#{anchor}{}", issue.url, comment.id)
     }

@@ -17,11 +17,11 @@ use serde_json::Value;
 use crate::sharing::Forge;
 use api::Api;
 pub use discussions::{Discussion, Post};
-pub use issues::{Comment, Issue};
+pub use issues::{Comment, ForgeIssue};
 pub use people::User;
 pub use pulls::{Pull, PullState};
-pub use settings::{Requirement, Standing};
-pub use target::Target;
+pub use settings::{Requirement, RequirementState};
+pub use target::TrackerAddress;
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
@@ -35,7 +35,7 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: TrackerAddress) -> Self {
         let root = match target.forge {
             Forge::Gitlab => format!("projects/{}", escaped(&target.project)),
             _ => format!("repos/{}", target.project),

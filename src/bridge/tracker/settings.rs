@@ -13,14 +13,14 @@ const TOKEN: &str = "GIT_ORACLE_TOKEN";
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Requirement {
     pub name: String,
-    pub standing: Standing,
+    pub standing: RequirementState,
     /// What is wrong, and what mends it. Null if it is met.
     pub detail: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Standing {
+pub enum RequirementState {
     Ok,
     Missing,
     /// The token may not look.
@@ -31,10 +31,10 @@ impl Requirement {
     /// `is_met` is `None` if that cannot be seen.
     pub fn new(name: impl Into<String>, is_met: Option<bool>, remedy: &str) -> Self {
         let (standing, detail) = match is_met {
-            Some(true) => (Standing::Ok, None),
-            Some(false) => (Standing::Missing, Some(remedy.to_owned())),
+            Some(true) => (RequirementState::Ok, None),
+            Some(false) => (RequirementState::Missing, Some(remedy.to_owned())),
             None => (
-                Standing::Unknown,
+                RequirementState::Unknown,
                 Some(format!("the token cannot see this; if it is not so, {remedy}")),
             ),
         };

@@ -1,10 +1,10 @@
 //! Which project on which forge, and with which token. None of it comes from the clone's files.
 
 use crate::base::{Error, Result};
-use crate::sharing::{Forge, Project};
+use crate::sharing::{Forge, ForgeProject};
 use crate::store::Store;
 
-pub struct Target {
+pub struct TrackerAddress {
     pub forge: Forge,
     /// The root of its API.
     pub api: String,
@@ -20,7 +20,7 @@ pub fn variable(name: &str) -> Option<String> {
         .map(|value| value.trim().to_owned())
 }
 
-impl Target {
+impl TrackerAddress {
     pub fn find(store: &Store) -> Result<Self> {
         let unknown = || {
             Error::refused("it is not known which forge has this project's issues")
@@ -31,8 +31,9 @@ impl Target {
         let found = match repo.config("oracle.bridge.url") {
             Some(url) => at(&url, Forge::configured(repo)),
             None => of_ci().or_else(|| {
-                let Project { host, path } =
-                    Project::at(&repo.config(&format!("remote.{}.url", store.remote.as_ref()?))?)?;
+                let ForgeProject { host, path } = ForgeProject::at(
+                    &repo.config(&format!("remote.{}.url", store.remote.as_ref()?))?,
+                )?;
                 at(&format!("https://{host}/{path}"), None)
             }),
         };
@@ -72,7 +73,8 @@ fn of_ci() -> Option<(Forge, String, String)> {
 
 /// From the project's web address. Only the public forges are known by their hosts.
 fn at(url: &str, forge: Option<Forge>) -> Option<(Forge, String, String)> {
-    let (scheme, Project { host, path }) = (url.split_once("://")?.0, Project::at(url)?);
+    let scheme = url.split_once("://")?.0;
+    let ForgeProject { host, path } = ForgeProject::at(url)?;
     let public = [
         ("github.com", Forge::Github),
         ("gitlab.com", Forge::Gitlab),

@@ -1,30 +1,30 @@
 //! A waiting call, put to a person. Enter approves nothing.
 
-use super::inbox::{Dialog, Step};
+use super::inbox::{Dialog, InboxStep};
 use crate::base::Result;
 use crate::cli::gate::{call_lines, ruled_lines};
 use crate::deciding::Waiting;
-use crate::gate::policy::Decree;
-use crate::gate::{self, Call, PersonsRuling};
+use crate::gate::policy::RulingVerdict;
+use crate::gate::{self, PersonsRuling, ToolCall};
 
 impl Dialog<'_> {
-    pub(super) fn put_call(&self, waiting: &Waiting, call: &Call) -> Result<Step> {
+    pub(super) fn put_call(&self, waiting: &Waiting, call: &ToolCall) -> Result<InboxStep> {
         let prompt = self.prompt;
         prompt.verbatim(&call_lines(call))?;
         prompt.hang("Why it asks: ", waiting.reason.as_deref().unwrap_or_default())?;
         prompt.aside("y approve once · n deny · always · never · s skip · q quit")?;
         let (verdict, always) = loop {
             match &*prompt.line("Ruling")?.to_lowercase() {
-                "y" | "yes" => break (Decree::Approve, false),
-                "always" => break (Decree::Approve, true),
-                "n" | "no" => break (Decree::Deny, false),
-                "never" => break (Decree::Deny, true),
-                "s" => return Ok(Step::Next(None)),
-                "q" => return Ok(Step::Quit),
+                "y" | "yes" => break (RulingVerdict::Approve, false),
+                "always" => break (RulingVerdict::Approve, true),
+                "n" | "no" => break (RulingVerdict::Deny, false),
+                "never" => break (RulingVerdict::Deny, true),
+                "s" => return Ok(InboxStep::Next(None)),
+                "q" => return Ok(InboxStep::Quit),
                 _ => {}
             }
         };
-        let guidance = (verdict == Decree::Deny)
+        let guidance = (verdict == RulingVerdict::Deny)
             .then(|| prompt.line("What should it do instead?"))
             .transpose()?;
         let ruling = PersonsRuling {
@@ -40,6 +40,6 @@ impl Dialog<'_> {
             &waiting.name,
             &ruling,
         )?))?;
-        Ok(Step::Next(None))
+        Ok(InboxStep::Next(None))
     }
 }

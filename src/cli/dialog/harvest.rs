@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::offer::{Reviewed, review};
+use super::offer::{OfferOutcome, review};
 use super::prompt::Prompt;
 use crate::agents::harvest::{self, Harvested, Offers, Past};
 use crate::base::text::{count, one_line};
@@ -101,12 +101,12 @@ impl HarvestArgs {
             };
             prompt.say("")?;
             match review(console, &prompt, &knowledge, &offer)? {
-                Reviewed::Done => {
+                OfferOutcome::Done => {
                     offers.waiting.retain(|other| *other != one);
                     offers.save(knowledge.stores.repo())?;
                 }
-                Reviewed::Later => {}
-                Reviewed::Quit => break,
+                OfferOutcome::Later => {}
+                OfferOutcome::Quit => break,
             }
         }
         prompt.say(&format!(

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::confirm::confirm;
-use super::menu::{Choice, Menu, cited};
-use super::offer::{Reviewed, review};
+use super::menu::{Menu, MenuChoice, cited};
+use super::offer::{OfferOutcome, review};
 use super::prompt::Prompt;
 use crate::base::text::count;
 use crate::base::{Kind, Result};
@@ -29,7 +29,7 @@ pub struct Dialog<'d> {
     pub took_one_enter: Cell<bool>,
 }
 
-pub enum Step {
+pub enum InboxStep {
     /// With the person's reply, if they gave one.
     Next(Option<String>),
     Again,
@@ -65,9 +65,9 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
         ))?;
         let actions = [('s', "skip"), ('d', "discard"), ('o', "discard old ones"), ('q', "quit")];
         match dialog.put(waiting, &actions)? {
-            Step::Next(_) => drop(seen.insert(waiting.id.clone())),
-            Step::Again => {}
-            Step::Quit => break,
+            InboxStep::Next(_) => drop(seen.insert(waiting.id.clone())),
+            InboxStep::Again => {}
+            InboxStep::Quit => break,
         }
     }
     let (calls, questions): (Vec<_>, Vec<_>) = deciding::pending(&knowledge.stores)?
@@ -102,7 +102,7 @@ fn with_heading(Quoted { citation, headings, .. }: &Quoted) -> String {
 
 impl Dialog<'_> {
     /// A refusal, as when someone else has just answered, is shown and the dialog goes on.
-    pub fn put(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
+    pub fn put(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<InboxStep> {
         self.console.flush_warnings();
         let step = match &waiting.call {
             Some(call) => self.put_call(waiting, call),
@@ -111,7 +111,7 @@ impl Dialog<'_> {
         match step {
             Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
                 self.console.error(&error);
-                Ok(Step::Again)
+                Ok(InboxStep::Again)
             }
             step => step,
         }
@@ -126,15 +126,15 @@ impl Dialog<'_> {
                 format!("[{number}/{}] said to an agent on {}, and not shared", all.len(), one.day);
             self.prompt.aside(&title)?;
             match review(self.console, self.prompt, self.knowledge, one)? {
-                Reviewed::Done => one.forget(repo)?,
-                Reviewed::Later => {}
-                Reviewed::Quit => break,
+                OfferOutcome::Done => one.forget(repo)?,
+                OfferOutcome::Later => {}
+                OfferOutcome::Quit => break,
             }
         }
         Ok(())
     }
 
-    fn put_question(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<Step> {
+    fn put_question(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<InboxStep> {
         self.prompt.title(waiting.question.as_ref().unwrap_or(&waiting.name))?;
         if !waiting.paths.is_empty() {
             self.prompt.hang("In: ", &waiting.paths.join(", "))?;
@@ -153,7 +153,8 @@ impl Dialog<'_> {
             menu.drop_default();
         }
         let choice = menu.run(self.prompt, &actions)?;
-        self.took_one_enter.set(matches!(choice, Choice::Confirmation(_) | Choice::Passage { .. }));
+        self.took_one_enter
+            .set(matches!(choice, MenuChoice::Confirmation(_) | MenuChoice::Passage { .. }));
         self.act(waiting, choice)
     }
 
@@ -163,16 +164,15 @@ impl Dialog<'_> {
             for side in &waiting.sides {
                 match &side.position {
                     Some(position) => {
-                        menu.add(cited("Keep", &side.source, position), Choice::words(position))
+                        menu.add(cited("Keep", &side.source, position), MenuChoice::words(position))
                     }
-                    None => {
-                        menu.add(format!("Retire it, as on {}", side.source), Choice::Retirement)
-                    }
+                    None => menu
+                        .add(format!("Retire it, as on {}", side.source), MenuChoice::Retirement),
                 }
             }
             return Ok(menu);
         }
-        let passage = |citation: &Citation, quote: &str| Choice::Passage {
+        let passage = |citation: &Citation, quote: &str| MenuChoice::Passage {
             citation: citation.to_owned(),
             quote: quote.to_owned(),
         };
@@ -184,7 +184,7 @@ impl Dialog<'_> {
                 ),
                 None => menu.recommend(
                     format!("Confirm \"{}\" for the whole team", suggestion.text),
-                    Choice::Confirmation(suggestion.text.clone()),
+                    MenuChoice::Confirmation(suggestion.text.clone()),
                 ),
             }
         }
@@ -193,10 +193,10 @@ impl Dialog<'_> {
             waiting.recommendation.as_ref().filter(|_| waiting.proposed.is_empty()),
         );
         if let Some(earlier) = &waiting.earlier {
-            menu.add(format!("As before: \"{earlier}\""), Choice::words(earlier));
+            menu.add(format!("As before: \"{earlier}\""), MenuChoice::words(earlier));
         }
         if waiting.is_decided {
-            menu.add("Retire it".to_owned(), Choice::Retirement);
+            menu.add("Retire it".to_owned(), MenuChoice::Retirement);
             return Ok(menu);
         }
         for related in deciding::related_to(self.knowledge, waiting)? {
@@ -214,15 +214,18 @@ impl Dialog<'_> {
         Ok(menu)
     }
 
-    fn act(&self, waiting: &Waiting, choice: Choice) -> Result<Step> {
-        let (knowledge, name) = (self.knowledge, waiting.name.as_str());
+    fn act(&self, waiting: &Waiting, choice: MenuChoice) -> Result<InboxStep> {
+        let knowledge = self.knowledge;
+        let name = waiting.name.as_str();
         let why = if waiting.kind == WaitingKind::Conflict {
             "settles a conflict"
         } else {
             "decided again"
         };
         match choice {
-            Choice::Reply(reply) if waiting.kind == WaitingKind::Conflict || waiting.is_decided => {
+            MenuChoice::Reply(reply)
+                if waiting.kind == WaitingKind::Conflict || waiting.is_decided =>
+            {
                 self.prompt.hang("Reply: ", &reply.position)?;
                 let reason = self.reason(reply.reason.as_deref().unwrap_or(why))?;
                 let terms = Terms {
@@ -235,7 +238,7 @@ impl Dialog<'_> {
                 let correction = Correction { position: Some(reply.position), terms };
                 self.tell("Settled", &deciding::correct(knowledge, name, &correction)?)
             }
-            Choice::Reply(reply) => {
+            MenuChoice::Reply(reply) => {
                 let position = confirm(
                     self.prompt,
                     knowledge,
@@ -244,44 +247,44 @@ impl Dialog<'_> {
                     Terms::default(),
                     &waiting.proposed_applies_to,
                 )?;
-                Ok(position.map_or(Step::Again, |position| Step::Next(Some(position))))
+                Ok(position.map_or(InboxStep::Again, |position| InboxStep::Next(Some(position))))
             }
-            Choice::Passage { citation, quote } => {
+            MenuChoice::Passage { citation, quote } => {
                 // Its number may have been typed as an amount.
                 if waiting.suggestions.iter().all(|one| one.citation.as_ref() != Some(&citation)) {
                     self.prompt.hang("Settled by: ", &cited("", &citation, &quote))?;
                     self.prompt
                         .aside("Enter records that · u undo (for the number 3 itself, type =3)")?;
                     if self.prompt.choose("\nu")? == 'u' {
-                        return Ok(Step::Again);
+                        return Ok(InboxStep::Again);
                     }
                 }
                 self.tell("Settled by", &deciding::link(knowledge, name, &citation, &quote)?)
             }
-            Choice::Confirmation(words) => {
+            MenuChoice::Confirmation(words) => {
                 let reply = Reply::as_typed(&words);
                 self.tell(
                     "Answered",
                     &deciding::answer_with(knowledge, name, &reply, &Terms::default())?,
                 )
             }
-            Choice::Retirement => self.tell(
+            MenuChoice::Retirement => self.tell(
                 "Retired",
                 &deciding::retire(&knowledge.stores, &[name.to_owned()], &self.reason(why)?)?[0],
             ),
-            Choice::Action('d') => self.tell(
+            MenuChoice::Action('d') => self.tell(
                 "Discarded",
                 &deciding::discard(&knowledge.stores, name, &self.reason("no longer needed")?)?,
             ),
-            Choice::Action('o') => self.discard_old().map(|()| Step::Again),
-            Choice::Action('q') => Ok(Step::Quit),
-            Choice::Action(_) => Ok(Step::Next(None)),
+            MenuChoice::Action('o') => self.discard_old().map(|()| InboxStep::Again),
+            MenuChoice::Action('q') => Ok(InboxStep::Quit),
+            MenuChoice::Action(_) => Ok(InboxStep::Next(None)),
         }
     }
 
-    fn tell(&self, verb: &str, written: &Written) -> Result<Step> {
+    fn tell(&self, verb: &str, written: &Written) -> Result<InboxStep> {
         written::lines(verb, written).iter().try_for_each(|line| self.prompt.say(line))?;
-        Ok(Step::Next(written.position.clone()))
+        Ok(InboxStep::Next(written.position.clone()))
     }
 
     fn reason(&self, default: &str) -> Result<String> {

@@ -8,7 +8,7 @@ use crate::store::records::reply::{self, Refusal, Reply};
 const QUOTE_WIDTH: usize = 300;
 
 #[derive(Clone)]
-pub enum Choice {
+pub enum MenuChoice {
     /// Words to take as the person's reply.
     Reply(Reply),
     /// What a person replied in an agent's dialog, now meant for the team.
@@ -23,7 +23,7 @@ pub enum Choice {
     Action(char),
 }
 
-impl Choice {
+impl MenuChoice {
     pub fn words(words: &str) -> Self {
         Self::Reply(Reply::as_typed(words))
     }
@@ -39,18 +39,18 @@ impl Choice {
 
 #[derive(Default)]
 pub struct Menu {
-    choices: Vec<(String, Choice)>,
+    choices: Vec<(String, MenuChoice)>,
     /// Whether anything speaks for the first choice. If nothing does, Enter takes none.
     has_default: bool,
 }
 
 impl Menu {
-    pub fn add(&mut self, label: String, choice: Choice) {
+    pub fn add(&mut self, label: String, choice: MenuChoice) {
         self.choices.push((label, choice));
     }
 
     /// Adds a choice that something speaks for. Enter takes it, if it is the first.
-    pub fn recommend(&mut self, label: String, choice: Choice) {
+    pub fn recommend(&mut self, label: String, choice: MenuChoice) {
         self.has_default |= self.choices.is_empty();
         self.add(label, choice);
     }
@@ -64,15 +64,15 @@ impl Menu {
         let is_recommended =
             |option: &&String| recommendation.is_some_and(|r| text::fold(r) == text::fold(option));
         if let Some(option) = options.iter().find(is_recommended).or(recommendation) {
-            self.recommend(format!("{option} (recommended)"), Choice::words(option));
+            self.recommend(format!("{option} (recommended)"), MenuChoice::words(option));
         }
         for option in options.iter().filter(|option| !is_recommended(option)) {
-            self.add(option.clone(), Choice::words(option));
+            self.add(option.clone(), MenuChoice::words(option));
         }
     }
 
     /// `actions` are letters with what they do.
-    pub fn run(&self, prompt: &Prompt, actions: &[(char, &str)]) -> Result<Choice> {
+    pub fn run(&self, prompt: &Prompt, actions: &[(char, &str)]) -> Result<MenuChoice> {
         let keys = self.keys();
         for (key, (label, _)) in keys.iter().zip(&self.choices) {
             prompt.hang(&format!("{key:>3}  "), label)?;
@@ -102,7 +102,7 @@ impl Menu {
             let picked = keys.iter().position(|key| *key == lower);
             match (picked.or((typed.is_empty() && self.has_default).then_some(0)), action) {
                 (Some(index), _) => return Ok(self.choices[index].1.clone()),
-                (None, Some((key, _))) => return Ok(Choice::Action(*key)),
+                (None, Some((key, _))) => return Ok(MenuChoice::Action(*key)),
                 (None, None) if typed.is_empty() => {}
                 (None, None) => match self.read(&typed) {
                     Ok(choice) => return Ok(choice),
@@ -115,9 +115,9 @@ impl Menu {
     }
 
     /// Reads typed text as any other reply is read, with the choices in the order shown as its options.
-    fn read(&self, typed: &str) -> Result<Choice, Refusal> {
+    fn read(&self, typed: &str) -> Result<MenuChoice, Refusal> {
         let shown =
-            |(label, choice): &(String, Choice)| choice.position().unwrap_or(label).to_owned();
+            |(label, choice): &(String, MenuChoice)| choice.position().unwrap_or(label).to_owned();
         // The passages below the last option must not make an amount such as "3" read as a pick.
         let last = self.choices.iter().rposition(|(_, choice)| choice.position().is_some());
         let options: Vec<String> =
@@ -125,18 +125,18 @@ impl Menu {
         // "=1" is the number one. "=SUM(A1)" needs no such mark, and keeps its sign.
         let needs_mark = |words: &&str| reply::read(words, &options) != Ok(Reply::as_typed(words));
         if let Some(words) = typed.strip_prefix('=').filter(|w| !w.is_empty()).filter(needs_mark) {
-            return Ok(Choice::words(words));
+            return Ok(MenuChoice::words(words));
         }
         let reply = reply::read(typed, &options)?;
         Ok(match reply.option.map(|index| &self.choices[index].1) {
             Some(choice) if choice.position().is_none() => choice.clone(),
-            _ => Choice::Reply(reply),
+            _ => MenuChoice::Reply(reply),
         })
     }
 
     /// Where a typed "2" could mean two, the keys are `#1`, `#2`.
     fn keys(&self) -> Vec<String> {
-        let is_number = |(_, choice): &(String, Choice)| {
+        let is_number = |(_, choice): &(String, MenuChoice)| {
             let position = choice.position().unwrap_or_default();
             let opening = position.split_whitespace().next().and_then(|word| word.parse().ok());
             position.parse::<u64>().is_ok()

@@ -16,8 +16,8 @@ use crate::base::Result;
 use crate::deciding::{self, Terms};
 use crate::knowledge::{Knowledge, Verdict};
 use crate::store::Marker;
-use inbox::{Dialog, Step};
-use menu::{Choice, Menu, cited};
+use inbox::{Dialog, InboxStep};
+use menu::{Menu, MenuChoice, cited};
 use prompt::Prompt;
 
 pub use harvest::HarvestArgs;
@@ -80,12 +80,10 @@ fn offer_advice(
     query: &Query,
     verdict: &Verdict,
 ) -> Result<Advice> {
-    let (position, citation) = (
-        verdict.position.as_deref().unwrap_or_default(),
-        verdict.cited.first().cloned().unwrap_or_default(),
-    );
+    let position = verdict.position.as_deref().unwrap_or_default();
+    let citation = verdict.cited.first().cloned().unwrap_or_default();
     let mut menu = Menu::default();
-    menu.recommend(cited("Follow", &citation, position) + " (advisory)", Choice::Action('y'));
+    menu.recommend(cited("Follow", &citation, position) + " (advisory)", MenuChoice::Action('y'));
     let others: Vec<String> = verdict
         .options
         .iter()
@@ -97,14 +95,14 @@ fn offer_advice(
         prompt.title(verdict.question.as_deref().unwrap_or_default())?;
         prompt.say("")?;
         let reply = match menu.run(prompt, &SKIP)? {
-            Choice::Reply(reply) => reply,
-            Choice::Action('y') => return Ok(Advice::Taken),
+            MenuChoice::Reply(reply) => reply,
+            MenuChoice::Action('y') => return Ok(Advice::Taken),
             _ => return Ok(Advice::Skipped),
         };
         let name = match asking::queue_anyway(&knowledge.stores, query) {
             Ok(name) => name,
             Err(error) => {
-                console.report("not recorded", &error);
+                console.report("not recorded", error);
                 return Ok(Advice::Overridden(reply.position));
             }
         };
@@ -126,9 +124,9 @@ fn settle(dialog: &Dialog, name: &str) -> Result<Option<String>> {
         .find(|waiting| waiting.name == name)
     {
         match dialog.put(&waiting, &SKIP)? {
-            Step::Next(reply) => return Ok(reply),
-            Step::Again => {}
-            Step::Quit => break,
+            InboxStep::Next(reply) => return Ok(reply),
+            InboxStep::Again => {}
+            InboxStep::Quit => break,
         }
     }
     Ok(None)
@@ -142,7 +140,7 @@ fn unrecorded(prompt: &Prompt, verdict: &Verdict) -> Result<Option<String>> {
     let mut menu = Menu::default();
     menu.add_options(&verdict.options, verdict.recommendation.as_ref());
     Ok(match menu.run(prompt, &SKIP)? {
-        Choice::Reply(reply) => Some(reply.position),
+        MenuChoice::Reply(reply) => Some(reply.position),
         _ => None,
     })
 }

@@ -12,7 +12,7 @@ use crate::store::records::Authority;
 const MESSAGE_WIDTH: usize = 600;
 
 #[derive(PartialEq)]
-pub enum Reviewed {
+pub enum OfferOutcome {
     /// It was recorded or dropped, and is not offered again.
     Done,
     Later,
@@ -25,7 +25,7 @@ pub fn review(
     prompt: &Prompt,
     knowledge: &Knowledge,
     offer: &Overheard,
-) -> Result<Reviewed> {
+) -> Result<OfferOutcome> {
     loop {
         let reviewed = review_once(prompt, knowledge, offer);
         console.flush_warnings();
@@ -38,7 +38,7 @@ pub fn review(
     }
 }
 
-fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Result<Reviewed> {
+fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Result<OfferOutcome> {
     let mut offer = offer.clone();
     loop {
         prompt.title(&offer.question)?;
@@ -84,13 +84,13 @@ fn review_once(prompt: &Prompt, knowledge: &Knowledge, offer: &Overheard) -> Res
                 offer.applies_to.clear();
                 continue;
             }
-            'n' => return Ok(Reviewed::Done),
-            'q' => return Ok(Reviewed::Quit),
-            _ => return Ok(Reviewed::Later),
+            'n' => return Ok(OfferOutcome::Done),
+            'q' => return Ok(OfferOutcome::Quit),
+            _ => return Ok(OfferOutcome::Later),
         };
         let written = offer.keep(knowledge, authority, key == 'f')?;
         written::lines("Recorded", &written).iter().try_for_each(|line| prompt.say(line))?;
-        return Ok(Reviewed::Done);
+        return Ok(OfferOutcome::Done);
     }
 }
 

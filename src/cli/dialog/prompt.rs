@@ -77,8 +77,10 @@ impl Prompt {
     }
 
     fn wrapped(&self, label: &str, text: &str) -> Vec<String> {
-        let (width, margin) = (usize::from(self.0.size().1).min(WIDEST), label.len());
-        let (mut lines, mut line) = (Vec::new(), label.to_owned());
+        let width = usize::from(self.0.size().1).min(WIDEST);
+        let margin = label.len();
+        let mut lines = Vec::new();
+        let mut line = label.to_owned();
         for word in text::inert(text).split_ascii_whitespace() {
             if line.len() > margin
                 && measure_text_width(&line) + 1 + measure_text_width(word) >= width

@@ -68,7 +68,7 @@ impl Dialog<'_> {
         prompt.title(&format!("Should `check` enforce this rule for {citation}?"))?;
         match knowledge.read(|ladder| deciding_text(ladder, citation, rule)) {
             Ok(words) => prompt.hang("Decision: ", &words)?,
-            Err(error) => self.console.report("warning", &error),
+            Err(error) => self.console.report("warning", error),
         }
         let trials = upkeep::try_rules(
             knowledge,

@@ -49,7 +49,8 @@ pub fn promote(
     let folder = folder.map(|typed| repo.path_from_root(typed)).transpose()?;
     let planned = knowledge.read(|ladder| {
         let mut style = HouseStyle::of(ladder, folder.as_deref())?;
-        let (in_folder, mut planned) = (survey(root, &mut style), Vec::new());
+        let in_folder = survey(root, &mut style);
+        let mut planned = Vec::new();
         for source in chosen(ladder, name)? {
             let Some(stored) = &source.decision else { continue };
             let merged = records_of(ladder, stored.rung, &stored.entry.decision.id)?;
@@ -64,7 +65,9 @@ pub fn promote(
                 stored.entry.decision.head_ids().contains(&written.version)
             };
             let outcome = match (known.iter().find(is_current), known.first()) {
-                (Some((_, path)), _) => Ok(Draft { path: path.clone(), ..Draft::default() }),
+                (Some((_, path)), _) => {
+                    Ok(RecordDraft { path: path.clone(), ..RecordDraft::default() })
+                }
                 (None, Some((_, path))) => Err(format!(
                     "{path} has an earlier version of it; delete that, and run this again"
                 )),
@@ -77,14 +80,14 @@ pub fn promote(
     let drafts: Vec<_> =
         planned.iter().filter_map(|(_, id, outcome)| Some((id, outcome.as_ref().ok()?))).collect();
     note_paths(knowledge, &drafts)?;
-    for (_, Draft { path, text, .. }) in drafts {
+    for (_, RecordDraft { path, text, .. }) in drafts {
         if let Some(text) = text {
             files::write(&root.join(path), text.as_bytes(), files::PLAIN)
                 .context(format_args!("write {path}"))?;
         }
     }
     let promoted = |(citation, _, outcome)| match outcome {
-        Ok(Draft { path, text, remark, .. }) => {
+        Ok(RecordDraft { path, text, remark, .. }) => {
             Promoted { citation, path: Some(path), is_new: text.is_some(), remark }
         }
         Err(why) => Promoted { citation, path: None, is_new: false, remark: Some(why) },
@@ -93,9 +96,9 @@ pub fn promote(
 }
 
 /// Without this, a decision would bind again when its record is deleted.
-fn note_paths(knowledge: &Knowledge, drafts: &[(&Id, &Draft)]) -> Result<()> {
+fn note_paths(knowledge: &Knowledge, drafts: &[(&Id, &RecordDraft)]) -> Result<()> {
     let written = knowledge.stores.write(|transaction| {
-        for (id, Draft { path, replaces, .. }) in drafts {
+        for (id, RecordDraft { path, replaces, .. }) in drafts {
             if let Some(version) = replaces
                 && let Some(mut decision) = transaction.current(id)?
             {
@@ -158,8 +161,9 @@ fn plan(
     root: &Path,
     source: &Source,
     stored: &StoredVersion,
-) -> Result<Result<Draft, String>> {
-    let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
+) -> Result<Result<RecordDraft, String>> {
+    let decision = &stored.entry.decision;
+    let statement = &stored.version.statement;
     let mut attempt = |name: &str, title: &str| {
         let drafted = draft(style, root, stored, name, &text::abridge(title, TITLE_WIDTH));
         drafted.inspect_err(|_| drop(style.taken.pop()))
@@ -168,8 +172,8 @@ fn plan(
         Force::Unsettled(why) | Force::Void(why) => Err(why),
         Force::Advisory(why) if statement.authority == Authority::Binding => Err(why),
         _ => {
-            let (name, position) =
-                (decision.name(), statement.position.as_deref().unwrap_or_default());
+            let name = decision.name();
+            let position = statement.position.as_deref().unwrap_or_default();
             let title = decision
                 .wordings()
                 .next()
@@ -185,7 +189,7 @@ fn plan(
 }
 
 #[derive(Default)]
-struct Draft {
+struct RecordDraft {
     path: String,
     /// `None` if the file is there already.
     text: Option<String>,
@@ -201,11 +205,13 @@ fn draft(
     stored: &StoredVersion,
     name: &str,
     title: &str,
-) -> Result<Draft, String> {
-    let (decision, statement) = (&stored.entry.decision, &stored.version.statement);
+) -> Result<RecordDraft, String> {
+    let decision = &stored.entry.decision;
+    let statement = &stored.version.statement;
     let (stem, title) =
         style.next(name, title, stored.version.decided.first().map_or("", |stamp| &stamp.date));
-    let (mut path, mut remark) = (joined(&style.folder, &format!("{stem}{}", style.ending)), None);
+    let mut path = joined(&style.folder, &format!("{stem}{}", style.ending));
+    let mut remark = None;
     if Markup::of(&path) != Markup::Markdown
         && !(statement.applies_to.is_empty() && decision.rules().is_empty())
     {
@@ -255,5 +261,5 @@ fn draft(
         format!("it is an advisory copy, and the stored decision still binds, since {why}")
     });
     let replaces = lacks.is_none().then(|| stored.version_id.clone());
-    Ok(Draft { path, text: Some(text), replaces, remark: copy.or(remark) })
+    Ok(RecordDraft { path, text: Some(text), replaces, remark: copy.or(remark) })
 }

@@ -35,9 +35,11 @@ impl Markup {
 
 impl RecordText<'_> {
     pub fn render(&self) -> String {
-        let (decision, version) = (&self.stored.entry.decision, &self.stored.version);
+        let decision = &self.stored.entry.decision;
+        let version = &self.stored.version;
         let stamp = version.decided.first().cloned().unwrap_or_default();
-        let (mut front, mut parts) = (Vec::new(), vec![self.heading(self.title, 0)]);
+        let mut front = Vec::new();
+        let mut parts = vec![self.heading(self.title, 0)];
         let sample = self.style.text.to_lowercase();
         let has_heading = |name: &str| {
             sample.lines().any(|line| line.trim_matches(['#', '=', ' ', '\r']) == name)
@@ -98,8 +100,8 @@ impl RecordText<'_> {
 
     /// As front matter. JSON is YAML, and needs no thought about quoting.
     fn terms(&self) -> Vec<String> {
-        let (scope, rules) =
-            (&self.stored.version.statement.applies_to, self.stored.entry.decision.rules());
+        let scope = &self.stored.version.statement.applies_to;
+        let rules = self.stored.entry.decision.rules();
         let mut lines =
             Vec::from_iter((!scope.is_empty()).then(|| format!("paths: {}", json!(scope))));
         for (kind, key) in

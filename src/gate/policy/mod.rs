@@ -49,7 +49,7 @@ pub struct Envelope {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Decree {
+pub enum RulingVerdict {
     Approve,
     Deny,
     Wait,
@@ -58,14 +58,14 @@ pub enum Decree {
 /// What a person has ruled on every call that a rule covers.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct StandingRuling {
-    pub verdict: Decree,
+    pub verdict: RulingVerdict,
     pub rule: Rule,
     /// The date, and who.
     pub decided: Option<String>,
     pub guidance: Option<String>,
 }
 
-impl Decree {
+impl RulingVerdict {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Approve => "APPROVE",
@@ -146,8 +146,8 @@ impl StandingRuling {
         check_keys(table, &["verdict", "rule", "decided", "guidance"])?;
         Ok(Self {
             verdict: match string(table, "verdict")?.map(|word| word.to_lowercase()).as_deref() {
-                Some("approve") => Decree::Approve,
-                Some("deny") => Decree::Deny,
+                Some("approve") => RulingVerdict::Approve,
+                Some("deny") => RulingVerdict::Deny,
                 _ => return Err("`verdict` is not \"approve\" or \"deny\"".to_owned()),
             },
             rule: Rule::parse(&string(table, "rule")?.ok_or("it has no `rule`")?)?,
@@ -224,8 +224,8 @@ pub fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
         [base, _, theirs_alone] if theirs_alone == base => (ours, theirs),
         _ => return None,
     };
-    let (before, mut after) =
-        (Policy::parse(base).ok()?.rulings, Policy::parse(other).ok()?.rulings);
+    let before = Policy::parse(base).ok()?.rulings;
+    let mut after = Policy::parse(other).ok()?.rulings;
     let dropped: Vec<_> = before.iter().filter(|ruling| !after.contains(ruling)).collect();
     after.retain(|ruling| !before.contains(ruling));
     with_rulings(kept, |ruling| dropped.contains(&ruling), &after).ok()

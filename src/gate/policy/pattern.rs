@@ -1,7 +1,7 @@
 //! The specifier of a `Bash(…)` rule: the words of one command, in which `*` stands for anything.
 
 #[derive(Clone, Copy, PartialEq)]
-enum Token {
+enum PatternToken {
     Char(char),
     /// Between two words. A space inside a quoted word is a `Char`.
     Gap,
@@ -10,7 +10,7 @@ enum Token {
 
 pub struct CommandPattern {
     /// Without a closing ` *`.
-    tokens: Vec<Token>,
+    tokens: Vec<PatternToken>,
     /// Whether any further words may follow, or none.
     is_open: bool,
 }
@@ -21,21 +21,23 @@ impl CommandPattern {
         let specifier = specifier
             .strip_suffix(":*")
             .map_or(specifier.to_owned(), |prefix| format!("{prefix} *"));
-        let (mut tokens, mut quote, mut chars) = (Vec::new(), None, specifier.chars());
+        let mut tokens = Vec::new();
+        let mut quote = None;
+        let mut chars = specifier.chars();
         while let Some(c) = chars.next() {
             match (c, quote) {
                 (_, Some(mark)) if c == mark => quote = None,
                 ('\'' | '"', None) => quote = Some(c),
-                ('\\', None | Some('"')) => tokens.push(Token::Char(chars.next()?)),
-                ('*', None | Some('"')) => tokens.push(Token::Star),
+                ('\\', None | Some('"')) => tokens.push(PatternToken::Char(chars.next()?)),
+                ('*', None | Some('"')) => tokens.push(PatternToken::Star),
                 (';' | '|' | '&' | '<' | '>', None) => return None,
-                (_, None) if c.is_whitespace() => {
-                    tokens.extend((tokens.last() != Some(&Token::Gap)).then_some(Token::Gap))
-                }
-                _ => tokens.push(Token::Char(c)),
+                (_, None) if c.is_whitespace() => tokens.extend(
+                    (tokens.last() != Some(&PatternToken::Gap)).then_some(PatternToken::Gap),
+                ),
+                _ => tokens.push(PatternToken::Char(c)),
             }
         }
-        let is_open = tokens.ends_with(&[Token::Gap, Token::Star]);
+        let is_open = tokens.ends_with(&[PatternToken::Gap, PatternToken::Star]);
         tokens.truncate(tokens.len() - 2 * usize::from(is_open));
         quote.is_none().then_some(Self { tokens, is_open })
     }
@@ -103,13 +105,13 @@ impl CommandPattern {
 
     /// Its words, if its only `*` closes it. Otherwise none.
     fn open_words(&self) -> Vec<String> {
-        let text = |word: &[Token]| {
+        let text = |word: &[PatternToken]| {
             word.iter()
-                .map(|token| if let Token::Char(c) = token { Some(*c) } else { None })
+                .map(|token| if let PatternToken::Char(c) = token { Some(*c) } else { None })
                 .collect()
         };
         let words: Option<Vec<String>> =
-            self.tokens.split(|token| *token == Token::Gap).map(text).collect();
+            self.tokens.split(|token| *token == PatternToken::Gap).map(text).collect();
         words.filter(|_| self.is_open).unwrap_or_default()
     }
 
@@ -117,22 +119,25 @@ impl CommandPattern {
     fn reached(&self, words: &[&str]) -> Vec<bool> {
         let end = self.tokens.len();
         let past_stars = |mut places: Vec<bool>| {
-            for at in (0..end).filter(|&at| self.tokens[at] == Token::Star) {
+            for at in (0..end).filter(|&at| self.tokens[at] == PatternToken::Star) {
                 places[at + 1] |= places[at];
             }
             places
         };
         let input = words
             .iter()
-            .flat_map(|word| std::iter::once(Token::Gap).chain(word.chars().map(Token::Char)))
+            .flat_map(|word| {
+                std::iter::once(PatternToken::Gap).chain(word.chars().map(PatternToken::Char))
+            })
             .skip(1);
         input.fold(past_stars((0..end + 2).map(|at| at == 0).collect()), |places, next| {
             let mut after = vec![false; end + 2];
             for at in (0..end).filter(|&at| places[at]) {
-                after[at] |= self.tokens[at] == Token::Star;
+                after[at] |= self.tokens[at] == PatternToken::Star;
                 after[at + 1] |= self.tokens[at] == next;
             }
-            after[end + 1] = places[end + 1] || (places[end] && self.is_open && next == Token::Gap);
+            after[end + 1] =
+                places[end + 1] || (places[end] && self.is_open && next == PatternToken::Gap);
             past_stars(after)
         })
     }

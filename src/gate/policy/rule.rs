@@ -78,7 +78,8 @@ impl Rule {
 
     /// `mcp__server` names each of that server's tools, and `Edit` each tool that edits in place.
     pub fn names(&self, tool: &str) -> bool {
-        let (ours, tool) = (self.tool.to_lowercase(), tool.to_lowercase());
+        let ours = self.tool.to_lowercase();
+        let tool = tool.to_lowercase();
         wildmatch(&ours, &tool)
             || self.names_served(&tool)
             || (ours.starts_with("mcp__")
@@ -100,7 +101,8 @@ impl Rule {
 
     /// Whether it would name `tool`, if that were known to be its server's.
     pub fn may_name(&self, tool: &str) -> bool {
-        let (ours, tool) = (self.tool.to_lowercase(), tool.to_lowercase());
+        let ours = self.tool.to_lowercase();
+        let tool = tool.to_lowercase();
         let served = ours.strip_prefix("mcp__").zip(tool.strip_prefix("mcp:"));
         served.is_some_and(|(ours, tool)| {
             wildmatch(ours.split_once("__").map_or("*", |(_, name)| name), tool)

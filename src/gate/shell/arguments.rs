@@ -42,7 +42,8 @@ pub fn operands(program: &str, arguments: &[ShellWord]) -> Vec<ShellWord> {
                 .is_some_and(|(at, _)| at + 1 == letters.len()),
             None => is_valued(word),
         };
-    let (mut words, mut found) = (arguments.iter(), Vec::new());
+    let mut words = arguments.iter();
+    let mut found = Vec::new();
     while let Some(word) = words.next() {
         if word.text == "--" {
             found.extend(words.by_ref().cloned());

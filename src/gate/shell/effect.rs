@@ -9,17 +9,17 @@ pub enum Effect {
     File {
         path: ShellWord,
         access: Access,
-        route: Vec<Step>,
+        route: Vec<FolderChange>,
     },
     Sweep {
         sweep: Sweep,
         access: Access,
-        route: Vec<Step>,
+        route: Vec<FolderChange>,
     },
     /// Files that git takes from its own objects.
     Git {
         held: Held,
-        route: Vec<Step>,
+        route: Vec<FolderChange>,
     },
     /// Why no preset understands some of the line, outside any command.
     Doubt(String),
@@ -82,7 +82,7 @@ pub enum Fit {
 
 /// One `cd`.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Step {
+pub struct FolderChange {
     pub folder: ShellWord,
     /// False where the line goes on even if it fails.
     pub is_sure: bool,

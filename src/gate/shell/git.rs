@@ -91,9 +91,10 @@ impl<'w> GitCall<'w> {
 
     /// What it shows of files or does to them. `None` for a subcommand that is not known to.
     pub(super) fn files(&self) -> Option<(Vec<ShellWord>, Access, Option<Reach>)> {
-        let (arguments, has) = (self.arguments, |options| has_option(options, self.arguments));
-        let (all, split) =
-            (operands("git", arguments), arguments.iter().position(|word| word.text == "--"));
+        let arguments = self.arguments;
+        let has = |options| has_option(options, self.arguments);
+        let all = operands("git", arguments);
+        let split = arguments.iter().position(|word| word.text == "--");
         let paths = split.map_or(Vec::new(), |at| arguments[at + 1..].to_vec());
         Some(match &*self.subcommand.text {
             "grep" if has("--no-index --untracked") => {

@@ -11,7 +11,8 @@ const MESSAGE_OPENING: &str = "$(cat <<'";
 impl Walker {
     /// `source` is the script that it is in.
     pub(super) fn here_document(&mut self, document: &IoHereDocument, source: &str) {
-        let (written, body) = (&document.here_end.value, &document.doc.value);
+        let written = &document.here_end.value;
+        let body = &document.doc.value;
         let end = ['\'', '"']
             .iter()
             .find_map(|quote| written.strip_prefix(*quote)?.strip_suffix(*quote))
@@ -54,7 +55,9 @@ impl Walker {
 ///
 /// The result means the same only if the walk meets every stand-in as a here-document.
 pub fn without_messages(line: &str) -> (String, usize) {
-    let (mut plain, mut rest, mut count) = (String::new(), line, 0);
+    let mut plain = String::new();
+    let mut rest = line;
+    let mut count = 0;
     while let Some((before, after)) = rest.split_once(MESSAGE_OPENING) {
         let Some((end, after)) = after.split_once("'\n") else { break };
         let body = after

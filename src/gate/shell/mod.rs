@@ -27,7 +27,7 @@ use crate::base::limits;
 use walker::Walker;
 
 pub use arguments::synonyms;
-pub use effect::{Access, Effect, Fit, Held, Invocation, Reach, Step, Sweep};
+pub use effect::{Access, Effect, Fit, FolderChange, Held, Invocation, Reach, Sweep};
 pub use git::{GitCall, leading_options};
 pub use names::{is_listed, is_usual_program, program_name};
 pub use presets::{PRESETS, Preset};
@@ -47,7 +47,8 @@ pub fn acts(line: &str, root: String) -> Vec<Effect> {
     if line.len() > limits::COMMAND_BYTES {
         return unclear(&format!("it is over {} bytes long", limits::COMMAND_BYTES));
     }
-    let (line, (sender, receiver)) = (line.to_owned(), mpsc::channel());
+    let line = line.to_owned();
+    let (sender, receiver) = mpsc::channel();
     hush_parser_panics();
     let thread = thread::Builder::new().name(THREAD.to_owned()).stack_size(STACK_BYTES);
     let parsed = thread.spawn(move || sender.send(Walker::acts_of(&line, &root))).ok();

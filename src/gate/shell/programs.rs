@@ -80,7 +80,11 @@ impl Walker {
             let [before, word] = [&pair[0], &pair[1]];
             let value = word.text.find('=').map(|at| word.from(at + 1));
             let file = value.or((access == Access::Mention).then(|| word.clone()));
-            let is_unused = is_left_out(word)
+            // The folder of `git -C` was entered above.
+            let is_entered =
+                git.iter().flat_map(GitCall::folders).any(|folder| std::ptr::eq(folder, word));
+            let is_unused = is_entered
+                || is_left_out(word)
                 || is_left_out(before) && is_listed("--ignore --exclude", &before.text);
             files.extend(file.filter(|_| !is_unused).map(|file| (file, access)));
         }
@@ -132,7 +136,8 @@ impl Walker {
         if let Some(reach) = reach {
             let is_whole = paths.is_empty() && git.subcommand.text != "grep";
             let folders = if is_whole {
-                vec![ShellWord::fixed(&self.root)]
+                // The line may have entered another worktree.
+                vec![ShellWord::fixed(&self.root), ShellWord::fixed(".")]
             } else {
                 paths.iter().map(pathspec).collect()
             };

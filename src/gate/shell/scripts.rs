@@ -103,7 +103,8 @@ fn is_plain_awk(script: &str) -> Option<()> {
 
 /// The script without its strings, patterns and comments. `None` where awks might differ on what those are.
 fn awk_code(script: &str) -> Option<String> {
-    let (mut code, mut rest) = (String::new(), script.chars().peekable());
+    let mut code = String::new();
+    let mut rest = script.chars().peekable();
     while let Some(c) = rest.next() {
         let before = code.trim_end_matches([' ', '\t']);
         let word =

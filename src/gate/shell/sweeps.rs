@@ -85,7 +85,8 @@ impl Sweep {
 
     /// The files whose names are all that a command prints.
     pub fn listed_by(words: &[ShellWord]) -> Option<Self> {
-        let (name, arguments) = (program_name(words.first()?), &words[1..]);
+        let name = program_name(words.first()?);
+        let arguments = &words[1..];
         let only = |options: &str, words: &[ShellWord]| {
             words.iter().all(|word| !word.is_option() || is_listed(options, &word.text))
         };

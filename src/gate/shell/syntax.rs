@@ -8,7 +8,7 @@ use brush_parser::ast::{
 use brush_parser::{Parser, ParserOptions};
 
 use super::effect::Sweep;
-use super::effect::{Access, Effect, Fit, Invocation, Step};
+use super::effect::{Access, Effect, Fit, FolderChange, Invocation};
 use super::heredocs;
 use super::names::is_listed;
 use super::walker::Walker;
@@ -81,13 +81,14 @@ impl Walker {
     pub fn enter(&mut self, folder: ShellWord, is_sure: bool) {
         self.is_lost |= self.loops > 0 || self.route.len() == ROUTE_STEPS;
         if self.route.len() < ROUTE_STEPS {
-            self.route.push(Step { folder, is_sure });
+            self.route.push(FolderChange { folder, is_sure });
         }
     }
 
     /// A `cd` in it ends with it.
     pub fn subshell(&mut self, walk: impl FnOnce(&mut Self)) {
-        let (route, loops) = (self.route.clone(), std::mem::take(&mut self.loops));
+        let route = self.route.clone();
+        let loops = std::mem::take(&mut self.loops);
         walk(self);
         (self.route, self.loops) = (route, loops);
     }
@@ -139,7 +140,8 @@ impl Walker {
         for ast::CompoundListItem(chain, _) in &list.0 {
             // What follows `cd a &&` runs in `a` or not at all.
             let first = self.route.len();
-            let (mut start, mut is_reached) = (first, true);
+            let mut start = first;
+            let mut is_reached = true;
             self.pipeline(&chain.first);
             let mut last = &chain.first;
             for link in &chain.additional {
@@ -319,7 +321,9 @@ impl Walker {
 
     /// Also returns the text of its here-documents.
     fn expand_command(&mut self, command: &ast::SimpleCommand) -> (Invocation, Vec<String>) {
-        let (mut environment, mut words, mut input) = (Vec::new(), Vec::new(), Vec::new());
+        let mut environment = Vec::new();
+        let mut words = Vec::new();
+        let mut input = Vec::new();
         for item in command.prefix.iter().flat_map(|prefix| &prefix.0) {
             environment.extend(self.item(item, &mut input));
         }
@@ -456,7 +460,7 @@ fn lose_the_way(effects: &mut [Effect]) {
             Effect::File { route, .. }
             | Effect::Sweep { route, .. }
             | Effect::Git { route, .. } => {
-                route.push(Step { folder: ShellWord::unknown("…"), is_sure: false });
+                route.push(FolderChange { folder: ShellWord::unknown("…"), is_sure: false });
             }
             Effect::Run(Invocation { fit: Fit::Understood { effects, .. }, .. }) => {
                 lose_the_way(effects)

@@ -41,7 +41,8 @@ impl Walker {
         let outer = std::mem::take(&mut self.expanded);
         let command = expand(self);
         let own = std::mem::replace(&mut self.expanded, outer);
-        let (given, start) = (self.given.len(), self.acts.len());
+        let given = self.given.len();
+        let start = self.acts.len();
         self.given.extend(own.iter().cloned());
         run(self, command);
         self.given.truncate(given);

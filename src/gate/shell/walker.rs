@@ -1,14 +1,14 @@
 //! The state of a walk over a line. Its steps are in the files beside this, and recurse as the grammar does.
 
 use super::effect::Sweep;
-use super::effect::{Effect, Step};
+use super::effect::{Effect, FolderChange};
 use super::word::ShellWord;
 
 #[derive(Default)]
 pub struct Walker {
     pub acts: Vec<Effect>,
     pub root: String,
-    pub route: Vec<Step>,
+    pub route: Vec<FolderChange>,
     /// The variables of the `for` loops that the walk is inside, each with its value this time round.
     pub bound: Vec<(String, ShellWord)>,
     /// The files that the last command lists, those that this one is fed, and those that `{}` stands for.

@@ -236,7 +236,8 @@ impl Walker {
         if !words.iter().all(ShellWord::is_fixed) {
             self.unclear("it runs text that is only known when it runs");
         }
-        let (bound, found) = (std::mem::take(&mut self.bound), self.found.take());
+        let bound = std::mem::take(&mut self.bound);
+        let found = self.found.take();
         self.script(&words.iter().map(|word| &*word.text).collect::<Vec<_>>().join(" "));
         (self.bound, self.found) = (bound, found);
     }
@@ -288,7 +289,8 @@ impl Walker {
         call: &Invocation,
         input: &[String],
     ) -> bool {
-        let (arguments, mut at) = (&call.words[1..], 0);
+        let arguments = &call.words[1..];
+        let mut at = 0;
         let mut environment = call.environment.clone();
         while let Some(word) = arguments.get(at).filter(|word| word.text.starts_with('-')) {
             let has_value = |option: &str| {
@@ -332,7 +334,8 @@ impl Walker {
             environment.push(assignment.clone());
             inner = rest;
         }
-        let (mut words, outer) = (inner.to_vec(), self.found.clone());
+        let mut words = inner.to_vec();
+        let outer = self.found.clone();
         let is_plain =
             own.iter().all(|word| is_listed("-0 -r --null --no-run-if-empty -n -n1 1", &word.text));
         if let Some(piped) = self

@@ -6,29 +6,29 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::part::{Part, files};
+use super::part::{CallPart, files};
 use super::paths::Places;
-use super::shell_parts::Line;
+use super::shell_parts::ShellLine;
 use super::sweeping::swept;
 use crate::base::text;
 use crate::gate::policy::{Envelope, Family};
 use crate::gate::shell::{self, Access, Reach, ShellWord, Sweep};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Call {
+pub struct ToolCall {
     pub tool: String,
     pub input: Value,
     /// Where it would run.
     pub folder: PathBuf,
 }
 
-impl Call {
+impl ToolCall {
     pub fn command(&self) -> Option<&str> {
         self.input["command"].as_str().filter(|_| Family::of(&self.tool) == Family::Shell)
     }
 
-    pub fn parts(&self, envelope: &Envelope, places: &Places) -> Vec<Part> {
-        let lacking = |what: &str| vec![Part::Unclear(format!("its input has no {what}"))];
+    pub fn parts(&self, envelope: &Envelope, places: &Places) -> Vec<CallPart> {
+        let lacking = |what: &str| vec![CallPart::Unclear(format!("its input has no {what}"))];
         let texts = |keys: &[&str]| -> Vec<&str> {
             keys.iter().filter_map(|key| self.input[key].as_str()).collect()
         };
@@ -36,7 +36,7 @@ impl Call {
         if Family::of(&self.tool) == Family::Write {
             paths.extend(texts(&["command", "input"]).into_iter().flat_map(patched_paths));
         }
-        let tool = |subjects| vec![Part::Tool { tool: self.tool.clone(), subjects }];
+        let tool = |subjects| vec![CallPart::Tool { tool: self.tool.clone(), subjects }];
         match Family::of(&self.tool) {
             Family::Shell => self.command().map_or_else(
                 || lacking("command"),
@@ -66,7 +66,7 @@ impl Call {
             Family::Other
                 if shell::is_listed("powershell apply_patch", &self.tool.to_lowercase()) =>
             {
-                [tool(Vec::new()), vec![Part::Unclear("its language is not bash".to_owned())]]
+                [tool(Vec::new()), vec![CallPart::Unclear("its language is not bash".to_owned())]]
                     .concat()
             }
             Family::Other => {
@@ -84,7 +84,7 @@ impl Call {
         }
     }
 
-    fn file_parts(&self, paths: &[&str], access: Access, places: &Places) -> Vec<Part> {
+    fn file_parts(&self, paths: &[&str], access: Access, places: &Places) -> Vec<CallPart> {
         paths
             .iter()
             .flat_map(|path| {
@@ -93,25 +93,25 @@ impl Call {
             .collect()
     }
 
-    fn shell_parts(&self, line: &str, envelope: &Envelope, places: &Places) -> Vec<Part> {
+    fn shell_parts(&self, line: &str, envelope: &Envelope, places: &Places) -> Vec<CallPart> {
         let mut parts =
-            Line { tool: &self.tool, folder: &self.folder, envelope, places }.parts(line);
+            ShellLine { tool: &self.tool, folder: &self.folder, envelope, places }.parts(line);
         if self.input["dangerouslyDisableSandbox"] == true {
-            parts.push(Part::Unclear("it would leave the client's sandbox".to_owned()));
+            parts.push(CallPart::Unclear("it would leave the client's sandbox".to_owned()));
         }
         parts
     }
 
     /// The same for two calls only if they do the same. An agent rewords a command's description
     /// when it tries again, and a link may have come to lead elsewhere.
-    pub fn identity(&self, parts: &[Part]) -> String {
+    pub fn identity(&self, parts: &[CallPart]) -> String {
         let mut input = self.input.clone();
         if let Some(fields) = input.as_object_mut().filter(|_| self.command().is_some()) {
             fields.retain(|key, _| key != "description" && key != "timeout");
         }
         input.sort_all_objects();
         let written = parts.iter().filter_map(|part| match part {
-            Part::File { access: Access::Write, target, .. } => {
+            CallPart::File { access: Access::Write, target, .. } => {
                 Some(target.as_ref()?.real.to_string_lossy())
             }
             _ => None,

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::own_commands::speaks_for_a_person;
-use super::part::Part;
-use super::paths::{Places, Target};
+use super::part::CallPart;
+use super::paths::{PathTarget, Places};
 use crate::gate::shell::{self, Access, GitCall, Invocation, ShellWord, is_listed};
 
 const SPEAKS: &str = "it may speak for a person through git oracle";
@@ -17,29 +17,28 @@ const HARMLESS_SECTIONS: &str =
     "user color advice push pull fetch init log status column format rebase";
 
 /// Why only a person may approve this part, if that is so.
-pub fn objection(part: &Part, places: &Places) -> Option<String> {
-    let why = match part {
-        Part::Unclear(why) => why,
-        Part::File { access: Access::Write | Access::Change, target: None, .. } => {
-            "it could be any file"
-        }
-        Part::File { access: Access::Write | Access::Change, target: Some(target), .. }
-            if is_guarded(target, places) || holds_guarded(target, places) =>
-        {
-            RECONFIGURES
-        }
-        Part::File { access: Access::Mention, target: Some(target), .. }
-            if is_guarded(target, places) =>
-        {
-            RECONFIGURES
-        }
-        Part::Command(command) => command_objection(command, places)?,
-        _ => return None,
-    };
+pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
+    let why =
+        match part {
+            CallPart::Unclear(why) => why,
+            CallPart::File { access: Access::Write | Access::Change, target: None, .. } => {
+                "it could be any file"
+            }
+            CallPart::File {
+                access: Access::Write | Access::Change, target: Some(target), ..
+            } if is_guarded(target, places) || holds_guarded(target, places) => RECONFIGURES,
+            CallPart::File { access: Access::Mention, target: Some(target), .. }
+                if is_guarded(target, places) =>
+            {
+                RECONFIGURES
+            }
+            CallPart::Command(command) => command_objection(command, places)?,
+            _ => return None,
+        };
     Some(why.to_owned())
 }
 
-fn is_guarded(Target { named, real }: &Target, places: &Places) -> bool {
+fn is_guarded(PathTarget { named, real }: &PathTarget, places: &Places) -> bool {
     let has_guarded_name = |path: &Path| {
         // A work tree may itself lie under `.claude/`.
         let parts = places.from_root(path).iter();
@@ -58,7 +57,7 @@ fn is_guarded(Target { named, real }: &Target, places: &Places) -> bool {
 }
 
 /// To move or remove a folder changes everything in it.
-fn holds_guarded(target: &Target, places: &Places) -> bool {
+fn holds_guarded(target: &PathTarget, places: &Places) -> bool {
     places
         .guarded
         .iter()

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::paths::{Places, Target};
+use super::paths::{PathTarget, Places};
 use crate::base::git::names_from;
 use crate::base::paths::real_path;
 use crate::gate::shell::Held;
@@ -14,9 +14,9 @@ const TOKEN_LENGTH: usize = 20;
 /// Of a stash, all its files. Otherwise those that a rule watches. `None` stands for a file that is not known.
 pub fn files(
     held: &Held,
-    folders: &BTreeSet<Option<Target>>,
+    folders: &BTreeSet<Option<PathTarget>>,
     places: &Places,
-) -> BTreeSet<Option<Target>> {
+) -> BTreeSet<Option<PathTarget>> {
     let is_stash = *held == Held::Stash;
     let mut found = BTreeSet::new();
     for folder in folders.iter().filter(|_| is_stash || !places.watched.is_empty()) {
@@ -28,7 +28,7 @@ pub fn files(
         };
         let paths = names.iter().map(|name| places.root_of(&folder.real).join(name));
         let kept = paths.filter(|path| is_stash || places.is_watched_in_passing(path));
-        found.extend(kept.map(|named| Some(Target { real: real_path(&named), named })));
+        found.extend(kept.map(|named| Some(PathTarget { real: real_path(&named), named })));
     }
     found
 }

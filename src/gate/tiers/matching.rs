@@ -1,7 +1,7 @@
 //! Whether a rule covers a part of a call. A rule that permits must match closely, and one that
 //! restricts matches whatever comes to the same.
 
-use super::part::{Part, family_of};
+use super::part::{CallPart, family_of};
 use super::paths::Places;
 use crate::base::paths::{escape_glob, wildmatch};
 use crate::gate::policy::{CommandPattern, Envelope, Family, Rule};
@@ -10,21 +10,21 @@ use crate::gate::shell::{self, Access, GitCall, Invocation, ShellWord};
 /// How far into an unknown program's arguments a command that it wraps is looked for.
 const WRAPPED_WITHIN: usize = 12;
 
-pub fn permits(rule: &Rule, part: &Part, places: &Places) -> bool {
+pub fn permits(rule: &Rule, part: &CallPart, places: &Places) -> bool {
     match (part, rule.specifier.as_deref()) {
-        (Part::Command(_), None) => rule.family() == Family::Shell,
-        (Part::Command(command), Some(_)) => pattern(rule).is_some_and(|pattern| {
+        (CallPart::Command(_), None) => rule.family() == Family::Shell,
+        (CallPart::Command(command), Some(_)) => pattern(rule).is_some_and(|pattern| {
             spellings(command).iter().any(|words| {
                 pattern.matches(&texts(&Vec::from_iter(words.iter().map(for_stars_only))))
             })
         }),
-        (Part::File { tool, .. } | Part::Tool { tool, .. }, None) => rule.names(tool),
-        (Part::File { tool, target: Some(target), .. }, Some(glob)) => {
+        (CallPart::File { tool, .. } | CallPart::Tool { tool, .. }, None) => rule.names(tool),
+        (CallPart::File { tool, target: Some(target), .. }, Some(glob)) => {
             is_about_paths(rule)
                 && rule.family() == Family::of(tool)
                 && places.covers(glob, &target.real, false)
         }
-        (Part::Tool { tool, subjects }, Some(wanted)) => {
+        (CallPart::Tool { tool, subjects }, Some(wanted)) => {
             // Here a `*` crosses slashes too.
             let flat = |text: &str| text.replace('/', "\0");
             let wanted =
@@ -38,7 +38,7 @@ pub fn permits(rule: &Rule, part: &Part, places: &Places) -> bool {
 /// Whether the envelope's rules allow it, whole or as a runner and the command that it runs.
 pub fn allows_command(envelope: &Envelope, command: &Invocation, places: &Places) -> bool {
     let is_permitted = |command: &Invocation| {
-        let part = Part::Command(command.clone());
+        let part = CallPart::Command(command.clone());
         envelope.allow.iter().any(|rule| permits(rule, &part, places))
     };
     is_permitted(command)
@@ -49,9 +49,9 @@ pub fn allows_command(envelope: &Envelope, command: &Invocation, places: &Places
         })
 }
 
-pub fn restricts(rule: &Rule, part: &Part, places: &Places) -> bool {
+pub fn restricts(rule: &Rule, part: &CallPart, places: &Places) -> bool {
     match (part, rule.specifier.as_deref()) {
-        (Part::Command(command), Some(_)) => {
+        (CallPart::Command(command), Some(_)) => {
             permits(rule, part, places)
                 || pattern(rule).is_some_and(|pattern| {
                     let others = shell::other_spellings(&by_name(&command.words));
@@ -61,23 +61,23 @@ pub fn restricts(rule: &Rule, part: &Part, places: &Places) -> bool {
                         .any(|words| is_like(&pattern, words))
                 })
         }
-        (Part::File { access, target: Some(target), .. }, Some(glob)) => {
+        (CallPart::File { access, target: Some(target), .. }, Some(glob)) => {
             // What may not be read may not be replaced either.
             family_of(*access).is_some_and(|family| [family, Family::Read].contains(&rule.family()))
                 && [&target.named, &target.real].iter().any(|path| places.restricts(glob, path))
         }
-        (Part::File { tool, .. }, None) => is_about_paths(rule) && rule.names(tool),
+        (CallPart::File { tool, .. }, None) => is_about_paths(rule) && rule.names(tool),
         _ => permits(rule, part, places),
     }
 }
 
 /// Whether a restricting rule might cover the part, once its unknown words are known or if its
 /// program runs its arguments.
-pub fn may_restrict(rule: &Rule, part: &Part, places: &Places) -> bool {
-    if let (Part::Tool { tool, .. }, None) = (part, &rule.specifier) {
+pub fn may_restrict(rule: &Rule, part: &CallPart, places: &Places) -> bool {
+    if let (CallPart::Tool { tool, .. }, None) = (part, &rule.specifier) {
         return rule.may_name(tool);
     }
-    if let (Part::File { access, target, .. }, Some(glob)) = (part, &rule.specifier) {
+    if let (CallPart::File { access, target, .. }, Some(glob)) = (part, &rule.specifier) {
         return rule.family() == Family::Read
             && match (access, target) {
                 (Access::Read, None) => true,
@@ -85,7 +85,7 @@ pub fn may_restrict(rule: &Rule, part: &Part, places: &Places) -> bool {
                 _ => false,
             };
     }
-    let (Part::Command(Invocation { words, is_neutral: false, .. }), Some(pattern)) =
+    let (CallPart::Command(Invocation { words, is_neutral: false, .. }), Some(pattern)) =
         (part, pattern(rule))
     else {
         return false;
@@ -105,23 +105,23 @@ pub fn may_restrict(rule: &Rule, part: &Part, places: &Places) -> bool {
 }
 
 /// The rule that covers a part and as little else as a rule can. `None` if there is no such rule.
-pub fn rule_for(part: &Part, places: &Places) -> Option<Rule> {
+pub fn rule_for(part: &CallPart, places: &Places) -> Option<Rule> {
     match part {
-        Part::Command(command) => {
+        CallPart::Command(command) => {
             let words = spellings(command).pop()?;
             words
                 .iter()
                 .all(ShellWord::is_fixed)
                 .then(|| Rule::new("Bash", Some(CommandPattern::exactly(&texts(&words)))))
         }
-        Part::File { access, target, .. } => {
+        CallPart::File { access, target, .. } => {
             let tool = if family_of(*access)? == Family::Write { "Edit" } else { "Read" };
             Some(Rule::new(tool, Some(places.pattern_for(&target.as_ref()?.real))))
         }
-        Part::Tool { tool, subjects } => {
+        CallPart::Tool { tool, subjects } => {
             Some(Rule::new(tool, subjects.first().map(|subject| escape_glob(subject))))
         }
-        Part::Unclear(_) => None,
+        CallPart::Unclear(_) => None,
     }
 }
 

@@ -15,9 +15,9 @@ mod sweeping;
 #[cfg(test)]
 mod properties;
 
-pub use call::{Call, patched_paths};
+pub use call::{ToolCall, patched_paths};
 pub use matching::{permits, restricts};
 pub use own_commands::{OwnCommand, OwnCommands};
-pub use part::Part;
+pub use part::CallPart;
 pub use paths::Places;
 pub use sorting::{AskingPart, Sorted, sort};

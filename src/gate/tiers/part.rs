@@ -2,19 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use super::paths::{Places, Target};
+use super::paths::{PathTarget, Places};
 use crate::base::text;
 use crate::gate::policy::Family;
 use crate::gate::shell::{Access, Invocation};
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Part {
+pub enum CallPart {
     Command(Invocation),
     /// A file that `tool` works on. `None` if it is only known at run time.
     File {
         tool: String,
         access: Access,
-        target: Option<Target>,
+        target: Option<PathTarget>,
     },
     /// A call that rules know by its tool, and by a subject such as `domain:example.com`. A standing
     /// ruling takes the first subject.
@@ -25,7 +25,7 @@ pub enum Part {
     Unclear(String),
 }
 
-impl Part {
+impl CallPart {
     pub fn describe(&self, places: &Places) -> String {
         match self {
             Self::Command(Invocation { environment, words, .. }) => {
@@ -66,6 +66,9 @@ pub fn family_of(access: Access) -> Option<Family> {
     }
 }
 
-pub fn files(tool: &str, access: Access, targets: BTreeSet<Option<Target>>) -> Vec<Part> {
-    targets.into_iter().map(|target| Part::File { tool: tool.to_owned(), access, target }).collect()
+pub fn files(tool: &str, access: Access, targets: BTreeSet<Option<PathTarget>>) -> Vec<CallPart> {
+    targets
+        .into_iter()
+        .map(|target| CallPart::File { tool: tool.to_owned(), access, target })
+        .collect()
 }

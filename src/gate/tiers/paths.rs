@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::own_commands::OwnCommands;
 use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
 use crate::base::text::secrets;
-use crate::gate::shell::{Certainty, ShellWord, Step, is_listed, is_named_like_a_secret};
+use crate::gate::shell::{Certainty, FolderChange, ShellWord, is_listed, is_named_like_a_secret};
 
 /// What may mean more paths than this is taken as unknown.
 pub const MOST_PATHS: usize = 2000;
@@ -33,7 +33,7 @@ pub struct Places {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Target {
+pub struct PathTarget {
     /// Without `..`, and with its links as they are.
     pub named: PathBuf,
     pub real: PathBuf,
@@ -44,25 +44,26 @@ impl Places {
     pub fn targets(
         &self,
         folder: &Path,
-        route: &[Step],
+        route: &[FolderChange],
         path: &ShellWord,
-    ) -> BTreeSet<Option<Target>> {
-        let from_all =
-            |folders: &BTreeSet<Option<PathBuf>>, path: &ShellWord| -> BTreeSet<Option<Target>> {
-                let from = |folder: &Option<PathBuf>| {
-                    folder.as_ref().and_then(|folder| self.expand(folder, path))
-                };
-                let found = folders.iter().flat_map(|folder| {
-                    from(folder).map_or(vec![None], |paths| {
-                        paths.iter().flat_map(|path| readings(path)).collect()
-                    })
-                });
-                found
-                    .enumerate()
-                    .take(MOST_PATHS + 1)
-                    .map(|(count, target)| target.filter(|_| count < MOST_PATHS))
-                    .collect()
+    ) -> BTreeSet<Option<PathTarget>> {
+        let from_all = |folders: &BTreeSet<Option<PathBuf>>,
+                        path: &ShellWord|
+         -> BTreeSet<Option<PathTarget>> {
+            let from = |folder: &Option<PathBuf>| {
+                folder.as_ref().and_then(|folder| self.expand(folder, path))
             };
+            let found = folders.iter().flat_map(|folder| {
+                from(folder).map_or(vec![None], |paths| {
+                    paths.iter().flat_map(|path| readings(path)).collect()
+                })
+            });
+            found
+                .enumerate()
+                .take(MOST_PATHS + 1)
+                .map(|(count, target)| target.filter(|_| count < MOST_PATHS))
+                .collect()
+        };
         let mut folders = BTreeSet::from([Some(folder.to_owned())]);
         for step in route.iter().filter(|_| !path.is_at_home && !Path::new(&path.text).has_root()) {
             let targets = from_all(&folders, &step.folder);
@@ -211,33 +212,47 @@ impl Places {
 /// Whether it is a test's or a dependency's, or has no credential in it.
 fn is_harmless(path: &Path, from_root: &Path) -> bool {
     const SAMPLES: &str = "test tests testdata fixtures __fixtures__ examples node_modules site-packages vendor target";
-    let has_credential = |text: String| {
-        let assigns_one = |line: &str| {
-            let (name, value) =
-                line.split_once('=').filter(|(_, value)| value.len() > 1).unwrap_or_default();
-            is_named_like_a_secret(name) && !value.trim_matches(['"', ' ']).starts_with('$')
-        };
-        secrets::find(&text).is_some()
-            || text.contains("PRIVATE KEY")
-            || text.lines().any(assigns_one)
-    };
-    let is_settings_or_certificate = path
-        .file_name()
-        .is_some_and(|name| name == ".npmrc" || name == ".envrc" || name == "terraform.tfvars")
-        || path.extension().is_some_and(|end| end == "pem" || end == "env");
     from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
-        || is_settings_or_certificate
-            && std::fs::read_to_string(path).is_ok_and(|text| !has_credential(text))
+        || holds_no_credential(path)
+}
+
+fn holds_no_credential(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let may_be_secret: fn(&str, &str) -> bool = match &*name {
+        // npm has a few fixed keys for credentials.
+        ".npmrc" => |key, _| is_named_like_a_secret(key),
+        // Any name may hold one, so only a value that cannot be a secret passes.
+        _ if name == ".envrc" || name == "terraform.tfvars" || name.ends_with(".env") => {
+            |_, value| !is_listed("true false", value) && value.parse::<u16>().is_err()
+        }
+        _ if name.ends_with(".pem") => |_, _| false,
+        _ => return false,
+    };
+    let assigns_secret = |line: &str| {
+        let (key, value) = line.split_once('=').unwrap_or_default();
+        let value = value.trim_matches(['"', '\'', ' ']);
+        let is_variable = value.starts_with('$')
+            && value
+                .trim_matches(['$', '{', '}'])
+                .chars()
+                .all(|c| c.is_ascii_uppercase() || c == '_');
+        !value.is_empty() && !is_variable && may_be_secret(key, value)
+    };
+    std::fs::read_to_string(path).is_ok_and(|text| {
+        secrets::find(&text).is_none()
+            && !text.contains("PRIVATE KEY")
+            && !text.lines().any(assigns_secret)
+    })
 }
 
 /// The system takes `link/..` from where the link leads, and many programs do not.
-fn readings(path: &Path) -> [Option<Target>; 2] {
+fn readings(path: &Path) -> [Option<PathTarget>; 2] {
     let named = without_dots(path);
     // These mean something else to each process.
     if named.starts_with("/proc") || named.starts_with("/dev") {
         return [None, None];
     }
-    [path, &named].map(|path| Some(Target { named: named.clone(), real: resolved(path)? }))
+    [path, &named].map(|path| Some(PathTarget { named: named.clone(), real: resolved(path)? }))
 }
 
 fn slashed(path: &Path) -> String {

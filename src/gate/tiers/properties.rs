@@ -119,7 +119,7 @@ fn tier(line: &str) -> CallTier {
         watched: Vec::new(),
         branch: "knowledge".into(),
     };
-    let call = Call {
+    let call = ToolCall {
         tool: "Bash".into(),
         input: serde_json::json!({"command": line}),
         folder: places.root.clone(),

@@ -4,26 +4,26 @@ use std::path::Path;
 
 use super::held_by_git;
 use super::matching::allows_command;
-use super::part::{Part, family_of, files};
+use super::part::{CallPart, family_of, files};
 use super::paths::Places;
-use super::sweeping::{is_disposable, swept, with_contents};
+use super::sweeping::{is_disposable, protected_inside, swept, with_contents};
 use crate::gate::policy::{Envelope, Family};
 use crate::gate::shell::{self, Access, Effect, Fit, Held, ShellWord};
 
-pub struct Line<'l> {
+pub struct ShellLine<'l> {
     pub tool: &'l str,
     pub folder: &'l Path,
     pub envelope: &'l Envelope,
     pub places: &'l Places,
 }
 
-impl Line<'_> {
-    pub fn parts(&self, line: &str) -> Vec<Part> {
+impl ShellLine<'_> {
+    pub fn parts(&self, line: &str) -> Vec<CallPart> {
         let root = self.places.root_of(self.folder).to_string_lossy().into_owned();
         shell::acts(line, root).into_iter().flat_map(|effect| self.parts_of(effect)).collect()
     }
 
-    fn parts_of(&self, effect: Effect) -> Vec<Part> {
+    fn parts_of(&self, effect: Effect) -> Vec<CallPart> {
         let Self { folder, envelope, places, .. } = *self;
         let tool_for =
             |access| if family_of(access) == Some(Family::Write) { "Write" } else { self.tool };
@@ -43,11 +43,11 @@ impl Line<'_> {
                 effects
                     .into_iter()
                     .flat_map(|effect| self.parts_of(effect))
-                    .chain([Part::Command(command)])
+                    .chain([CallPart::Command(command)])
                     .collect()
             }
             Effect::Doubt(_) if envelope.presets.is_empty() => Vec::new(),
-            Effect::Doubt(why) | Effect::Unclear(why) => vec![Part::Unclear(why)],
+            Effect::Doubt(why) | Effect::Unclear(why) => vec![CallPart::Unclear(why)],
             Effect::Sweep { sweep, access, route } => {
                 swept(tool_for(access), folder, &sweep, access, &route, places)
             }
@@ -79,6 +79,10 @@ impl Line<'_> {
                     ),
                     Access::Read | Access::Change => {
                         files(tool_for(access), access, with_contents(targets, access, places))
+                    }
+                    Access::Write => {
+                        targets.extend(protected_inside(&targets, envelope, places));
+                        files("Write", access, targets)
                     }
                     Access::Peek => files(self.tool, Access::Read, targets),
                     _ => files(tool_for(access), access, targets),

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::guard;
 use super::matching::{self, allows_command, may_restrict, permits, restricts};
-use super::part::{Part, family_of};
-use super::paths::{Places, Target};
+use super::part::{CallPart, family_of};
+use super::paths::{PathTarget, Places};
 use super::rule_files::is_agents_rule;
 use crate::base::text;
-use crate::gate::policy::{CallTier, Decree, Envelope, Family, Rule, StandingRuling};
+use crate::gate::policy::{CallTier, Envelope, Family, Rule, RulingVerdict, StandingRuling};
 use crate::gate::shell::{Access, Fit, Invocation, ShellWord};
 
 pub enum Sorted<'p> {
@@ -27,7 +27,7 @@ pub enum Sorted<'p> {
 
 /// A part in the ask tier.
 pub struct AskingPart {
-    pub part: Part,
+    pub part: CallPart,
     pub why: String,
     /// Whether the oracle may not rule on it either.
     pub needs_person: bool,
@@ -44,7 +44,7 @@ impl AskingPart {
 
 pub fn sort<'p>(
     tool: &str,
-    parts: &[Part],
+    parts: &[CallPart],
     envelope: &'p Envelope,
     rulings: &'p [StandingRuling],
     places: &Places,
@@ -54,7 +54,7 @@ pub fn sort<'p>(
         let what = || part.describe(places);
         let denies =
             |rule: &Rule| denies_outright(rule, tool, part) || restricts(rule, part, places);
-        let denials = || rulings.iter().filter(|ruling| ruling.verdict == Decree::Deny);
+        let denials = || rulings.iter().filter(|ruling| ruling.verdict == RulingVerdict::Deny);
         if let Some(rule) = envelope.deny.iter().find(|rule| denies(rule)) {
             return Sorted::Denied { what: what(), rule: Some(rule) };
         }
@@ -104,8 +104,8 @@ pub fn sort<'p>(
 }
 
 /// Only a rule that itself names such a file lets it be written.
-fn rewrites_rules(part: &Part, envelope: &Envelope, places: &Places) -> Option<String> {
-    let Part::File { access: Access::Write | Access::Change, target: Some(target), .. } = part
+fn rewrites_rules(part: &CallPart, envelope: &Envelope, places: &Places) -> Option<String> {
+    let CallPart::File { access: Access::Write | Access::Change, target: Some(target), .. } = part
     else {
         return None;
     };
@@ -122,9 +122,9 @@ fn rewrites_rules(part: &Part, envelope: &Envelope, places: &Places) -> Option<S
 }
 
 /// A denied tool is denied whatever its input, and to deny one way of writing files denies them all.
-fn denies_outright(rule: &Rule, tool: &str, part: &Part) -> bool {
+fn denies_outright(rule: &Rule, tool: &str, part: &CallPart) -> bool {
     let writes =
-        matches!(part, Part::File { access, .. } if family_of(*access) == Some(Family::Write));
+        matches!(part, CallPart::File { access, .. } if family_of(*access) == Some(Family::Write));
     let is_same_kind = match rule.family() {
         Family::Shell => Family::of(tool) == Family::Shell,
         Family::Write => writes && matches!(&*rule.tool.to_lowercase(), "write" | "edit"),
@@ -133,10 +133,10 @@ fn denies_outright(rule: &Rule, tool: &str, part: &Part) -> bool {
     rule.specifier.is_none() && (rule.names(tool) || is_same_kind)
 }
 
-fn why_not_allowed(part: &Part, envelope: &Envelope, places: &Places) -> String {
+fn why_not_allowed(part: &CallPart, envelope: &Envelope, places: &Places) -> String {
     let what = part.describe(places);
     match part {
-        Part::Command(Invocation { fit: Fit::Except(unknown), .. })
+        CallPart::Command(Invocation { fit: Fit::Except(unknown), .. })
             if !envelope.presets.is_empty() =>
         {
             format!(
@@ -149,43 +149,48 @@ fn why_not_allowed(part: &Part, envelope: &Envelope, places: &Places) -> String 
 }
 
 /// `later` are the parts from this one on. A command comes after its files.
-fn is_allowed(part: &Part, later: &[Part], envelope: &Envelope, places: &Places) -> bool {
-    let is_permitted = |part: &Part| envelope.allow.iter().any(|rule| permits(rule, part, places));
+fn is_allowed(part: &CallPart, later: &[CallPart], envelope: &Envelope, places: &Places) -> bool {
+    let is_permitted =
+        |part: &CallPart| envelope.allow.iter().any(|rule| permits(rule, part, places));
     match part {
-        Part::Command(command) if command.is_neutral => true,
-        Part::File { access: Access::Load, target, .. } => {
+        CallPart::Command(command) if command.is_neutral => true,
+        CallPart::File { access: Access::Load, target, .. } => {
             target.as_ref().is_some_and(|target| places.relative(&target.real).is_some())
         }
         // Elsewhere an allowed command may run another project's code, so that takes a rule.
-        Part::File { access: Access::Enter, target, .. } => {
+        CallPart::File { access: Access::Enter, target, .. } => {
             let folder = target.as_ref().map_or(ShellWord::unknown("…"), |target| {
                 ShellWord::fixed(&target.real.to_string_lossy())
             });
             target.as_ref().is_some_and(|target| places.relative(&target.real).is_some())
-                || is_permitted(&Part::Command(Invocation {
+                || is_permitted(&CallPart::Command(Invocation {
                     words: vec![ShellWord::fixed("cd"), folder],
                     ..Invocation::default()
                 }))
         }
-        Part::Command(command) => {
+        CallPart::Command(command) => {
             matches!(&command.fit, Fit::Understood { preset, .. } if envelope.presets.contains(preset))
                 || allows_command(envelope, command, places)
         }
         // In the work tree, what a program reads or is given is allowed with the program.
-        Part::File { tool, access, target }
+        CallPart::File { tool, access, target }
             if !matches!(Family::of(tool), Family::Read | Family::Write) =>
         {
-            let Some(Target { named, real }) = target.as_ref().filter(|target| {
+            let Some(PathTarget { named, real }) = target.as_ref().filter(|target| {
                 Family::of(tool) == Family::Shell && places.relative(&target.real).is_none()
             }) else {
                 return true;
             };
             let as_file = |tool: &str, access| {
-                is_permitted(&Part::File { tool: tool.to_owned(), access, target: target.clone() })
+                is_permitted(&CallPart::File {
+                    tool: tool.to_owned(),
+                    access,
+                    target: target.clone(),
+                })
             };
             let command = later
                 .iter()
-                .find(|part| matches!(part, Part::Command(command) if !command.is_neutral));
+                .find(|part| matches!(part, CallPart::Command(command) if !command.is_neutral));
             let is_this_path = |word: &str| {
                 [named, real].iter().any(|path| *path == Path::new(word.trim_matches(['"', '\''])))
             };

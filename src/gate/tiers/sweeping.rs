@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::overrides::OverrideBuilder;
 
-use super::part::{Part, family_of, files};
-use super::paths::{MOST_PATHS, Places, Target};
+use super::part::{CallPart, family_of, files};
+use super::paths::{MOST_PATHS, PathTarget, Places};
 use super::rule_files::is_agents_rule;
 use crate::base::git;
 use crate::base::paths::real_path;
-use crate::gate::policy::Family;
-use crate::gate::shell::{Access, Reach, Step, Sweep, is_listed};
+use crate::gate::policy::{Envelope, Family};
+use crate::gate::shell::{Access, FolderChange, Reach, Sweep, is_listed};
 
 /// A folder with more entries than this could hold anything.
 const MOST_ENTRIES: usize = 300_000;
@@ -23,9 +23,9 @@ pub fn swept(
     start: &Path,
     sweep: &Sweep,
     access: Access,
-    route: &[Step],
+    route: &[FolderChange],
     places: &Places,
-) -> Vec<Part> {
+) -> Vec<CallPart> {
     let mut targets: BTreeSet<_> =
         sweep.folders.iter().flat_map(|folder| places.targets(start, route, folder)).collect();
     let writes = family_of(access) == Some(Family::Write);
@@ -35,7 +35,7 @@ pub fn swept(
                 || sweep.follows_links && places.is_watched_in_passing(&real_path(file))
         };
         let inside = inside(&targets, sweep, |file| writes || is_watched(file));
-        let is_only_searched = |target: &Target| {
+        let is_only_searched = |target: &PathTarget| {
             target.real.is_dir()
                 && !sweep.globs.is_empty()
                 && places.relative(&target.real).is_some()
@@ -47,7 +47,7 @@ pub fn swept(
 }
 
 /// Whether nothing is lost if a report or a build product replaces it: it is scratch, or git ignores it and it is new or a build's.
-pub fn is_disposable(Target { real, .. }: &Target, places: &Places) -> bool {
+pub fn is_disposable(PathTarget { real, .. }: &PathTarget, places: &Places) -> bool {
     let Some(path) = places.relative(real) else { return places.is_scratch(real) };
     let is_built =
         path.split('/').any(|name| is_listed("target dist build bin out coverage htmlcov", name));
@@ -62,10 +62,10 @@ pub fn is_disposable(Target { real, .. }: &Target, places: &Places) -> bool {
 
 /// `whole`, and those files in its folders that a rule watches or, for a change, that hold an agent's rules.
 pub fn with_contents(
-    mut whole: BTreeSet<Option<Target>>,
+    mut whole: BTreeSet<Option<PathTarget>>,
     access: Access,
     places: &Places,
-) -> BTreeSet<Option<Target>> {
+) -> BTreeSet<Option<PathTarget>> {
     let mut contents = BTreeSet::new();
     if !places.watched.is_empty() {
         contents = inside(&whole, &Sweep::of(Vec::new(), Reach::Everything), |file| {
@@ -80,11 +80,28 @@ pub fn with_contents(
     whole
 }
 
+/// The files in `folders` that an `Edit` rule denies or asks about. A formatter that is given the folder may rewrite them.
+pub fn protected_inside(
+    folders: &BTreeSet<Option<PathTarget>>,
+    envelope: &Envelope,
+    places: &Places,
+) -> BTreeSet<Option<PathTarget>> {
+    let rules =
+        envelope.deny.iter().chain(&envelope.ask).filter(|rule| rule.family() == Family::Write);
+    let globs: Vec<&str> = rules.filter_map(|rule| rule.specifier.as_deref()).collect();
+    if globs.is_empty() {
+        return BTreeSet::new();
+    }
+    inside(folders, &Sweep::of(Vec::new(), Reach::Everything), |file| {
+        globs.iter().any(|glob| places.restricts(glob, file))
+    })
+}
+
 fn inside(
-    folders: &BTreeSet<Option<Target>>,
+    folders: &BTreeSet<Option<PathTarget>>,
     sweep: &Sweep,
     is_kept: impl Fn(&Path) -> bool,
-) -> BTreeSet<Option<Target>> {
+) -> BTreeSet<Option<PathTarget>> {
     let mut found = BTreeSet::new();
     for folder in folders.iter().flatten().filter(|folder| folder.real.is_dir()) {
         match files_under(&folder.real, sweep) {
@@ -94,7 +111,7 @@ fn inside(
                 found.extend(
                     kept.into_iter()
                         .take(MOST_PATHS)
-                        .map(|named| Some(Target { real: real_path(&named), named })),
+                        .map(|named| Some(PathTarget { real: real_path(&named), named })),
                 );
             }
             None => drop(found.insert(None)),
@@ -119,7 +136,8 @@ fn files_under(folder: &Path, sweep: &Sweep) -> Option<Vec<PathBuf>> {
         };
         globs.case_insensitive(!glob.starts_with('!')).ok()?.add(anywhere).ok()?;
     }
-    let (globs, mut walk) = (globs.build().ok()?, WalkBuilder::new(folder));
+    let globs = globs.build().ok()?;
+    let mut walk = WalkBuilder::new(folder);
     walk.standard_filters(sweep.reach != Reach::Everything).hidden(sweep.reach == Reach::Visible);
     walk.overrides(globs.clone()).follow_links(sweep.follows_links);
     let mut files = Vec::new();

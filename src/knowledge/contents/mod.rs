@@ -36,12 +36,12 @@ const WRITTEN_GLOBS: &str = "globs as decisions give them";
 
 pub struct Contents<'a> {
     ladder: &'a Ladder<'a>,
-    inputs: Inputs,
+    inputs: ContentsInputs,
 }
 
 /// All that the items depend on, but for moved files.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Inputs {
+struct ContentsInputs {
     stores: Vec<(String, i64)>,
     index: u64,
     default_branch: (String, Option<String>),
@@ -68,7 +68,7 @@ impl<'a> Contents<'a> {
             (format!("{}{}", rung.snapshot.store.key(), rung.marker), rung.snapshot.revision())
         });
         let names_paths = ladder.index.count_links(links::NAMES_PATHS, 1)? > 0;
-        let inputs = Inputs {
+        let inputs = ContentsInputs {
             stores: stores.collect(),
             index: ladder.index.generation()?,
             default_branch: (ladder.revisions.name.clone(), ladder.revisions.doubt.map(Into::into)),

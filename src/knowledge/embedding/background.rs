@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::process;
 
 pub fn embed_in_background(repo: &Repo) {
@@ -23,5 +23,5 @@ pub fn embedder_lock(repo: &Repo) -> Option<File> {
 }
 
 pub fn embedder_lock_path(repo: &Repo) -> PathBuf {
-    repo.private_folder().join("embedder")
+    repo.local_file(LocalFile::EmbedderLock)
 }

@@ -17,14 +17,14 @@ use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type BertResult<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 const WORDS: &str = "embeddings.word_embeddings.weight";
 const POSITIONS: &str = "embeddings.position_embeddings.weight";
 const SEGMENTS: &str = "embeddings.token_type_embeddings.weight";
 
 #[derive(Deserialize)]
-struct Config {
+struct BertConfig {
     model_type: String,
     hidden_act: String,
     num_hidden_layers: usize,
@@ -72,7 +72,7 @@ struct Weights {
 }
 
 /// A tensor of two dimensions, neither of them empty, as it lies in the file.
-struct Table<'a> {
+struct Tensor2d<'a> {
     name: &'a str,
     rows: usize,
     columns: usize,
@@ -81,19 +81,21 @@ struct Table<'a> {
 }
 
 impl Bert {
-    pub fn read(config: &[u8], weights: &Path) -> Result<Self> {
-        let config: Config = serde_json::from_slice(config)?;
-        let (kind, activation) = (&*config.model_type, &*config.hidden_act);
+    pub fn read(config: &[u8], weights: &Path) -> BertResult<Self> {
+        let config: BertConfig = serde_json::from_slice(config)?;
+        let kind = &*config.model_type;
+        let activation = &*config.hidden_act;
         if (kind, activation) != ("bert", "gelu") {
             return Err(format!("it is {kind} with {activation}, not bert with gelu").into());
         }
         let weights = Weights::open(weights)?;
-        let (width, heads) = (weights.table(WORDS)?.columns, config.num_attention_heads);
+        let width = weights.table(WORDS)?.columns;
+        let heads = config.num_attention_heads;
         if !width.is_multiple_of(heads) {
             return Err(format!("{heads} heads cannot share a width of {width}").into());
         }
         let linear = |name: &str, inputs, outputs| Linear::read(&weights, name, inputs, outputs);
-        let norm = |name: &str| -> Result<_> {
+        let norm = |name: &str| -> BertResult<_> {
             let part =
                 |part| weights.whole(&format!("{name}.{part}"), &[width]).map(Cow::into_owned);
             Ok(Norm {
@@ -124,14 +126,14 @@ impl Bert {
         }
         Ok(Self {
             norm: norm("embeddings.LayerNorm")?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            layers: (0..config.num_hidden_layers).map(layer).collect::<BertResult<_>>()?,
             width,
             weights,
         })
     }
 
     /// The mean of the last layer's states for the first `pooled` tokens.
-    pub fn mean_of(&self, tokens: &[u32], pooled: usize) -> Result<Vec<f32>> {
+    pub fn mean_of(&self, tokens: &[u32], pooled: usize) -> BertResult<Vec<f32>> {
         let mut mean = vec![0.0; self.width];
         if tokens.is_empty() {
             return Ok(mean);
@@ -146,8 +148,9 @@ impl Bert {
     }
 
     /// Each token's word, with what says where it stands.
-    fn placed(&self, tokens: &[u32]) -> Result<Vec<f32>> {
-        let (words, positions) = (self.weights.table(WORDS)?, self.weights.table(POSITIONS)?);
+    fn placed(&self, tokens: &[u32]) -> BertResult<Vec<f32>> {
+        let words = self.weights.table(WORDS)?;
+        let positions = self.weights.table(POSITIONS)?;
         let first_segment = self.weights.table(SEGMENTS)?.row(0)?;
         let mut states = Vec::with_capacity(tokens.len() * self.width);
         for (position, &token) in tokens.iter().enumerate() {
@@ -164,7 +167,7 @@ impl Bert {
 }
 
 impl Layer {
-    fn apply(&self, states: &mut [f32]) -> Result<()> {
+    fn apply(&self, states: &mut [f32]) -> BertResult<()> {
         add(states, &self.attended.of(&self.gathered(states)?)?);
         self.attended_norm.apply(states);
         let mut wide = self.widen.of(states)?;
@@ -175,12 +178,15 @@ impl Layer {
     }
 
     /// What each token gathers from the others. Each head works on its own share of the columns.
-    fn gathered(&self, states: &[f32]) -> Result<Vec<f32>> {
+    fn gathered(&self, states: &[f32]) -> BertResult<Vec<f32>> {
         let width = self.query.inputs;
-        let (length, share) = (states.len() / width, width / self.heads);
-        let (query, key, value) =
-            (self.query.of(states)?, self.key.of(states)?, self.value.of(states)?);
-        let (mut attention, mut by_head) = (vec![0.0; length * length], vec![0.0; length * share]);
+        let length = states.len() / width;
+        let share = width / self.heads;
+        let query = self.query.of(states)?;
+        let key = self.key.of(states)?;
+        let value = self.value.of(states)?;
+        let mut attention = vec![0.0; length * length];
+        let mut by_head = vec![0.0; length * share];
         let mut gathered = vec![0.0; states.len()];
         for start in (0..width).step_by(share) {
             let [query, key, value] = [&query, &key, &value].map(|all| {
@@ -200,7 +206,7 @@ impl Layer {
 }
 
 impl Linear {
-    fn read(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> Result<Self> {
+    fn read(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> BertResult<Self> {
         let weight = weights.whole(&format!("{name}.weight"), &[outputs, inputs])?;
         let weight = Matrix::from_data([outputs, inputs], &*weight);
         Ok(Self {
@@ -210,7 +216,7 @@ impl Linear {
         })
     }
 
-    fn of(&self, states: &[f32]) -> Result<Vec<f32>> {
+    fn of(&self, states: &[f32]) -> BertResult<Vec<f32>> {
         let length = states.len() / self.inputs;
         let mut output = self.bias.repeat(length);
         GemmExecutor::<f32>::new().gemm(
@@ -241,8 +247,9 @@ impl Norm {
     }
 }
 
-fn multiply(left: Matrix, right: Matrix, scale: f32, product: &mut [f32]) -> Result<()> {
-    let (left, right) = (GemmInputA::Unpacked(left), GemmInputB::Unpacked(right));
+fn multiply(left: Matrix, right: Matrix, scale: f32, product: &mut [f32]) -> BertResult<()> {
+    let left = GemmInputA::Unpacked(left);
+    let right = GemmInputB::Unpacked(right);
     let options = GemmOptions { alpha: scale, ..Default::default() };
     Ok(GemmExecutor::<f32>::new().gemm(product, left, right, options)?)
 }
@@ -251,29 +258,29 @@ fn add(sums: &mut [f32], values: &[f32]) {
     sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
 }
 
-impl<'a> Table<'a> {
-    fn row(&self, number: usize) -> Result<Cow<'a, [f32]>> {
+impl<'a> Tensor2d<'a> {
+    fn row(&self, number: usize) -> BertResult<Cow<'a, [f32]>> {
         let row = self.bytes.chunks(self.bytes.len() / self.rows).nth(number);
         numbers(self.dtype, row.ok_or_else(|| format!("{} is too short", self.name))?)
     }
 }
 
 impl Weights {
-    fn open(path: &Path) -> Result<Self> {
+    fn open(path: &Path) -> BertResult<Self> {
         // SAFETY: `install` replaces the folder, and never writes to a file that is in place.
         #[expect(unsafe_code)]
         let file = unsafe { Mmap::map(&File::open(path)?)? };
         Ok(Self { header: SafeTensors::read_metadata(&file)?.1, file })
     }
 
-    fn get(&self, name: &str) -> Result<(&[usize], Dtype, &[u8])> {
+    fn get(&self, name: &str) -> BertResult<(&[usize], Dtype, &[u8])> {
         let tensor = self.header.info(name).ok_or_else(|| format!("it has no {name}"))?;
         // `read_metadata` saw to it that the tensors fill the rest of the file.
         let data = &self.file[self.file.len() - self.header.data_len()..];
         Ok((&tensor.shape, tensor.dtype, &data[tensor.data_offsets.0..tensor.data_offsets.1]))
     }
 
-    fn whole(&self, name: &str, wanted: &[usize]) -> Result<Cow<'_, [f32]>> {
+    fn whole(&self, name: &str, wanted: &[usize]) -> BertResult<Cow<'_, [f32]>> {
         let (shape, dtype, bytes) = self.get(name)?;
         if shape != wanted {
             return Err(format!("{name} has the shape {shape:?}, not {wanted:?}").into());
@@ -281,16 +288,16 @@ impl Weights {
         numbers(dtype, bytes)
     }
 
-    fn table<'a>(&'a self, name: &'a str) -> Result<Table<'a>> {
+    fn table<'a>(&'a self, name: &'a str) -> BertResult<Tensor2d<'a>> {
         let (&[rows @ (1..), columns @ (1..)], dtype, bytes) = self.get(name)? else {
             return Err(format!("{name} is not a table").into());
         };
-        Ok(Table { name, rows, columns, dtype, bytes })
+        Ok(Tensor2d { name, rows, columns, dtype, bytes })
     }
 }
 
 /// In place where that can be. Nothing makes a file align its numbers, but nearly all do.
-fn numbers(dtype: Dtype, bytes: &[u8]) -> Result<Cow<'_, [f32]>> {
+fn numbers(dtype: Dtype, bytes: &[u8]) -> BertResult<Cow<'_, [f32]>> {
     fn each<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f32) -> Cow<'_, [f32]> {
         bytes.as_chunks().0.iter().map(|bytes| number(*bytes)).collect()
     }
@@ -334,7 +341,7 @@ mod tests {
     }
 
     /// The weights are quarters, which every type holds exactly.
-    fn mean(shapes: &Shapes, dtype: Dtype, heads: usize, tokens: &[u32]) -> Result<Vec<f32>> {
+    fn mean(shapes: &Shapes, dtype: Dtype, heads: usize, tokens: &[u32]) -> BertResult<Vec<f32>> {
         let encode = |number: f32| match dtype {
             Dtype::F16 => f16::from_f32(number).to_le_bytes().to_vec(),
             Dtype::BF16 => bf16::from_f32(number).to_le_bytes().to_vec(),

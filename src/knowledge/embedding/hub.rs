@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const SLOWEST: u64 = 50_000;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Offered {
+pub enum OfferedModel {
     /// all-MiniLM-L6-v2, 91 MB
     #[default]
     English,
@@ -56,7 +56,7 @@ const MULTILINGUAL: Pinned = Pinned {
     ],
 };
 
-impl Offered {
+impl OfferedModel {
     pub(super) fn pinned(self) -> &'static Pinned {
         match self {
             Self::English => &ENGLISH,
@@ -136,9 +136,11 @@ fn hub_home() -> Option<PathBuf> {
 
 fn copy_checked(source: &mut dyn Read, path: &Path, length: u64, expected: &str) -> Result<()> {
     let attempt = format!("write {}", path.display());
-    let (mut file, mut hash) = (File::create(path).context(&attempt)?, Sha256::new());
+    let mut file = File::create(path).context(&attempt)?;
+    let mut hash = Sha256::new();
     let bar = progress::bar("Fetching megabytes", length.div_ceil(1_000_000) as usize);
-    let (mut source, mut megabyte) = (source.take(length + 1), Vec::new());
+    let mut source = source.take(length + 1);
+    let mut megabyte = Vec::new();
     while (&mut source).take(1_000_000).read_to_end(&mut megabyte).context("read it")? > 0 {
         file.write_all(&megabyte).context(&attempt)?;
         hash.update(&megabyte);

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::hub::Offered;
+use super::hub::OfferedModel;
 use super::{CONFIG, ModelFolder, POOLING, TOKENIZER, WEIGHTS};
 use crate::base::paths::real_path;
 use crate::base::{Context, Error, Result, files, text};
@@ -12,12 +12,12 @@ use crate::base::{Context, Error, Result, files, text};
 const LABEL: &str = "name.txt";
 
 #[derive(Debug, Clone)]
-pub enum Origin {
-    Hub(Offered),
+pub enum ModelOrigin {
+    Hub(OfferedModel),
     Folder(PathBuf),
 }
 
-impl Origin {
+impl ModelOrigin {
     pub fn name(&self) -> String {
         match self {
             Self::Hub(offered) => offered.pinned().name.to_owned(),
@@ -51,21 +51,21 @@ fn place() -> Result<PathBuf> {
 }
 
 /// The model that was there stays until the new one is whole, and has been seen to work.
-pub fn install(origin: &Origin) -> Result<ModelFolder> {
+pub fn install(origin: &ModelOrigin) -> Result<ModelFolder> {
     if !cfg!(feature = "search") {
         return Err(Error::refused("this program was built without the search model")
             .hint("install it again without --no-default-features"));
     }
     let place = place()?;
-    let (parent, attempt) =
-        (place.parent().unwrap_or(&place), format!("write {}", place.display()));
+    let parent = place.parent().unwrap_or(&place);
+    let attempt = format!("write {}", place.display());
     fs::create_dir_all(parent).context(&attempt)?;
     let staging = tempfile::tempdir_in(parent).context(&attempt)?;
     let new = staging.path().join("new");
     fs::create_dir(&new).context(&attempt)?;
     match origin {
-        Origin::Hub(offered) => offered.pinned().fetch_into(&new)?,
-        Origin::Folder(path) => {
+        ModelOrigin::Hub(offered) => offered.pinned().fetch_into(&new)?,
+        ModelOrigin::Folder(path) => {
             ModelFolder::open(path)?.load()?.embed("A trial.")?;
             for file in [CONFIG, TOKENIZER, WEIGHTS] {
                 fs::copy(path.join(file), new.join(file)).context(&attempt)?;

@@ -25,8 +25,8 @@ use encoder::Encoder;
 use model_files::{CONFIG, POOLING, TOKENIZER, WEIGHTS};
 
 pub use background::{embed_in_background, embedder_lock, embedder_lock_path};
-pub use hub::Offered;
-pub use install::{Origin, install, installed_folder, uninstall};
+pub use hub::OfferedModel;
+pub use install::{ModelOrigin, install, installed_folder, uninstall};
 pub use semantics::Semantics;
 pub use vectors::{Likeness, Vectors};
 

@@ -13,19 +13,19 @@ use super::install::installed_folder;
 use super::{ModelFolder, Vector};
 use crate::base::Result;
 use crate::base::cache::Cache;
-use crate::base::git::Repo;
+use crate::base::git::{LocalFile, Repo};
 use crate::base::paths::expand_home;
 use crate::knowledge::index::{Gist, Index};
 use crate::sources::Passage;
 
 const SCHEMA: &str = "CREATE TABLE vectors (gist INTEGER PRIMARY KEY, vector BLOB);";
-const FILE_PREFIX: &str = "vectors-";
 /// So few are embedded on the spot, so that an answer can be found as soon as it is given.
 const AT_ONCE: usize = 8;
 
 pub struct Vectors {
     pub model: ModelFolder,
-    folder: PathBuf,
+    /// The files of the models that this clone used before.
+    other_files: Vec<PathBuf>,
     cache: Cache,
     /// One ask searches for its question more than once.
     last_question: RefCell<Option<(String, Rc<Vector>)>>,
@@ -49,9 +49,11 @@ impl Vectors {
         let Some(path) = Self::named_folder(repo).or_else(installed_folder) else {
             return Ok(None);
         };
-        let (model, folder) = (ModelFolder::open(&path)?, repo.private_folder());
-        let cache = Cache::at(folder.join(format!("{FILE_PREFIX}{}.sqlite", model.fingerprint)));
-        Ok(Some(Self { model, folder, cache, last_question: RefCell::default() }))
+        let model = ModelFolder::open(&path)?;
+        let cache = Cache::at(repo.local_file(LocalFile::Vectors(&model.fingerprint)));
+        let mut other_files = repo.vector_files();
+        other_files.retain(|file| !file.to_string_lossy().contains(&model.fingerprint));
+        Ok(Some(Self { model, other_files, cache, last_question: RefCell::default() }))
     }
 
     /// A passage for each text that has no vector yet, those of recognised sources first.
@@ -76,13 +78,9 @@ impl Vectors {
 
     /// Drops other models' vectors, and this one's unused ones once they outnumber the rest.
     pub fn prune(&self, index: &Index) -> Result<()> {
-        let is_foreign =
-            |name: &str| name.starts_with(FILE_PREFIX) && !name.contains(&self.model.fingerprint);
-        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            if is_foreign(&file.file_name().to_string_lossy()) {
-                // It only takes up room, and the next time will do.
-                let _ = fs::remove_file(file.path());
-            }
+        for file in &self.other_files {
+            // The file only takes up room, so a failure can wait for the next time.
+            let _ = fs::remove_file(file);
         }
         let wanted: HashSet<Gist> = index.gists()?.into_iter().map(|(_, gist)| gist).collect();
         let unused = &self.known()? - &wanted;
@@ -97,7 +95,8 @@ impl Vectors {
     }
 
     pub fn likeness(&self, index: &Index, question: &str) -> Result<Likeness> {
-        let (asked, wanted) = (self.of_question(question)?, index.gists()?);
+        let asked = self.of_question(question)?;
+        let wanted = index.gists()?;
         let mut scores = self.scores(&asked)?;
         let mut backlog = wanted.iter().filter(|(_, gist)| !scores.contains_key(gist));
         let few: Vec<i64> = backlog.by_ref().take(AT_ONCE).map(|(passage, _)| *passage).collect();

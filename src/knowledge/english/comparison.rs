@@ -6,7 +6,7 @@ use super::contradiction::{agree, backed, disagree, has_rival, other_value, says
 use super::lexicon::{Class, DROPPING_VERBS};
 use super::options::{Choice, opening_polarity};
 use super::proof::prove;
-use super::question::{Form, Question};
+use super::question::{Question, QuestionForm};
 use super::stance::{self, Clause};
 use super::subject::{names_another_subject, subject_of};
 use super::surroundings::Surroundings;
@@ -89,7 +89,7 @@ pub struct Answer {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Side {
+enum ComparedSide {
     Same,
     OtherOption,
     Other,
@@ -141,12 +141,12 @@ impl Answer {
             let farewell = self.farewell_in(passage);
             let challenge = match self.side_of(passage) {
                 _ if farewell == Some(Challenge::Reverses) => farewell,
-                Some(Side::Same) => {
+                Some(ComparedSide::Same) => {
                     has_agreement = true;
                     None
                 }
                 Some(side) if self.is_covered_by(said, side) => Some(Challenge::Reverses),
-                Some(Side::OtherOption) if self.is_restated_by(passage) => {
+                Some(ComparedSide::OtherOption) if self.is_restated_by(passage) => {
                     Some(Challenge::Reverses)
                 }
                 Some(_) => self.replacement_in(passage).or(Some(Challenge::MayReverse)),
@@ -162,7 +162,8 @@ impl Answer {
     /// Whether both pick different options of one list, and their questions may share a subject.
     /// `were_offered_the_same` is whether each was asked with that very list.
     pub fn seems_opposite_of(&self, other: &Self, were_offered_the_same: bool) -> bool {
-        let (ours, theirs) = (&self.question, &other.question);
+        let ours = &self.question;
+        let theirs = &other.question;
         if self.option.zip(other.option).is_none_or(|(one, two)| one == two)
             || is_negated(&ours.text) != is_negated(&theirs.text)
             || names_another_subject(ours, &theirs.words)
@@ -213,8 +214,9 @@ impl Answer {
     fn choice_in(&self, passage: &Excerpt, problem: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let mut sides = passage.clauses.iter().filter_map(|clause| self.side_in(clause));
-        let side =
-            sides.next().filter(|side| matches!(side, Side::OtherOption | Side::PerhapsOther));
+        let side = sides
+            .next()
+            .filter(|side| matches!(side, ComparedSide::OtherOption | ComparedSide::PerhapsOther));
         if side.is_none() || question.options.measure().is_some() {
             return None;
         }
@@ -222,7 +224,7 @@ impl Answer {
             let mut sentences = text::sentences(line).into_iter();
             sentences.any(|range| text::fold(&line[range]) == text::fold(&question.text))
         };
-        if side == Some(Side::OtherOption) && problem.text.lines().any(asks_the_same) {
+        if side == Some(ComparedSide::OtherOption) && problem.text.lines().any(asks_the_same) {
             return Some(Challenge::Reverses);
         }
         let headings = words(&passage.headings);
@@ -231,7 +233,7 @@ impl Answer {
         let is_related = self.other_options().any(is_in_title)
             || self.is_touched_by(&problem.words)
             || self.is_named_in(&problem.words)
-            || side == Some(Side::PerhapsOther) && self.is_named_in(&passage.words);
+            || side == Some(ComparedSide::PerhapsOther) && self.is_named_in(&passage.words);
         (is_related && !names_another_subject(question, &passage.words))
             .then_some(Challenge::MayReverse)
     }
@@ -308,7 +310,8 @@ impl Answer {
     fn replacement_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
-        let takes_another = |clause: &Clause| self.side_in(clause) == Some(Side::OtherOption);
+        let takes_another =
+            |clause: &Clause| self.side_in(clause) == Some(ComparedSide::OtherOption);
         if question.options.measure().is_some()
             || !passage.clauses.iter().any(gives_up)
             || !passage.clauses.iter().any(takes_another)
@@ -331,16 +334,16 @@ impl Answer {
         2 * shared >= subject.len() && !names_another_subject(&self.question, said)
     }
 
-    fn is_covered_by(&self, said: &[Word], side: Side) -> bool {
+    fn is_covered_by(&self, said: &[Word], side: ComparedSide) -> bool {
         let subject = subject_of(&self.question);
         let missing: Vec<_> = subject.iter().filter(|word| !word.is_among(said)).collect();
         let has_small_gap = WORDS_PER_GAP * missing.len() <= subject.len()
             && missing.iter().all(|word| !word.is_name && word.quantity.is_none());
         let lacks_only_general_words = missing.iter().all(|word| !word.is_specific());
         let topic = &self.question.topic;
-        side != Side::PerhapsOther
+        side != ComparedSide::PerhapsOther
             && topic.iter().filter(|word| word.is_among(said)).count() >= topic.len().min(2)
-            && (has_small_gap || side == Side::OtherOption && lacks_only_general_words)
+            && (has_small_gap || side == ComparedSide::OtherOption && lacks_only_general_words)
     }
 
     /// Of a passage that names another option. That option stands in for what the question asks for,
@@ -358,10 +361,10 @@ impl Answer {
             || is_proved()
     }
 
-    fn side_of(&self, excerpt: &Excerpt) -> Option<Side> {
+    fn side_of(&self, excerpt: &Excerpt) -> Option<ComparedSide> {
         let Excerpt { text: passage, clauses, .. } = excerpt;
         let Self { question, position, .. } = self;
-        let side = |is_same| if is_same { Side::Same } else { Side::Other };
+        let side = |is_same| if is_same { ComparedSide::Same } else { ComparedSide::Other };
         if question.is_yes_or_no() {
             let ours = opening_polarity(&words(position)).or_else(|| says(question, position));
             if let Some((ours, theirs)) = ours.zip(says(question, passage)) {
@@ -376,13 +379,13 @@ impl Answer {
         let sides = clauses.iter().filter_map(|one| Some((on_topic(one), self.side_in(one)?)));
         if let Some((_, side)) = sides.rev().max_by_key(|(count, _)| *count) {
             return Some(side);
-        } else if !self.is_covered_by(&excerpt.words, Side::Other) {
+        } else if !self.is_covered_by(&excerpt.words, ComparedSide::Other) {
             return None;
         }
         let is_tangled = |clauses: &[Clause]| clauses.iter().any(|clause| clause.is_tangled);
         let adds_a_condition = is_tangled(clauses) && !is_tangled(&stance::clauses(position));
         if !adds_a_condition && agree(question, position, passage) {
-            return Some(Side::Same);
+            return Some(ComparedSide::Same);
         }
         let answers_otherwise = |sentence: &str| {
             other_value(question, position, sentence).is_some()
@@ -390,23 +393,23 @@ impl Answer {
                     && disagree(question, position, sentence)
         };
         let mut sentences = text::sentences(passage).into_iter();
-        sentences.any(|range| answers_otherwise(&passage[range])).then_some(Side::Other)
+        sentences.any(|range| answers_otherwise(&passage[range])).then_some(ComparedSide::Other)
     }
 
-    fn side_in(&self, Clause { affirmed, denied, is_tangled }: &Clause) -> Option<Side> {
+    fn side_in(&self, Clause { affirmed, denied, is_tangled }: &Clause) -> Option<ComparedSide> {
         let is_named =
             |index| self.question.own_words_of(index).iter().all(|w| w.is_among(affirmed));
         let has_other_amount = |word: &Word| !word.is_bare_number() && has_rival(word, affirmed);
         // "We drop A and move to B" has both, and only its verbs tell which one it is for.
         if self.is_named_in(affirmed) && !self.other_options().any(is_named) {
-            Some(Side::Same)
+            Some(ComparedSide::Same)
         } else if *is_tangled || self.is_named_in(affirmed) {
-            self.other_options().any(is_named).then_some(Side::PerhapsOther)
+            self.other_options().any(is_named).then_some(ComparedSide::PerhapsOther)
         } else if self.other_options().any(is_named) {
-            Some(Side::OtherOption)
+            Some(ComparedSide::OtherOption)
         } else {
             (self.is_named_in(denied) || self.value.iter().any(has_other_amount))
-                .then_some(Side::Other)
+                .then_some(ComparedSide::Other)
         }
     }
 
@@ -435,7 +438,7 @@ impl Answer {
 
     /// Where logs are kept says nothing of how long, nor a database's backups of which one it is.
     fn could_be_answered_by(&self, sentence: &str) -> bool {
-        let Form::Open(opening) = &self.question.form else { return true };
+        let QuestionForm::Open(opening) = &self.question.form else { return true };
         let said = words(sentence);
         let mut news = said.iter().filter(|word| !self.question.mentions(word));
         match opening.strip_prefix("how ") {

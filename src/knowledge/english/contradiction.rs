@@ -243,7 +243,8 @@ pub fn disagree(question: &Question, one: &str, other: &str) -> bool {
         own.retain(|word| word.is_specific() && !word.is_among(&question.topic));
         own
     };
-    let (ours, theirs) = (news(one), news(other));
+    let ours = news(one);
+    let theirs = news(other);
     let are_other_values =
         [&ours, &theirs].iter().all(|value| (1..=VALUE_WORDS).contains(&value.len()))
             && !ours.iter().any(|word| word.is_among(&theirs));
@@ -255,7 +256,8 @@ pub fn disagree(question: &Question, one: &str, other: &str) -> bool {
 
 /// The only option that `text` names in favour.
 pub(super) fn backed(question: &Question, text: &str) -> Option<usize> {
-    let (options, affirmed) = (&question.options, stance::affirmed(text));
+    let options = &question.options;
+    let affirmed = stance::affirmed(text);
     let named: Vec<usize> = options.named_in(&affirmed).collect();
     let is_plain = |index: usize| options.0[index].words.iter().all(|w| w.class != Class::Negator);
     // Another option may be there in part, or in other words.
@@ -316,7 +318,8 @@ pub fn leaning(
     headings: &[&str],
     share: f64,
 ) -> Option<Backing> {
-    let (said, above) = (words(sentence), words(&headings.join(" . ")));
+    let said = words(sentence);
+    let above = words(&headings.join(" . "));
     let asked = || question.topic.iter().filter(|word| word.class == Class::Content);
     let stored = asked().filter(|word| word.is_among(said.iter().chain(&above))).count();
     if (stored as f64) < share * asked().count().max(1) as f64
@@ -336,14 +339,16 @@ pub fn leaning(
 /// side of any negation.
 pub fn restates(reply: &str, passage: &str) -> bool {
     let sides = |text: &str| {
-        let (mut affirmed, mut denied) = (Vec::new(), Vec::new());
+        let mut affirmed = Vec::new();
+        let mut denied = Vec::new();
         for clause in stance::clauses(text) {
             affirmed.extend(clause.affirmed.into_iter().filter(|w| w.class == Class::Content));
             denied.extend(clause.denied.into_iter().filter(|w| w.class == Class::Content));
         }
         [affirmed, denied]
     };
-    let (said, written) = (sides(reply), sides(passage));
+    let said = sides(reply);
+    let written = sides(passage);
     said.iter().any(|side| !side.is_empty())
         && said.iter().zip(&written).all(|(ours, theirs)| ours.iter().all(|w| w.is_among(theirs)))
 }

@@ -42,7 +42,8 @@ pub fn has_other_sign(option: &str, text: &str) -> bool {
 }
 
 fn signed_numbers(text: &str) -> Vec<(String, &str)> {
-    let (mut numbers, mut done) = (Vec::new(), 0);
+    let mut numbers = Vec::new();
+    let mut done = 0;
     while let Some(start) = text[done..].find(|c: char| c.is_ascii_digit()).map(|at| done + at) {
         let length = text[start..]
             .find(|c: char| !c.is_ascii_digit() && c != '.')

@@ -6,7 +6,7 @@ use super::backing::Backing;
 use super::lexicon::{self, Class};
 use super::literals::literal_missing;
 use super::quantity::Measure;
-use super::question::{Form, Mood, Question};
+use super::question::{Mood, Question, QuestionForm};
 use super::surroundings::Surroundings;
 use super::wording::{are_alike, speaks_of_use, telling, trimmed, with_front_last};
 use super::words::{Word, words};
@@ -27,8 +27,8 @@ pub fn prove(
     let mut said = whole.clone();
     said.retain(|word| !word.is(QUANTIFIERS) || question.mentions(word));
     let backing = match &question.form {
-        Form::Other => None,
-        Form::Polar(mood) if question.is_yes_or_no() => {
+        QuestionForm::Other => None,
+        QuestionForm::Polar(mood) if question.is_yes_or_no() => {
             yes_or_no(question, *mood, &whole, &said, surroundings)
         }
         _ => filled_in(question, &said).or_else(|| under_heading(question, &said, surroundings)),
@@ -173,7 +173,7 @@ fn focus_in(words: &[Word], focus: &[Word], body: &[Word]) -> Option<Range<usize
 /// Whether the answer to this question can follow `link`.
 fn introduces(question: &Question, link: &Word) -> bool {
     link.reads(match &question.form {
-        Form::Open(opening) => match &**opening {
+        QuestionForm::Open(opening) => match &**opening {
             "where" => &["in", "on", "at", "to", "into", "under"],
             "when" => &["after", "on", "at"],
             "how long" => &["for"],
@@ -221,7 +221,7 @@ fn own_words(
     let is_name = value.len() <= VALUE_WORDS
         && value.iter().all(|word| word.is_name && !word.is_among(question.options.words()));
     let fits = match &question.form {
-        Form::Open(opening) => match (&**opening, measure) {
+        QuestionForm::Open(opening) => match (&**opening, measure) {
             ("how long", measure) => measure == Some(Measure::Duration),
             ("when", Some(Measure::Duration)) => link.is_some(),
             ("where", None) => {
@@ -296,7 +296,7 @@ fn shortfall(question: &Question, said: &[Word]) -> String {
     let absent = question.topic.iter().find(|w| w.class == Class::Content && !w.is_among(said));
     let extra = telling(said).into_iter().find(|w| w.class != Class::Preposition && !is_asked(w));
     match (absent, extra) {
-        _ if question.form == Form::Other => {
+        _ if question.form == QuestionForm::Other => {
             "the question is not of a kind that it reads".to_owned()
         }
         (Some(word), _) => format!("it does not account for \"{}\"", word.text),

@@ -20,7 +20,7 @@ const DEGREES: &[&str] =
 
 pub struct Question {
     pub text: String,
-    pub(super) form: Form,
+    pub(super) form: QuestionForm,
     /// The kind of thing that is asked for: the "test runner" of "Which test runner do we use?".
     pub(super) focus: Vec<Word>,
     /// What else it tells.
@@ -32,7 +32,7 @@ pub struct Question {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Form {
+pub enum QuestionForm {
     /// Opens with a verb: "Can I …?", "Should it be A or B?".
     Polar(Mood),
     /// Opens with these words: "which", "where", "how long".
@@ -52,14 +52,15 @@ pub enum Mood {
 
 impl Question {
     pub fn new(text: &str, options: &[String]) -> Self {
-        let (words, options) = (words(text), Options::new(options));
+        let words = words(text);
+        let options = Options::new(options);
         let mut rest = with_front_last(trimmed(words.clone(), &["?", "."]));
         if rest.first().is_some_and(|first| first.class == Class::Preposition) {
             rest.rotate_left(1);
         }
         let form = take_form(&mut rest);
         let focus = take_focus(&form, &mut rest);
-        let is_redundant = !focus.is_empty() || form == Form::Open("how long".to_owned());
+        let is_redundant = !focus.is_empty() || form == QuestionForm::Open("how long".to_owned());
         let body = trimmed(telling(&rest), if is_redundant { STRANDED } else { &[] });
         let mut topic = options.without_alternatives(&[&focus[..], &rest].concat());
         topic.retain(Word::is_meaningful);
@@ -85,7 +86,7 @@ impl Question {
         } else if let Some(word) = stranger(old, self) {
             format!("it is limited to \"{word}\"")
         } else if self.form != old.form
-            || self.form == Form::Other
+            || self.form == QuestionForm::Other
             || !has_subject
             || self.is_yes_or_no() && speaks_of_use(&self.words) != speaks_of_use(&old.words)
         {
@@ -137,7 +138,8 @@ impl Question {
 
     /// Whether `text` names one of the options, by words that are not merely "yes" or "keep".
     pub fn has_an_option_in(&self, text: &str) -> bool {
-        let (words, is_on_topic) = (words(text), self.share_in(text) > 0.0);
+        let words = words(text);
+        let is_on_topic = self.share_in(text) > 0.0;
         let mut telling = self.options.words().filter(|word| word.is_specific());
         telling.any(|word| (word.is_name || is_on_topic) && word.is_among(&words))
     }
@@ -169,7 +171,7 @@ impl Question {
     }
 
     pub(super) fn opens_with(&self, any_of: &[&str]) -> bool {
-        matches!(&self.form, Form::Open(opening) if any_of.contains(&&**opening))
+        matches!(&self.form, QuestionForm::Open(opening) if any_of.contains(&&**opening))
     }
 
     /// Whether it is known to ask which of its options holds in general. Anything else may ask for a
@@ -192,7 +194,7 @@ impl Question {
             .any(|pair| pair[0].is(&["we", "i", "to"]) && pair[1].reads(&["do", "handle"]));
         let is_order =
             |words: &[Word]| words.first().is_some_and(|first| ACTIONS.contains(&&*first.text));
-        matches!(self.form, Form::Open(_))
+        matches!(self.form, QuestionForm::Open(_))
             && !asks_what_to_do
             && !self
                 .options
@@ -213,35 +215,37 @@ impl Question {
     pub(super) fn is_yes_or_no(&self) -> bool {
         self.options.are_yes_and_no()
             || self.options.is_empty()
-                && matches!(self.form, Form::Polar(_))
+                && matches!(self.form, QuestionForm::Polar(_))
                 && !self.body.iter().any(|word| word.is(&["or", "versus"]))
     }
 }
 
 /// Takes the words that give the form out of `words`.
-fn take_form(words: &mut Vec<Word>) -> Form {
+fn take_form(words: &mut Vec<Word>) -> QuestionForm {
     let text = |at: usize| words.get(at).map_or("", |word| &*word.text);
     let (form, length) = match (text(0), text(1)) {
-        ("which" | "what", _) => (Form::Open("which".to_owned()), 1),
-        ("how", degree) if DEGREES.contains(&degree) => (Form::Open(format!("how {degree}")), 2),
-        (opening @ ("how" | "where" | "when" | "who" | "why"), _) => {
-            (Form::Open(opening.to_owned()), 1)
+        ("which" | "what", _) => (QuestionForm::Open("which".to_owned()), 1),
+        ("how", degree) if DEGREES.contains(&degree) => {
+            (QuestionForm::Open(format!("how {degree}")), 2)
         }
-        ("can" | "may", _) => (Form::Polar(Mood::May), 1),
+        (opening @ ("how" | "where" | "when" | "who" | "why"), _) => {
+            (QuestionForm::Open(opening.to_owned()), 1)
+        }
+        ("can" | "may", _) => (QuestionForm::Polar(Mood::May), 1),
         ("must" | "should" | "shall" | "do" | "does" | "is" | "are" | "will", _) => {
             let is_demand = words.iter().any(|word| word.is(&["must"]));
             let usual = if ["is", "are"].contains(&text(0)) { Mood::Is } else { Mood::Should };
-            (Form::Polar(if is_demand { Mood::Must } else { usual }), 0)
+            (QuestionForm::Polar(if is_demand { Mood::Must } else { usual }), 0)
         }
-        _ => (Form::Other, 0),
+        _ => (QuestionForm::Other, 0),
     };
     words.drain(..length);
     form
 }
 
 /// The noun phrase of "Which X should …", "How many X do …" or "What is the X for …".
-fn take_focus(form: &Form, words: &mut Vec<Word>) -> Vec<Word> {
-    if !matches!(form, Form::Open(opening) if ["which", "how many"].contains(&&**opening)) {
+fn take_focus(form: &QuestionForm, words: &mut Vec<Word>) -> Vec<Word> {
+    if !matches!(form, QuestionForm::Open(opening) if ["which", "how many"].contains(&&**opening)) {
         return Vec::new();
     }
     let start = match &words[..] {

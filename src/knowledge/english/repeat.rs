@@ -53,7 +53,8 @@ fn own_words(question: &Question, answer: &str) -> Backing {
 /// Whether it is a yes or a no, and no more than that.
 fn polarity(question: &Question, answer: &str) -> Option<bool> {
     let said = words(answer);
-    let (polarity, rest) = (opening_polarity(&said)?, &said[1..]);
+    let polarity = opening_polarity(&said)?;
+    let rest = &said[1..];
     let only_agrees =
         |word: &Word| word.reads(ASSENT) || word.is(&["."]) || word.is_among(&question.topic);
     let (stated, remark) = divide(rest.to_vec());

@@ -48,7 +48,9 @@ impl Clause {
         let has = |any_of: &[&str]| words.iter().any(|word| word.has_stem_of(any_of));
         let is_moving = has(&["move", "migrate", "switch", "change", "upgrade", "away"]);
         let is_choosing = has(&["prefer", "choose", "chose", "chosen", "favor"]);
-        let (mut clause, mut is_denying, mut denials) = (Self::default(), false, 0);
+        let mut clause = Self::default();
+        let mut is_denying = false;
+        let mut denials = 0;
         for (at, word) in words.iter().enumerate() {
             let follows_verb = at > 0 && words[at - 1].class == Class::Auxiliary;
             let rejects = word.has_stem_of(lexicon::REJECTING_VERBS) && !word.is_attached;

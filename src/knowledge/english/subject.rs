@@ -20,7 +20,8 @@ pub fn names_another_subject(question: &Question, said: &[Word]) -> bool {
     let is_stranger =
         |word: &Word| !question.mentions(word) && !word.is_among(question.options.words());
     let is_replaced = |ours: &Word, theirs: &Word| is_missing(ours) && is_stranger(theirs);
-    let (our_pairs, their_pairs) = (pairs_in(&question.words), pairs_in(said));
+    let our_pairs = pairs_in(&question.words);
+    let their_pairs = pairs_in(said);
     our_pairs.iter().any(|ours| {
         their_pairs.iter().filter(|theirs| theirs.link == ours.link).any(|theirs| {
             ours.right.matches(theirs.right) && is_replaced(ours.left, theirs.left)

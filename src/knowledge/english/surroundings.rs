@@ -52,7 +52,8 @@ pub fn limit(question: &Question, text: &[Word], known: &[Word]) -> Option<Strin
         question.mentions(word) || word.is_among(known.iter().chain(question.options.words()))
     };
     let limits = |&at: &usize| {
-        let (word, after) = (&text[at], &text[at + 1..]);
+        let word = &text[at];
+        let after = &text[at + 1..];
         let lead = text[..at].iter().rfind(|word| !word.is_meaningful() && !word.is(&["the", "a"]));
         let is_scope = lead.is_some_and(|lead| lead.is(&["for"]))
             && !after.iter().take_while(|word| word.is_meaningful()).any(is_known);

@@ -5,14 +5,16 @@ use super::*;
 /// A question followed by its options, all between bars.
 fn question(line: &str) -> (Question, Vec<String>) {
     let mut parts = line.split(" | ").map(str::to_owned);
-    let (text, options) = (parts.next().unwrap(), parts.collect::<Vec<_>>());
+    let text = parts.next().unwrap();
+    let options = parts.collect::<Vec<_>>();
     (Question::new(&text, &options), options)
 }
 
 /// A line that opens with `?` sets the question for the `text => outcome` lines after it.
 #[track_caller]
 fn check(table: &str, outcome: impl Fn(&Question, &[String], &str) -> String) {
-    let (mut asked, mut wrong) = ("", Vec::new());
+    let mut asked = "";
+    let mut wrong = Vec::new();
     for line in table.lines().map(str::trim).filter(|line| !line.is_empty()) {
         match line.split_once(" => ") {
             None => asked = line.trim_start_matches("? "),
@@ -37,8 +39,8 @@ fn named(options: &[String], result: Result<Backing, String>) -> String {
 fn check_proofs(table: &str) {
     check(table, |question, options, text| {
         let mut labels: Vec<&str> = text.split(" > ").collect();
-        let (paragraph, titles) =
-            (labels.pop().unwrap(), labels.drain(..labels.len().min(1)).collect());
+        let paragraph = labels.pop().unwrap();
+        let titles = labels.drain(..labels.len().min(1)).collect();
         let (before, rest) = paragraph.split_once('«').unwrap_or(("", paragraph));
         let (sentence, after) = rest.split_once('»').unwrap_or((rest, ""));
         let surroundings =
@@ -329,8 +331,8 @@ fn a_fuzzed_question_has_every_form_that_it_requires() {
     ];
     crate::base::fuzz::run(&[], &samples, |text| {
         let question = Question::new(text, &["90 days".to_owned(), "none".to_owned()]);
-        let (forms, _) =
-            (question.forms(), (question.option_backed_by(text), question.is_same_as(&question)));
+        let forms = question.forms();
+        let _ = (question.option_backed_by(text), question.is_same_as(&question));
         assert!(question.required_forms().iter().flatten().all(|form| forms.contains(form)));
     });
 }

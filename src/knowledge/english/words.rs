@@ -148,7 +148,7 @@ pub fn search_terms(text: &str) -> Vec<String> {
     for token in tokens.iter().filter(|token| token.has_humps) {
         terms.extend(humps(&token.original).iter().map(|part| stem(&part.to_lowercase())));
     }
-    let is_capitalised = |token: &Token| {
+    let is_capitalised = |token: &WordToken| {
         token.original.starts_with(char::is_uppercase)
             && token.original.ends_with(char::is_lowercase)
     };
@@ -236,7 +236,7 @@ pub fn is_negative_heading(heading: &str) -> bool {
     is_negated(heading) || classify(&tokens(&heading.to_lowercase())).iter().any(is_cue)
 }
 
-struct Token {
+struct WordToken {
     original: String,
     text: String,
     is_code: bool,
@@ -244,21 +244,25 @@ struct Token {
     has_humps: bool,
 }
 
-fn tokens(text: &str) -> Vec<Token> {
+fn tokens(text: &str) -> Vec<WordToken> {
     let characters: Vec<char> = match text.is_ascii() {
         true => text.bytes().map(char::from).collect(),
         false => text.nfkc().map(|c| if c == '’' { '\'' } else { c }).collect(),
     };
     let at = |index: usize| characters.get(index).copied().unwrap_or(' ');
-    let (mut tokens, mut is_code, mut index, mut is_attached) = (Vec::new(), false, 0, false);
+    let mut tokens = Vec::new();
+    let mut is_code = false;
+    let mut index = 0;
+    let mut is_attached = false;
     while index < characters.len() {
-        let (start, c) = (index, at(index));
+        let start = index;
+        let c = at(index);
         index += 1;
         let mut push = |original: String| {
             let has_humps = !original.bytes().all(|byte| byte.is_ascii_lowercase())
                 && humps(&original).len() > 1;
             let text = original.to_lowercase();
-            tokens.push(Token { original, text, is_code, is_attached, has_humps });
+            tokens.push(WordToken { original, text, is_code, is_attached, has_humps });
         };
         let stands_alone = start == 0 || !at(start - 1).is_alphanumeric();
         if c.is_alphanumeric() {
@@ -355,7 +359,9 @@ fn expand_contraction(word: String) -> Vec<String> {
 
 /// `PreviewPanel` as "Preview" and "Panel".
 fn humps(word: &str) -> Vec<&str> {
-    let (mut parts, mut start, mut after_lower) = (Vec::new(), 0, false);
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut after_lower = false;
     for (index, c) in word.char_indices() {
         if after_lower && (c.is_uppercase() || c.is_ascii_digit()) {
             parts.push(&word[start..index]);
@@ -367,9 +373,10 @@ fn humps(word: &str) -> Vec<&str> {
     parts
 }
 
-fn classify(tokens: &[Token]) -> Vec<Word> {
+fn classify(tokens: &[WordToken]) -> Vec<Word> {
     let texts: Vec<&str> = tokens.iter().map(|token| &*token.text).collect();
-    let (mut words, mut index) = (Vec::<Word>::with_capacity(tokens.len()), 0);
+    let mut words = Vec::<Word>::with_capacity(tokens.len());
+    let mut index = 0;
     while let Some(token) = tokens.get(index) {
         let rest = &texts[index..];
         let phrase = spellings::phrase_opening(rest)

@@ -15,7 +15,7 @@ use crate::sources::plain;
 
 /// What a claim is examined beside.
 #[derive(Default, Clone, Copy)]
-pub struct Beside<'a> {
+pub struct ClaimContext<'a> {
     /// What the built-in reader has proved.
     pub proofs: &'a [Proof],
     /// The source that is meant, if no citation leads to it.
@@ -28,7 +28,7 @@ pub fn examine(
     ladder: &Ladder,
     proposal: &Proposal,
     inquiry: &Inquiry,
-    beside: Beside,
+    beside: ClaimContext,
 ) -> Result<Result<Proof, String>> {
     let proof = match proposal {
         Proposal::Proved(candidate, backing) => reading_of(ladder, candidate, inquiry)
@@ -47,7 +47,8 @@ pub fn examine_all(
     proposals: &[Proposal],
     inquiry: &Inquiry,
 ) -> Result<Vec<Proof>> {
-    let examined = proposals.iter().map(|one| examine(ladder, one, inquiry, Beside::default()));
+    let examined =
+        proposals.iter().map(|one| examine(ladder, one, inquiry, ClaimContext::default()));
     Ok(examined.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
@@ -80,7 +81,7 @@ fn proof_of(
     ladder: &Ladder,
     claimed: &Claimed,
     inquiry: &Inquiry,
-    beside: Beside,
+    beside: ClaimContext,
 ) -> Result<Proof> {
     let reading = match beside.intent {
         Some(source) => quoted_in(ladder, source, &claimed.quote, None, inquiry)?,

@@ -6,6 +6,6 @@ mod dead_text;
 mod doubts;
 mod quote;
 
-pub use check::{Beside, Proof, examine, examine_all};
+pub use check::{ClaimContext, Proof, examine, examine_all};
 pub use closeness::is_close;
 pub use quote::{Reading, check_quote, deciding_words};

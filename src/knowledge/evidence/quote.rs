@@ -96,7 +96,8 @@ fn even_if_crowded(source: Source) -> Source {
 
 /// Of a log's many entries, only those that the quote starts in.
 fn holding(ladder: &Ladder, documents: Vec<Indexed>, quote: &str) -> Result<Vec<Indexed>> {
-    let (mut files, mut kept) = (HashMap::new(), Vec::new());
+    let mut files = HashMap::new();
+    let mut kept = Vec::new();
     for document in documents {
         if let Some(span) = document.artifact().and_then(|artifact| artifact.entry.as_ref()) {
             if let Entry::Vacant(slot) = files.entry(document.blob) {
@@ -297,7 +298,8 @@ fn below_lead_in(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
         |words: &str| text::fold(&plain(words)).replace(|c: char| !c.is_alphanumeric(), "");
     let splits = quote.match_indices(':').take(8).map(|(at, _)| quote.split_at(at));
     splits.into_iter().find_map(|(opening, code)| {
-        let (opening, code) = (letters(opening), code.trim_start_matches(':').trim());
+        let opening = letters(opening);
+        let code = code.trim_start_matches(':').trim();
         let is_below = |passage: &&Passage| {
             passage.is_code && passage.lead_in.iter().any(|own| letters(own).ends_with(&opening))
         };
@@ -393,7 +395,8 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
                 .or(label)
                 .map_or(sentences.clone(), |lead_in| format!("{lead_in} {sentences}"))
         });
-    let (quote, context) = (text[range.clone()].to_owned(), passage.in_context());
+    let quote = text[range.clone()].to_owned();
+    let context = passage.in_context();
     let lines = [line, line + quote.matches('\n').count()];
     let passage = Passage { own_bytes: quote.len(), offset: range.start, lines, quote, ..passage };
     Reading { evidence: Candidate { source, passage }, position, context, doubt: None }

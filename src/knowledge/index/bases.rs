@@ -7,7 +7,7 @@ use super::partitions::documents_of;
 use super::revisions::Revisions;
 use crate::base::Result;
 use crate::base::git::{MIRRORED_DOCUMENTS, Oid};
-use crate::sources::Config;
+use crate::sources::SourceConfig;
 use crate::store::Snapshot;
 
 /// A base, and the commit at which its documents are read.
@@ -34,7 +34,7 @@ impl Indexer<'_> {
     pub fn bases(
         &self,
         bases: &[BaseDocuments],
-        config: impl Fn(&Snapshot) -> Result<Config>,
+        config: impl Fn(&Snapshot) -> Result<SourceConfig>,
     ) -> Result<()> {
         let state = |base: &BaseDocuments| (base.tip, base.snapshot.revision());
         let wanted: BTreeMap<String, (Oid, i64)> =

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::history::{Age, History};
 use super::partitions::BINDING;
-use super::postings::Matcher;
+use super::postings::TermMatcher;
 use super::tables::Indexed;
 use crate::base::Result;
 use crate::base::cache::{Db, pack, unpack};
@@ -218,7 +218,7 @@ fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
 /// Compares many answers with the documents on the default branch, reading each thing once.
 struct Finder<'a> {
     db: &'a Db<'a>,
-    matcher: Matcher<'a>,
+    matcher: TermMatcher<'a>,
     /// For each passage that may bind.
     document_of: HashMap<i64, i64>,
     deciding: HashMap<i64, Deciding>,
@@ -237,7 +237,7 @@ impl<'a> Finder<'a> {
         let sql =
             format!("SELECT p.id, d.id FROM documents d CROSS JOIN passages p WHERE {MAY_BIND}");
         let document_of = HashMap::from_iter(db.rows::<(i64, i64)>(&sql, (BINDING, last_passage))?);
-        let matcher = Matcher::among(db, document_of.keys().copied().collect());
+        let matcher = TermMatcher::among(db, document_of.keys().copied().collect());
         Ok(Self { db, matcher, document_of, deciding: HashMap::new() })
     }
 

@@ -12,16 +12,16 @@ use super::tables::Editor;
 use crate::base::cache::Db;
 use crate::base::git::{Oid, TreeChanges};
 use crate::base::{Error, Result, parallel, progress};
-use crate::sources::{Config, FileContext, FileContexts, Genre, Layout, SourceFile};
+use crate::sources::{FileContext, FileContexts, Genre, Layout, SourceConfig, SourceFile};
 
 const LAST_INDEXED: &str = "last indexed";
 const MISSING: &str = "missing artifacts";
 
 #[derive(PartialEq, Serialize, Deserialize)]
-struct Wanted {
+struct IndexTarget {
     binding: Option<Oid>,
     head: Option<Oid>,
-    config: Config,
+    config: SourceConfig,
     /// The blobs that a partial clone lacked, and has fetched since.
     arrived: Vec<Oid>,
 }
@@ -31,12 +31,12 @@ struct Wanted {
 struct LastIndexed {
     tree: Option<Oid>,
     layout: Layout,
-    config: Config,
-    branch: Files,
+    config: SourceConfig,
+    branch: FileBlobs,
 }
 
 /// Each file's blob, unless it is gone.
-type Files = BTreeMap<String, (Option<Oid>, FileContext)>;
+type FileBlobs = BTreeMap<String, (Option<Oid>, FileContext)>;
 /// By path: a blob that this clone lacks, and whether its place shows it to be a source.
 type Missing = BTreeMap<String, (Oid, bool)>;
 
@@ -47,13 +47,13 @@ pub fn broken_links(db: &Db) -> Result<BTreeSet<String>> {
 
 impl Indexer<'_> {
     /// Returns the sources whose content is not in this clone.
-    pub fn artifacts(&self, revisions: &Revisions, config: Config) -> Result<Vec<String>> {
+    pub fn artifacts(&self, revisions: &Revisions, config: SourceConfig) -> Result<Vec<String>> {
         let mut missing: Missing = self.db.note(MISSING)?.unwrap_or_default();
         let arrived = missing.values().map(|(blob, _)| *blob).filter(|&b| self.repo.has_object(b));
         let Revisions { binding, head, .. } = *revisions;
-        let wanted = Wanted { binding, head, config, arrived: arrived.collect() };
+        let wanted = IndexTarget { binding, head, config, arrived: arrived.collect() };
         self.db.refresh("indexed artifacts", &wanted, |previous| {
-            let is_current = previous.is_some_and(|Wanted { config, .. }| {
+            let is_current = previous.is_some_and(|IndexTarget { config, .. }| {
                 config.globs == wanted.config.globs && config.words == wanted.config.words
             }) && wanted.arrived.is_empty();
             let indexed = self.db.note(LAST_INDEXED)?.filter(|_| is_current);
@@ -72,7 +72,7 @@ impl Indexer<'_> {
     fn reindex(
         &self,
         editor: &mut Editor,
-        wanted: &Wanted,
+        wanted: &IndexTarget,
         indexed: Option<LastIndexed>,
         missing: &mut Missing,
     ) -> Result<LastIndexed> {
@@ -91,10 +91,8 @@ impl Indexer<'_> {
         let taught = [&old.config.taught, &wanted.config.taught];
         let is_retaught = |path: &&String| taught[0].get(*path) != taught[1].get(*path);
         affected.extend(taught.iter().flat_map(|all| all.keys()).filter(is_retaught).cloned());
-        let (before, settings) = (
-            FileContexts::new(&old.layout, &old.config),
-            FileContexts::new(&layout, &wanted.config),
-        );
+        let before = FileContexts::new(&old.layout, &old.config);
+        let settings = FileContexts::new(&layout, &wanted.config);
         let mut files =
             with_settings(&settings, changes.files.into_iter().map(|c| (c.path, c.new)));
         if let Some(tree) = tree.filter(|_| old.tree.is_some()) {
@@ -109,7 +107,7 @@ impl Indexer<'_> {
 
         let branch = self.on_branch(wanted, &layout)?;
         let gone = old.branch.keys().filter(|path| !branch.contains_key(*path));
-        let mut files: Files = gone.map(|path| (path.clone(), Default::default())).collect();
+        let mut files: FileBlobs = gone.map(|path| (path.clone(), Default::default())).collect();
         files.extend(
             branch.clone().into_iter().filter(|(path, now)| old.branch.get(path) != Some(now)),
         );
@@ -123,7 +121,7 @@ impl Indexer<'_> {
         editor: &mut Editor,
         partition: &str,
         tip: Oid,
-        config: &Config,
+        config: &SourceConfig,
     ) -> Result<()> {
         let tree = self.tree_of(Some(tip))?;
         let changes = self.repo.changes(None, tree)?;
@@ -134,20 +132,20 @@ impl Indexer<'_> {
     }
 
     /// Only what the branch itself changed: the rest of its tree is the same, or out of date.
-    fn on_branch(&self, wanted: &Wanted, layout: &Layout) -> Result<Files> {
+    fn on_branch(&self, wanted: &IndexTarget, layout: &Layout) -> Result<FileBlobs> {
         let (Some(binding), Some(head)) = (wanted.binding, wanted.head) else {
-            return Ok(Files::new());
+            return Ok(FileBlobs::new());
         };
         let base = self.repo.merge_base(binding, head).unwrap_or(None).unwrap_or(binding);
         if base == head {
-            return Ok(Files::new());
+            return Ok(FileBlobs::new());
         }
         let tree = self.tree_of(Some(head))?;
         let changes = self.repo.changes(self.tree_of(Some(base))?, tree)?;
         let (layout, _) = self.laid_out(layout, &changes, tree);
         let changed =
             changes.files.into_iter().filter(|c| c.new.is_some()).map(|c| (c.path, c.new));
-        let mut files = Files::new();
+        let mut files = FileBlobs::new();
         for (path, file) in with_settings(&FileContexts::new(&layout, &wanted.config), changed) {
             if !self
                 .index
@@ -183,8 +181,8 @@ impl Indexer<'_> {
         &self,
         editor: &mut Editor,
         partition: &str,
-        files: Files,
-        Config { words, .. }: &Config,
+        files: FileBlobs,
+        SourceConfig { words, .. }: &SourceConfig,
         missing: &mut Missing,
     ) -> Result<()> {
         let bar = progress::bar("Indexing documents", files.len());
@@ -232,7 +230,7 @@ impl Indexer<'_> {
 fn with_settings(
     settings: &FileContexts,
     files: impl Iterator<Item = (String, Option<Oid>)>,
-) -> Files {
+) -> FileBlobs {
     files
         .filter_map(|(path, blob)| settings.of(&path).map(|context| (path, (blob, context))))
         .collect()

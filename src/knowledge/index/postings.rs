@@ -49,7 +49,7 @@ impl Bag {
         }
     }
 
-    /// What [`Changes::remove`] needs.
+    /// What [`PostingChanges::remove`] needs.
     pub fn receipt(&self) -> Vec<u8> {
         self.length
             .to_le_bytes()
@@ -74,14 +74,14 @@ fn offset(passage: i64) -> [u8; 2] {
 
 /// Changes that are gathered so that each list is written once.
 #[derive(Default)]
-pub struct Changes {
+pub struct PostingChanges {
     added: foldhash::HashMap<i64, Vec<u8>>,
     removed: BTreeMap<i64, HashSet<[u8; 2]>>,
     /// To the number of passages, and to the sum of their lengths.
     growth: [i64; 2],
 }
 
-impl Changes {
+impl PostingChanges {
     pub fn add(&mut self, db: &Db, passage: i64, bag: &Bag) -> Result<()> {
         if passage % BLOCK == 0 {
             self.write(db)?;
@@ -144,14 +144,14 @@ pub fn lists_of(db: &Db, term: &str, blocks: i64) -> Result<Vec<Vec<u8>>> {
 }
 
 /// Finds passages by the terms that they have, and reads each term's list once.
-pub struct Matcher<'a> {
+pub struct TermMatcher<'a> {
     db: &'a Db<'a>,
     among: BTreeSet<i64>,
     /// For each term, the ids of its passages in ascending order.
     holders: HashMap<u32, Rc<[i64]>>,
 }
 
-impl<'a> Matcher<'a> {
+impl<'a> TermMatcher<'a> {
     /// It finds only the passages with these ids.
     pub fn among(db: &'a Db, among: BTreeSet<i64>) -> Self {
         Self { db, among, holders: HashMap::new() }

@@ -12,13 +12,14 @@ use crate::sources::{
     page_passages, plain,
 };
 use crate::store::records::{Decision, Id, Note};
-use crate::store::{Entry, Place, State};
+use crate::store::{Entry, State, VersionPlace};
 
 const VOCABULARY_TERMS: usize = 300;
 const DEAD_PASSAGES: usize = 6;
 
 pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>> {
-    let (decision, mut documents) = (&entry.decision, Vec::new());
+    let decision = &entry.decision;
+    let mut documents = Vec::new();
     let indexed = |path: &str, blob, version: Option<&Id>| Indexed {
         partition: partition.to_owned(),
         path: path.to_owned(),
@@ -193,7 +194,7 @@ pub fn read_artifact(
 }
 
 /// An answer is one passage under its question. Free prose is read like any other document.
-pub fn passages_of(decision: &Decision, place: &Place) -> Vec<Passage> {
+pub fn passages_of(decision: &Decision, place: &VersionPlace) -> Vec<Passage> {
     if decision.question.is_none() {
         let mut passages = page_passages(&place.quote);
         passages.retain(|passage| passage.role.states_a_position());

@@ -20,12 +20,12 @@ pub type Scores = [Vec<(f64, i64)>; 2];
 
 /// The posting lists of a question's terms.
 pub struct Scorer {
-    terms: Vec<Term>,
+    terms: Vec<ScoredTerm>,
     blocks: usize,
     average_length: f64,
 }
 
-struct Term {
+struct ScoredTerm {
     rarity: f64,
     is_common: bool,
     /// One for each block, in the order of the passages' ids.
@@ -65,7 +65,7 @@ impl Scorer {
             let holders = (lists.iter().map(Vec::len).sum::<usize>() / POSTING_BYTES).max(1) as f64;
             let rarity = (1.0 + (passages - holders + 0.5).max(0.0) / (holders + 0.5)).ln();
             let is_common = holders >= COMMON_COUNT.max(COMMON_SHARE * passages);
-            Ok(Term { rarity, is_common, lists })
+            Ok(ScoredTerm { rarity, is_common, lists })
         };
         Ok(Self {
             terms: terms.iter().map(term).collect::<Result<_>>()?,
@@ -124,8 +124,9 @@ impl Scorer {
     /// Of the passages with these ids as one text, where such a run usually has `usual` passages.
     pub fn of_run(&self, ids: &Range<i64>, usual: f64) -> f64 {
         let length = (ids.end - ids.start) as f64 / usual;
-        let score = |term: &Term| {
-            let (mut in_bodies, mut in_frame) = (0.0, 0.0_f64);
+        let score = |term: &ScoredTerm| {
+            let mut in_bodies = 0.0;
+            let mut in_frame = 0.0_f64;
             for posting in term.within(ids) {
                 in_bodies += posting.in_body;
                 // Each passage repeats the headings above it.
@@ -137,7 +138,7 @@ impl Scorer {
     }
 }
 
-impl Term {
+impl ScoredTerm {
     fn within(&self, ids: &Range<i64>) -> impl Iterator<Item = Posting> {
         (ids.start / BLOCK..=(ids.end - 1) / BLOCK).flat_map(move |block| {
             let list = self.lists.get(block as usize).map_or(&[][..], |list| list.as_chunks().0);

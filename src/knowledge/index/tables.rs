@@ -9,7 +9,7 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::partitions::holds_base_documents;
-use super::postings::{self, Bag, Changes};
+use super::postings::{self, Bag, PostingChanges};
 use super::scoring::Scorer;
 use crate::base::Result;
 use crate::base::cache::{Db, pack, unpack};
@@ -20,7 +20,7 @@ use crate::store::records::Id;
 
 /// Bump the number when our own code changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 25
+    -- revision 26
     CREATE TABLE documents (id INTEGER PRIMARY KEY, partition, key, name COLLATE NOCASE, lead, packed);
     CREATE INDEX documents_by_key ON documents (partition, key);
     CREATE INDEX documents_by_name ON documents (name);
@@ -183,7 +183,7 @@ pub struct Index<'a>(&'a Db<'a>);
 /// A batch of changes to the index. It cannot be searched until they are done.
 pub struct Editor<'a> {
     db: &'a Db<'a>,
-    postings: Changes,
+    postings: PostingChanges,
     has_changed: bool,
 }
 
@@ -246,7 +246,8 @@ impl<'a> Index<'a> {
     }
 
     pub fn edit<T>(&self, change: impl FnOnce(&mut Editor) -> Result<T>) -> Result<T> {
-        let mut editor = Editor { db: self.0, postings: Changes::default(), has_changed: false };
+        let mut editor =
+            Editor { db: self.0, postings: PostingChanges::default(), has_changed: false };
         let value = change(&mut editor)?;
         if editor.has_changed {
             self.0.set_note(GENERATION, &(self.generation()? + 1))?;

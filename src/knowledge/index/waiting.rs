@@ -46,7 +46,8 @@ pub fn open_like(snapshot: &Snapshot, question: &Question) -> Result<Vec<Entry>>
 }
 
 fn refresh(snapshot: &Snapshot) -> Result<()> {
-    let (db, store) = (snapshot.db, snapshot.store.key());
+    let db = snapshot.db;
+    let store = snapshot.store.key();
     db.define("open questions", SCHEMA)?;
     db.refresh(&format!("open questions of {store}"), &snapshot.revision(), |previous| {
         let changed = match previous {

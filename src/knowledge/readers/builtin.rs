@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::qualifiers::{qualifier_after, reversing_label};
-use super::reader::{Proposal, ReadBy, Reader};
+use super::reader::{Proposal, Reader};
 use crate::base::{Result, text};
 use crate::knowledge::english::{self, Backing, Question, Surroundings};
 use crate::knowledge::inquiry::Inquiry;
@@ -25,10 +25,6 @@ struct Sentence {
 }
 
 impl Reader for Builtin {
-    fn read_by(&self) -> ReadBy {
-        ReadBy::Builtin
-    }
-
     fn read(&self, inquiry: &Inquiry, passages: &[Candidate]) -> Result<Vec<Proposal>> {
         let proposals = passages.iter().flat_map(|candidate| {
             let attempts = attempts(inquiry, candidate).into_iter();
@@ -139,7 +135,8 @@ fn read_earlier_answer(
 }
 
 fn sentences(candidate: &Candidate) -> Vec<Sentence> {
-    let (passage, own) = (&candidate.passage, candidate.passage.own_text());
+    let passage = &candidate.passage;
+    let own = candidate.passage.own_text();
     // A row or a scenario holds only as a whole.
     let is_whole = passage.is_table_row || own.starts_with("**WHEN") || own.starts_with("**GIVEN");
     let ranges = if is_whole { Vec::from_iter(Some(0..own.len())) } else { text::sentences(own) };
@@ -163,7 +160,8 @@ fn surroundings(
     Candidate { source, passage }: &Candidate,
     range: Range<usize>,
 ) -> Surroundings<'_> {
-    let (artifact, own) = (source.artifact(), passage.own_text());
+    let artifact = source.artifact();
+    let own = passage.own_text();
     let is_title = |&(depth, heading): &(usize, &String)| match artifact {
         // A record's section is known to be its decision, whatever it is called.
         Some(record) if record.genre == Genre::Adr && depth < 2 => true,

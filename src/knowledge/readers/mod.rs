@@ -9,4 +9,4 @@ mod trial;
 pub use builtin::Builtin;
 pub use model::ModelReader;
 pub use qualifiers::{qualifier_after, reversing_label};
-pub use reader::{Caller, Proposal, ReadBy, Reader};
+pub use reader::{Proposal, ReadBy, Reader};

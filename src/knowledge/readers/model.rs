@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::reader::{Proposal, ReadBy, Reader};
+use super::reader::{Proposal, Reader};
 use crate::base::cache::Cache;
 use crate::base::model::{Conversation, Model};
 use crate::base::{Error, Result, text};
@@ -66,7 +66,7 @@ pub struct ModelReader<'a> {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-struct Reply {
+struct ReaderReply {
     settled: Option<bool>,
     passage: Option<usize>,
     quote: Option<String>,
@@ -74,10 +74,6 @@ struct Reply {
 }
 
 impl Reader for ModelReader<'_> {
-    fn read_by(&self) -> ReadBy {
-        ReadBy::Model
-    }
-
     /// It has one chance to mend a reply, within the same deadline.
     fn read(&self, inquiry: &Inquiry, passages: &[Candidate]) -> Result<Vec<Proposal>> {
         if let Some(hostile) = passages.iter().find(|candidate| gives_orders(candidate)) {
@@ -132,7 +128,7 @@ fn interpret(
     shortlist: &[Candidate],
 ) -> Result<Option<Claimed>, String> {
     let has_known_key = ["settled", "passage"].iter().any(|key| reply.get(key).is_some());
-    let reply: Reply = serde_json::from_value(reply)
+    let reply: ReaderReply = serde_json::from_value(reply)
         .ok()
         .filter(|_| has_known_key)
         .ok_or("it is not the object that was asked for")?;

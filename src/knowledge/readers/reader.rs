@@ -15,23 +15,8 @@ pub enum Proposal {
 }
 
 pub trait Reader {
-    fn read_by(&self) -> ReadBy;
-
     /// To propose nothing is to abstain.
     fn read(&self, inquiry: &Inquiry, passages: &[Candidate]) -> Result<Vec<Proposal>>;
-}
-
-/// Whoever asks, having read what `lookup` gave them.
-pub struct Caller(pub Claimed);
-
-impl Reader for Caller {
-    fn read_by(&self) -> ReadBy {
-        ReadBy::Caller
-    }
-
-    fn read(&self, _: &Inquiry, _: &[Candidate]) -> Result<Vec<Proposal>> {
-        Ok(vec![Proposal::Claimed(self.0.clone())])
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -75,7 +75,8 @@ mod tests {
             line in "[abkABK\u{212a}]{0,6}",
         ) {
             if regex::Regex::new(&pattern).is_ok_and(|regex| regex.is_match(&line)) {
-                let (texts, line) = (required_in(&pattern), line.to_ascii_lowercase());
+                let texts = required_in(&pattern);
+                let line = line.to_ascii_lowercase();
                 prop_assert!(texts.is_empty() || texts.iter().any(|text| line.contains(text)));
             }
         }

@@ -122,7 +122,8 @@ impl Rulebook {
         if matches!(force, Force::Void(_)) {
             return Ok(());
         }
-        let (rules, overrulers) = (source.rules(), exceptions_to(ladder, source)?);
+        let rules = source.rules();
+        let overrulers = exceptions_to(ladder, source)?;
         for DocumentRule { rule, added_by, reason } in &rules {
             if let Err(error) = sources::checked_rule(rule) {
                 lapse(&error.message);

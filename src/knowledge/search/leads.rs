@@ -30,7 +30,7 @@ const DOCUMENTS: usize = 14;
 
 /// A section that comes close to the question, and is not shown.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Place {
+pub struct NearSection {
     pub path: String,
     pub lines: [usize; 2],
     pub heading: Option<String>,
@@ -51,8 +51,8 @@ pub fn places_to_read_on(
     inquiry: &Inquiry,
     ranking: &Ranking,
     shown: &[Candidate],
-) -> Result<Vec<Place>> {
-    let mut places: Vec<(usize, Place)> = Vec::new();
+) -> Result<Vec<NearSection>> {
+    let mut places: Vec<(usize, NearSection)> = Vec::new();
     for best in best_of_each_document(ranking, WEAK_PLACE) {
         let source = source_of(ladder, Indexed::clone(&best.document), &inquiry.paths)?;
         let Some(source) = source.filter(|one| one.artifact().is_some() && one.force.is_citable())
@@ -77,7 +77,7 @@ pub fn places_to_read_on(
             let heading =
                 hit.passage.headings.last().map(|last| text::abridge(last, HEADING_WIDTH));
             let is_new = section.iter().any(|one| !is_shown(one.lines)) && seen.insert(lines);
-            is_new.then(|| Place { path: source.shown_path(), lines, heading })
+            is_new.then(|| NearSection { path: source.shown_path(), lines, heading })
         };
         let own = ranking.0.iter().filter(|hit| hit.id == best.id).filter_map(section_of);
         places.extend(own.take(PLACES_IN_A_DOCUMENT).enumerate());

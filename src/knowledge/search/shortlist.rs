@@ -193,7 +193,8 @@ fn span(passage: &Passage) -> Range<usize> {
 }
 
 fn contains(outer: &Candidate, inner: &Candidate) -> bool {
-    let (around, within) = (span(&outer.passage), span(&inner.passage));
+    let around = span(&outer.passage);
+    let within = span(&inner.passage);
     // An advisory passage has a copy of its source to itself.
     let is_same_document = outer.source.artifact().is_some()
         && outer.source.is_same_as(&inner.source)

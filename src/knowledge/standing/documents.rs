@@ -5,7 +5,7 @@ use crate::base::Result;
 use crate::knowledge::index::{BINDING, BRANCH, Indexed, links};
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Force, Source};
-use crate::sources::{self, Artifact, Meaning, Relation, Target};
+use crate::sources::{self, Artifact, Meaning, ReferenceTarget, Relation};
 use crate::store::Entry;
 
 /// A status is expected of a record once one in this many of its siblings has one. Below that, the
@@ -197,7 +197,11 @@ pub fn successors(ladder: &Ladder, source: &Source) -> Result<Vec<Source>> {
 }
 
 /// The records that `from` may mean by `target`, and whether that is certain.
-fn records_meant(ladder: &Ladder, from: &Indexed, target: &Target) -> Result<(Vec<Indexed>, bool)> {
+fn records_meant(
+    ladder: &Ladder,
+    from: &Indexed,
+    target: &ReferenceTarget,
+) -> Result<(Vec<Indexed>, bool)> {
     let mut records = ladder.index.linking_to(&links::is(&target.key()))?;
     records.retain(|record| {
         record.base() == from.base() && (record.partition != BRANCH || from.partition == BRANCH)

@@ -105,7 +105,8 @@ fn version_source(
     let Some(mut version) = entry.decision.versions.get(&version_id).cloned() else {
         return Ok(None);
     };
-    let (mut record, mut is_reworded) = (None, false);
+    let mut record = None;
+    let mut is_reworded = false;
     let as_record = match promotion(ladder, rung, &entry.decision, &version_id)? {
         Some(promoted) => {
             (record, is_reworded) = (Some(promoted.record), promoted.is_reworded);

@@ -33,7 +33,8 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     let Some(head) = ladder.revisions.head.filter(|_| !glob.starts_with('!')) else {
         return Ok(vec![glob.to_owned()]);
     };
-    let (tree, (folder, _)) = (ladder.repo.commit(head)?.tree, split_glob(glob));
+    let tree = ladder.repo.commit(head)?.tree;
+    let (folder, _) = split_glob(glob);
     let is_gone = |folder: &str| !folder.is_empty() && ladder.repo.find(tree, folder) == Ok(None);
     if !is_gone(folder) {
         return Ok(vec![glob.to_owned()]);
@@ -93,7 +94,8 @@ fn moved_to(ladder: &Ladder, head: Oid, glob: &str) -> Result<BTreeSet<String>> 
 pub fn is_orphaned(ladder: &Ladder, scope: &[String]) -> Result<bool> {
     for commit in [ladder.revisions.head, ladder.revisions.binding].into_iter().flatten() {
         for glob in scope {
-            let (folder, covers) = (sources::fixed_folder(glob), sources::coverage(glob));
+            let folder = sources::fixed_folder(glob);
+            let covers = sources::coverage(glob);
             if glob.starts_with('!')
                 || ladder
                     .repo

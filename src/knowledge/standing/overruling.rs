@@ -129,7 +129,8 @@ pub fn sources_in_force(
     citation: &Citation,
     paths: &[String],
 ) -> Result<Vec<Source>> {
-    let (mut in_force, mut refusal) = (Vec::new(), None);
+    let mut in_force = Vec::new();
+    let mut refusal = None;
     for source in cited_sources(ladder, citation, paths)? {
         match force_at(ladder, &source, paths)? {
             Force::Binding | Force::Advisory(_) => in_force.push(source),

@@ -51,7 +51,8 @@ pub fn challenged_by_reading(
     };
     let challenger =
         Challenger { found: read.clone(), challenge: Challenge::MayReverse, is_surely_newer: true };
-    let (document, decided) = (&read.source.document, stored.entry.decided);
+    let document = &read.source.document;
+    let decided = stored.entry.decided;
     let is_challenged = challenger.prevails()
         && read.binds()
         && counts_against(ladder, stored, read, paths)?
@@ -67,7 +68,8 @@ fn counts_against(
     found: &Candidate,
     paths: &[String],
 ) -> Result<bool> {
-    let (decision, source) = (&stored.entry.decision, &found.source);
+    let decision = &stored.entry.decision;
+    let source = &found.source;
     // Another store's answers are not about this repository's documents.
     let Some(question) = decision.question.as_ref().filter(|_| stored.marker == Marker::Own) else {
         return Ok(false);

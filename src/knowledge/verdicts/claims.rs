@@ -68,7 +68,8 @@ fn note_older_answers(
     claim: &Proof,
     builtin: &mut Proved,
 ) -> Result<()> {
-    let (read, paths) = (&claim.reading.evidence, &inquiry.paths);
+    let read = &claim.reading.evidence;
+    let paths = &inquiry.paths;
     for other in builtin.proofs.iter_mut().filter(|one| !one.backing.agrees_with(&claim.backing)) {
         if let Some(answer) = challenged_by_reading(ladder, other.source(), read, paths)? {
             let answer = Rc::new(answer);

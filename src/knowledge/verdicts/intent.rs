@@ -3,7 +3,7 @@
 use super::precedence::{Outcome, decide, doubted};
 use crate::base::Result;
 use crate::base::git::Oid;
-use crate::knowledge::evidence::{Beside, Proof, Reading, examine, examine_all};
+use crate::knowledge::evidence::{ClaimContext, Proof, Reading, examine, examine_all};
 use crate::knowledge::index::read_artifact;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
@@ -44,8 +44,12 @@ pub fn read_intent(
     let mut candidates = passages_of_intent(ladder, intent)?;
     let mut proofs = examine_all(ladder, &Builtin.read(inquiry, &candidates)?, inquiry)?;
     if let (Some(proposal), Some(Candidate { source, .. })) = (proposal, candidates.first()) {
-        match examine(ladder, proposal, inquiry, Beside { proofs: &proofs, intent: Some(source) })?
-        {
+        match examine(
+            ladder,
+            proposal,
+            inquiry,
+            ClaimContext { proofs: &proofs, intent: Some(source) },
+        )? {
             // Nobody reads a doubt in a run, so the question goes to a person.
             Ok(Proof { reading: Reading { doubt: Some(reason), .. }, .. }) | Err(reason) => {
                 return Ok(Outcome::Open { reason });

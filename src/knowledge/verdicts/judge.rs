@@ -1,22 +1,20 @@
 //! A question to a verdict: each reader in turn, until one has something to propose.
 
 use super::claims::{judge_claim, undisputed};
+use super::further_reading::add_further_reading;
 use super::intent::{Intent, passages_of_intent, read_intent};
 use super::notices::notices_on;
 use super::precedence::Outcome;
 use super::proving::read_builtin;
-use super::verdict::{Quoted, READ_FIRST, Verdict, VerdictWord};
-use crate::base::{Error, Result};
+use super::verdict::{Verdict, VerdictWord};
+use crate::base::Result;
 use crate::knowledge::Knowledge;
 use crate::knowledge::evidence::{Reading, check_quote};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::readers::{Caller, ModelReader, Proposal, ReadBy, Reader};
-use crate::knowledge::search::{
-    Matching, Ranking, not_in_force, related, shortlist_for, shortlist_of,
-};
-use crate::knowledge::source::Candidate;
-use crate::knowledge::standing::{records_of, unchanged_sources};
+use crate::knowledge::readers::{ModelReader, Proposal, ReadBy, Reader};
+use crate::knowledge::search::shortlist_for;
+use crate::knowledge::standing::unchanged_sources;
 
 /// A verdict, and what is needed to queue its question and to record it.
 pub struct Judgement {
@@ -28,104 +26,104 @@ pub struct Judgement {
     pub explanation: Vec<String>,
 }
 
-/// By the team's records.
-pub fn judge(knowledge: &Knowledge, inquiry: &Inquiry) -> Result<Judgement> {
-    let shortlist = |ladder: &Ladder| shortlist_for(ladder, inquiry);
-    by_readers(knowledge, inquiry, shortlist, |ladder, proposal, read_by| {
-        let mut proved = read_builtin(ladder, inquiry)?;
-        proved.outcome = undisputed(ladder, inquiry, &proved)?;
-        let outcome = match proposal {
-            Some(proposal) => judge_claim(ladder, inquiry, proposal, &mut proved)?,
-            None => proved.outcome.clone(),
-        };
-        let mut judgement = Judgement::of(ladder, inquiry, outcome, read_by)?;
-        let verdict = &mut judgement.verdict;
-        if !verdict.is_answer() {
-            let ranking = Ranking::of(ladder, inquiry, Matching::WordsAndMeaning)?;
-            let shortlist = shortlist_of(ladder, inquiry, &ranking, |_| true)?;
-            verdict.related = related(&shortlist).map(Quoted::from).collect();
-            not_in_force(ladder, inquiry, &ranking)?
-                .iter()
-                .for_each(|record| verdict.add_notice(record));
-            for (index, rung) in ladder.rungs.iter().enumerate() {
-                for entry in rung.snapshot.by_wording(&inquiry.question.text)? {
-                    let records = records_of(ladder, index, &entry.decision.id)?;
-                    for record in records.iter().filter(|record| record.force.is_citable()) {
-                        verdict.add_notice(format_args!(
-                            "{} was written to answer this, so read it and cite it",
-                            record.citation
-                        ));
-                    }
-                }
-            }
-            let is_open = verdict.conflicts.is_empty() && proposal.is_none();
-            let has_more = ladder.index.has_more_documents_than(verdict.related.len())?;
-            verdict.next = (is_open && has_more).then(|| READ_FIRST.to_owned());
-            let sides = &verdict.conflicts;
-            verdict.related.retain(|one| sides.iter().all(|side| side.citation != one.citation));
-        }
-        if let Outcome::Answer { readings, .. } = &judgement.outcome {
-            let notices = notices_on(&readings[0].evidence.source, &proved);
-            readings[0].doubt.iter().chain(&notices).for_each(|notice| verdict.add_notice(notice));
-        }
-        judgement.is_decided = matches!(proved.outcome, Outcome::Answer { .. });
-        if inquiry.explains {
-            judgement.explanation = proved.explanation(inquiry);
-        }
-        Ok(judgement)
-    })
+/// What a question is judged by.
+#[derive(Clone, Copy)]
+pub enum Sources<'a> {
+    /// The stores and the committed documents.
+    Team,
+    /// A run's intent, for a question that the team's sources leave open.
+    Intent(&'a Intent),
 }
 
-/// By a run's intent, for a question that the team's records leave open.
-pub fn judge_by_intent(
-    knowledge: &Knowledge,
-    intent: &Intent,
-    inquiry: &Inquiry,
-) -> Result<Judgement> {
-    let passages = |ladder: &Ladder| passages_of_intent(ladder, intent);
-    by_readers(knowledge, inquiry, passages, |ladder, proposal, read_by| {
-        Judgement::of(ladder, inquiry, read_intent(ladder, intent, inquiry, proposal)?, read_by)
-    })
-}
-
-/// Judges what the caller has read, or else what the built-in reader proves, or else what the
-/// model reads in `passages`. `judge` is given no proposal for the built-in reader alone.
-fn by_readers(
-    knowledge: &Knowledge,
-    inquiry: &Inquiry,
-    passages: impl Fn(&Ladder) -> Result<Vec<Candidate>>,
-    judge: impl Fn(&Ladder, Option<&Proposal>, ReadBy) -> Result<Judgement>,
-) -> Result<Judgement> {
-    // The cache is not held while a reader thinks, so its proposal is judged on a fresh read.
-    let hear = |reader: &dyn Reader, passages: &[Candidate]| {
-        let proposal = reader.read(inquiry, passages)?.pop();
-        let judged = |one| knowledge.read(|ladder| judge(ladder, Some(&one), reader.read_by()));
-        proposal.map(judged).transpose()
-    };
-    if let Some(claim) = &inquiry.claim
-        && let Some(judgement) = hear(&Caller(claim.clone()), &[])?
-    {
-        return Ok(judgement);
+/// Judges the caller's quote if there is one. Otherwise the built-in reader tries, and then the model.
+pub fn judge(knowledge: &Knowledge, sources: Sources, inquiry: &Inquiry) -> Result<Judgement> {
+    if let Some(claim) = &inquiry.claim {
+        let proposal = Proposal::Claimed(claim.clone());
+        return weigh(knowledge, sources, inquiry, Some(&proposal), ReadBy::Caller);
     }
-    let builtin = knowledge.read(|ladder| judge(ladder, None, ReadBy::Builtin))?;
-    let by_model = || {
-        let Some(model) = knowledge.model()? else { return Ok(None) };
-        let reader = ModelReader { model: &model, cache: Some(&knowledge.stores.cache) };
-        Ok(hear(&reader, &knowledge.read(&passages)?)?.map(|mut judgement| {
-            judgement.verdict.model = judgement.verdict.is_answer().then(|| model.name());
-            judgement
-        }))
-    };
-    let abstain = |error: Error| knowledge.stores.warnings.add(error.so("the model abstains"));
-    Ok(match builtin.outcome {
-        Outcome::Open { .. } => by_model().map_err(abstain).ok().flatten().unwrap_or(builtin),
-        _ => builtin,
+    let by_builtin = weigh(knowledge, sources, inquiry, None, ReadBy::Builtin)?;
+    if !matches!(by_builtin.outcome, Outcome::Open { .. }) {
+        return Ok(by_builtin);
+    }
+    match ask_model(knowledge, sources, inquiry) {
+        Ok(by_model) => Ok(by_model.unwrap_or(by_builtin)),
+        Err(error) => {
+            knowledge.stores.warnings.add(error.so("the model abstains"));
+            Ok(by_builtin)
+        }
+    }
+}
+
+/// `None` if no model is set up, or if the model proposes no quote.
+fn ask_model(
+    knowledge: &Knowledge,
+    sources: Sources,
+    inquiry: &Inquiry,
+) -> Result<Option<Judgement>> {
+    let Some(model) = knowledge.model()? else { return Ok(None) };
+    let passages = knowledge.read(|ladder| match sources {
+        Sources::Team => shortlist_for(ladder, inquiry),
+        Sources::Intent(intent) => passages_of_intent(ladder, intent),
+    })?;
+    // The cache is not held while the model thinks, so the proposal is weighed on a fresh read.
+    let reader = ModelReader { model: &model, cache: Some(&knowledge.stores.cache) };
+    let Some(proposal) = reader.read(inquiry, &passages)?.pop() else { return Ok(None) };
+    let mut judgement = weigh(knowledge, sources, inquiry, Some(&proposal), ReadBy::Model)?;
+    judgement.verdict.model = judgement.verdict.is_answer().then(|| model.name());
+    Ok(Some(judgement))
+}
+
+/// Checks a reader's proposal beside what the built-in reader proves. With no proposal, the
+/// built-in reader decides alone.
+fn weigh(
+    knowledge: &Knowledge,
+    sources: Sources,
+    inquiry: &Inquiry,
+    proposal: Option<&Proposal>,
+    read_by: ReadBy,
+) -> Result<Judgement> {
+    knowledge.read(|ladder| match sources {
+        Sources::Team => weigh_team_sources(ladder, inquiry, proposal, read_by),
+        Sources::Intent(intent) => {
+            let outcome = read_intent(ladder, intent, inquiry, proposal)?;
+            Judgement::of(ladder, inquiry, outcome, read_by)
+        }
     })
+}
+
+fn weigh_team_sources(
+    ladder: &Ladder,
+    inquiry: &Inquiry,
+    proposal: Option<&Proposal>,
+    read_by: ReadBy,
+) -> Result<Judgement> {
+    let mut proved = read_builtin(ladder, inquiry)?;
+    proved.outcome = undisputed(ladder, inquiry, &proved)?;
+    let outcome = match proposal {
+        Some(proposal) => judge_claim(ladder, inquiry, proposal, &mut proved)?,
+        None => proved.outcome.clone(),
+    };
+    let mut judgement = Judgement::of(ladder, inquiry, outcome, read_by)?;
+    match &judgement.outcome {
+        Outcome::Answer { readings, .. } => {
+            let notices = notices_on(&readings[0].evidence.source, &proved);
+            for notice in readings[0].doubt.iter().chain(&notices) {
+                judgement.verdict.add_notice(notice);
+            }
+        }
+        _ => add_further_reading(&mut judgement.verdict, ladder, inquiry, proposal.is_some())?,
+    }
+    judgement.is_decided = matches!(proved.outcome, Outcome::Answer { .. });
+    if inquiry.explains {
+        judgement.explanation = proved.explanation(inquiry);
+    }
+    Ok(judgement)
 }
 
 impl Judgement {
     fn of(ladder: &Ladder, inquiry: &Inquiry, outcome: Outcome, read_by: ReadBy) -> Result<Self> {
-        let (question, options) = (Some(inquiry.question.text.clone()), inquiry.options.clone());
+        let question = Some(inquiry.question.text.clone());
+        let options = inquiry.options.clone();
         let notice = ladder.lacks_store.then(|| "the team's store is not in this clone, and may decide otherwise; run `git oracle sync`".to_owned());
         let mut verdict = Verdict { question, options, notice, ..Verdict::default() };
         match &outcome {

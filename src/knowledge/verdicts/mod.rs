@@ -1,6 +1,7 @@
 //! From checked readings to one verdict.
 
 mod claims;
+mod further_reading;
 mod intent;
 mod judge;
 mod neighbours;
@@ -11,7 +12,7 @@ mod verdict;
 
 pub use claims::judge_claim;
 pub use intent::{Intent, passages_of_intent};
-pub use judge::{Judgement, judge, judge_by_intent};
+pub use judge::{Judgement, Sources, judge};
 pub use neighbours::{Bearing, Neighbour, neighbours};
 pub use precedence::Outcome;
 pub use proving::{artifact_stating, read_builtin};

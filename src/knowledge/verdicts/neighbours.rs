@@ -7,9 +7,11 @@ use crate::knowledge::english::{self, Answer, Question};
 use crate::knowledge::evidence::Proof;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
-use crate::knowledge::source::{Candidate, Challenger};
-use crate::knowledge::standing::{Given, places_in, present_challengers, scopes_overlap};
-use crate::sources::{Role, plain};
+use crate::knowledge::source::{Candidate, Challenger, Force, Source};
+use crate::knowledge::standing::{
+    Given, overrulers_of, places_in, present_challengers, records_of, scopes_overlap,
+};
+use crate::sources::{Passage, Role, plain};
 use crate::store::Marker;
 
 /// How much of a question's words a close passage has.
@@ -41,6 +43,7 @@ pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
         nested.retain(|one| one.found.source.decision.is_some() && is_scoped(&one.found));
         all.extend(nested);
     }
+    all.extend(opposed_records_in_bases(ladder, given)?);
     let answer = Answer::new(given.question, given.options, given.position);
     for Challenger { found, .. } in present_challengers(ladder, &answer)? {
         if scopes_overlap(given.scope, &found.source.scope()) {
@@ -49,6 +52,37 @@ pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
     }
     all.sort_by_key(|neighbour| neighbour.bearing);
     Ok(all)
+}
+
+/// A base's records that were promoted from an answer to this very question, and say something else.
+/// Once such a record is edited, the stored answer no longer speaks for it.
+fn opposed_records_in_bases(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
+    let question = Question::new(given.question, given.options);
+    let agrees = |passage: &Passage| {
+        let said = plain(&passage.quote);
+        let mut sentences = text::sentences(&said).into_iter();
+        sentences.any(|range| english::agree(&question, given.position, &said[range]))
+    };
+    let mut opposed = Vec::new();
+    for (index, rung) in ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker.is_base()) {
+        for entry in rung.snapshot.by_wording(given.question)? {
+            for record in records_of(ladder, index, &entry.decision.id)? {
+                let mut passages = ladder.passages(&record)?;
+                passages.retain(|passage| passage.role == Role::Decision);
+                let overrulers = overrulers_of(ladder, &record, &places_in(given.scope))?;
+                if record.force == Force::Binding
+                    && overrulers.iter().all(Source::is_personal)
+                    && scopes_overlap(given.scope, &record.scope())
+                    && !passages.iter().any(agrees)
+                    && let Some(passage) = passages.into_iter().next()
+                {
+                    let found = Candidate::new(record.into(), passage);
+                    opposed.push(Neighbour { found, bearing: Bearing::Against });
+                }
+            }
+        }
+    }
+    Ok(opposed)
 }
 
 /// Those that someone who works in `paths` finds. One passage may be there more than once.

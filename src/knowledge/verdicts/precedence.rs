@@ -103,7 +103,8 @@ pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
 /// answer to one that binds. Against any other source it stays a side of a conflict.
 fn without_overtaken(proofs: Vec<Proof>) -> Vec<Proof> {
     let gives_way = |proof: &Proof, other: &Proof| {
-        let (ours, theirs) = (proof.source(), other.source());
+        let ours = proof.source();
+        let theirs = other.source();
         let agree = proof.backing.agrees_with(&other.backing);
         if proof.backing.is_partial {
             // The record may yet be cited, which a conflict would prevent.
@@ -168,7 +169,8 @@ pub fn doubted(
             && !proofs.iter().any(|other| other.source().is_same_as(later))
     };
     if let Some(later) = closer.find(overtakes) {
-        let (earlier, later) = (&source.citation, &later.source.citation);
+        let earlier = &source.citation;
+        let later = &later.source.citation;
         return Some(Outcome::Open {
             reason: format!(
                 "{earlier} seems to settle it, but {later} is later and closer to the question"

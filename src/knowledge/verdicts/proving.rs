@@ -3,7 +3,7 @@
 use super::precedence::{Outcome, decide, doubted};
 use crate::base::Result;
 use crate::knowledge::english;
-use crate::knowledge::evidence::{Beside, Proof, Reading, examine, examine_all};
+use crate::knowledge::evidence::{ClaimContext, Proof, Reading, examine, examine_all};
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::{Builtin, Proposal, Reader, builtin};
@@ -29,7 +29,7 @@ impl Proved {
         proposal: &Proposal,
         inquiry: &Inquiry,
     ) -> Result<Result<Proof, String>> {
-        examine(ladder, proposal, inquiry, Beside { proofs: &self.proofs, intent: None })
+        examine(ladder, proposal, inquiry, ClaimContext { proofs: &self.proofs, intent: None })
     }
 
     /// What the built-in reader made of each passage, a line each.

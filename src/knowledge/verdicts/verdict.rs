@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::knowledge::readers::ReadBy;
-use crate::knowledge::search::{NotInForce, Place};
+use crate::knowledge::search::{NearSection, NotInForce};
 use crate::knowledge::source::Candidate;
 use crate::knowledge::source::Source;
 use crate::sources::Role;
@@ -93,7 +93,7 @@ pub struct Quoted {
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Shortlist {
     pub passages: Vec<Quoted>,
-    pub read_on: Vec<Place>,
+    pub read_on: Vec<NearSection>,
     pub not_in_force: Vec<NotInForce>,
 }
 

@@ -70,7 +70,8 @@ impl Jobs<'_> {
     }
 
     fn with_values(&self, line: &str) -> String {
-        let (Self { forge, branch, pin, .. }, is_github) = (self, self.forge == Forge::Github);
+        let Self { forge, branch, pin, .. } = self;
+        let is_github = self.forge == Forge::Github;
         let value = |name: &str| {
             Some(match name {
                 "source" => pin.source.clone(),

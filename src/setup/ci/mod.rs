@@ -62,7 +62,8 @@ pub fn add_jobs(
         let blob = commit.map(|commit| repo.find(repo.commit(commit)?.tree, path)).transpose()?;
         blob.flatten().map(|blob| repo.blob(blob)).transpose()
     };
-    let (mut to_commit, mut to_copy) = (Vec::new(), Vec::new());
+    let mut to_commit = Vec::new();
+    let mut to_copy = Vec::new();
     for (name, text) in copies {
         let path = format!("{folder}/{name}");
         if at(binding, &path)?.as_deref() == Some(text.as_bytes()) {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::base::git::Transport;
 use crate::base::{Context, Error, Result, http, input};
-use crate::sharing::{Project, job_setting};
+use crate::sharing::{ForgeProject, job_setting};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -63,8 +63,8 @@ impl Pin {
 
     /// A tag may have no release, or a private one, which a job could not download either.
     fn with_release(self, tag: &str) -> Result<Self> {
-        let Some(Project { host, path }) =
-            Project::at(&self.source).filter(|one| !one.host.is_empty())
+        let Some(ForgeProject { host, path }) =
+            ForgeProject::at(&self.source).filter(|one| !one.host.is_empty())
         else {
             return Ok(self);
         };

@@ -6,7 +6,7 @@ type Card = { url: string; title: string; summary: string; standing: string; kin
 type Entry = { card: Card; text: string; name: string; isProse?: boolean; atRoot?: string | null };
 
 /** Each area has the entries whose standing differs from the root's, and each path that starts an area has its number. */
-type SiteData = { entries: Entry[]; areas: Record<number, string | null>[]; paths: [string, number][] };
+type SiteData = { entries: Entry[]; areas: Record<number, string | null>[]; paths: [string, number][]; knownPaths: number[] };
 
 /** `terms` are the stems that were found in the entry whose place is `id`. */
 type Hit = { id: number; terms: string[] };

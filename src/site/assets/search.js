@@ -103,11 +103,31 @@ function ranked(index, question) {
   return index.search(words.join(" "), { ...options, prefix });
 }
 
+/** @param {string} typed */
+function namesIn(typed) {
+  return typed.trim().split(/[/\\]/).filter((name) => name && name !== ".");
+}
+
+/** As `path_hash` in search_data.rs. @param {string} path */
+function pathHash(path) {
+  return path.split("").reduce((hash, unit) => (Math.imul(hash, 31) + unit.charCodeAt(0)) >>> 0, 0);
+}
+
+/** The site knows what holds only at committed paths, so it says which one stands in for any other. @param {string} typed */
+function describeUnknownPath(typed) {
+  const names = namesIn(typed);
+  const path = names.join("/");
+  while (names.length && !window.siteData.knownPaths.includes(pathHash(names.join("/")))) names.pop();
+  if (names.join("/") === path) return "";
+  const nearest = names.join("/") || "the top folder";
+  return ` for ${nearest}, because ${path} is not committed. For a new file, run git oracle list --path ${path}`;
+}
+
 /** Gives an entry's standing at a path, or nothing if it does not hold there. @param {string} typed */
 function standingAt(typed) {
   const { entries, areas, paths } = window.siteData;
   const starts = new Map(paths);
-  const names = typed.trim().split(/[/\\]/).filter((name) => name && name !== ".");
+  const names = namesIn(typed);
   while (names.length && !starts.has(names.join("/"))) names.pop();
   const differences = areas[starts.get(names.join("/")) ?? 0];
   return (/** @type {number} */ id) => (id in differences ? differences[id] : entries[id].atRoot);
@@ -157,7 +177,7 @@ function startSearch(form) {
       return;
     }
     unshown = query.size ? search(index, query) : [];
-    status.textContent = query.size ? `${unshown.length || "Nothing"} found` : "";
+    status.textContent = query.size ? `${unshown.length || "Nothing"} found${describeUnknownPath(query.get("path") ?? "")}` : "";
     nothing.hidden = !query.size || unshown.length > 0;
     overview.hidden = unshown.length > 0;
     results.replaceChildren();

@@ -15,7 +15,7 @@ pub fn to_html(markup: &str) -> String {
         .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let [diagram, module] = &*PATTERNS;
-    let markup = markup.replace(":image$", ":").replace(":page$", ":");
+    let markup = with_tables_set_apart(markup).replace(":image$", ":").replace(":page$", ":");
     let markup = diagram.replace_all(&markup, "[source,$1]");
     let markup = module.replace_all(&markup, |found: &regex::Captures| {
         match found[0].starts_with("xref:") {
@@ -33,4 +33,27 @@ pub fn to_html(markup: &str) -> String {
         .set("showtitle")
         .set("experimental");
     convert_with(&markup, &options)
+}
+
+/// A table may start right below a paragraph. The library needs a blank line there, and without
+/// one takes the table's end for the start of another.
+fn with_tables_set_apart(markup: &str) -> String {
+    let mut spaced = String::new();
+    let mut open_block = None;
+    let mut previous = "";
+    for line in markup.lines().map(str::trim_end) {
+        let is_table = line.starts_with("|===");
+        let is_verbatim =
+            ["----", "....", "////", "++++"].iter().any(|start| line.starts_with(start));
+        if open_block == Some(line) {
+            open_block = None;
+        } else if open_block.is_none() && (is_table || is_verbatim) {
+            open_block = Some(line);
+            let is_below_text = !previous.is_empty() && !previous.starts_with(['[', '.', '+']);
+            spaced.extend((is_table && is_below_text).then_some('\n'));
+        }
+        spaced.extend([line, "\n"]);
+        previous = line;
+    }
+    spaced
 }

@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::site::catalog::Document;
+use crate::site::catalog::MarkupDocument;
 use crate::sources::body_start;
 
 /// No format gives these a meaning, so they pass through each as text.
 pub const STRIKE: char = '\u{e0f0}';
 pub const UNSTRIKE: char = '\u{e0f1}';
 
-pub fn of(Document { file, part, ended, .. }: &Document) -> String {
+pub fn of(MarkupDocument { file, part, ended, .. }: &MarkupDocument) -> String {
     // A part starts after its heading's or its item's marker.
     let from_line_start = |part: &Range<usize>| {
         Some(

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::diagrams;
-use super::html::{self, Node, Tag, close, element, inside, open, text_of};
+use super::html::{self, HtmlNode, Tag, close, element, inside, open, text_of};
 use super::images::Images;
 use super::links::{Destination, Links, TO_DECISION, TO_LABEL};
 use crate::base::text;
@@ -26,7 +26,7 @@ pub struct Finisher<'f, 'c> {
     links: &'f Links<'c>,
     images: &'f mut Images<'c>,
     linked: BTreeSet<String>,
-    shown: Vec<Node>,
+    shown: Vec<HtmlNode>,
 }
 
 impl<'f, 'c> Finisher<'f, 'c> {
@@ -34,12 +34,12 @@ impl<'f, 'c> Finisher<'f, 'c> {
         Self { record, links, images, linked: BTreeSet::new(), shown: Vec::new() }
     }
 
-    pub fn finish(mut self, nodes: Vec<Node>) -> Body {
+    pub fn finish(mut self, nodes: Vec<HtmlNode>) -> Body {
         let is_inline =
             |name: &str| ["a", "b", "code", "em", "i", "s", "span", "strong"].contains(&name);
         let words = nodes.iter().map(|node| match node {
-            Node::Text(text) => text,
-            Node::Open(Tag { name, .. }) | Node::Close(name) => {
+            HtmlNode::Text(text) => text,
+            HtmlNode::Open(Tag { name, .. }) | HtmlNode::Close(name) => {
                 if is_inline(name) {
                     ""
                 } else {
@@ -52,30 +52,32 @@ impl<'f, 'c> Finisher<'f, 'c> {
         Body { html: html::write(&self.shown), words, links: self.linked }
     }
 
-    fn add(&mut self, nodes: Vec<Node>, is_in_link: bool) {
+    fn add(&mut self, nodes: Vec<HtmlNode>, is_in_link: bool) {
         let mut nodes = nodes.into_iter();
         while let Some(node) = nodes.next() {
             match node {
-                Node::Open(tag) if tag.name == "a" => self.link(&tag, inside("a", &mut nodes)),
-                Node::Open(tag) if tag.name == "img" => self.image(&tag, is_in_link),
-                Node::Open(tag) if tag.name == "pre" => self.code_block(inside("pre", &mut nodes)),
-                Node::Open(tag) if tag.name == "code" => {
+                HtmlNode::Open(tag) if tag.name == "a" => self.link(&tag, inside("a", &mut nodes)),
+                HtmlNode::Open(tag) if tag.name == "img" => self.image(&tag, is_in_link),
+                HtmlNode::Open(tag) if tag.name == "pre" => {
+                    self.code_block(inside("pre", &mut nodes))
+                }
+                HtmlNode::Open(tag) if tag.name == "code" => {
                     self.shown.extend(element("code", &[], &text_of(&inside("code", &mut nodes))));
                 }
-                Node::Open(tag) if tag.get("class") == Some("not-shown") => {
+                HtmlNode::Open(tag) if tag.get("class") == Some("not-shown") => {
                     self.notice("p", &text_of(&inside(&tag.name, &mut nodes)));
                 }
                 // What scrolls must be reachable by keyboard.
-                Node::Open(tag) if tag.name == "table" => {
+                HtmlNode::Open(tag) if tag.name == "table" => {
                     self.shown.extend([
                         open("div", &[("class", "wide"), ("tabindex", "0")]),
-                        Node::Open(tag),
+                        HtmlNode::Open(tag),
                     ]);
                 }
-                Node::Close(name) if name == "table" => {
+                HtmlNode::Close(name) if name == "table" => {
                     self.shown.extend([close("table"), close("div")])
                 }
-                Node::Text(text) if !is_in_link && text.contains("://") => {
+                HtmlNode::Text(text) if !is_in_link && text.contains("://") => {
                     self.with_bare_links(&text)
                 }
                 other => self.shown.push(other),
@@ -83,33 +85,33 @@ impl<'f, 'c> Finisher<'f, 'c> {
         }
     }
 
-    fn link(&mut self, tag: &Tag, mut content: Vec<Node>) {
+    fn link(&mut self, tag: &Tag, mut content: Vec<HtmlNode>) {
         self.shown
             .extend(tag.get("id").into_iter().flat_map(|id| element("span", &[("id", id)], "")));
         let Some(target) = tag.get("href") else { return self.add(content, true) };
         let words = text_of(&content);
         let destination = self.links.resolve(self.record, target);
         if tag.get("class") == Some("include") && destination.is_some() {
-            self.shown.push(Node::Text("Not shown here: the included file ".to_owned()));
+            self.shown.push(HtmlNode::Text("Not shown here: the included file ".to_owned()));
         } else if tag.get("class") == Some("include") {
             return self.notice("span", &format!("The included file {words} is not shown here."));
         }
         let has_no_words =
-            words.is_empty() && content.iter().all(|node| matches!(node, Node::Text(_)));
+            words.is_empty() && content.iter().all(|node| matches!(node, HtmlNode::Text(_)));
         // A converter that does not know a page's title writes its address.
         let is_address =
             words.ends_with(".html") && target.contains(&words) && !target.contains("://");
         match &destination {
             Some(Destination::Page(page, None)) if has_no_words || is_address => {
-                content = vec![Node::Text(page.card.title.to_string())]
+                content = vec![HtmlNode::Text(page.card.title.to_string())]
             }
             Some(Destination::Page(page, Some(_)))
                 if has_no_words && page.card.url != self.record.card.url =>
             {
-                content = vec![Node::Text(page.card.title.to_string())];
+                content = vec![HtmlNode::Text(page.card.title.to_string())];
             }
             _ if has_no_words => {
-                content = vec![Node::Text(
+                content = vec![HtmlNode::Text(
                     target.trim_start_matches(TO_LABEL).trim_start_matches(TO_DECISION).to_owned(),
                 )]
             }
@@ -150,16 +152,16 @@ impl<'f, 'c> Finisher<'f, 'c> {
                     &Vec::from_iter([("src", &*file), ("alt", name)].into_iter().chain(width)),
                 ));
             }
-            (None, _) if is_in_link => self.shown.push(Node::Text(label)),
+            (None, _) if is_in_link => self.shown.push(HtmlNode::Text(label)),
             // To load it would tell another host who reads this page.
             (None, Some(url)) => self.shown.extend(element("a", &[("href", &url)], &label)),
             (None, None) => self.notice("span", &format!("{label} is not shown here.")),
         }
     }
 
-    fn code_block(&mut self, content: Vec<Node>) {
+    fn code_block(&mut self, content: Vec<HtmlNode>) {
         let language = content.iter().find_map(|node| {
-            if let Node::Open(tag) = node {
+            if let HtmlNode::Open(tag) = node {
                 tag.get("class")?.strip_prefix("language-")
             } else {
                 None
@@ -196,11 +198,12 @@ impl<'f, 'c> Finisher<'f, 'c> {
     }
 
     fn notice(&mut self, name: &str, words: &str) {
-        self.shown.extend([open(name, &[("class", "not-shown")]), Node::Text(format!("{words} "))]);
+        self.shown
+            .extend([open(name, &[("class", "not-shown")]), HtmlNode::Text(format!("{words} "))]);
         match (&self.record.source_url, &self.record.path) {
             (Some(url), _) => self.shown.extend(element("a", &[("href", url)], "See the source.")),
             (None, Some(path)) => {
-                self.shown.push(Node::Text(format!("See {} in the repository.", &**path)))
+                self.shown.push(HtmlNode::Text(format!("See {} in the repository.", &**path)))
             }
             (None, None) => {}
         }
@@ -219,14 +222,14 @@ impl<'f, 'c> Finisher<'f, 'c> {
             .find_iter(text)
             .filter(|found| Public::url(found.as_str()).is_some() && !found.as_str().contains('['))
         {
-            self.shown.push(Node::Text(text[done..found.start()].to_owned()));
+            self.shown.push(HtmlNode::Text(text[done..found.start()].to_owned()));
             let tag = Tag {
                 name: "a".to_owned(),
                 attributes: vec![("href".to_owned(), found.as_str().to_owned())],
             };
-            self.link(&tag, vec![Node::Text(found.as_str().to_owned())]);
+            self.link(&tag, vec![HtmlNode::Text(found.as_str().to_owned())]);
             done = found.end();
         }
-        self.shown.push(Node::Text(text[done..].to_owned()));
+        self.shown.push(HtmlNode::Text(text[done..].to_owned()));
     }
 }

@@ -11,7 +11,7 @@ const CLASSES: &str = "admonitionblock alert title not-shown include line-throug
     language-mermaid language-plantuml language-puml language-uml language-dot language-graphviz language-ditaa";
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Node {
+pub enum HtmlNode {
     Open(Tag),
     Close(String),
     Text(String),
@@ -39,17 +39,17 @@ impl Tag {
     }
 }
 
-pub fn open(name: &str, attributes: &[(&str, &str)]) -> Node {
+pub fn open(name: &str, attributes: &[(&str, &str)]) -> HtmlNode {
     let attributes = attributes.iter().map(|(key, value)| ((*key).to_owned(), (*value).to_owned()));
-    Node::Open(Tag { name: name.to_owned(), attributes: attributes.collect() })
+    HtmlNode::Open(Tag { name: name.to_owned(), attributes: attributes.collect() })
 }
 
-pub fn close(name: &str) -> Node {
-    Node::Close(name.to_owned())
+pub fn close(name: &str) -> HtmlNode {
+    HtmlNode::Close(name.to_owned())
 }
 
-pub fn element(name: &str, attributes: &[(&str, &str)], text: &str) -> [Node; 3] {
-    [open(name, attributes), Node::Text(text.to_owned()), close(name)]
+pub fn element(name: &str, attributes: &[(&str, &str)], text: &str) -> [HtmlNode; 3] {
+    [open(name, attributes), HtmlNode::Text(text.to_owned()), close(name)]
 }
 
 /// For a format's converter. A link to the source is added later.
@@ -81,14 +81,15 @@ pub fn sanitiser() -> ammonia::Builder<'static> {
 }
 
 /// The sanitiser writes every tag in this one form, and escapes any other `<`.
-pub fn nodes(sanitised: &str) -> Vec<Node> {
+pub fn nodes(sanitised: &str) -> Vec<HtmlNode> {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [r#"<(/?)([a-z0-9]+)((?: [a-z-]+="[^"]*")*)>"#, r#" ([a-z-]+)="([^"]*)""#]
             .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
     let [tag, attribute] = &*PATTERNS;
-    let (mut nodes, mut done) = (Vec::new(), 0);
-    let text = |text: &str| (!text.is_empty()).then(|| Node::Text(unescape(text)));
+    let mut nodes = Vec::new();
+    let mut done = 0;
+    let text = |text: &str| (!text.is_empty()).then(|| HtmlNode::Text(unescape(text)));
     for found in tag.captures_iter(sanitised) {
         let whole = found.get_match().range();
         nodes.extend(text(&sanitised[done..whole.start]));
@@ -96,7 +97,9 @@ pub fn nodes(sanitised: &str) -> Vec<Node> {
             attribute.captures_iter(&found[3]).map(|pair| (pair[1].to_owned(), unescape(&pair[2])));
         nodes.push(match &found[1] {
             "/" => close(&found[2]),
-            _ => Node::Open(Tag { name: found[2].to_owned(), attributes: attributes.collect() }),
+            _ => {
+                HtmlNode::Open(Tag { name: found[2].to_owned(), attributes: attributes.collect() })
+            }
         });
         done = whole.end;
     }
@@ -104,13 +107,13 @@ pub fn nodes(sanitised: &str) -> Vec<Node> {
     nodes
 }
 
-pub fn write(nodes: &[Node]) -> String {
+pub fn write(nodes: &[HtmlNode]) -> String {
     let mut html = String::new();
     for node in nodes {
         let _ = match node {
-            Node::Text(text) => write!(html, "{}", escape(text)),
-            Node::Close(name) => write!(html, "</{name}>"),
-            Node::Open(Tag { name, attributes }) => {
+            HtmlNode::Text(text) => write!(html, "{}", escape(text)),
+            HtmlNode::Close(name) => write!(html, "</{name}>"),
+            HtmlNode::Open(Tag { name, attributes }) => {
                 let attributes =
                     attributes.iter().map(|(key, value)| format!(" {key}=\"{}\"", escape(value)));
                 write!(html, "<{name}{}>", attributes.collect::<String>())
@@ -121,20 +124,20 @@ pub fn write(nodes: &[Node]) -> String {
 }
 
 /// Takes the nodes inside the element that has just opened, and its end.
-pub fn inside(name: &str, nodes: &mut impl Iterator<Item = Node>) -> Vec<Node> {
+pub fn inside(name: &str, nodes: &mut impl Iterator<Item = HtmlNode>) -> Vec<HtmlNode> {
     let mut depth = 1;
-    let is_inside = |node: &Node| {
-        depth += i32::from(matches!(node, Node::Open(tag) if tag.name == name));
-        depth -= i32::from(matches!(node, Node::Close(closed) if closed == name));
+    let is_inside = |node: &HtmlNode| {
+        depth += i32::from(matches!(node, HtmlNode::Open(tag) if tag.name == name));
+        depth -= i32::from(matches!(node, HtmlNode::Close(closed) if closed == name));
         depth > 0
     };
     nodes.take_while(is_inside).collect()
 }
 
-pub fn text_of(nodes: &[Node]) -> String {
+pub fn text_of(nodes: &[HtmlNode]) -> String {
     nodes
         .iter()
-        .filter_map(|node| if let Node::Text(text) = node { Some(&**text) } else { None })
+        .filter_map(|node| if let HtmlNode::Text(text) = node { Some(&**text) } else { None })
         .collect()
 }
 

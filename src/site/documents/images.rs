@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::links::{folder_of, shared_start};
 use crate::base::git::{Oid, Repo};
-use crate::site::Files;
+use crate::site::SiteFiles;
 use crate::site::history::Repository;
 use crate::site::public::Public;
 use crate::sources;
@@ -26,7 +26,7 @@ pub struct Images<'r> {
     by_name: HashMap<&'r str, Vec<&'r str>>,
     /// Each blob's file, if it can be shown.
     known: HashMap<Oid, Option<String>>,
-    files: Files,
+    files: SiteFiles,
 }
 
 impl<'r> Images<'r> {
@@ -35,10 +35,10 @@ impl<'r> Images<'r> {
         for path in repository.files.keys().filter(|path| KINDS.contains(&&*kind_of(path))) {
             by_name.entry(path.rsplit('/').next().unwrap_or(path)).or_default().push(&**path);
         }
-        Self { repo, repository, by_name, known: HashMap::new(), files: Files::new() }
+        Self { repo, repository, by_name, known: HashMap::new(), files: SiteFiles::new() }
     }
 
-    pub fn into_files(self) -> Files {
+    pub fn into_files(self) -> SiteFiles {
         self.files
     }
 
@@ -103,7 +103,8 @@ impl<'r> Images<'r> {
                 .or(in_box.as_ref().and_then(|all| all.get(at).copied()))
                 .unwrap_or("300")
         };
-        let (width, height) = (length("width", 2), length("height", 3));
+        let width = length("width", 2);
+        let height = length("height", 3);
         let [right, bottom] =
             [width, height].map(|length| length.trim_end_matches(char::is_alphabetic));
         let drawing = utf8_percent_encode(&svg, IN_AN_ATTRIBUTE);

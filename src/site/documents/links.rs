@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use percent_encoding::percent_decode_str;
 
-use super::html::{Node, letters};
-use crate::site::catalog::{Catalog, Record};
+use super::html::{HtmlNode, letters};
+use crate::site::catalog::{Record, SiteCatalog};
 use crate::site::history::Repository;
 use crate::site::public::Public;
 use crate::sources;
@@ -15,7 +15,7 @@ pub const TO_DECISION: &str = "?decision=";
 pub const TO_LABEL: &str = "?label=";
 
 pub struct Links<'c> {
-    catalog: &'c Catalog,
+    catalog: &'c SiteCatalog,
     by_name: HashMap<String, usize>,
     /// The records of each file, in their order there.
     by_path: HashMap<&'c str, Vec<usize>>,
@@ -34,7 +34,7 @@ pub enum Destination<'c> {
 
 impl<'c> Links<'c> {
     /// `bodies` are the records' nodes.
-    pub fn among(catalog: &'c Catalog, bodies: &[Vec<Node>]) -> Self {
+    pub fn among(catalog: &'c SiteCatalog, bodies: &[Vec<HtmlNode>]) -> Self {
         let mut links = Self {
             catalog,
             by_name: catalog.by_name(),
@@ -44,10 +44,9 @@ impl<'c> Links<'c> {
             by_anchor: HashMap::new(),
         };
         for (at, (record, nodes)) in catalog.records.iter().zip(bodies).enumerate() {
-            let ids = nodes
-                .iter()
-                .rev()
-                .filter_map(|node| if let Node::Open(tag) = node { tag.get("id") } else { None });
+            let ids = nodes.iter().rev().filter_map(|node| {
+                if let HtmlNode::Open(tag) = node { tag.get("id") } else { None }
+            });
             let anchors: HashMap<_, _> = ids
                 .flat_map(|id| [(letters(id), id.to_owned()), (id.to_owned(), id.to_owned())])
                 .collect();
@@ -102,7 +101,8 @@ impl<'c> Links<'c> {
             );
         }
         let (path, anchor) = target.split_once('#').unwrap_or((target, ""));
-        let (path, anchor) = (decoded(path.split('?').next()?), decoded(anchor));
+        let path = decoded(path.split('?').next()?);
+        let anchor = decoded(anchor);
         if path.is_empty() {
             let own = self
                 .by_path

@@ -19,32 +19,32 @@ use std::panic;
 
 use rayon::prelude::*;
 
-use super::Files;
-use super::catalog::{Catalog, Record};
+use super::SiteFiles;
+use super::catalog::{Record, SiteCatalog};
 use crate::base::git::Repo;
-use crate::sources::{self, Format};
+use crate::sources::{self, DocumentFormat};
 use finishing::Finisher;
-use html::Node;
+use html::HtmlNode;
 use images::Images;
 use links::Links;
 
 /// Gives each record its HTML, its words and its links. Returns the images that they show.
-pub fn render_all(repo: &Repo, catalog: &mut Catalog) -> Files {
+pub fn render_all(repo: &Repo, catalog: &mut SiteCatalog) -> SiteFiles {
     let sanitiser = html::sanitiser();
     let nodes_of = |record: &Record| {
         let Some(document) = &record.document else { return Vec::new() };
         let markup = excerpt::of(document);
-        let convert = || match Format::of_text(&document.path, &document.file) {
-            Format::Rst => rst::to_html(&markup),
-            Format::AsciiDoc => asciidoc::to_html(&markup),
-            format => markdown::to_html(&markup, format == Format::Mdx),
+        let convert = || match DocumentFormat::of_text(&document.path, &document.file) {
+            DocumentFormat::Rst => rst::to_html(&markup),
+            DocumentFormat::AsciiDoc => asciidoc::to_html(&markup),
+            format => markdown::to_html(&markup, format == DocumentFormat::Mdx),
         };
         // One odd document must not stop the site.
         let converted = panic::catch_unwind(panic::AssertUnwindSafe(convert))
             .unwrap_or_else(|_| html::not_shown("This document"));
         screening::screen(html::nodes(&sanitiser.clean(&converted).to_string()), &record.card.title)
     };
-    let bodies: Vec<Vec<Node>> = catalog.records.par_iter().map(nodes_of).collect();
+    let bodies: Vec<Vec<HtmlNode>> = catalog.records.par_iter().map(nodes_of).collect();
 
     let links = Links::among(catalog, &bodies);
     let mut images = Images::of(repo, &catalog.repository);

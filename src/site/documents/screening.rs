@@ -4,40 +4,42 @@
 use std::collections::{HashMap, HashSet};
 
 use super::excerpt::{STRIKE, UNSTRIKE};
-use super::html::{Node, Tag, close, element, inside, letters, text_of};
+use super::html::{HtmlNode, Tag, close, element, inside, letters, text_of};
 use crate::site::public::Public;
 
-pub fn screen(nodes: Vec<Node>, title: &str) -> Vec<Node> {
+pub fn screen(nodes: Vec<HtmlNode>, title: &str) -> Vec<HtmlNode> {
     with_headings(struck(nodes), title)
 }
 
-fn struck(nodes: Vec<Node>) -> Vec<Node> {
+fn struck(nodes: Vec<HtmlNode>) -> Vec<HtmlNode> {
     let count = |mark| -> usize {
-        let in_node = |node: &Node| match node {
-            Node::Text(text) => text.matches(mark).count(),
-            Node::Open(tag) => usize::from(
+        let in_node = |node: &HtmlNode| match node {
+            HtmlNode::Text(text) => text.matches(mark).count(),
+            HtmlNode::Open(tag) => usize::from(
                 tag.attributes.iter().any(|(key, value)| key != "id" && value.contains(mark)),
             ),
-            Node::Close(_) => 0,
+            HtmlNode::Close(_) => 0,
         };
         nodes.iter().map(in_node).sum()
     };
     // Where a comment has swallowed a mark, live text must not be struck.
     let may_strike = count(STRIKE) == count(UNSTRIKE);
-    let (mut screened, mut is_struck, mut is_code) = (Vec::new(), false, false);
+    let mut screened = Vec::new();
+    let mut is_struck = false;
+    let mut is_code = false;
     for node in nodes {
         match node {
-            Node::Text(text) => {
+            HtmlNode::Text(text) => {
                 for piece in text.split_inclusive([STRIKE, UNSTRIKE]) {
                     let words = Public::new(piece.trim_end_matches([STRIKE, UNSTRIKE])).to_string();
                     match is_struck && may_strike && !is_code && !words.trim().is_empty() {
                         true => screened.extend(element("s", &[], &words)),
-                        false => screened.push(Node::Text(words)),
+                        false => screened.push(HtmlNode::Text(words)),
                     }
                     is_struck = piece.ends_with(STRIKE) || is_struck && !piece.ends_with(UNSTRIKE);
                 }
             }
-            Node::Open(mut tag) => {
+            HtmlNode::Open(mut tag) => {
                 is_code |= tag.name == "pre";
                 tag.attributes.retain_mut(|(key, value)| {
                     is_struck = (is_struck || value.contains(STRIKE)) && !value.contains(UNSTRIKE);
@@ -47,11 +49,11 @@ fn struck(nodes: Vec<Node>) -> Vec<Node> {
                     *value = shown.to_string();
                     is_kept
                 });
-                screened.push(Node::Open(tag));
+                screened.push(HtmlNode::Open(tag));
             }
-            Node::Close(name) => {
+            HtmlNode::Close(name) => {
                 is_code &= name != "pre";
-                screened.push(Node::Close(name));
+                screened.push(HtmlNode::Close(name));
             }
         }
     }
@@ -59,12 +61,14 @@ fn struck(nodes: Vec<Node>) -> Vec<Node> {
 }
 
 /// Headings go under the page's own with no level left out, and are named as a forge names them.
-fn with_headings(nodes: Vec<Node>, title: &str) -> Vec<Node> {
-    let (mut levels, mut names) = (Vec::new(), HashMap::<String, usize>::new());
-    let (mut shown, mut ids) = (Vec::new(), HashSet::new());
+fn with_headings(nodes: Vec<HtmlNode>, title: &str) -> Vec<HtmlNode> {
+    let mut levels = Vec::new();
+    let mut names = HashMap::<String, usize>::new();
+    let mut shown = Vec::new();
+    let mut ids = HashSet::new();
     let mut nodes = nodes.into_iter();
     while let Some(node) = nodes.next() {
-        let Node::Open(mut tag) = node else {
+        let HtmlNode::Open(mut tag) = node else {
             shown.push(node);
             continue;
         };
@@ -72,7 +76,7 @@ fn with_headings(nodes: Vec<Node>, title: &str) -> Vec<Node> {
         tag.set("name", None);
         let Some(level) = tag.heading_level() else {
             tag.set("id", given.filter(|id| ids.insert(id.clone())).as_deref());
-            shown.push(Node::Open(tag));
+            shown.push(HtmlNode::Open(tag));
             continue;
         };
         let content = inside(&tag.name, &mut nodes);
@@ -98,14 +102,17 @@ fn with_headings(nodes: Vec<Node>, title: &str) -> Vec<Node> {
             shown.extend(
                 content
                     .into_iter()
-                    .filter(|node| matches!(node, Node::Open(tag) if tag.name == "img")),
+                    .filter(|node| matches!(node, HtmlNode::Open(tag) if tag.name == "img")),
             );
             continue;
         }
         levels.retain(|above| *above < level);
         levels.push(level);
         let name = format!("h{}", (levels.len() + 1).min(6));
-        shown.push(Node::Open(Tag { name: name.clone(), attributes: vec![("id".to_owned(), id)] }));
+        shown.push(HtmlNode::Open(Tag {
+            name: name.clone(),
+            attributes: vec![("id".to_owned(), id)],
+        }));
         shown.extend(content.into_iter().chain([close(&name)]));
     }
     shown

@@ -24,7 +24,9 @@ const NAME_BYTES: usize = 48;
 /// For each block, why it does not bind. In a record that a person has confirmed, all of the
 /// decision section does.
 pub fn assign(genre: Genre, part: &Part, is_confirmed: bool) -> Vec<Option<String>> {
-    let Some(mut outline) = Outline::of(genre, part) else { return vec![None; part.blocks.len()] };
+    let Some(mut outline) = RecordOutline::of(genre, part) else {
+        return vec![None; part.blocks.len()];
+    };
     outline.direct.retain(|_| !is_confirmed);
     // Above the first heading, a record may mark its sections with labels alone.
     let mut label: Option<(String, usize)> = None;
@@ -60,7 +62,7 @@ pub fn assign(genre: Genre, part: &Part, is_confirmed: bool) -> Vec<Option<Strin
 }
 
 /// Where a record states its decision.
-struct Outline<'a> {
+struct RecordOutline<'a> {
     genre: Genre,
     title: &'a [String],
     /// The headings that lead to each decision section. Empty if it has only a label.
@@ -70,7 +72,7 @@ struct Outline<'a> {
     direct: BTreeSet<&'a [String]>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> RecordOutline<'a> {
     /// `None` unless it is a record with a decision section.
     fn of(genre: Genre, part: &Part<'a>) -> Option<Self> {
         if !genre.is_record() {

@@ -19,7 +19,7 @@ const LAYOUTS: &str = "normal lead horizontal qanda discrete float quote compact
 pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     let all = Line::all(out.text, body);
     let mut parser =
-        Parser { out, markers: Vec::new(), style: "", frame: None, is_attached: false };
+        AsciiDocParser { out, markers: Vec::new(), style: "", frame: None, is_attached: false };
     let mut lines = &all[..];
     while !lines.is_empty() {
         lines = &lines[parser.block(lines)?..];
@@ -27,7 +27,7 @@ pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     Ok(())
 }
 
-struct Parser<'b, 't> {
+struct AsciiDocParser<'b, 't> {
     out: &'b mut Builder<'t>,
     /// The marker of each open list.
     markers: Vec<&'t str>,
@@ -39,7 +39,7 @@ struct Parser<'b, 't> {
     is_attached: bool,
 }
 
-impl<'t> Parser<'_, 't> {
+impl<'t> AsciiDocParser<'_, 't> {
     /// Returns how many lines it took, which is at least one.
     fn block(&mut self, lines: &[Line<'t>]) -> Result<usize, String> {
         let first = lines[0];

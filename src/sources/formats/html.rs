@@ -37,7 +37,9 @@ pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
         return;
     }
     let at = |part: regex_lite::Match| range.start + part.start()..range.start + part.end();
-    let (mut done, mut rows, mut has_header) = (range.start, Vec::new(), false);
+    let mut done = range.start;
+    let mut rows = Vec::new();
+    let mut has_header = false;
     let searched = without_unclosed(html);
     for element in ELEMENT.captures_iter(&searched) {
         let Some(whole) = element.get(0).map(at) else { continue };
@@ -83,7 +85,8 @@ pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
 fn without_unclosed(html: &str) -> String {
     let headings = (1..=6).map(|level| (format!("<h{level}"), "</h"));
     let others = [("<tr", "</tr>"), ("<dt", "</dd>"), ("<summary", "</summary>")];
-    let (lower, mut copy) = (html.to_ascii_lowercase(), html.to_owned());
+    let lower = html.to_ascii_lowercase();
+    let mut copy = html.to_owned();
     for (opener, closer) in headings.chain(others.map(|(tag, closer)| (tag.to_owned(), closer))) {
         let closes = |(at, _): &(usize, &str)| {
             closer.ends_with('>') || matches!(lower.as_bytes()[at + 3..], [b'1'..=b'6', b'>', ..])

@@ -85,7 +85,8 @@ pub fn pieces(markup: &str, link_targets: &HashMap<String, String>) -> Vec<Piece
         Some((target.clone().into(), "".into()))
     };
     let options = Options::ENABLE_STRIKETHROUGH;
-    let (mut pieces, mut struck) = (vec![Piece::Text(String::new())], 0_usize);
+    let mut pieces = vec![Piece::Text(String::new())];
+    let mut struck = 0_usize;
     for event in Parser::new_with_broken_link_callback(&guarded, options, Some(define)) {
         let shown = match event {
             Event::Text(text) if struck == 0 => text.to_string(),
@@ -121,7 +122,8 @@ pub fn pieces(markup: &str, link_targets: &HashMap<String, String>) -> Vec<Piece
 
 /// The pieces that start where a link or an image starts or ends.
 fn boundary(event: &Event, tag: &str) -> Vec<Piece> {
-    let (text, rest) = (String::new(), Piece::Text(String::new()));
+    let text = String::new();
+    let rest = Piece::Text(String::new());
     let quoted = |name| Some(tag.split_once(name)?.1.split('"').next()?.to_owned());
     match event {
         Event::Start(Tag::Link { dest_url, .. }) => {

@@ -21,7 +21,8 @@ pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String>
     for (name, definition) in events.reference_definitions().iter() {
         out.define_link(name, &definition.dest);
     }
-    let mut state = State { is_mdx, wrappers: Wrappers::of(out.text), ..State::default() };
+    let mut state =
+        MarkdownState { is_mdx, wrappers: Wrappers::of(out.text), ..MarkdownState::default() };
     for (event, range) in events {
         state.take(out, &event, range.start + body..range.end + body)?;
     }
@@ -30,7 +31,8 @@ pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String>
 
 /// The parser fills each row up to its header's width, and does so before it reports anything.
 fn check_tables(text: &str) -> Result<(), String> {
-    let (mut columns, mut missing) = (0_usize, 0);
+    let mut columns = 0_usize;
+    let mut missing = 0;
     let lines = text.lines().flat_map(|line| line.split('\r'));
     for line in lines.map(|line| line.trim_matches([' ', '\t'])) {
         let bars = line.matches('|').count();
@@ -48,7 +50,7 @@ fn check_tables(text: &str) -> Result<(), String> {
 }
 
 #[derive(Default)]
-struct State {
+struct MarkdownState {
     is_mdx: bool,
     wrappers: Wrappers,
     /// For each open quotation, whether it is one and not a `[!NOTE]`.
@@ -67,7 +69,7 @@ struct State {
     is_in_comment: bool,
 }
 
-impl State {
+impl MarkdownState {
     fn take(
         &mut self,
         out: &mut Builder,

@@ -1,6 +1,6 @@
 //! Markdown and MDX, reStructuredText and AsciiDoc, each parsed to the same [`Tree`].
 //!
-//! A format is one file here and one arm in [`Format`]. Nothing outside this folder knows a syntax.
+//! A format is one file here and one arm in [`DocumentFormat`]. Nothing outside this folder knows a syntax.
 
 mod asciidoc;
 mod attributes;
@@ -22,11 +22,11 @@ pub mod tests;
 pub use attributes::{body_start, sidecar};
 pub use frames::Frame;
 pub use inline::{Piece, pieces, plain};
-pub use tree::{Block, Clause, Shape, Tree};
+pub use tree::{Block, Shape, Tree, YClause};
 pub use y_statements::decided_clause;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Format {
+pub enum DocumentFormat {
     Markdown,
     Mdx,
     Rst,
@@ -34,10 +34,10 @@ pub enum Format {
 }
 
 pub fn is_document(path: &str) -> bool {
-    Format::of(path).is_some()
+    DocumentFormat::of(path).is_some()
 }
 
-impl Format {
+impl DocumentFormat {
     /// Plain text underlines its headings with any mark, as reStructuredText does.
     pub fn of_text(path: &str, text: &str) -> Self {
         let is_underlined =
@@ -63,11 +63,11 @@ impl Format {
 pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
     let mut builder = tree::Builder::new(text);
     let body = attributes::front_matter(&mut builder);
-    match Format::of_text(path, text) {
-        Format::Markdown => markdown::parse(&mut builder, body, false),
-        Format::Mdx => markdown::parse(&mut builder, body, true),
-        Format::Rst => rst::parse(&mut builder, body),
-        Format::AsciiDoc => asciidoc::parse(&mut builder, body),
+    match DocumentFormat::of_text(path, text) {
+        DocumentFormat::Markdown => markdown::parse(&mut builder, body, false),
+        DocumentFormat::Mdx => markdown::parse(&mut builder, body, true),
+        DocumentFormat::Rst => rst::parse(&mut builder, body),
+        DocumentFormat::AsciiDoc => asciidoc::parse(&mut builder, body),
     }?;
     builder.check_size()?;
     y_statements::mark(&mut builder);

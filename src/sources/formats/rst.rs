@@ -18,16 +18,16 @@ const TERM_WORDS: usize = 3;
 
 pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
     let lines = Line::all(out.text, body);
-    Parser { out, styles: Vec::new() }.blocks(&lines, 0)
+    RstParser { out, styles: Vec::new() }.blocks(&lines, 0)
 }
 
-struct Parser<'b, 't> {
+struct RstParser<'b, 't> {
     out: &'b mut Builder<'t>,
     /// A heading's level is the order in which its mark first appeared, overlined or not.
     styles: Vec<(char, bool)>,
 }
 
-impl Parser<'_, '_> {
+impl RstParser<'_, '_> {
     fn blocks(&mut self, mut lines: &[Line], depth: usize) -> Result<(), String> {
         check_nesting(depth)?;
         while !lines.is_empty() {
@@ -107,7 +107,8 @@ impl Parser<'_, '_> {
             return Ok(whole.len());
         }
         let ends = |index: &usize| {
-            let (before, line) = (lines[index - 1], lines[*index]);
+            let before = lines[index - 1];
+            let line = lines[*index];
             line.is_blank()
                 || before.text.ends_with("::")
                 || (before.text.ends_with(':') && bullet(&line).is_some())

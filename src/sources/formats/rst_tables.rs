@@ -42,7 +42,9 @@ fn simple(out: &mut Builder, lines: &[Line]) -> usize {
     let starts: Vec<usize> = (0..top.text.len())
         .filter(|&at| at == 0 || top.text.as_bytes()[at - 1..=at] == *b" =")
         .collect();
-    let (mut rows, mut borders, mut taken) = (Rows::new(), 0, 0);
+    let mut rows = Rows::new();
+    let mut borders = 0;
+    let mut taken = 0;
     for (index, line) in lines.iter().enumerate() {
         taken = index + 1;
         if is_simple_border(line) {
@@ -79,7 +81,8 @@ fn simple(out: &mut Builder, lines: &[Line]) -> usize {
 pub fn listed(out: &mut Builder, body: &[Line]) {
     let is_item = |line: &Line| matches!(line.text.split(' ').next(), Some("*" | "-" | "+"));
     let margin = body.iter().find(|line| is_item(line)).map(|line| line.indent);
-    let (mut rows, mut cell_margin) = (Rows::new(), None);
+    let mut rows = Rows::new();
+    let mut cell_margin = None;
     for mut line in body.iter().copied() {
         if is_item(&line) && Some(line.indent) == margin {
             rows.push((line.range(), Vec::new()));

@@ -45,7 +45,7 @@ pub enum Shape {
 
 /// A part of a Y-statement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Clause {
+pub enum YClause {
     Context,
     Decided,
     Neglected,
@@ -60,7 +60,7 @@ pub struct Block {
     pub depth: usize,
     pub is_quoted: bool,
     pub frame: Option<Frame>,
-    pub clause: Option<Clause>,
+    pub clause: Option<YClause>,
     /// A heading is the last of its own.
     pub headings: Vec<String>,
     pub lead_in: Option<String>,

@@ -7,38 +7,38 @@ use std::ops::Range;
 
 use super::frames::Frame;
 use super::inline::plain;
-use super::tree::{Block, Builder, Clause, LEAD_IN_WIDTH, Shape};
+use super::tree::{Block, Builder, LEAD_IN_WIDTH, Shape, YClause};
 use crate::base::text;
 
 /// The words that open each part, and whether they do so even in the middle of a phrase.
 /// A phrase comes before any that it starts with.
-const OPENINGS: &[(&str, Clause, bool)] = &[
-    ("in the context", Clause::Context, false),
-    ("in context of", Clause::Context, false),
-    ("facing", Clause::Context, false),
-    ("and facing", Clause::Context, true),
-    ("we decided against", Clause::Neglected, true),
-    ("we decided", Clause::Decided, true),
-    ("we have decided", Clause::Decided, true),
-    ("i decided", Clause::Decided, true),
-    ("we chose", Clause::Decided, true),
-    ("and neglected", Clause::Neglected, true),
-    ("we neglected", Clause::Neglected, true),
-    ("neglected", Clause::Neglected, false),
-    ("neglecting", Clause::Neglected, true),
-    ("and decided against", Clause::Neglected, true),
-    ("and against", Clause::Neglected, true),
-    ("and rejected", Clause::Neglected, true),
-    ("and discarded", Clause::Neglected, true),
-    ("and not", Clause::Neglected, false),
-    ("against", Clause::Neglected, false),
-    ("instead of", Clause::Neglected, false),
-    ("rather than", Clause::Neglected, false),
-    ("to achieve", Clause::Consequence, true),
-    ("in order to", Clause::Consequence, false),
-    ("achieving", Clause::Consequence, false),
-    ("accepting", Clause::Consequence, false),
-    ("and accepting", Clause::Consequence, true),
+const OPENINGS: &[(&str, YClause, bool)] = &[
+    ("in the context", YClause::Context, false),
+    ("in context of", YClause::Context, false),
+    ("facing", YClause::Context, false),
+    ("and facing", YClause::Context, true),
+    ("we decided against", YClause::Neglected, true),
+    ("we decided", YClause::Decided, true),
+    ("we have decided", YClause::Decided, true),
+    ("i decided", YClause::Decided, true),
+    ("we chose", YClause::Decided, true),
+    ("and neglected", YClause::Neglected, true),
+    ("we neglected", YClause::Neglected, true),
+    ("neglected", YClause::Neglected, false),
+    ("neglecting", YClause::Neglected, true),
+    ("and decided against", YClause::Neglected, true),
+    ("and against", YClause::Neglected, true),
+    ("and rejected", YClause::Neglected, true),
+    ("and discarded", YClause::Neglected, true),
+    ("and not", YClause::Neglected, false),
+    ("against", YClause::Neglected, false),
+    ("instead of", YClause::Neglected, false),
+    ("rather than", YClause::Neglected, false),
+    ("to achieve", YClause::Consequence, true),
+    ("in order to", YClause::Consequence, false),
+    ("achieving", YClause::Consequence, false),
+    ("accepting", YClause::Consequence, false),
+    ("and accepting", YClause::Consequence, true),
 ];
 const MARKUP: [char; 7] = ['*', '_', '>', '|', ' ', '\t', '"'];
 /// A longer line is no label.
@@ -48,7 +48,7 @@ const LABEL_BYTES: usize = 40;
 struct Opening {
     at: usize,
     words: &'static str,
-    clause: Clause,
+    clause: YClause,
 }
 
 pub fn mark(out: &mut Builder) {
@@ -73,8 +73,8 @@ pub fn mark(out: &mut Builder) {
 /// What a quote says was decided, where it takes in other parts of a statement too.
 pub fn decided_clause(text: &str, quote: Range<usize>) -> Option<Range<usize>> {
     let openings = openings(&text[quote.clone()]);
-    let first = openings.iter().position(|opening| opening.clause == Clause::Decided)?;
-    let next = openings[first..].iter().find(|opening| opening.clause == Clause::Neglected);
+    let first = openings.iter().position(|opening| opening.clause == YClause::Decided)?;
+    let next = openings[first..].iter().find(|opening| opening.clause == YClause::Neglected);
     let start = quote.start + openings[first].at;
     let end = next.map_or(quote.end, |next| quote.start + next.at);
     Some(start..start + text[start..end].trim_end().len())
@@ -96,7 +96,7 @@ fn run_at(blocks: &[Block], text: &str) -> Vec<Vec<Opening>> {
             own.retain(|opening| {
                 let is_plain =
                     opening.words.starts_with("and ") || opening.words.contains("neglect");
-                opening.clause == Clause::Neglected && (opening.at > 0 || is_plain)
+                opening.clause == YClause::Neglected && (opening.at > 0 || is_plain)
             });
         }
         if !goes_on && !is_under && (!run.is_empty() || own.is_empty()) {
@@ -115,7 +115,7 @@ fn openings_of(block: &Block, text: &str) -> Vec<Opening> {
     let is_context = |raw: &str| raw.to_ascii_lowercase().starts_with("context");
     match block.shape {
         Shape::Heading(_) if block.is_label() && is_context(block.heading()) => {
-            vec![Opening { at: 0, words: "context", clause: Clause::Context }]
+            vec![Opening { at: 0, words: "context", clause: YClause::Context }]
         }
         Shape::Prose => openings(raw),
         Shape::Heading(_) if raw.len() > LABEL_BYTES => Vec::new(),
@@ -129,11 +129,12 @@ fn openings_of(block: &Block, text: &str) -> Vec<Opening> {
 fn openings(raw: &str) -> Vec<Opening> {
     let mut found: Vec<Opening> = Vec::new();
     // Where the last phrase ended, and where the markup before the next word starts.
-    let (mut done, mut gap) = (0, 0);
+    let mut done = 0;
+    let mut gap = 0;
     for (at, c) in raw.char_indices().filter(|(_, c)| !MARKUP.contains(c)) {
         let before = raw[..gap].chars().next_back();
         let starts_phrase = before.is_none_or(|before| "\n,;.:—".contains(before));
-        let opens = |(words, _, is_anywhere): &&(&str, Clause, bool)| {
+        let opens = |(words, _, is_anywhere): &&(&str, YClause, bool)| {
             (starts_phrase || *is_anywhere) && starts_with_words(&raw[at..], words)
         };
         if at >= done
@@ -179,7 +180,7 @@ fn is_label(block: &Block, text: &str) -> bool {
 fn is_statement(blocks: &[Block], run: &[Vec<Opening>], text: &str) -> bool {
     let all = || run.iter().flatten();
     let has = |word: &str| all().any(|opening| opening.words.contains(word));
-    let decides = |opening: &Opening| opening.clause == Clause::Decided;
+    let decides = |opening: &Opening| opening.clause == YClause::Decided;
     let is_labelled = blocks
         .iter()
         .zip(run)
@@ -197,9 +198,11 @@ fn is_statement(blocks: &[Block], run: &[Vec<Opening>], text: &str) -> bool {
 
 fn divide(out: &mut Builder, blocks: &[Block], run: &[Vec<Opening>]) {
     let text = out.text;
-    let (mut clause, mut subject) = (None, None);
+    let mut clause = None;
+    let mut subject = None;
     // A label such as "Context:" heads a section, which a later part ends.
-    let (mut label_depth, mut is_label_over) = (None, false);
+    let mut label_depth = None;
+    let mut is_label_over = false;
     for (block, own) in blocks.iter().zip(run) {
         if block.level().is_some() {
             label_depth = block.is_label().then(|| block.headings.len() - 1);
@@ -226,10 +229,10 @@ fn divide(out: &mut Builder, blocks: &[Block], run: &[Vec<Opening>]) {
                 matches!(frame, Frame::Named(name) if openings(name).iter().any(|o| o.at == 0))
             });
             match own_clause.filter(|_| block.shape == Shape::Prose && block.depth == 0) {
-                Some(Clause::Context) if subject.is_none() && !is_label(block, text) => {
+                Some(YClause::Context) if subject.is_none() && !is_label(block, text) => {
                     subject = Some(subject_of(raw));
                 }
-                Some(Clause::Decided) => part.lead_in = subject.take(),
+                Some(YClause::Decided) => part.lead_in = subject.take(),
                 _ => {}
             }
             out.keep(part);
@@ -241,18 +244,19 @@ fn divide(out: &mut Builder, blocks: &[Block], run: &[Vec<Opening>]) {
 fn parts(
     block: &Block,
     openings: &[Opening],
-    mut clause: Option<Clause>,
-) -> Vec<(Range<usize>, Option<Clause>)> {
-    let (mut parts, mut start) = (Vec::new(), block.range.start);
+    mut clause: Option<YClause>,
+) -> Vec<(Range<usize>, Option<YClause>)> {
+    let mut parts = Vec::new();
+    let mut start = block.range.start;
     for opening in openings {
-        let is_decided = clause.is_some_and(|clause| clause != Clause::Context);
+        let is_decided = clause.is_some_and(|clause| clause != YClause::Context);
         let counts = match opening.clause {
-            Clause::Decided => true,
-            Clause::Context => !is_decided || opening.at == 0,
-            Clause::Neglected => is_decided,
+            YClause::Decided => true,
+            YClause::Context => !is_decided || opening.at == 0,
+            YClause::Neglected => is_decided,
             // Within a sentence, the aim may stay with the decision.
-            Clause::Consequence => {
-                clause == Some(Clause::Neglected) || (is_decided && opening.at == 0)
+            YClause::Consequence => {
+                clause == Some(YClause::Neglected) || (is_decided && opening.at == 0)
             }
         };
         if counts && clause != Some(opening.clause) {

@@ -1,6 +1,6 @@
 //! Architecture decision records, by their folder or by their shape.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::name::{Name, is_index, stem_of};
 use crate::sources::place::names_decisions;
@@ -16,7 +16,7 @@ const COMMENTARY: &str =
     "review reviews critique critiques debate session sessions minutes meetings";
 
 /// How many folders lead to the outermost one that holds records.
-pub fn folder_depth(file: &File) -> Option<usize> {
+pub fn folder_depth(file: &CandidateFile) -> Option<usize> {
     let named = file
         .context
         .adr_folder
@@ -32,8 +32,9 @@ pub fn folder_depth(file: &File) -> Option<usize> {
     by_name.map(|at| at + 1).or(named)
 }
 
-pub fn by_folder(file: &File) -> Option<Kind> {
-    let (place, depth) = (&file.place, folder_depth(file)?);
+pub fn by_folder(file: &CandidateFile) -> Option<SourceKind> {
+    let place = &file.place;
+    let depth = folder_depth(file)?;
     let mut kind = record(file).in_series(file, depth, true);
     if !file.is_text() {
         let (_, extension) = place.file.rsplit_once('.').filter(|_| place.name().is_numbered())?;
@@ -54,26 +55,27 @@ pub fn by_folder(file: &File) -> Option<Kind> {
     (!is_attachment).then_some(kind)
 }
 
-pub fn by_shape(file: &File) -> Option<Kind> {
+pub fn by_shape(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     let depth = place.folders.len() - usize::from(place.has_own_folder());
     (file.is_document() && has_shape(file)).then(|| record(file).in_series(file, depth, false))
 }
 
-fn record(file: &File) -> Kind {
+fn record(file: &CandidateFile) -> SourceKind {
     let citation = Citation::adr(stem_of(file.place.path));
-    Kind { citation, ..Kind::new("ADR", Genre::Adr, StatusIn::Record, file) }
+    SourceKind { citation, ..SourceKind::new("ADR", Genre::Adr, StatusIn::Record, file) }
 }
 
 /// A meeting's notes have a "Decision" too, and a record's review has its number and a status.
-fn has_shape(file: &File) -> bool {
-    let (place, name) = (&file.place, file.place.name());
+fn has_shape(file: &CandidateFile) -> bool {
+    let place = &file.place;
+    let name = file.place.name();
     let has_status = !matches!(file.declared, Meaning::Unstated | Meaning::Unknown);
     let is_adr = |name: &Name| name.series.as_deref() == Some("adr");
     let is_numbered =
         name.number.is_some() || is_adr(&Name::parse(file.tree.title().unwrap_or_default()));
-    let (decides, has_context) =
-        (has_section(file, Section::Decision), has_section(file, Section::Context));
+    let decides = has_section(file, Section::Decision);
+    let has_context = has_section(file, Section::Context);
     let is_commentary =
         |name: &&str| name_words(name).iter().any(|word| is_among(word, COMMENTARY));
     if place.folders.last().is_some_and(is_commentary)
@@ -93,7 +95,7 @@ fn has_shape(file: &File) -> bool {
     marks.iter().filter(|mark| **mark).count() >= 3 && (decides || name.number.is_some())
 }
 
-fn has_section(file: &File, section: Section) -> bool {
+fn has_section(file: &CandidateFile, section: Section) -> bool {
     file.tree.sections().any(|heading| {
         sections::opening(heading) == Some(section) && heading.split(' ').count() <= 5
     })

@@ -1,6 +1,6 @@
 //! AGENTS.md and its relatives, which apply to the folder that they are in.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::words::is_among;
 
@@ -12,7 +12,7 @@ pub fn is_agent_guide(file: &str) -> bool {
     NAMES.iter().any(|name| name.eq_ignore_ascii_case(file))
 }
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     if !is_agent_guide(file.place.file) {
         return None;
     }
@@ -20,8 +20,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
     let folders = &file.place.folders;
     let depth = folders.len()
         - usize::from(folders.last().is_some_and(|last| is_among(last, AGENTS_FOLDERS)));
-    let mut kind =
-        Kind::new("agent guide", Genre::Guide, StatusIn::FrontMatter, file).within(file, depth);
+    let mut kind = SourceKind::new("agent guide", Genre::Guide, StatusIn::FrontMatter, file)
+        .within(file, depth);
     if file.context.is_overridden {
         kind.caveat = Some(Caveat::Ignored(format!("the {OVERRIDE} beside it replaces it")));
     }

@@ -1,6 +1,6 @@
 //! Changelogs, licences and the like, which tell what happened or what the law is, at great length.
 
-use super::kind::File;
+use super::kind::CandidateFile;
 use crate::sources::formats::Tree;
 use crate::sources::translations::without_language;
 use crate::sources::words::{date_in, is_among, is_number, name_words};
@@ -11,7 +11,7 @@ const NAMES: &str = "changelog changelogs changes history news releasenotes reln
 /// With one of these in a longer name, the headings tell: `CHANGELOG-API`, but not `changelog-style`.
 const HINTS: &str = "changelog changelogs changes history news release releases";
 
-pub fn is_chronicle(file: &File) -> bool {
+pub fn is_chronicle(file: &CandidateFile) -> bool {
     let place = &file.place;
     let stem = without_language(place.stem).unwrap_or(place.stem);
     let names = || place.folders.iter().copied().chain([stem]);

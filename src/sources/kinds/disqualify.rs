@@ -1,6 +1,6 @@
 //! Why a file states nothing, whatever its kind: it is a template, a sample, or put away.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::place::{Foreign, foreign};
 use crate::sources::status::{Interpreter, Meaning, Status};
@@ -10,7 +10,7 @@ use crate::sources::words::{is_among, name_words};
 /// What a copy of a template has for a title until it is filled in.
 const PLACEHOLDERS: &[&str] = &["short title", "nnnn", "xxxx", "{title}", "[title]", "{{"];
 
-pub fn caveat(file: &File, kind: &Kind) -> Option<Caveat> {
+pub fn caveat(file: &CandidateFile, kind: &SourceKind) -> Option<Caveat> {
     if is_template(file, kind) {
         return Some(Caveat::Ignored("it is a template".to_owned()));
     }
@@ -28,13 +28,13 @@ pub fn caveat(file: &File, kind: &Kind) -> Option<Caveat> {
         return Some(Caveat::Ignored(format!("it is a translation of {original}")));
     }
     (0..file.place.folders.len()).find_map(|depth| {
-        let folder = Folder { file, kind, depth };
+        let folder = ParentFolder { file, kind, depth };
         folder.left_out().or_else(|| folder.put_away())
     })
 }
 
 /// `old_notes/` may be put away, and `archive-search/` a subject. A record in either is advisory.
-pub fn doubt(file: &File, kind: &Kind) -> Option<Caveat> {
+pub fn doubt(file: &CandidateFile, kind: &SourceKind) -> Option<Caveat> {
     let is_dead = |word: &String| {
         let is_everyday = significant(word).iter().any(|t| t.meaning == Some(StatusWord::Stage));
         !is_everyday && Status::of_group(word, Interpreter::USUAL).meaning.is_dead()
@@ -43,13 +43,13 @@ pub fn doubt(file: &File, kind: &Kind) -> Option<Caveat> {
     let package =
         file.package_depth(kind.collection.filter(|_| kind.genre.is_record())?.saturating_sub(1));
     let folder =
-        (package..file.place.folders.len()).map(|depth| Folder { file, kind, depth }).find(
+        (package..file.place.folders.len()).map(|depth| ParentFolder { file, kind, depth }).find(
             |folder| !folder.names_a_subject() && name_words(folder.name()).iter().any(is_dead),
         )?;
     Some(Caveat::Advisory(format!("it is in {}/, where records may be put away", folder.name())))
 }
 
-fn is_template(file: &File, kind: &Kind) -> bool {
+fn is_template(file: &CandidateFile, kind: &SourceKind) -> bool {
     let is_unnumbered = file.place.name().number.is_none_or(|number| number == 0);
     let title = file.tree.title().filter(|_| is_unnumbered).unwrap_or_default().to_lowercase();
     // An agent's rule about templates may well be called `template.md`.
@@ -58,13 +58,13 @@ fn is_template(file: &File, kind: &Kind) -> bool {
 }
 
 /// One of the folders above a file.
-struct Folder<'a> {
-    file: &'a File<'a>,
-    kind: &'a Kind,
+struct ParentFolder<'a> {
+    file: &'a CandidateFile<'a>,
+    kind: &'a SourceKind,
     depth: usize,
 }
 
-impl Folder<'_> {
+impl ParentFolder<'_> {
     fn name(&self) -> &str {
         self.file.place.folders[self.depth]
     }
@@ -112,7 +112,7 @@ impl Folder<'_> {
     }
 
     fn put_away(&self) -> Option<Caveat> {
-        let File { place, context, .. } = self.file;
+        let CandidateFile { place, context, .. } = self.file;
         let is_code = context.packages.iter().any(|package| package == place.folder(self.depth + 1))
             // A guide below the top speaks of the code beside it, as in `src/mail/drafts/`.
             || (self.kind.status_in == StatusIn::FrontMatter && (1..place.code_depth()).contains(&self.depth));

@@ -1,17 +1,17 @@
 //! Spec Kit's and Kiro's specs, a folder for each feature, and Spec Kit's constitution.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::name::Name;
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     if !file.is_document() {
         return None;
     }
     if place.stem.eq_ignore_ascii_case("constitution") && place.folders.last() == Some(&"memory") {
         let depth = place.visible_depth().min(place.folders.len() - 1);
-        let mut kind = Kind::new("constitution", Genre::Guide, StatusIn::Header, file);
+        let mut kind = SourceKind::new("constitution", Genre::Guide, StatusIn::Header, file);
         if file.text.contains("[PRINCIPLE_1_NAME]")
             && file.tree.sections().any(|h| h.contains("PRINCIPLE_"))
         {
@@ -31,7 +31,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
         "research" => Genre::Research,
         _ => return None,
     };
-    let mut kind = Kind::new("feature spec", genre, StatusIn::Header, file);
+    let mut kind = SourceKind::new("feature spec", genre, StatusIn::Header, file);
     // Spec Kit keeps a feature's status in its spec alone, which may well be a draft.
     if !is_kiro && genre != Genre::Spec && file.context.named_by.is_empty() {
         kind.caveat =

@@ -1,6 +1,6 @@
 //! CONTRIBUTING.md, style guides, and whatever the configuration names.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use super::rule_file;
 use crate::sources::artifact::Genre;
 use crate::sources::words::{is_among, name_words};
@@ -8,9 +8,9 @@ use crate::sources::words::{is_among, name_words};
 const NAMES: &str = "contributing style styleguide codestyle codingstyle codingstandards \
     codingguidelines conventions codingconventions";
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
-    let kind = Kind::new("guide", Genre::Guide, StatusIn::Header, file);
+    let kind = SourceKind::new("guide", Genre::Guide, StatusIn::Header, file);
     if !(file.is_text() && is_among(&name_words(place.stem).concat(), NAMES)) {
         return None;
     }
@@ -22,6 +22,6 @@ pub fn recognise(file: &File) -> Option<Kind> {
     ))
 }
 
-pub fn named(file: &File) -> Kind {
-    rule_file::limited(Kind::new("named", Genre::Guide, StatusIn::Header, file), file)
+pub fn named(file: &CandidateFile) -> SourceKind {
+    rule_file::limited(SourceKind::new("named", Genre::Guide, StatusIn::Header, file), file)
 }

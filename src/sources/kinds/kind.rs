@@ -2,7 +2,7 @@
 
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::context::{Code, FileContext};
-use crate::sources::formats::{Format, Tree};
+use crate::sources::formats::{DocumentFormat, Tree};
 use crate::sources::place::Place;
 use crate::sources::scope;
 use crate::sources::status::Meaning;
@@ -10,7 +10,7 @@ use crate::sources::words::is_among;
 use crate::store::Citation;
 
 /// A file, as a kind sees it.
-pub struct File<'a> {
+pub struct CandidateFile<'a> {
     pub place: Place<'a>,
     pub context: &'a FileContext,
     /// Empty on a first look, which decides whether the file is worth reading.
@@ -22,7 +22,7 @@ pub struct File<'a> {
 
 /// What a file is.
 #[derive(Debug, Clone)]
-pub struct Kind {
+pub struct SourceKind {
     /// For people.
     pub name: &'static str,
     pub citation: Citation,
@@ -50,8 +50,13 @@ pub enum StatusIn {
     Entries,
 }
 
-impl Kind {
-    pub fn new(name: &'static str, genre: Genre, status_in: StatusIn, file: &File) -> Self {
+impl SourceKind {
+    pub fn new(
+        name: &'static str,
+        genre: Genre,
+        status_in: StatusIn,
+        file: &CandidateFile,
+    ) -> Self {
         Self {
             name,
             citation: Citation::document(file.place.path),
@@ -66,19 +71,19 @@ impl Kind {
     }
 
     /// Limited to the file's first `depth` folders.
-    pub fn within(self, file: &File, depth: usize) -> Self {
+    pub fn within(self, file: &CandidateFile, depth: usize) -> Self {
         Self { scope: scope::of_folder(file.place.folder(depth)), depth, ..self }
     }
 
     /// One of a series whose own folder is `depth` deep. A package's series is that package's alone.
-    pub fn in_series(self, file: &File, depth: usize, is_named: bool) -> Self {
+    pub fn in_series(self, file: &CandidateFile, depth: usize, is_named: bool) -> Self {
         let package = file.package_depth(depth - usize::from(is_named));
         let scope = scope::of_folder(file.place.folder(package));
         Self { collection: Some(depth), package, scope, ..self }
     }
 }
 
-impl File<'_> {
+impl CandidateFile<'_> {
     /// How many of its first `limit` folders make up the package that it belongs to.
     pub fn package_depth(&self, limit: usize) -> usize {
         let Self { place, context, .. } = self;
@@ -104,7 +109,7 @@ impl File<'_> {
     }
 
     pub fn is_document(&self) -> bool {
-        Format::of(self.place.file).is_some()
+        DocumentFormat::of(self.place.file).is_some()
     }
 
     /// Plain text is read too, where its place says what it is.

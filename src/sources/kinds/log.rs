@@ -1,7 +1,7 @@
 //! A decision log: one file, whose entries each have a status of their own.
 
 use super::adr;
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::Genre;
 use crate::sources::entries::entry_series;
 use crate::sources::name::is_index;
@@ -12,13 +12,14 @@ use crate::sources::status::Meaning;
 use crate::sources::words::{is_among, is_number, name_words};
 use crate::store::Citation;
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     let folder = adr::folder_depth(file);
     if !file.is_text() {
         return None;
     }
-    let (words, ids) = (name_words(place.stem), entry_series(&Part::whole(file.text, file.tree)));
+    let words = name_words(place.stem);
+    let ids = entry_series(&Part::whole(file.text, file.tree));
     // `adr.md` is as likely to explain what a record is, and `decision-0007.md` is one record.
     let is_named = names_decisions(place.stem)
         && words.iter().any(|word| !is_among(word, "adr adrs madr decision") && !is_number(word));
@@ -38,10 +39,10 @@ pub fn recognise(file: &File) -> Option<Kind> {
         }
         _ => false,
     };
-    let kind = Kind::new("decision log", Genre::Adr, StatusIn::Entries, file);
+    let kind = SourceKind::new("decision log", Genre::Adr, StatusIn::Entries, file);
     is_log.then(|| match folder {
         Some(depth) => {
-            Kind { citation: Citation::adr(place.stem), ..kind.in_series(file, depth, true) }
+            SourceKind { citation: Citation::adr(place.stem), ..kind.in_series(file, depth, true) }
         }
         None => kind.in_series(file, place.folders.len(), false),
     })

@@ -15,17 +15,17 @@ mod prose;
 mod rule_file;
 mod spec;
 
-use super::formats::Format;
+use super::formats::DocumentFormat;
 use super::place::Place;
 use super::words::is_among;
 use crate::store::Citation;
 
 pub use agent_guide::{OVERRIDE, is_agent_guide};
-pub use kind::{File, Kind, StatusIn};
+pub use kind::{CandidateFile, SourceKind, StatusIn};
 pub use proposal::names_proposals;
 
 /// The first that recognises a file has it.
-const KINDS: &[fn(&File) -> Option<Kind>] = &[
+const KINDS: &[fn(&CandidateFile) -> Option<SourceKind>] = &[
     agent_guide::recognise,
     rule_file::recognise,
     spec::recognise,
@@ -42,7 +42,7 @@ pub fn may_be_source(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or(path);
     match file.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) {
         Some((_, end)) => {
-            Format::of(file).is_some()
+            DocumentFormat::of(file).is_some()
                 || end.eq_ignore_ascii_case("txt")
                 || is_among(end, adr::UNREAD)
         }
@@ -51,17 +51,17 @@ pub fn may_be_source(path: &str) -> bool {
 }
 
 /// A file of no kind of its own is what a link shows it as, or a part of the guide that imports it.
-pub fn recognise(file: &File) -> Option<Kind> {
-    let own = |file: &File| KINDS.iter().find_map(|recognise| recognise(file));
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
+    let own = |file: &CandidateFile| KINDS.iter().find_map(|recognise| recognise(file));
     let at = |path: &str| {
-        let other = File { place: Place::new(path), ..*file };
+        let other = CandidateFile { place: Place::new(path), ..*file };
         own(&other).filter(|kind| disqualify::caveat(&other, kind).is_none())
     };
     let borrowed = || {
         let linked = file.context.linked_as.iter().filter_map(|path| at(path));
         let imported = file.context.imported_by.iter().filter_map(|guide| at(guide));
         let imported =
-            imported.map(|kind| Kind { name: "import", status_in: StatusIn::Header, ..kind });
+            imported.map(|kind| SourceKind { name: "import", status_in: StatusIn::Header, ..kind });
         let is_legible = file.is_text() || file.place.stem == file.place.file;
         let mut kind = linked.chain(imported).reduce(widest).filter(|_| is_legible)?;
         kind.collection = kind.collection.map(|_| file.place.folders.len());
@@ -73,15 +73,15 @@ pub fn recognise(file: &File) -> Option<Kind> {
     };
     let kind = own(file).or_else(borrowed).or_else(|| prose::recognise(file))?;
     let caveat = disqualify::caveat(file, &kind).or(kind.caveat.clone());
-    Some(Kind { caveat: caveat.or_else(|| disqualify::doubt(file, &kind)), ..kind })
+    Some(SourceKind { caveat: caveat.or_else(|| disqualify::doubt(file, &kind)), ..kind })
 }
 
-fn widest(mut one: Kind, other: Kind) -> Kind {
+fn widest(mut one: SourceKind, other: SourceKind) -> SourceKind {
     if one.scope.is_empty() || other.scope.is_empty() {
         one.scope.clear();
     } else {
         one.scope.extend(other.scope);
         one.scope.dedup();
     }
-    Kind { depth: one.depth.min(other.depth), ..one }
+    SourceKind { depth: one.depth.min(other.depth), ..one }
 }

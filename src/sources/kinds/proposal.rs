@@ -1,6 +1,6 @@
 //! RFCs, PEPs, KEPs and the like.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::name::{Name, is_index, is_series, stem_of};
 use crate::sources::status::{Interpreter, Meaning, Status};
@@ -8,8 +8,9 @@ use crate::sources::words::{is_among, name_words};
 
 const FOLDERS: &str = "rfc rfcs rfd rfds proposal proposals enhancements sdds";
 
-pub fn recognise(file: &File) -> Option<Kind> {
-    let (place, name) = (&file.place, file.place.name());
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
+    let place = &file.place;
+    let name = file.place.name();
     let has_status = file.declared != Meaning::Unstated;
     let in_folder = place.folders.iter().position(|folder| names_proposals(folder));
     // Older series are in plain text.
@@ -18,7 +19,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
     if !is_legible || is_attachment(file) {
         return None;
     }
-    let mut kind = Kind::new("proposal", Genre::Proposal, StatusIn::Record, file);
+    let mut kind = SourceKind::new("proposal", Genre::Proposal, StatusIn::Record, file);
     if let Some(at) = in_folder.filter(|_| name.is_numbered() || has_status) {
         let is_only_proposed = place.folders[at].to_lowercase().contains("proposal");
         if is_only_proposed && !has_status && file.context.named_by.is_empty() {
@@ -40,7 +41,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
 
 /// One that only its folder or its title calls a proposal. To merge a numbered one is to accept it,
 /// but this may as well be a paper for discussion.
-pub fn unnumbered(file: &File) -> Option<Kind> {
+pub fn unnumbered(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     // `trips/` and `grep/` only look like a series.
     let is_plain = |folder: &&str| {
@@ -49,7 +50,7 @@ pub fn unnumbered(file: &File) -> Option<Kind> {
     };
     let title = file.tree.title().unwrap_or_default().trim_start_matches('[');
     let label = title.split_once([':', ']']).map(|(label, _)| label.to_lowercase());
-    let mut kind = Kind::new("proposal", Genre::Proposal, StatusIn::Record, file);
+    let mut kind = SourceKind::new("proposal", Genre::Proposal, StatusIn::Record, file);
     kind.caveat = (file.declared == Meaning::Unstated).then_some(Caveat::Unaccepted);
     let Some(at) = place.folders.iter().position(is_plain) else {
         let is_titled = label.is_some_and(|label| is_among(&label, "rfc rfd"));
@@ -62,7 +63,7 @@ pub fn unnumbered(file: &File) -> Option<Kind> {
 }
 
 /// An overview of the series, or one more file in a proposal's own folder.
-fn is_attachment(file: &File) -> bool {
+fn is_attachment(file: &CandidateFile) -> bool {
     let place = &file.place;
     let has_sidecar = file.context.sidecar.is_some();
     let has_own_status =
@@ -73,14 +74,15 @@ fn is_attachment(file: &File) -> bool {
         && ((is_index(place.stem) && !has_sidecar) || (is_in_own_folder && !has_own_status))
 }
 
-fn has_long_number(file: &File) -> bool {
+fn has_long_number(file: &CandidateFile) -> bool {
     file.place.name().number.is_some()
         && stem_of(file.place.path).bytes().filter(u8::is_ascii_digit).count() >= 3
 }
 
 /// `pep-0008`, or a series of the project's own such as `APE13`.
-fn is_of_a_series(file: &File) -> bool {
-    let (name, titled) = (file.place.name(), Name::parse(file.tree.title().unwrap_or_default()));
+fn is_of_a_series(file: &CandidateFile) -> bool {
+    let name = file.place.name();
+    let titled = Name::parse(file.tree.title().unwrap_or_default());
     let series = |name: &Name| {
         name.series.clone().filter(|s| name.number.is_some() && !is_among(s, "adr madr d"))
     };

@@ -1,12 +1,12 @@
 //! Any other documentation. It can be found, and is advisory until the configuration names it.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use super::{chronicle, guide, proposal};
 use crate::sources::artifact::{Caveat, Genre, is_telling};
 use crate::sources::sections::{self, Section};
 use crate::sources::status::Meaning;
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     if !file.context.named_by.is_empty() {
         return Some(guide::named(file));
@@ -22,7 +22,7 @@ pub fn recognise(file: &File) -> Option<Kind> {
     } else if let Some(kind) = proposal::unnumbered(file) {
         return Some(kind);
     } else if file.context.is_confirmed() {
-        return Some(Kind::new("guide", Genre::Guide, StatusIn::Header, file));
+        return Some(SourceKind::new("guide", Genre::Guide, StatusIn::Header, file));
     } else {
         let decides = |heading| sections::named(heading, true) == Some(Section::Decision);
         Caveat::Prose {
@@ -31,5 +31,8 @@ pub fn recognise(file: &File) -> Option<Kind> {
                 || names().rev().take(2).any(|name| is_telling(name)),
         }
     };
-    Some(Kind { caveat: Some(caveat), ..Kind::new("prose", Genre::Prose, StatusIn::Header, file) })
+    Some(SourceKind {
+        caveat: Some(caveat),
+        ..SourceKind::new("prose", Genre::Prose, StatusIn::Header, file)
+    })
 }

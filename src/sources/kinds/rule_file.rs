@@ -1,6 +1,6 @@
 //! The rule files of Claude Code, Cursor, Copilot, Windsurf, Kiro and Cline.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::base::limits;
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::scope;
@@ -19,16 +19,16 @@ const FILES: &str = ".cursorrules .windsurfrules .clinerules copilot-instruction
 /// Each agent has its own name for the same list.
 const GLOB_KEYS: &[&str] = &["paths", "globs", "applyTo", "fileMatchPattern"];
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let in_folder = FOLDERS.iter().find_map(|folders| file.place.depth_of(folders));
     let by_name = || is_among(file.place.file, FILES).then(|| file.place.visible_depth());
     let depth = in_folder.filter(|_| file.is_text()).or_else(by_name)?;
-    let kind = Kind::new("rule file", Genre::Guide, StatusIn::FrontMatter, file);
+    let kind = SourceKind::new("rule file", Genre::Guide, StatusIn::FrontMatter, file);
     Some(limited(kind.within(file, depth), file))
 }
 
 /// As its front matter says, which a guide of any kind may have.
-pub fn limited(mut kind: Kind, file: &File) -> Kind {
+pub fn limited(mut kind: SourceKind, file: &CandidateFile) -> SourceKind {
     let value = |key| file.tree.attribute(key).map(str::to_lowercase);
     let mode = value("trigger").or_else(|| value("inclusion"));
     let always = value("alwaysApply");
@@ -40,7 +40,7 @@ pub fn limited(mut kind: Kind, file: &File) -> Kind {
     if let Some(globs) = globs {
         if scope::entries(globs).count() > limits::GLOBS {
             let why = format!("it has over {} globs", limits::GLOBS);
-            return Kind { caveat: Some(Caveat::Unreadable(why)), ..kind };
+            return SourceKind { caveat: Some(Caveat::Unreadable(why)), ..kind };
         }
         kind.scope = scope::of_globs(file.place.folder(kind.depth), globs);
     }

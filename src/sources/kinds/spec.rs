@@ -1,10 +1,10 @@
 //! `verified/<capability>`, `epic/<slug>` and `research/<slug>`, and OpenSpec.
 
-use super::kind::{File, Kind, StatusIn};
+use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::place::Place;
 
-pub fn recognise(file: &File) -> Option<Kind> {
+pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     if !file.is_text() {
         return None;
     }
@@ -20,22 +20,23 @@ pub fn recognise(file: &File) -> Option<Kind> {
         "research" => ("research", "research", Genre::Research),
         _ => return None,
     };
-    Some(Kind {
+    Some(SourceKind {
         citation: format!("{cited_as}/{}", slug(&file.place, depth + 1)).as_str().into(),
         collection: Some(depth + 1),
-        ..Kind::new(name, genre, StatusIn::Header, file)
+        ..SourceKind::new(name, genre, StatusIn::Header, file)
     })
 }
 
-fn openspec(file: &File, depth: usize) -> Option<Kind> {
-    let kind = |name, genre| Kind::new(name, genre, StatusIn::Header, file).within(file, depth);
+fn openspec(file: &CandidateFile, depth: usize) -> Option<SourceKind> {
+    let kind =
+        |name, genre| SourceKind::new(name, genre, StatusIn::Header, file).within(file, depth);
     match file.place.folders.get(depth + 1).copied() {
-        Some("specs") => Some(Kind {
+        Some("specs") => Some(SourceKind {
             citation: format!("verified/{}", slug(&file.place, depth + 2)).as_str().into(),
             collection: Some(depth + 2),
             ..kind("spec", Genre::Spec)
         }),
-        Some("changes") => Some(Kind {
+        Some("changes") => Some(SourceKind {
             caveat: Some(Caveat::Ignored(
                 "a change counts once it is merged into specs/".to_owned(),
             )),

@@ -2,7 +2,7 @@
 
 use super::meaning::{Interpreter, Meaning};
 use super::notices;
-use super::value::{Declaration, Form, declared};
+use super::value::{Declaration, DeclarationForm, declared};
 use crate::sources::fields::fields;
 use crate::sources::formats::{Block, Shape, plain};
 use crate::sources::part::{Part, is_aside};
@@ -17,8 +17,17 @@ const OTHER_KEYS: &str = "state stage lifecycle maturity";
 
 /// Every place that has a word on it. `is_record` lets one be further down than the header.
 pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration> {
-    let read = |form, value: &str| declared(form, value, &part.tree.link_targets, reader);
-    let (mut found, mut by_other_key, mut section_end) = (Vec::new(), Vec::new(), 0);
+    let read = |form, value: &str| {
+        declared(
+            form,
+            attribute_named_by(part, value).unwrap_or(value),
+            &part.tree.link_targets,
+            reader,
+        )
+    };
+    let mut found = Vec::new();
+    let mut by_other_key = Vec::new();
+    let mut section_end = 0;
     for (index, block) in part.header(is_record) {
         // A status among its links is that of another record.
         if block.headings.len() > part.depth()
@@ -29,20 +38,21 @@ pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration
         if block.level().is_some() && is_status_key(block.heading()) {
             let body = section_body(part, index);
             section_end = index + 1 + body.len();
-            found.push(read(Form::Section, &statements(part, body, reader)));
+            found.push(read(DeclarationForm::Section, &statements(part, body, reader)));
             continue;
         }
         let before = found.len();
         for field in part.fields_at(index) {
-            let (key, value) = (&field.key, &field.value);
+            let key = &field.key;
+            let value = &field.value;
             if is_status_key(key) || (block.shape == Shape::Attribute && is_prefixed_key(key)) {
-                found.push(read(Form::Field, value));
+                found.push(read(DeclarationForm::Field, value));
             } else if let Some(ending) =
                 notices::ending_field(part, block, &field, is_record, reader)
             {
                 found.push(ending);
             } else if is_among(&key.to_lowercase(), OTHER_KEYS) || is_bare_status(&plain(value)) {
-                by_other_key.push(read(Form::Field, value));
+                by_other_key.push(read(DeclarationForm::Field, value));
             }
         }
         if Some(index) == part.title {
@@ -56,17 +66,29 @@ pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration
         if !found.iter().any(|one| one.is_of_status() && is_stated(one)) {
             by_other_key.retain(is_stated);
             // Below a blank field, a section on statuses explains them.
-            let has_field = found.iter().any(|one| one.form == Form::Field);
+            let has_field = found.iter().any(|one| one.form == DeclarationForm::Field);
             let elsewhere = || {
                 only_one_in_body(part, reader)
                     .filter(|_| !has_field)
                     .or_else(|| foreign_section(part))
             };
-            found.extend(by_other_key.pop().or_else(|| Some(read(Form::Field, &elsewhere()?))));
+            found.extend(
+                by_other_key.pop().or_else(|| Some(read(DeclarationForm::Field, &elsewhere()?))),
+            );
         }
         found.extend(notices::in_body(part, found.iter().any(is_stated), reader));
     }
     found
+}
+
+/// In AsciiDoc, `Status: {status}` stands for the value that `:status:` sets.
+fn attribute_named_by<'a>(part: &Part<'a>, value: &str) -> Option<&'a str> {
+    let name = value.trim().trim_matches(['*', '_']).strip_prefix('{')?.strip_suffix('}')?;
+    let mut attributes = part.tree.blocks.iter().filter(|block| block.shape == Shape::Attribute);
+    attributes.find_map(|block| match &block.cells[..] {
+        [key, value] if key.eq_ignore_ascii_case(name) => Some(&**value),
+        _ => None,
+    })
 }
 
 /// The values of the status fields in these blocks.

@@ -75,7 +75,7 @@ pub struct Interpreter<'a> {
     pub plans_work: bool,
 }
 
-struct Clause<'v> {
+struct StatusClause<'v> {
     text: &'v str,
     terms: Vec<Term<StatusWord>>,
     /// It follows an arrow.
@@ -147,7 +147,7 @@ impl Interpreter<'_> {
         (is_status && is_whole).then(|| self.meaning(text))
     }
 
-    fn opening(self, first: &Clause) -> Meaning {
+    fn opening(self, first: &StatusClause) -> Meaning {
         let has = |word| first.terms.iter().any(|term| term.meaning == Some(word));
         let is_short = first.significant().count() <= 3 && !has(StatusWord::Not);
         match self.clause(first) {
@@ -161,7 +161,7 @@ impl Interpreter<'_> {
 
     /// What `so_far`, which `latest` said, becomes after one more clause. Prose may follow a status,
     /// so only a clause that is a status and nothing else can end a record or revive it.
-    fn followed(self, so_far: Meaning, latest: &Clause, clause: &Clause) -> Meaning {
+    fn followed(self, so_far: Meaning, latest: &StatusClause, clause: &StatusClause) -> Meaning {
         use Meaning::*;
         let head = clause.significant().next().and_then(|term| term.meaning);
         let is_about_work = matches!(head, Some(StatusWord::Built | StatusWord::Underway))
@@ -219,7 +219,7 @@ impl Interpreter<'_> {
     }
 
     /// `None` if it does not open with a status.
-    fn clause(self, clause: &Clause) -> Option<Meaning> {
+    fn clause(self, clause: &StatusClause) -> Option<Meaning> {
         if let Some(meaning) = self.team.meaning(clause.text) {
             return Some(meaning);
         }
@@ -292,7 +292,7 @@ impl Interpreter<'_> {
     }
 }
 
-impl Clause<'_> {
+impl StatusClause<'_> {
     fn significant(&self) -> impl Iterator<Item = &Term<StatusWord>> {
         self.terms
             .iter()
@@ -347,13 +347,16 @@ impl Clause<'_> {
 }
 
 /// A date that stands alone belongs to the clause before it, or at the start of a line the next.
-fn clauses(value: &str) -> Vec<Clause<'_>> {
+fn clauses(value: &str) -> Vec<StatusClause<'_>> {
     const BREAKS: &str = ";,.:()[]{}|/—–·、。，；（）：→>⇒➜";
     const MOST: usize = 64;
-    let mut clauses: Vec<Clause> = Vec::new();
+    let mut clauses: Vec<StatusClause> = Vec::new();
     for line in value.lines() {
-        let (mut start, mut is_next, first) = (0, false, clauses.len());
-        let (mut opens_sentence, mut is_in_first_sentence) = (true, first == 0);
+        let mut start = 0;
+        let mut is_next = false;
+        let first = clauses.len();
+        let mut opens_sentence = true;
+        let mut is_in_first_sentence = first == 0;
         let ends = line.char_indices().filter(|&(at, c)| {
             BREAKS.contains(c)
                 || (c == '-' && line[..at].ends_with(' ') && line[at..].starts_with("- "))
@@ -362,7 +365,8 @@ fn clauses(value: &str) -> Vec<Clause<'_>> {
         for (end, mark) in ends.take(MOST).chain([(line.len(), ' ')]) {
             let text = &line[start..end];
             let terms = VOCABULARY.terms(&words(text));
-            let clause = Clause { text, terms, is_next, opens_sentence, is_in_first_sentence };
+            let clause =
+                StatusClause { text, terms, is_next, opens_sentence, is_in_first_sentence };
             let is_empty = clause.significant().next().is_none();
             match clauses[first..].last_mut() {
                 Some(last) if is_empty => {

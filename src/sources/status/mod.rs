@@ -17,7 +17,7 @@ use super::part::Part;
 use super::status_words::is_status_key;
 use super::words::{is_among, is_number, name_words};
 use crate::base::text;
-use value::{Declaration, Form, declared};
+use value::{Declaration, DeclarationForm, declared};
 
 pub use meaning::{Interpreter, Meaning, TeamWords};
 
@@ -54,13 +54,16 @@ impl Status {
         reader: Interpreter,
     ) -> Self {
         let values = attributes.filter(|(key, _)| is_status_key(key));
-        Self::from(values.map(|(_, v)| declared(Form::Field, v, &HashMap::new(), reader)))
+        Self::from(
+            values.map(|(_, v)| declared(DeclarationForm::Field, v, &HashMap::new(), reader)),
+        )
     }
 
     /// Of a section of a longer document, by a mark in its heading or a field at its top.
     pub fn of_section(part: &Part, reader: Interpreter) -> Self {
         let own = declaration::values(part, part.blocks).take(1);
-        let own = own.map(|value| declared(Form::Field, &value, &part.tree.link_targets, reader));
+        let own = own
+            .map(|value| declared(DeclarationForm::Field, &value, &part.tree.link_targets, reader));
         Self::from(own.chain(
             part.blocks.first().and_then(|heading| notices::in_title(part, heading, reader)),
         ))
@@ -68,13 +71,14 @@ impl Status {
 
     /// Of a table's row, by its cell in the status column.
     pub fn of_cell(part: &Part, cell: &str, reader: Interpreter) -> Self {
-        Self::from([declared(Form::Field, cell, &part.tree.link_targets, reader)])
+        Self::from([declared(DeclarationForm::Field, cell, &part.tree.link_targets, reader)])
     }
 
     /// Of a list's item, by a field in it or under it, or by a mark in brackets.
     pub fn of_item(part: &Part, reader: Interpreter) -> Self {
         let own = declaration::values(part, part.blocks);
-        let own = own.map(|value| declared(Form::Field, &value, &part.tree.link_targets, reader));
+        let own = own
+            .map(|value| declared(DeclarationForm::Field, &value, &part.tree.link_targets, reader));
         let item = part
             .blocks
             .first()
@@ -118,13 +122,14 @@ impl Status {
         let mut found: Vec<_> =
             found.into_iter().filter(|d| d.meaning != Meaning::Unstated).collect();
         // Beside a field, a section that is not understood is only a comment on it.
-        if found.iter().any(|declaration| declaration.form == Form::Field) {
-            found.retain(|d| d.form != Form::Section || d.meaning != Meaning::Unknown);
+        if found.iter().any(|declaration| declaration.form == DeclarationForm::Field) {
+            found.retain(|d| d.form != DeclarationForm::Section || d.meaning != Meaning::Unknown);
         }
         let mut labels: Vec<&str> = found.iter().map(|declaration| &*declaration.label).collect();
         labels.dedup_by(|one, other| one.eq_ignore_ascii_case(other));
-        let ending =
-            found.iter().find(|d| d.form == Form::Ending && d.meaning == Meaning::Superseded);
+        let ending = found
+            .iter()
+            .find(|d| d.form == DeclarationForm::Ending && d.meaning == Meaning::Superseded);
         let all = || found.iter().fold(Meaning::Unstated, |all, one| all.and(one.meaning));
         Self {
             meaning: ending.map_or_else(all, |ending| ending.meaning),

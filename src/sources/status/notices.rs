@@ -2,7 +2,7 @@
 //! a field that names its successor.
 
 use super::meaning::{Interpreter, Meaning};
-use super::value::{Declaration, Form, badge, declared};
+use super::value::{Declaration, DeclarationForm, badge, declared};
 use crate::sources::fields::{Field, fields};
 use crate::sources::formats::{Block, Piece, Shape, pieces, plain};
 use crate::sources::name::is_series;
@@ -20,7 +20,8 @@ pub fn ending_field(
     is_record: bool,
     reader: Interpreter,
 ) -> Option<Declaration> {
-    let (key, value) = (name_words(&field.key).join(" "), field.value.trim());
+    let key = name_words(&field.key).join(" ");
+    let value = field.value.trim();
     let key_words: Vec<_> = significant(&key).iter().map(|term| term.meaning).collect();
     let has_agent = key_words.contains(&Some(StatusWord::Agent));
     let meaning = reader.banner(&key).or_else(|| has_agent.then(|| reader.meaning(&key)))?;
@@ -46,7 +47,7 @@ pub fn ending_field(
     };
     let statement = format!("{key} {value}").replace('\n', " ");
     (is_filled && counts)
-        .then(|| declared(Form::Ending, &statement, &part.tree.link_targets, reader))
+        .then(|| declared(DeclarationForm::Ending, &statement, &part.tree.link_targets, reader))
 }
 
 /// A paragraph of the header that is a status and nothing else, or a badge that shows one.
@@ -66,7 +67,7 @@ pub fn banner(
             }
             _ => None,
         });
-        return status.map(|status| declared(Form::Field, &status, links, reader));
+        return status.map(|status| declared(DeclarationForm::Field, &status, links, reader));
     }
     let is_text = block.shape == Shape::Prose || block.level().is_some();
     let is_link = raw.starts_with('[') && !raw.starts_with("[!");
@@ -87,7 +88,7 @@ pub fn banner(
         _ => true,
     };
     (counts && (meaning.is_dead() || is_record)).then_some(Declaration {
-        form: Form::Notice,
+        form: DeclarationForm::Notice,
         label,
         meaning,
     })
@@ -113,7 +114,7 @@ pub fn in_body(part: &Part, is_declared: bool, reader: Interpreter) -> Option<De
             Meaning::Rejected => is_unmistakable,
             _ => false,
         };
-        counts.then_some(Declaration { form: Form::Notice, label, meaning })
+        counts.then_some(Declaration { form: DeclarationForm::Notice, label, meaning })
     })
 }
 
@@ -149,13 +150,14 @@ const MARKS_IN_AN_ITEM: usize = 32;
 
 /// "[DRAFT] Queues", "Queues (superseded by 7)", "Rejected: queues" and "~~Queues~~".
 pub fn in_title(part: &Part, title: &Block, reader: Interpreter) -> Option<Declaration> {
-    let (raw, shown) = (part.raw(title), title.heading());
+    let raw = part.raw(title);
+    let shown = title.heading();
     let last =
         [" - ", " — ", " – "].into_iter().filter_map(|dash| Some(shown.rsplit_once(dash)?.1));
     let edges = shown.split_once(':').map(|(first, _)| first).into_iter().chain(last);
     let is_struck = raw.contains("~~") && 2 * shown.len() < raw.replace("~~", "").len();
     let struck = || Declaration {
-        form: Form::Notice,
+        form: DeclarationForm::Notice,
         label: "struck out".to_owned(),
         meaning: Meaning::Rejected,
     };
@@ -179,7 +181,7 @@ pub fn marked<'t>(
 ) -> Option<Declaration> {
     marks.find_map(|mark| {
         Some(Declaration {
-            form: Form::Notice,
+            form: DeclarationForm::Notice,
             meaning: reader.banner(mark)?,
             label: mark.to_owned(),
         })

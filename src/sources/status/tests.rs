@@ -27,6 +27,8 @@ fn a_status_is_found_wherever_it_is_declared() {
     let forms = [
         ("a.md", "---\nstatus: {} # proposed | accepted | rejected\n---\n# Title\n"),
         ("a.md", "+++\nstatus = \"{}\"\n+++\n# Title\n"),
+        ("a.adoc", "= Title\n:status: {}\n\n* Status: {status}\n"),
+        ("a.adoc", "= Title\n:adr-state: {}\n\n== Status\n\n{adr-state}\n"),
         ("a.md", "# Title\n\n## Status\n\n{}\n"),
         ("a.md", "# Title\n\n## 2. Status\n\n**{}**\n"),
         ("a.md", "# Title\n\n## Status: {}\n"),

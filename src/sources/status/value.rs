@@ -12,7 +12,7 @@ const VALUE_BYTES: usize = 8 * 1024;
 const VALUE_LINES: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
+pub enum DeclarationForm {
     Field,
     Section,
     /// A field such as `Superseded by`, which is filled in while the status is left as it was.
@@ -23,7 +23,7 @@ pub enum Form {
 
 /// One place's word on the status.
 pub struct Declaration {
-    pub form: Form,
+    pub form: DeclarationForm,
     /// Without markup.
     pub label: String,
     pub meaning: Meaning,
@@ -31,19 +31,21 @@ pub struct Declaration {
 
 impl Declaration {
     pub fn is_of_status(&self) -> bool {
-        matches!(self.form, Form::Field | Form::Section)
+        matches!(self.form, DeclarationForm::Field | DeclarationForm::Section)
     }
 }
 
 pub fn declared(
-    form: Form,
+    form: DeclarationForm,
     value: &str,
     link_targets: &HashMap<String, String>,
     reader: Interpreter,
 ) -> Declaration {
-    let (mut label, mut spoken) = (Vec::new(), Vec::new());
+    let mut label = Vec::new();
+    let mut spoken = Vec::new();
     for statement in unwrapped(&value[..value.floor_char_boundary(VALUE_BYTES)]) {
-        let (mut shown, mut said) = (String::new(), String::new());
+        let mut shown = String::new();
+        let mut said = String::new();
         for piece in pieces(&statement, link_targets) {
             match piece {
                 // Another record's title may hold any word.

@@ -1,7 +1,7 @@
 //! Which records a record says that it replaces or amends, and which amend it.
 //!
 //! This only reads what is written. Which file a reference means depends on the other records,
-//! so [`Target::choose`] is given them.
+//! so [`ReferenceTarget::choose`] is given them.
 
 mod target;
 mod tokens;
@@ -16,7 +16,7 @@ use super::status_words::{StatusWord, VOCABULARY, is_status_key};
 use super::words::{is_among, is_number, name_words};
 use tokens::{Referrer, Token};
 
-pub use target::{RecordName, Target};
+pub use target::{RecordName, ReferenceTarget};
 
 /// A record names few others, and each costs look-ups.
 const MOST_REFERENCES: usize = 64;
@@ -32,7 +32,7 @@ const VERB_PARTS: &[&str] = &[
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reference {
     pub relation: Relation,
-    pub target: Target,
+    pub target: ReferenceTarget,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -281,7 +281,9 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
     let tokens = tokens.strip_prefix(&[Token::Stop]).unwrap_or(tokens);
     let tokens = &tokens[..tokens.len().min(CLAUSE_TOKENS)];
     let clause = tokens.split(|token| *token == Token::Stop).next().unwrap_or_default();
-    let (mut found, mut is_in_list, mut depth) = (Vec::<(Target, bool)>::new(), true, 0_usize);
+    let mut found = Vec::<(ReferenceTarget, bool)>::new();
+    let mut is_in_list = true;
+    let mut depth = 0_usize;
     for token in clause {
         let word = match token {
             Token::Open => {
@@ -295,9 +297,10 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
             }
             // "ADR-1 (../x/0001.md)" is one record, which the link names best.
             Token::Target(target) if depth > 0 => {
-                let last =
-                    found.last_mut().filter(|(last, _)| matches!(last, Target::Number { .. }));
-                if let (Some((last, _)), Target::Path(_)) = (last, target) {
+                let last = found
+                    .last_mut()
+                    .filter(|(last, _)| matches!(last, ReferenceTarget::Number { .. }));
+                if let (Some((last, _)), ReferenceTarget::Path(_)) = (last, target) {
                     *last = target.clone();
                 }
                 continue;
@@ -313,13 +316,13 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
         };
         let is_bare = word.bytes().all(|b| b.is_ascii_digit()) && is_in_list && depth == 0;
         let series = found.last().and_then(|(last, _)| match last {
-            Target::Number { series, .. } => Some(series.clone()),
+            ReferenceTarget::Number { series, .. } => Some(series.clone()),
             _ => None,
         });
         if let Some(number) =
             word.parse().ok().filter(|_| is_bare && (allows_bare_numbers || series.is_some()))
         {
-            found.push((Target::Number { series: series.flatten(), number }, true));
+            found.push((ReferenceTarget::Number { series: series.flatten(), number }, true));
             continue;
         }
         let meaning = token.meaning();
@@ -351,9 +354,9 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
     {
         let title = Name::parse(&title.join(" ")).words;
         let is_title = title.iter().filter(|word| !is_number(word)).count() > 1;
-        found.extend(is_title.then(|| (Target::Name(title.join("-")), true)));
+        found.extend(is_title.then(|| (ReferenceTarget::Name(title.join("-")), true)));
     }
-    let reference = |(target, is_whole): (Target, bool)| match relation {
+    let reference = |(target, is_whole): (ReferenceTarget, bool)| match relation {
         Relation::Supersedes if !is_whole => {
             Reference { relation: Relation::SupersedesPart, target }
         }

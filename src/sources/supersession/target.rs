@@ -6,7 +6,7 @@ use crate::sources::name::{Name, slug, stem_of};
 use crate::sources::place::common_folders;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Target {
+pub enum ReferenceTarget {
     /// From the root of the repository.
     Path(String),
     Url(String),
@@ -38,7 +38,7 @@ impl RecordName {
         self.names.dedup();
     }
 
-    /// Those of every [`Target`] that may mean it.
+    /// Those of every [`ReferenceTarget`] that may mean it.
     pub fn keys(&self) -> impl Iterator<Item = String> {
         self.names.iter().cloned().chain(self.number.map(|number| format!("#{number}")))
     }
@@ -47,7 +47,7 @@ impl RecordName {
 /// A record, and the path of its file.
 pub type Located<'a> = (&'a RecordName, &'a str);
 
-impl Target {
+impl ReferenceTarget {
     pub fn key(&self) -> String {
         match self {
             Self::Path(path) | Self::Url(path) => slug(stem_of(path)),

@@ -1,7 +1,7 @@
 //! Text as words and references to records, with each link, file name or id as one token.
 
-use super::target::Target;
-use crate::sources::formats::{Format, Piece, pieces};
+use super::target::ReferenceTarget;
+use crate::sources::formats::{DocumentFormat, Piece, pieces};
 use crate::sources::name::{Name, is_series, slug, stem_of};
 use crate::sources::part::Part;
 use crate::sources::place::resolve;
@@ -14,7 +14,7 @@ const PARAGRAPH_BYTES: usize = 8 * 1024;
 #[derive(Debug, PartialEq)]
 pub enum Token {
     Word(String),
-    Target(Target),
+    Target(ReferenceTarget),
     /// The end of a sentence or a clause.
     Stop,
     Open,
@@ -52,12 +52,12 @@ impl Referrer<'_> {
     }
 
     /// `None` if it leads to no document, as a link within the page or to a pull request does.
-    fn linked(&self, target: &str) -> Option<Target> {
+    fn linked(&self, target: &str) -> Option<ReferenceTarget> {
         let target = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
         let target = target.split(['#', '?']).next().filter(|target| !target.is_empty())?;
         if target.contains("://") {
             let names_a_document = !Name::parse(stem_of(target)).words.is_empty();
-            return names_a_document.then(|| Target::Url(target.to_owned()));
+            return names_a_document.then(|| ReferenceTarget::Url(target.to_owned()));
         }
         if !target.contains(['/', '.'])
             && Name::parse(target).number.is_some()
@@ -66,7 +66,10 @@ impl Referrer<'_> {
             return None;
         }
         let folder = self.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        Some(resolve(folder, target).map_or_else(|| Target::Url(target.to_owned()), Target::Path))
+        Some(
+            resolve(folder, target)
+                .map_or_else(|| ReferenceTarget::Url(target.to_owned()), ReferenceTarget::Path),
+        )
     }
 
     fn words(&self, text: &str, tokens: &mut Vec<Token>) {
@@ -83,7 +86,8 @@ impl Referrer<'_> {
                 }
                 _ => None,
             };
-            let is_file = Format::of(word).is_some() || (word.contains('/') && name.is_numbered());
+            let is_file =
+                DocumentFormat::of(word).is_some() || (word.contains('/') && name.is_numbered());
             let digits = word.trim_start_matches('#');
             match (word, name.number) {
                 ("" | "|" | "—" | "–" | "-", _) => {}
@@ -93,19 +97,22 @@ impl Referrer<'_> {
                     tokens.extend(self.linked(word).map(Token::Target))
                 }
                 _ if is_file || (name.is_numbered() && name.words.iter().any(|w| w.len() > 2)) => {
-                    tokens.push(Token::Target(Target::Name(slug(stem_of(word)))));
+                    tokens.push(Token::Target(ReferenceTarget::Name(slug(stem_of(word)))));
                 }
                 (_, Some(number))
                     if name.series.is_some() && name.words.iter().all(|w| w == "s") =>
                 {
-                    tokens.push(Token::Target(Target::Number { series: name.series, number }));
+                    tokens.push(Token::Target(ReferenceTarget::Number {
+                        series: name.series,
+                        number,
+                    }));
                     tokens.extend(name.words.into_iter().map(Token::Word));
                 }
                 (_, Some(number))
                     if series.is_some() && digits.bytes().all(|b| b.is_ascii_digit()) =>
                 {
                     tokens.pop();
-                    tokens.push(Token::Target(Target::Number { series, number }));
+                    tokens.push(Token::Target(ReferenceTarget::Number { series, number }));
                 }
                 // `supersedes` in backticks is spoken of, and not said.
                 _ if raw.starts_with('`') && !word.contains(char::is_numeric) => {

@@ -1,7 +1,7 @@
 //! The `## q-<slug>` block of `queue/` and `closed/`, and the fields that pages share with it.
 
-use super::decision::{Closure, Decision, Note, Question};
-use super::fields::{self, Field, Lines, parse_list, render_list};
+use super::decision::{Closure, Decision, Note, StoredQuestion};
+use super::fields::{self, FieldLines, StoredField, parse_list, render_list};
 use super::name::{Id, Slug};
 use super::settings::Format;
 use super::version::{Authority, Stamp, Version, VersionInFile};
@@ -10,7 +10,7 @@ const PENDING: &str = "pending";
 const ADVISORY: &str = "advisory:";
 
 pub fn render(decision: &Decision) -> String {
-    let mut out = Lines::default();
+    let mut out = FieldLines::default();
     out.line(format_args!("## q-{}", decision.name()));
     render_header(decision, &mut out);
     if let Some(closure) = &decision.closure {
@@ -30,7 +30,7 @@ pub fn render(decision: &Decision) -> String {
 }
 
 /// Everything that is not part of a version or a closure.
-pub fn render_header(decision: &Decision, out: &mut Lines) {
+pub fn render_header(decision: &Decision, out: &mut FieldLines) {
     out.field("Id", &decision.id);
     out.each("Also named", decision.names.iter().skip(1));
     if let Some(question) = &decision.question {
@@ -51,7 +51,7 @@ pub fn render_header(decision: &Decision, out: &mut Lines) {
     }
 }
 
-pub fn render_version(version: &Version, out: &mut Lines) {
+pub fn render_version(version: &Version, out: &mut FieldLines) {
     match (&version.statement.position, version.statement.authority) {
         (None, _) => out.field("Retired", "yes"),
         (Some(position), authority) => {
@@ -92,21 +92,21 @@ pub fn parse(text: &str, format: Format) -> Result<(Decision, Vec<VersionInFile>
 
 /// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field,
 /// even below a `Reason`. The same goes for such a line that is added below a sealed answer.
-fn join_typed_list(fields: &mut Vec<Field>, lines: &[(usize, &str)]) {
-    let is_key = |field: &Field, key: &str| field.key.eq_ignore_ascii_case(key);
+fn join_typed_list(fields: &mut Vec<StoredField>, lines: &[(usize, &str)]) {
+    let is_key = |field: &StoredField, key: &str| field.key.eq_ignore_ascii_case(key);
     let Some(at) = fields.iter().position(|field| is_key(field, "Answer")) else { return };
     if fields.iter().filter(|field| is_key(field, "Version")).count() > 1
         || answer(&fields[at]).is_none()
     {
         return;
     }
-    let is_unknown = |field: &Field| {
+    let is_unknown = |field: &StoredField| {
         let mut reader = FieldReader::default();
         let is_known_note = Note::ALL.iter().any(|note| is_key(field, note.key()));
         reader.read(field).is_ok() && !reader.notes.is_empty() && !is_known_note
     };
-    let items: Vec<Field> = fields.extract_if(at + 1.., |field| is_unknown(field)).collect();
-    for Field { lines: [first, last], .. } in items {
+    let items: Vec<StoredField> = fields.extract_if(at + 1.., |field| is_unknown(field)).collect();
+    for StoredField { lines: [first, last], .. } in items {
         let answer = &mut fields[at];
         let is_next =
             lines[answer.lines[1]..first - 1].iter().all(|(_, line)| line.trim().is_empty());
@@ -122,7 +122,7 @@ fn join_typed_list(fields: &mut Vec<Field>, lines: &[(usize, &str)]) {
 pub struct FieldReader {
     id: Option<Id>,
     other_names: Vec<Slug>,
-    pub question: Question,
+    pub question: StoredQuestion,
     notes: Vec<(String, String)>,
     closure: Option<Closure>,
     /// A version's details belong to the last one here.
@@ -130,7 +130,7 @@ pub struct FieldReader {
 }
 
 impl FieldReader {
-    pub fn read(&mut self, field: &Field) -> Result<(), String> {
+    pub fn read(&mut self, field: &StoredField) -> Result<(), String> {
         if let Some(VersionInFile { version, seal, .. }) = self.versions.last_mut()
             && version.read_detail(field, seal)?
         {
@@ -177,7 +177,7 @@ impl FieldReader {
     }
 }
 
-pub fn answer(field: &Field) -> Option<VersionInFile> {
+pub fn answer(field: &StoredField) -> Option<VersionInFile> {
     let mut version = Version::default();
     let mut value = field.text_value();
     if let Some(rest) = strip_advisory(&value) {
@@ -191,7 +191,7 @@ pub fn answer(field: &Field) -> Option<VersionInFile> {
     Some(unsealed(version, field))
 }
 
-fn unsealed(version: Version, field: &Field) -> VersionInFile {
+fn unsealed(version: Version, field: &StoredField) -> VersionInFile {
     VersionInFile {
         version,
         seal: None,

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::decision::{Closure, Decision, Mention, Note, Question};
-use super::fields::{self, Field};
+use super::decision::{Closure, Decision, Mention, Note, StoredQuestion};
+use super::fields::{self, StoredField};
 use super::name::Id;
 use super::reply::{self, Refusal, Reply};
 use super::settings::Format;
@@ -11,7 +11,7 @@ use super::version::{Authority, Statement, Version, VersionInFile};
 use super::{block, expiry, format2};
 use crate::base::text;
 
-enum Meaning {
+enum TypedMeaning {
     Answer(Box<Version>),
     /// With the reason why it is no answer.
     Undecided(String),
@@ -42,21 +42,21 @@ pub(super) fn read_block(
         let Some(typed) = written.version.statement.position.clone() else { return true };
         let read = if format.guesses() { guess } else { meaning };
         match read(&written.version, &question, is_below) {
-            Meaning::Answer(version) => {
+            TypedMeaning::Answer(version) => {
                 quote_picked_option(written, &version, &question, file);
                 written.version = *version;
                 return true;
             }
-            Meaning::Undecided(why) => {
+            TypedMeaning::Undecided(why) => {
                 decision.note(Note::Remark, &text::one_line(&typed));
                 why_not = Some(why);
             }
-            Meaning::MaybeNote => {
+            TypedMeaning::MaybeNote => {
                 let mention = Mention { text: typed, citation: None, option: None };
                 decision.note(Note::Suggested, &mention.render());
                 why_not = Some("it is under `pending`, and may be only a note".to_owned());
             }
-            Meaning::OneOff => {
+            TypedMeaning::OneOff => {
                 let reason = "it is about this occasion only".to_owned();
                 decision.closure =
                     Some(Closure { reason, reply: Some(typed), ..Closure::default() });
@@ -105,13 +105,13 @@ pub(super) fn read_page(
 pub fn as_edited(
     edited: &Version,
     seal: &Id,
-    question: &Question,
+    question: &StoredQuestion,
     format: Format,
 ) -> Option<Version> {
     let edited = without_stale_lines(edited, Some(seal), &question.options);
     let typed = Version { decided: BTreeSet::new(), ..edited };
     match meaning(&typed, question, false) {
-        Meaning::Answer(version) if !format.guesses() => Some(*version),
+        TypedMeaning::Answer(version) if !format.guesses() => Some(*version),
         _ => None,
     }
 }
@@ -124,35 +124,36 @@ pub fn as_guessed(typed: &Statement, options: &[String]) -> Result<Statement, St
     Ok(Statement { position: Some(position), authority, ..typed.clone() })
 }
 
-fn meaning(typed: &Version, question: &Question, is_below: bool) -> Meaning {
+fn meaning(typed: &Version, question: &StoredQuestion, is_below: bool) -> TypedMeaning {
     let words = typed.statement.position.as_deref().unwrap_or_default();
     match read_in_file(words, question) {
-        Err(refusal) => Meaning::Undecided(refusal.to_string()),
-        Ok(reply) if is_below && reply.option.is_none() => Meaning::MaybeNote,
-        Ok(reply) => version_of(typed, reply)
-            .map_or_else(Meaning::Undecided, |version| Meaning::Answer(Box::new(version))),
+        Err(refusal) => TypedMeaning::Undecided(refusal.to_string()),
+        Ok(reply) if is_below && reply.option.is_none() => TypedMeaning::MaybeNote,
+        Ok(reply) => version_of(typed, reply).map_or_else(TypedMeaning::Undecided, |version| {
+            TypedMeaning::Answer(Box::new(version))
+        }),
     }
 }
 
 /// Nobody is there to be told that lines were left out, and in a file "--" is seldom a signature's.
-fn read_in_file(words: &str, question: &Question) -> Result<Reply, Refusal> {
+fn read_in_file(words: &str, question: &StoredQuestion) -> Result<Reply, Refusal> {
     let reply = reply::read(words, &question.options)?;
     let is_cut_at_dashes = reply.left_out > 0 && words.lines().any(|line| line.trim() == "--");
     if is_cut_at_dashes { Err(Refusal::MixedWithMail) } else { Ok(reply) }
 }
 
-fn guess(typed: &Version, question: &Question, is_below: bool) -> Meaning {
+fn guess(typed: &Version, question: &StoredQuestion, is_below: bool) -> TypedMeaning {
     let takes_it_up = |statement: &Statement| {
         let position = statement.position.as_deref().unwrap_or_default();
         format2::takes_up(&question.text, &question.options, position)
     };
     match as_guessed(&typed.statement, &question.options) {
-        Err(why) => Meaning::Undecided(why),
+        Err(why) => TypedMeaning::Undecided(why),
         Ok(_) if typed.statement.position.as_deref().is_some_and(format2::is_for_once) => {
-            Meaning::OneOff
+            TypedMeaning::OneOff
         }
-        Ok(statement) if is_below && !takes_it_up(&statement) => Meaning::MaybeNote,
-        Ok(statement) => Meaning::Answer(Box::new(Version { statement, ..typed.clone() })),
+        Ok(statement) if is_below && !takes_it_up(&statement) => TypedMeaning::MaybeNote,
+        Ok(statement) => TypedMeaning::Answer(Box::new(Version { statement, ..typed.clone() })),
     }
 }
 
@@ -200,7 +201,7 @@ fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
 fn quote_picked_option(
     written: &mut VersionInFile,
     meant: &Version,
-    question: &Question,
+    question: &StoredQuestion,
     file: &str,
 ) {
     let position = &meant.statement.position;
@@ -218,7 +219,7 @@ fn quote_picked_option(
     }
 }
 
-fn below_pending(field: &Field) -> Option<VersionInFile> {
+fn below_pending(field: &StoredField) -> Option<VersionInFile> {
     let below = match &*field.key.to_lowercase() {
         "answer" => field.raw.split_once('\n')?.1,
         "reply" => &field.raw,
@@ -230,6 +231,7 @@ fn below_pending(field: &Field) -> Option<VersionInFile> {
         .filter(|(key, _)| key.eq_ignore_ascii_case("answer"))
         .map_or(typed, |(_, rest)| rest.trim());
     let first = field.lines[1] - typed.matches('\n').count();
-    let field = Field { key: String::new(), raw: typed.to_owned(), lines: [first, field.lines[1]] };
+    let field =
+        StoredField { key: String::new(), raw: typed.to_owned(), lines: [first, field.lines[1]] };
     block::answer(&field).filter(|_| !typed.starts_with("<!--"))
 }

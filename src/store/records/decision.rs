@@ -18,7 +18,7 @@ pub struct Decision {
     /// Never empty. Clones that asked the same question may have named it differently.
     pub names: BTreeSet<Slug>,
     /// `None` for a page of free prose.
-    pub question: Option<Question>,
+    pub question: Option<StoredQuestion>,
     /// Whether it has left the queue for the wiki.
     pub is_page: bool,
     /// Every other field, by key. Unknown ones are kept.
@@ -28,7 +28,7 @@ pub struct Decision {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Question {
+pub struct StoredQuestion {
     pub asked: Stamp,
     pub text: String,
     pub options: Vec<String>,
@@ -119,7 +119,7 @@ pub enum DecisionStanding<'d> {
 }
 
 impl Decision {
-    pub fn new(id: Id, name: Slug, question: Option<Question>) -> Self {
+    pub fn new(id: Id, name: Slug, question: Option<StoredQuestion>) -> Self {
         Self {
             id,
             names: BTreeSet::from([name]),
@@ -212,7 +212,8 @@ impl Decision {
 
     /// Directly, or through other versions.
     fn superseded_by<'d>(&'d self, id: &'d Id) -> BTreeSet<&'d Id> {
-        let (mut past, mut next) = (BTreeSet::new(), vec![id]);
+        let mut past = BTreeSet::new();
+        let mut next = vec![id];
         while let Some(id) = next.pop() {
             let older = self.versions.get(id).into_iter().flat_map(|one| &one.supersedes);
             next.extend(older.filter(|older| past.insert(*older)));
@@ -390,7 +391,7 @@ fn earliest<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
     one.into_iter().chain(other).min()
 }
 
-impl Question {
+impl StoredQuestion {
     /// The ids that this question may take, in order: a later one only where the earlier are in use.
     /// Clones that ask the same thing so mint the same id, and their entries join.
     pub fn ids(&self) -> impl Iterator<Item = Id> {

@@ -1,7 +1,7 @@
 //! A page as a person writes it: a position and a few loose lines, with no record below.
 
-use super::decision::{Decision, Question};
-use super::fields::Lines;
+use super::decision::{Decision, StoredQuestion};
+use super::fields::FieldLines;
 use super::name::Slug;
 use super::version::Statement;
 use super::{Format, expiry, page, parse};
@@ -27,7 +27,7 @@ impl Draft {
         };
         let mut draft = Self::parse_body(name, body)?;
         if let (None, Some(text)) = (&draft.decision.question, question) {
-            draft.decision.question = Some(Question { text, ..Question::default() });
+            draft.decision.question = Some(StoredQuestion { text, ..StoredQuestion::default() });
         }
         Ok(draft)
     }
@@ -42,7 +42,7 @@ impl Draft {
 
     /// The text that [`Self::parse_body`] reads back as `statement`.
     pub fn render(statement: &Statement) -> String {
-        let mut out = Lines::default();
+        let mut out = FieldLines::default();
         page::render_body(statement, &mut out);
         let lists = [
             ("Applies to", &statement.applies_to),

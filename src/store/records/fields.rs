@@ -7,19 +7,19 @@ use crate::base::text;
 
 const NONE: &str = "none";
 
-pub struct Field {
+pub struct StoredField {
     pub key: String,
     /// As in the file, continuation lines included.
     pub raw: String,
     pub lines: [usize; 2],
 }
 
-impl Field {
+impl StoredField {
     pub fn line_value(&self) -> String {
         text::one_line(&self.raw)
     }
 
-    /// The value with its line breaks, as [`Lines::text`] was given it.
+    /// The value with its line breaks, as [`FieldLines::text`] was given it.
     pub fn text_value(&self) -> String {
         unindent(&self.raw)
     }
@@ -31,11 +31,11 @@ impl Field {
 }
 
 /// Reads numbered lines. A line that opens no field continues the one before it.
-pub fn read(lines: &[(usize, &str)]) -> Result<Vec<Field>, String> {
-    let mut fields: Vec<Field> = Vec::new();
+pub fn read(lines: &[(usize, &str)]) -> Result<Vec<StoredField>, String> {
+    let mut fields: Vec<StoredField> = Vec::new();
     for &(number, line) in lines.iter().filter(|(_, line)| !line.trim().is_empty()) {
         match (opening(line), fields.last_mut()) {
-            (Some((key, value)), _) => fields.push(Field {
+            (Some((key, value)), _) => fields.push(StoredField {
                 key: key.to_owned(),
                 raw: value.trim().to_owned(),
                 lines: [number, number],
@@ -66,9 +66,9 @@ pub fn opening(line: &str) -> Option<(&str, &str)> {
 }
 
 #[derive(Default)]
-pub struct Lines(pub String);
+pub struct FieldLines(pub String);
 
-impl Lines {
+impl FieldLines {
     pub fn line(&mut self, line: impl Display) {
         // Writing to a string cannot fail.
         let _ = writeln!(self.0, "{line}");
@@ -138,7 +138,9 @@ pub fn join_list(items: &[Option<String>]) -> String {
 }
 
 pub fn split_list(value: &str) -> Vec<Option<String>> {
-    let (mut items, mut start, mut escaped) = (Vec::new(), 0, false);
+    let mut items = Vec::new();
+    let mut start = 0;
+    let mut escaped = false;
     for (index, c) in value.char_indices() {
         if c == '|' && !escaped {
             items.push(list_item(&value[start..index]));

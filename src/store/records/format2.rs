@@ -124,7 +124,8 @@ fn end_after(words: &[String], decided: Option<Date>) -> Option<Date> {
 
 /// The option that a reply picks, or else the reply. Among the options 3 and 5, "1" is unclear.
 fn picked(reply: &str, options: &[String]) -> Result<String, String> {
-    let (picked, typed) = (spelled_out(reply, options), reply.trim());
+    let picked = spelled_out(reply, options);
+    let typed = reply.trim();
     let is_number = |text: &str| text.trim_end_matches('.').parse::<f64>().is_ok();
     if picked != reply
         && is_number(typed)

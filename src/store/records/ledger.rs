@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::decision::Question;
-use super::fields::{self, Lines, parse_list, render_list};
+use super::decision::StoredQuestion;
+use super::fields::{self, FieldLines, parse_list, render_list};
 use super::name::{Id, Slug};
 use super::version::{Authority, Stamp};
 use crate::store::citation::Citation;
@@ -15,7 +15,7 @@ pub struct Consultation {
     pub change: Slug,
     /// The `n` of `Q<n>`. Clones may give one number to different consultations.
     pub number: u32,
-    pub question: Question,
+    pub question: StoredQuestion,
     /// `ANSWER` or `INSUFFICIENT`, `ONE-OFF` for the reply to one that was, or the verdict on a plan.
     pub verdict: String,
     pub answered_by: Option<String>,
@@ -51,7 +51,7 @@ impl Consultation {
             && (&self.change, self.number, &self.queued)
                 == (&asked.change, asked.number, &asked.queued)
     }
-    pub fn new(change: Slug, number: u32, question: Question, verdict: &str) -> Self {
+    pub fn new(change: Slug, number: u32, question: StoredQuestion, verdict: &str) -> Self {
         Self {
             change,
             number,
@@ -85,9 +85,9 @@ impl Consultation {
     }
 
     pub fn render(&self) -> String {
-        let Question { asked, text, options, recommendation } = &self.question;
+        let StoredQuestion { asked, text, options, recommendation } = &self.question;
 
-        let mut out = Lines::default();
+        let mut out = FieldLines::default();
         out.line(format_args!("## Q{}", self.number));
         out.field("Asked", asked);
         out.field("Question", text);
@@ -113,7 +113,7 @@ impl Consultation {
         let ((_, heading), rest) = lines.split_first().ok_or("it is empty")?;
         let number = heading.trim().strip_prefix("## Q").and_then(|number| number.parse().ok());
         let number = number.ok_or("it does not open with a `## Q<n>` line")?;
-        let mut entry = Self::new(change, number, Question::default(), "");
+        let mut entry = Self::new(change, number, StoredQuestion::default(), "");
         for field in fields::read(rest)? {
             let value = field.line_value();
             match field.key.to_lowercase().as_str() {

@@ -1,4 +1,4 @@
-//! The stored format: pure parsing, rendering and joining. `docs/reference.md` is its specification.
+//! The stored format: pure parsing, rendering and joining. `docs/reference/format.md` is its specification.
 
 mod block;
 pub mod by_hand;
@@ -23,7 +23,7 @@ mod version;
 mod properties;
 
 pub use check_rule::{CheckRule, RuleKind};
-pub use decision::{Closure, Decision, DecisionStanding, Folder, Mention, Note, Question};
+pub use decision::{Closure, Decision, DecisionStanding, Folder, Mention, Note, StoredQuestion};
 pub use draft::Draft;
 pub use exception::Exception;
 pub use fields::{parse_list, render_list, without_escapes};
@@ -34,7 +34,7 @@ pub use version::{Authority, Stamp, Statement, Version, VersionInFile};
 
 /// A file as it stands, which may differ from what history supports.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct File {
+pub struct StoredFile {
     pub folder: Folder,
     /// Everything but the versions.
     pub decision: Decision,
@@ -44,7 +44,7 @@ pub struct File {
 }
 
 /// `format` is that of the commit that wrote the file. Fails with what is wrong with the file.
-pub fn parse(path: &str, text: &str, format: Format) -> Result<File, String> {
+pub fn parse(path: &str, text: &str, format: Format) -> Result<StoredFile, String> {
     let folder = Folder::of(path).ok_or("it is not in a folder of decisions")?;
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {
         return Err(format!("line {} is a merge conflict marker", index + 1));
@@ -61,7 +61,7 @@ pub fn parse(path: &str, text: &str, format: Format) -> Result<File, String> {
         }
         Folder::Closed => None,
     };
-    Ok(File { folder, decision, versions, undecided })
+    Ok(StoredFile { folder, decision, versions, undecided })
 }
 
 pub fn render(decision: &Decision) -> String {

@@ -3,7 +3,7 @@
 use super::block::{self, FieldReader};
 use super::check_rule::RuleKind;
 use super::decision::{Decision, DecisionStanding};
-use super::fields::{self, Lines};
+use super::fields::{self, FieldLines};
 use super::name::Slug;
 use super::version::{Authority, Statement, Version, VersionInFile};
 use crate::base::clock;
@@ -22,7 +22,7 @@ const NOTICES: [&str; 3] = [
 ];
 
 pub fn render(decision: &Decision) -> String {
-    let mut out = Lines::default();
+    let mut out = FieldLines::default();
     if let Some(question) = &decision.question {
         out.line(format_args!("# {}\n", question.text));
     }
@@ -56,7 +56,7 @@ pub fn render(decision: &Decision) -> String {
     out.0
 }
 
-pub fn render_body(statement: &Statement, out: &mut Lines) {
+pub fn render_body(statement: &Statement, out: &mut FieldLines) {
     for line in statement.position.iter().flat_map(|position| position.lines()) {
         out.line(fields::escape_if(is_reserved(line), line));
     }
@@ -119,7 +119,11 @@ pub fn parse(path: &str, text: &str) -> Result<(Decision, Vec<VersionInFile>), S
     reader.versions.extend(read_body(&lines, trim_blank(&body)));
     for (number, line) in loose {
         if let Some((key, raw)) = loose_field(line) {
-            reader.read(&fields::Field { key: key.to_owned(), raw, lines: [number, number] })?;
+            reader.read(&fields::StoredField {
+                key: key.to_owned(),
+                raw,
+                lines: [number, number],
+            })?;
         }
     }
     record.iter().try_for_each(|field| reader.read(field))?;
@@ -145,7 +149,8 @@ fn record_start(lines: &[(usize, &str)]) -> Option<usize> {
 }
 
 fn read_body(file: &[(usize, &str)], body: &[(usize, &str)]) -> Option<VersionInFile> {
-    let (&(first, opening), &(last, _)) = (body.first()?, body.last()?);
+    let &(first, opening) = body.first()?;
+    let &(last, _) = body.last()?;
     if body.len() == 1 && NOTICES.contains(&opening.trim()) {
         return None;
     }

@@ -59,8 +59,8 @@ prop_compose! {
     fn question()(
         asked in stamp(), text in line(), options in vec(line(), 0..3),
         recommendation in option::of(line()),
-    ) -> Question {
-        Question { asked, text, options, recommendation }
+    ) -> StoredQuestion {
+        StoredQuestion { asked, text, options, recommendation }
     }
 }
 

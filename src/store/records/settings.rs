@@ -138,7 +138,9 @@ impl Settings {
             self.review = after.review;
         }
         for list in List::ALL {
-            let (items, before, after) = (self.list_mut(list), before.list(list), after.list(list));
+            let items = self.list_mut(list);
+            let before = before.list(list);
+            let after = after.list(list);
             items.retain(|item| after.contains(item) || !before.contains(item));
             items.extend(after.iter().filter(|item| !before.contains(item)).cloned());
             items.sort();

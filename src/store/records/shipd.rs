@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::decision::Decision;
 use super::version::Stamp;
-use super::{File, Format, parse};
+use super::{Format, StoredFile, parse};
 use crate::base::text;
 
 /// A page, with its summary from `index.md` and its date from `log.md`.
@@ -40,7 +40,7 @@ pub fn blocks(queue: &str, log: &str) -> Vec<(usize, Result<Decision, String>)> 
 }
 
 /// shipd does not say who decided, so a version's stamp has at most a date.
-fn sealed(File { mut decision, versions, .. }: File, log: &str) -> Decision {
+fn sealed(StoredFile { mut decision, versions, .. }: StoredFile, log: &str) -> Decision {
     let name = decision.name();
     let is_name = |word: &str| word.strip_prefix("q-").unwrap_or(word) == name.as_str();
     let date = log.lines().rev().find_map(|line| {

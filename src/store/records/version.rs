@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::check_rule::{CheckRule, RuleKind};
-use super::fields::{Field, Lines};
+use super::fields::{FieldLines, StoredField};
 use super::name::Id;
 use super::{expiry, format2};
 use crate::base::clock::{self, date_of};
@@ -127,7 +127,7 @@ impl Version {
     }
 
     /// Writes all but the position and its authority.
-    pub(super) fn render_details(&self, out: &mut Lines) {
+    pub(super) fn render_details(&self, out: &mut FieldLines) {
         out.each("Reason for pick", &self.statement.why);
         out.each("Applies to", &self.statement.applies_to);
         self.statement.rules.iter().for_each(|rule| out.field(rule.kind.key(), rule.value()));
@@ -146,7 +146,7 @@ impl Version {
     /// Takes in one of the fields that [`Self::render_details`] writes. False for any other.
     pub(super) fn read_detail(
         &mut self,
-        field: &Field,
+        field: &StoredField,
         seal: &mut Option<Id>,
     ) -> Result<bool, String> {
         let value = field.line_value();

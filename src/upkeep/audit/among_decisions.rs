@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::finding::{Finding, Live, Staleness};
+use super::finding::{AuditFinding, Live, Staleness};
 use super::pairs;
 use crate::base::model::{Conversation, Model};
-use crate::base::{Error, Result, text};
+use crate::base::{Result, Warning, text};
 use crate::knowledge::english::{self, Question};
 use crate::knowledge::{Knowledge, scopes_overlap, seem_opposite};
 use crate::sources::Passage;
@@ -38,7 +38,7 @@ pub enum Pairs {
 }
 
 /// Of two that are alike, the later is named.
-pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<Finding> {
+pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<AuditFinding> {
     let warnings = knowledge.stores.warnings;
     let model = (wanted == Pairs::Judge)
         .then(|| knowledge.model().map_err(|error| warnings.add(error)).ok().flatten());
@@ -63,19 +63,22 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<Finding
         pairs::with_shared_options(options).into_iter().filter(|pair| !alike.contains(pair));
     pairs.extend(others.map(|(one, other)| (one, other, 0.0)));
     pairs.retain(|&(one, other, cosine)| {
-        let (one, other) = (&live[one], &live[other]);
+        let one = &live[one];
+        let other = &live[other];
         (cosine >= for_reader || seem_opposite(&one.source, &other.source))
             && !stand_apart(one, other)
     });
     pairs.sort_by(|a, b| b.2.total_cmp(&a.2));
-    let (mut findings, mut readings) = (Vec::new(), 0);
+    let mut findings = Vec::new();
+    let mut readings = 0;
     let (mut room, least) = match wanted {
         Pairs::ListAll => (READINGS, for_reader),
         _ => (CLOSEST, for_person),
     };
     let mut left_out = 0;
     for (later, earlier, cosine) in pairs {
-        let (later, earlier) = (&live[later], &live[earlier]);
+        let later = &live[later];
+        let earlier = &live[earlier];
         let question = Question::new(&later.question, &[]);
         let is_same = question.is_same_as(&Question::new(&earlier.question, &[])).is_ok();
         let agree = english::agree(&question, &later.position, &earlier.position);
@@ -115,7 +118,7 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<Finding
             ),
         };
         let other = &earlier.source.citation;
-        findings.push(Finding::new(
+        findings.push(AuditFinding::new(
             kind,
             &later.source,
             Some(other),
@@ -124,7 +127,7 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<Finding
     }
     let listed = findings.iter().filter(|finding| finding.kind == Staleness::Close).count();
     if listed + left_out > 0 && wanted != Pairs::ListClosest {
-        let mut note = Error::refused(format!("{} not judged, and {listed} listed; most such pairs are sound", text::count(listed + left_out, "close pair")))
+        let mut note = Warning::new(format!("{} not judged, and {listed} listed; most such pairs are sound", text::count(listed + left_out, "close pair")))
             .hint("for two that are about different things, run `git oracle teach <one> --not-for <the other's question>`");
         if wanted == Pairs::Judge && readings == 0 {
             note = note.hint("`git oracle audit --pairs` lists up to 400, for you or your agent to judge; `git oracle setup reader` has a model judge them");

@@ -9,7 +9,7 @@ use crate::sources::Passage;
 use crate::store::Citation;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Finding {
+pub struct AuditFinding {
     pub kind: Staleness,
     pub citation: Citation,
     /// The decision or document that it is set against.
@@ -43,7 +43,7 @@ pub struct Live {
     pub passage: Passage,
 }
 
-impl Finding {
+impl AuditFinding {
     pub(super) fn new(
         kind: Staleness,
         source: &Source,

@@ -17,11 +17,12 @@ use among_decisions::among;
 use finding::Live;
 
 pub use among_decisions::Pairs;
-pub use finding::{Finding, Staleness};
+pub use finding::{AuditFinding, Staleness};
 
-pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<Finding>> {
+pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<AuditFinding>> {
     let (mut findings, mut live) = knowledge.read(|ladder| {
-        let (mut findings, mut live) = (Vec::new(), Vec::new());
+        let mut findings = Vec::new();
+        let mut live = Vec::new();
         let has_bases = ladder.rungs.iter().any(|rung| rung.marker.is_base());
         for (rung, _) in
             ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker == Marker::Own)
@@ -51,7 +52,7 @@ pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>> {
+fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<AuditFinding>> {
     let overruled = source.decision.iter().flat_map(|stored| &stored.version.statement.overrules);
     let theirs: Vec<&Citation> = overruled.filter(|one| one.in_base().is_some()).collect();
     let ours = source.promoted_to().unwrap_or(source);
@@ -64,7 +65,7 @@ fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>>
         ours.scope().join(", ")
     };
     let finding = |theirs: &Citation| {
-        let found = Finding::new(
+        let found = AuditFinding::new(
             Staleness::Exception,
             ours,
             Some(theirs),
@@ -72,7 +73,7 @@ fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<Finding>>
         );
         let in_file =
             ours.artifact().map(|_| format!("to end it, change the status of {}", ours.path()));
-        Finding { mend: in_file.unwrap_or(found.mend.clone()), ..found }
+        AuditFinding { mend: in_file.unwrap_or(found.mend.clone()), ..found }
     };
     Ok(theirs.into_iter().map(finding).collect())
 }
@@ -82,11 +83,11 @@ fn examine(
     ladder: &Ladder,
     source: Source,
     has_bases: bool,
-    findings: &mut Vec<Finding>,
+    findings: &mut Vec<AuditFinding>,
 ) -> Result<Option<Live>> {
     let Some(stored) = &source.decision else { return Ok(None) };
     let mut find = |kind, other: Option<&Citation>, reason: String| {
-        findings.push(Finding::new(kind, &source, other, reason))
+        findings.push(AuditFinding::new(kind, &source, other, reason))
     };
     for changed in changed_sources(ladder, &stored.version.statement)? {
         find(
@@ -110,8 +111,8 @@ fn examine(
         find(Staleness::Orphaned, None, format!("no file is left in {}", stored.scope.join(", ")));
         return Ok(None);
     }
-    let (decision, position) =
-        (&stored.entry.decision, stored.version.statement.position.clone().unwrap_or_default());
+    let decision = &stored.entry.decision;
+    let position = stored.version.statement.position.clone().unwrap_or_default();
     let question = decision.wordings().next().unwrap_or_default().to_owned();
     let newer = source.challengers().first();
     let is_reversed = newer.is_some_and(|newer| newer.challenge.is_certain() && replaces(newer));
@@ -144,14 +145,14 @@ fn replaces(newer: &Challenger) -> bool {
     newer.prevails() && newer.challenge.backs_another_answer()
 }
 
-fn overtaken(source: &Source, newer: &Challenger) -> Finding {
+fn overtaken(source: &Source, newer: &Challenger) -> AuditFinding {
     let citation = &newer.found.source.citation;
     let quote = text::abridge(&newer.found.passage.quote, 200);
     let reason = match newer.is_surely_newer {
         true => format!("{citation} has come to say \"{quote}\""),
         false => format!("{}; it says \"{quote}\"", newer.reason()),
     };
-    let mut finding = Finding::new(Staleness::Overtaken, source, Some(citation), reason);
+    let mut finding = AuditFinding::new(Staleness::Overtaken, source, Some(citation), reason);
     finding.certain = newer.challenge.is_certain();
     if replaces(newer) {
         finding.mend = format!("git oracle retire {} -m <reason>", shell_word(&source.citation));

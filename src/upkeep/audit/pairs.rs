@@ -27,7 +27,8 @@ pub fn alike_in_meaning(vectors: &[Vector]) -> Vec<(usize, usize, f64)> {
     let centres: Vec<usize> = (0..vectors.len())
         .step_by(if vectors.len() <= GROUP { GROUP } else { vectors.len().isqrt() })
         .collect();
-    let (mut groups, mut pairs) = (HashMap::<usize, Vec<usize>>::new(), Vec::new());
+    let mut groups = HashMap::<usize, Vec<usize>>::new();
+    let mut pairs = Vec::new();
     for index in 0..vectors.len() {
         let mut others = BTreeSet::new();
         for (_, centre, _) in nearest(index, centres.clone(), GROUPS_JOINED) {

@@ -8,11 +8,11 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
-use super::change::{Change, hash};
+use super::change::{CheckedChange, hash};
 use crate::base::Result;
 
 /// A line that something was looking for.
-pub struct Line {
+pub struct MatchedLine {
     pub file: usize,
     pub number: usize,
     /// What was looking for it. Only lines with the same tag are compared.
@@ -25,8 +25,8 @@ pub struct Line {
     below: Option<u64>,
 }
 
-/// A text's lines, from which [`Line`]s are picked.
-pub struct Lines<'t> {
+/// A text's lines, from which [`MatchedLine`]s are picked.
+pub struct FileLines<'t> {
     file: usize,
     pub all: Vec<&'t str>,
 }
@@ -38,14 +38,14 @@ const TELLING_WORDS: usize = 4;
 /// How many removed lines an added one is compared with.
 const EDIT_CANDIDATES: usize = 32;
 
-impl<'t> Lines<'t> {
+impl<'t> FileLines<'t> {
     pub fn of(file: usize, text: &'t str) -> Self {
         Self { file, all: text.lines().collect() }
     }
 
-    pub fn pick(&self, index: usize, tag: usize, text: &str) -> Line {
+    pub fn pick(&self, index: usize, tag: usize, text: &str) -> MatchedLine {
         let telling = |line: &&str| line.contains(char::is_alphanumeric).then(|| hash(line.trim()));
-        Line {
+        MatchedLine {
             file: self.file,
             number: index + 1,
             tag,
@@ -59,11 +59,13 @@ impl<'t> Lines<'t> {
 
 /// Of the lines that `scan` picks from the files that are `is_wanted`, those that are new.
 pub fn added_lines(
-    change: &Change,
+    change: &CheckedChange,
     is_wanted: impl Fn(usize) -> bool,
-    scan: impl Fn(usize, &str) -> Vec<Line>,
-) -> Result<Vec<Line>> {
-    let (mut added, mut removed, mut quiet) = (Vec::new(), Vec::new(), Vec::new());
+    scan: impl Fn(usize, &str) -> Vec<MatchedLine>,
+) -> Result<Vec<MatchedLine>> {
+    let mut added = Vec::new();
+    let mut removed = Vec::new();
+    let mut quiet = Vec::new();
     for file in (0..change.files.len()).filter(|&file| is_wanted(file)) {
         let mut new = change.text_after(file)?.map(|text| scan(file, &text)).unwrap_or_default();
         if new.is_empty() {
@@ -98,7 +100,7 @@ pub fn added_lines(
     Ok(added)
 }
 
-fn words(line: &Line) -> HashSet<&str> {
+fn words(line: &MatchedLine) -> HashSet<&str> {
     line.text
         .split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
@@ -106,22 +108,23 @@ fn words(line: &Line) -> HashSet<&str> {
 }
 
 /// Whether a formatter has broken `whole` after a bracket or a comma, and `start` is its first line.
-fn is_wrapped_from(start: &Line, whole: &Line) -> bool {
+fn is_wrapped_from(start: &MatchedLine, whole: &MatchedLine) -> bool {
     let start = start.text.trim();
     start.ends_with(['(', '[', ',']) && whole.text.trim().starts_with(start)
 }
 
 /// A rename in a line that broke a rule already does not break it anew. Two thirds of its words must be old.
-fn pair_off_edits(new: &mut Vec<Line>, old: &mut Vec<Line>) {
-    let mut by_tag: HashMap<usize, VecDeque<Line>> = HashMap::default();
+fn pair_off_edits(new: &mut Vec<MatchedLine>, old: &mut Vec<MatchedLine>) {
+    let mut by_tag: HashMap<usize, VecDeque<MatchedLine>> = HashMap::default();
     old.drain(..).for_each(|line| by_tag.entry(line.tag).or_default().push_back(line));
     new.retain(|line| {
-        let (own, rest) = (words(line), by_tag.entry(line.tag).or_default());
-        let is_edit = |gone: &Line| {
+        let own = words(line);
+        let rest = by_tag.entry(line.tag).or_default();
+        let is_edit = |gone: &MatchedLine| {
             own.len() >= TELLING_WORDS
                 && 3 * own.intersection(&words(gone)).count() >= 2 * own.len()
         };
-        let is_its_past = |gone: &Line| {
+        let is_its_past = |gone: &MatchedLine| {
             is_edit(gone) || is_wrapped_from(line, gone) || is_wrapped_from(gone, line)
         };
         let past = rest.iter().take(EDIT_CANDIDATES).position(is_its_past);
@@ -130,21 +133,21 @@ fn pair_off_edits(new: &mut Vec<Line>, old: &mut Vec<Line>) {
     old.extend(by_tag.into_values().flatten());
 }
 
-fn pair_off_with_a_neighbour(new: &mut Vec<Line>, old: &mut Vec<Line>) {
+fn pair_off_with_a_neighbour(new: &mut Vec<MatchedLine>, old: &mut Vec<MatchedLine>) {
     pair_off(new, old, |line| line.above);
     pair_off(new, old, |line| line.below);
 }
 
 /// Removes each pair of equal lines that have the same `context` too.
 fn pair_off<K: Hash + Eq>(
-    new: &mut Vec<Line>,
-    old: &mut Vec<Line>,
-    context: impl Fn(&Line) -> Option<K>,
+    new: &mut Vec<MatchedLine>,
+    old: &mut Vec<MatchedLine>,
+    context: impl Fn(&MatchedLine) -> Option<K>,
 ) {
-    let key = |line: &Line| Some((line.tag, line.own, context(line)?));
+    let key = |line: &MatchedLine| Some((line.tag, line.own, context(line)?));
     let mut unpaired: HashMap<_, usize> = HashMap::default();
     old.iter().filter_map(key).for_each(|key| *unpaired.entry(key).or_default() += 1);
-    let mut takes = |line: &Line| match key(line).and_then(|key| unpaired.get_mut(&key)) {
+    let mut takes = |line: &MatchedLine| match key(line).and_then(|key| unpaired.get_mut(&key)) {
         Some(count @ 1..) => {
             *count -= 1;
             true

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::base::git::{FileChange, FileContent, Oid, Repo, Revised};
+use crate::base::git::{FileChange, FileContent, NewerSide, Oid, Repo};
 use crate::base::{Error, Result, limits, text};
 
 /// How many files a message names.
@@ -16,27 +16,27 @@ const MOVE_CANDIDATES: usize = 8;
 
 /// The two ends of a change. A line is new only if none of the parents has it.
 #[derive(Debug, Clone)]
-pub struct Span {
+pub struct ChangeEnds {
     /// Empty before the first commit.
     pub parents: Vec<Oid>,
-    pub revised: Revised,
+    pub revised: NewerSide,
     /// What the user named as the start of a range.
     pub base: Option<Oid>,
 }
 
-impl Span {
+impl ChangeEnds {
     pub fn staged(repo: &Repo) -> Result<Self> {
-        Ok(Self { parents: repo.next_parents()?, revised: Revised::Index, base: None })
+        Ok(Self { parents: repo.next_parents()?, revised: NewerSide::Index, base: None })
     }
 
     pub fn work_tree(repo: &Repo) -> Result<Self> {
-        Ok(Self { revised: Revised::WorkTree, ..Self::staged(repo)? })
+        Ok(Self { revised: NewerSide::WorkTree, ..Self::staged(repo)? })
     }
 
     /// What `tip` adds since it left `base`, as a pull request shows it.
     pub fn between(repo: &Repo, base: Oid, tip: Oid) -> Result<Self> {
         let fork = fork_point(repo, base, tip)?;
-        Ok(Self { parents: vec![fork], revised: Revised::Commit(tip), base: Some(base) })
+        Ok(Self { parents: vec![fork], revised: NewerSide::Commit(tip), base: Some(base) })
     }
 
     /// `<base>..<tip>`, a base alone, or `<commit>^!` for one commit.
@@ -54,7 +54,7 @@ impl Span {
             }
             return Ok(Self {
                 parents: commit.parents,
-                revised: Revised::Commit(commit.id),
+                revised: NewerSide::Commit(commit.id),
                 base: None,
             });
         }
@@ -62,7 +62,7 @@ impl Span {
         if base == repo.empty_tree().to_string() {
             return Ok(Self {
                 parents: Vec::new(),
-                revised: Revised::Commit(resolve(tip)?),
+                revised: NewerSide::Commit(resolve(tip)?),
                 base: None,
             });
         }
@@ -83,7 +83,7 @@ fn too_shallow() -> Error {
         .hint("fetch all of the history, as with `git fetch --unshallow` or `fetch-depth: 0`")
 }
 
-pub struct Change<'r> {
+pub struct CheckedChange<'r> {
     repo: &'r Repo,
     pub files: Vec<FileChange>,
     /// For each new file that was moved, the index of the deleted one that it came from.
@@ -92,8 +92,8 @@ pub struct Change<'r> {
     unread: RefCell<BTreeSet<usize>>,
 }
 
-impl<'r> Change<'r> {
-    pub fn between(repo: &'r Repo, old: Option<Oid>, new: Revised) -> Result<Self> {
+impl<'r> CheckedChange<'r> {
+    pub fn between(repo: &'r Repo, old: Option<Oid>, new: NewerSide) -> Result<Self> {
         Self::of(repo, repo.code_changes(old, new)?)
     }
 
@@ -181,7 +181,8 @@ impl<'r> Change<'r> {
         let those = |is_wanted: fn(&FileChange) -> bool| {
             Vec::from_iter((0..self.files.len()).filter(|&file| is_wanted(&self.files[file])))
         };
-        let (deleted, added) = (those(|file| file.new.is_none()), those(|file| file.old.is_none()));
+        let deleted = those(|file| file.new.is_none());
+        let added = those(|file| file.old.is_none());
         let mut origins = HashMap::default();
         if deleted.is_empty() || added.is_empty() {
             return Ok(origins);
@@ -208,8 +209,8 @@ impl<'r> Change<'r> {
             let candidates =
                 lists.into_iter().flatten().filter(|other| lines_of.contains_key(other));
             let shared = |other: &usize| {
-                let (theirs, shared) =
-                    (&lines_of[other], lines_of[other].intersection(&lines).count());
+                let theirs = &lines_of[other];
+                let shared = lines_of[other].intersection(&lines).count();
                 (2 * shared >= theirs.len().max(lines.len())).then_some((shared, *other))
             };
             if let Some((_, origin)) = candidates.take(MOVE_CANDIDATES).filter_map(shared).max() {

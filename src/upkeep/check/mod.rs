@@ -14,21 +14,21 @@ mod trial;
 
 use std::collections::BTreeSet;
 
-use crate::base::git::{Oid, Revised};
+use crate::base::git::{NewerSide, Oid};
 use crate::base::{Error, Result, text};
 use crate::knowledge::{Knowledge, Revisions, Rulebook};
-use change::Change;
-pub use change::{Span, fork_point};
+use change::CheckedChange;
+pub use change::{ChangeEnds, fork_point};
 pub use report::{Breach, Checked};
 pub use trial::{RuleTrial, try_rules};
 
 /// By the rules alone, which is quick enough for a hook.
-pub fn check(knowledge: &Knowledge, span: &Span) -> Result<Checked> {
+pub fn check(knowledge: &Knowledge, span: &ChangeEnds) -> Result<Checked> {
     by_rules(knowledge, span, &knowledge.read(Rulebook::of)?)
 }
 
 /// By the rules, and by the user's reader if there is one and it `may_read`. It says what is left unjudged.
-pub fn check_and_read(knowledge: &Knowledge, span: &Span, may_read: bool) -> Result<Checked> {
+pub fn check_and_read(knowledge: &Knowledge, span: &ChangeEnds, may_read: bool) -> Result<Checked> {
     let book = knowledge.read(Rulebook::of)?;
     let mut checked = by_rules(knowledge, span, &book)?;
     let model = knowledge.model().map_err(|error| knowledge.stores.warnings.add(error));
@@ -53,26 +53,27 @@ pub fn has_rules(knowledge: &Knowledge) -> Result<bool> {
 
 /// Whether these files of the work tree may break a rule. It runs no git, and so sees no moves.
 pub fn may_break_rules(knowledge: &Knowledge, paths: &[String]) -> Result<bool> {
-    let (book, repo) = (knowledge.read(Rulebook::of)?, knowledge.stores.repo());
+    let book = knowledge.read(Rulebook::of)?;
+    let repo = knowledge.stores.repo();
     if book.rules.is_empty() {
         return Ok(false);
     }
     let files = paths.iter().map(|path| repo.uncommitted_change(path)).collect::<Result<_>>()?;
-    Ok(!patterns::breaches(&book, &Change::of(repo, files)?)?.is_empty())
+    Ok(!patterns::breaches(&book, &CheckedChange::of(repo, files)?)?.is_empty())
 }
 
-fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Checked> {
+fn by_rules(knowledge: &Knowledge, span: &ChangeEnds, book: &Rulebook) -> Result<Checked> {
     let repo = knowledge.stores.repo();
-    if span.revised == Revised::WorkTree && repo.work_tree().is_none() {
+    if span.revised == NewerSide::WorkTree && repo.work_tree().is_none() {
         return Err(Error::usage("this repository has no work tree")
             .hint("name a range, as in `git oracle check main..topic`"));
     }
-    let change = Change::between(repo, span.parents.first().copied(), span.revised)?;
+    let change = CheckedChange::between(repo, span.parents.first().copied(), span.revised)?;
     let mut findings = patterns::breaches(book, &change)?;
     let mut not_judged = book.lapsed.clone();
     not_judged.extend(change.unread());
     // What a merge brings from another parent is not new, and nor is what a branch began with.
-    let is_uncommitted = !findings.is_empty() && !matches!(span.revised, Revised::Commit(_));
+    let is_uncommitted = !findings.is_empty() && !matches!(span.revised, NewerSide::Commit(_));
     let first = span.parents.first().filter(|_| is_uncommitted);
     let start = first.map(|first| start_of_branch(knowledge, *first)).transpose()?.flatten();
     let start = start.filter(|start| !span.parents.contains(start));
@@ -80,7 +81,7 @@ fn by_rules(knowledge: &Knowledge, span: &Span, book: &Rulebook) -> Result<Check
         if findings.is_empty() {
             break;
         }
-        let against = Change::between(repo, Some(*parent), span.revised)?;
+        let against = CheckedChange::between(repo, Some(*parent), span.revised)?;
         let new: BTreeSet<_> =
             patterns::breaches(book, &against)?.iter().map(Breach::identity).collect();
         findings.retain(|finding| new.contains(&finding.identity()));

@@ -8,8 +8,8 @@ use regex::Regex;
 use regex_automata::meta;
 use regex_automata::util::syntax;
 
-use super::added::{Line, Lines, added_lines};
-use super::change::Change;
+use super::added::{FileLines, MatchedLine, added_lines};
+use super::change::CheckedChange;
 use super::report::Breach;
 use super::scopes::Scopes;
 use crate::base::{Context, Result};
@@ -23,8 +23,8 @@ const MARGIN_BYTES: usize = 300;
 const CARRIED: &str = ".oracle/";
 
 /// In the order of their paths and lines.
-pub fn breaches(book: &Rulebook, change: &Change) -> Result<Vec<Breach>> {
-    let matcher = Matcher::new(book)?;
+pub fn breaches(book: &Rulebook, change: &CheckedChange) -> Result<Vec<Breach>> {
+    let matcher = PatternMatcher::new(book)?;
     let path = |file: usize| &*change.files[file].path;
     let breach = |rule: usize, file, line, text: Option<&str>| {
         Breach::of_rule(&book.rules[rule], path(file), line, text)
@@ -57,7 +57,7 @@ pub fn breaches(book: &Rulebook, change: &Change) -> Result<Vec<Breach>> {
     Ok(found)
 }
 
-struct Matcher<'b> {
+struct PatternMatcher<'b> {
     book: &'b Rulebook,
     scopes: Scopes<'b>,
     compiled: Vec<OnceCell<Option<Regex>>>,
@@ -67,7 +67,7 @@ struct Matcher<'b> {
     rules_of_literal: Vec<Vec<usize>>,
 }
 
-impl<'b> Matcher<'b> {
+impl<'b> PatternMatcher<'b> {
     fn new(book: &'b Rulebook) -> Result<Self> {
         let mut by_literal: HashMap<&str, Vec<usize>> = HashMap::default();
         for (rule, one) in book.rules.iter().enumerate() {
@@ -113,10 +113,11 @@ impl<'b> Matcher<'b> {
     }
 
     /// The lines of a file that a rule forbids there, old ones too.
-    fn scan(&self, file: usize, path: &str, text: &str) -> Vec<Line> {
+    fn scan(&self, file: usize, path: &str, text: &str) -> Vec<MatchedLine> {
         let mut applies: HashMap<usize, bool> = HashMap::default();
         let mut tried: HashSet<(usize, usize)> = HashSet::default();
-        let (mut line, mut counted) = (0, 0);
+        let mut line = 0;
+        let mut counted = 0;
         for found in self.literals.find_overlapping_iter(text) {
             line +=
                 text.as_bytes()[counted..found.end()].iter().filter(|&&byte| byte == b'\n').count();
@@ -135,7 +136,7 @@ impl<'b> Matcher<'b> {
         if tried.is_empty() && unfiltered.is_empty() {
             return Vec::new();
         }
-        let lines = Lines::of(file, text);
+        let lines = FileLines::of(file, text);
         let mut tried = Vec::from_iter(tried);
         tried.sort_unstable();
         let everywhere =

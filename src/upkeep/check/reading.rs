@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::added::{Lines, added_lines};
-use super::change::{Change, Span};
+use super::added::{FileLines, added_lines};
+use super::change::{ChangeEnds, CheckedChange};
 use super::report::{Breach, Checked};
 use super::scopes::Scopes;
 use crate::base::model::{Conversation, Model};
@@ -38,13 +38,13 @@ const CONTEXT_LINES: usize = 4;
 const LINE_WIDTH: usize = 400;
 
 /// Some lines of one file, by their numbers, each with whether it was added.
-struct Excerpt<'c> {
+struct FileExcerpt<'c> {
     path: &'c str,
     lines: BTreeMap<usize, (String, bool)>,
 }
 
 #[derive(Deserialize)]
-struct Claim {
+struct BreachClaim {
     passage: usize,
     quote: String,
     path: String,
@@ -57,18 +57,23 @@ struct Claim {
 pub fn read(
     knowledge: &Knowledge,
     model: &Model,
-    span: &Span,
+    span: &ChangeEnds,
     checked: &mut Checked,
 ) -> Result<()> {
-    let change =
-        Change::between(knowledge.stores.repo(), span.parents.first().copied(), span.revised)?;
-    let (passages, scopes) = (knowledge.read(decided_passages)?, Scopes::default());
+    let change = CheckedChange::between(
+        knowledge.stores.repo(),
+        span.parents.first().copied(),
+        span.revised,
+    )?;
+    let passages = knowledge.read(decided_passages)?;
+    let scopes = Scopes::default();
     let (withheld, sent): (Vec<_>, Vec<_>) =
         excerpts(knowledge, span, &change)?.into_iter().partition(|one| holds_secrets(one.path));
     let batches = in_batches(sent);
     let mut unread: BTreeSet<&str> =
         batches.iter().skip(REQUESTS).flatten().chain(&withheld).map(|one| one.path).collect();
-    let (mut left_out, mut unverified) = (0, 0);
+    let mut left_out = 0;
+    let mut unverified = 0;
     for (index, batch) in batches.iter().take(REQUESTS).enumerate() {
         let mut shown: Vec<&Grounds> = passages.iter().collect();
         shown.retain(|one| batch.iter().any(|excerpt| bears_on(&scopes, one, excerpt.path)));
@@ -124,12 +129,12 @@ fn bears_on<'g>(scopes: &Scopes<'g>, passage: &'g Grounds, path: &str) -> bool {
 /// The added lines with their context. A long file is cut into several.
 fn excerpts<'c>(
     knowledge: &Knowledge,
-    span: &Span,
-    change: &'c Change,
-) -> Result<Vec<Excerpt<'c>>> {
+    span: &ChangeEnds,
+    change: &'c CheckedChange,
+) -> Result<Vec<FileExcerpt<'c>>> {
     let mut added = every_added_line(change)?;
     for parent in span.parents.iter().skip(1) {
-        let against = Change::between(knowledge.stores.repo(), Some(*parent), span.revised)?;
+        let against = CheckedChange::between(knowledge.stores.repo(), Some(*parent), span.revised)?;
         let theirs = every_added_line(&against)?;
         added.retain(|line| theirs.contains(line));
     }
@@ -150,7 +155,7 @@ fn excerpts<'c>(
                 continue;
             }
             if size >= CHANGE_BYTES {
-                all.push(Excerpt { path: &file.path, lines: BTreeMap::new() });
+                all.push(FileExcerpt { path: &file.path, lines: BTreeMap::new() });
                 size = 0;
             }
             let line = line[..line.floor_char_boundary(LINE_WIDTH)].to_owned();
@@ -162,9 +167,9 @@ fn excerpts<'c>(
     Ok(all)
 }
 
-fn every_added_line<'c>(change: &'c Change) -> Result<BTreeSet<(&'c str, usize)>> {
+fn every_added_line<'c>(change: &'c CheckedChange) -> Result<BTreeSet<(&'c str, usize)>> {
     let scan = |file, text: &str| {
-        let lines = Lines::of(file, text);
+        let lines = FileLines::of(file, text);
         let written = (0..lines.all.len()).filter(|&index| !lines.all[index].trim().is_empty());
         written.map(|index| lines.pick(index, 0, "")).collect()
     };
@@ -173,12 +178,12 @@ fn every_added_line<'c>(change: &'c Change) -> Result<BTreeSet<(&'c str, usize)>
 }
 
 /// The small files first, so that a generated one is what stays unread.
-fn in_batches(mut excerpts: Vec<Excerpt>) -> Vec<Vec<Excerpt>> {
-    excerpts.sort_by_key(Excerpt::size);
-    let mut batches: Vec<Vec<Excerpt>> = Vec::new();
+fn in_batches(mut excerpts: Vec<FileExcerpt>) -> Vec<Vec<FileExcerpt>> {
+    excerpts.sort_by_key(FileExcerpt::size);
+    let mut batches: Vec<Vec<FileExcerpt>> = Vec::new();
     for excerpt in excerpts {
-        let has_room = |batch: &&mut Vec<Excerpt>| {
-            batch.iter().map(Excerpt::size).sum::<usize>() + excerpt.size() <= CHANGE_BYTES
+        let has_room = |batch: &&mut Vec<FileExcerpt>| {
+            batch.iter().map(FileExcerpt::size).sum::<usize>() + excerpt.size() <= CHANGE_BYTES
         };
         match batches.last_mut().filter(has_room) {
             Some(batch) => batch.push(excerpt),
@@ -188,7 +193,7 @@ fn in_batches(mut excerpts: Vec<Excerpt>) -> Vec<Vec<Excerpt>> {
     batches
 }
 
-impl Excerpt<'_> {
+impl FileExcerpt<'_> {
     fn size(&self) -> usize {
         self.path.len() + self.lines.values().map(|(text, _)| text.len() + 8).sum::<usize>()
     }
@@ -196,7 +201,7 @@ impl Excerpt<'_> {
 
 /// If not all fit, keeps those that name these paths, and then those with the change's rarer words.
 /// Returns how many were left out.
-fn keep_closest(passages: &mut Vec<&Grounds>, batch: &[Excerpt]) -> usize {
+fn keep_closest(passages: &mut Vec<&Grounds>, batch: &[FileExcerpt]) -> usize {
     let size = |one: &Grounds| one.quote.len() + one.subject.as_ref().map_or(0, String::len) + 60;
     if passages.iter().map(|one| size(one)).sum::<usize>() <= PASSAGES_BYTES {
         return 0;
@@ -224,7 +229,8 @@ fn keep_closest(passages: &mut Vec<&Grounds>, batch: &[Excerpt]) -> usize {
     let mut ranked: Vec<(f64, usize)> =
         (0..passages.len()).map(|index| (score(index), index)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let (mut used, mut kept) = (0, BTreeSet::new());
+    let mut used = 0;
+    let mut kept = BTreeSet::new();
     for (_, index) in ranked {
         if used + size(passages[index]) <= PASSAGES_BYTES {
             used += size(passages[index]);
@@ -236,7 +242,7 @@ fn keep_closest(passages: &mut Vec<&Grounds>, batch: &[Excerpt]) -> usize {
     left_out
 }
 
-fn prompt(passages: &[&Grounds], batch: &[Excerpt]) -> String {
+fn prompt(passages: &[&Grounds], batch: &[FileExcerpt]) -> String {
     let passage = |(one, number): (&&Grounds, usize)| {
         let mut passage = json!({"number": number, "source": one.citation.portable(), "about": one.subject, "text": one.quote});
         one.because.iter().for_each(|because| passage["because"] = json!(because));
@@ -245,7 +251,7 @@ fn prompt(passages: &[&Grounds], batch: &[Excerpt]) -> String {
         }
         text::secrets::mask(&passage.to_string())
     };
-    let file = |Excerpt { path, lines }: &Excerpt| {
+    let file = |FileExcerpt { path, lines }: &FileExcerpt| {
         let line = |(number, (text, is_added)): (&usize, &(String, bool))| {
             format!("{number}{} {text}", if *is_added { "+" } else { " " })
         };
@@ -256,16 +262,16 @@ fn prompt(passages: &[&Grounds], batch: &[Excerpt]) -> String {
     format!("{{\"passages\": [\n{}\n],\n\"files\": {files:#}}}", passages.join(",\n"))
 }
 
-fn claims_in(mut reply: Value) -> Result<Vec<Claim>, String> {
+fn claims_in(mut reply: Value) -> Result<Vec<BreachClaim>, String> {
     serde_json::from_value(reply["findings"].take())
         .map_err(|error| format!("it is not the object that was asked for: {error}"))
 }
 
 /// The quote must be in its passage, the line must be an added one, and the passage must govern that file.
 fn verified<'g>(
-    claim: &Claim,
+    claim: &BreachClaim,
     passages: &[&'g Grounds],
-    batch: &[Excerpt],
+    batch: &[FileExcerpt],
     scopes: &Scopes<'g>,
 ) -> Option<Breach> {
     let passage = *passages.get(claim.passage.checked_sub(1)?)?;
@@ -283,7 +289,8 @@ fn verified<'g>(
 }
 
 fn schema() -> Value {
-    let (text, number) = (json!({"type": "string"}), json!({"type": "integer"}));
+    let text = json!({"type": "string"});
+    let number = json!({"type": "integer"});
     json!({
         "type": "object",
         "properties": {"findings": {"type": "array", "items": {

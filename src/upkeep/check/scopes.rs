@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use crate::knowledge::Grounds;
 use crate::sources;
 
-type Matcher<'g> = Box<dyn Fn(&str) -> bool + 'g>;
+type ScopeMatcher<'g> = Box<dyn Fn(&str) -> bool + 'g>;
 
 /// Compiles each glob once, and only if a path is in its folder.
 #[derive(Default)]
-pub struct Scopes<'g>(RefCell<HashMap<&'g str, Matcher<'g>>>);
+pub struct Scopes<'g>(RefCell<HashMap<&'g str, ScopeMatcher<'g>>>);
 
 impl<'g> Scopes<'g> {
     pub fn governs(&self, grounds: &'g Grounds, path: &str) -> bool {

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::change::Change;
+use super::change::CheckedChange;
 use super::patterns::breaches;
 use super::report::Breach;
 use super::scopes::Scopes;
 use crate::base::Result;
-use crate::base::git::{FileContent, Oid, Revised};
+use crate::base::git::{FileContent, NewerSide, Oid};
 use crate::base::text::{abridge, count};
 use crate::knowledge::{Knowledge, Rulebook};
 use crate::sources;
@@ -46,13 +46,14 @@ pub fn try_rules(
     let mut trials: Vec<RuleTrial> = rules.into_iter().map(RuleTrial::new).collect();
     let Some(head) = repo.read_ref("HEAD")? else { return Ok(trials) };
 
-    let mut files = repo.code_changes(None, Revised::Commit(head))?;
+    let mut files = repo.code_changes(None, NewerSide::Commit(head))?;
     // A partial clone lacks the files that were never checked out.
     files.retain(|file| !matches!(file.new, Some(FileContent::Blob(id)) if !repo.has_object(id)));
-    let tree = Change::of(repo, files)?;
+    let tree = CheckedChange::of(repo, files)?;
     let found = breaches(&book, &tree)?;
     for trial in &mut trials {
-        let (rule, scopes) = (&trial.rule, Scopes::default());
+        let rule = &trial.rule;
+        let scopes = Scopes::default();
         let applies = |path: &str| {
             scopes.includes(scope, path)
                 && scopes.includes(&rule.paths, path)
@@ -73,7 +74,7 @@ pub fn try_rules(
         let Some(Ok(parent)) = commit.parents.first().map(|parent| repo.commit(*parent)) else {
             break;
         };
-        let change = Change::between(repo, Some(parent.id), Revised::Commit(commit.id));
+        let change = CheckedChange::between(repo, Some(parent.id), NewerSide::Commit(commit.id));
         let Ok(found) = change.and_then(|change| breaches(&book, &change)) else { break };
         for trial in &mut trials {
             trial.commits += 1;

@@ -2,12 +2,13 @@
 
 use super::table::{Argument, OPERAND, Table};
 use crate::gate::shell::effect::Access;
+use crate::gate::shell::git::pathspec;
 use crate::gate::shell::names::is_listed;
 use crate::gate::shell::word::{Certainty, ShellWord};
 
 /// What the arguments that have been read so far come to.
 #[derive(Default, Clone)]
-pub struct Arguments {
+pub struct ParsedArguments {
     pub files: Vec<(ShellWord, Access)>,
     /// The names of the options.
     pub given: Vec<String>,
@@ -18,7 +19,7 @@ pub struct Arguments {
 /// Why a table does not fit, as a phrase such as "the option --pre".
 pub type Misfit = String;
 
-impl Arguments {
+impl ParsedArguments {
     /// Returns the words from the first operand on.
     pub fn read_options<'w>(
         &mut self,
@@ -176,7 +177,11 @@ impl Arguments {
             Argument::Output => &[Access::Output],
             // To format everything is what the project's own script does.
             Argument::Rewrite if is_listed(". ./ ./...", &word.text) => &[],
-            Argument::Rewrite => &[Access::Write],
+            // A formatter expands a quoted wildcard itself, as git does.
+            Argument::Rewrite => {
+                self.files.push((pathspec(word), Access::Write));
+                &[]
+            }
             _ => &[],
         };
         self.files.extend(accesses.iter().map(|access| (word.clone(), *access)));

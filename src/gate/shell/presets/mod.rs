@@ -12,7 +12,7 @@ mod rust;
 mod table;
 mod tasks;
 
-use matching::{Arguments, Misfit, unknown_argument};
+use matching::{Misfit, ParsedArguments, unknown_argument};
 use table::{Argument, Table};
 
 use super::effect::Access;
@@ -96,7 +96,7 @@ pub fn understand(words: &[ShellWord]) -> Result<Understood, Option<Misfit>> {
     if !program.is_fixed() || !is_usual && !TOOL_FOLDERS.iter().any(is_projects_tool) {
         return Err(None);
     }
-    understand_program(&name, rest, Arguments::default())
+    understand_program(&name, rest, ParsedArguments::default())
 }
 
 /// Whether some table of the program gives the option a value that is only text.
@@ -121,7 +121,7 @@ fn tables_of(
 fn understand_program(
     program: &str,
     words: &[ShellWord],
-    before: Arguments,
+    before: ParsedArguments,
 ) -> Result<Understood, Option<Misfit>> {
     let (prefixes, mut tables): (Vec<_>, Vec<_>) =
         tables_of(program).partition(|(_, table, _)| table.is_prefix);
@@ -139,7 +139,7 @@ fn understand_program(
     tables.sort_by_key(|(.., subcommand)| std::cmp::Reverse(subcommand.len()));
     let mut misfit = None;
     for (preset, table, subcommand) in tables {
-        let mut arguments = Arguments { given: Vec::new(), ..before.clone() };
+        let mut arguments = ParsedArguments { given: Vec::new(), ..before.clone() };
         let rest = match prefixes.first() {
             Some((_, prefix, _)) if !subcommand.is_empty() => arguments.read_options(prefix, words),
             _ => Ok(words),
@@ -172,7 +172,7 @@ fn by_table(
     table: &Table,
     name: String,
     words: &[ShellWord],
-    mut arguments: Arguments,
+    mut arguments: ParsedArguments,
 ) -> Result<Understood, Misfit> {
     // Python's argparse takes `@file` for a file of options, even where a value belongs.
     if let Some(word) =

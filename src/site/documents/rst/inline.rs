@@ -25,7 +25,9 @@ static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
 
 impl Writer {
     pub fn inline(&mut self, text: &str) -> String {
-        let (mut html, mut done, mut from) = (String::new(), 0, 0);
+        let mut html = String::new();
+        let mut done = 0;
+        let mut from = 0;
         while let Some(found) = MARKUP.captures_at(text, from) {
             let range = found.get_match().range();
             // Markup starts and ends at the edge of a word.
@@ -150,6 +152,8 @@ fn role_of(role: &str, title: &str, given: Option<&str>) -> String {
     };
     let (number, anchor) = target.split_at(target.find('#').unwrap_or(target.len()));
     match role.rsplit(':').next().unwrap_or(role) {
+        // `other-project:page` is in another Sphinx site, whose address is not known.
+        "doc" if target.contains(':') => format!("<em>{}</em>", escape(title)),
         "doc" | "download" => link(target, &own_words),
         "ref" | "numref" | "any" => link(&format!("{TO_LABEL}{target}"), &own_words),
         "pep" => numbered("PEP", format!("https://peps.python.org/pep-{number:0>4}/{anchor}")),

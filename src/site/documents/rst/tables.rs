@@ -189,7 +189,8 @@ fn grid(table: &[String]) -> Option<(Vec<Vec<Cell>>, usize)> {
             })
             .next()
     };
-    let (mut corners, mut boxes) = (BTreeSet::from([(0, 0)]), BTreeSet::new());
+    let mut corners = BTreeSet::from([(0, 0)]);
+    let mut boxes = BTreeSet::new();
     while let Some((top, left)) = corners.pop_first() {
         if let Some((bottom, right)) = corner_across(top, left) {
             boxes.insert((top, left, bottom, right));

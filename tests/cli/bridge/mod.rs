@@ -1,0 +1,3 @@
+//! The forge.
+
+pub mod forge;

@@ -1,0 +1,4 @@
+//! This project's own imports and docs.
+
+pub mod imports;
+pub mod tutorial;

@@ -1,0 +1,3 @@
+//! Plan reviews.
+
+pub mod synthesize;

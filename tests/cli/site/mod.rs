@@ -1,0 +1,5 @@
+//! The static site.
+
+pub mod agreement;
+pub mod documents;
+pub mod files;

@@ -1,0 +1,5 @@
+//! `audit` and `check`.
+
+pub mod audit;
+pub mod check;
+pub mod check_rules;
