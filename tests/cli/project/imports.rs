@@ -1,10 +1,29 @@
-//! Imports between the folders of `src/` point one way, and no two modules of a folder need each other.
+//! Imports between the folders of `src/` are only those listed here, and no two modules of a folder need each other.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-/// Lowest first, as in `docs/architecture.md`.
-const FOLDERS: &str = "base store sources knowledge gate sharing asking deciding upkeep site bridge reviews setup agents cli";
+/// Each folder with the folders that it may use, besides `base` and `store`. A new edge is a change of design.
+const ALLOWED: [(&str, &str); 15] = [
+    ("base", ""),
+    ("store", ""),
+    ("sources", ""),
+    ("knowledge", "sources"),
+    ("gate", "sources knowledge"),
+    ("sharing", "sources knowledge gate"),
+    ("asking", "sources knowledge gate sharing"),
+    ("deciding", "sources knowledge gate sharing asking"),
+    ("upkeep", "sources knowledge asking"),
+    ("site", "sources knowledge sharing asking deciding upkeep"),
+    ("bridge", "knowledge sharing asking deciding upkeep"),
+    ("reviews", "knowledge asking"),
+    ("setup", "sources knowledge gate sharing deciding"),
+    ("agents", "knowledge gate sharing asking deciding upkeep bridge reviews setup"),
+    (
+        "cli",
+        "sources knowledge gate sharing asking deciding upkeep site bridge reviews setup agents",
+    ),
+];
 
 type Module = Vec<String>;
 
@@ -54,11 +73,15 @@ fn graph() -> BTreeMap<Module, BTreeSet<Module>> {
 }
 
 #[test]
-fn a_folder_uses_only_those_below_it() {
-    let height = |name: &str| FOLDERS.split(' ').position(|folder| folder == name).expect(name);
-    for (from, used) in graph().iter().filter(|(from, _)| from.len() == 1) {
-        used.iter()
-            .for_each(|to| assert!(height(&to[0]) < height(&from[0]), "{from:?} uses {to:?}"));
+fn folders_use_exactly_the_listed_folders() {
+    let graph = graph();
+    for (folder, allowed) in ALLOWED {
+        let used = graph.get(&vec![folder.to_owned()]).into_iter().flatten().map(|to| &*to[0]);
+        let used: BTreeSet<_> = used.filter(|to| !["base", "store"].contains(to)).collect();
+        assert_eq!(used, allowed.split_whitespace().collect(), "what {folder} uses");
+    }
+    for folder in graph.keys().filter(|module| module.len() == 1) {
+        assert!(ALLOWED.iter().any(|(listed, _)| *listed == folder[0]), "{folder:?} is not listed");
     }
 }
 

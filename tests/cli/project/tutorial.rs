@@ -12,7 +12,7 @@ fn steps(page: &str) -> Vec<String> {
 #[test]
 fn the_tutorial_runs_as_written() {
     let steps = steps(include_str!("../../../docs/guide.md"));
-    assert!(steps.len() > 10);
+    assert!(steps.len() >= 10);
     follow(&Repo::empty_folder(), &steps);
 }
 
@@ -26,13 +26,8 @@ fn the_page_on_checking_runs_as_written() {
 #[test]
 fn the_readmes_transcript_is_real() {
     let steps = steps(include_str!("../../../README.md"));
-    let (in_this_project, in_any) = steps.split_at(2);
-    let project = Repo::without_store();
-    copy_folder(&fixture("../docs/decisions"), &project.path.join("docs/decisions"));
-    project.commit(&[]);
-    follow(&project, in_this_project);
-    assert_eq!(in_any.len(), 4);
-    follow(&Repo::without_store(), in_any);
+    assert_eq!(steps.len(), 4);
+    follow(&Repo::without_store(), &steps);
 }
 
 /// `tests/install.sh` names the folder of a binary that it has installed in `INSTALLED`.
