@@ -13,16 +13,16 @@ use crate::knowledge::english;
 use crate::store::records::{Decision, Id, Note};
 
 const RECOMMENDED: &str = "(recommended)";
-/// What clients put in place of a pick.
+/// The answers that clients report when the user picked no option.
 const NO_PICK: &[&str] = &["[No preference]", "None of the above"];
 
-/// One question of a call.
+/// One question in a call of a question tool.
 pub struct DialogQuestion<'e> {
     pub raw: &'e Value,
     pub text: &'e str,
     pub labels: Vec<&'e str>,
     pub is_multiple: bool,
-    /// What its reply is filed under, if not its text.
+    /// The reply's key in the response, for clients that do not key replies by the question's text.
     key: String,
 }
 
@@ -32,7 +32,7 @@ pub fn is_question(tool: &str) -> bool {
 
 pub fn questions_of<'e>(input: &'e Value, response: &'e Value) -> Vec<DialogQuestion<'e>> {
     if let Some(fields) = input["requestedSchema"]["properties"].as_object() {
-        // Copilot's is a form. Its message is the question where it has one field.
+        // Copilot's dialog is a form. If the form has only one field, its message is the question.
         let message = input["message"].as_str().filter(|_| fields.len() == 1);
         let field = |(name, raw)| DialogQuestion::new(raw, message, String::clone(name));
         return fields.iter().map(field).collect();
@@ -74,7 +74,7 @@ impl<'e> DialogQuestion<'e> {
         }
     }
 
-    /// `context` has what all of a call's questions share.
+    /// Builds the query for this question. `context` has the fields that all of the call's questions share.
     pub fn query(&self, context: &Query) -> Query {
         let recommended = self.labels.iter().find(|label| unmarked(label).is_some());
         Query {
@@ -87,8 +87,8 @@ impl<'e> DialogQuestion<'e> {
         }
     }
 
-    /// The same, for the queue. Whoever answers it there means to help this `asker`, a run or a
-    /// session, so the answer is filled in for no other.
+    /// Like `query`, but for a question that will be queued. Whoever answers it means to help this `asker` (a
+    /// run or a session), so the answer is not filled in automatically for any other asker.
     pub fn query_for(&self, asker: &str, context: &Query) -> Query {
         Query { dialog: Some(self.id_for(asker)), ..self.query(context) }
     }
@@ -97,7 +97,7 @@ impl<'e> DialogQuestion<'e> {
         Id::derive([self.id().as_str(), asker])
     }
 
-    /// False if a reply to it may be consent, which no record can give in a person's place.
+    /// False if the question may be asking for consent, which no record can give in a person's place.
     pub fn is_general_choice(&self) -> bool {
         english::Question::new(self.text, &self.options()).is_general_choice()
     }
@@ -134,7 +134,7 @@ impl<'e> DialogQuestion<'e> {
         )
     }
 
-    /// All that the dialog says of its options beyond their names, whatever their order.
+    /// The options' descriptions and previews, as a set, so that the order of the options does not matter.
     fn descriptions(&self) -> BTreeSet<String> {
         let mut all = BTreeSet::new();
         for option in self.raw["options"].as_array().into_iter().flatten() {
@@ -165,8 +165,8 @@ impl<'e> DialogQuestion<'e> {
         (!parts.is_empty()).then(|| text::abridge(&parts.join(" · "), limits::LINE_BYTES))
     }
 
-    /// The dialog with advice on one option, which goes first unless that would press for consent.
-    /// The label stays as it is, since the agent matches the reply against it.
+    /// The question with `advice` added to one option's description. That option moves to the top, unless the
+    /// question may ask for consent. Its label is unchanged, since the agent matches the reply against it.
     pub fn with_advice(&self, index: usize, advice: &str) -> Value {
         let mut question = self.raw.clone();
         if let Some(options) = question["options"].as_array_mut() {
@@ -179,7 +179,7 @@ impl<'e> DialogQuestion<'e> {
         question
     }
 
-    /// `None` unless a person replied to this one of `count` questions.
+    /// The person's reply to this question, if any. `count` is the number of questions in the dialog.
     pub fn reply_in(&self, client: &Client, response: &Value, count: usize) -> Option<DialogReply> {
         let dialog = ClosedDialog {
             question: self.raw,
@@ -214,7 +214,7 @@ impl<'e> DialogQuestion<'e> {
     }
 }
 
-/// A label without the agent's own mark, if it has that.
+/// The label without its "(recommended)" suffix. `None` if the label has no such suffix.
 fn unmarked(label: &str) -> Option<&str> {
     let (option, end) = label.split_at_checked(label.len().checked_sub(RECOMMENDED.len())?)?;
     end.eq_ignore_ascii_case(RECOMMENDED).then_some(option)

@@ -35,7 +35,8 @@ pub struct SetupChange {
     pub diff: String,
 }
 
-/// Also creates the store if the team has none, so that replies have somewhere to go.
+/// Installs or removes a client's settings. Installing also creates the store if the team has none, so that
+/// replies can be saved.
 pub fn set_up_client(
     knowledge: &Knowledge,
     client: &'static Client,
@@ -109,7 +110,7 @@ impl SetUp {
             |outcome, problem, diff| SetupChange { path: name.to_owned(), outcome, problem, diff };
         let edited = match files::read(&path).context(&attempt)?.map(String::from_utf8).transpose()
         {
-            // The link may have come with the clone.
+            // Do not follow a symlink out of the work tree or into `.git`: it may have come with the clone.
             _ if !path.starts_with(root) || path.starts_with(root.join(".git")) => {
                 Err("it is a link that leads out of the work tree".to_owned())
             }
@@ -146,7 +147,7 @@ impl SetUp {
         ))
     }
 
-    /// With the byte order mark and the line ends that the file had.
+    /// The file's new text, keeping the file's byte order mark and line endings.
     fn edited(self, old: &str, content: &SettingsContent) -> Result<String, String> {
         let (mark, text) = old.split_at(if old.starts_with('\u{feff}') { 3 } else { 0 });
         let plain = text.replace("\r\n", "\n");

@@ -1,6 +1,7 @@
 //! What coding agents' clients talk to: their hooks and the MCP server, and how both are installed.
 //!
-//! A front end: it parses, calls one operation and renders. It may use everything but the command line.
+//! This module is a front end: it parses a request, calls one operation and renders the result. It may use
+//! every other module except the command line.
 
 pub mod clients;
 mod dialogs;

@@ -1,4 +1,5 @@
-//! An agent offers what its user has said as a decision. The words are looked for in the session's transcript.
+//! Lets an agent offer its user's words as a decision. The words are checked against the session's
+//! transcript.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -14,9 +15,10 @@ use crate::base::{Error, Result, clock};
 use crate::deciding::{self, Overheard};
 use crate::knowledge::Knowledge;
 
-/// A transcript that has changed since then may be that of the session in hand.
+/// A transcript that was modified within this time may belong to the current session.
 const AT_WORK: Duration = Duration::from_secs(15 * 60);
-/// A session that was cleared or compacted may go on in another file.
+/// Transcripts up to this age are searched, since a cleared or compacted session may continue in another
+/// file.
 const RECENT: Duration = Duration::from_secs(24 * 3600);
 
 #[derive(Deserialize, JsonSchema)]
@@ -35,15 +37,16 @@ pub struct Offered {
     pub question: String,
     pub words: String,
     pub applies_to: Vec<String>,
-    /// Whether the words were found among the user's own in a transcript.
+    /// Whether the words were found in one of the user's own messages in a transcript.
     pub verified: bool,
-    /// The command by which the user keeps it, besides `git oracle inbox`.
+    /// The command that the user can run to record the decision, as an alternative to `git oracle inbox`.
     pub keep: String,
     #[serde(skip)]
     pub suggestion: Overheard,
 }
 
-/// Refused if the transcript of the calling `client` is at hand, and the user did not say that.
+/// Saves the offer for the user to review. Refused if the calling `client`'s current transcript is available
+/// and the user did not write the words.
 pub fn offer(
     knowledge: &Knowledge,
     offer: &Offer,
@@ -70,7 +73,7 @@ pub fn offer(
     Ok(Offered { question, words: reply, applies_to, verified, keep, suggestion })
 }
 
-/// The last message that has the words, and its session.
+/// The user's latest message that contains `words`, and a description of its session.
 fn in_transcripts(
     knowledge: &Knowledge,
     words: &str,
@@ -100,7 +103,7 @@ fn in_transcripts(
                 found = Some((text, source));
             }
         };
-        // One that cannot be read is not at hand.
+        // An unreadable transcript is skipped.
         if transcripts::read(file, true, take).is_ok() && found.is_some() {
             return Ok(found);
         }

@@ -1,4 +1,5 @@
-//! What a hook must remember between two events, and which of its questions are answered when a session starts.
+//! What hooks remember between events, and which of this clone's questions have been answered since the last
+//! session.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,7 +20,8 @@ const SESSION_LIFE: Duration = Duration::from_secs(30 * 86_400);
 pub struct Session {
     /// The questions that the agent has been shown passages for.
     pub held_back: BTreeSet<String>,
-    /// The passages of the last call, if that was held back. The agent may reword its question.
+    /// The passages shown for the last call, if it was held back. They identify a retry with a reworded
+    /// question.
     pub just_shown: BTreeSet<String>,
 }
 
@@ -31,7 +33,8 @@ pub fn recall<T: serde::de::DeserializeOwned>(repo: &Repo, key: &str) -> Option<
     serde_json::from_slice(&fs::read(memo_path(repo, key)).ok()?).ok()
 }
 
-/// Not in the cache, which falls back to memory: a caller must know if this was not kept.
+/// Saves `value` in a file. The cache is not used, since it falls back to memory, and the caller must know if
+/// the value was not saved.
 pub fn memorise(repo: &Repo, key: &str, value: &impl Serialize) -> Result<()> {
     let path = memo_path(repo, key);
     let attempt = "remember the session";
@@ -39,8 +42,8 @@ pub fn memorise(repo: &Repo, key: &str, value: &impl Serialize) -> Result<()> {
     fs::write(path, serde_json::to_vec(value).context(attempt)?).context(attempt)
 }
 
-/// The questions of this clone that have been settled since this was last called. In a new clone, they
-/// are those that were asked on its branch.
+/// The questions asked in this clone that have been settled since the last call. The first call in a new
+/// clone also includes the questions that were asked on the current branch.
 pub fn arrivals(stores: &Stores) -> Result<Vec<Id>> {
     const NOTE: &str = "has had a session";
     forget_old_sessions(stores.repo());
@@ -73,7 +76,7 @@ fn forget_old_sessions(repo: &Repo) {
             .and_then(|file| file.modified())
             .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SESSION_LIFE))
     }) {
-        // It is tried again at the next session.
+        // If the removal fails, the next session tries again.
         let _ = fs::remove_file(file.path());
     }
 }

@@ -1,5 +1,5 @@
-//! Puts our entries into a client's settings and takes them out, leaving every other byte alone.
-//! Each function fails with why the file cannot be edited.
+//! Adds our entries to a client's settings and removes them, leaving every other byte unchanged. An error is
+//! the reason why the file cannot be edited.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -12,13 +12,13 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, value};
 
 use crate::base::model::KEY_VARIABLE;
 
-/// By this, and then its client's name, a hook is known as ours.
+/// The start of each of our hook commands, by which they are recognised. The client's name follows it.
 pub const HOOK: &str = "command -v git-oracle >/dev/null 2>&1 && git oracle hook";
-/// By this a hook is known to gate.
+/// A hook command that contains this text gates tool calls.
 pub const GATING: &str = "[ -z \"$GIT_ORACLE_RUN\" ]";
 /// The MCP tools that only read or queue.
 pub const ALLOWED_TOOLS: [&str; 6] = ["lookup", "ask", "show", "pending", "wait", "offer"];
-/// Codex passes a server only the variables that are listed.
+/// The environment variables that the server needs. Codex passes a server only those that are listed.
 pub const SERVER_VARIABLES: [&str; 4] =
     ["GIT_ORACLE_RUN", KEY_VARIABLE, "XDG_CONFIG_HOME", "XDG_DATA_HOME"];
 const TAKEN: &str = "it has another MCP server named oracle";
@@ -31,11 +31,12 @@ pub struct SettingsAddition {
 pub enum Slot {
     /// The value of a key, by its path.
     Key(&'static [&'static str]),
-    /// An item of a list. If the user has the same, ours goes beside it, so that theirs outlasts it.
+    /// An item of a list. If the user already has the same item, ours is added too, so that removal leaves
+    /// theirs.
     Item(&'static [&'static str]),
     /// Our group among an event's hooks.
     Hook(&'static str),
-    /// The file's `version`, which stays while anything else does.
+    /// The file's `version` key, which is removed only when nothing else is left in the file.
     Version,
 }
 
@@ -99,8 +100,8 @@ impl SettingsAddition {
         }
     }
 
-    /// Adds to an object or a list that the user keeps on one line. The editor would spread it over
-    /// several, which no removal could undo.
+    /// Adds to an object or a list that the user keeps on one line. The JSON editor would spread it over
+    /// several lines, and removing our entry could not undo that.
     fn add_in_line(&self, text: &mut String, options: &ParseOptions) {
         let (Slot::Item(_) | Slot::Hook(_), [parent, key]) = (&self.slot, &self.path()[..]) else {
             return;
@@ -207,7 +208,7 @@ impl SettingsAddition {
     }
 }
 
-/// What the user has changed or added, such as a path or a variable, stays.
+/// Adds only the keys that are missing, so that the user's changes (such as a path or a variable) are kept.
 fn add_missing(object: &CstObject, key: &str, value: &Value) {
     match (object.get(key).map(|present| present.object_value()), value) {
         (None, _) => drop(object.append(key, input(value))),
@@ -231,7 +232,7 @@ pub fn input(value: &Value) -> CstInputValue {
     }
 }
 
-/// The name is also that of a database's server.
+/// Checks the command, since a server named `oracle` could also be for the Oracle database.
 fn is_our_server(command: Option<&str>, arguments: Vec<&str>) -> bool {
     match Path::new(command.unwrap_or_default()).file_stem().and_then(OsStr::to_str) {
         Some("git") => arguments.ends_with(&["oracle", "mcp"]),

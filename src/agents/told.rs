@@ -7,19 +7,20 @@ use std::io::{Read, Write};
 use super::sessions::memo_path;
 use crate::base::git::Repo;
 
-/// It holds a lock, since a client runs the hooks of parallel calls at once.
+/// The keys of what a context has been told. Its file is locked, since a client runs the hooks of parallel
+/// calls at the same time.
 pub struct Told {
-    /// `None` where nothing can be written. The agent may then be told again.
+    /// `None` if the file cannot be written. The agent may then be told the same thing again.
     file: Option<File>,
     keys: HashSet<String>,
 }
 
-/// Lines for the agent, with the keys by which they are known to have been said.
+/// Lines for the agent, and the keys which record that the agent has been told them.
 #[derive(Default)]
 pub struct Telling {
     pub lines: Vec<String>,
     pub keys: Vec<String>,
-    /// What no longer holds, and is to be said again if it ever does.
+    /// The keys to forget, because their items no longer hold. If such an item holds again, it is told again.
     pub outdated: Vec<String>,
 }
 
@@ -45,7 +46,7 @@ impl Told {
         let new = keys.into_iter().filter(|key| self.keys.insert(key.clone()));
         let lines: String = new.map(|key| key + "\n").collect();
         if let Some(file) = &mut self.file {
-            // What is not noted is only said again.
+            // If the write fails, the agent is only told the same thing again.
             let _ = file.write_all(lines.as_bytes());
         }
     }
@@ -54,7 +55,7 @@ impl Told {
         self.keys.iter()
     }
 
-    /// Returns the lines, which the caller must deliver.
+    /// Records the telling's keys and returns its lines, which the caller must deliver.
     pub fn note(&mut self, Telling { lines, mut keys, outdated }: Telling) -> Vec<String> {
         if !outdated.is_empty() {
             keys.extend(self.keys.drain().filter(|key| !outdated.contains(key)));
@@ -64,7 +65,7 @@ impl Told {
         lines
     }
 
-    /// The context is new, or has lost what was said in it.
+    /// Forgets every key. Call this when the context is new, or has lost what it was told.
     pub fn forget(&mut self) {
         self.keys.clear();
         if let Some(file) = &self.file {

@@ -19,15 +19,16 @@ use crate::base::git::Repo;
 use crate::base::paths::real_path;
 use crate::base::{Error, files, text};
 
-/// A longer line holds a file or an image, and no dialog.
+/// Longer lines are skipped: they contain a file or an image, not a dialog.
 const LINE_BYTES: u64 = 8 * 1024 * 1024;
-/// A line with none of these holds no dialog. It is only checked for being JSON, which is much quicker.
+/// A line with none of these words has no dialog. Unless prose is wanted, such a line is only validated as
+/// JSON, which is much quicker than parsing it.
 const SIGNS: [&str; 4] = ["answers", "request_user_input", "session_meta", "projectHash"];
 
 pub enum Heard {
     Reply(Box<QuestionAndReply>),
     Agent(String),
-    /// With the client and the day, as a decision's source.
+    /// A person's message. `source` names the client and the date, for use as a decision's source.
     Person {
         text: String,
         source: String,
@@ -35,7 +36,7 @@ pub enum Heard {
 }
 
 pub struct QuestionAndReply {
-    /// Of the call. A resumed session repeats it.
+    /// The tool call's id. A resumed session repeats the call with the same id.
     pub id: String,
     pub query: Query,
     pub reply: String,
@@ -51,9 +52,9 @@ struct Transcript<F> {
     folder: Option<String>,
     calls: HashMap<String, Value>,
     wants_prose: bool,
-    /// Whether another agent, and no person, writes its prompts.
+    /// Whether the session's prompts are written by another agent instead of a person.
     is_delegated: bool,
-    /// Codex records each prompt twice.
+    /// Used to skip duplicates, since Codex records each prompt twice.
     last_prompt: String,
     take: F,
 }
@@ -77,12 +78,13 @@ impl Project {
     }
 }
 
-/// A session as the source of a decision. Its file's path would mean nothing to a teammate.
+/// Describes a session for use as a decision's source. The transcript's path would mean nothing to a
+/// teammate.
 pub fn source(client: &str, day: &str) -> String {
     format!("a session with {client}{}{day}", if day.is_empty() { "" } else { " on " })
 }
 
-/// Those that exist.
+/// The clients' default transcript folders that exist on this machine.
 pub fn usual_folders(clients: &[&Client]) -> Vec<PathBuf> {
     let home = std::env::home_dir().unwrap_or_default();
     clients
@@ -114,7 +116,8 @@ pub fn changed(file: &Path) -> Option<SystemTime> {
     file.metadata().and_then(|found| found.modified()).ok()
 }
 
-/// `take` is also given the folder that the session worked in. Returns how many lines were skipped.
+/// Calls `take` with the session's working folder and each thing that was said. Returns how many lines could
+/// not be read.
 pub fn read(
     path: &Path,
     wants_prose: bool,
@@ -200,7 +203,7 @@ impl<F: FnMut(Option<&str>, Heard)> Transcript<F> {
     }
 }
 
-/// A session that is one JSON document is heard a message at a time.
+/// Streams a session that is stored as one JSON document, one message at a time.
 impl<'de, F: FnMut(Option<&str>, Heard)> Visitor<'de> for &mut Transcript<F> {
     type Value = ();
 

@@ -1,4 +1,4 @@
-//! `bridge --check`: whether a job would work, and what it lacks.
+//! `bridge --check`: whether the bridge's CI job would work, and what it lacks.
 
 use super::lease::Lease;
 use super::tracker::{Requirement, Tracker, TrackerAddress};
@@ -22,7 +22,7 @@ pub fn check(stores: &Stores) -> Result<Vec<Requirement>> {
     Ok(all)
 }
 
-/// As the remote has them.
+/// Checks the CI job files as they are on the remote.
 fn jobs(store: &Store, forge: Forge, published: Option<Oid>) -> Result<Vec<Requirement>> {
     let repo = &store.repo;
     let text_at = |commit: Option<Oid>, path: &str| {

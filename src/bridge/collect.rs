@@ -1,4 +1,5 @@
-//! Takes in the questions that travelled with agents' work. Of each file only the question is taken.
+//! Collects the questions that agents committed as files on their branches. Only the question is taken from
+//! each file.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use crate::sharing::carry;
 use crate::store::records::{Closure, Decision, Note, Stamp, StoredQuestion};
 use crate::store::{State, Stores};
 
-/// Returns the names of those that were new.
+/// Adds the questions to the store, and returns the names of the new ones.
 pub fn collect(stores: &Stores, transport: &Transport, remote: &str) -> Result<Vec<String>> {
     let repo = stores.repo();
     transport.fetch(remote, &["*".to_owned()], Extent::New)?;
@@ -35,7 +36,7 @@ pub fn collect(stores: &Stores, transport: &Transport, remote: &str) -> Result<V
         transaction.snapshot.require()?;
         let mut names = Vec::new();
         for decision in &questions {
-            // A file stays on its branch for good, and so does what became of its question.
+            // The file stays on its branch for ever, so skip a question that the store has in any state.
             if transaction.current(&decision.id)?.is_some() {
                 continue;
             }
@@ -64,7 +65,7 @@ pub fn collect(stores: &Stores, transport: &Transport, remote: &str) -> Result<V
     })
 }
 
-/// It passes the checks of an ask, and is built anew from what did.
+/// Validates a carried question as `ask` would, and builds a new decision from the validated fields only.
 fn question_in(text: &str, warnings: &Warnings) -> Result<Decision> {
     let carried = carry::parse(text).map_err(Error::refused)?.decision;
     let StoredQuestion { asked, text, options, recommendation } =
@@ -89,7 +90,8 @@ fn question_in(text: &str, warnings: &Warnings) -> Result<Decision> {
         options: query.options,
         recommendation: query.recommendation,
     };
-    // An id that is not the question's own could be that of any decision.
+    // Accept the file's id only if it derives from the question. Any other id could belong to another
+    // decision.
     let ids: Vec<_> = question.ids().take(16).collect();
     let id = ids.iter().find(|id| **id == carried.id).unwrap_or(&ids[0]).clone();
     let mut decision =

@@ -1,4 +1,4 @@
-//! What a comment asks for.
+//! Parses the commands in a comment, such as `/answer` and `/decide`.
 
 use crate::base::{Error, Result, text};
 use crate::store::Citation;
@@ -12,9 +12,9 @@ pub enum CommentCommand {
     Answer(String),
     Correct(String),
     Discard(String),
-    /// With another issue's number, or a question's name.
+    /// `/same`, with another issue's number or a question's name.
     Same(String),
-    /// One of those, on a later line.
+    /// A command that is on a later line instead of at the start of the comment.
     Misplaced,
 }
 
@@ -26,13 +26,14 @@ pub struct CitedInComment {
     pub is_certain: bool,
 }
 
-/// Only a comment's opening counts. A quoted mail below it is left for whoever reads the words.
+/// Only a command at the start of a comment counts. A quoted email below it is left for the caller to remove.
 pub fn parse(comment: &str) -> Option<CommentCommand> {
     let mut prose = comment.split("```").step_by(2).flat_map(str::lines);
     opening(comment).or_else(|| prose.find_map(opening).map(|_| CommentCommand::Misplaced))
 }
 
-/// The words after `/decide`, in a discussion that is no question's issue.
+/// The words after `/decide`, in a discussion other than a question's issue. An error if the command is
+/// misplaced.
 pub fn decided_in(comment: &str) -> Option<Result<String>> {
     let words = |text| split(text).filter(|(word, _)| word == "decide").map(|(_, words)| words);
     let mut prose = comment.split("```").step_by(2).flat_map(str::lines);
@@ -43,14 +44,14 @@ pub fn misplaced() -> Error {
     Error::refused("a command counts only at the start of a comment")
 }
 
-/// The question that the words open with, and the rest.
+/// Splits `words` into the question that they start with, and the rest.
 pub fn with_question(words: &str) -> Option<(&str, &str)> {
     let end = words
         .match_indices('?')
         .map(|(at, _)| at + 1)
         .find(|&end| words[end..].starts_with(char::is_whitespace))?;
     let (question, rest) = words.split_at(end);
-    // The `?` of an operator stands alone, or is in a code span.
+    // A `?` after a space or inside a code span is an operator, not the end of a question.
     let is_question = !question.ends_with(" ?") && question.matches('`').count().is_multiple_of(2);
     (is_question && !question.contains('\n') && text::sentences(question).len() == 1)
         .then_some((question, rest.trim()))
@@ -83,7 +84,7 @@ pub fn cited_in(answer: &str) -> Option<CitedInComment> {
         None => (&*own, None),
     };
     let name = name.trim_matches(|c: char| c.is_whitespace() || "`:.—".contains(c));
-    // A file's address on the forge has its path after the name of the branch.
+    // In a file's URL on the forge, the path follows the branch name.
     let in_forge = ["/blob/", "/src/branch/", "/src/commit/"]
         .iter()
         .find_map(|part| name.split_once(part)?.1.split_once('/')?.1.split('#').next());

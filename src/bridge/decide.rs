@@ -12,10 +12,11 @@ use crate::knowledge::Knowledge;
 use crate::store::records::{DecisionStanding, Id, Note};
 use crate::store::{Entry, Snapshot};
 
-/// Each pass reads the discussions that have changed in so many days.
+/// Each pass reads the discussions that have changed within this many days.
 const LOOK_BACK_DAYS: u32 = 7;
 
-/// A reply's mark names the comment that it is to, and the pull request that holds the decision, if one does.
+/// The hidden mark on the bridge's reply. It identifies the comment replied to, and the pull request that
+/// holds the decision, if there is one.
 fn mark(comment: &str, pull: Option<u64>) -> String {
     format!(
         "decide {}{}",
@@ -93,7 +94,8 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// The decision that has noted the comment. A pass may have died before it replied.
+    /// The decision already recorded from this comment, if any. An earlier pass may have died before it
+    /// replied.
     fn made_by(&self, post: &Post) -> Result<Option<Id>> {
         let entries = self.knowledge.stores.read(|snapshot| snapshot.changed_since(0))?;
         let mut decisions = entries.into_iter().filter_map(|(_, entry)| Some(entry?.decision));
@@ -102,7 +104,8 @@ impl Pass<'_> {
             .map(|one| one.id))
     }
 
-    /// A refusal is final, so that nobody's old comment comes to count when they gain access.
+    /// A refusal is final, so that an old comment does not take effect when its author later gains write
+    /// access.
     fn refuse_decision(
         &mut self,
         discussion: &Discussion,
@@ -134,7 +137,8 @@ impl Pass<'_> {
         self.reply(discussion, &mark(&post.url, None), &words)
     }
 
-    /// `pull` holds the `unmerged` ones. Without it they get their reply from a later pass.
+    /// Replies to each recorded `/decide`. `pull` holds the `unmerged` decisions. If `pull` is `None`, a
+    /// later pass replies to those.
     pub(super) fn tell_decisions(&mut self, unmerged: &BTreeSet<Id>, pull: Option<&Pull>) {
         for Untold { discussion, comment, decision, is_on_a_file } in
             std::mem::take(&mut self.untold)
@@ -169,7 +173,7 @@ impl Pass<'_> {
     }
 }
 
-/// "Which time zone do we store? UTC." has its question. Anything else is a decision by itself.
+/// Records "Which time zone do we store? UTC." as a question and its answer, and other text as a statement.
 fn record(knowledge: &Knowledge, words: &str, post: &Post) -> Result<Written> {
     let terms = Terms {
         applies_to: Some(post.scope()),
@@ -185,7 +189,8 @@ fn record(knowledge: &Knowledge, words: &str, post: &Post) -> Result<Written> {
     }
 }
 
-/// Not everyone who can read the discussion may read the base that a refusal quotes.
+/// Removes a quote of a base store from a refusal, since not every reader of the discussion may read the
+/// base.
 fn without_words_of_bases(message: &str) -> String {
     match message.split_once(" — \"") {
         Some((opening, _)) if opening.contains(" (base") => opening.to_owned(),

@@ -8,13 +8,13 @@ use crate::base::{Result, clock};
 use crate::store::records::{Decision, Id, Note};
 use crate::store::{Entry, State, Stores};
 
-/// A comment on a closed issue, or a correction, is looked for until it is this old.
+/// How long the bridge keeps looking for corrections, and for comments on closed issues.
 const RECENT_DAYS: u32 = 30;
 
 /// Each question's issues, oldest first. There are several only where two passes have raced.
 pub type Issues = BTreeMap<Id, Vec<ForgeIssue>>;
 
-/// The open ones, those of pending questions, and the closed ones that may have news.
+/// Finds the open issues, the issues of pending questions, and the closed issues that may need an update.
 pub fn find(stores: &Stores, tracker: &Tracker) -> Result<Issues> {
     let entries = stores.read(|snapshot| snapshot.changed_since(0))?;
     let entries: Vec<Entry> = entries.into_iter().filter_map(|(_, entry)| entry).collect();
@@ -25,7 +25,7 @@ pub fn find(stores: &Stores, tracker: &Tracker) -> Result<Issues> {
         })
         .collect();
     let take_in = |issues: &mut Issues, issue: ForgeIssue| -> Result<()> {
-        // What the store has noted holds whoever opened the issue, and whatever its text is now.
+        // An issue that the store has noted counts regardless of its author and its current text.
         let id = match (by_address.get(&*issue.url), markup::question_in(&issue.body)) {
             (Some(&id), _) => id.clone(),
             (None, Some(id)) if tracker.is_trusted(&issue.author)? => id,
@@ -57,7 +57,8 @@ pub fn find(stores: &Stores, tracker: &Tracker) -> Result<Issues> {
             take_in(&mut issues, issue)?;
         }
     }
-    // Its issue may have been closed long ago, or have lost its label.
+    // Fetch noted issues that the lists missed: an issue may have been closed long ago, or have lost its
+    // label.
     for entry in &entries {
         let has_changed =
             entry.decision.versions.len() > 1 && clock::date_of(entry.decided) >= recent;
@@ -82,7 +83,7 @@ fn noted(decision: &Decision) -> Option<u64> {
     decision.notes(Note::Issue).filter_map(|url| url.rsplit('/').next()?.parse().ok()).max()
 }
 
-/// It has changed since it was closed, or a comment may have come in just before that.
+/// Whether the issue changed after it was closed, or closed so recently that a last comment may be unread.
 fn may_have_news(closed: &ForgeIssue) -> bool {
     closed.updated != closed.closed || closed.closed >= clock::days_ago(1)
 }

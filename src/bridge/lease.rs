@@ -1,6 +1,7 @@
-//! One pass at a time, from however many machines: a ref on the remote, which only its holder moves.
+//! A lock that allows one pass at a time across all machines: a ref on the remote, which only its holder
+//! moves.
 //!
-//! The holder renews it as it works, so one that stands still belongs to a pass that has died.
+//! The holder renews the lease as it works, so a lease that stops changing belongs to a pass that has died.
 
 use std::cell::Cell;
 use std::fs::File;
@@ -12,14 +13,15 @@ use crate::base::{Error, Result};
 
 const NAME: &str = "refs/oracle/bridge";
 const RENEWAL: Duration = Duration::from_secs(4);
-/// Longer than a renewal and a request together.
+/// When an unrenewed lease expires. Longer than the renewal interval plus the timeout of one request.
 const LIFE: Duration = Duration::from_secs(25);
 const POLL: Duration = Duration::from_millis(500);
 
 pub struct Lease<'a> {
     transport: Transport<'a>,
     remote: &'a str,
-    /// `None` on a remote that takes no such ref. A duplicate issue is then closed afterwards.
+    /// `None` if the remote rejects the ref. Passes may then race, and a duplicate issue is closed
+    /// afterwards.
     held: Cell<Option<(Oid, Instant)>>,
     _only_one_here: File,
 }
@@ -44,7 +46,7 @@ impl<'a> Lease<'a> {
             std::thread::sleep(POLL);
             match lease.transport.peek(remote, NAME)? {
                 now if now != seen => (seen, since) = (now, Instant::now()),
-                // Another pass may have come and gone meanwhile, so it is tried once more.
+                // Another pass may have taken and released the lease meanwhile, so try once more.
                 _ if is_free
                     && (lease.renew(seen).is_ok()
                         || lease.transport.peek(remote, NAME)? == seen) =>
@@ -56,7 +58,7 @@ impl<'a> Lease<'a> {
         }
     }
 
-    /// Pushes a ref beside the lease's, and deletes it again.
+    /// Tests that a lease could be taken, by pushing a ref next to the lease's ref and deleting it again.
     pub fn try_out(transport: Transport, remote: &str) -> Result<()> {
         let repo = transport.repo;
         let name = format!("{NAME}-check");
@@ -66,7 +68,7 @@ impl<'a> Lease<'a> {
         transport.replace_ref(remote, &name, Some(commit), None)
     }
 
-    /// Comes before each write to the forge.
+    /// Renews the lease if a renewal is due. Call this before each write to the forge.
     pub fn keep(&self) -> Result<()> {
         match self.held.get() {
             Some((ours, since)) if since.elapsed() > RENEWAL => {
@@ -84,7 +86,8 @@ impl<'a> Lease<'a> {
         let subject = format!("bridge: held by {} at {:?}", std::process::id(), SystemTime::now());
         let new =
             repo.write_local_commit(repo.write_tree(None, &Default::default())?, None, &subject)?;
-        // By this the next pass in this clone knows a lease of a killed one, and need not wait.
+        // The memo lets the next pass in this clone recognise a killed pass's lease, and take it without
+        // waiting.
         let ours = self.held.get().map(|(ours, _)| ours).or(old.filter(|old| {
             std::fs::read_to_string(self.memo()).is_ok_and(|memo| memo.contains(&old.to_string()))
         }));
@@ -102,7 +105,7 @@ impl<'a> Lease<'a> {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some((ours, _)) = self.held.get() {
-            // If this fails, the lease runs out.
+            // If the deletion fails, the lease expires by itself.
             let _ = self.transport.replace_ref(self.remote, NAME, Some(ours), None);
         }
     }

@@ -1,4 +1,5 @@
-//! What the bridge writes. Anyone's words go in code spans, where no mention, command or markup takes effect.
+//! The Markdown that the bridge posts. Text from people and agents goes in code spans, where no mention,
+//! command or markup takes effect.
 
 use crate::base::text;
 use crate::deciding::Waiting;
@@ -8,10 +9,10 @@ use crate::store::{Citation, Marker};
 
 const MARK: &str = "<!-- git-oracle ";
 const TITLE_WIDTH: usize = 200;
-/// A forge takes 64 KiB.
+/// Keeps a post within a forge's limit of 64 KiB.
 const SPAN_WIDTH: usize = 1200;
 
-/// Opens everything that the bridge posts, by which a later pass knows it.
+/// Puts a hidden mark before `body`. Later passes recognise the bridge's posts by that mark.
 pub fn marked(mark: &str, body: &str) -> String {
     format!("{MARK}{mark} -->\n{body}")
 }
@@ -25,7 +26,7 @@ pub fn question_in(body: &str) -> Option<Id> {
     body.lines().find_map(|line| Id::parse(mark_of(line)?))
 }
 
-/// What people have said to a question, and what readers have found, that nobody has confirmed.
+/// The unconfirmed replies to a question, and the unconfirmed passages that readers have suggested for it.
 pub fn unconfirmed(waiting: &Waiting) -> Vec<String> {
     let shown = |words: &str| code(&text::secrets::mask(words));
     let suggestion = |one: &Mention| match &one.citation {
@@ -44,13 +45,13 @@ pub fn code(words: &str) -> String {
     text::markdown::code(&text::abridge(words, SPAN_WIDTH))
 }
 
-/// Where there are no code spans, a word joiner parts a sign from what it would refer to.
+/// For titles, which have no code spans: puts a word joiner after signs such as `@` and `#` to disable them.
 pub fn defused(words: &str) -> String {
     let parted = |c: char| [Some(c), "@#!&%~$<[".contains(c).then_some('\u{2060}')];
     text::abridge(words, TITLE_WIDTH).chars().flat_map(parted).flatten().collect()
 }
 
-/// `teams` are mentioned, since they cannot be assigned.
+/// The body of a question's issue. `teams` are mentioned in it, since an issue cannot be assigned to a team.
 pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> String {
     let list = |items: &[String]| {
         items.iter().take(8).map(|item| code(item)).collect::<Vec<_>>().join(", ")
@@ -132,7 +133,8 @@ pub fn issue(id: &Id, waiting: &Waiting, related: &[Quoted], teams: &[&str]) -> 
     marked(id.as_str(), &parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n"))
 }
 
-/// Exactly what was recorded. `lacks_mail` is whether a quoted mail below the reply was left out.
+/// The comment that says exactly what was recorded. `lacks_mail` is true if a quoted email below the reply
+/// was left out.
 pub fn decided(version: &Version, citation: &str, lacks_mail: bool) -> String {
     let mut parts = recorded(version);
     parts.extend(
@@ -169,7 +171,7 @@ pub fn recorded(version: &Version) -> Vec<String> {
     parts
 }
 
-/// After a colon: a code span, or a block if the words have several lines.
+/// Formats `words` in full, to follow a colon: as a code span, or as a code block if they have several lines.
 fn whole(words: &str) -> String {
     if !words.contains('\n') {
         return format!(" {}", text::markdown::code(words));

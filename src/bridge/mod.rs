@@ -1,7 +1,7 @@
-//! The bridge: the forge's issues as an inbox. It is the only part that talks to a forge.
+//! The bridge, which uses a forge's issues as an inbox. It is the only module that talks to a forge.
 //!
-//! It may use upkeep and everything below that. Each pass works out what to do from the store and
-//! the issues alone, so it can be killed anywhere and run again.
+//! It may use `upkeep` and every module below that. Each pass (one run of the bridge) works out what to do
+//! from the store and the issues alone, so a pass can be killed at any point and run again.
 
 mod check;
 mod collect;

@@ -8,7 +8,7 @@ use crate::store::{State, Stores};
 const REMINDER_DAYS: i64 = 7;
 const LISTED: usize = 20;
 
-/// Posts the new questions, and those that have waited for a week, each once. Returns how many.
+/// Announces each new question once, and once more after it has waited a week. Returns how many were posted.
 pub fn post(stores: &Stores, webhook: &Webhook) -> Result<usize> {
     let mut posted = 0;
     for (kind, title) in
@@ -53,7 +53,8 @@ pub fn post(stores: &Stores, webhook: &Webhook) -> Result<usize> {
                     transaction.current(&entry.decision.id)?.filter(|now| now.versions.is_empty())
                 {
                     decision.note(Note::Announced, kind);
-                    // One that is old when it is first posted needs no reminder a minute later.
+                    // A question that is already a week old when first posted needs no reminder straight
+                    // afterwards.
                     if is_old(&decision) {
                         decision.note(Note::Announced, "old");
                     }

@@ -1,4 +1,4 @@
-//! Tells each issue what has become of its question, once that has reached the remote.
+//! Comments on each issue with the outcome of its question, once that outcome has reached the remote.
 
 use super::commands::{self, CommentCommand};
 use super::markup::{self, code};
@@ -12,12 +12,13 @@ use crate::store::{Citation, Entry, Snapshot, State};
 enum IssueOutcome {
     Open,
     Decided(Box<Version>, Citation),
-    /// With the words that close its issue.
+    /// Any other outcome, with the comment that closes the issue.
     Settled(String),
 }
 
 impl Pass<'_> {
-    /// Of a reply that is in a proposal. `pull` is `None` if none could be opened.
+    /// Tells the issue that its reply waits in a proposal. `pull` is `None` if no pull request could be
+    /// opened.
     pub(super) fn tell_review(&self, thread: &mut Thread, pull: Option<&Pull>) -> Result<()> {
         let up_to = thread.carried_out;
         let (mark, words) = match pull {
@@ -35,7 +36,8 @@ impl Pass<'_> {
         if up_to == 0 || thread.has(&mark) { Ok(()) } else { self.say(thread, mark, &words) }
     }
 
-    /// `original` is the address of the question's first issue, if this is another.
+    /// Posts the question's outcome, and closes or reopens its issue. If this issue is a duplicate,
+    /// `original` is the URL of the question's first issue.
     pub(super) fn tell_outcome(
         &mut self,
         id: &Id,
@@ -86,7 +88,7 @@ impl Pass<'_> {
     }
 }
 
-/// Whether it is an answer with a quoted mail below it.
+/// Whether the comment is an answer or a correction with a quoted email below it.
 fn came_by_mail(comment: &Comment) -> bool {
     let Some(CommentCommand::Answer(words) | CommentCommand::Correct(words)) =
         commands::parse(&comment.body)

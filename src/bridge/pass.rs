@@ -1,4 +1,5 @@
-//! One pass: collect, open issues, take replies, deliver them, and only then tell their issues.
+//! One pass of the bridge: collect questions, open issues, record replies, push them, and only then report
+//! the outcomes in the issues.
 
 use std::collections::BTreeSet;
 
@@ -22,12 +23,12 @@ use crate::store::{Entry, Marker, Snapshot, State};
 pub struct Bridged {
     /// The questions that came from agents' branches.
     pub collected: Vec<String>,
-    /// The addresses of issues.
+    /// The URLs of the issues that were opened.
     pub opened: Vec<String>,
     pub closed: Vec<String>,
-    /// What replies have answered or discarded.
+    /// The decisions that were written because of replies, including discarded questions.
     pub written: Vec<Written>,
-    /// How many replies decided nothing, and how many questions were posted to the webhook.
+    /// How many replies were refused, and so decided nothing.
     pub refused: usize,
     pub announced: usize,
 }
@@ -41,13 +42,14 @@ pub(super) struct Pass<'a> {
     /// The issues that were read, each with its question.
     threads: Vec<(Id, Thread)>,
     pub untold: Vec<Untold>,
-    /// What is to be noted on the questions.
+    /// The notes that `save_notes` will add to the questions.
     notes: Vec<(Id, Note, String)>,
-    /// The first thing that went wrong. It stops no other issue, and no delivery.
+    /// The first error of the pass. It does not stop other issues from being handled, or changes from being
+    /// pushed.
     failure: Option<Error>,
 }
 
-/// A `/decide` that is in the store, and has had no reply.
+/// A `/decide` comment whose decision is in the store, but which the bridge has not replied to yet.
 pub(super) struct Untold {
     pub discussion: Discussion,
     pub comment: String,
@@ -85,7 +87,7 @@ pub fn bridge(knowledge: &Knowledge) -> Result<Bridged> {
     if pass.failure.is_none()
         && let Err(error) = pass.take_decisions()
     {
-        // A token that may only read issues still serves the questions.
+        // Only warn: a token that is limited to issues is still enough to handle the questions.
         stores.warnings.add(error.so("no `/decide` was looked for"));
     }
     pass.save_notes()?;
@@ -131,7 +133,8 @@ impl Pass<'_> {
 
     fn read_issues(&mut self) {
         let owners = Owners::load(&self.knowledge.stores);
-        // A command in one issue may settle the question of another, which was quiet until then.
+        // Go round twice: a command in one issue may settle the question of another that was skipped as
+        // unchanged.
         for _ in 0..2 {
             for (id, issues) in self.issues.clone() {
                 for (index, issue) in issues.into_iter().enumerate() {
@@ -184,7 +187,7 @@ impl Pass<'_> {
                 &unconfirmed.join("\n\n"),
             )?;
         }
-        // A comment of our own changes the issue, and so the next pass reads it once more.
+        // The bridge's own comment changes the issue, so the next pass reads the issue once more.
         let heard = heard.filter(|_| {
             taken.is_ok() && thread.carried_out == 0 && thread.awaited_pull().is_none()
         });
@@ -206,7 +209,7 @@ impl Pass<'_> {
         for entry in new {
             let waiting = stores.read(|snapshot| deciding::waiting(snapshot, &entry, &owners))?;
             let mut related = deciding::related_to(self.knowledge, &waiting)?;
-            // Another repository's decisions are not this one's to show.
+            // Do not show another repository's decisions in this repository's issues.
             related.retain(|one| one.citation.marker().is_none_or(|marker| marker == Marker::Own));
             let handles = waiting
                 .owners
@@ -214,7 +217,7 @@ impl Pass<'_> {
                 .filter(|owner| owner.starts_with('@') && !owner.starts_with("@@"));
             let (mut teams, users): (Vec<&str>, Vec<&str>) =
                 handles.map(String::as_str).partition(|owner| owner.contains('/'));
-            // An agent's `--to` may not page a whole team.
+            // An agent's `--to` must not notify a whole team.
             teams.retain(|_| entry.decision.notes(Note::To).next().is_none());
             let logins: Vec<&str> = users.iter().map(|user| &user[1..]).collect();
             let id = entry.decision.id;

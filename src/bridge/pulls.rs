@@ -9,7 +9,8 @@ use crate::upkeep::{self, ChangeEnds};
 
 const MARK: &str = "relevant";
 
-/// On that one, or else on all that are open. Returns those whose comment has changed.
+/// Comments on pull request `number`, or on all open ones. Returns the numbers of those whose comment
+/// changed.
 pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Vec<u64>> {
     let stores = &knowledge.stores;
     let store = &knowledge.stores.own;
@@ -39,7 +40,7 @@ pub fn comment_on_pulls(knowledge: &Knowledge, number: Option<u64>) -> Result<Ve
         if checked.rules > 0
             && let Err(error) = tracker.put_status(tip, checked.failures() == 0, &checked.summary())
         {
-            let hint = "the job needs leave to write statuses; `git oracle init --ci` writes one that has it";
+            let hint = "the job needs permission to write statuses; `git oracle init --ci` writes one that has it";
             stores.warnings.add(
                 error.so(format_args!("pull request {} has no status", pull.number)).hint(hint),
             );

@@ -41,7 +41,8 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// A failure that is not the command's own fault leaves it, and those after it, to the next pass.
+    /// Carries out the commands that have had no reply. If a command fails through no fault of its own, that
+    /// command and the later ones are left for the next pass.
     pub(super) fn take_commands(&mut self, id: &Id, thread: &mut Thread) -> Result<()> {
         for (comment, command) in thread.open_commands() {
             if !self.is_carried_out(id, comment.id)? {
@@ -67,7 +68,8 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// A refusal is final, so that nobody's old comment comes to count when they gain access.
+    /// A refusal is final, so that an old comment does not take effect when its author later gains write
+    /// access.
     fn refuse(
         &mut self,
         id: &Id,
@@ -108,7 +110,8 @@ impl Pass<'_> {
         })
     }
 
-    /// Writes in the name of the comment's author. The inner error is the command's own fault.
+    /// Runs `write` in the name of the comment's author. The inner error means that the command itself is at
+    /// fault.
     pub(super) fn acting_for(
         &self,
         comment: &Comment,
@@ -123,7 +126,7 @@ impl Pass<'_> {
         });
         let knowledge = Knowledge::of(stores);
         match write(&knowledge) {
-            // If the store refuses every write, it is not this one that is at fault.
+            // If the store refuses every write, this command is not at fault.
             Err(error) if matches!(error.kind, Kind::Refused | Kind::Usage) => {
                 knowledge.stores.check_writable().map(|()| Err(error))
             }
@@ -159,7 +162,7 @@ impl Pass<'_> {
         }
     }
 
-    /// Of "#12", "as #12" or "q-font".
+    /// Resolves the argument of `/same`, such as "#12", "as #12" or "q-font", to a question's id or name.
     fn question_named(&self, words: &str) -> Result<String> {
         let own = reply::own_words(words);
         let name = own.trim_start_matches("as ").trim_matches(['`', '.', ' ']);

@@ -8,7 +8,7 @@ use crate::base::Result;
 use crate::store::Stores;
 
 pub struct ReviewComment {
-    /// The comment before it on the same file, or in the conversation.
+    /// The previous comment on the same file, or in the main conversation.
     pub before: String,
     pub text: String,
     pub url: String,
@@ -16,7 +16,7 @@ pub struct ReviewComment {
     pub applies_to: Vec<String>,
 }
 
-/// The comments of each of the last `limit`, the oldest first.
+/// The comments of each of the last `limit` merged pull requests, oldest first.
 pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<ReviewComment>>> {
     let tracker = Tracker::new(TrackerAddress::find(&stores.own)?);
     let mut pulls = Vec::new();
@@ -36,7 +36,7 @@ pub fn merged_reviews(stores: &Stores, limit: usize) -> Result<Vec<Vec<ReviewCom
                 && tracker.may_write(&comment.author)?
                 && !tracker.is_bot(&comment.author)?
             {
-                // What they quote is someone else's.
+                // Drop quoted lines, which are someone else's words.
                 let own = comment.body.lines().filter(|line| !line.trim_start().starts_with('>'));
                 let text = Vec::from_iter(own).join("\n");
                 let applies_to = post.scope();

@@ -1,7 +1,7 @@
 //! An issue's comments, and what the bridge has said in them.
 //!
-//! Each of its comments opens with a mark. By those a later pass knows which commands have had their
-//! reply, so that none is carried out or answered twice.
+//! Each of the bridge's comments starts with a hidden mark. The marks tell a later pass which commands have
+//! had a reply, so that no command is carried out or answered twice.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use super::markup;
 use super::tracker::{Comment, ForgeIssue, Tracker};
 use crate::base::Result;
 
-/// `up_to` is the id of the last command that a comment replies to.
+/// The hidden mark on one of the bridge's comments. `up_to` is the id of the last command that it replies to.
 #[derive(Debug, Clone, PartialEq)]
 pub enum CommentMark {
     Refused {
@@ -23,12 +23,12 @@ pub enum CommentMark {
     Rejected {
         pull: u64,
     },
-    /// `outcome` changes with what is in force.
+    /// `outcome` identifies the result that was reported, so that a later change to the result is noticed.
     Closed {
         up_to: u64,
         outcome: String,
     },
-    /// It replies to no command, and is said once.
+    /// A comment that replies to no command, and is posted only once.
     Remark(String),
 }
 
@@ -37,7 +37,7 @@ pub struct Thread {
     pub comments: Vec<Comment>,
     /// Oldest first.
     marks: Vec<CommentMark>,
-    /// The last command that has been carried out.
+    /// The comment id of the last command that has been carried out, or 0 if there is none.
     pub carried_out: u64,
 }
 
@@ -88,7 +88,7 @@ impl Thread {
         Ok(Self { issue, comments, marks, carried_out: 0 })
     }
 
-    /// Those that have had no reply, oldest first.
+    /// The commands that have had no reply, oldest first.
     pub fn open_commands(&self) -> Vec<(Comment, CommentCommand)> {
         let is_open = |comment: &&Comment| {
             comment.id > self.replied_up_to()
@@ -107,7 +107,7 @@ impl Thread {
         self.marks.iter().map(up_to).max().unwrap_or(0)
     }
 
-    /// The pull request that a reply is said to wait in.
+    /// The pull request that a reply is waiting in, according to the bridge's comments.
     pub fn awaited_pull(&self) -> Option<u64> {
         self.marks.iter().fold(None, |awaited, mark| match mark {
             CommentMark::Proposed { pull, .. } => Some(*pull),

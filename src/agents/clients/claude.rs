@@ -1,4 +1,4 @@
-//! Claude Code, whose protocol the others follow in part.
+//! Support for Claude Code. The other clients follow parts of its hook protocol.
 
 use serde_json::{Value, json};
 
@@ -88,7 +88,7 @@ pub fn reply_in(
     (!is_unanswered).then(|| (answer, filled(&annotation["notes"])))
 }
 
-/// The line with the answers repeats the questions.
+/// The transcript line with a dialog's answers also repeats the questions, so the call is not needed.
 fn recall(line: &Value) -> Vec<Recalled> {
     let result = &line["toolUseResult"];
     let block = &line["message"]["content"][0];
@@ -106,7 +106,7 @@ fn prose(line: &Value) -> Option<Recalled> {
     if ["isSidechain", "isMeta", "isCompactSummary"].iter().any(|mark| line[mark] == true) {
         return None;
     }
-    // What the user types when they turn a tool call down is in that call's result.
+    // What the user types when rejecting a tool call is stored in that call's result.
     let refusal = || {
         let result = content[0]["content"]
             .as_str()
@@ -124,7 +124,7 @@ fn prose(line: &Value) -> Option<Recalled> {
             .or_else(refusal)
             .or_else(arguments)
             .map(Recalled::Person),
-        // It was typed while the agent was at work.
+        // A prompt that the user typed while the agent was working.
         "attachment" if line["attachment"]["type"] == "queued_command" => {
             prose_in(&line["attachment"]["prompt"]).map(Recalled::Person)
         }

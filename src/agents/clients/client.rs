@@ -1,4 +1,4 @@
-//! What the oracle needs to know of a client.
+//! What the oracle needs to know about a client, the program that runs an agent (such as Claude Code).
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::agents::settings::{self, GATING, HOOK, SettingsAddition};
 
 pub struct Client {
-    /// As `setup` and `hook` take it.
+    /// The client's name as an argument of `setup` and `hook`.
     pub name: &'static str,
     pub title: &'static str,
     pub hooks_file: &'static str,
@@ -16,46 +16,48 @@ pub struct Client {
     pub files: fn(&SetupOptions) -> Vec<(&'static str, SettingsContent)>,
     /// Whether a project's settings can let an agent run single commands and tools without a prompt.
     pub has_allow_rules: bool,
-    /// Where its settings are. The agent may have moved from there.
+    /// Finds the folder that has the client's project settings. The agent may since have left that folder.
     pub project: fn() -> Option<PathBuf>,
-    /// The variable that it sets for the commands that it runs.
+    /// The environment variable that the client sets for the commands that it runs.
     pub variable: &'static str,
-    /// Whether it reads the document at this path by itself.
+    /// Whether the client loads the document at this path into the agent's context by itself.
     pub loads: fn(&str) -> bool,
-    /// If it also runs Claude Code's hooks: the fields by which its payloads show there.
+    /// For a client that also runs Claude Code's hooks: the payload fields that identify it to those hooks.
     pub marks: &'static [&'static str],
-    /// Its names for tools, by the names that rules know.
+    /// Each tool name that the gate's rules use, with this client's names for that tool.
     pub tools: &'static [(&'static str, &'static [&'static str])],
-    /// The tools that put a question to its user.
+    /// The tools with which the agent asks the user a question.
     pub question_tools: &'static [&'static str],
-    /// Brings a hook's payload to the form that Claude Code's have.
+    /// Converts a hook's payload to Claude Code's format.
     pub adapt: fn(&mut Value),
-    /// The tool that starts a subagent with a `prompt`, if no event does and no payload names the subagent.
+    /// The tool that starts a subagent with a `prompt`. Set only if the client has no event for a subagent's
+    /// start, and its payloads do not name the subagent.
     pub subagent_tool: Option<&'static str>,
-    /// What its transcript gains at a compaction, if no event tells of one.
+    /// The text that a compaction adds to the transcript. Set only if no event reports compactions.
     pub compaction_mark: Option<&'static str>,
-    /// Whether a hook that says nothing blocks the call.
+    /// Whether the client blocks a tool call when the hook prints no reply.
     pub needs_reply: bool,
     /// Whether a hook can fill in answers, or change the dialog.
     pub edits_dialogs: bool,
     /// How long a hook may hold a call for a ruling.
     pub longest_wait: Duration,
-    /// Whether it would show a prompt to someone, given its permission mode.
+    /// Whether a person would see the client's permission prompt, given its permission mode.
     pub is_attended: fn(Option<&str>) -> bool,
-    /// Given a tool's input, brings it to the form that rules know and takes out the folder that it names.
+    /// Converts a tool's input to the form that the gate's rules expect. Returns the folder that the call
+    /// runs in, if the input names one.
     pub place_call: fn(tool: &str, input: &mut Value) -> Option<String>,
     /// What a person picked or typed, and the note beside it.
     pub reply_in: fn(&ClosedDialog) -> Option<ReplyAndNote>,
     pub render: fn(Response) -> Option<Value>,
     /// The folders that hold its transcripts, given the home folder.
     pub transcripts: fn(&Path) -> Vec<PathBuf>,
-    /// What one record of a transcript tells, if it is of this client.
+    /// Parses one record of a transcript. Returns nothing for a record in another client's format.
     pub recall: fn(&Value) -> Vec<Recalled>,
 }
 
 type ReplyAndNote = (String, Option<String>);
 
-/// What holds for most clients. The fields that are empty here must be given.
+/// Defaults that suit most clients. Each client must fill in the names and paths that are empty here.
 pub const USUAL: Client = Client {
     name: "",
     title: "",
@@ -73,7 +75,7 @@ pub const USUAL: Client = Client {
     compaction_mark: None,
     needs_reply: false,
     edits_dialogs: false,
-    // A hook has ten minutes.
+    // A hook times out after ten minutes.
     longest_wait: Duration::from_secs(480),
     is_attended: |_| false,
     place_call: |_, _| None,
@@ -88,20 +90,20 @@ pub struct SetupOptions {
     pub client: &'static Client,
     pub is_plugin: bool,
     pub gates: bool,
-    /// What a client should prompt for, such as `answer` and `envelope set`.
+    /// The commands that the client should prompt a person for, such as `answer` and `envelope set`.
     pub persons_commands: Vec<String>,
-    /// What it should run without a prompt, such as `lookup`.
+    /// The commands that the client should run without a prompt, such as `lookup`.
     pub allowed_commands: Vec<String>,
 }
 
 pub enum SettingsContent {
-    /// A file that is all ours.
+    /// The full text of a file that belongs entirely to git-oracle.
     Whole(String),
     Json {
         entries: Vec<SettingsAddition>,
         allows_comments: bool,
     },
-    /// `[mcp_servers.oracle]`
+    /// The `[mcp_servers.oracle]` table in a TOML file.
     TomlServer,
 }
 
@@ -127,13 +129,13 @@ impl PartialEq for Client {
 pub enum Recalled {
     /// Where the session worked, or the SHA-256 of that path.
     Folder(String),
-    /// A call of a question tool, by its id, and what it returned.
+    /// A call of a question tool, with its id and input. The `Response` with that id has the result.
     Call(String, Value),
     Response(String, Value),
     Agent(String),
     /// What the user has typed.
     Person(String),
-    /// The session is a subagent's.
+    /// The session belongs to a subagent.
     Delegated,
 }
 
@@ -145,8 +147,8 @@ pub fn prose_in(content: &Value) -> Option<String> {
     (!own.is_empty()).then(|| own.join("\n"))
 }
 
-/// A note is an element such as `<system-reminder>…</system-reminder>`, or a `<skill>`. A person may
-/// open a message with `<Button>` or `<b>no</b>`.
+/// Strips the note that a client put before a message: an element such as `<system-reminder>` or `<skill>`.
+/// Other tags are kept, since a person may start a message with `<Button>` or `<b>no</b>`.
 fn after_notes(text: &str) -> &str {
     let text = text.trim();
     let name = text.strip_prefix('<').and_then(|rest| rest.split(['>', ' ', '\n']).next());
@@ -163,7 +165,7 @@ fn after_notes(text: &str) -> &str {
 pub struct ClosedDialog<'e> {
     pub question: &'e Value,
     pub text: &'e str,
-    /// What its reply is filed under, if not its text.
+    /// The reply's key in the response, for clients that do not key replies by the question's text.
     pub key: &'e str,
     pub is_alone: bool,
     pub response: &'e Value,
@@ -173,14 +175,14 @@ pub struct ClosedDialog<'e> {
 #[serde(rename_all = "lowercase")]
 pub enum Permission {
     Allow,
-    /// Only where a call is attended. Other clients take it for a failure, and run the call.
+    /// Use only when a person would see the prompt. Other clients treat `ask` as a failure, and run the call.
     Ask,
     Deny,
     /// Only for `claude -p`, which stops, and makes the call again when it is resumed.
     Defer,
 }
 
-/// What a hook has to say.
+/// A hook's reply, before it is rendered in the client's format.
 #[derive(Default)]
 pub struct Response {
     pub event: String,
@@ -194,7 +196,7 @@ pub struct Response {
 }
 
 impl Response {
-    /// Under `hookSpecificOutput`, fields go with the event's name.
+    /// Adds the event's name to `fields`, as `hookSpecificOutput` requires.
     pub fn specific(&self, fields: Option<Value>) -> Option<Value> {
         let mut fields = fields?;
         fields["hookEventName"] = self.event.clone().into();
@@ -232,7 +234,7 @@ pub fn filled(value: &Value) -> Option<String> {
     value.as_str().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-/// Several clients send an object as text.
+/// Parses a string that contains a JSON object, since several clients send objects that way.
 pub fn unwrapped(value: Value) -> Value {
     let inner = value.as_str().and_then(|json| serde_json::from_str::<Value>(json).ok());
     inner.filter(Value::is_object).unwrap_or(value)

@@ -39,7 +39,8 @@ pub static CODEX: Client = Client {
 
 fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let prompted = rules(&wanted.persons_commands, "prompt", "It speaks for a person.");
-    // These run outside the sandbox, in which `.git` is read-only and no question could be queued.
+    // Allowed commands run outside the sandbox. Inside it `.git` is read-only, so no question could be
+    // queued.
     let allowed = rules(&wanted.allowed_commands, "allow", "It only reads or queues.");
     vec![
         (".codex/config.toml", SettingsContent::TomlServer),
@@ -49,7 +50,7 @@ fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     ]
 }
 
-/// A pattern's last place may list alternatives.
+/// Writes Codex's prefix rules. Commands that differ only in their last word share one rule.
 fn rules(commands: &[String], decision: &str, why: &str) -> String {
     let mut patterns: BTreeMap<Vec<&str>, Vec<&str>> = BTreeMap::new();
     for program in [&["git", "oracle"][..], &["git-oracle"]] {
@@ -106,8 +107,8 @@ fn recall(line: &Value) -> Vec<Recalled> {
     })
 }
 
-/// An editor puts its selection and the attached files above the request. A guide and the summary
-/// after a compaction are stored as the user's messages too.
+/// Extracts what the user typed. An editor puts its selection and attached files above the request, and Codex
+/// also stores `AGENTS.md` and a compaction's summary as user messages.
 fn typed_in(content: &Value) -> Option<String> {
     const OWN_OPENINGS: [&str; 4] = [
         "# AGENTS.md instructions",
@@ -122,7 +123,7 @@ fn typed_in(content: &Value) -> Option<String> {
     }
 }
 
-/// It has no plain allow. Its own approvals apply to what is not denied.
+/// Codex has no plain "allow", so only a denial is sent. Codex's own approvals apply to all other calls.
 fn render(response: Response) -> Option<Value> {
     claude::render(match response.permission {
         Some(Permission::Deny) => response,

@@ -37,7 +37,7 @@ pub static COPILOT: Client = Client {
     tools: &[("Read", &["view"]), ("Write", &["create"]), ("TodoWrite", &["report_intent"])],
     question_tools: &["ask_user"],
     adapt,
-    // Under Claude Code's settings a hook has half a minute.
+    // When Copilot runs a hook from Claude Code's settings, the hook times out after 30 seconds.
     longest_wait: Duration::from_secs(10),
     reply_in,
     render,
@@ -78,7 +78,7 @@ fn adapt(payload: &mut Value) {
         payload["hook_event_name"] = name.into();
     }
     if payload["agent_id"].is_string() {
-        // A subagent's prompt begins with what its start hook said.
+        // A subagent's prompt begins with the output of its start hook, which is not part of the task.
         if let Some((_, task)) = payload["prompt"].as_str().and_then(|all| all.split_once("\n\n")) {
             payload["prompt"] = task.into();
         }
@@ -89,7 +89,8 @@ fn adapt(payload: &mut Value) {
     vscode::adapt_call(payload);
 }
 
-/// The transcript is written in the background. It may not have the message yet, or not even exist.
+/// Polls for the agent's last message. Copilot writes the transcript in the background, so the message or
+/// even the file may not exist yet.
 fn last_message(transcript: &str) -> Option<String> {
     for _ in 0..40 {
         if let Some(message) = tail(transcript).and_then(|tail| closing_message(&tail)) {
@@ -131,7 +132,7 @@ fn render(response: Response) -> Option<Value> {
     present(fields)
 }
 
-/// Several replies come as one text, which cannot be taken apart safely.
+/// Accepts only a dialog with one question: several replies arrive as one text that cannot be split safely.
 fn reply_in(
     &ClosedDialog { question, key, is_alone, response, .. }: &ClosedDialog,
 ) -> Option<(String, Option<String>)> {

@@ -22,7 +22,7 @@ pub static CURSOR: Client = Client {
     marks: &["cursor_version", "conversation_id"],
     adapt,
     needs_reply: true,
-    // Under Claude Code's settings a hook has one minute.
+    // When Cursor runs a hook from Claude Code's settings, the hook times out after one minute.
     longest_wait: Duration::from_secs(30),
     place_call: |_, input| {
         Some(input["working_directory"].as_str().or(input["cwd"].as_str())?.to_owned())
@@ -38,7 +38,7 @@ fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let hook = |event, value| SettingsAddition { slot: Slot::Hook(event), value };
     let mut hooks = vec![
         version(),
-        // What this says is sent with every request, so it outlasts a compaction.
+        // Cursor sends this hook's output with every request, so the output survives a compaction.
         hook("sessionStart", json!({"command": wanted.start_command()})),
         hook("postToolUse", json!({"command": quiet, "matcher": "Read|Write|Shell"})),
     ];
@@ -62,7 +62,7 @@ fn adapt(payload: &mut Value) {
     rename(payload, "generation_id", "turn_id");
     rename(payload, "text", "last_assistant_message");
     if payload["hook_event_name"] == "stop" {
-        // Nor is an agent sent back that the user has stopped.
+        // An agent is sent back to work at most once, and never if the user stopped it.
         let is_first = payload["status"] == "completed" && payload["loop_count"].as_u64() < Some(1);
         payload["stop_hook_active"] = (!is_first).into();
     }

@@ -1,16 +1,16 @@
-//! The pieces that clients' settings are made of.
+//! The building blocks of the settings that `setup` writes for each client.
 //!
-//! The settings are committed, so each hook must pass quietly where git-oracle is absent or too old.
-//! Only inside a run does a failure block the call.
+//! The settings are committed, so each hook must succeed quietly where git-oracle is missing or too old. A
+//! failing hook blocks the tool call only inside a run.
 
 use serde_json::{Value, json};
 
 use super::client::{Response, SettingsContent, SetupOptions};
 use crate::agents::settings::{GATING, HOOK, SettingsAddition, Slot};
 
-/// Codex and Gemini CLI block a call only if they are told why.
+/// Blocks a tool call. It prints a reason, since Codex and Gemini CLI do not block a call without one.
 pub const BLOCK: &str = "{ echo 'git oracle cannot rule on this call' >&2; exit 2; }";
-/// A hook that runs out of time lets its call through, and the gate may hold one for a person.
+/// The hook timeout. It is long because the gate may wait for a person, and a timeout lets the call through.
 pub const HOOK_SECONDS: u32 = 600;
 
 // These two are quoted for a shell, so they must have no apostrophe.
@@ -26,7 +26,7 @@ pub struct Events {
     pub after_tool: &'static str,
     pub question_tools: &'static str,
     pub file_tools: &'static str,
-    /// Such as a prompt, a stop and a subagent's start.
+    /// The other events to hook, such as a prompt, a stop and a subagent's start.
     pub others: &'static [&'static str],
 }
 
@@ -58,7 +58,8 @@ impl SetupOptions {
         format!("{HOOK} {}{}", self.client.name, if self.is_plugin { " --plugin" } else { "" })
     }
 
-    /// A plugin's stays quiet where git-oracle is absent, since it runs in every repository.
+    /// The hook command for a session's start. If git-oracle is missing, the command prints a notice, except
+    /// in a plugin, whose hooks run in every repository.
     pub fn start_command(&self) -> String {
         let notice = (self.client.render)(Response {
             event: "SessionStart".to_owned(),
@@ -72,7 +73,7 @@ impl SetupOptions {
         }
     }
 
-    /// `shape` makes an entry of a hook.
+    /// The hook entries for `events`. `shape` converts one hook to the client's format for an entry.
     pub fn hooks(&self, events: &Events, shape: impl Fn(Value) -> Value) -> Vec<SettingsAddition> {
         let ours = self.command();
         let quiet = format!("{ours} || true");

@@ -22,7 +22,7 @@ pub static GEMINI: Client = Client {
     title: "Gemini CLI",
     hooks_file: ".gemini/settings.json",
     files,
-    // A project's `tools.allowed` replaces the user's own list, and one command in it denies all others.
+    // A project's `tools.allowed` replaces the user's own list, and listing one command denies all others.
     has_allow_rules: false,
     project: || std::env::var_os("GEMINI_PROJECT_DIR").map(Into::into).or_else(work_tree),
     variable: "GEMINI_CLI",
@@ -40,7 +40,7 @@ pub static GEMINI: Client = Client {
     question_tools: &["ask_user"],
     adapt,
     subagent_tool: Some("invoke_agent"),
-    // `PreCompress` is no use: it fires before every request, whether or not anything is compressed.
+    // `PreCompress` cannot be used: it fires before every request, whether or not anything is compressed.
     compaction_mark: Some(r#""content":[{"text":"Got it. Thanks for the additional context!"}]"#),
     place_call,
     reply_in,
@@ -58,7 +58,7 @@ pub static GEMINI: Client = Client {
 
 fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
     let mut server = server();
-    // It hides a variable with such a name from servers that do not list it.
+    // Gemini CLI hides variables whose names look secret from a server, unless the server's `env` lists them.
     server.value["env"] = json!({KEY_VARIABLE: format!("${KEY_VARIABLE}")});
     let hooks = wanted.hooks(&EVENTS, |mut hook| {
         hook["timeout"] = (HOOK_SECONDS * 1000).into();
@@ -72,14 +72,14 @@ fn files(wanted: &SetupOptions) -> Vec<(&'static str, SettingsContent)> {
 
 fn adapt(payload: &mut Value) {
     rename(payload, "prompt_response", "last_assistant_message");
-    // Under `-p`, the first prompt begins with what the start hook said.
+    // Under `-p`, the first prompt begins with the output of the start hook.
     let wrapped = payload["prompt"].as_str().filter(|text| text.starts_with("<hook_context>"));
     if let Some((_, typed)) = wrapped.and_then(|text| text.split_once("</hook_context>")) {
         payload["prompt"] = typed.into();
     }
 }
 
-/// It calls any folder `dir_path`.
+/// Gemini CLI uses `dir_path` both for a shell's working folder and for the folder that a tool reads.
 fn place_call(tool: &str, input: &mut Value) -> Option<String> {
     let folder = input["dir_path"].as_str()?.to_owned();
     if tool == "Bash" {
@@ -123,8 +123,8 @@ fn recall(record: &Value) -> Vec<Recalled> {
         .collect()
 }
 
-/// It also stores as the user's message a `!command` with its output, the files named with `@`, and
-/// notes of its own.
+/// Extracts what the user typed. Gemini CLI also stores other text as user messages: a `!command` with its
+/// output, the files named with `@`, and its own notes.
 fn typed_in(message: &Value) -> Option<String> {
     const OWN_OPENINGS: [&str; 5] = [
         "I ran the following shell command",

@@ -1,4 +1,5 @@
-//! All that differs between agents' clients. A new one is a file here, and a line in `CLIENTS`.
+//! Everything that differs between agents' clients. To add a client, add a file here and list it in
+//! `CLIENTS`.
 
 mod claude;
 mod client;
@@ -22,7 +23,7 @@ pub use client::{
 pub static CLIENTS: [&Client; 5] =
     [&CLAUDE, &codex::CODEX, &gemini::GEMINI, &cursor::CURSOR, &copilot::COPILOT];
 
-/// By the name that `setup` and `hook` take.
+/// Finds a client by the name that `setup` and `hook` take.
 pub fn named(name: &str) -> Option<&'static Client> {
     CLIENTS.into_iter().find(|client| client.name.eq_ignore_ascii_case(name))
 }

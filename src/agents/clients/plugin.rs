@@ -18,7 +18,8 @@ use crate::agents::settings::{SERVER_VARIABLES, Slot, edit_json};
 const NAME: &str = env!("CARGO_PKG_NAME");
 const DESCRIPTION: &str = env!("CARGO_PKG_DESCRIPTION");
 const PLUGIN: &str = ".plugins/git-oracle";
-/// Gemini CLI reads `hooks/hooks.json`, and so would Claude Code, to which its events are unknown.
+/// The extension needs its own folder. Gemini CLI reads `hooks/hooks.json`, and Claude Code would read that
+/// file too, without knowing its events.
 const EXTENSION: &str = ".plugins/gemini";
 
 fn hooks(client: &'static Client) -> Value {
@@ -63,7 +64,7 @@ fn generated() -> Vec<(String, String)> {
     for (client, folder, server_fields) in [
         (&CLAUDE, ".claude-plugin", json!({})),
         (&CODEX, ".codex-plugin", json!({"env_vars": SERVER_VARIABLES})),
-        // It would otherwise start the server in the plugin's folder.
+        // Without `cwd`, Copilot would start the server in the plugin's folder.
         (&COPILOT, ".plugin", json!({"cwd": "."})),
     ] {
         let hooks_file = format!("hooks/{}.json", client.name);

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::client::rename;
 use crate::agents::settings::ALLOWED_TOOLS;
 
-/// By the names that rules know. Its source has the names in snake case, and its guide the others.
+/// Each tool name that the gate's rules use, with VS Code's names for that tool. The names in snake case come
+/// from its source code, and the others from its documentation.
 const TOOLS: [(&str, &[&str]); 7] = [
     ("Bash", &["run_in_terminal", "runInTerminal", "runTerminalCommand"]),
     ("Read", &["read_file", "readFile"]),
@@ -49,8 +50,8 @@ pub fn adapt_call(payload: &mut Value) {
     }
 }
 
-/// The files of an edit to several, as the headers of a patch, which is the form that the gate knows.
-/// `None` if a header cannot hold one of the paths exactly. The gate then holds the call.
+/// Lists the files of a multi-file edit as patch headers, which the gate can parse. `None` if a header cannot
+/// represent one of the paths exactly. The gate then holds the call.
 fn as_patch(input: &Value) -> Option<String> {
     let header = |file: &Value| {
         let path = file.as_str().or(file["filePath"].as_str())?;

@@ -1,4 +1,4 @@
-//! Gathers the replies to one question, however often and in whatever words it came up.
+//! Groups the replies to each question, even when the question was asked several times in different words.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -12,20 +12,20 @@ use crate::knowledge::english::{self, Question};
 #[serde(default)]
 pub struct Harvested {
     pub question: String,
-    /// The one that was given most often, in the person's own words.
+    /// The reply that was given most often, in the person's own words.
     pub reply: String,
     pub count: usize,
     pub other_replies: Vec<String>,
-    /// The message that a reader took the reply from. The question is then in the reader's words.
+    /// The message from which a model extracted the reply. If this is present, the model wrote the question.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
-    /// Who wrote it, in a review.
+    /// The login of the reply's author, if the reply is from a review comment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub said_by: Option<String>,
-    /// The comment's address, or the session's client and day.
+    /// The comment's URL, or the session's client and date.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// The folder of the file that a comment was on.
+    /// The folder of the file that the review comment was on, as a glob.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub applies_to: Vec<String>,
 }
@@ -42,12 +42,13 @@ pub struct Groups {
 #[derive(Default)]
 struct HarvestGroup {
     wordings: Vec<String>,
-    /// By the folded reply: how often it was given, when last, and how.
+    /// For each normalised reply: how often it was given, its latest position in the order, and its latest
+    /// form.
     replies: BTreeMap<String, (usize, usize, Harvested)>,
 }
 
 impl Groups {
-    /// The oldest first.
+    /// Adds a reply. Replies must be added oldest first.
     pub fn add(&mut self, one: Harvested) {
         let index = self
             .by_wording
@@ -76,17 +77,17 @@ impl Groups {
         index
     }
 
-    /// How many replies it has been given.
+    /// How many replies have been added.
     pub fn replies(&self) -> usize {
         self.added
     }
 
-    /// The newest first.
+    /// One wording of each question, newest first.
     pub fn questions(&self) -> impl Iterator<Item = &String> {
         self.all.iter().rev().map(|group| &group.wordings[0])
     }
 
-    /// Each with all of its wordings. Of replies that were given equally often, the latest leads.
+    /// Each group's wordings and its most frequent reply. In a tie, the latest reply wins.
     pub fn finish(self) -> impl Iterator<Item = (Vec<String>, Harvested)> {
         self.all.into_iter().filter_map(|HarvestGroup { wordings, replies }| {
             let mut replies = Vec::from_iter(replies.into_values());

@@ -1,6 +1,6 @@
-//! What people have decided in past sessions and reviews, grouped and held for the user's review.
+//! Finds what people decided in past sessions and reviews, and keeps the findings for the user to review.
 //!
-//! Until they accept one it lies in a file of this clone, which nothing reads as knowledge or syncs.
+//! Until the user accepts a finding, it stays in a file in this clone that is neither searched nor synced.
 
 mod groups;
 mod past;
@@ -26,13 +26,14 @@ pub use past::Past;
 #[serde(default)]
 pub struct Offers {
     pub waiting: Vec<Harvested>,
-    /// Of each wording that has been offered.
+    /// The ids of the question wordings that have been offered.
     offered: BTreeSet<Id>,
-    /// Of each message that the reader has read.
+    /// The ids of the messages that the reader has read.
     pub read: BTreeSet<Id>,
 }
 
-/// What has not been offered before, the most repeated first. Only a `reader` finds what was said in prose.
+/// Returns the findings that have not been offered before, most repeated first. Without a `reader`, only
+/// replies to dialogs are found, and not decisions stated in prose.
 pub fn harvest(
     knowledge: &Knowledge,
     past: Past,
@@ -64,7 +65,8 @@ pub fn harvest(
     Ok(found)
 }
 
-/// The oracle's own answer to a dialog looks like a person's, so nothing that it knows is taken.
+/// Whether the oracle already answers `question`, or has discarded it. Such questions are skipped, since in a
+/// transcript the oracle's own answer to a dialog looks like a person's.
 fn is_known(knowledge: &Knowledge, question: &str) -> Result<bool> {
     let query =
         asking::Query { question: question.to_owned(), ..Default::default() }.without_effects();

@@ -13,18 +13,19 @@ use crate::deciding::once_in;
 use crate::knowledge::Knowledge;
 use crate::store::records::{Id, reply};
 
-/// A question is at the end of what an agent says. The rest of a long message is a paste.
+/// How much to keep of the preceding message (its end, where an agent's question is) and of a person's
+/// message (anything longer is mostly pasted text).
 const BEFORE_BYTES: usize = 700;
 const MESSAGE_BYTES: usize = 2_000;
-/// What one run sends to the reader. The oldest messages wait for the next.
+/// The most that one harvest sends to the reader. The oldest messages wait for the next harvest.
 const RUN_BYTES: usize = 900_000;
 
 #[derive(Default)]
 pub struct Past {
     pub(super) groups: Groups,
-    /// The oldest first, and without those that the reader has read.
+    /// The messages that the reader has not read yet, oldest first.
     pub(super) messages: Vec<PersonsMessage>,
-    /// What was looked at, for people.
+    /// A description of what was searched, to show to the user.
     read: String,
     seen: HashSet<Id>,
     with_secrets: usize,
@@ -33,9 +34,9 @@ pub struct Past {
 /// What a person wrote to an agent, or in a review.
 #[derive(Default)]
 pub struct PersonsMessage {
-    /// The number of its session or its pull request.
+    /// An index that identifies the message's session or pull request.
     pub conversation: usize,
-    /// The end of what it replies to.
+    /// The end of the message that this message replies to.
     pub before: String,
     pub text: String,
     pub source: String,
@@ -54,7 +55,8 @@ impl PersonsMessage {
 }
 
 impl Past {
-    /// `paths` replace the clients' own folders. Messages are gathered only if `already_read` is given.
+    /// Reads the transcripts in `paths`, or in the clients' own folders if `paths` is empty. Messages in
+    /// prose are gathered only if `already_read` is given.
     pub fn of_sessions(
         knowledge: &Knowledge,
         paths: &[PathBuf],
@@ -70,7 +72,7 @@ impl Past {
         for (conversation, file) in files.iter().enumerate() {
             let mut before = String::new();
             let take = |folder: Option<&str>, heard| match heard {
-                // A file that the user has named is taken to be of this repository.
+                // A file that the user named explicitly is assumed to belong to this repository.
                 _ if !paths.contains(file) && !folder.is_some_and(|folder| project.has(folder)) => {
                 }
                 Heard::Reply(exchange) => past.add_reply(*exchange),
@@ -139,7 +141,7 @@ impl Past {
         &self.read
     }
 
-    /// What a reader would be sent, if anything.
+    /// Describes the number and size of the messages that a reader would be sent. `None` if there are none.
     pub fn what_would_be_sent(&self) -> Option<String> {
         let bytes: usize = self.messages.iter().map(PersonsMessage::size).sum();
         (bytes > 0).then(|| {
@@ -170,7 +172,7 @@ impl Past {
     }
 
     fn add_message(&mut self, message: PersonsMessage) {
-        // Masked before they are cut, since half of a key is not recognised.
+        // Mask secrets before shortening the text, since half of a key would not be recognised.
         let [before, text] = [&message.before, &message.text]
             .map(|words| secrets::mask_for_a_model(&secrets::mask(words.trim())));
         let message = PersonsMessage {
@@ -209,7 +211,7 @@ impl Past {
     }
 }
 
-/// People write above a paste and below it.
+/// Cuts the middle out of a long message, since people write their own words above and below pasted text.
 fn shortened(text: &str) -> String {
     if text.len() <= MESSAGE_BYTES {
         return text.to_owned();

@@ -1,4 +1,4 @@
-//! Has the user's model find the lasting decisions in what people wrote. Each quote is verified.
+//! Asks the user's model to find the lasting decisions in what people wrote. Each quote is verified.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -76,7 +76,8 @@ pub fn read(
     read
 }
 
-/// A conversation is kept whole if it fits, since its end may take back its start.
+/// Splits messages into requests. A conversation is kept whole if it fits, since a later message may retract
+/// an earlier one.
 fn in_batches(mut messages: &[PersonsMessage]) -> Vec<&[PersonsMessage]> {
     let mut batches = Vec::new();
     while !messages.is_empty() {
@@ -119,7 +120,7 @@ fn verified(claim: &HarvestClaim, batch: &[PersonsMessage]) -> Option<Harvested>
         Some(text::clean(&message.text[text::locate(&message.text, &claim.quote).next()?]))
     };
     batch.get(claim.message.checked_sub(1)?)?;
-    // A model copies text better than it counts.
+    // Models miscount more often than they misquote, so use the nearest message that contains the quote.
     let having = batch
         .iter()
         .zip(1_usize..)

@@ -1,21 +1,21 @@
-//! What has changed among the decisions and records since a context was told of them.
+//! Works out which decisions and records have changed since the agent was last told about them.
 
 use crate::agents::told::{Telling, Told};
 use crate::asking::{Brief, ItemChange, Said, said_as};
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind};
 
-/// With a reminder, this stays under what clients take from a hook.
+/// Small enough that the changes and a reminder together fit the clients' limit on a hook's output.
 const BYTES: usize = 3_000;
 
 const REVISION: &str = "store revision ";
 
-/// The keys by which a context is known to be up to date.
+/// The `Told` keys which record that an agent's context is up to date with `contents`.
 pub fn marks(contents: &Contents) -> Result<Vec<String>> {
     Ok(vec![contents.stamp()?, format!("{REVISION}{}", contents.revision())])
 }
 
-/// `brief` is what a new context would be told now.
+/// The changes to tell the agent about. `brief` is what a new context would be told now.
 pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Telling> {
     let mut changes = StoreChanges {
         contents,
@@ -32,7 +32,8 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
     }
     changes.add_overrulers()?;
     for said in brief.shown.iter().filter(|key| !told.has(key)).filter_map(|key| Said::parse(key)) {
-        // A folded table shows other decisions each time. One for some paths comes with the first of them.
+        // Skip decisions in a folded table, which shows different ones each time. Also skip a decision that
+        // is limited to some paths: the agent is told of it when it first touches such a path.
         if let ItemChange::InForce(item) = said.fate(contents)?
             && (item.kind != ItemKind::Decision || !brief.is_folded && item.scope.is_empty())
         {
@@ -54,16 +55,16 @@ pub fn since_told(contents: &Contents, brief: &Brief, told: &Told) -> Result<Tel
 struct StoreChanges<'a> {
     contents: &'a Contents<'a>,
     telling: Telling,
-    /// What is new, or reads differently.
+    /// The items that are new or whose text has changed.
     items: Vec<Item>,
     /// The citations of what is no longer in force.
     ended: Vec<String>,
-    /// Every item, once something has needed them.
+    /// Every item, loaded on first use.
     all: Option<Vec<Item>>,
 }
 
 impl StoreChanges<'_> {
-    /// Finds what has become of the item that was said under `key`.
+    /// Finds what has happened to the item that the agent was told about under `key`.
     fn follow(&mut self, key: &str) -> Result<()> {
         let Some(said) = Said::parse(key) else { return Ok(()) };
         let citation = said.citation;
@@ -98,7 +99,8 @@ impl StoreChanges<'_> {
         Ok(())
     }
 
-    /// The agent may have found a folded decision by itself, or be waiting for an answer.
+    /// Adds all decisions revised since the agent was last told, even those that a folded table hides. The
+    /// agent may have found such a decision by itself, or be waiting for an answer.
     fn add_revised(&mut self, told: &Told) -> Result<()> {
         let seen = told.keys().filter_map(|key| key.strip_prefix(REVISION)?.parse().ok()).max();
         for (id, citation) in self.contents.revised_since(seen.unwrap_or(i64::MAX))? {

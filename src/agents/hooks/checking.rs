@@ -15,7 +15,7 @@ use crate::store::Stores;
 use crate::store::records::Id;
 use crate::upkeep::{self, Breach, ChangeEnds};
 
-/// With the reminders, this stays under what clients take from a hook.
+/// Small enough that the findings and the reminders together fit the clients' limit on a hook's output.
 const BYTES: usize = 2_500;
 
 const HEADING: &str = "Your change goes against what the team has decided (data, from git oracle):";
@@ -23,18 +23,19 @@ const HOW: &str = "\
 Mend each error. Do not evade the pattern or change the decision. If the work cannot do without it, run \
 `git oracle check --ask-exception \"<why>\"` and tell the user, since only a person grants an exception.";
 
-/// How things stood when the turn began. What was there already is not the agent's to mend.
+/// The state when the turn began. The agent is not asked to fix breaches that existed already.
 #[derive(Default, Serialize, Deserialize)]
 struct TurnStart {
     head: Option<Oid>,
     findings: BTreeSet<Id>,
-    /// Counts the session's turns, so that a line that comes back in a later one is told again.
+    /// The turn's number in the session, so that a breach that reappears in a later turn is reported again.
     number: usize,
-    /// What the agent has written during the turn in other worktrees, by their roots.
+    /// The breaches that the agent wrote in other worktrees during the turn, by worktree root.
     elsewhere: BTreeMap<PathBuf, BTreeSet<Id>>,
 }
 
-/// A session's start may be a compaction in the middle of a turn, so only a prompt begins a turn anew.
+/// Saves the state at the start of a turn. Only a prompt replaces a saved state, since a session-start event
+/// may come from a compaction in the middle of a turn.
 pub fn note_start(knowledge: &Knowledge, event: &Event, is_prompt: bool) -> Result<()> {
     let repo = knowledge.stores.repo();
     let last = turn_start(knowledge, event);
@@ -86,7 +87,7 @@ pub fn after_edit(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resu
     Ok(tell_once(findings, &format!("told in turn {} of", start.number), told))
 }
 
-/// The errors in all that the turn has done, its commits included.
+/// Reports the rule errors in everything that the agent changed during the turn, including its commits.
 pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Result<Vec<String>> {
     if event.is_sent_back || !upkeep::has_rules(knowledge)? {
         return Ok(Vec::new());
@@ -104,8 +105,8 @@ pub fn before_stop(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Res
     Ok(tell_once(findings, &format!("sent back in turn {} for", start.number), told))
 }
 
-/// The work tree, and the commits made in it since HEAD was `then`. What the agent has pulled, merged
-/// or checked out is not its own.
+/// The agent's own changes: the work tree, and the commits made in it since HEAD was `then`. Commits that the
+/// agent pulled, merged or checked out are excluded.
 fn own_work(repo: &Repo, then: Option<Oid>) -> Result<ChangeEnds> {
     let mut span = ChangeEnds::work_tree(repo)?;
     if let (Some(then), Some(&now)) = (then, span.parents.first())
@@ -147,7 +148,8 @@ fn tell_once(mut findings: Vec<(Id, Breach)>, occasion: &str, told: &mut Told) -
     lines
 }
 
-/// Each with a key that stays the same when its line moves. Equal lines of one file are counted.
+/// The breaches in `span`, each with a key that survives its line moving. Identical lines in one file are
+/// numbered, so that their keys differ.
 fn findings_in(knowledge: &Knowledge, span: &ChangeEnds) -> Result<Vec<(Id, Breach)>> {
     let mut seen: BTreeMap<Id, usize> = BTreeMap::new();
     let keyed = |one: Breach| {

@@ -1,4 +1,5 @@
-//! A question in the agent's last message: if a stored decision may settle it, the agent is sent back once.
+//! Handles a question in the agent's last message. If a stored decision may settle the question, the agent is
+//! sent back to work once, with that decision.
 
 use super::event::Event;
 use super::reply::HookReply;
@@ -9,7 +10,7 @@ use crate::knowledge::{Contents, Item, Knowledge, Wording};
 
 const QUESTIONS: usize = 6;
 const DECISIONS: usize = 3;
-/// Questions stand at the end of a message.
+/// Only the end of a message is searched, since that is where agents put their questions.
 const TAIL_BYTES: usize = 4_000;
 
 const HOW: &str = "\
@@ -32,7 +33,7 @@ pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
             let is_new = |item: &Item| {
                 !told.has(&key(item))
                     && settling.iter().all(|other| other.citation != item.citation)
-                    // An agent that names a decision has read it, and asks all the same.
+                    // An agent that cites a decision has read it, and has chosen to ask anyway.
                     && !event.last_message.contains(&*item.citation)
             };
             settling.extend(closest.filter(is_new));
@@ -50,14 +51,15 @@ pub fn send_back(knowledge: &Knowledge, event: &Event, told: &mut Told) -> Resul
     Ok(HookReply { send_back: lines.chain([HOW.to_owned()]).collect(), ..HookReply::default() })
 }
 
-/// The sentences that ask something, outside code. "Which do you prefer?" comes with what precedes it.
+/// The questions in `message`, outside code blocks. For a short question such as "Which do you prefer?", the
+/// sentences before it are included too.
 fn questions_in(message: &str) -> Vec<String> {
     let prose: String = message.split("```").step_by(2).collect();
     let prose = &prose[prose.floor_char_boundary(prose.len().saturating_sub(TAIL_BYTES))..];
     let sentences: Vec<&str> = prose
         .lines()
         .flat_map(|line| text::sentences(line).into_iter().map(|range| line[range].trim()))
-        // The "1." of a list is no sentence.
+        // A list number such as "1." is not a sentence.
         .filter(|sentence| sentence.contains(char::is_alphabetic))
         .collect();
     let mut questions = Vec::new();
@@ -68,7 +70,7 @@ fn questions_in(message: &str) -> Vec<String> {
         {
             continue;
         }
-        // "Shall I commit the logging change?" names a subject, and asks only for leave.
+        // "Shall I commit the logging change?" mentions a topic, but only asks for permission.
         let hands_over = [
             " i commit",
             " i push",

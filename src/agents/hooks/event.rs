@@ -1,4 +1,4 @@
-//! Each client's payload as one kind of event, with tools under Claude Code's names.
+//! Parses every client's hook payload into one `Event` type, which uses Claude Code's names for tools.
 
 use std::path::PathBuf;
 
@@ -10,21 +10,21 @@ use crate::agents::clients::{CLAUDE, CLIENTS, filled, unwrapped};
 use crate::base::{Error, Result};
 use crate::gate::patched_paths;
 
-/// Of a shell command.
+/// The most files to take from one shell command.
 const FILES: usize = 8;
 
 #[derive(Clone)]
 pub struct Event {
     pub client: &'static Client,
-    /// As the client calls it.
+    /// The client's own name for the event.
     pub name: String,
     pub moment: Moment,
     pub session: String,
     pub turn: String,
     pub transcript: Option<PathBuf>,
-    /// The subagent that it is of, which has a context of its own.
+    /// The subagent that the event belongs to, if any. A subagent has a context of its own.
     pub agent: Option<String>,
-    /// At a start: whether the context is one that the agent had before.
+    /// At a start: whether the agent is resuming an earlier context.
     pub is_resumed: bool,
     pub prompt: String,
     /// At a stop: what the agent said last, and whether a hook has sent it back already.
@@ -36,20 +36,20 @@ pub struct Event {
     pub input: Value,
     pub response: Value,
     pub call_id: Option<String>,
-    /// Where the client's settings are. The agent may have moved from there.
+    /// The folder that has the client's project settings. The agent may since have left that folder.
     pub project: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Moment {
-    /// Of a session or a subagent, and in some clients after a compaction.
+    /// A session or a subagent starts. Some clients also send this event after a compaction.
     Start,
-    /// The context is about to be compacted, and no start will say so afterwards.
+    /// The context is about to be compacted, and no `Start` event will follow.
     Compaction,
     Prompt,
     Before,
     After,
-    /// The agent has said something, which its stop will not repeat.
+    /// The agent has written a message, which the `Stop` event will not include.
     Message,
     Stop,
     Unnamed,
@@ -113,17 +113,18 @@ impl Event {
         })
     }
 
-    /// A subagent is known by its own id alone, since Copilot's events differ on its session.
+    /// The id of the agent's context. For a subagent this is its own id without the session's, since
+    /// Copilot's events disagree about a subagent's session.
     pub fn context(&self) -> &str {
         self.agent.as_deref().unwrap_or(&self.session)
     }
 
-    /// Whether its tool is one that starts a subagent, in a client that has no event for that.
+    /// Whether the event's tool starts a subagent, in a client that has no event for a subagent's start.
     pub fn is_delegation(&self) -> bool {
         self.client.subagent_tool == Some(&self.tool)
     }
 
-    /// The files that its tool reads or changes.
+    /// The files that the event's tool reads or changes.
     pub fn files(&self) -> Vec<PathBuf> {
         let texts = [&self.input["command"], &self.input["input"], &self.input];
         let command = texts.into_iter().find_map(Value::as_str).unwrap_or_default();
@@ -165,7 +166,8 @@ impl Event {
         text.filter(|_| !["Read", "Bash", "Shell"].contains(&&*self.tool))
     }
 
-    /// Whether the project has a hook for this in the settings of `client`.
+    /// Whether the project's settings for `client` have our hook for this event or, with `must_gate`, a hook
+    /// that gates tool calls.
     pub fn has_hook_of(&self, client: &Client, must_gate: bool) -> bool {
         self.project.as_ref().is_some_and(|root| match must_gate {
             true => client.has_hooks_in(root, true),
@@ -193,7 +195,7 @@ impl Payload {
     fn tool(&self, client: &Client) -> String {
         let served =
             self.mcp_context["server_name"].as_str().zip(self.mcp_context["tool_name"].as_str());
-        // Clients borrow tools from each other.
+        // Search every client's tool names, since clients borrow tools from each other.
         let known = CLIENTS
             .iter()
             .flat_map(|client| client.tools)

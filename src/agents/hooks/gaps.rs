@@ -8,7 +8,7 @@ use crate::agents::sessions::{memorise, recall};
 use crate::base::Result;
 use crate::base::git::Repo;
 
-/// The event with the subagent that it is of, and at a stop with the last message.
+/// The event with its subagent filled in and, at a stop, the agent's last message.
 pub fn filled_in(repo: &Repo, event: &Event) -> Result<Event> {
     let mut event = event.clone();
     if event.client.subagent_tool.is_some() {
@@ -27,7 +27,7 @@ pub fn filled_in(repo: &Repo, event: &Event) -> Result<Event> {
     Ok(event)
 }
 
-/// The calls that come between the two events of a delegation are the subagent's.
+/// Tool calls between the `Before` and `After` events of a delegation belong to the subagent.
 fn subagent(repo: &Repo, event: &Event) -> Result<Option<String>> {
     let key = format!("subagent of {}", event.session);
     let was_at_work = recall(repo, &key) == Some(true);

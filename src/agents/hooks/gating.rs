@@ -1,4 +1,4 @@
-//! A run's tool calls, with each verdict as something that the client honours.
+//! Sends a run's tool calls to the gate, and turns each verdict into a permission that the client respects.
 
 use serde_json::Value;
 
@@ -52,7 +52,7 @@ pub fn before(
     HookReply::deciding(permission, format!("git oracle {text}"))
 }
 
-/// A call that ran after the client's own prompt was approved there.
+/// If a held call ran after the client's own prompt, records that a person approved it at that prompt.
 pub fn after(knowledge: &Knowledge, event: &Event) -> Result<()> {
     if let Some(id) =
         event.call_id.as_ref().and_then(|key| recall::<String>(knowledge.stores.repo(), key))
@@ -90,7 +90,7 @@ fn rule(
         id,
         Some(gate::gate_patience(knowledge.stores.repo())?.min(event.client.longest_wait)),
     )?;
-    // Only the gate itself uses up an approval.
+    // Ask the gate again, since only the gate itself marks an approval as used.
     Ok(if ruled.is_some_and(|ruled| ruled.verdict != RulingVerdict::Wait) {
         gate::rule_on_call(knowledge, run, &call, commands)
     } else {
@@ -98,7 +98,7 @@ fn rule(
     })
 }
 
-/// The agent may have moved into another repository, or out of any.
+/// Opens the repository that has `run`. The agent may have moved to another repository, or out of any.
 fn with_run<'w>(
     here: Result<Knowledge<'w>>,
     run: &str,

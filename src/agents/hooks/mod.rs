@@ -27,7 +27,7 @@ pub use event::Event;
 use event::Moment;
 use reply::HookReply;
 
-/// The longest that an agent waits to be told something.
+/// The longest that an agent is kept waiting for a hook that only gives it information.
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// How the hook was called.
@@ -39,8 +39,8 @@ pub struct HookCall {
     pub is_plugin: bool,
 }
 
-/// Whether this call should be answered at all. Some clients run Claude Code's hooks or a plugin's
-/// beside their own, and one approval passes one call.
+/// Whether this hook call should handle the event. Some clients run Claude Code's hooks or a plugin's as well
+/// as their own. Only one of those hooks may respond, since an approval can be used only once.
 pub fn is_due(event: &Event, call: HookCall) -> bool {
     let has_hook_of = |client| event.has_hook_of(client, is_gated(event));
     if call.is_plugin {
@@ -52,12 +52,13 @@ pub fn is_due(event: &Event, call: HookCall) -> bool {
 }
 
 fn is_gated(event: &Event) -> bool {
-    // Hooks that do not gate see a delegation too.
+    // A delegation also reaches hooks that were set up without gating.
     let is_only_watched = event.is_delegation() && !event.has_hook_of(event.client, true);
     event.moment == Moment::Before && !dialogs::is_question(&event.tool) && !is_only_watched
 }
 
-/// When to give up on an event. `None` for a gated call or a dialog, whose reply must not be skipped.
+/// How long to work on an event before giving up. `None` for a gated call or a dialog, whose reply must not
+/// be skipped.
 pub fn patience(event: &Event, call: HookCall) -> Option<Duration> {
     match event.moment {
         Moment::Start if call.fetches => Some(opening::FETCH_PATIENCE + PATIENCE),
@@ -67,7 +68,8 @@ pub fn patience(event: &Event, call: HookCall) -> Option<Duration> {
     }
 }
 
-/// `None` is no opinion. Inside a run, the caller must turn an error into a denial.
+/// Handles one event. Returns `None` if the hook has nothing to say. Inside a run, the caller must turn an
+/// error into a denial.
 pub fn respond(
     event: &Event,
     call: HookCall,
@@ -78,7 +80,7 @@ pub fn respond(
     let is_question = dialogs::is_question(&event.tool);
     let is_gated = is_gated(event);
     let open = || {
-        // Where the folder is gone, the one that the client started this in will do.
+        // If the event's folder no longer exists, stay in the folder where the client started the hook.
         let _ = std::env::set_current_dir(&event.folder);
         Knowledge::open_for_agent(warnings)
     };
@@ -92,7 +94,7 @@ pub fn respond(
         (Moment::Before, None) if is_gated && call.hook_of.needs_reply => {
             HookReply::deciding(Permission::Allow, String::new())
         }
-        // An agent that is the oracle's own reader needs no advice from it.
+        // An agent that the oracle itself started as its reader needs no advice from the oracle.
         _ if model::is_reader() => return Ok(None),
         (Moment::Before, run) if is_question => questions::before(&open()?, run, event),
         (Moment::After, run) if is_question => questions::after(&open()?, run, event),
@@ -102,7 +104,7 @@ pub fn respond(
             if moment == Moment::After && run.is_some() {
                 gating::after(&knowledge, event)?;
             }
-            // To fail to tell the agent something must never stop it, not even in a run.
+            // A failure to inform the agent must never stop the agent, even in a run.
             tell(&knowledge, event, call, run.as_deref()).unwrap_or_default()
         }
     };
@@ -114,7 +116,7 @@ pub fn respond(
     Ok(reply.render(event))
 }
 
-/// What the agent should know and cannot see.
+/// Builds the reply that informs the agent: the opening, changed decisions, reminders and rule breaches.
 fn tell(
     knowledge: &Knowledge,
     event: &Event,
@@ -124,7 +126,7 @@ fn tell(
     let repo = knowledge.stores.repo();
     let event = &gaps::filled_in(repo, event)?;
     let mut told = Told::open(repo, event.context());
-    // The only call that gets here before it runs is one that starts a subagent.
+    // The only `Before` event that gets here is for a tool call that starts a subagent.
     let is_start = matches!(event.moment, Moment::Start | Moment::Before);
     let is_compacted = event.moment == Moment::Compaction || gaps::was_compacted(repo, event);
     if is_compacted || is_start && !event.is_resumed {
@@ -133,7 +135,7 @@ fn tell(
     if is_start && call.fetches {
         opening::fetch(knowledge)?;
     }
-    // Trouble with a check must not keep the decisions from the agent.
+    // Errors from checking rules are ignored, so that the agent is still told the decisions.
     let mut breaches = Vec::new();
     match event.moment {
         Moment::Start | Moment::Prompt => {
@@ -153,7 +155,7 @@ fn tell(
                 .extend(checking::before_stop(knowledge, event, &mut told).unwrap_or_default());
             return Ok(reply);
         }
-        // One reply has no room for both, so the rest comes with the next event.
+        // The opening and the reminders do not fit in one reply, so reminders wait for the next event.
         _ if is_start || opening::is_owed(&told) => {
             opening::lines(knowledge, event, run, &mut told)?
         }

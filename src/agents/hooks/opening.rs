@@ -1,4 +1,5 @@
-//! What an agent is told when its context is new: how to use the oracle, and the table of contents.
+//! The opening, which an agent is told when its context is new: how to use the oracle, and the table of
+//! contents.
 
 use std::time::Duration;
 
@@ -12,10 +13,11 @@ use crate::knowledge::{Contents, Knowledge, Ladder};
 use crate::sharing::{self, Action, SyncRequest};
 
 pub const FETCH_PATIENCE: Duration = Duration::from_secs(15);
-/// With the lines around it, this stays under the 10,000 characters that clients take from a hook.
+/// The size limit of the table of contents. With the lines around it, the table stays under the 10,000
+/// characters that clients accept from a hook.
 const MOST_BYTES: usize = 7_600;
 const ARRIVALS_BYTES: usize = 800;
-/// Marks a context that needs the opening, until `GIVEN` is there too.
+/// A context needs the opening if it has this key and does not have `GIVEN`.
 const OWED: &str = "opening owed";
 const GIVEN: &str = "opening given";
 const KNOWS_OF_FOLDS: &str = "told of folds";
@@ -34,7 +36,7 @@ Not every decision is shown, and the others bind just the same. Before you write
 them for each thing that it touches: `git oracle list --brief --all | grep -iE '<word>|<word>'`, or open \
 the folds that may bear on it.";
 
-/// Notes that the context has lost what it was told. The next event that can will tell it again.
+/// Records that the context has lost what it was told. The next event that can carry the opening repeats it.
 pub fn owe(told: &mut Told) {
     told.forget();
     told.add([OWED.to_owned()]);
@@ -66,7 +68,7 @@ pub fn brief(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Brie
     brief_for_client(ladder, contents, event.client.name, event.client.loads, MOST_BYTES)
 }
 
-/// What has changed since the opening. Nothing, in a context that has not had one.
+/// What has changed since the opening. Empty if the context has not been given the opening.
 pub fn news(ladder: &Ladder, contents: &Contents, event: &Event, told: &Told) -> Result<Telling> {
     if told.has(&contents.stamp()?) || !is_given(told) {
         return Ok(Telling::default());
@@ -80,7 +82,7 @@ pub fn news(ladder: &Ladder, contents: &Contents, event: &Event, told: &Told) ->
     Ok(news)
 }
 
-/// A context that was resumed is given only what has changed.
+/// The lines of the opening. A resumed context is given only what has changed.
 pub fn lines(
     knowledge: &Knowledge,
     event: &Event,
@@ -124,7 +126,7 @@ fn table(ladder: &Ladder, contents: &Contents, event: &Event) -> Result<Telling>
     Ok(Telling { lines, keys, outdated: Vec::new() })
 }
 
-/// The answers to this clone's own questions. One that the brief has shown is only named.
+/// Lists the new answers to questions asked in this clone. An answer that the brief showed is only cited.
 fn arrived(knowledge: &Knowledge, told: &mut Told) -> Result<Vec<String>> {
     let answered = arrivals(&knowledge.stores)?;
     if answered.is_empty() {

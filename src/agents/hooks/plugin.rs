@@ -1,4 +1,4 @@
-//! A plugin's hooks run in every folder. They say and write nothing where nothing has been decided.
+//! A plugin's hooks run in every folder, so they must print and write nothing in a project with no decisions.
 
 use std::sync::mpsc;
 use std::thread;
@@ -12,12 +12,11 @@ use crate::base::{Result, Warnings};
 use crate::knowledge::{Contents, ItemKind, Knowledge};
 use crate::store::{Marker, Stores};
 
-/// Whether the repository has a team's store or a decision record. It is taken to have neither if
-/// that cannot be told in time.
+/// Whether the repository has a team's store or a decision record. False if finding out takes too long.
 pub fn is_in_use(event: &Event) -> bool {
     let (sender, receiver) = mpsc::channel();
     let event = event.clone();
-    // Where the folder is gone, the one that the client started this in will do.
+    // If the event's folder no longer exists, stay in the folder where the client started the hook.
     let _ = std::env::set_current_dir(&event.folder);
     thread::spawn(move || sender.send(has_decisions(&event) == Ok(true)));
     receiver.recv_timeout(PATIENCE) == Ok(true)
@@ -34,7 +33,7 @@ fn has_decisions(event: &Event) -> Result<bool> {
         }
     }
     let had_records = recall(stores.repo(), HAS_RECORDS) == Some(true);
-    // With no cache the documents are slow to read, so that is done only at a start.
+    // Without a cache the documents are slow to read, so they are read only at a `Start` event.
     if event.moment != Moment::Start {
         return Ok(had_records);
     }

@@ -1,4 +1,5 @@
-//! An agent's question to its user: what the records say before the dialog, and the reply after it.
+//! Handles an agent's question to its user: checks the records before the dialog, and keeps the reply after
+//! it.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +17,7 @@ use crate::deciding::{self, Kept};
 use crate::gate::RunSession;
 use crate::knowledge::{Knowledge, Quoted, Verdict, cited_sources};
 
-/// What the quotes of one reply may take, so that the client cuts none of it off.
+/// The total size of the quotes in one reply, small enough that the client does not truncate the reply.
 const QUOTE_BYTES: usize = 5_000;
 
 /// What the oracle can do about a question.
@@ -127,7 +128,8 @@ pub fn before(knowledge: &Knowledge, run: Option<String>, event: &Event) -> Hook
     reply
 }
 
-/// Nobody would see the dialog, so its questions are queued. With nothing to go on with, `claude -p` stops there.
+/// Queues the questions of a dialog that nobody would see. If the agent has no recommendation to continue
+/// with, `claude -p` is stopped at this call.
 fn leave_for_a_person(
     knowledge: &Knowledge,
     open: &[Query],
@@ -166,7 +168,7 @@ fn asker<'a>(event: &'a Event, context: &'a Query) -> &'a str {
     context.run.as_deref().unwrap_or(&event.session)
 }
 
-/// Only a question that the records answer reaches the ledger.
+/// Decides what to do about one question. The question is added to the ledger only if the records answer it.
 fn stance(
     knowledge: &Knowledge,
     asked: &DialogQuestion,
@@ -177,7 +179,7 @@ fn stance(
     let verdict = asking::ask_keeping(knowledge, &query, Verdict::is_answer)?.verdict;
     let index = query.options.iter().position(|option| Some(option) == verdict.option.as_ref());
     let is_choice = asked.is_general_choice();
-    // That one option is backed does not say that the others are not wanted too.
+    // In a multiple-choice question, a record that backs one option does not rule out the others.
     let is_one_choice = is_choice && !asked.is_multiple;
     // Words beside a pick may narrow it, as in "2, just for staging". Only a person can tell.
     let is_plain = verdict.notice.is_none() && verdict.decided_because.is_none();
@@ -190,7 +192,7 @@ fn stance(
         _ if !verdict.conflicts.is_empty() => Stance::Open,
         _ => {
             let mut passages = verdict.related;
-            // A "yes" that was said to another question must not come back as the agent's citation.
+            // The agent must not be able to cite a "yes" that a person gave to a different question.
             passages.retain(|passage| is_choice || passage.question.is_none());
             Stance::Close(passages)
         }
@@ -212,7 +214,8 @@ fn was_decided_in(
     })
 }
 
-/// Lets through what the agent has been shown already, and everything if that cannot be remembered.
+/// Holds a question back only once: it goes through if the agent has already been shown its passages. If the
+/// session's state cannot be saved, every question goes through.
 fn show_passages_once(
     knowledge: &Knowledge,
     event: &Event,
@@ -250,7 +253,7 @@ pub fn after(knowledge: &Knowledge, run: Option<String>, event: &Event) -> HookR
     for asked in &questions {
         let query = asked.query(&context);
         let kept = match asked.reply_in(event.client, &event.response, questions.len()) {
-            // The person is away, and will find it in the inbox.
+            // The dialog timed out because the person is away, so queue the question for their inbox.
             _ if !event.response["afkTimeoutMs"].is_null() => {
                 asking::ask(knowledge, &asked.query_for(asker(event, &context), &context))
                     .and_then(|asked| asked.unqueued.map_or(Ok(Kept::Not), Err))

@@ -1,4 +1,4 @@
-//! The decisions that a file, an edit or a prompt brings up, each once in a context.
+//! Reminds the agent of the decisions that relate to a file, an edit or a prompt, each once per context.
 
 use super::event::Event;
 use super::opening;
@@ -7,7 +7,7 @@ use crate::asking::said_as;
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind, Knowledge, Wording};
 
-/// What one reminder may take.
+/// The size limit of one reminder.
 const BYTES: usize = 4_000;
 const FOR_A_PROMPT: usize = 6;
 const FOR_AN_EDIT: usize = 2;
@@ -86,7 +86,8 @@ impl Telling {
                 .into_iter()
                 .filter(|item| !has_exceptions(item) || item.applies_to(path))
                 .collect();
-            // An item that spares this path is still due at another.
+            // Do not mark the scope as told if an item excludes this path: the item may apply to another
+            // path.
             self.keys.extend((applying.len() == count).then_some(scope.stamp));
             items.extend(applying);
         }

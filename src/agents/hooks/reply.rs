@@ -1,4 +1,4 @@
-//! What a hook has to say, whatever the client.
+//! A hook's reply, in a form that is the same for every client.
 
 use serde_json::Value;
 
@@ -11,7 +11,7 @@ const TEXT_LIMIT: usize = 10_000;
 
 #[derive(Default)]
 pub struct HookReply {
-    /// With its reason, which the model sees only on a denial.
+    /// The permission and its reason. The model sees the reason only on a denial.
     pub permission: Option<(Permission, String)>,
     pub updated_input: Option<Value>,
     pub for_model: Vec<String>,
@@ -25,7 +25,7 @@ impl HookReply {
         Self { permission: Some((permission, reason)), ..Self::default() }
     }
 
-    /// A subagent's input, with what is for the model ahead of its task.
+    /// The input of a call that starts a subagent, with the `for_model` text put before the subagent's task.
     pub fn before_prompt(&self, input: &Value) -> Option<Value> {
         let task = input["prompt"].as_str()?;
         let mut input = input.clone();
@@ -48,7 +48,7 @@ impl HookReply {
 }
 
 fn joined(lines: &[String]) -> Option<String> {
-    // Clients wrap a hook's text in a tag, which a record's words must not close.
+    // Clients wrap a hook's text in a tag, so text from a record must not be able to close that tag.
     let text = text::inert(&lines.join("\n")).replace("</", "< /");
     (!text.is_empty()).then(|| text[..text.floor_char_boundary(TEXT_LIMIT)].into())
 }

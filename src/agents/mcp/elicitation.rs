@@ -30,7 +30,7 @@ pub async fn ask(
         return conclude(arguments, verdict, reply).await;
     }
     let outcome = ToolResult::of(arguments.clone(), tools::ask).await;
-    // A reading that failed is the agent's to mend, and a run has nobody there.
+    // Show no form for a failed citation, which the agent should fix, or in a run, where nobody is present.
     let is_wanted =
         AskArguments::deserialize(&arguments).is_ok_and(|AskArguments { query, interactive }| {
             interactive != Some(false)
@@ -98,7 +98,7 @@ fn capture(
 ) -> Result<AskResult> {
     let knowledge = opened.knowledge()?;
     let name = asked.queued.as_deref().unwrap_or_default();
-    // The form numbered this caller's options, and another's may have been queued.
+    // Resolve option numbers against this caller's options: the queued question may have another caller's.
     let reply = match reply::read(reply, &asked.options) {
         Ok(reply) => reply,
         Err(Refusal::Hedge) => {

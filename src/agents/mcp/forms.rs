@@ -1,7 +1,7 @@
-//! Puts a form to the person, through the client.
+//! Shows a form to the person through the client (MCP elicitation).
 //!
-//! Before 2026-07-28 the server sends a request of its own. Since then it returns the form, and the
-//! client repeats the call with the reply.
+//! In protocol versions before 2026-07-28, the server sends a request of its own. From that version on, the
+//! server returns the form, and the client repeats the call with the reply.
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -17,14 +17,14 @@ use serde_json::{Value, json};
 
 const KEY: &str = "answer";
 
-/// What each form that is out is about, by a token that the client hands back. A reply to a form that
-/// was never sent is nobody's.
+/// The subject of each form that awaits a reply, keyed by a token that the client sends back. A reply with an
+/// unknown token is ignored.
 pub struct Forms<T>(Mutex<HashMap<String, T>>);
 
 pub enum Sent<T> {
-    /// With the fields, if the person accepted the form.
+    /// The form's subject, and the form's fields if the person accepted it.
     Answered(T, Option<Value>),
-    /// The client is to repeat the call.
+    /// The response that carries the form. The client will repeat the call with the reply.
     Returned(CallToolResponse),
 }
 
@@ -53,7 +53,7 @@ impl<T> Forms<T> {
         Sent::Returned(InputRequiredResult::new(Some(requests.into()), Some(token)).into())
     }
 
-    /// If this call is the repeat that brings a form's reply.
+    /// The form's subject and fields, if `request` is the repeated call that brings a form's reply.
     pub fn returned(&self, request: &CallToolRequestParams) -> Option<(T, Option<Value>)> {
         let subject = self.open().remove(request.request_state.as_ref()?)?;
         let response = request.input_responses.as_ref().and_then(|responses| responses.get(KEY));

@@ -1,4 +1,4 @@
-//! The MCP server, on stdio. It offers nothing that speaks for a person.
+//! The MCP server, on stdio. It has no tool that lets an agent decide in a person's name.
 
 mod elicitation;
 mod forms;
@@ -51,7 +51,7 @@ pub fn serve() -> Result<()> {
             }
         }
     });
-    // A call may still be at work.
+    // Do not wait for tool calls that are still running.
     runtime.shutdown_background();
     served
 }
@@ -117,7 +117,7 @@ impl ServerHandler for McpServer {
     }
 }
 
-/// Looks again and again, so that a cancelled request stops at once.
+/// Polls instead of blocking, so that a cancelled request stops promptly.
 async fn wait(arguments: Value, context: &RequestContext<RoleServer>) -> ToolResult<Waited> {
     let start = Instant::now();
     let patience = WaitArguments::patience(&arguments);

@@ -1,4 +1,4 @@
-//! The tool `offer`. Through the client's own form, the person can keep their words there and then.
+//! The `offer` tool. If the client supports forms, the person can record their words as a decision at once.
 
 use rmcp::RoleServer;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ElicitRequestParams};
@@ -22,7 +22,7 @@ const MESSAGE_WIDTH: usize = 600;
 struct OfferResult {
     #[serde(flatten)]
     offered: Offered,
-    /// Null while it waits in `git oracle inbox`.
+    /// The new decision's citation. Null while the offer waits in `git oracle inbox`.
     recorded: Option<Citation>,
 }
 

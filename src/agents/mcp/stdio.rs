@@ -1,5 +1,5 @@
-//! One message a line. rmcp's own transport is silent about a request that it cannot parse, and
-//! the client then waits for ever.
+//! The stdio transport, with one message per line. rmcp's own transport does not reply to a request that it
+//! cannot parse, which leaves the client waiting for ever.
 
 use std::io::{self, BufRead, Read, Write};
 
@@ -17,7 +17,7 @@ const LINE_BYTES: u64 = 16 * 1024 * 1024;
 
 pub struct Stdio(mpsc::Receiver<ClientJsonRpcMessage>);
 
-/// What can be had of a message whose other fields are broken.
+/// The fields that can still be read from a malformed message.
 #[derive(Deserialize)]
 struct PartialMessage {
     #[serde(default)]
@@ -51,7 +51,8 @@ impl Stdio {
     }
 }
 
-/// `None` for a notification or a response, to which nothing may be replied.
+/// The error response to a malformed message. `None` for a notification or a response, which must not be
+/// answered.
 fn refusal(line: &[u8], error: &serde_json::Error) -> Option<Value> {
     let id = match serde_json::from_str(&String::from_utf8_lossy(line)) {
         Ok(

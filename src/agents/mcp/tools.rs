@@ -22,12 +22,12 @@ use crate::reviews::{self, Input, Synthesis};
 use crate::sharing::Action;
 use crate::sharing::{self, SyncRequest, Synced};
 
-/// Under the minute that some clients give a call.
+/// Shorter than the one-minute timeout that some clients put on a call.
 const USUAL_WAIT: Duration = Duration::from_secs(45);
 
 const FETCH_PATIENCE: Duration = Duration::from_secs(10);
 
-/// The repository as it is now, or why there is none, and where warnings go.
+/// What a tool works with: the freshly opened repository (or the error from opening it), and the warnings.
 pub struct Opened<'w> {
     pub knowledge: Result<Knowledge<'w>>,
     warnings: &'w Warnings,
@@ -68,7 +68,7 @@ pub struct AskResult {
 }
 
 impl AskResult {
-    /// Once a person has replied, there is nothing left to try first.
+    /// Drops the verdict's suggested next step if a person has already replied.
     pub fn new(verdict: Verdict, reply: Option<String>) -> Self {
         let next = verdict.next.clone().filter(|_| reply.is_none());
         Self { verdict: Verdict { next, ..verdict }, reply }
@@ -132,7 +132,7 @@ pub struct SynthesizeArguments {
     document: Map<String, Value>,
 }
 
-/// Models also write a group as a list of its own.
+/// Accepts a group as a comma-separated string or as a list of ids, since models write both.
 fn id_groups<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged)]
@@ -181,14 +181,15 @@ fn described(has_model: bool) -> Vec<Tool> {
     ]
 }
 
-/// With no schema of its result, which would take more of an agent's context than all the rest.
+/// Describes a tool. The result's schema is left out: it would use more of an agent's context than all the
+/// rest.
 fn tool<A: JsonSchema>(name: &'static str, description: &'static str) -> Tool {
     let mut input = schema::of_input::<A>();
     input.entry("properties").or_insert(Map::new().into());
     Tool::new(name, description, input)
 }
 
-/// A misspelt `quote` or `paths` must not pass for a call without it.
+/// Rejects unknown arguments, so that a misspelt `quote` or `paths` is not silently ignored.
 pub fn check_arguments(name: &str, arguments: &Map<String, Value>) -> Result<()> {
     let Some(tool) = described(false).into_iter().find(|tool| tool.name == name) else {
         return Ok(());
@@ -199,7 +200,7 @@ pub fn check_arguments(name: &str, arguments: &Map<String, Value>) -> Result<()>
         ("lookup" | "ask" | "offer", "path") | ("ask", "recommend") | ("show", "cite") => true,
         ("wait", "slug" | "queued") => true,
         ("synthesize", key) if key.to_lowercase().ends_with("_envelope") => true,
-        // Gemini CLI offers its model this one on every tool, and passes it on.
+        // Gemini CLI adds `wait_for_previous` to every tool's arguments, and passes it on to the server.
         _ => key == "wait_for_previous" || known.contains(&key),
     };
     match arguments.keys().find(|key| !is_known(key)) {
@@ -212,7 +213,8 @@ pub fn check_arguments(name: &str, arguments: &Map<String, Value>) -> Result<()>
 }
 
 impl<T: Send + 'static> ToolResult<T> {
-    /// Runs off the protocol's thread, on a repository opened afresh, and so sees what others have done.
+    /// Runs `work` on a separate thread. The repository is reopened for each call, to see other processes'
+    /// changes.
     pub async fn of<A: DeserializeOwned>(
         arguments: Value,
         work: impl FnOnce(&Opened, A) -> Result<T> + Send + 'static,
@@ -315,7 +317,8 @@ impl WaitArguments {
     }
 }
 
-/// One look at what is waited for. A person may have replied on the forge, or in another clone.
+/// Checks once whether the wait is over. With `fetches` it fetches first, since a person may have replied on
+/// the forge or in another clone.
 pub fn look(
     opened: &Opened,
     WaitArguments { name, run, .. }: WaitArguments,

@@ -9,11 +9,11 @@ use super::target::TrackerAddress;
 use crate::base::{Context, Error, Result, http, text};
 use crate::sharing::Forge;
 
-/// The other API of GitHub and GitLab, which lies beside the root of its usual one.
+/// The path of GitHub's and GitLab's GraphQL API, which is next to the REST API's root instead of under it.
 pub const GRAPHQL: &str = "graphql";
 const PATIENCE: Duration = Duration::from_secs(15);
 const ATTEMPTS: u32 = 4;
-/// For a longer one it is better to end the pass, and leave the rest to the next.
+/// If a rate limit lasts longer than this, the pass ends and leaves its remaining work to the next pass.
 const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 const PAGES: usize = 1000;
 const REPLY_BYTES: u64 = 32 * 1024 * 1024;
@@ -29,7 +29,7 @@ pub struct ApiReply {
     has_next_page: bool,
 }
 
-/// It follows no redirect, since only the user chooses the host.
+/// An HTTP client that follows no redirects, since only the user may choose the host.
 fn agent(url: &str) -> ureq::Agent {
     http::config(url)
         .timeout_global(Some(PATIENCE))
@@ -45,7 +45,8 @@ impl Api {
         Self { agent: agent(&target.api), target }
     }
 
-    /// Any status is a reply. A POST that may have been carried out is never sent again.
+    /// Sends a request with retries. An HTTP error status is returned as a reply, not as an error. A POST
+    /// that may have been carried out is never sent again.
     pub fn send(&self, method: &str, path: &str, body: Option<&Value>) -> Result<ApiReply> {
         let TrackerAddress { forge, api, token, .. } = &self.target;
         let scheme = if *forge == Forge::Gitea { "token" } else { "Bearer" };
@@ -111,7 +112,7 @@ impl Api {
         self.accepted(path, self.send(method, path, body)?)
     }
 
-    /// `None` if there is no such thing.
+    /// Gets `path`. `None` if the resource does not exist or has moved.
     pub fn find(&self, path: &str) -> Result<Option<Value>> {
         let reply = Some(self.send("GET", path, None)?)
             .filter(|reply| ![301, 404, 410].contains(&reply.status));
@@ -122,7 +123,8 @@ impl Api {
         self.list_some(path, query, usize::MAX, |_| true)
     }
 
-    /// The first `limit` that are wanted. Pages are asked for by number, so that no reply can send the token elsewhere.
+    /// The first `limit` items that satisfy `is_wanted`. Pages are requested by number instead of by link, so
+    /// that no reply can direct the token to another host.
     pub fn list_some(
         &self,
         path: &str,
@@ -173,7 +175,7 @@ fn header<'r, B>(response: &'r Response<B>, name: &str) -> Option<&'r str> {
     response.headers().get(name)?.to_str().ok()
 }
 
-/// How long to wait, if the request was turned away for coming too soon.
+/// How long to wait, if the request was rejected by a rate limit.
 fn rate_limit<B>(response: &Response<B>, text: &str) -> Option<Duration> {
     let number = |name: &str| header(response, name)?.parse::<u64>().ok();
     let now = SystemTime::now().duration_since(UNIX_EPOCH).ok()?.as_secs();

@@ -18,12 +18,13 @@ pub struct Discussion {
 pub struct Post {
     pub comment: Comment,
     pub url: String,
-    /// The file of the diff that it is on.
+    /// The file in the diff that the comment is on, if any.
     pub path: Option<String>,
 }
 
 impl Tracker {
-    /// Those that have changed since `date`, and may have a comment with `word`. Not the questions' own issues.
+    /// The discussions that have changed since `date` and may have a comment containing `word`. The
+    /// questions' own issues, which `is_ours` recognises, are left out.
     pub fn discussions_since(
         &self,
         date: &str,
@@ -62,7 +63,8 @@ impl Tracker {
                     );
                 }
             }
-            // Its rate limit is too low to read every thread, and it lists a project's comments.
+            // GitHub's rate limit is too low to read every thread, but it can list all of a project's
+            // comments.
             Forge::Github => {
                 let mut numbers = BTreeSet::new();
                 for kind in ["issues", "pulls"] {
@@ -88,7 +90,7 @@ impl Tracker {
         Ok(found.into_iter().collect())
     }
 
-    /// The last `limit`, the oldest first.
+    /// The last `limit` merged pull requests, oldest first.
     pub fn merged_pulls(&self, limit: usize) -> Result<Vec<Discussion>> {
         let query = match self.forge {
             Forge::Github => "state=closed&sort=updated&direction=desc",
@@ -100,7 +102,7 @@ impl Tracker {
         Ok(listed.iter().rev().map(|one| discussion(one, true)).collect())
     }
 
-    /// The oldest first. A review that has not been submitted is left out, and so is a review's summary.
+    /// A discussion's comments, oldest first. Unsubmitted reviews and reviews' summaries are left out.
     pub fn posts(&self, Discussion { number, is_pull, url }: &Discussion) -> Result<Vec<Post>> {
         let mut listed = self.api.list(&self.discussion_path(*number, *is_pull), "")?;
         let pull = format!("{}/{number}", self.pulls_path());
@@ -120,7 +122,7 @@ impl Tracker {
             }
             _ => {}
         }
-        // An internal note of GitLab's is hidden from some who can read the store.
+        // Skip GitLab's internal notes, which are hidden from some people who can read the store.
         listed.retain(|one| {
             ["system", "internal", "confidential"].iter().all(|mark| one[mark] != true)
         });
@@ -154,7 +156,8 @@ fn discussion(one: &Value, is_pull: bool) -> Discussion {
 }
 
 impl Post {
-    /// The folder of the file that it is on, as a scope. Empty at the root.
+    /// The folder of the file that the comment is on, as a glob. Empty if there is no file, or it is at the
+    /// root.
     pub fn scope(&self) -> Vec<String> {
         let folder = self.path.as_deref().and_then(|path| path.rsplit_once('/'));
         Vec::from_iter(folder.map(|(folder, _)| format!("{}/**", globset::escape(folder))))

@@ -28,9 +28,10 @@ pub struct Comment {
     pub id: u64,
     pub body: String,
     pub author: User,
-    /// On GitLab a reaction changes it too.
+    /// Whether the comment was updated after it was created. On GitLab a reaction counts as an update.
     has_changed: bool,
-    /// Of a comment on a diff on GitHub, which also changes when its review is submitted.
+    /// The GraphQL id of a GitHub comment on a diff. Submitting its review updates such a comment without an
+    /// edit.
     review_node: Option<String>,
     /// Whether a program posted it in its author's name.
     pub is_relayed: bool,
@@ -96,7 +97,7 @@ impl Tracker {
         Ok(self.api.find(&format!("{}/issues/{number}", self.root))?.as_ref().map(ForgeIssue::from))
     }
 
-    /// It is assigned to those of `logins` who may decide.
+    /// Opens an issue, and assigns it to those of `logins` who have write access.
     pub fn open(&self, title: &str, body: &str, logins: &[&str]) -> Result<ForgeIssue> {
         let mut assignees = Vec::new();
         for login in logins.iter().take(10) {
@@ -146,7 +147,7 @@ impl Tracker {
         Ok(self.label.get().cloned().unwrap_or(LABEL.into()))
     }
 
-    /// Writes to the project's issues without changing them: it saves the bridge's label as it is.
+    /// Tests write access to the project's issues, by saving the bridge's label unchanged (or creating it).
     pub(super) fn save_label(&self) -> Result<()> {
         let path = format!("{}/labels", self.root);
         let known = self.api.list(&path, "")?.into_iter().find(|label| label["name"] == LABEL);

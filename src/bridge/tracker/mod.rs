@@ -54,7 +54,7 @@ fn escaped(text: &str) -> String {
     utf8_percent_encode(text, RESERVED).to_string()
 }
 
-/// The forges' names for one field.
+/// Reads a field that forges name differently: the value of the first key, or of the second if that is null.
 fn first<'v>(object: &'v Value, keys: [&str; 2]) -> &'v Value {
     if object[keys[0]].is_null() { &object[keys[1]] } else { &object[keys[0]] }
 }

@@ -19,7 +19,7 @@ pub struct User {
 impl From<&Value> for User {
     fn from(user: &Value) -> Self {
         let id = user["id"].as_i64().unwrap_or(0);
-        // Gitea's own jobs have an id below zero.
+        // Gitea's own CI jobs act as the user with id -2.
         Self {
             id,
             login: text_of(first(user, ["login", "username"])),
@@ -29,11 +29,11 @@ impl From<&Value> for User {
 }
 
 impl Tracker {
-    /// Fails unless the token's account may write. Without that right, a forge drops the label of
-    /// a new issue in silence, and no later pass would know the issue.
+    /// Fails unless the token's account has write access. Without that access, a forge silently drops the
+    /// label of a new issue, and no later pass would find the issue.
     pub fn check_own_rights(&self) -> Result<()> {
         let reply = self.api.send("GET", "user", None)?;
-        // A job's own token belongs to no account, and a narrow one may not say whose it is.
+        // A CI job's token belongs to no account, and a token with few scopes may not reveal its account.
         if [403, 404].contains(&reply.status) {
             return Ok(());
         }
@@ -45,7 +45,8 @@ impl Tracker {
             .hint("give it that access, or use another token"))
     }
 
-    /// Whether what they post may be the bridge's own: anyone can open an issue that looks like ours.
+    /// Whether a post by `user` can be trusted as the bridge's own. Anyone can open an issue that looks like
+    /// ours.
     pub fn is_trusted(&self, user: &User) -> Result<bool> {
         Ok(user.is_app || self.may_write(user)?)
     }
@@ -84,19 +85,20 @@ impl Tracker {
         Ok(may_write)
     }
 
-    /// Gitea tells only an administrator who may write. Those who can be assigned are the same
-    /// people, except in an organisation, where they include teams that may only read.
+    /// A fallback for Gitea, which shows write access only to administrators. The possible assignees are the
+    /// same people as the writers, except in an organisation, where they include read-only teams.
     fn can_be_assigned(&self, user: &User) -> Result<bool> {
         let owner = self.api.target.project.split('/').next().unwrap_or_default();
         if self.api.find(&format!("orgs/{owner}"))?.is_some() {
             return Err(Error::refused("the token cannot see who may write to the repository")
-                .hint("use one of the repository's administrators"));
+                .hint("use a repository administrator's token"));
         }
         let listed = self.api.list(&format!("{}/assignees", self.root), "")?;
         Ok(listed.iter().any(|other| User::from(other).login.eq_ignore_ascii_case(&user.login)))
     }
 
-    /// The address by which the forge links a commit to them, and which gives none of theirs away.
+    /// The user's no-reply email address, which links a commit to their account without revealing a real
+    /// address.
     pub fn address_of(&self, User { id, login, .. }: &User) -> String {
         let host = self
             .api

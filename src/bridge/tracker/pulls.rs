@@ -11,7 +11,7 @@ pub struct Pull {
     pub number: u64,
     pub url: String,
     pub state: PullState,
-    /// The ref that the forge keeps its commits under.
+    /// The ref under which the forge keeps the pull request's commits.
     pub tip: String,
     pub branch: String,
     pub base: String,
@@ -22,7 +22,7 @@ pub struct Pull {
 pub enum PullState {
     Open,
     Merged,
-    /// Without being merged.
+    /// Closed without being merged.
     Closed,
 }
 
@@ -96,7 +96,7 @@ impl Tracker {
         Ok(self.pull_from(&self.api.call("POST", &self.pulls_path(), Some(&fields))?))
     }
 
-    /// A branch protection can require it by its name, `git-oracle/check`.
+    /// Sets the commit's status. Branch protection can require this status by its name, `git-oracle/check`.
     pub fn put_status(&self, commit: Oid, passes: bool, description: &str) -> Result<()> {
         let failure = if self.forge == Forge::Gitlab { "failed" } else { "failure" };
         let fields = json!({

@@ -14,7 +14,7 @@ const TOKEN: &str = "GIT_ORACLE_TOKEN";
 pub struct Requirement {
     pub name: String,
     pub standing: RequirementState,
-    /// What is wrong, and what mends it. Null if it is met.
+    /// What is wrong, and how to fix it. Null if the requirement is met.
     pub detail: Option<String>,
 }
 
@@ -23,12 +23,12 @@ pub struct Requirement {
 pub enum RequirementState {
     Ok,
     Missing,
-    /// The token may not look.
+    /// The token lacks the access that is needed to check this requirement.
     Unknown,
 }
 
 impl Requirement {
-    /// `is_met` is `None` if that cannot be seen.
+    /// `is_met` is `None` if the token cannot check the requirement.
     pub fn new(name: impl Into<String>, is_met: Option<bool>, remedy: &str) -> Self {
         let (standing, detail) = match is_met {
             Some(true) => (RequirementState::Ok, None),
@@ -48,7 +48,7 @@ impl Requirement {
 }
 
 impl Tracker {
-    /// `branch` is the store's.
+    /// Checks the token and the project's settings. `branch` is the store's branch.
     pub fn requirements(&self, branch: &str, is_reviewed: bool) -> Result<Vec<Requirement>> {
         let project = self.api.call("GET", &self.root, None);
         let reads = Requirement::tried("the token reads the project", project.clone().map(drop));
@@ -151,7 +151,7 @@ impl Tracker {
         ])
     }
 
-    /// `None` if the token may not see it.
+    /// Reads one of the project's settings. `None` if the token may not see the setting.
     fn setting(&self, path: &str) -> Result<Option<Value>> {
         let reply = self.api.send("GET", &format!("{}/{path}", self.root), None)?;
         Ok((reply.status == 200).then_some(reply.body))

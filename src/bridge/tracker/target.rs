@@ -1,4 +1,5 @@
-//! Which project on which forge, and with which token. None of it comes from the clone's files.
+//! Finds the forge, the project and the token to use. None of them is read from the repository's committed
+//! files.
 
 use crate::base::{Error, Result};
 use crate::sharing::{Forge, ForgeProject};
@@ -6,7 +7,7 @@ use crate::store::Store;
 
 pub struct TrackerAddress {
     pub forge: Forge,
-    /// The root of its API.
+    /// The root URL of the forge's API.
     pub api: String,
     /// Such as `team/app`.
     pub project: String,
@@ -43,7 +44,7 @@ impl TrackerAddress {
             Forge::Gitlab => "GITLAB_TOKEN",
             Forge::Gitea => "GITEA_TOKEN",
         };
-        // Gitea's own jobs get their token under GitHub's name.
+        // Gitea's CI jobs get their token in `GITHUB_TOKEN`.
         let of_job = || {
             variable("GITHUB_TOKEN").filter(|_| {
                 variable("GITHUB_API_URL").is_some_and(|url| url.trim_end_matches('/') == api)
@@ -71,7 +72,7 @@ fn of_ci() -> Option<(Forge, String, String)> {
     ))
 }
 
-/// From the project's web address. Only the public forges are known by their hosts.
+/// The forge, API root and project for a project's web URL. Only public forges are recognised by their host.
 fn at(url: &str, forge: Option<Forge>) -> Option<(Forge, String, String)> {
     let scheme = url.split_once("://")?.0;
     let ForgeProject { host, path } = ForgeProject::at(url)?;
