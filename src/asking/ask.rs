@@ -1,4 +1,4 @@
-//! One question in, one verdict out.
+//! Answers one question with a verdict, and records the ask in the queue, a ledger and the log.
 
 use super::delivery::deliver;
 use super::query::{Query, checked_query};
@@ -11,9 +11,9 @@ use crate::store::{Cited, LoggedAsk, Stores};
 
 pub struct Consulted {
     pub verdict: Verdict,
-    /// What the built-in reader made of each passage, a line each, if that was asked for.
+    /// The built-in reader's assessment of each passage, one per line. Empty unless requested.
     pub explanation: Vec<String>,
-    /// Why the question is open and in no queue. It is among the warnings too.
+    /// The error that kept an open question from being queued. It is also reported as a warning.
     pub unqueued: Option<Error>,
 }
 
@@ -23,7 +23,7 @@ impl Consulted {
     }
 }
 
-/// Fails only if the query is malformed. Any other trouble is a warning beside INSUFFICIENT.
+/// Fails only if the query is malformed. Any other error becomes a warning, and a verdict is still returned.
 pub fn ask(knowledge: &Knowledge, query: &Query) -> Result<Consulted> {
     ask_keeping(knowledge, query, |_| true)
 }
@@ -73,7 +73,7 @@ pub fn ask_keeping(
     Ok(Consulted::of(judgement, unqueued))
 }
 
-/// The team's sources come first, even if the caller quotes the run's intent.
+/// Tries the team's sources first, even if the caller quotes the run's intent.
 fn judge_query(knowledge: &Knowledge, query: &Query) -> Result<Judgement> {
     let mut inquiry = query.inquiry();
     let Some(run) = &query.run else { return judge(knowledge, Sources::Team, &inquiry) };
@@ -110,7 +110,7 @@ fn judge_by_intent(
     Ok(if is_spent { Ok(judgement) } else { Err(NO_ANSWERS_LEFT.to_owned()) })
 }
 
-/// Asks `knowledge`, or ends in a verdict all the same if there is none.
+/// Like `ask`, but returns INSUFFICIENT with a warning if `knowledge` failed to load.
 pub fn consult(
     knowledge: &Result<Knowledge>,
     query: &Query,

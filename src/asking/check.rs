@@ -1,4 +1,4 @@
-//! Puts a verdict that someone else wrote through the evidence check.
+//! Runs the evidence check on a verdict that someone else wrote.
 
 use super::query::Query;
 use crate::base::{Kind, Result, text};
@@ -8,16 +8,16 @@ use crate::knowledge::{
 };
 use crate::store::records::Authority;
 
-/// A shorter position, such as "Yes, always", has no subject of its own.
+/// The fewest key words that give a position a subject of its own. "Yes, always" has too few.
 const SUBJECT_WORDS: usize = 2;
 
-/// Why an ANSWER does not hold.
+/// Why an ANSWER is demoted to INSUFFICIENT.
 struct Demotion {
     reason: String,
     conflicts: Vec<Quoted>,
 }
 
-/// The verdict as it holds. An INSUFFICIENT is passed through, and nothing is queued.
+/// Returns the verdict, demoted if its evidence fails. An INSUFFICIENT is unchanged, and nothing is queued.
 ///
 /// `context` supplies the question and the paths, which a verdict's text does not carry.
 pub fn check_verdict(
@@ -41,7 +41,7 @@ pub fn check_verdict(
         Ok(readings) => {
             let advisory =
                 readings.first().and_then(|reading| reading.evidence.source.force.reason());
-            // A claim of less authority than the source has does no harm, and is left as it is.
+            // Claiming less authority than the source has is harmless, so such a claim is kept.
             verdict.authority = advisory
                 .map(|_| Authority::Advisory)
                 .max(verdict.authority)
@@ -65,7 +65,7 @@ pub fn check_verdict(
     })
 }
 
-/// The evidence as it stands in its sources, an advisory piece first if there is one.
+/// Checks each quote against its source. Returns the readings with the advisory ones first.
 fn examine(
     ladder: &Ladder,
     verdict: &Verdict,
@@ -90,7 +90,7 @@ fn examine(
         let claimed =
             Proposal::Claimed(Claimed { citation: citation.clone(), quote: quote.clone(), choice });
         let reading = match judge_claim(ladder, inquiry, &claimed, &mut builtin)? {
-            // Another source may have given the answer, and this quote is judged by itself.
+            // The answer may have come from another source, so check this quote separately.
             Outcome::Answer { .. } => match builtin.examine(ladder, &claimed, inquiry)? {
                 Ok(proof) => proof.reading,
                 Err(reason) => return demoted(reason),
@@ -113,12 +113,12 @@ fn examine(
     {
         return demoted(objection);
     }
-    // The position may rest on any of the quotes, so a binding one does not lend it its authority.
+    // Advisory readings go first: the position may rest on any quote, so the weakest sets the authority.
     readings.sort_by_key(|reading| reading.evidence.source.force.reason().is_none());
     Ok(Ok(readings))
 }
 
-/// How a position goes against its own evidence.
+/// Why the verdict's own evidence does not support its position, or `None` if no mismatch is found.
 fn objection(
     ladder: &Ladder,
     position: &str,
@@ -135,7 +135,7 @@ fn objection(
     } else if english::contradicts(&inquiry.question, position, &said) {
         return Ok(Some("its evidence says the opposite".to_owned()));
     }
-    // With no question, what the position speaks of stands in for one.
+    // If no question was given, compare the evidence with the position's subject instead.
     let subject = Inquiry::new(position, &[], &inquiry.paths);
     if !inquiry.question.text.is_empty() || english::key_words(position).len() < SUBJECT_WORDS {
         return Ok(None);

@@ -1,4 +1,4 @@
-//! A change's consultations: recording them, and reading them with what became of each.
+//! A change's ledger: recording its consultations, and reading them back with their current status.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -12,7 +12,7 @@ use crate::store::{Snapshot, State, Stores, Transaction};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct LedgerEntry {
-    /// `Q<n>`, followed by `.<id>` where clones gave one number to two entries.
+    /// `Q<n>`, or `Q<n>.<id>` if different clones gave two entries the same number.
     pub name: String,
     pub asked: String,
     pub question: String,
@@ -24,13 +24,13 @@ pub struct LedgerEntry {
     pub authority: Option<Authority>,
     pub cited: Vec<Citation>,
     pub queued: Option<String>,
-    /// What has become of it since, such as a correction.
+    /// What has happened to the answer since it was given, such as a correction.
     pub note: Option<String>,
-    /// The name of the decision behind it, if that is in this store.
+    /// The name of the decision that answered the question or was queued for it, if that is in this store.
     pub decision: Option<String>,
 }
 
-/// Stages the next entry of the query's ledger, if it names a change.
+/// Stages the next entry in the ledger of the query's change. Does nothing if the query names no change.
 pub fn put_consultation(
     transaction: &mut Transaction,
     query: &Query,
@@ -55,7 +55,7 @@ pub fn put_consultation(
             entry.answer = verdict
                 .position
                 .as_deref()
-                // Not everyone who can read this store may read the base.
+                // Omit a base's answer: readers of this store may have no access to the base.
                 .filter(|_| sources().next().is_some_and(|source| source.base().is_none()))
                 .map(|position| text::secrets::mask(&text::clean(position)));
             entry.authority = verdict.authority;
@@ -147,7 +147,7 @@ pub fn ledger_entry(stores: &Stores, change: &str, name: &str) -> Result<LedgerE
     }
 }
 
-/// An entry is never edited, so what happened later is read from the decisions that it names.
+/// Ledger entries are never edited, so later events are read from the decisions that the entry names.
 fn as_it_stands(snapshot: &Snapshot, name: String, recorded: Consultation) -> Result<LedgerEntry> {
     let Consultation { question, relied_on, queued, .. } = recorded;
     let mut entry = LedgerEntry {
@@ -206,7 +206,7 @@ fn as_it_stands(snapshot: &Snapshot, name: String, recorded: Consultation) -> Re
     Ok(entry)
 }
 
-/// The ledger that consultations go to by default: that of the topic branch, if there is a store.
+/// The change whose ledger is used by default: the topic branch. `None` if there is no store.
 pub fn current_change(stores: &Stores) -> Option<String> {
     let tips = stores.home().ok()?.tips().ok()?;
     tips.local.or(tips.upstream).and(stores.repo().topic_branch())

@@ -1,4 +1,4 @@
-//! The decisions in force, and the history that led to them.
+//! Lists the decisions and documents in force.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,29 +15,29 @@ use crate::store::records::{Authority, CheckRule};
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Listed {
     pub citation: Citation,
-    /// Null for a page of free prose, and for a document.
+    /// The question that was decided. Null for a page of free prose, and for a document.
     pub question: Option<String>,
     pub position: String,
-    /// What was said beside the option that was picked.
+    /// The reason that was given with the chosen option.
     pub decided_because: Option<String>,
     pub authority: Authority,
     pub applies_to: Vec<String>,
-    /// What `check` holds a change to.
+    /// The rules that `check` enforces for this decision.
     pub rules: Vec<CheckRule>,
-    /// When and by whom.
+    /// When the decision was made, and by whom.
     pub decided: Option<String>,
     /// Where it was decided: a URL, a commit, or an agent's session.
     pub source: Option<String>,
-    /// Of a document. Null for a decision in a store.
+    /// The document's path. Null for a stored decision.
     pub path: Option<String>,
-    /// Of a document, or of an entry of a log.
+    /// The title of the document, or of the entry in a decision log.
     pub title: Option<String>,
     #[serde(skip)]
     pub is_only_on_branch: bool,
 }
 
-/// What is in force for someone working in `paths` and has all of `words`, in the order of the
-/// ladder. General documentation is left out.
+/// Lists the sources that are in force at `paths` and contain all of `words`, in ladder order. General
+/// documentation is left out unless it carries a rule.
 pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result<Vec<Listed>> {
     let paths = knowledge.stores.repo().paths_from_root(paths)?;
     let wanted = SearchWords::new(words);
@@ -56,7 +56,7 @@ pub fn list(knowledge: &Knowledge, words: &[String], paths: &[String]) -> Result
     })
 }
 
-/// The authority with which `list --path` lists a source. `None` if it is left out.
+/// The authority that `list --path` shows for a source. `None` if the source is not listed at `path`.
 pub fn authority_at(ladder: &Ladder, source: &Source, path: &str) -> Result<Option<Authority>> {
     let paths = [path.to_owned()];
     let Some(source) = seen_at(ladder, source, &paths)?.filter(is_listable) else {
@@ -69,7 +69,7 @@ fn is_listable(source: &Source) -> bool {
     !source.is_prose() || !source.rules().is_empty()
 }
 
-/// Search words, each as it was typed and as its stems.
+/// Search words, each in lower case and with its stems.
 pub(super) struct SearchWords(Vec<(String, Vec<String>)>);
 
 impl SearchWords {

@@ -1,4 +1,4 @@
-//! The passages that a caller should read for a question, and where to read on.
+//! Finds the passages that a caller should read for a question, and places for further reading.
 
 use super::query::{Query, checked_query};
 use crate::base::Result;
@@ -8,7 +8,7 @@ use crate::knowledge::{
     shortlist_of,
 };
 
-/// A document that the caller `has_loaded` is not quoted, and is only a place to read on.
+/// A document that the caller `has_loaded` is not quoted, though it may be listed as further reading.
 pub fn lookup(
     knowledge: &Knowledge,
     query: &Query,

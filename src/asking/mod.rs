@@ -1,6 +1,6 @@
-//! Asking: a question in, a verdict out, and what it leaves in the queue and in a ledger.
+//! Asking: turning a question into a verdict, and recording the ask in the queue and in a ledger.
 //!
-//! It may use the knowledge, the gate for a run's intent, and sharing while it waits. It decides nothing.
+//! This module may use `knowledge`, `gate` (for a run's intent) and `sharing`. It never makes a decision.
 
 mod ask;
 mod brief;

@@ -1,4 +1,4 @@
-//! A question as a caller puts it, and the checks that make it fit to read and to store.
+//! A caller's question, and the validation that it passes before it is judged or stored.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -17,47 +17,47 @@ pub struct Query {
     /// The choices.
     #[serde(default, deserialize_with = "one_or_many")]
     pub options: Vec<String>,
-    /// The option that you would take.
+    /// The option that you would choose.
     #[serde(alias = "recommend")]
     pub recommendation: Option<String>,
-    /// Where you are working.
+    /// The paths that you are working on.
     #[serde(default, alias = "path", deserialize_with = "one_or_many")]
     pub paths: Vec<String>,
     /// Why it matters, for someone who knows nothing of your task.
     pub context: Option<String>,
-    /// Whom to put it to, such as `@user`; by default the paths' code owners.
+    /// Whom to ask, such as `@user`; by default the paths' code owners.
     #[serde(default, deserialize_with = "one_or_many")]
     pub to: Vec<String>,
     /// A word to list the decision under, such as `logging`.
     pub topic: Option<String>,
-    /// Globs that you propose to limit the answer to, if it is not for the whole repository.
+    /// Globs that you propose to limit the answer to; omit for the whole repository.
     #[serde(default, deserialize_with = "one_or_many")]
     pub applies_to: Vec<String>,
-    /// The name to queue it under.
+    /// A name for the queued question.
     pub slug: Option<String>,
     pub asker: Option<String>,
-    /// The ledger to record it in.
+    /// The change whose ledger records this ask.
     pub change: Option<String>,
-    /// The citation of a passage that settles it.
+    /// The citation of a passage that settles the question.
     pub cite: Option<String>,
     /// That passage's deciding words, verbatim.
     pub quote: Option<String>,
-    /// The option that they back.
+    /// The option that the quote supports.
     pub choice: Option<String>,
-    /// The unattended run that asks, whose intent may answer.
+    /// The unattended run that is asking; its intent may answer.
     pub run: Option<String>,
     #[serde(default)]
     pub no_queue: bool,
-    /// Why it is asked, for the commit's subject.
+    /// Why you ask; used in the commit subject.
     pub reason: Option<String>,
-    /// The hash of the agent's dialog that it was asked in.
+    /// The hash of the agent's dialog in which the question was asked.
     #[serde(skip)]
     pub dialog: Option<Id>,
     #[serde(skip)]
     pub exception: Option<Exception>,
     #[serde(skip)]
     pub explains: bool,
-    /// Whether the oracle itself asks, so that `stats` does not count it.
+    /// Whether the oracle itself is asking. `stats` does not count such asks.
     #[serde(skip)]
     pub is_own: bool,
 }
@@ -119,7 +119,7 @@ impl Query {
         })
     }
 
-    /// The same question for the oracle's own readers, leaving nothing behind.
+    /// A copy of the query for internal use, which writes nothing to the queue, a ledger or the log.
     pub fn without_effects(&self) -> Self {
         let (change, cite, quote, choice, run) = Default::default();
         Self { no_queue: true, is_own: true, change, cite, quote, choice, run, ..self.clone() }

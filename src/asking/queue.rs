@@ -1,4 +1,4 @@
-//! What an ask leaves behind, in one commit: a pending question, a suggestion, a ledger entry.
+//! Writes the results of an ask in one commit: a pending question, a suggestion and a ledger entry.
 
 use super::ledger::put_consultation;
 use super::query::{Query, checked_query};
@@ -15,7 +15,7 @@ use crate::store::{Entry, Marker, Snapshot, State, Stores, Transaction};
 const SUGGESTIONS: usize = 3;
 
 const CONTEXTS: usize = 3;
-/// Of branches, of owners, and of changed paths.
+/// The most branches, owners, proposed globs or changed paths to note on one question.
 const HINTS: usize = 8;
 const NAME_WORDS: usize = 5;
 
@@ -39,7 +39,7 @@ pub fn keep(
     if !wants_queue && suggestion.is_none() && query.change.is_none() {
         return Ok(Queued::Done { queued: None });
     }
-    // Asking again is common, and needs neither the lock nor a repository that can be written.
+    // Repeat asks are common, so check for one first: that needs no lock and no write access.
     let (exists, twin) = stores.read(|snapshot| {
         let twin = waiting_twin(snapshot, query, &judgement.outcome)?;
         let labelled = twin.map(|twin| snapshot.label(&twin.decision).map(|label| (label, twin)));
@@ -102,7 +102,7 @@ pub fn keep(
     })
 }
 
-/// Queues a question whatever is known about it, so that a person can override an advisory answer.
+/// Queues a question even if a source answers it, so that a person can override an advisory answer.
 pub fn queue_anyway(stores: &Stores, query: &Query) -> Result<String> {
     let query = checked_query(stores, query)?;
     let open = Outcome::Open { reason: String::new() };
@@ -154,7 +154,7 @@ pub fn question_of(stores: &Stores, transaction: &Transaction, query: &Query) ->
     }
 }
 
-/// The entry that already puts this question before a person.
+/// The existing entry, if any, that is already waiting for a person to settle this question.
 fn waiting_twin(snapshot: &Snapshot, query: &Query, outcome: &Outcome) -> Result<Option<Entry>> {
     if let Outcome::Conflict { sides, .. } = outcome {
         let unsettled =
@@ -171,7 +171,7 @@ fn waiting_twin(snapshot: &Snapshot, query: &Query, outcome: &Outcome) -> Result
     same_question(snapshot, &query.question, &query.options, &State::OPEN)
 }
 
-/// The oldest entry in one of these open `states` that asks the same thing, by the built-in reader's own test.
+/// The oldest entry in one of the open `states` that the built-in reader considers the same question.
 pub fn same_question(
     snapshot: &Snapshot,
     text: &str,
@@ -200,7 +200,7 @@ fn is_answered(snapshot: &Snapshot, query: &Query) -> Result<bool> {
         .any(|entry| matches!(entry.state(), State::Answered | State::Page)))
 }
 
-/// A pending question with what this ask adds to it. `None` if that is nothing.
+/// The pending question `twin`, with this ask's context and suggestion added. `None` if nothing is new.
 fn annotated(
     twin: &Entry,
     query: &Query,
@@ -221,7 +221,7 @@ fn annotated(
     (twin.state() == State::Pending && decision != twin.decision).then_some(decision)
 }
 
-/// A question that names no path is routed by where the work is.
+/// If a question names no path, notes the files being worked on, so that it can be routed to their owners.
 fn add_touched(decision: &mut Decision, stores: &Stores) {
     if decision.paths().is_empty() {
         stores
@@ -232,7 +232,7 @@ fn add_touched(decision: &mut Decision, stores: &Stores) {
     }
 }
 
-/// With no store in reach, the question exists only as the file that travels.
+/// With no store available, writes the question only to a work tree file, which travels with the commits.
 fn carry_alone(stores: &Stores, query: &Query) -> Result<String> {
     let asked = Stamp { date: clock::today(), who: stores.asker_name(query.asker.as_ref()) };
     let question = StoredQuestion {
@@ -274,7 +274,7 @@ fn add_context(decision: &mut Decision, query: &Query, branch: Option<&str>, out
     }
 }
 
-/// What a caller or a model read. A person may confirm it; until then it is not knowledge.
+/// A caller's or a model's reading, as a suggested answer. It decides nothing until a person confirms it.
 fn suggestion(Judgement { verdict, outcome, .. }: &Judgement) -> Option<Mention> {
     let Outcome::Answer { readings, .. } = outcome else { return None };
     let reading = readings.first().filter(|reading| reading.doubt.is_none())?;
@@ -282,7 +282,7 @@ fn suggestion(Judgement { verdict, outcome, .. }: &Judgement) -> Option<Mention>
         .filter(|_| verdict.read_by != Some(ReadBy::Builtin))
 }
 
-/// `None` for what must not reach the team's branch.
+/// `None` for a personal note or a run's intent, which must not reach the team's branch.
 fn mention(Candidate { source, passage }: &Candidate, option: Option<&String>) -> Option<Mention> {
     let text = text::secrets::mask(&passage.quote);
     (!source.is_personal() && !source.is_intent()).then(|| Mention {
@@ -292,7 +292,7 @@ fn mention(Candidate { source, passage }: &Candidate, option: Option<&String>) -
     })
 }
 
-/// The name that a caller chose, or one made of the first words that carry the text's meaning.
+/// The name that a caller chose, or else a name made from the text's first key words.
 pub fn name_for(chosen: Option<&str>, text: &str) -> Result<Slug> {
     let words = english::key_words(text);
     let derived = || {
@@ -300,7 +300,7 @@ pub fn name_for(chosen: Option<&str>, text: &str) -> Result<Slug> {
             .or_else(|| Slug::from_text(text))
     };
     let name = chosen.map(|raw| Slug::typed("slug", raw)).transpose()?.or_else(derived);
-    // `q-` is how names are cited, and a name that began with it would read as another's citation.
+    // Strip `q-`, the citation prefix: a name that began with it would look like another question's citation.
     let bare = name.as_ref().map_or("question", |name| name.as_str().trim_start_matches("q-"));
     Slug::typed("slug", bare)
 }

@@ -1,4 +1,4 @@
-//! From a citation to the text that it names.
+//! Resolves a citation to the text that it names.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -16,20 +16,20 @@ use crate::store::{Citation, Entry};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Shown {
-    /// As it is cited today. A queue entry that has been drained is cited as its page.
+    /// The current citation. A queue entry that has been turned into a page is cited as that page.
     pub citation: Citation,
     pub path: String,
     pub blob: Option<Oid>,
     pub status: Option<String>,
-    /// Null if it cannot be cited.
+    /// Null if the source cannot be cited.
     pub authority: Option<Authority>,
-    /// Why it is advisory, or cannot be cited.
+    /// Why the source is advisory, is overruled, or cannot be cited.
     pub reason: Option<String>,
     pub text: String,
 }
 
-/// More than one where a citation names a folder, a file that this branch has changed, or a decision
-/// that has become a record.
+/// Returns several texts if the citation names a folder, a file that this branch has changed, or a decision
+/// that has been promoted to a record.
 pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
     if let Cited::Intent(run) = citation.target()
         && let Ok(run) = run_report(&knowledge.stores, run)
@@ -54,7 +54,7 @@ pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
         }
         Cited::Document(_) | Cited::Intent(_) => {
             let mut sources = cited_sources(ladder, citation, &[])?;
-            // A log is shown once, as the strongest of its entries.
+            // Show a decision log once, with the authority of its strongest entry.
             sources.dedup_by(|next, kept| {
                 let is_same_file = (next.path(), next.blob()) == (kept.path(), kept.blob());
                 if is_same_file && kept.force != Force::Binding && next.force.is_citable() {
@@ -67,7 +67,7 @@ pub fn show(knowledge: &Knowledge, citation: &Citation) -> Result<Vec<Shown>> {
     })
 }
 
-/// The record that history supports, which is not the file if that was edited by hand.
+/// Shows the decision as the store's history supports it. A hand-edited file may say something else.
 fn decision(ladder: &Ladder, rung: usize, entry: &Entry) -> Result<Shown> {
     let citation = ladder.cite_decision(rung, entry)?;
     let text = records::render(&entry.decision);
@@ -87,7 +87,7 @@ fn decision(ladder: &Ladder, rung: usize, entry: &Entry) -> Result<Shown> {
 
 fn shown(ladder: &Ladder, source: &Source, text: String) -> Result<Shown> {
     let force = force_at(ladder, source, &[])?;
-    // A guide stays in force when some of its rules are overruled, but its reader is told.
+    // A guide stays in force when some of its rules are overruled, so name the source that overrules them.
     let overruler = overrulers_of(ladder, source, &[])?.into_iter().next();
     let overruled = overruler.map(|other| format!("{} overrules it", other.citation));
     Ok(Shown {

@@ -1,4 +1,4 @@
-//! Waiting for a person. A timeout leaves the question as it was.
+//! Waits for an answer to a question, a ruling on a call, or the end of a run. A timeout changes nothing.
 
 use std::time::{Duration, Instant};
 
@@ -34,7 +34,7 @@ pub struct Resolved {
 #[serde(rename_all = "kebab-case")]
 pub enum Resolution {
     Answered,
-    /// The reply holds for the asker, this once.
+    /// The reply applies only to the asker, and only on this occasion.
     OneOff,
     Discarded,
     Pending,
@@ -54,7 +54,7 @@ impl Resolved {
     }
 }
 
-/// What `wait` ends with.
+/// The result of `wait`: the state of a question, a call or a run.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Waited {
@@ -64,7 +64,7 @@ pub enum Waited {
 }
 
 impl Waited {
-    /// False if the time ran out.
+    /// Whether the awaited event happened. False if the wait timed out.
     pub fn is_over(&self) -> bool {
         match self {
             Self::Question(resolved) => resolved.state != Resolution::Pending,
@@ -74,7 +74,7 @@ impl Waited {
     }
 }
 
-/// `name` is a question or a call.
+/// Waits for the question or call that `name` identifies, or else for `run`.
 pub fn wait_for(
     knowledge: &Knowledge,
     name: Option<&str>,
@@ -107,7 +107,7 @@ fn wait_for_reply(
     let deadline = timeout.and_then(|timeout| Instant::now().checked_add(timeout));
     let mut next_sync = syncs.then(|| sync_while_waiting(stores, deadline));
     let carried = carry::named(stores.repo(), name);
-    // By its id from here on, since another clone's question may come to share the name.
+    // Track the question by id, since a sync may bring in another question with the same name.
     let (id, label) = stores.read(|snapshot| {
         if let Some(carried) = &carried {
             return Ok((carried.id.clone(), carried.name().to_string()));
@@ -138,7 +138,7 @@ fn wait_for_reply(
     poll(left, look, |resolved| resolved.state != Resolution::Pending)
 }
 
-/// An answer's authority is what it is in every other command, for someone who works where it applies.
+/// Fills in the authority that the answer has within its own scope, as other commands report it.
 fn with_standing(knowledge: &Knowledge, resolved: Resolved) -> Result<Resolved> {
     let Some(citation) = &resolved.citation else { return Ok(resolved) };
     let force = knowledge.read(|ladder| {
@@ -153,7 +153,7 @@ fn with_standing(knowledge: &Knowledge, resolved: Resolved) -> Result<Resolved> 
     })
 }
 
-/// Returns when to sync next. A remote that is down is no reason to stop waiting.
+/// Syncs, and returns when to sync next. A failed sync is only a warning, so the wait continues.
 fn sync_while_waiting(stores: &Stores, deadline: Option<Instant>) -> Instant {
     let patience = deadline
         .map(|deadline| deadline.saturating_duration_since(Instant::now()).max(SYNC_INTERVAL));

@@ -1,4 +1,4 @@
-//! The ways in which a question stops being pending. Each works once.
+//! Resolving a pending question: answering, discarding or linking it. A question is answered only once.
 
 use std::collections::BTreeSet;
 
@@ -20,7 +20,7 @@ pub fn answer(knowledge: &Knowledge, name: &str, typed: &str, terms: &Terms) -> 
     Ok(written.typed_as(&typed))
 }
 
-/// The same for a reply that has been read already, as from a menu with numbers of its own.
+/// Like `answer`, for a reply that is already parsed, such as a choice from a menu with its own numbering.
 pub fn answer_with(
     knowledge: &Knowledge,
     name: &str,
@@ -54,7 +54,7 @@ pub fn answer_with(
     Ok(Written { commit: committed.commit, ..written })
 }
 
-/// Hands a reply to whoever waits on the question, and records no decision.
+/// Passes a reply to whoever is waiting on the question, without recording a decision.
 pub fn use_once(stores: &Stores, name: &str, reply: &str) -> Result<Written> {
     close(stores, name, "it is about this occasion only", Some(&input::position("reply", reply)?))
 }
@@ -63,7 +63,7 @@ pub fn discard(stores: &Stores, name: &str, reason: &str) -> Result<Written> {
     close(stores, name, &input::line("reason", reason)?, None)
 }
 
-/// `reply` is kept for whoever waits on the question, and is never evidence.
+/// Discards a question. `reply` is kept for whoever is waiting on the question, but is never evidence.
 pub fn close(stores: &Stores, name: &str, reason: &str, reply: Option<&str>) -> Result<Written> {
     let committed = stores.write(|transaction| {
         let entry = unanswered(transaction.snapshot, name)?;
@@ -90,7 +90,7 @@ pub fn close(stores: &Stores, name: &str, reason: &str, reply: Option<&str>) -> 
     Ok(committed?.into())
 }
 
-/// The names of the pending questions that were asked at least `days` ago. Conflicts stay.
+/// The names of the pending questions that were asked at least `days` ago, except conflicts.
 pub fn pending_for(stores: &Stores, days: u32) -> Result<Vec<String>> {
     let cutoff = clock::days_ago(days);
     let is_old = |entry: &&Entry| {
@@ -111,7 +111,7 @@ pub fn pending_for(stores: &Stores, days: u32) -> Result<Vec<String>> {
     })
 }
 
-/// Discards, in one commit, those of `names` that are still pending.
+/// Discards, in one commit, each question in `names` that is still pending.
 pub fn discard_all(stores: &Stores, names: &[String], reason: &str) -> Result<Vec<Written>> {
     let reason = input::line("reason", reason)?;
     let committed = stores.write(|transaction| {
@@ -128,10 +128,10 @@ pub fn discard_all(stores: &Stores, names: &[String], reason: &str) -> Result<Ve
     Ok(committed?.each())
 }
 
-/// A person says that a passage already settles a pending question.
+/// Records a person's statement that a passage already settles a pending question.
 ///
-/// A decision of this store gains the question as another wording. Any other source cannot be
-/// written to, so the question is answered with the quote, which falls if the source changes.
+/// If the source is an answered question in this store, it gains the pending question as another wording.
+/// Otherwise the quote becomes the answer, and that answer depends on the source staying unchanged.
 pub fn link(
     knowledge: &Knowledge,
     name: &str,
@@ -166,14 +166,14 @@ pub fn link(
     Ok(committed?.into())
 }
 
-/// The same, by the words of the source that come closest to the question.
+/// Like `link`, but picks the quote itself: the source's words that best match the question.
 pub fn link_to_source(knowledge: &Knowledge, name: &str, citation: &Citation) -> Result<Written> {
     let (_, inquiry) = as_asked(knowledge, name)?;
     let (_, quote) = knowledge.read(|ladder| deciding_words(ladder, citation, &inquiry))?;
     link(knowledge, name, citation, &quote)
 }
 
-/// A pending question's words, and the inquiry that they make with its options and paths.
+/// A pending question's text, and an inquiry built from its text, options and paths.
 fn as_asked(knowledge: &Knowledge, name: &str) -> Result<(String, Inquiry)> {
     let pending = knowledge.stores.read(|snapshot| unanswered(snapshot, name))?.decision;
     let question = pending.question.clone().unwrap_or_default();
@@ -182,7 +182,7 @@ fn as_asked(knowledge: &Knowledge, name: &str) -> Result<(String, Inquiry)> {
     Ok((question.text, inquiry))
 }
 
-/// A person says that a pending question is the same as `other`, whose answer then settles both.
+/// Marks a pending question as a duplicate of `other`, whose answer then settles both.
 pub fn join(knowledge: &Knowledge, name: &str, other: &str) -> Result<Written> {
     let stores = &knowledge.stores;
     let target = |snapshot: &Snapshot| snapshot.unfolded(snapshot.resolve(other)?);
@@ -210,7 +210,7 @@ pub fn join(knowledge: &Knowledge, name: &str, other: &str) -> Result<Written> {
     Ok(committed?.into())
 }
 
-/// Ways in which an answer may not do what the person meant. It is recorded as it was given.
+/// Warnings that an answer may not do what the person meant. The answer is still recorded as given.
 fn doubts(
     snapshot: &Snapshot,
     Entry { decision, proposed, .. }: &Entry,
@@ -265,7 +265,7 @@ fn doubts(
     Ok(doubts)
 }
 
-/// A quote as an answer. It is no stronger and no wider than its source.
+/// Turns a quote into an answer, with no more authority and no wider scope than its source.
 fn quoting(Reading { evidence, .. }: &Reading) -> Result<Statement> {
     let source = &evidence.source;
     let is_advisory = source

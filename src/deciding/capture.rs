@@ -1,5 +1,5 @@
-//! A reply from a chat, which may or may not be meant to last. It binds only if the caller or a
-//! reader puts it in the include tier.
+//! Captures a reply from a chat, which may or may not be meant as a lasting decision. The reply binds only if
+//! the caller or a model puts it in the include tier.
 
 use std::fmt;
 
@@ -35,7 +35,7 @@ Reply with one JSON object and nothing else: {\"tier\": \"include|exclude|consen
 pub enum ReplyTier {
     /// A durable position: recorded as binding.
     Include,
-    /// A one-off, or a fact with a better record: not recorded.
+    /// A one-off, or a fact that is better recorded elsewhere: not recorded.
     Exclude,
     /// A habit or a preference: recorded as advisory, and only with consent.
     Consent,
@@ -44,10 +44,10 @@ pub enum ReplyTier {
 #[derive(Debug, Clone, Copy, Default)]
 pub enum Sorter {
     Caller(ReplyTier),
-    /// The configured model, if there is one.
+    /// The configured model chooses the tier, if there is a model.
     #[default]
     Reader,
-    /// The person was asked whether to record it, and did not say yes.
+    /// The person was asked whether to record the reply, and did not say yes.
     Nobody,
 }
 
@@ -67,9 +67,9 @@ pub struct Captured {
     pub outcome: CaptureOutcome,
     pub reason: String,
     pub sorted_by: SortedBy,
-    /// With "b" or "2" spelled out as the option that it means.
+    /// The reply, with a choice such as "b" or "2" expanded to the option's text.
     pub reply: String,
-    /// Whether it waits in `inbox`, beside its pending question.
+    /// Whether the reply is waiting in `inbox` as a suggested answer to its pending question.
     pub suggested: bool,
     pub dry_run: bool,
     pub written: Option<Written>,
@@ -164,7 +164,8 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
         _ if capture.is_dry_run => None,
         CaptureOutcome::Discarded => {
             let given = input::reason(capture.terms.reason.as_deref())?;
-            // The closed file keeps the reply, and must not keep a mail's header.
+            // The discarded question's file keeps the reply, so drop a reply that is
+            // mixed with email headers.
             let kept = Some(words.as_str()).filter(|_| read != Err(Refusal::MixedWithMail));
             Some(close(stores, &name, given.as_ref().unwrap_or(&reason), kept))
         }
@@ -184,7 +185,7 @@ pub fn capture(knowledge: &Knowledge, name: &str, capture: &Capture) -> Result<C
     })
 }
 
-/// With nobody to sort it, a reply is dropped only if it says itself that it will not last.
+/// The fallback when no tier was chosen: a reply is excluded only if it calls itself a one-off.
 fn unsorted(reply: &str) -> Sorting {
     let (tier, reason) = match once_in(reply) {
         Some(cue) => {
@@ -211,7 +212,8 @@ fn by_reader(knowledge: &Knowledge, decision: &Decision, reply: &str) -> Result<
             return Ok(unsorted(reply));
         }
     };
-    // To pick a side of a conflict is to repeat a source, and that is just what must be kept.
+    // A reply that picks a side of a conflict repeats a source by design, so it must not
+    // be excluded for that.
     if sorting.tier.is_none() || decision.notes(Note::Conflict).next().is_some() {
         return Ok(sorting);
     }

@@ -1,4 +1,4 @@
-//! Changing what was decided. Every change is a new version that names those it replaces.
+//! Correcting and retiring decisions. Each change adds a version that names the versions it replaces.
 
 use std::collections::BTreeSet;
 
@@ -33,7 +33,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     let old =
         knowledge.stores.read(|snapshot| snapshot.unfolded(snapshot.resolve(name)?))?.decision;
     refuse_if_promoted(knowledge, &old)?;
-    // To keep what was recorded is no pick and no hedge.
+    // A position that is already recorded is taken literally, and not parsed as an option or a hedge.
     let is_side = |typed: &String| {
         old.heads().iter().any(|(_, head)| head.statement.position.as_ref() == Some(typed))
     };
@@ -69,14 +69,14 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         }
         let mut statement = inherited(decided(&entry, name)?);
         if position.is_some() && position != statement.position {
-            // New words are the person's own, whatever the old ones were taken from.
+            // A new position is the person's own, so drop the old position's sources and reason.
             statement = Statement {
                 position: position.clone(),
                 rests_on: BTreeSet::new(),
                 why: None,
                 ..statement
             };
-            // An end that the old words gave goes with them.
+            // Drop an end date that came from the old position's text.
             statement.until.take_if(|day| {
                 entry
                     .decision
@@ -85,7 +85,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
                     .any(|(_, head)| head.end_in_words().as_ref() == Some(day))
             });
         }
-        // The side of a conflict that is kept holds where it was meant to, and not where the other was.
+        // When a conflict is settled for one side, keep that side's own scope, reason and rules.
         let heads = entry.decision.heads();
         let kept: Vec<_> = heads
             .iter()
@@ -97,7 +97,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
             statement.rules.clone_from(&side.statement.rules);
         }
         if statement.position.is_none() {
-            return Err(Error::refused(format!("{name} has no one position to keep"))
+            return Err(Error::refused(format!("{name} has no single position to keep"))
                 .hint("give it with --position <text>"));
         }
         exceptions::settle(&entry.decision, &mut statement);
@@ -105,7 +105,8 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
         terms.apply(&mut statement);
         let written = supersede(transaction, "correct", entry, statement, reason)?;
         if let Some(mut decision) = transaction.current(&written.id)? {
-            // New words did not come from where the old ones did. To confirm a decision whose record is gone revives it.
+            // A reworded position loses its `Source` note. Dropping `PromotedTo` puts a decision whose record
+            // was deleted back in force.
             let is_reworded =
                 written.replaced.iter().any(|old| Some(old) != written.position.as_ref());
             decision.notes.retain(|(key, _)| {
@@ -143,7 +144,7 @@ pub fn correct(knowledge: &Knowledge, name: &str, correction: &Correction) -> Re
     Ok(written)
 }
 
-/// A correction or a retirement in the store would leave the record saying the old thing.
+/// Refuses to change a decision that was promoted to a record, since the record would keep the old position.
 pub fn refuse_if_promoted(knowledge: &Knowledge, decision: &Decision) -> Result<()> {
     knowledge.read(|ladder| {
         let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
@@ -161,8 +162,8 @@ pub fn refuse_if_promoted(knowledge: &Knowledge, decision: &Decision) -> Result<
     })
 }
 
-/// Corrects what is behind a ledger entry. A source that cannot be written to is overruled,
-/// and a question that nobody has answered gets its answer.
+/// Corrects the decision behind a ledger entry. A source outside the store is overruled instead, and a
+/// question that is still unanswered is answered.
 pub fn correct_entry(
     knowledge: &Knowledge,
     entry: &LedgerEntry,
@@ -201,7 +202,7 @@ pub fn correct_entry(
     }
 }
 
-/// All of them, in one commit, or none.
+/// Retires all of `names` in one commit. If any cannot be retired, none is.
 pub fn retire(stores: &Stores, names: &[String], reason: &str) -> Result<Vec<Written>> {
     let reason = input::line("reason", reason)?;
     let committed = stores.write(|transaction| {
@@ -268,7 +269,7 @@ pub fn put_retirement(
     supersede(transaction, operation, entry, Statement::default(), reason)
 }
 
-/// Puts `statement` in force in place of whatever is, unless it already is.
+/// Adds `statement` as a version that replaces the current ones, unless it is already in force.
 pub fn supersede(
     transaction: &mut Transaction,
     operation: &str,
@@ -314,10 +315,11 @@ pub fn decided<'e>(entry: &'e Entry, name: &str) -> Result<&'e Decision> {
     )))
 }
 
-/// What a correction starts from. Of versions in conflict it takes the terms that bind least.
+/// The statement that a correction starts from. For versions in conflict, it has the
+/// weakest authority and all of their globs.
 pub fn inherited(decision: &Decision) -> Statement {
     if let DecisionStanding::InForce(_, version) = decision.standing() {
-        // To decide again lifts an end that is over, unless the position itself states it.
+        // A correction removes an end date that has passed, unless the position's text states that date.
         let still_holds =
             |day: &String| *day >= clock::today() || version.end_in_words().as_ref() == Some(day);
         let mut statement = Statement { rules: decision.rules(), ..version.statement.clone() };
@@ -329,7 +331,7 @@ pub fn inherited(decision: &Decision) -> Statement {
         statement.authority = statement.authority.max(head.statement.authority);
         statement.applies_to.extend(head.statement.applies_to.iter().cloned());
     }
-    // A retirement has no terms, so a revived decision takes those that it last had.
+    // A retirement has no terms, so a revived decision takes the terms of its last position.
     let last = decision
         .newest_first()
         .into_iter()
@@ -341,8 +343,8 @@ pub fn inherited(decision: &Decision) -> Statement {
     statement
 }
 
-/// The words of a page about a document only describe its terms. So a correction can pick one of
-/// its versions, as to settle a conflict, and nothing else. `None` for any other decision.
+/// For a page that scopes or confirms a document, returns the current version that has `position`. Such a
+/// page's text is generated from its terms, so any other correction is refused. `None` for other decisions.
 pub fn side_of_taught(decision: &Decision, position: Option<&str>) -> Result<Option<Statement>> {
     let Some(path) = decision.taught_document() else { return Ok(None) };
     let mut sides = decision.heads().into_iter().map(|(_, head)| &head.statement);
@@ -354,7 +356,7 @@ pub fn side_of_taught(decision: &Decision, position: Option<&str>) -> Result<Opt
     })
 }
 
-/// Writing a held decision's file would restore its answer, which takes a correction.
+/// Loads a decision, but refuses a held one: writing its file would restore its answer without a correction.
 fn sound(snapshot: &Snapshot, name: &str) -> Result<Decision> {
     let entry = snapshot.unfolded(snapshot.resolve(name)?)?;
     decided(&entry, name)?;

@@ -1,4 +1,4 @@
-//! Before a position is written: what is close to it, and what it is seen to go against.
+//! Checks a position before it is written, for sources that are close to it or that contradict it.
 
 use super::terms::Terms;
 use super::written::Written;
@@ -10,11 +10,12 @@ use crate::store::{Marker, Stores};
 
 const SHOWN: usize = 3;
 
-/// The passages on the same matter that its author had before them.
+/// The passages on the same matter that existed when a position was written.
 #[derive(Default)]
 pub struct PassagesSeen(Vec<String>);
 
-/// Refused if it goes against a source that it does not overrule. `own` is the decision, if it exists.
+/// Refuses a binding position that contradicts a source without overruling it, and warns about close sources.
+/// `own` is the decision being written, if it already exists.
 pub fn check(
     knowledge: &Knowledge,
     question: &str,
@@ -24,7 +25,7 @@ pub fn check(
 ) -> Result<PassagesSeen> {
     let scope = terms.applies_to.as_deref().unwrap_or_default();
     let near = near_in(knowledge, question, own, position, scope)?;
-    // To settle a conflict overrules its losing sides by itself.
+    // Settling a conflict overrules the losing sides automatically, so they need no `--overrules`.
     let sides: Vec<Citation> = own
         .iter()
         .flat_map(|own| own.mentions(Note::Conflict))
@@ -72,7 +73,7 @@ pub fn check(
     Ok(PassagesSeen::of(&near))
 }
 
-/// A correction may go against this repository's own sources, but not silently against a base's.
+/// A correction may contradict this repository's sources, but must explicitly overrule a base's source.
 pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result<()> {
     let is_against = |one: &&Neighbour| {
         let source = &one.found.source;
@@ -81,7 +82,7 @@ pub fn check_against_bases(near: &[Neighbour], overruled: &[Citation]) -> Result
     near.iter().find(is_against).map_or(Ok(()), |against| Err(refusal(against)))
 }
 
-/// `record` does not show a queued conflict's sides, so it overrules a base's only where that is named.
+/// `record` does not show a queued conflict's sides, so a losing side in a base needs explicit `--overrules`.
 pub fn check_sides_in_bases(
     stores: &Stores,
     losing: &[Citation],
@@ -97,7 +98,7 @@ pub fn check_sides_in_bases(
 }
 
 fn is_among(citations: &[Citation], source: &Source) -> bool {
-    // The only base's own citations do not name it, and a stored one does.
+    // With a single base, its sources' citations omit the base's name, while a stored citation includes it.
     let unnamed = |cited: &Citation| {
         cited.in_base().map(|(own, _)| own.in_store(&Marker::Base(String::new())))
     };
@@ -131,13 +132,13 @@ fn refusal(against: &Neighbour) -> Error {
         ))
 }
 
-/// A sentence may be found beside the passage that it is from.
+/// Whether one quote contains the other, as when search finds both a sentence and its whole passage.
 fn overlap(one: &Candidate, other: &Candidate) -> bool {
     let [ours, theirs] = [one, other].map(|found| &found.passage.quote);
     one.source.is_same_as(&other.source) && (ours.contains(theirs) || theirs.contains(ours))
 }
 
-/// What is close to a position, in any part of the repository.
+/// The passages that are close to a position, in any part of the repository.
 pub fn near(
     knowledge: &Knowledge,
     question: &str,
@@ -174,7 +175,7 @@ impl PassagesSeen {
         )
     }
 
-    /// Of a decision that the transaction has staged.
+    /// Notes these passages on a decision that the transaction has staged.
     pub fn note(&self, transaction: &mut Transaction, written: &Written) -> Result<()> {
         if let Some(mut decision) = transaction.current(&written.id)?.filter(|_| !self.0.is_empty())
         {
@@ -185,7 +186,7 @@ impl PassagesSeen {
     }
 }
 
-/// The sources that this answer to a pending question is seen to go against, each with its words.
+/// The sources that `answer` to a pending question is found to contradict, each with its quote.
 pub fn goes_against(
     knowledge: &Knowledge,
     name: &str,

@@ -1,7 +1,7 @@
 //! Scoping or confirming a committed document, or giving it a rule, without editing it.
 //!
-//! Each is a version of the store's page about that document, so it is synced, reviewed and retired
-//! like any decision.
+//! Each such change is a version of the store's page about that document, so it is synced, reviewed and
+//! retired like any decision.
 
 use super::correct::{inherited, notes_about, supersede};
 use super::staging::put_first_version;
@@ -14,16 +14,16 @@ use crate::knowledge::{
 use crate::store::records::{Authority, CheckRule, Statement};
 use crate::store::{Citation, Cited};
 
-/// The glob that lifts a document's own scope.
+/// The glob that widens a document's scope to the whole repository.
 const EVERYWHERE: &str = "**";
 
-/// Whether `name` is a document's citation. A decision's name may have a dot in it too.
+/// Whether `name` cites a document. The store is checked too, since a decision's name may contain a dot.
 pub fn is_document(knowledge: &Knowledge, name: &Citation) -> Result<bool> {
     Ok(matches!(name.target(), Cited::Document(_))
         && knowledge.stores.read(|snapshot| Ok(snapshot.named(name)?.is_empty()))?)
 }
 
-/// Binding terms confirm it. What they leave open stays as it was.
+/// Applies `terms` to a document. Binding authority confirms the document, and unset terms stay unchanged.
 pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> Result<Written> {
     let terms = checked_terms(knowledge, terms)?;
     if terms.until.is_some()
@@ -78,7 +78,7 @@ pub fn teach_document(knowledge: &Knowledge, name: &Citation, terms: &Terms) -> 
     Ok(Written { citation: source.citation, authority: force.authority(), ..written })
 }
 
-/// A rule's quote must be in its document. In a log, only a quote tells which entry a rule is for.
+/// Checks that each rule's quote is in the document. A decision log requires a quote, to identify the entry.
 pub(super) fn check_quotes(
     knowledge: &Knowledge,
     name: &Citation,
@@ -117,7 +117,7 @@ fn in_a_base(citation: &Citation) -> Error {
     )
 }
 
-/// For whatever else is asked of a document.
+/// The error for any `teach` request that a document does not support.
 pub fn only_terms(name: &Citation) -> Error {
     let name = text::shell_word(name);
     Error::usage(format!(
@@ -127,7 +127,7 @@ pub fn only_terms(name: &Citation) -> Error {
     .hint(format!("or run `git oracle record <question> <position> --overrules {name}`"))
 }
 
-/// With its force where it applies. Of a log, an entry that is not dead.
+/// The document and its force within its own scope. For a decision log, the first entry that is not void.
 fn live_document(knowledge: &Knowledge, name: &Citation) -> Result<(Source, Force)> {
     knowledge.read(|ladder| {
         let sources = cited_sources(ladder, name, &[])?;
@@ -152,8 +152,8 @@ fn live_document(knowledge: &Knowledge, name: &Citation) -> Result<(Source, Forc
     })
 }
 
-/// For whoever reads the page, reviews it or has to pick between two versions. It leaves the rules
-/// out, so that two people's rules do not conflict.
+/// Describes the terms in a sentence, for people who read or review the page. Rules are left out, so that
+/// rules added by two people do not conflict.
 fn described(statement: &Statement) -> String {
     let globs = Vec::from_iter(statement.applies_to.iter().map(|glob| format!("`{glob}`")));
     let parts = [

@@ -10,7 +10,7 @@ use crate::store::{Entry, Snapshot, State};
 
 const LINKS: usize = 3;
 
-/// Drains the entry that `only` names, or else all of them. No word of an answer changes.
+/// Turns the entry that `only` names, or else every answered entry, into a page. The answers are unchanged.
 pub fn drain(
     knowledge: &Knowledge,
     only: Option<&str>,
@@ -30,7 +30,7 @@ pub fn drain(
         let mut pages = Vec::new();
         for Entry { mut decision, .. } in drainable(snapshot, only)? {
             for id in related.get(&decision.id).into_iter().flatten() {
-                // Those of another store are not here, and a link to one would be dead.
+                // Skip decisions from other stores, since a link to them would be dead.
                 if let Some(other) =
                     snapshot.get(id)?.filter(|other| other.decision.is_page || only.is_none())
                 {
@@ -75,7 +75,7 @@ fn drainable(snapshot: &Snapshot, only: Option<&str>) -> Result<Vec<Entry>> {
     }
 }
 
-/// The decisions in force that share much of this one's subject.
+/// The decisions in force that share much of this entry's subject.
 fn neighbours(ladder: &Ladder, entry: &Entry) -> Result<Vec<Id>> {
     let inquiry = Inquiry::new(entry.decision.wordings().next().unwrap_or_default(), &[], &[]);
     let mut found = Vec::new();

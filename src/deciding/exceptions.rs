@@ -1,4 +1,5 @@
-//! An exception to a rule: asked as a question, and granted as a narrower decision that overrules.
+//! Exceptions to rules. An exception is asked as a question, and granted as a narrower decision that
+//! overrules the rule's decision.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +12,7 @@ use crate::store::records::{
     CheckRule, Decision, DecisionStanding, Exception, RuleKind, Statement,
 };
 
-/// A person must be able to read them all in the question.
+/// The most files in one exception, so that a person can read them all in the question.
 const FILES: usize = 12;
 const EXAMPLE_WIDTH: usize = 160;
 
@@ -25,7 +26,7 @@ pub struct BrokenRule<'b> {
     pub text: Option<&'b str>,
 }
 
-/// Queues one question for each decision, which goes to the owners of the files.
+/// Queues one question for each decision whose rules are broken, addressed to the files' owners.
 pub fn ask_exceptions(
     knowledge: &Knowledge,
     broken: &[BrokenRule],
@@ -76,7 +77,7 @@ fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Que
     let example = example
         .map(|line| format!(" The change adds {}.", code(&text::abridge(line, EXAMPLE_WIDTH))));
     let example = example.unwrap_or_default();
-    // The question is published, and a base's words may be more private than this repository.
+    // Omit a base's quote: the question is published, and the base may be more private than this repository.
     let quote =
         format!(" The decision says: \"{}\"", text::abridge(broken[0].quote, limits::LINE_BYTES));
     let quote = if citation.in_base().is_some() { "" } else { &quote };
@@ -97,7 +98,7 @@ fn query(knowledge: &Knowledge, broken: &[&BrokenRule], why: &str) -> Result<Que
     })
 }
 
-/// What a person has already answered to this very question. It was no grant, or the rule would not be broken.
+/// A person's earlier answer to this exact question. It must be a refusal, since the rule is still broken.
 fn refusal(knowledge: &Knowledge, query: &Query) -> Result<Option<String>> {
     knowledge.stores.read(|snapshot| {
         for entry in snapshot.by_wording(&query.question)? {
@@ -116,8 +117,8 @@ fn refusal(knowledge: &Knowledge, query: &Query) -> Result<Option<String>> {
     })
 }
 
-/// An answer to a request for an exception holds for its files. Only the option "Yes" grants it, since
-/// no program can tell what other words allow.
+/// Limits the answer to an exception request to the requested files, unless it has its own scope. Only the
+/// option "Yes" grants the exception, since the program cannot tell what other words allow.
 pub(super) fn settle(decision: &Decision, statement: &mut Statement) {
     let Some(Exception { citation, scope }) = Exception::asked_in(decision) else { return };
     if statement.applies_to.is_empty() {

@@ -1,6 +1,6 @@
-//! Deciding: what waits for a person, and every way in which they answer, record or correct.
+//! Deciding: the questions that wait for a person, and the ways to answer, record or correct a decision.
 //!
-//! Only this folder makes a new position. It may use asking and everything below that.
+//! Only this module creates new positions. It may use `asking` and every layer below `asking`.
 
 mod answer;
 mod capture;

@@ -1,5 +1,5 @@
-//! What a person has said to an agent: in a dialog that a hook heard, or in words that the agent offers.
-//! It stays in this clone, outside the store, until the person keeps it or it lapses.
+//! What a person has said to an agent: a dialog reply that a hook saw, or words that the agent offers. Each
+//! reply stays in this clone, outside the store, until the person keeps it or it expires.
 
 use std::fs;
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use crate::store::records::reply::Reply;
 use crate::store::records::{Authority, Id, Note, StoredQuestion};
 
 pub const LAPSE_DAYS: u32 = 14;
-/// On a `Dialog` line, this matches no dialog.
+/// A value for the `Dialog` note that matches no dialog.
 const NO_DIALOG: &str = "none";
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -26,30 +26,30 @@ const NO_DIALOG: &str = "none";
 pub struct Overheard {
     pub question: String,
     pub options: Vec<String>,
-    /// The dialog's header, and what it said each option would mean.
+    /// The dialog's header, and its description of each option.
     pub context: Option<String>,
     pub dialog: Option<Id>,
-    /// The latest.
+    /// The most recent reply.
     pub reply: String,
-    /// What was said beside it, if it is a pick.
+    /// The reason given with the reply, if the reply picked an option.
     pub why: Option<String>,
     pub other_replies: Vec<String>,
     pub count: usize,
-    /// When it was last heard.
+    /// The day on which the reply was last given.
     pub day: String,
-    /// The advisory source that the reply went against.
+    /// The advisory source that the reply contradicted.
     pub overrules: Option<Citation>,
     pub applies_to: Vec<String>,
     pub source: Option<String>,
-    /// The message that the reply is a part of. It is shown, and not recorded.
+    /// The whole message that contains the reply. The message is shown, but not recorded.
     pub message: Option<String>,
-    /// Who said it, if that may be someone else.
+    /// Who gave the reply, if that may be someone other than this user.
     pub said_by: Option<String>,
-    /// Whether only the agent says that these were the person's words.
+    /// Whether only the agent's claim shows that the person said these words.
     pub is_unverified: bool,
 }
 
-/// Checks an agent's offer, whose `applies_to` are paths as it typed them, and leaves it for `inbox`.
+/// Validates an agent's offer and saves it for `inbox`. `applies_to` holds paths as the agent typed them.
 pub fn offer(knowledge: &Knowledge, typed: Overheard) -> Result<Overheard> {
     let stores = &knowledge.stores;
     let repo = knowledge.stores.repo();
@@ -80,14 +80,14 @@ pub fn offer(knowledge: &Knowledge, typed: Overheard) -> Result<Overheard> {
 }
 
 impl Overheard {
-    /// Those that have not lapsed, the most repeated first and then the newest.
+    /// The replies that have not expired, the most repeated first and then the newest.
     pub fn all(repo: &Repo) -> Vec<Self> {
         let oldest = clock::days_ago(LAPSE_DAYS);
         let mut all = Vec::new();
         for file in fs::read_dir(folder(repo)).into_iter().flatten().flatten() {
             match Self::load(&file.path()) {
                 Some(one) if one.day >= oldest => all.push(one),
-                // A file that cannot be removed is passed over again the next time.
+                // If the file cannot be removed, it is skipped again next time.
                 Some(_) => drop(fs::remove_file(file.path())),
                 None => {}
             }
@@ -96,7 +96,7 @@ impl Overheard {
         all
     }
 
-    /// Joins it to what was heard before in the same dialog.
+    /// Saves the reply, merged with earlier replies to the same dialog or question.
     pub(super) fn save(mut self, repo: &Repo) -> Result<()> {
         let path = self.path(repo);
         if let Some(earlier) = Self::all(repo).into_iter().find(|one| one.path(repo) == path) {
@@ -113,7 +113,7 @@ impl Overheard {
         files::remove(&self.path(repo)).context("drop the reply")
     }
 
-    /// The offer that `record` keeps, if it is given these very words.
+    /// The saved offer with this question and reply, which `record` keeps when given the same words.
     pub fn saying(repo: &Repo, question: &str, reply: &str) -> Option<Self> {
         let is_it = |one: &Self| {
             [&*one.question, &one.reply].map(text::fold) == [question, reply].map(text::fold)
@@ -121,7 +121,7 @@ impl Overheard {
         Self::all(repo).into_iter().filter(|one| one.source.is_some()).find(is_it)
     }
 
-    /// Whether a hook could answer its dialog with it.
+    /// Whether a hook could use this reply to answer the same dialog in future.
     pub fn can_fill_in(&self) -> bool {
         self.dialog.is_some()
             && self.why.is_none()
@@ -129,7 +129,7 @@ impl Overheard {
             && english::Question::new(&self.question, &self.options).is_general_choice()
     }
 
-    /// Records its words as `record` would, with the person's own terms.
+    /// Records the reply as `record` would, with the person's own terms.
     pub fn keep_with(
         &self,
         knowledge: &Knowledge,
@@ -150,8 +150,9 @@ impl Overheard {
         self.forget(knowledge.stores.repo()).map(|()| written)
     }
 
-    /// Makes it a decision of the team, in one commit. Only if the person says that it `fills_in`
-    /// its dialog does a hook answer that for anyone: "How should I proceed?" comes back word for word.
+    /// Records the reply as a team decision, in one commit. Hooks reuse it to answer the same dialog only if
+    /// the person chose `fills_in`, since a question such as "How should I proceed?" recurs in unrelated
+    /// work.
     pub fn keep(
         &self,
         knowledge: &Knowledge,

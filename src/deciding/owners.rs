@@ -1,4 +1,4 @@
-//! Whose question it is.
+//! Works out who should answer a question, from `--to` or CODEOWNERS.
 
 use crate::base::Result;
 use crate::base::git::Repo;
@@ -11,7 +11,7 @@ use crate::store::records::{Decision, Note};
 #[derive(Default)]
 pub struct Owners {
     rules: CodeOwners,
-    /// What this user may be called, in lower case.
+    /// The names by which this user may be addressed, in lower case.
     me: Vec<String>,
 }
 
@@ -23,7 +23,7 @@ pub enum Whose {
 }
 
 impl Owners {
-    /// CODEOWNERS counts as it stands where documents bind, so that an agent cannot pick its own judge.
+    /// Reads CODEOWNERS from the commit whose documents bind, so that an agent cannot choose who answers it.
     pub fn load(stores: &Stores) -> Self {
         let repo = stores.repo();
         let remote = stores.own.remote.as_deref();
@@ -80,7 +80,7 @@ impl Owners {
     }
 }
 
-/// With no `oracle.handle` it is guessed, which affects only what is shown first.
+/// Without `oracle.handle` the user's names are guessed. A wrong guess affects only what is shown first.
 fn names_of_user(repo: &Repo) -> Vec<String> {
     let mut names =
         ["oracle.handle", "github.user", "gitlab.user"].map(|key| repo.config_all(key)).concat();

@@ -1,4 +1,4 @@
-//! Pages that a person writes by hand. They are taken whole, or not at all.
+//! Pages that a person writes by hand. If any part is invalid, nothing is recorded.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -17,7 +17,7 @@ use crate::store::Citation;
 use crate::store::records::{Decision, Draft, Id, Slug, Statement};
 use crate::store::{Entry, Transaction};
 
-/// Takes a Markdown file, or every one in a folder. A page that exists is corrected.
+/// Records a Markdown file, or every Markdown file in a folder. A page that already exists is corrected.
 pub fn record_pages(knowledge: &Knowledge, path: &Path, terms: &Terms) -> Result<Vec<Written>> {
     let terms = checked_terms(knowledge, terms)?;
     let mut drafts = read_drafts(path)?;
@@ -86,12 +86,12 @@ pub fn edit(knowledge: &Knowledge, name: &str, terms: &Terms) -> Result<Written>
     });
     let written =
         written.map_err(|error| error.hint(format!("your text is kept in {}", file.display())))?;
-    // It is committed, so a draft that stays behind is only litter.
+    // The correction is committed, so failing to remove the draft is harmless.
     let _ = fs::remove_file(&file);
     Ok(written.into())
 }
 
-/// Checks all that a page refers to, and pins the artifacts among it as they are now.
+/// Checks a page's links, citations, globs and rules, and pins each cited document to its current content.
 fn with_references_checked(
     knowledge: &Knowledge,
     statement: &Statement,
@@ -181,7 +181,7 @@ fn put_draft(
             put_first_version(transaction, page, statement.clone(), reason)?
         }
     };
-    // Other pages of the same batch may link to it by its file's name.
+    // Refuse to rename the page, since other pages in the batch may link to it by its file name.
     if written.name != name.as_str()
         && snapshot.is_taken(&name)?
         && snapshot.named(name.as_str())? != snapshot.named(&written.name)?

@@ -1,4 +1,4 @@
-//! What waits for a person.
+//! Lists what is waiting for a person: questions, conflicts and tool calls.
 
 use std::cmp::Reverse;
 
@@ -18,41 +18,41 @@ pub struct Waiting {
     pub name: String,
     pub kind: WaitingKind,
     pub id: String,
-    /// Null for a call, and for a page of free prose.
+    /// The question's text. Null for a tool call, and for a page of free prose.
     pub question: Option<String>,
     pub options: Vec<String>,
     pub recommendation: Option<String>,
     pub asked: Option<String>,
     pub asker: Option<String>,
     pub paths: Vec<String>,
-    /// What its asker would list the answer under.
+    /// The topic that the asker proposes to list the answer under.
     pub topic: Option<String>,
-    /// The globs that its asker proposes to limit the answer to.
+    /// The globs that the asker proposes to limit the answer to.
     pub proposed_applies_to: Vec<String>,
-    /// Why it matters, as its askers put it.
+    /// Why the question matters, in the askers' words.
     pub context: Option<String>,
     pub branches: Vec<String>,
     pub times_asked: u64,
-    /// By `--to`, or else by CODEOWNERS.
+    /// Who should answer: the people named with `--to`, or else the owners from CODEOWNERS.
     pub owners: Vec<String>,
-    /// The address of its issue on the forge.
+    /// The URL of the question's issue on the forge.
     pub issue: Option<String>,
-    /// Why it is a conflict or is open again, or why a call asks.
+    /// Why the question is a conflict or is open again, or why a tool call needs approval.
     pub reason: Option<String>,
     /// The positions that are in conflict.
     pub sides: Vec<Side>,
-    /// What a caller or a model has read as its answer.
+    /// Suggested answers from a caller or a model, which no person has confirmed.
     pub suggestions: Vec<Mention>,
     /// The answers that wait for review in a pull request.
     pub proposed: Vec<ProposedAnswer>,
-    /// The position that has ended, or a reply to the same question that was not kept.
+    /// The position that has expired, or an earlier reply to the same question that was not kept.
     pub earlier: Option<String>,
-    /// What people typed into its file that decides nothing.
+    /// Text that people typed into the question's file and that is not an answer.
     pub remarks: Vec<String>,
-    /// The tool, its input and its folder, for a call. Its `asker` is its run.
+    /// For a tool call: the tool, its input and its folder. `asker` is then the run that made the call.
     #[serde(flatten)]
     pub call: Option<ToolCall>,
-    /// Whether it has versions, so that `teach` settles it and `answer` does not.
+    /// Whether the question was ever answered. If so, `teach` settles it and `answer` does not.
     #[serde(skip)]
     pub is_decided: bool,
 }
@@ -68,20 +68,21 @@ pub enum WaitingKind {
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Side {
-    /// Null for a retirement.
+    /// Null if this side retires the decision.
     pub position: Option<String>,
     /// A citation, or who decided and when.
     pub source: String,
     pub option: Option<String>,
 }
 
-/// Calls first, since a run is parked on each.
+/// Everything that waits for a person. Tool calls come first, since each one is holding up a run.
 pub fn pending(stores: &Stores) -> Result<Vec<Waiting>> {
     let calls = waiting_calls(stores)?.into_iter().map(waiting_call);
     Ok(calls.chain(pending_questions(stores)?).collect())
 }
 
-/// The user's own before nobody's and then others', and of each the most asked first.
+/// Tool calls first, then the user's questions, unowned questions and other people's. Within each group,
+/// questions with a proposed answer go last; otherwise conflicts and the most asked go first.
 pub fn pending_for_user(stores: &Stores) -> Result<Vec<(Whose, Waiting)>> {
     let owners = Owners::load(stores);
     let mut all: Vec<_> =
@@ -92,7 +93,7 @@ pub fn pending_for_user(stores: &Stores) -> Result<Vec<(Whose, Waiting)>> {
     Ok(all)
 }
 
-/// Conflicts first, and then the oldest.
+/// The open questions: conflicts first, then oldest first.
 pub fn pending_questions(stores: &Stores) -> Result<Vec<Waiting>> {
     stores.read(|snapshot| {
         if !snapshot.exists() {
@@ -112,7 +113,7 @@ pub fn pending_questions(stores: &Stores) -> Result<Vec<Waiting>> {
     })
 }
 
-/// The team's passages that come close to a waiting question.
+/// The team's passages that are related to a waiting question.
 pub fn related_to(knowledge: &Knowledge, waiting: &Waiting) -> Result<Vec<Quoted>> {
     let inquiry = Inquiry::new(
         waiting.question.as_deref().unwrap_or_default(),
@@ -202,7 +203,7 @@ fn waiting_call(Ask { id, run, asked, call, reason, .. }: Ask) -> Waiting {
     }
 }
 
-/// Who decided it and when, and for which paths.
+/// Describes who decided a version, when, and for which paths.
 fn source_of(version: &Version) -> String {
     let stamp = version.decided.first().map(ToString::to_string).unwrap_or_default();
     let globs = Vec::from_iter(version.statement.applies_to.iter().map(String::as_str));

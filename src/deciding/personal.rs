@@ -1,4 +1,4 @@
-//! The user's own store. It is a repository of its own, so no push can publish it.
+//! The user's personal store. It is a separate repository, so pushing a project cannot publish it.
 
 use super::correct::put_retirement;
 use super::record::{put_decision, put_statement};
@@ -20,7 +20,7 @@ pub struct Personal {
 }
 
 impl Personal {
-    /// Creates the store if there is none. It needs no repository around it.
+    /// Opens the personal store, creating it if necessary. This also works outside any repository.
     pub fn open(attendance: Attendance) -> Result<Self> {
         let here = Repo::discover().ok();
         let path = personal_path(here.as_ref()).ok_or_else(|| {
@@ -39,7 +39,7 @@ impl Personal {
         Ok(Self { store: Store::new(repo, "")?, identity, attendance })
     }
 
-    /// With a `question`, the note answers that question and its repeats.
+    /// Saves a personal note. With a `question`, the note answers that question whenever it is asked.
     pub fn remember(
         &self,
         note: &str,

@@ -21,14 +21,14 @@ use crate::store::{Citation, Marker};
 pub struct ProposedRule {
     pub citation: Citation,
     pub rule: CheckRule,
-    /// A line that breaks the rule, and one that does not. For `protect` they are paths.
+    /// An example line that breaks the rule; `passes` is one that does not. For `protect`, both are paths.
     pub catches: String,
     pub passes: String,
     pub day: String,
 }
 
 impl ProposedRule {
-    /// Refused unless the rule tells its two examples apart, and the decision is in force.
+    /// Saves a proposed rule, if it catches `catches`, allows `passes`, and its decision is in force.
     pub fn propose(
         knowledge: &Knowledge,
         citation: &Citation,
@@ -49,7 +49,7 @@ impl ProposedRule {
                     "the rule {verb} {}",
                     text::markdown::code(example)
                 ))
-                .hint("mend the pattern or the example; nothing was proposed"));
+                .hint("fix the pattern or the example; nothing was proposed"));
             }
         }
         let source =
@@ -69,7 +69,7 @@ impl ProposedRule {
         Ok(proposed)
     }
 
-    /// The oldest first.
+    /// All proposed rules in this clone, oldest first.
     pub fn all(repo: &Repo) -> Vec<Self> {
         let files = fs::read_dir(folder(repo)).into_iter().flatten().flatten();
         let load = |file: fs::DirEntry| serde_json::from_slice(&fs::read(file.path()).ok()?).ok();
@@ -78,7 +78,7 @@ impl ProposedRule {
         all
     }
 
-    /// Gives the rule to its decision, in a person's name.
+    /// Adds the rule to its decision, in the name of the person who keeps it.
     pub fn keep(&self, knowledge: &Knowledge) -> Result<Written> {
         let reason = Some("kept a proposed rule".to_owned());
         let terms = Terms { rules: vec![self.rule.clone()], reason, ..Terms::default() };

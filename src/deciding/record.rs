@@ -1,4 +1,4 @@
-//! A decision that nobody has asked for yet.
+//! `record`: writes a decision directly, without a question having to be queued first.
 
 use super::dissent;
 use super::staging::{losing_sides, put_answer, put_first_version};
@@ -26,7 +26,7 @@ pub fn record(
     Ok(record_question(knowledge, &question, &[], reply, slug, terms)?.typed_as(&typed))
 }
 
-/// A decision that is a statement by itself, with no question.
+/// Records a decision that is a plain statement, with no question.
 pub fn record_statement(knowledge: &Knowledge, words: &str, terms: &Terms) -> Result<Written> {
     let reply = terms.read(&input::position("decision", words)?, &[])?;
     let position = &reply.position;
@@ -47,7 +47,7 @@ pub fn record_statement(knowledge: &Knowledge, words: &str, terms: &Terms) -> Re
     Ok(committed?.into())
 }
 
-/// Stages a page with no question, unless one says the same.
+/// Stages a page with no question, unless an existing page already says the same thing.
 pub(super) fn put_statement(
     transaction: &mut Transaction,
     name: &Slug,
@@ -63,7 +63,7 @@ pub(super) fn put_statement(
     put_first_version(transaction, Decision::new(id, name, None), statement, reason)
 }
 
-/// If the question is pending, recording it answers it, and "2" picks one of these.
+/// The options of the matching pending question, if any. Recording answers it, so "2" picks an option.
 fn pending_options(knowledge: &Knowledge, question: &str) -> Result<Vec<String>> {
     limits::check_size("question", question, limits::QUESTION_BYTES)?;
     let pending = knowledge
@@ -86,7 +86,7 @@ pub(super) fn record_question(
     let position = input::position("position", &reply.position)?;
     let name = name_for(slug, &question)?;
     let terms = checked_terms(knowledge, terms)?.with_reply(&reply)?;
-    // A question that is decided in these very words is dealt with below.
+    // If this exact question is already decided, `put_decision` handles that below.
     let twin = stores.read(|snapshot| {
         Ok(snapshot
             .by_wording(&question)?
@@ -128,7 +128,7 @@ pub(super) fn record_question(
     Ok(written)
 }
 
-/// Stages a page for a question. If that question is pending, this is its answer.
+/// Stages a page for a question. If the question is pending, `statement` becomes its answer.
 pub fn put_decision(
     transaction: &mut Transaction,
     name: &Slug,
@@ -183,7 +183,8 @@ pub fn put_decision(
     put_first_version(transaction, decision, statement, reason)
 }
 
-/// The same position may be repeated for paths inside or around those that it has.
+/// Whether `statement` is for other paths than `entry`. The scopes may overlap only if
+/// the positions are equal.
 fn has_other_scope(entry: &Entry, statement: &Statement) -> bool {
     let globs = |statement: &Statement| Vec::from_iter(statement.applies_to.iter().cloned());
     let is_apart = |theirs: &Statement| {

@@ -1,4 +1,4 @@
-//! What someone who is about to commit should know.
+//! The reminder shown before a commit: waiting questions, and the decisions that govern the staged files.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,12 +15,12 @@ const SHOWN: usize = 3;
 
 #[derive(Debug, Default)]
 pub struct Reminder {
-    /// How many are the user's or nobody's.
+    /// How many waiting questions belong to this user or have no owner.
     pub count: usize,
-    /// The first few: those about the staged paths, and then the oldest.
+    /// The first few waiting questions: those about the staged paths, and then the oldest.
     pub waiting: Vec<Waiting>,
     pub about_staged: usize,
-    /// The stored decisions and the records that are limited to staged paths.
+    /// The stored decisions and records whose scope covers a staged path.
     pub governing: Vec<Item>,
     pub unsynced: usize,
     pub is_strict: bool,
@@ -34,7 +34,7 @@ impl Reminder {
 
 pub fn remind(knowledge: &Knowledge) -> Result<Reminder> {
     let stores = &knowledge.stores;
-    // Most commits have nothing to be told, and need not wait for git to list their paths.
+    // List the staged paths lazily: most commits need no reminder, and should not wait for git.
     let listed = OnceCell::new();
     let staged_paths = || listed.get_or_init(|| stores.repo().staged_paths()).clone();
     let is_strict = stores.repo().config_bool("oracle.hook.strict")?;

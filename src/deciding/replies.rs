@@ -1,6 +1,6 @@
-//! What becomes of a reply in an agent's own dialog.
+//! Handles a person's reply in an agent's own question dialog.
 //!
-//! The person was answering the agent, and not speaking for the team. So the reply never binds.
+//! The person was answering the agent, not speaking for the team, so the reply never binds.
 
 use super::overheard::Overheard;
 use super::suggestion::{once_in, suggest};
@@ -12,7 +12,7 @@ use crate::store::{Citation, Marker, State};
 
 #[derive(Debug, Default)]
 pub struct DialogReply {
-    /// The options that were picked. Their words are the agent's.
+    /// The options that the person picked, as the agent worded them.
     pub picked: Option<String>,
     /// What the person typed.
     pub typed: Option<String>,
@@ -20,13 +20,13 @@ pub struct DialogReply {
 
 #[derive(Debug)]
 pub enum Kept {
-    /// It repeats what is recorded, is for this once, or decides nothing.
+    /// The reply is dropped: it repeats what is recorded, is a one-off, or decides nothing.
     Not,
-    /// In this clone alone, for `inbox`.
+    /// The reply is saved only in this clone, for `inbox`.
     InThisClone,
-    /// Beside a question that was pending already.
+    /// The reply is added as a suggestion to a question that was already pending.
     Suggested { name: String },
-    /// It is not simply what this binding decision says, which only `teach` changes.
+    /// The reply differs from this binding decision, which only `teach` can change.
     Against { citation: Citation },
 }
 
@@ -68,7 +68,7 @@ pub fn keep_reply(knowledge: &Knowledge, query: &Query, given: &DialogReply) -> 
     overheard.save(stores.repo()).map(|()| Kept::InThisClone)
 }
 
-/// The reply, unless it decides nothing or holds only this once.
+/// The reply, unless it decides nothing or is a one-off.
 fn worth_keeping(given: &DialogReply, options: &[String]) -> Option<Reply> {
     if given.typed.as_deref().and_then(once_in).is_some() {
         return None;

@@ -1,4 +1,4 @@
-//! What the ways of deciding share: finding an open question, and staging its end.
+//! Helpers shared by the deciding commands: finding an open question, and staging its answer or closure.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::store::Citation;
 use crate::store::records::{Closure, Decision, Id, Note, Statement, Version};
 use crate::store::{Entry, Snapshot, Transaction};
 
-/// The question that `name` means, unless history shows that it was ever answered.
+/// The question that `name` identifies. Refused if history shows that the question was ever answered.
 pub fn unanswered(snapshot: &Snapshot, name: &str) -> Result<Entry> {
     let entry = snapshot.unfolded(snapshot.resolve(name)?)?;
     let label = snapshot.label(&entry.decision)?;
@@ -40,7 +40,8 @@ pub fn put_answer(
     Ok(written)
 }
 
-/// A question that was queued over a conflict is settled only if its answer overrules the losers.
+/// The sides of a queued conflict that `answer` rejects. The answer must overrule them to
+/// settle the conflict.
 pub(super) fn losing_sides(decision: &Decision, answer: &str) -> Vec<Citation> {
     let question = decision.question.clone().unwrap_or_default();
     let backed = english::Question::new(&question.text, &question.options).option_backed_by(answer);

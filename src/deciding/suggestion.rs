@@ -1,4 +1,5 @@
-//! A reply that nobody has said is meant to last. It waits beside its question, and never binds.
+//! Suggestions: replies that nobody has confirmed as lasting. A suggestion is stored with its pending
+//! question, and never binds.
 
 use super::staging::unanswered;
 use crate::base::{Result, input, text};
@@ -16,7 +17,7 @@ const ONCE: [&str; 9] = [
     "just for this time",
     "as a one off",
 ];
-/// A reply that has one of these goes on to something wider, as "not just this once" does.
+/// Phrases that show a reply is meant more widely than one occasion, as in "not just this once".
 const WIDER: [&str; 8] =
     ["not just", "not only", "not even", "and for all", "isnt", "always", "never", "from now on"];
 
@@ -32,8 +33,8 @@ pub fn suggest(stores: &Stores, name: &str, reply: &str) -> Result<()> {
     })
 }
 
-/// The words by which a reply says outright that it holds only this once. They must open or close a
-/// clause: "Do just this once a quarter" is a rule.
+/// The phrase, if any, by which a reply calls itself a one-off. The phrase must start or end a clause, since
+/// "Do just this once a quarter" is a rule.
 pub fn once_in(reply: &str) -> Option<&'static str> {
     let spaced = |words: &str| {
         let folded = text::fold(words).replace(['\'', '’'], "");

@@ -1,4 +1,4 @@
-//! What a person says about a decision besides its position.
+//! A decision's terms: everything besides its position, such as authority, scope, rules and end date.
 
 use std::collections::BTreeSet;
 
@@ -14,30 +14,31 @@ use crate::store::{Citation, Transaction};
 
 #[derive(Debug, Clone, Default)]
 pub struct Terms {
-    /// `None` keeps what an earlier version has, and is binding otherwise.
+    /// `None` keeps the earlier version's authority. A new decision is binding by default.
     pub authority: Option<Authority>,
-    /// `None` keeps what an earlier version has.
+    /// `None` keeps the earlier version's scope.
     pub applies_to: Option<Vec<String>>,
     pub overrules: Vec<Citation>,
-    /// They join those of an earlier version.
+    /// Rules to add to the earlier version's rules.
     pub rules: Vec<CheckRule>,
-    /// The patterns of an earlier version's rules to leave out.
+    /// The patterns of the earlier version's rules that should be removed.
     pub dropped_rules: Vec<String>,
-    /// A day, or `never`. `None` keeps what an earlier version has, unless that day is over.
+    /// A date, or `never`. `None` keeps the earlier version's end date, unless that date has passed.
     pub until: Option<String>,
-    /// `None` keeps the one that the decision has, or that its asker gave it.
+    /// `None` keeps the decision's current topic, or the topic that its asker proposed.
     pub topic: Option<String>,
-    /// A URL or a commit. `None` keeps the one that the decision has.
+    /// A URL or a commit. `None` keeps the decision's current source.
     pub source: Option<String>,
     pub reason: Option<String>,
-    /// What the reply says beside its pick. `None` keeps what an earlier version has for that pick.
+    /// The reason given with the chosen option. `None` keeps the earlier version's reason for that option.
     pub why: Option<String>,
-    /// Whether the position is to be taken as it stands, even if it reads as a pick, a hedge or an end date.
+    /// Whether to take the position literally, even if it looks like an option number, a
+    /// hedge or an end date.
     pub is_literal: bool,
 }
 
 impl Terms {
-    /// What `typed` means, among a question's options.
+    /// Parses `typed` as a reply to a question that has these `options`.
     pub fn read(&self, typed: &str, options: &[String]) -> Result<Reply> {
         if self.is_literal {
             Ok(Reply::as_typed(typed))
@@ -71,7 +72,8 @@ impl Terms {
         statement.rules.extend(self.rules.iter().cloned());
     }
 
-    /// Whoever gives a pattern again with other paths may have meant to replace the old rule.
+    /// Warns if a pattern is given again with other paths, since the user may have meant
+    /// to replace the old rule.
     pub(super) fn warn_of_twin_rules(&self, knowledge: &Knowledge, written: &Written) {
         let mut old = written.rules.iter().filter(|rule| !self.rules.contains(rule));
         if let Some(twin) = old.find(|old| self.rules.iter().any(|new| new.pattern == old.pattern))
@@ -84,7 +86,7 @@ impl Terms {
         }
     }
 
-    /// Refused if a rule that is to be dropped is not among those of `statement`.
+    /// Fails if `statement` has no rule with one of the patterns to drop.
     pub(super) fn check_dropped(&self, statement: &Statement) -> Result<()> {
         let is_there =
             |pattern: &&String| statement.rules.iter().any(|rule| rule.pattern == **pattern);
@@ -96,7 +98,7 @@ impl Terms {
         ))
     }
 
-    /// Gives its topic and its source to a decision that the transaction has staged.
+    /// Sets the topic and the source on a decision that the transaction has staged.
     pub(super) fn add_notes(&self, transaction: &mut Transaction, id: &Id) -> Result<()> {
         for (note, value) in [(Note::Topic, &self.topic), (Note::Source, &self.source)] {
             if let Some(value) = value
@@ -117,7 +119,7 @@ impl Terms {
     }
 }
 
-/// The same terms, with each glob checked and each citation in its usual form.
+/// Validates `terms`, and returns a copy with each citation in its canonical form.
 pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
     let globs = terms
         .applies_to
@@ -143,7 +145,7 @@ pub fn checked_terms(knowledge: &Knowledge, terms: &Terms) -> Result<Terms> {
     })
 }
 
-/// A commit is kept by its id, since a name such as `HEAD` moves on.
+/// Validates a source. A commit is stored by id, since a name such as `HEAD` moves.
 fn checked_source(knowledge: &Knowledge, typed: &str) -> Result<String> {
     let typed = input::line("source", typed)?;
     if ["https://", "http://"].iter().any(|scheme| typed.starts_with(scheme)) {
@@ -155,7 +157,7 @@ fn checked_source(knowledge: &Knowledge, typed: &str) -> Result<String> {
     })
 }
 
-/// A glob starts at the root, as in CODEOWNERS, which is easy to forget in a subfolder.
+/// Warns if a glob seems relative to the current folder. Globs start at the root, as in CODEOWNERS.
 fn warn_if_typed_from_here(knowledge: &Knowledge, glob: &str) {
     let repo = knowledge.stores.repo();
     let (Some(root), Ok(meant)) = (repo.work_tree(), repo.path_from_root(glob)) else { return };
@@ -204,7 +206,7 @@ pub(super) fn warn_of_mail(warnings: &Warnings, reply: &Reply) {
     }
 }
 
-/// Warns of what a reply that was just recorded as `name` may have been meant to do, and does not.
+/// Warns if the reply just recorded as `name` looks like a one-off, or mentions a date but has no end date.
 pub(super) fn warn_of_reading(warnings: &Warnings, name: &str, reply: &Reply, terms: &Terms) {
     warn_of_mail(warnings, reply);
     if terms.is_literal || terms.until.is_some() {

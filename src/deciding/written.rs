@@ -1,4 +1,4 @@
-//! What a write did, and whom it concerns.
+//! The result of writing a decision, and the consultations that the write affects.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -14,30 +14,30 @@ use crate::store::{Committed, Snapshot};
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Written {
-    /// What other commands take.
+    /// The decision's name, as other commands accept it.
     pub name: String,
     pub id: Id,
     pub citation: Citation,
-    /// Null if none is in force.
+    /// The position now in force, or null if there is none.
     pub position: Option<String>,
-    /// What was said beside the option that was picked.
+    /// The reason that was given with the chosen option.
     pub reason: Option<String>,
     /// Whether the position differs from what was typed, as when "2" picked an option.
     #[serde(skip)]
     pub differs_from_typed: bool,
     pub authority: Option<Authority>,
-    /// Whether it is advisory only until it is merged.
+    /// Whether the decision is advisory for now, and will bind once it is merged.
     pub awaits_review: bool,
     pub applies_to: Vec<String>,
     pub overrules: Vec<Citation>,
     pub rules: Vec<CheckRule>,
-    /// The last day on which it binds, by `--until` or by "until" and a full date in its words.
+    /// The last day on which the decision binds, from `--until` or from "until" and a full date in its text.
     pub until: Option<String>,
     /// The positions that this write took out of force.
     pub replaced: Vec<String>,
-    /// The consultations whose changes may now be wrong.
+    /// The consultations whose changes may now be wrong because of this write.
     pub affected: Vec<Affected>,
-    /// Null if the store already said this.
+    /// The commit that was made. Null if the store already had this content.
     pub commit: Option<Oid>,
 }
 
@@ -53,7 +53,7 @@ impl Written {
         Self { differs_from_typed: self.position.as_deref() != Some(typed), ..self }
     }
 
-    /// `decision` is as it is about to be written, and `snapshot` is the store before that.
+    /// `decision` is the state about to be written, and `snapshot` is the store before the write.
     pub(super) fn of(snapshot: &Snapshot, decision: &Decision) -> Result<Self> {
         let statement = match decision.standing() {
             DecisionStanding::InForce(_, version) => version.statement.clone(),
@@ -128,7 +128,7 @@ impl Written {
     }
 }
 
-/// An unattended change goes on with its recommendation, which the answer may not bear out.
+/// An unattended change proceeds on its own recommendation. Returns a reason if `answer` does not back that.
 fn parked_elsewhere(Consultation { question, .. }: &Consultation, answer: &str) -> Option<String> {
     let recommendation = question.recommendation.as_ref()?;
     let mut options = question.options.clone();

@@ -1,6 +1,7 @@
-//! Upkeep: what has gone stale, what governs a change and whether it keeps to that, and how the oracle is used.
+//! Upkeep: auditing for stale decisions, finding and checking the decisions that govern a
+//! change, and usage statistics.
 //!
-//! It may use asking and everything below that, and writes nothing.
+//! This module may use `asking` and every layer below `asking`. It writes nothing.
 
 mod audit;
 mod check;

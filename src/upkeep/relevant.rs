@@ -1,6 +1,6 @@
 //! The decisions and documents that govern the files of a change, and the consultations behind it.
 //!
-//! What holds everywhere is left out, or no change would be spared it.
+//! Decisions that apply everywhere are left out, since they would be listed for every change.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -29,12 +29,12 @@ pub struct Relevant {
 pub struct Governing {
     #[serde(flatten)]
     pub listed: Listed,
-    /// Those of the change that it is limited to, or that it was asked about.
+    /// The changed files that are in the decision's scope, or that its question was asked about.
     pub files: Vec<String>,
 }
 
-/// `range` is `<base>..<tip>`, or a base alone. By default it is what this branch adds to the
-/// default one, with the work that is not committed yet.
+/// `range` is `<base>..<tip>`, or a base alone. The default is what this branch adds to the default branch,
+/// including uncommitted work.
 pub fn relevant(
     knowledge: &Knowledge,
     range: Option<&str>,
@@ -100,11 +100,11 @@ pub fn relevant_between(
             .collect()
     })?;
     let mut decisions = Vec::new();
-    // It is posted for the whole team, which has neither this user's notes nor the stores around this one.
+    // The report is posted for the whole team, so leave out personal notes and other stores' decisions.
     for listed in asking::list(knowledge, &[], &[])?
         .into_iter()
         .filter(|one| one.citation.marker().is_none_or(|marker| marker == Marker::Own))
-        // A change is not governed by text that it brings itself.
+        // A change is not governed by text that the change itself adds.
         .filter(|one| !one.is_only_on_branch)
     {
         let Some(scope) = Some(&listed.applies_to)
@@ -138,7 +138,7 @@ pub fn relevant_between(
 }
 
 impl Relevant {
-    /// Empty if nothing applies.
+    /// The report as Markdown. Empty if nothing applies.
     pub fn markdown(&self) -> String {
         let short = |words: &str| code(&text::abridge(&text::secrets::mask(words), 300));
         let decision = |Governing { listed, files }: &Governing| {
@@ -149,7 +149,7 @@ impl Relevant {
                 .chain(&listed.title)
                 .map(|question| short(question) + " ")
                 .collect::<String>();
-            // Of a document, the position is only its first deciding passage.
+            // For a document, the position is only its first deciding passage, so mark it as an excerpt.
             let opening = if listed.path.is_some() { " […]" } else { "" };
             let more = if files.len() > 1 {
                 format!(" and {} more", files.len() - 1)

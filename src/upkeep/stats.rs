@@ -1,4 +1,4 @@
-//! How the oracle is used: by the team, as far as the store tells, and in this clone, whose asks never leave it.
+//! Usage statistics: the team's, from the store, and this clone's, from a local log that is never shared.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -16,33 +16,34 @@ const WEEKS: usize = 12;
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Stats {
     pub team: Team,
-    /// In this clone, as are the counts and lists below.
+    /// How many asks were made in this clone. The counts and lists below are also for this clone only.
     pub asks: usize,
-    /// Those that needed no person.
+    /// How many asks were answered without a person.
     pub answered: usize,
-    /// Of those, the ones that rest on an agent's own citation or a model's reading. The rest are proved.
+    /// How many answers rest on an agent's own citation or a model's reading. The
+    /// built-in reader proved the rest.
     pub cited_by_agent: usize,
-    /// From queueing to answer, over the whole team's questions.
+    /// The median time from queueing a question to answering it, over the whole team's questions.
     pub median_hours_to_answer: Option<f64>,
     pub most_cited: Vec<Counted>,
     pub never_cited: Vec<Citation>,
     pub most_repeated: Vec<Counted>,
-    /// The last twelve, oldest first.
+    /// The last twelve weeks that had any asks, oldest first.
     pub weeks: Vec<Week>,
 }
 
-/// From the store, and so the same in each clone that has synced.
+/// The team's statistics. They come from the store, so they are the same in every synced clone.
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Team {
     pub decisions: usize,
     pub pending: usize,
     /// How often a question was asked again while it waited for a person.
     pub asked_again: u64,
-    /// The consultations in the changes' ledgers, and how many of them got an ANSWER.
+    /// How many consultations are in the changes' ledgers. `answered` is how many of them got an ANSWER.
     pub consultations: usize,
     pub answered: usize,
     pub most_cited: Vec<Counted>,
-    /// Who has decided the most.
+    /// The people who have made the most decisions.
     pub deciders: Vec<Counted>,
 }
 
@@ -101,7 +102,7 @@ pub fn stats(knowledge: &Knowledge) -> Result<Stats> {
                     weeks.entry(monday.clone()).or_insert(Week { monday, ..Week::default() });
                 (week.asks, week.answered) = (week.asks + 1, week.answered + is_answered);
             }
-            // By its id, since a decision's citation changes when it is drained.
+            // Look the decision up by id, since its citation changes when it becomes a page.
             let now = asked
                 .decisions
                 .first()

@@ -1,4 +1,5 @@
-//! Fits a section into its room. What does not fit is counted by folder or by topic.
+//! Fits a section of the brief into its byte budget. Items that do not fit are grouped by folder or topic
+//! into *folds*, each shown as a count and the command that lists its items.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,15 +8,15 @@ use crate::base::text;
 use crate::knowledge::{Item, ItemKind};
 use crate::sources;
 
-/// With more folders than this, they are folded by their first name alone.
+/// With more folders than this, items are grouped by top-level folder only.
 const FOLDERS: usize = 16;
 const NO_TOPIC: &str = "general";
 
 pub struct Folding<'a> {
     pub items: Vec<&'a Item>,
-    /// What one item is called.
+    /// The word for one item in a count, such as "decision".
     pub noun: &'static str,
-    /// The `--path` flags, which the command that opens a fold takes too.
+    /// The `--path` flags, to repeat in the command that lists a fold.
     pub flags: &'a str,
 }
 
@@ -24,7 +25,7 @@ struct Fold<'a> {
     items: Vec<&'a Item>,
 }
 
-/// In bytes, with their line ends.
+/// The size of `lines` in bytes, including line endings.
 pub fn size(lines: &[String]) -> usize {
     lines.iter().map(|line| line.len() + 1).sum()
 }
@@ -38,8 +39,8 @@ pub fn holds(fold: &str, item: &Item) -> bool {
         || item.topic.as_deref() == Some(fold)
 }
 
-/// A decision is folded by the folder that it is limited to, or else by its topic. A document is
-/// folded by the folder that it is in. A wide fold takes in the folders below its first one.
+/// The name of an item's fold. A decision is grouped by the folder of its scope, or else by its topic, and a
+/// document by its own folder. A wide fold covers a whole top-level folder.
 pub fn name_of(item: &Item, is_wide: bool) -> String {
     let by_folder = |folder: &str| {
         let names: Vec<&str> = folder.split('/').take(if is_wide { 1 } else { 2 }).collect();
@@ -66,7 +67,7 @@ pub fn name_of(item: &Item, is_wide: bool) -> String {
     }
 }
 
-/// A glob with no wildcard may name a file.
+/// Drops the file name from `fixed`, since a glob with no wildcard may name a file.
 fn parent_of_files<'g>(fixed: &'g str, glob: &str) -> &'g str {
     match fixed.rsplit_once('/') {
         Some((parent, name)) if glob.ends_with(name) && name.contains('.') => parent,
@@ -75,7 +76,7 @@ fn parent_of_files<'g>(fixed: &'g str, glob: &str) -> &'g str {
 }
 
 impl<'a> Folding<'a> {
-    /// `None` if they do not all fit.
+    /// One line for each item, or `None` if the lines do not all fit in `room` bytes.
     pub fn whole(&self, line: fn(&Item) -> String, room: usize) -> Option<Vec<String>> {
         let mut used = 0;
         let fits = |line: String| {
@@ -85,12 +86,12 @@ impl<'a> Folding<'a> {
         self.items.iter().map(|item| line(item)).map(fits).collect()
     }
 
-    /// The least room in which they can all be accounted for.
+    /// The bytes needed for the shortest form of the section: one line that counts all the items.
     pub fn least_size(&self) -> usize {
         if self.items.is_empty() { 0 } else { self.overflow(self.items.len()).len() + 1 }
     }
 
-    /// The lines, and the items that are shown whole. Every other item is counted on one of the lines.
+    /// Returns the section's lines, and the items that got their own line. The other items are only counted.
     pub fn folded(&self, line: fn(&Item) -> String, room: usize) -> (Vec<String>, Vec<&'a Item>) {
         let mut folds = self.folds();
         let mut fold_lines: Vec<String> = folds.iter().map(|fold| self.line_of(fold, 0)).collect();
@@ -107,7 +108,7 @@ impl<'a> Folding<'a> {
         let mut shown: Vec<&Item> = Vec::new();
         let mut lines = Vec::new();
         for (fold, fold_line) in folds.iter().zip(&mut fold_lines) {
-            // The fold's own line may grow by a word.
+            // Reserve room for the word "more" in the fold's count line.
             left = left.saturating_sub(" more".len());
             let fitting =
                 fold.items.iter().map(|item| (*item, line(item))).take_while(|(_, line)| {
@@ -122,8 +123,8 @@ impl<'a> Folding<'a> {
         (lines, shown)
     }
 
-    /// Those that hold everywhere come first, since no file brings them up later, unless the table
-    /// is for some paths. Then the largest.
+    /// Folds of unscoped items come first, since working on a file will not bring those items up later. With
+    /// `--path`, scoped items come first instead. Within each group, larger folds come first.
     fn folds(&self) -> Vec<Fold<'a>> {
         let narrow: BTreeSet<String> = self.items.iter().map(|item| name_of(item, false)).collect();
         let is_wide = narrow.iter().filter(|name| name.ends_with('/')).count() > FOLDERS;
@@ -139,7 +140,7 @@ impl<'a> Folding<'a> {
         folds
     }
 
-    /// Empty if all of it is `shown`.
+    /// The line that counts a fold's hidden items. Empty if all of its items are `shown`.
     fn line_of(&self, fold: &Fold, shown: usize) -> String {
         let count = match fold.items.len() - shown {
             0 => return String::new(),

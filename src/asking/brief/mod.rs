@@ -1,4 +1,4 @@
-//! The table of contents: what a team has decided, in a few kilobytes, one source a line.
+//! The brief: a table of contents of what a team has decided, in a few kilobytes, with one source per line.
 
 mod folds;
 mod said;
@@ -16,13 +16,13 @@ use folds::{Folding, size};
 pub use said::{ItemChange, Said, said_as};
 
 const BUDGET: usize = 6_000;
-/// What stored decisions leave to the documents before they are folded further.
+/// The most bytes reserved for documents' names when the stored decisions have to be folded.
 const FOR_DOCUMENTS: usize = 1_000;
 const FOLLOWED_RECORDS: usize = 1_000;
 const PENDING_SHOWN: usize = 3;
 const NAMES_BYTES: usize = 300;
 
-/// What `list --brief` is asked for. Any of `words`, `fold` and `is_whole` lifts the budget.
+/// The arguments of `list --brief`. Setting `words`, `fold` or `is_whole` removes the size limit.
 #[derive(Default)]
 pub struct BriefRequest {
     pub paths: Vec<String>,
@@ -34,9 +34,9 @@ pub struct BriefRequest {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Brief {
     pub lines: Vec<String>,
-    /// The stored decisions that it shows and the records that it accounts for, each by [`said_as`].
+    /// The [`said_as`] keys of the items that the brief shows, and of unscoped records that it only counts.
     pub shown: Vec<String>,
-    /// Whether it leaves some decisions in folds.
+    /// Whether some stored decisions are only counted in folds, and not shown.
     pub is_folded: bool,
 }
 
@@ -76,8 +76,8 @@ pub fn brief(knowledge: &Knowledge, request: &BriefRequest) -> Result<Vec<String
     })
 }
 
-/// For an agent's client, which has no need of the documents that it `loads` itself. It may take up
-/// to `most` bytes, if that is what keeps every stored decision whole.
+/// The brief for an agent's client, without the guides that the client `loads` itself. The brief may grow to
+/// `most` bytes if that avoids folding any stored decision.
 pub fn brief_for_client(
     ladder: &Ladder,
     contents: &Contents,
@@ -114,7 +114,7 @@ fn heading(kind: ItemKind) -> &'static str {
     }
 }
 
-/// A line out of its section, as `grep` prints it, must still say that it is no decision.
+/// Lists every item. Items not in force are marked on their own line, since `grep` drops the headings.
 fn unfolded(items: &[Item]) -> Vec<String> {
     let mut sorted: Vec<&Item> = items.iter().collect();
     sorted.sort_by_key(|item| item.kind);
@@ -129,7 +129,7 @@ fn unfolded(items: &[Item]) -> Vec<String> {
     lines
 }
 
-/// `flags` go into each command that opens a fold.
+/// Fits the sections into `budget` bytes. `flags` are repeated in each command that lists a fold.
 fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Result<Brief> {
     let of_kind = |kind| items.iter().filter(|item| item.kind == kind).collect::<Vec<_>>();
     let folding = |kind, noun| Folding { items: of_kind(kind), noun, flags };
@@ -158,12 +158,13 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
         }
     };
     let [records, guides] = richest(&documents, room.saturating_sub(size(&stored)));
-    // A record in a fold counts too, since the agent may open that and must hear if the record ends.
+    // A folded record counts as shown, since the agent may open the fold and must be told if the record ends.
     shown.extend(
         documents[0].items.iter().filter(|item| item.scope.is_empty()).take(FOLLOWED_RECORDS),
     );
 
-    // One for some paths is told again with the first of them, unless all of its line is here.
+    // A scoped document counts as shown only if its whole short line is printed. Otherwise the agent is told
+    // again on first reaching one of the document's paths.
     let printed: HashSet<&String> = records.iter().chain(&guides).collect();
     let limited = documents.iter().flat_map(|all| &all.items).filter(|item| !item.scope.is_empty());
     shown.extend(limited.filter(|item| printed.contains(&item.short_line())));
@@ -176,7 +177,7 @@ fn lay_out(ladder: &Ladder, items: &[Item], flags: &str, budget: usize) -> Resul
     Ok(Brief { lines, shown: shown.into_iter().map(said_as).collect(), is_folded })
 }
 
-/// Records and guides, with as much said of each as fits. To name them all comes before any detail.
+/// The lines for records and for guides, in as much detail as fits. Naming every item takes priority.
 fn richest([records, guides]: &[Folding; 2], room: usize) -> [Vec<String>; 2] {
     type Line = fn(&Item) -> String;
     let named = |all: &Folding, room| {
@@ -195,7 +196,7 @@ fn richest([records, guides]: &[Folding; 2], room: usize) -> [Vec<String>; 2] {
     sections
 }
 
-/// What is no decision gets one line, with as many names as fit.
+/// Summarises a section of items that are not decisions in one line, with as many names as fit.
 fn one_line_of(items: &[&Item], flags: &str) -> Option<String> {
     let kind = items.first()?.kind;
     let command = folds::command(&folds::name_of(items[0], true), flags);

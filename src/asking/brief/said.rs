@@ -1,27 +1,27 @@
-//! The keys by which an item is known to have been said.
+//! Keys that record which items an agent has been told about, so that later changes can be detected.
 
 use crate::base::{Result, text};
 use crate::knowledge::{Contents, Item, ItemKind};
 use crate::store::records::Id;
 
-/// What a key was made from.
+/// The parts of a key made by [`said_as`].
 pub struct Said<'k> {
     fingerprint: &'k str,
     source: &'k str,
     pub citation: &'k str,
-    /// The title of an entry in a log, where all entries have one citation.
+    /// The title of an entry in a decision log. All entries of a log share one citation.
     pub entry: Option<&'k str>,
 }
 
-/// What has become of an item since it was said.
+/// What has happened to an item since the agent was told about it.
 pub enum ItemChange {
     InForce(Box<Item>),
     Ended,
-    /// It is a document that is no longer at its path, or an entry that has lost its title.
+    /// The document is no longer at its path, or the log no longer has an entry with this title.
     Gone,
 }
 
-/// It changes when the item does.
+/// The key that records an item as told to an agent. The key changes when the item does.
 pub fn said_as(item: &Item) -> String {
     let source = item.decision.as_ref().map_or(&*item.path, Id::as_str);
     let entry = if item.is_entry() { &*item.title } else { "" };
@@ -36,8 +36,8 @@ impl<'k> Said<'k> {
         Some(Self { fingerprint, source, citation, entry: (!entry.is_empty()).then_some(entry) })
     }
 
-    /// It is looked up by its id or its path. A citation may change: when a decision becomes a page,
-    /// or another record takes the same file name.
+    /// Looks up the item's current state by id or path. Its citation is unreliable: that changes when a
+    /// decision becomes a page, or when another record takes the same file name.
     pub fn fate(&self, contents: &Contents) -> Result<ItemChange> {
         let mut all = contents.of_source(self.source)?;
         let is_whole_file = all.len() == 1;

@@ -1,4 +1,4 @@
-//! How a repository names and lays out its decision records, as its latest one shows.
+//! How a repository names and lays out its decision records, inferred from its latest record.
 
 use std::collections::BTreeMap;
 
@@ -17,20 +17,20 @@ pub struct HouseStyle {
     pub ending: String,
     title: String,
     pub text: String,
-    /// Its word for an accepted record. `None` where records have no status.
+    /// The status word for an accepted record. `None` if the records have no status.
     pub accepted: Option<String>,
-    /// The stems of the folder's records on any branch.
+    /// The file stems that the folder's records already use, on any branch.
     pub taken: Vec<String>,
 }
 
 impl HouseStyle {
-    /// Of `folder`, or else of the folder that has the most records.
+    /// The style of the records in `folder`, or else in the folder that has the most records.
     pub fn of(ladder: &Ladder, folder: Option<&str>) -> Result<Self> {
         let mut by_folder: BTreeMap<String, Vec<Source>> = BTreeMap::new();
         let mut paths = Vec::new();
         for source in artifact_sources(ladder, &[])? {
             paths.extend(source.base().is_none().then(|| source.path().to_owned()));
-            // A package's records hold only in that package.
+            // Skip scoped records, such as a package's, which apply only in that package.
             let is_record = source.artifact().is_some_and(|one| {
                 one.genre == Genre::Adr
                     && one.entry.is_none()
@@ -47,7 +47,7 @@ impl HouseStyle {
         let records = by_folder.remove(&folder).unwrap_or_default();
         let mut taken: Vec<String> =
             records.iter().map(|record| stem_of(record.path()).to_owned()).collect();
-        // A series with a name, as in `pep-0008`, goes on in the folders beside this one.
+        // A prefixed series, such as `pep-0008`, may continue its numbering in sibling folders.
         if let Some((parent, _)) = folder
             .rsplit_once('/')
             .filter(|_| taken.iter().all(|stem| stem.starts_with(char::is_alphabetic)))
@@ -122,14 +122,14 @@ impl HouseStyle {
     }
 }
 
-/// A record's folder, its stem, and the rest: `.md`, or `/README.md` if it has a folder of its own.
+/// Splits a record's path into folder, stem and ending: `.md`, or `/README.md` if it has its own folder.
 fn split(path: &str) -> [&str; 3] {
     let stem = stem_of(path);
     let (folder, rest) = path.rsplit_once(stem).unwrap_or_default();
     [folder.trim_end_matches('/'), stem, rest]
 }
 
-/// The groups of `pattern`.
+/// The capture groups of `pattern`, if it matches `text`.
 fn opening(text: &str, pattern: &str) -> Option<Vec<String>> {
     let found = Regex::new(pattern).ok()?.captures(text)?;
     Some(found.iter().skip(1).flatten().map(|part| part.as_str().to_owned()).collect())

@@ -1,4 +1,5 @@
-//! Writes stored decisions as records in the work tree. Once a record is merged, its decision leads to it.
+//! Promotion: writes stored decisions as decision records in the work tree. Once a record is merged, the
+//! stored decision redirects to the record.
 
 mod house_style;
 mod record_text;
@@ -28,15 +29,15 @@ const TITLE_WIDTH: usize = 120;
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Promoted {
     pub citation: Citation,
-    /// From the root. Null if it cannot be written.
+    /// The record's path from the repository root. Null if the record cannot be written.
     pub path: Option<String>,
-    /// False if that file was there already.
+    /// Whether the file was written now. False if it already existed or cannot be written.
     pub is_new: bool,
-    /// What a person should know of it, or why it is not written.
+    /// A remark about the record, or the reason why it was not written.
     pub remark: Option<String>,
 }
 
-/// One decision, or all that are in force. `folder` is as the user typed it.
+/// Promotes the named decision, or else all decisions in force. `folder` is as the user typed it.
 pub fn promote(
     knowledge: &Knowledge,
     name: Option<&str>,
@@ -95,7 +96,8 @@ pub fn promote(
     Ok(planned.into_iter().map(promoted).collect())
 }
 
-/// Without this, a decision would bind again when its record is deleted.
+/// Notes each record's path on its decision. Otherwise deleting the record would make the
+/// decision bind again.
 fn note_paths(knowledge: &Knowledge, drafts: &[(&Id, &RecordDraft)]) -> Result<()> {
     let written = knowledge.stores.write(|transaction| {
         for (id, RecordDraft { path, replaces, .. }) in drafts {
@@ -112,7 +114,7 @@ fn note_paths(knowledge: &Knowledge, drafts: &[(&Id, &RecordDraft)]) -> Result<(
     written.map(drop)
 }
 
-/// The oldest first, so that their numbers follow their dates.
+/// The decisions to promote, oldest first, so that the records are numbered in date order.
 fn chosen(ladder: &Ladder, name: Option<&str>) -> Result<Vec<Source>> {
     let Some(name) = name else {
         let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
@@ -133,7 +135,7 @@ fn chosen(ladder: &Ladder, name: Option<&str>) -> Result<Vec<Source>> {
     }
 }
 
-/// Notes the names that the folder has in the work tree. Returns its files that were written from decisions.
+/// Marks the folder's file names as taken, and returns the files that were promoted from stored decisions.
 fn survey(root: &Path, style: &mut HouseStyle) -> BTreeMap<Id, Vec<(StoredAs, String)>> {
     let mut written: BTreeMap<Id, Vec<_>> = BTreeMap::new();
     for entry in fs::read_dir(root.join(&style.folder)).into_iter().flatten().flatten() {
@@ -154,7 +156,7 @@ fn joined(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
 }
 
-/// The inner error is why it cannot be written.
+/// Drafts a decision's record. The inner error says why the record cannot be written.
 fn plan(
     ladder: &Ladder,
     style: &mut HouseStyle,
@@ -178,7 +180,8 @@ fn plan(
                 .wordings()
                 .next()
                 .map_or_else(|| sources::summary(position), str::to_owned);
-            // A name such as "readme" or a title such as "Deprecated: …" means something else in a record.
+            // Retry with neutral wording: a name such as "readme" or a title such as "Deprecated: …" would
+            // change how the record is read.
             attempt(name.as_str(), &title)
                 .or_else(|_| {
                     attempt(&format!("decision-on-{name}"), &format!("Decision on \"{title}\""))
@@ -191,14 +194,15 @@ fn plan(
 #[derive(Default)]
 struct RecordDraft {
     path: String,
-    /// `None` if the file is there already.
+    /// `None` if the file already exists.
     text: Option<String>,
-    /// The version whose place it will take.
+    /// The stored version that the record will replace.
     replaces: Option<Id>,
     remark: Option<String>,
 }
 
-/// The record is read back, since its decision will stand and fall with it. Fails with why it would not do.
+/// Renders a record and parses it back, since the record's status will become the decision's. The error says
+/// why the record is unsuitable.
 fn draft(
     style: &mut HouseStyle,
     root: &Path,
@@ -244,7 +248,7 @@ fn draft(
             "{path} would not be read as a decision record in force; name another folder with --folder"
         ));
     }
-    // A path that the tree lacks is not read as a record's scope, which would then be everywhere.
+    // A path that is missing from the tree is not read as scope, so the record could apply everywhere.
     let has_its_scope =
         read.scope_in(|path| root.join(path).exists()).len() == statement.applies_to.len();
     let lacks = match stored.version.last_day() {

@@ -98,7 +98,8 @@ impl RecordText<'_> {
         format!("{front}{}\n", parts.join("\n\n"))
     }
 
-    /// As front matter. JSON is YAML, and needs no thought about quoting.
+    /// The scope and rules as front matter lines. Values are written as JSON, which is
+    /// valid, safely quoted YAML.
     fn terms(&self) -> Vec<String> {
         let scope = &self.stored.version.statement.applies_to;
         let rules = self.stored.entry.decision.rules();
@@ -132,7 +133,7 @@ impl RecordText<'_> {
         }
     }
 
-    /// A heading among a person's words would end the section that they are in.
+    /// Escapes lines of a person's text that look like headings, since a heading would end the section.
     fn as_text(&self, words: &str) -> String {
         let line = |line: &str| match self.markup {
             _ if !line.starts_with(['#', '=']) && underline(line).is_none() => line.to_owned(),

@@ -12,10 +12,10 @@ use crate::store::Citation;
 pub struct AuditFinding {
     pub kind: Staleness,
     pub citation: Citation,
-    /// The decision or document that it is set against.
+    /// The other decision or document involved in the finding.
     pub other: Option<Citation>,
     pub reason: String,
-    /// False for a candidate, which nothing could judge.
+    /// False if the finding is only a possibility, which the audit could not confirm.
     pub certain: bool,
     pub mend: String,
 }
@@ -28,9 +28,9 @@ pub enum Staleness {
     Contradicted,
     Duplicated,
     Overtaken,
-    /// It overrules a decision of a base, as a person meant it to.
+    /// The decision deliberately overrules a decision in a base repository.
     Exception,
-    /// It is on a subject close to another's. The program has not judged whether they agree.
+    /// The decision's subject is close to another decision's. The audit has not judged whether they agree.
     Close,
 }
 
@@ -39,7 +39,7 @@ pub struct Live {
     pub source: Source,
     pub question: String,
     pub position: String,
-    /// Its first passage, by which search knows it too.
+    /// The decision's first passage, which search also uses.
     pub passage: Passage,
 }
 

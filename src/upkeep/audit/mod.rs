@@ -1,4 +1,4 @@
-//! What is in force and may no longer be true, each with the command that mends it.
+//! `audit`: finds decisions in force that may be out of date, each with a command that fixes the problem.
 
 mod among_decisions;
 mod finding;
@@ -78,7 +78,7 @@ fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<AuditFind
     Ok(theirs.into_iter().map(finding).collect())
 }
 
-/// What is wrong with it by itself or beside the documents and the bases. Returns it if it still stands.
+/// Adds the findings for one decision, alone and against documents and bases. Returns it if still in force.
 fn examine(
     ladder: &Ladder,
     source: Source,
@@ -122,7 +122,7 @@ fn examine(
         position: &position,
         scope: &stored.scope,
     };
-    // The index has compared every answer with this repository's documents, so few need a search.
+    // The index has already compared every answer with this repository's documents, so few need a search.
     if (has_bases || is_challenged(ladder, &source)?)
         && !is_reversed
         && !question.is_empty()
@@ -140,7 +140,7 @@ fn examine(
     Ok(Some(Live { source, question, position, passage }))
 }
 
-/// Whether it is a record that decides otherwise, so that the answer has no more use.
+/// Whether `newer` is a record that decides differently and takes precedence, making the answer obsolete.
 fn replaces(newer: &Challenger) -> bool {
     newer.prevails() && newer.challenge.backs_another_answer()
 }

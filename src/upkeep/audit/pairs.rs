@@ -6,15 +6,16 @@ use crate::base::text;
 use crate::knowledge::embedding::Vector;
 use crate::knowledge::english::search_terms;
 
-/// A word that more decisions have than this leads to none of them, though it counts in a score.
+/// A word found in more decisions than this is not used to find pairs, though it still counts in scores.
 const COMMON: usize = 64;
 const POSITION_WEIGHT: f64 = 0.5;
 const NEIGHBOURS: usize = 3;
-/// By meaning, this many decisions are compared with each other. Of more, each joins its nearest groups.
+/// Up to this many decisions, all vectors are compared. With more, each is compared
+/// within its nearest groups.
 const GROUP: usize = 500;
 const GROUPS_JOINED: usize = 2;
 
-/// The same as [`alike`], by each decision's vector.
+/// Like [`alike`], but compares the decisions' embedding vectors.
 pub fn alike_in_meaning(vectors: &[Vector]) -> Vec<(usize, usize, f64)> {
     let nearest = |index: usize, others: Vec<usize>, count: usize| {
         let scored =
@@ -41,7 +42,7 @@ pub fn alike_in_meaning(vectors: &[Vector]) -> Vec<(usize, usize, f64)> {
     pairs
 }
 
-/// The pairs that have two options in common, the later first, whatever their words.
+/// The pairs of decisions that share two options, however they are worded. The later index comes first.
 pub fn with_shared_options<'o>(
     options: impl Iterator<Item = &'o [String]>,
 ) -> BTreeSet<(usize, usize)> {
@@ -63,7 +64,7 @@ pub fn with_shared_options<'o>(
     pairs
 }
 
-/// For each question with its position, the earlier ones that are most like it, with their cosines.
+/// For each (question, position), the most similar earlier decisions, as (index, earlier index, cosine).
 pub fn alike(decisions: &[(&str, &str)]) -> Vec<(usize, usize, f64)> {
     let bag = |(question, position): &(&str, &str)| {
         let mut bag: BTreeMap<String, f64> = BTreeMap::new();
@@ -78,7 +79,7 @@ pub fn alike(decisions: &[(&str, &str)]) -> Vec<(usize, usize, f64)> {
         bag.keys().for_each(|term| holders.entry(term.clone()).or_default().push(index));
     }
     for bag in &mut bags {
-        // As in a store of some size, so that two decisions alone can be alike.
+        // Weight terms as if there were at least 100 decisions, so that a store of two can have a close pair.
         bag.iter_mut().for_each(|(term, weight)| {
             *weight *= (decisions.len().max(100) as f64 / holders[term].len() as f64).ln() + 0.1
         });

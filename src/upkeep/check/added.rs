@@ -1,7 +1,8 @@
-//! Which of some lines a change adds.
+//! Works out which of the matched lines a change adds.
 //!
-//! A line is old if its file had it before, whatever its indentation, line end or place. It is old too
-//! if it is a light edit of one that is gone, or came from another file. This takes linear time, and a diff does not.
+//! A line is old if its file had it before, whatever its indentation, line ending or position. A line is also
+//! old if it is a light edit of a removed line, or was moved from another file. Unlike a diff, this takes
+//! linear time.
 
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -11,16 +12,16 @@ use foldhash::{HashMap, HashSet};
 use super::change::{CheckedChange, hash};
 use crate::base::Result;
 
-/// A line that something was looking for.
+/// A line that a scan picked out, such as a line that matches a rule.
 pub struct MatchedLine {
     pub file: usize,
     pub number: usize,
-    /// What was looking for it. Only lines with the same tag are compared.
+    /// Identifies what matched the line, such as a rule's index. Only lines with the same tag are compared.
     pub tag: usize,
-    /// As much of it as is worth showing.
+    /// The part of the line that is worth showing.
     pub text: String,
     own: u64,
-    /// The nearest lines above and below that have a letter or a digit.
+    /// Hashes of the nearest lines above and below that contain a letter or a digit.
     above: Option<u64>,
     below: Option<u64>,
 }
@@ -31,11 +32,11 @@ pub struct FileLines<'t> {
     pub all: Vec<&'t str>,
 }
 
-/// How far to look for a neighbour.
+/// How many lines up or down to look for a neighbouring line.
 const REACH: usize = 4;
-/// A line with fewer words is too common to be told by them.
+/// A line with fewer words than this is too common to be identified by its words alone.
 const TELLING_WORDS: usize = 4;
-/// How many removed lines an added one is compared with.
+/// How many removed lines each added line is compared with.
 const EDIT_CANDIDATES: usize = 32;
 
 impl<'t> FileLines<'t> {
@@ -57,7 +58,7 @@ impl<'t> FileLines<'t> {
     }
 }
 
-/// Of the lines that `scan` picks from the files that are `is_wanted`, those that are new.
+/// Runs `scan` on each file that `is_wanted` accepts, and returns the picked lines that are new.
 pub fn added_lines(
     change: &CheckedChange,
     is_wanted: impl Fn(usize) -> bool,
@@ -76,7 +77,7 @@ pub fn added_lines(
         if change.is_filtered(file, before.as_deref()) {
             continue;
         }
-        // A file that is moved into a rule's paths brings its lines there.
+        // Scan the old text under its old path: moving a file into a rule's scope makes its lines new there.
         let mut old = before.map(|text| scan(change.origin(file), &text)).unwrap_or_default();
         // Of two equal lines, the one that still has its neighbours is the old one.
         pair_off(&mut new, &mut old, |line| Some((line.above, line.below)));
@@ -107,13 +108,14 @@ fn words(line: &MatchedLine) -> HashSet<&str> {
         .collect()
 }
 
-/// Whether a formatter has broken `whole` after a bracket or a comma, and `start` is its first line.
+/// Whether `start` is the first line of `whole` after a formatter wrapped it at a bracket or a comma.
 fn is_wrapped_from(start: &MatchedLine, whole: &MatchedLine) -> bool {
     let start = start.text.trim();
     start.ends_with(['(', '[', ',']) && whole.text.trim().starts_with(start)
 }
 
-/// A rename in a line that broke a rule already does not break it anew. Two thirds of its words must be old.
+/// Pairs off edited lines, so that a rename in a line that already broke a rule is not a new breach. A line
+/// counts as edited if it was rewrapped, or if two thirds of its words are in a removed line.
 fn pair_off_edits(new: &mut Vec<MatchedLine>, old: &mut Vec<MatchedLine>) {
     let mut by_tag: HashMap<usize, VecDeque<MatchedLine>> = HashMap::default();
     old.drain(..).for_each(|line| by_tag.entry(line.tag).or_default().push_back(line));
@@ -138,7 +140,7 @@ fn pair_off_with_a_neighbour(new: &mut Vec<MatchedLine>, old: &mut Vec<MatchedLi
     pair_off(new, old, |line| line.below);
 }
 
-/// Removes each pair of equal lines that have the same `context` too.
+/// Removes from `new` and `old` each pair of equal lines that also have the same `context`.
 fn pair_off<K: Hash + Eq>(
     new: &mut Vec<MatchedLine>,
     old: &mut Vec<MatchedLine>,

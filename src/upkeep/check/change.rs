@@ -11,7 +11,7 @@ use crate::base::{Error, Result, limits, text};
 
 /// How many files a message names.
 const NAMED: usize = 3;
-/// How many deleted files a new one is compared with.
+/// How many deleted files each new file is compared with, to detect a move.
 const MOVE_CANDIDATES: usize = 8;
 
 /// The two ends of a change. A line is new only if none of the parents has it.
@@ -20,7 +20,7 @@ pub struct ChangeEnds {
     /// Empty before the first commit.
     pub parents: Vec<Oid>,
     pub revised: NewerSide,
-    /// What the user named as the start of a range.
+    /// The commit that the user named as the start of a range.
     pub base: Option<Oid>,
 }
 
@@ -33,13 +33,13 @@ impl ChangeEnds {
         Ok(Self { revised: NewerSide::WorkTree, ..Self::staged(repo)? })
     }
 
-    /// What `tip` adds since it left `base`, as a pull request shows it.
+    /// What `tip` has added since it diverged from `base`, as a pull request shows it.
     pub fn between(repo: &Repo, base: Oid, tip: Oid) -> Result<Self> {
         let fork = fork_point(repo, base, tip)?;
         Ok(Self { parents: vec![fork], revised: NewerSide::Commit(tip), base: Some(base) })
     }
 
-    /// `<base>..<tip>`, a base alone, or `<commit>^!` for one commit.
+    /// Parses a range: `<base>..<tip>`, a base alone, or `<commit>^!` for one commit.
     pub fn of_range(repo: &Repo, range: &str) -> Result<Self> {
         let resolve = |name: &str| {
             repo.resolve(if name.is_empty() { "HEAD" } else { name }).ok_or_else(|| {
@@ -79,14 +79,14 @@ pub fn fork_point(repo: &Repo, base: Oid, tip: Oid) -> Result<Oid> {
 }
 
 fn too_shallow() -> Error {
-    Error::refused("this clone does not have where the change began")
+    Error::refused("this clone lacks the commit that the change started from")
         .hint("fetch all of the history, as with `git fetch --unshallow` or `fetch-depth: 0`")
 }
 
 pub struct CheckedChange<'r> {
     repo: &'r Repo,
     pub files: Vec<FileChange>,
-    /// For each new file that was moved, the index of the deleted one that it came from.
+    /// Maps the index of each moved file to the index of the deleted file that it came from.
     origins: HashMap<usize, usize>,
     moved_away: HashSet<usize>,
     unread: RefCell<BTreeSet<usize>>,
@@ -105,7 +105,7 @@ impl<'r> CheckedChange<'r> {
         Ok(change)
     }
 
-    /// The file as it is now. `None` if it is gone, or is not text.
+    /// The file's text after the change. `None` if the file was deleted, or is not text.
     pub fn text_after(&self, file: usize) -> Result<Option<String>> {
         let Some(content) = &self.files[file].new else { return Ok(None) };
         let text = self.text_of(content)?;
@@ -115,15 +115,15 @@ impl<'r> CheckedChange<'r> {
         Ok(text)
     }
 
-    /// What the file held before, wherever it was then. A moved file's lines count at its new place.
+    /// The file's text before the change. A moved file's old text belongs to its new path, not its old one.
     pub fn text_before(&self, file: usize) -> Result<Option<String>> {
         let content =
             self.files[self.origin(file)].old.as_ref().filter(|_| !self.moved_away.contains(&file));
         Ok(content.map(|content| self.text_of(content)).transpose()?.flatten())
     }
 
-    /// Whether git keeps the file in another form than the work tree does, as LFS and git-crypt do.
-    /// Its old lines cannot be told from its new ones then.
+    /// Whether git stores the file in a different form from the work tree, as with LFS and git-crypt. The old
+    /// and new lines of such a file cannot be compared.
     pub fn is_filtered(&self, file: usize, before: Option<&str>) -> bool {
         let is_filtered = matches!(
             self.files[file],
@@ -134,18 +134,18 @@ impl<'r> CheckedChange<'r> {
         is_filtered
     }
 
-    /// The deleted file that it was moved from, or else itself.
+    /// The index of the deleted file that `file` was moved from, or else `file` itself.
     pub fn origin(&self, file: usize) -> usize {
         *self.origins.get(&file).unwrap_or(&file)
     }
 
-    /// `None` for a new file.
+    /// The file's path before the change. `None` for a new file.
     pub fn path_before(&self, file: usize) -> Option<&str> {
         let before = &self.files[self.origin(file)];
         before.old.as_ref().map(|_| &*before.path)
     }
 
-    /// Whether a file that existed is gone, or has other content.
+    /// Whether an existing file was deleted or modified.
     pub fn is_altered(&self, file: usize) -> Result<bool> {
         let bytes = |content| self.repo.content(content, limits::CHECKED_FILE_BYTES);
         Ok(match &self.files[file] {
@@ -157,7 +157,7 @@ impl<'r> CheckedChange<'r> {
         })
     }
 
-    /// Names the files that were wanted as text, and are not.
+    /// Describes the files that could not be read as text, because they are binary or too large.
     pub fn unread(&self) -> Option<String> {
         let unread = self.unread.borrow();
         let names: Vec<&str> =
@@ -167,16 +167,16 @@ impl<'r> CheckedChange<'r> {
         (!unread.is_empty()).then(|| format!("{files} ({}{more})", names.join(", ")))
     }
 
-    /// A stray byte of another encoding must not hide the rest of a file.
+    /// Decodes lossily, so that a stray byte of another encoding does not hide the rest of the file.
     fn text_of(&self, content: &FileContent) -> Result<Option<String>> {
         let bytes = self.repo.content(content, limits::CHECKED_FILE_BYTES)?;
         let text = bytes.map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
-        // Git looks as far for a sign of a binary file.
+        // Like git, treat a file as binary if its first 8,000 bytes contain a NUL.
         Ok(text.filter(|text| !text.bytes().take(8000).any(|byte| byte == 0)))
     }
 
-    /// A new file was moved if it shares half of its lines with a deleted one. Git's own search for
-    /// moves compares every pair, and does not see untracked files.
+    /// A new file counts as moved if it shares half of its lines with a deleted file. Git's own rename
+    /// detection compares every pair, and does not see untracked files.
     fn find_moves(&self) -> Result<HashMap<usize, usize>> {
         let those = |is_wanted: fn(&FileChange) -> bool| {
             Vec::from_iter((0..self.files.len()).filter(|&file| is_wanted(&self.files[file])))
@@ -201,7 +201,7 @@ impl<'r> CheckedChange<'r> {
         }
         for file in added {
             let lines = lines_in(&self.files[file].new)?;
-            // Its rarest lines point at the few files that are worth comparing.
+            // Use the file's rarest lines to find the few deleted files that are worth comparing.
             let mut lists: Vec<&Vec<usize>> =
                 lines.iter().filter_map(|line| holders.get(line)).collect();
             lists.sort_unstable_by_key(|list| (list.len(), list[0]));

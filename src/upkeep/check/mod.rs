@@ -1,4 +1,4 @@
-//! A change, checked against what was decided.
+//! `check`: tests a change against the team's decisions.
 //!
 //! ```text
 //! range → change (files, moves) → added lines → patterns, and a reader → findings
@@ -22,12 +22,13 @@ pub use change::{ChangeEnds, fork_point};
 pub use report::{Breach, Checked};
 pub use trial::{RuleTrial, try_rules};
 
-/// By the rules alone, which is quick enough for a hook.
+/// Checks a change against the rules only, which is fast enough for a hook.
 pub fn check(knowledge: &Knowledge, span: &ChangeEnds) -> Result<Checked> {
     by_rules(knowledge, span, &knowledge.read(Rulebook::of)?)
 }
 
-/// By the rules, and by the user's reader if there is one and it `may_read`. It says what is left unjudged.
+/// Checks a change against the rules, and with the user's model if there is one and `may_read` is set. The
+/// result also lists what was not judged.
 pub fn check_and_read(knowledge: &Knowledge, span: &ChangeEnds, may_read: bool) -> Result<Checked> {
     let book = knowledge.read(Rulebook::of)?;
     let mut checked = by_rules(knowledge, span, &book)?;
@@ -51,7 +52,7 @@ pub fn has_rules(knowledge: &Knowledge) -> Result<bool> {
     knowledge.read(|ladder| Ok(!Rulebook::of(ladder)?.rules.is_empty()))
 }
 
-/// Whether these files of the work tree may break a rule. It runs no git, and so sees no moves.
+/// Whether these work tree files may break a rule. This runs no git command, so it does not detect moves.
 pub fn may_break_rules(knowledge: &Knowledge, paths: &[String]) -> Result<bool> {
     let book = knowledge.read(Rulebook::of)?;
     let repo = knowledge.stores.repo();
@@ -72,7 +73,7 @@ fn by_rules(knowledge: &Knowledge, span: &ChangeEnds, book: &Rulebook) -> Result
     let mut findings = patterns::breaches(book, &change)?;
     let mut not_judged = book.lapsed.clone();
     not_judged.extend(change.unread());
-    // What a merge brings from another parent is not new, and nor is what a branch began with.
+    // A breach is not new if it came from another merge parent, or existed where the branch started.
     let is_uncommitted = !findings.is_empty() && !matches!(span.revised, NewerSide::Commit(_));
     let first = span.parents.first().filter(|_| is_uncommitted);
     let start = first.map(|first| start_of_branch(knowledge, *first)).transpose()?.flatten();
@@ -95,7 +96,8 @@ fn by_rules(knowledge: &Knowledge, span: &ChangeEnds, book: &Rulebook) -> Result
     })
 }
 
-/// Where `tip` left the default branch. A branch may undo its own change, and mend a file that it added.
+/// Where `tip` diverged from the default branch. Comparing with that commit lets a branch undo its own
+/// change, or fix a file that it added.
 fn start_of_branch(knowledge: &Knowledge, tip: Oid) -> Result<Option<Oid>> {
     let repo = knowledge.stores.repo();
     match Revisions::find(repo, knowledge.stores.own.remote.as_deref())? {

@@ -1,4 +1,4 @@
-//! A change against the rules of a rulebook.
+//! Matches a change against the rules in a rulebook.
 
 use std::cell::OnceCell;
 
@@ -17,12 +17,12 @@ use crate::knowledge::{RuleInForce, Rulebook};
 use crate::sources;
 use crate::store::records::RuleKind;
 
-/// Of a long line, this much is kept on each side of the match.
+/// How many bytes of a long line are kept on each side of the match's start.
 const MARGIN_BYTES: usize = 300;
-/// Questions leave a sandbox as files in this folder, and may quote a rule.
+/// Rules skip this folder: it holds questions carried out of a sandbox, which may quote a rule.
 const CARRIED: &str = ".oracle/";
 
-/// In the order of their paths and lines.
+/// The change's breaches, sorted by path and line.
 pub fn breaches(book: &Rulebook, change: &CheckedChange) -> Result<Vec<Breach>> {
     let matcher = PatternMatcher::new(book)?;
     let path = |file: usize| &*change.files[file].path;
@@ -51,7 +51,7 @@ pub fn breaches(book: &Rulebook, change: &CheckedChange) -> Result<Vec<Breach>> 
             found.extend(required.filter(lacks).map(|rule| breach(rule, file, 1, None)));
         }
     }
-    // Two versions of a decision may have one rule, and so may two rules one pattern.
+    // Remove duplicates: two versions of a decision may share a rule, and two rules may share a pattern.
     found.sort_by_cached_key(|one| (one.identity(), !one.fails));
     found.dedup_by_key(|one| one.identity());
     Ok(found)
@@ -62,7 +62,8 @@ struct PatternMatcher<'b> {
     scopes: Scopes<'b>,
     compiled: Vec<OnceCell<Option<Regex>>>,
     for_ascii: Vec<OnceCell<Option<meta::Regex>>>,
-    /// The texts that forbidden lines have, and for each of them its rules.
+    /// The literal strings that forbidden lines must contain. `rules_of_literal` has the
+    /// rules for each string.
     literals: AhoCorasick,
     rules_of_literal: Vec<Vec<usize>>,
 }
@@ -112,7 +113,7 @@ impl<'b> PatternMatcher<'b> {
             && self.scopes.governs(grounds, path)
     }
 
-    /// The lines of a file that a rule forbids there, old ones too.
+    /// All lines of a file, old and new, that match a `forbid` rule that applies at `path`.
     fn scan(&self, file: usize, path: &str, text: &str) -> Vec<MatchedLine> {
         let mut applies: HashMap<usize, bool> = HashMap::default();
         let mut tried: HashSet<(usize, usize)> = HashSet::default();
@@ -162,14 +163,14 @@ impl<'b> PatternMatcher<'b> {
         {
             return Some(regex.find(line)?.start());
         }
-        // A malformed rule is not in the rulebook.
+        // The error can be ignored, since the rulebook contains no malformed rule.
         let compile = || sources::compile(pattern).ok();
         Some(self.compiled[rule].get_or_init(compile).as_ref()?.find(line)?.start())
     }
 }
 
-/// A rule is mostly tried on a few lines, so compiling it is most of the work. Unicode's classes and
-/// the engines that are built in advance would make that many times longer.
+/// Most rules are tried on only a few lines, so compiling takes most of the time. Unicode classes and
+/// precomputed engines are turned off, since they make compiling many times slower.
 fn compile_for_ascii(pattern: &str) -> Option<meta::Regex> {
     let engines =
         meta::Config::new().dfa(false).onepass(false).auto_prefilter(false).utf8_empty(false);

@@ -1,4 +1,4 @@
-//! A change as the user's model reads it. Each of its findings is verified, and none fails the check.
+//! Has the user's model review a change. The model's findings are verified, and never fail the check.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -30,14 +30,14 @@ Reply with one JSON object and nothing else:
 \"path\": \"<the file>\", \"line\": <the added line's number>, \"text\": \"<that line, copied \
 exactly>\", \"reason\": \"<one sentence>\"}]}";
 
-/// What one request has of the change, and of the decisions.
+/// The most bytes of the change, and of the decisions' passages, in one request.
 const CHANGE_BYTES: usize = 24_000;
 const PASSAGES_BYTES: usize = 40_000;
 const REQUESTS: usize = 8;
 const CONTEXT_LINES: usize = 4;
 const LINE_WIDTH: usize = 400;
 
-/// Some lines of one file, by their numbers, each with whether it was added.
+/// Some lines of one file, keyed by line number, each with whether the change added it.
 struct FileExcerpt<'c> {
     path: &'c str,
     lines: BTreeMap<usize, (String, bool)>,
@@ -53,7 +53,7 @@ struct BreachClaim {
     reason: String,
 }
 
-/// Adds the model's findings, and what it has not judged.
+/// Adds to `checked` the model's findings, and notes on what the model did not judge.
 pub fn read(
     knowledge: &Knowledge,
     model: &Model,
@@ -116,7 +116,7 @@ pub fn read(
     Ok(())
 }
 
-/// Any value in `.env` may be a secret, whatever it looks like.
+/// `.env` files are never sent to the model, since any value in them may be a secret.
 fn holds_secrets(path: &str) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
     name.starts_with(".env") || name.ends_with(".env")
@@ -126,7 +126,7 @@ fn bears_on<'g>(scopes: &Scopes<'g>, passage: &'g Grounds, path: &str) -> bool {
     passage.document.as_deref() != Some(path) && scopes.governs(passage, path)
 }
 
-/// The added lines with their context. A long file is cut into several.
+/// The added lines with their context. A long file is split into several excerpts.
 fn excerpts<'c>(
     knowledge: &Knowledge,
     span: &ChangeEnds,
@@ -146,7 +146,7 @@ fn excerpts<'c>(
             continue;
         }
         let text = change.text_after(index)?.unwrap_or_default();
-        // A private key spans lines, so the file is masked whole.
+        // Mask the whole file at once, since a private key spans several lines.
         let masked = text::secrets::mask_for_a_model(&text::secrets::mask_keeping_lines(&text));
         let mut size = CHANGE_BYTES;
         for (number, line) in (1_usize..).zip(masked.lines()) {
@@ -177,7 +177,7 @@ fn every_added_line<'c>(change: &'c CheckedChange) -> Result<BTreeSet<(&'c str, 
     Ok(added.iter().map(|line| (&*change.files[line.file].path, line.number)).collect())
 }
 
-/// The small files first, so that a generated one is what stays unread.
+/// Groups excerpts into requests, smallest first, so that large generated files are the ones left unread.
 fn in_batches(mut excerpts: Vec<FileExcerpt>) -> Vec<Vec<FileExcerpt>> {
     excerpts.sort_by_key(FileExcerpt::size);
     let mut batches: Vec<Vec<FileExcerpt>> = Vec::new();
@@ -199,8 +199,8 @@ impl FileExcerpt<'_> {
     }
 }
 
-/// If not all fit, keeps those that name these paths, and then those with the change's rarer words.
-/// Returns how many were left out.
+/// If the passages do not all fit, favours stored or scoped ones, and those that share rare words with the
+/// change. Returns how many passages were left out.
 fn keep_closest(passages: &mut Vec<&Grounds>, batch: &[FileExcerpt]) -> usize {
     let size = |one: &Grounds| one.quote.len() + one.subject.as_ref().map_or(0, String::len) + 60;
     if passages.iter().map(|one| size(one)).sum::<usize>() <= PASSAGES_BYTES {
@@ -267,7 +267,8 @@ fn claims_in(mut reply: Value) -> Result<Vec<BreachClaim>, String> {
         .map_err(|error| format!("it is not the object that was asked for: {error}"))
 }
 
-/// The quote must be in its passage, the line must be an added one, and the passage must govern that file.
+/// Accepts a model's claim only if the quote is in its passage, the line was added, and
+/// the passage governs the file.
 fn verified<'g>(
     claim: &BreachClaim,
     passages: &[&'g Grounds],
@@ -281,7 +282,7 @@ fn verified<'g>(
     let lines = batch.iter().filter(|one| one.path == claim.path).flat_map(|one| &one.lines);
     let copied = text::one_line(&claim.text);
     let quoted = lines.filter(|(_, (text, is_added))| *is_added && text::one_line(text) == copied);
-    // A model copies text better than it counts.
+    // Models copy text more reliably than line numbers, so take the nearest added line with that text.
     let (number, (text, _)) = quoted.min_by_key(|(number, _)| number.abs_diff(claim.line))?;
     let grounds = Grounds { quote, ..passage.clone() };
     bears_on(scopes, passage, &claim.path)

@@ -1,4 +1,4 @@
-//! What a check found, and its forms: text for a terminal or an agent, Markdown and SARIF.
+//! The results of a check, and their output formats: plain text, Markdown and SARIF.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use schemars::JsonSchema;
@@ -13,14 +13,14 @@ use crate::store::records::{Authority, CheckRule, RuleKind};
 
 const QUOTE_WIDTH: usize = 400;
 const LINE_WIDTH: usize = 200;
-/// In a pull request's comment.
+/// The most findings to list in a pull request comment.
 const SHOWN: usize = 40;
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct Checked {
     pub findings: Vec<Breach>,
-    /// How many files the change has.
+    /// How many files the change touches.
     pub files: usize,
     /// How many rules are in force.
     pub rules: usize,
@@ -29,32 +29,32 @@ pub struct Checked {
     pub not_judged: Vec<String>,
 }
 
-/// A place at which a change goes against a decision.
+/// A place where a change violates a decision.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Breach {
     pub path: String,
-    /// 1 where the whole file is meant.
+    /// The line number, or 1 if the finding is about the whole file.
     pub line: usize,
     /// The added line, with any credential masked.
     pub text: Option<String>,
     pub by: FoundBy,
-    /// Whether it fails the check, which only a binding decision's rule does.
+    /// Whether this finding fails the check. Only a binding decision's rule can fail a check.
     pub fails: bool,
     /// What is wrong, in the rule's or the model's words.
     pub reason: String,
     pub rule: Option<CheckRule>,
     pub citation: Citation,
-    /// The decision's question, or the headings above a document's words.
+    /// The decision's question, or the headings above the quote in a document.
     pub subject: Option<String>,
     /// The decision's own words.
     pub quote: String,
     pub decided_because: Option<String>,
     pub authority: Authority,
     pub why_advisory: Option<String>,
-    /// Of a document, this is who gave it the rule with `teach`.
+    /// Who made the decision. For a document, the person who added the rule with `teach`.
     pub decided_by: Option<String>,
     pub decided_on: Option<String>,
-    /// Where it was decided.
+    /// Where the decision was made, such as a URL or a commit.
     pub source: Option<String>,
     /// The path of the decision, if it is a committed document.
     pub document: Option<String>,
@@ -151,14 +151,14 @@ impl Breach {
         }
     }
 
-    /// The question, if the words answer one, and the words.
+    /// The decision's quote, preceded by its question if it is a stored answer.
     fn decision(&self) -> String {
         let asked = self.subject.as_ref().filter(|_| self.document.is_none());
         let asked = asked.map(|question| abridge(question, QUOTE_WIDTH) + " ").unwrap_or_default();
         secrets::mask(&format!("{asked}\"{}\"", abridge(&self.quote, QUOTE_WIDTH)))
     }
 
-    /// Who and when, without an address.
+    /// When the decision was made and by whom, without the email address.
     fn credit(&self) -> Option<String> {
         let who = self.decided_by.as_deref().and_then(|who| who.split(" <").next());
         let role = if self.document.is_some() { "rule added by" } else { "by" };
@@ -167,9 +167,9 @@ impl Breach {
         Some(parts.collect::<Vec<_>>().join(", ")).filter(|credit| !credit.is_empty())
     }
 
-    /// The first is `path:line:`, as compilers print it.
+    /// The finding as text. The first line starts with `path:line:`, like a compiler's message.
     pub fn lines(&self) -> Vec<String> {
-        // A file's name may hold a line break.
+        // A file name may contain a newline.
         let path = self.path.replace('\n', "\\n");
         let mut lines = vec![format!(
             "{path}:{}: {}: {}: {}",
@@ -224,7 +224,8 @@ impl Checked {
             .then(|| one_line(&format!("Not judged: {}.", self.not_judged.join("; "))))
     }
 
-    /// For a pull request. Empty if nothing was found. The lines are left out, since one may hold a secret.
+    /// The report for a pull request, or empty if nothing was found. Source lines are
+    /// omitted, since they may contain secrets.
     pub fn markdown(&self) -> String {
         if self.findings.is_empty() {
             return String::new();
@@ -232,7 +233,7 @@ impl Checked {
         let item = |one: &Breach| {
             let credit =
                 one.credit().map(|credit| format!(" ({})", code(&credit))).unwrap_or_default();
-            // Not everyone who can read the pull request may read the base.
+            // Omit a base's words: readers of the pull request may have no access to the base.
             let (headline, decision) = match (one.citation.in_base(), one.by) {
                 (None, _) => (one.headline(), format!("{}{credit}", code(&one.decision()))),
                 (Some(_), by) => (

@@ -1,4 +1,4 @@
-//! Whether a decision governs a path, for many paths.
+//! Tests whether a decision governs a path, caching compiled globs for use on many paths.
 
 use std::cell::RefCell;
 
@@ -9,7 +9,7 @@ use crate::sources;
 
 type ScopeMatcher<'g> = Box<dyn Fn(&str) -> bool + 'g>;
 
-/// Compiles each glob once, and only if a path is in its folder.
+/// Compiles each glob at most once, and only when a tested path is under the glob's fixed folder.
 #[derive(Default)]
 pub struct Scopes<'g>(RefCell<HashMap<&'g str, ScopeMatcher<'g>>>);
 
@@ -19,7 +19,7 @@ impl<'g> Scopes<'g> {
             && !grounds.exceptions.iter().any(|scope| self.includes(scope, path))
     }
 
-    /// An empty scope has every path, and a glob that starts with `!` takes paths out.
+    /// An empty scope includes every path, and a glob that starts with `!` excludes paths.
     pub fn includes(&self, scope: &'g [String], path: &str) -> bool {
         let mut within = scope.iter().filter(|glob| !glob.starts_with('!')).peekable();
         let mut excepted = scope.iter().filter_map(|glob| glob.strip_prefix('!'));

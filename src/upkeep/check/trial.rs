@@ -1,4 +1,4 @@
-//! How a rule would do, before it is kept: on today's tree, and on recent commits.
+//! Tries a rule on the current tree and on recent commits, before the rule is kept.
 
 use std::collections::BTreeSet;
 
@@ -23,18 +23,19 @@ const EXAMPLE_WIDTH: usize = 140;
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct RuleTrial {
     pub rule: CheckRule,
-    /// How many of HEAD's files it applies to.
+    /// How many files in HEAD the rule applies to.
     pub files: usize,
-    /// The lines of HEAD that it forbids, or the files that lack what it requires. None is a finding.
+    /// How many lines in HEAD the rule forbids, or how many files lack what it requires. These already exist,
+    /// so `check` does not report them.
     pub in_tree: usize,
     pub tree_examples: Vec<String>,
-    /// How many recent commits it was tried on, and how many of them it would have stopped.
+    /// How many recent commits the rule was tried on. `stopped` is how many of them break the rule.
     pub commits: usize,
     pub stopped: usize,
     pub history_examples: Vec<String>,
 }
 
-/// `scope` is that of the decision that would have the rules.
+/// Tries `rules` as if they belonged to a decision with this `scope`.
 pub fn try_rules(
     knowledge: &Knowledge,
     rules: &[CheckRule],
