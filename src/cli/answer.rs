@@ -1,4 +1,4 @@
-//! `answer`, `capture` and `discard`.
+//! The `answer`, `capture` and `discard` commands.
 
 use clap::{Args, ValueEnum};
 
@@ -11,9 +11,9 @@ use crate::deciding::{self, CaptureOutcome, Captured, ReplyTier, Sorter};
 
 #[derive(Args)]
 pub struct AnswerArgs {
-    /// The question, with or without `q-`
+    /// The pending question's name, with or without `q-`
     slug: String,
-    /// The decision, in your own words; "b" or "2" means that option
+    /// The decision, in your own words; "b" or "2" picks the second option
     #[arg(allow_hyphen_values = true)]
     text: String,
     #[command(flatten)]
@@ -33,7 +33,7 @@ impl AnswerArgs {
 #[derive(Args)]
 #[command(mut_arg("reason", |arg| arg.required(true)))]
 pub struct DiscardArgs {
-    /// The question, with or without `q-`
+    /// The pending question's name, with or without `q-`
     slug: String,
     #[command(flatten)]
     write: WriteFlags,
@@ -52,18 +52,18 @@ impl DiscardArgs {
 
 #[derive(Args)]
 pub struct CaptureArgs {
-    /// The question, with or without `q-`
+    /// The pending question's name, with or without `q-`
     slug: String,
-    /// What the person said; "b" or "2" means that option
+    /// What the person said; "b" or "2" picks the second option
     #[arg(allow_hyphen_values = true)]
     reply: String,
-    /// The tier [default: from the configured model; with none, the reply waits in `inbox`]
+    /// How to treat the reply [default: the configured model decides; with no model, the reply waits in `inbox`]
     #[arg(long, ignore_case = true)]
     tier: Option<TierName>,
     /// The person expressly agreed to have a habit or a preference recorded
     #[arg(long)]
     consent: bool,
-    /// Say what would happen, and write nothing
+    /// Show what would happen, without writing anything
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
@@ -72,11 +72,11 @@ pub struct CaptureArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum TierName {
-    /// A lasting position: a binding answer
+    /// A lasting decision: record it as a binding answer
     Include,
-    /// A one-off: discarded
+    /// A reply for this occasion only: discard it
     Exclude,
-    /// A habit or a preference: advisory with --consent, and otherwise discarded
+    /// A habit or a preference: record it as advisory with --consent, and otherwise discard it
     Consent,
 }
 
@@ -100,7 +100,7 @@ impl CaptureArgs {
     }
 }
 
-/// What happened, why, and the command that would do otherwise.
+/// Reports what was done with the reply and why, and the command that gives a different outcome.
 fn captured_lines(captured: &Captured) -> Vec<String> {
     let Captured { name, tier, outcome, .. } = captured;
     let reply = text::one_line(&captured.reply);

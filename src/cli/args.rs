@@ -1,4 +1,4 @@
-//! The commands.
+//! The top-level options and the list of commands.
 
 use std::ffi::OsString;
 
@@ -30,37 +30,37 @@ pub enum Command {
     /// Get a cited answer, or queue the question for a person
     #[command(add = OpenToAgents, add = Unprompted)]
     Ask(Box<ask::AskArgs>),
-    /// Show the passages that are worth reading for a question
+    /// Show the recorded passages that are most relevant to a question
     #[command(add = OpenToAgents, add = Unprompted)]
     Lookup(lookup::LookupArgs),
     /// Check the citations and quotes of a verdict on stdin
     #[command(add = OpenToAgents, add = Unprompted)]
     CheckVerdict(ask::CheckVerdictArgs),
-    /// Block until a person replies or rules, or a run parks
+    /// Wait for a reply to a question, a ruling on a tool call, or a run to park or end
     #[command(add = OpenToAgents, add = Unprompted)]
     Wait(wait::WaitArgs),
-    /// Suggest what a person has said as a decision, for them to keep
+    /// Suggest a person's words as a decision, which a person can then keep or drop
     #[command(add = OpenToAgents, add = Unprompted)]
     Offer(offer::OfferArgs),
-    /// Fold a plan's reviews into one verdict
+    /// Combine the reviews of a plan into one verdict
     #[command(add = OpenToAgents)]
     Synthesize(synthesize::SynthesizeArgs),
-    /// List what waits for a person
+    /// List the questions, conflicts and tool calls that wait for a person
     #[command(add = OpenToAgents, add = Unprompted)]
     Pending {
-        /// Yours and then nobody's, the most asked first
+        /// List only the items addressed to you, then those with no owner, most often asked first
         #[arg(long)]
         mine: bool,
     },
     /// Answer the pending questions, one at a time
     Inbox {
-        /// Sync before and after
+        /// Sync with the remote before and after
         #[arg(long)]
         sync: bool,
     },
     /// Answer one pending question
     Answer(answer::AnswerArgs),
-    /// Answer with a reply from a chat, if it is meant to last
+    /// Answer a question with a reply from a chat, if the reply is meant to last
     Capture(answer::CaptureArgs),
     /// Drop a pending question
     Discard(answer::DiscardArgs),
@@ -76,7 +76,7 @@ pub enum Command {
     /// Withdraw a personal preference
     #[command(mut_arg("sync", |arg| arg.hide(true)))]
     Forget(teach::ForgetArgs),
-    /// Print what a citation names
+    /// Print the decision or document that a citation names
     #[command(add = OpenToAgents, add = Unprompted)]
     Show(browse::ShowArgs),
     /// List the decisions in force
@@ -85,45 +85,45 @@ pub enum Command {
     /// Show the history of the store, or of one decision
     #[command(add = OpenToAgents, add = Unprompted)]
     Log(browse::LogArgs),
-    /// Print a change's consultations as Markdown
+    /// Print the questions asked for a change, and their verdicts, as Markdown
     #[command(add = OpenToAgents, add = Unprompted)]
     Ledger(ledger::LedgerArgs),
     /// Show the store's state, and how to fix any problem
     #[command(add = OpenToAgents, add = Unprompted)]
     Status(status::StatusArgs),
-    /// Make one pass between the queue and the forge's issues
+    /// Post pending questions as issues on the forge, and record the replies
     #[command(
         after_help = "Questions become as visible as the forge's issues are. The token comes from GIT_ORACLE_TOKEN."
     )]
     Bridge(bridge::BridgeArgs),
-    /// Review what was decided in past sessions and pull requests
+    /// Find decisions in past agent sessions and pull requests, and choose which to keep
     Harvest(dialog::HarvestArgs),
     /// List the decisions that are expired, orphaned, contradicted, duplicated or overtaken
     #[command(add = OpenToAgents, add = Unprompted)]
     Audit(upkeep::AuditArgs),
-    /// Print the decisions that govern the files of a change
+    /// Print the decisions that apply to the files of a change
     #[command(add = OpenToAgents, add = Unprompted)]
     Relevant(upkeep::RelevantArgs),
-    /// Check a change against what was decided
+    /// Check a change against the recorded decisions
     #[command(add = OpenToAgents, add = Unprompted)]
     Check(check::CheckArgs),
     /// Show how the oracle is used by the team, and in this clone
     #[command(add = OpenToAgents, add = Unprompted)]
     Stats,
 
-    /// Write a static site of what has been decided
+    /// Build a static website of the recorded decisions
     Site(super::site::SiteArgs),
 
     /// Start, wrap and inspect unattended runs
     #[command(subcommand)]
     Run(run::RunArgs),
-    /// Rule on a run's tool call: APPROVE, DENY or WAIT
+    /// Decide whether a run may make a tool call: APPROVE, DENY or WAIT
     Gate(gate::GateArgs),
-    /// Release a waiting call, once
+    /// Allow a waiting tool call to run once
     Approve(gate::ApproveArgs),
-    /// Refuse a waiting call
+    /// Deny a waiting tool call
     Deny(gate::DenyArgs),
-    /// Set, show or accept the gate's rules
+    /// Set, show or accept the envelopes: the rules in gate.toml for a run's tool calls
     #[command(subcommand)]
     Envelope(envelope::EnvelopeArgs),
     /// Exchange questions and answers with the team's remote
@@ -135,12 +135,12 @@ pub enum Command {
     /// Show the decisions that were added, corrected and retired
     #[command(add = OpenToAgents, add = Unprompted)]
     Diff(sharing::DiffArgs),
-    /// Check the store's history
+    /// Check the store's history for rewritten answers, malformed records and credentials
     #[command(add = OpenToAgents, add = Unprompted)]
     Verify(sharing::VerifyArgs),
     /// Set up a coding agent, git hooks, a model or completions
     Setup(setup::SetupArgs),
-    /// What the hooks call
+    /// Handle an event from a git hook or a coding agent's hook
     Hook(hook::HookArgs),
     /// Serve the Model Context Protocol on stdio
     Mcp,
@@ -148,6 +148,6 @@ pub enum Command {
     Init(init::InitArgs),
     /// Read or set the store's shared settings
     Config(config::ConfigArgs),
-    /// Bring in a shipd wiki folder
+    /// Import a shipd wiki folder
     Import(init::ImportArgs),
 }

@@ -1,4 +1,4 @@
-//! `ask` and `check-verdict`.
+//! The `ask` and `check-verdict` commands.
 
 use std::io::{self, BufRead, Read};
 
@@ -18,33 +18,33 @@ use crate::knowledge::{Knowledge, Verdict};
 
 #[derive(Args)]
 pub struct AskArgs {
-    /// One decision, in a sentence
+    /// The question: one thing to decide, in a sentence
     #[arg(required_unless_present = "batch")]
     question: Option<String>,
     #[command(flatten)]
     frame: QuestionFlags,
-    /// The option that you would take
+    /// The option that you recommend
     #[arg(short, long, value_name = "OPTION", allow_hyphen_values = true)]
     recommend: Option<String>,
-    /// Why it matters, for someone who knows nothing of your task
+    /// Why the question matters, for someone who knows nothing of your task
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     context: Option<String>,
-    /// Whom to put it to: @user, @group/team or an address (repeatable) [default: by CODEOWNERS]
+    /// Who should answer: @user, @group/team or an email address (repeatable) [default: from CODEOWNERS]
     #[arg(long, value_name = "OWNER")]
     to: Vec<String>,
     /// A word to list the decision under, such as `logging`
     #[arg(long)]
     topic: Option<String>,
-    /// Propose to limit the answer to paths that match (repeatable)
+    /// Propose that the answer apply only to paths that match this glob (repeatable)
     #[arg(long, value_name = "GLOB")]
     applies_to: Vec<String>,
-    /// The name to queue it under
+    /// The name to give the question if it is queued
     #[arg(long)]
     slug: Option<String>,
     /// Who is asking [default: the agent that runs this, or else your git name]
     #[arg(long, value_name = "NAME")]
     asker: Option<String>,
-    /// Record the consultation in this change's ledger
+    /// Record the question and its verdict in this change's ledger
     #[arg(long, value_name = "NAME")]
     change: Option<String>,
     /// Do not queue the question
@@ -53,13 +53,13 @@ pub struct AskArgs {
     /// Exit 1 unless the verdict is a binding ANSWER
     #[arg(long)]
     exit_code: bool,
-    /// Say why each close passage does or does not settle it
+    /// Explain why each closely matching passage does or does not settle the question
     #[arg(long)]
     explain: bool,
     /// Read questions from stdin and write verdicts, as JSON Lines
     #[arg(long, conflicts_with_all = ["question", "options", "recommend", "slug", "cite", "interactive"])]
     batch: bool,
-    /// Put what is not settled to you, in a dialog
+    /// If there is no binding answer, answer the question yourself in a dialog
     #[arg(short, long, conflicts_with = "no_queue", add = Only::PersonAtTerminal)]
     interactive: bool,
     #[command(flatten)]
@@ -67,7 +67,7 @@ pub struct AskArgs {
     /// A source from `lookup` that settles the question
     #[arg(long, value_name = "CITATION", requires = "quote", help_heading = "Your own reading")]
     cite: Option<String>,
-    /// Its deciding words, verbatim
+    /// The exact words of that source that settle the question
     #[arg(
         long,
         value_name = "TEXT",
@@ -76,7 +76,7 @@ pub struct AskArgs {
         help_heading = "Your own reading"
     )]
     quote: Option<String>,
-    /// The option that they back
+    /// The option that the quote supports
     #[arg(
         long,
         value_name = "OPTION",
@@ -89,13 +89,13 @@ pub struct AskArgs {
 
 #[derive(Args)]
 pub struct QuestionFlags {
-    /// One of the choices (repeatable)
+    /// A possible answer (repeatable)
     #[arg(short = 'o', long = "option", value_name = "TEXT", allow_hyphen_values = true)]
     options: Vec<String>,
-    /// Where you are working (repeatable)
+    /// A path that you are working on (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
-    /// The unattended run that asks, whose intent may answer
+    /// The unattended run that is asking; the run's intent may answer the question
     #[arg(long, value_name = "ID", env = RUN_VARIABLE, hide_env_values = true)]
     run: Option<String>,
 }
@@ -105,14 +105,14 @@ pub struct QuestionFlags {
     after_help = "The verdict may be text or JSON. Exits 1 if it is demoted to INSUFFICIENT."
 )]
 pub struct CheckVerdictArgs {
-    /// The question that the verdict answers, which its text does not say
+    /// The question that the verdict answers, since the text of an ANSWER does not include it
     #[arg(long)]
     question: Option<String>,
     #[command(flatten)]
     frame: QuestionFlags,
 }
 
-/// A verdict with what a flag adds to it.
+/// A verdict, with the fields that `--explain` and `--interactive` add.
 #[derive(Serialize, schemars::JsonSchema)]
 pub struct Reported<'v> {
     #[serde(flatten)]
@@ -138,7 +138,7 @@ impl QuestionFlags {
 }
 
 impl AskArgs {
-    /// An ask never prompts, and ends in its verdict whatever becomes of the syncs.
+    /// Runs `ask --sync`. The syncs never prompt, and the verdict is printed even if they fail.
     pub fn run_synced(&self, console: &Console) -> Result<Exit> {
         synced::receive(console, true);
         self.run(console)
@@ -194,7 +194,7 @@ impl AskArgs {
         Ok(self.exit(verdict))
     }
 
-    /// One line out for each line in, so that a bad one costs only itself.
+    /// Prints one result for each input line, so that a malformed line does not affect the others.
     fn run_batch(&self, console: &Console, knowledge: &Result<Knowledge>) -> Result<Exit> {
         let mut exit = Exit::Yes;
         let mut stdin = io::stdin().lock();
@@ -251,7 +251,7 @@ impl AskArgs {
         }
     }
 
-    /// The verdict's lines are fixed, so its reasons go to stderr.
+    /// The verdict's format on stdout is fixed, so explanations and hints go to stderr.
     fn remark(&self, console: &Console, Consulted { verdict, explanation, .. }: &Consulted) {
         if self.explain {
             explanation.iter().for_each(|line| console.note(&text::one_line(line)));
@@ -279,7 +279,7 @@ impl AskArgs {
     }
 }
 
-/// A line that is too long is passed over without being held in memory.
+/// A line that is too long becomes an error, and the rest of it is skipped without being held in memory.
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<Result<Vec<u8>>>> {
     let mut line = Vec::new();
     if input.take(limits::FILE_BYTES).read_until(b'\n', &mut line)? == 0 {

@@ -1,4 +1,4 @@
-//! `bridge`.
+//! The `bridge` command.
 
 use clap::Args;
 
@@ -10,10 +10,10 @@ use crate::bridge::{self, Bridged, Requirement, RequirementState};
 
 #[derive(Args)]
 pub struct BridgeArgs {
-    /// In place of a pass, post what `check` and `relevant` find on this pull request, or on all that are open
+    /// Only post the findings of `check` and `relevant` on this pull request, or on all open ones
     #[arg(long, value_name = "NUMBER")]
     pull: Option<Option<u64>>,
-    /// In place of a pass, try the token and the settings that the job needs; exit 1 if one is missing
+    /// Only test the token and the settings that the CI job needs; exit 1 if any is missing
     #[arg(long, conflicts_with = "pull")]
     check: bool,
 }

@@ -1,4 +1,4 @@
-//! `pending`, `list`, `log` and `show`.
+//! The `pending`, `list`, `log` and `show` commands.
 
 use clap::Args;
 
@@ -38,7 +38,7 @@ pub fn pending(console: &Console, is_mine: bool) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-/// Its name, and when and by whom it was asked.
+/// The waiting item's name, and when and by whom it was asked.
 pub fn waiting_title(waiting: &Waiting) -> String {
     let conflict = (waiting.kind == WaitingKind::Conflict).then(|| "conflict".to_owned());
     let again = (waiting.times_asked > 1).then(|| format!("{} times", waiting.times_asked));
@@ -85,7 +85,7 @@ fn waiting_lines(waiting: &Waiting) -> Vec<String> {
         .collect()
 }
 
-/// What it takes to answer it cold, and what people have said to it so far.
+/// The background needed to answer the question, and the replies and remarks that it has had so far.
 pub fn said_lines(
     Waiting { proposed, remarks, context, branches, owners, issue, earlier, .. }: &Waiting,
 ) -> Vec<String> {
@@ -114,18 +114,18 @@ fn with_remarks(title: &str, remarks: impl IntoIterator<Item = String>) -> Strin
 
 #[derive(Args)]
 pub struct ListArgs {
-    /// Only decisions that have all of these words
+    /// List only the decisions that contain all of these words
     words: Vec<String>,
-    /// Only what applies to someone working here (repeatable)
+    /// List only the decisions that apply to this path (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
-    /// Print the table of contents: one decision a line, folded to fit 6 KB
+    /// Print a table of contents: one decision a line, folded into groups to fit 6 KB
     #[arg(long)]
     brief: bool,
-    /// With --brief: print one fold whole, such as a topic or a folder
+    /// With --brief: list every entry of one folded group, such as a topic or a folder
     #[arg(long, value_name = "NAME", requires = "brief", allow_hyphen_values = true)]
     fold: Option<String>,
-    /// With --brief: fold nothing
+    /// With --brief: list every entry, however long the output is
     #[arg(long, requires = "brief")]
     all: bool,
 }
@@ -177,9 +177,9 @@ fn listed_lines(listed: &Listed) -> Vec<String> {
 
 #[derive(Args)]
 pub struct LogArgs {
-    /// One decision or question
+    /// Show only the history of this decision or question
     slug: Option<String>,
-    /// Show only the newest commits
+    /// Show at most this many commits, newest first
     #[arg(short = 'n', long, value_name = "COUNT")]
     max_count: Option<usize>,
 }
@@ -201,7 +201,7 @@ impl LogArgs {
 
 #[derive(Args)]
 pub struct ShowArgs {
-    /// As on a `Cited:` line, such as `[[slug]]`, `queue q-slug` or `adr/0004-dns`
+    /// A citation from a `Cited:` line, such as `[[slug]]`, `queue q-slug` or `adr/0004-dns`
     #[arg(required = true)]
     citation: Vec<String>,
 }

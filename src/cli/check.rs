@@ -1,4 +1,4 @@
-//! `check`: a change against the decisions, and a rule against the history.
+//! The `check` command: checks a change against the decisions, or tries a rule on past commits.
 
 use clap::{Args, ValueEnum};
 
@@ -18,30 +18,30 @@ use crate::upkeep::{self, ChangeEnds, Checked, RuleTrial};
     after_help = "With --forbid, --require or --protect it checks no change, and shows how that rule would have done."
 )]
 pub struct CheckArgs {
-    /// Such as `main..HEAD`, or `<commit>^!` for one commit [default: the work tree against HEAD]
+    /// The commits to check, such as `main..HEAD` or `<commit>^!` [default: the work tree against HEAD]
     #[arg(conflicts_with = "rule")]
     range: Option<String>,
-    /// Check what is staged
+    /// Check the staged changes
     #[arg(long, conflicts_with_all = ["range", "rule"])]
     staged: bool,
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text", conflicts_with = "rule")]
     format: ReportFormat,
-    /// Do not call the reader
+    /// Check only the rules, without calling the reader model
     #[arg(long)]
     rules_only: bool,
-    /// Queue a question that asks for an exception for each error's file
+    /// For each file with an error, queue a question that asks for an exception, with this reason
     #[arg(long, value_name = "WHY", conflicts_with_all = ["rule", "format"])]
     ask_exception: Option<String>,
     #[command(flatten)]
     rules: RuleFlags,
-    /// Leave the rule in `inbox` for a person to give to this decision
+    /// Propose the rule for this decision; a person keeps or drops the rule in `inbox`
     #[arg(long, value_name = "CITATION", requires_all = ["rule", "catches", "passes"])]
     propose_for: Option<Citation>,
-    /// A line that the proposed rule must catch
+    /// An example line that breaks the proposed rule
     #[arg(long, value_name = "LINE", requires = "propose_for", allow_hyphen_values = true)]
     catches: Option<String>,
-    /// A line that the proposed rule must pass
+    /// An example line that the proposed rule allows
     #[arg(long, value_name = "LINE", requires = "propose_for", allow_hyphen_values = true)]
     passes: Option<String>,
     /// The document's words that the proposed rule enforces
@@ -96,7 +96,8 @@ impl CheckArgs {
             (&self.propose_for, &self.catches, &self.passes)
         {
             let [rule] = rules else {
-                return Err(Error::usage("a proposal has one rule").hint("propose each by itself"));
+                return Err(Error::usage("only one rule can be proposed at a time")
+                    .hint("propose each rule in a separate command"));
             };
             let proposed = ProposedRule::propose(knowledge, citation, rule, [catches, passes])?;
             console.note(&format!(
@@ -116,7 +117,7 @@ pub fn scope_of(knowledge: &Knowledge, citation: &Citation) -> Vec<String> {
     sources.unwrap_or_default().first().map(|source| source.scope()).unwrap_or_default()
 }
 
-/// `change` is the argument that names the change, if it takes one.
+/// `change` is the argument that names the change in the suggested command: a range or `--staged`.
 pub fn lines(checked: &Checked, change: Option<&str>) -> Vec<String> {
     let mut lines: Vec<String> =
         checked.findings.iter().flat_map(|finding| finding.lines()).collect();
@@ -155,7 +156,7 @@ fn ask_exception(
     }
     let verdicts = deciding::ask_exceptions(knowledge, &broken, why)?;
     console.emit(&verdicts[..], |all| {
-        // The line below the verdict's word is the question.
+        // Drop the first line, which is the verdict word, so that the output starts with the question.
         let lines = all.iter().map(|verdict| verdict_text::render(verdict).split_off(1));
         lines.collect::<Vec<_>>().join(&String::new())
     })

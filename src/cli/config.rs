@@ -1,4 +1,4 @@
-//! `config`.
+//! The `config` command.
 
 use clap::{Args, ValueEnum};
 
@@ -16,15 +16,15 @@ pub struct ConfigArgs {
     /// The setting [default: print them all]
     #[arg(ignore_case = true)]
     key: Option<Key>,
-    /// Its new value or values
+    /// The setting's new value or values
     values: Vec<String>,
-    /// Add the values to a list, and keep those that it has
+    /// Add the values to a list, keeping its existing values
     #[arg(long, requires = "values")]
     add: bool,
-    /// Take the values out of a list
+    /// Remove the values from a list
     #[arg(long, requires = "values", conflicts_with = "add")]
     remove: bool,
-    /// Put it back to its default
+    /// Reset the setting to its default
     #[arg(long, requires = "key", conflicts_with = "values")]
     unset: bool,
     #[command(flatten)]
@@ -35,15 +35,15 @@ pub struct ConfigArgs {
 enum Key {
     /// Whether answers bind only once they are merged on the remote
     Review,
-    /// Globs of more documents that bind
+    /// Globs of additional documents to treat as binding
     Sources,
-    /// The team's own words for a status that is in force
+    /// The team's own status words that mean a document is in force
     #[value(name = "accepted_statuses", alias = "accepted-statuses")]
     AcceptedStatuses,
-    /// The team's own words for a status that states nothing
+    /// The team's own status words that mean a document is not in force
     #[value(name = "dead_statuses", alias = "dead-statuses")]
     DeadStatuses,
-    /// The URLs of repositories whose decisions hold here too
+    /// The URLs of other repositories whose decisions also apply to this one
     Bases,
     /// The version of the stored format (read-only)
     Format,
@@ -82,7 +82,8 @@ impl ConfigArgs {
 
     fn setting(&self, key: Key) -> Result<ConfigChange> {
         if let Some(list) = key.list() {
-            // `config sources add <glob>` is as natural to type, and must not replace the list.
+            // Users also type `config sources add <glob>`, without the dashes. That must not replace the
+            // list.
             let (edit, items) = match &self.values[..] {
                 items if self.add => (Edit::Add, items),
                 items if self.remove => (Edit::Remove, items),

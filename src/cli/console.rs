@@ -1,4 +1,5 @@
-//! Results go to stdout and everything else to stderr, with nothing in them that drives a terminal.
+//! Console output. Results go to stdout and everything else to stderr. Control characters in the text are
+//! neutralised, so that they cannot affect the terminal.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
@@ -21,7 +22,7 @@ pub enum Exit {
     Usage,
     Waiting,
     Failure,
-    /// That of a command that was run.
+    /// The exit code of the command that `run exec` ran.
     Inherited(u8),
 }
 
@@ -77,7 +78,7 @@ impl Console {
         self.flush_warnings();
         let mut stdout = io::stdout().lock();
         match stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()) {
-            // A reader such as `head` has seen enough.
+            // A program such as `head` closed the pipe, which is not an error.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(Exit::Yes),
             written => written.context("write to stdout").map(|()| Exit::Yes),
         }
@@ -88,7 +89,7 @@ impl Console {
         let _ = writeln!(io::stderr(), "{}", text::inert(line));
     }
 
-    /// A next step for a person at a terminal. A script's log is spared it.
+    /// Suggests a next step, only if stderr is a terminal, so that scripts' logs stay free of hints.
     pub fn suggest(&self, step: &str) {
         if io::stderr().is_terminal() && !self.is_json {
             self.note(&format!("hint: {step}"));
@@ -99,7 +100,7 @@ impl Console {
         self.labelled("error", Color::Red, &error.message, &error.hints);
     }
 
-    /// Prints something that did not stop the command.
+    /// Prints a problem that did not stop the command.
     pub fn report(&self, label: &str, warning: impl Into<Warning>) {
         let Warning { message, hints } = warning.into();
         self.labelled(label, Color::Yellow, &message, &hints);
@@ -136,7 +137,7 @@ impl Console {
     }
 }
 
-/// Of a verdict's word. `style` leaves it out unless there is a terminal and NO_COLOR is unset.
+/// The colour for a verdict word. `style` applies colour only on a terminal, and only if NO_COLOR is unset.
 fn colour_of(line: &str) -> Option<Color> {
     match line {
         "ANSWER" | "ANSWERED" | "APPROVE" => Some(Color::Green),
@@ -146,7 +147,7 @@ fn colour_of(line: &str) -> Option<Color> {
     }
 }
 
-/// All of a file or of stdin.
+/// Reads a whole file or stdin as text, up to the size limit.
 pub fn read_text(source: impl Read, name: &str) -> Result<String> {
     let mut bytes = Vec::new();
     source
@@ -159,7 +160,7 @@ pub fn read_text(source: impl Read, name: &str) -> Result<String> {
     text::decode(&bytes).map_err(|why| Error::usage(format!("cannot read {name}: {why}")))
 }
 
-/// The same, of a file that the user named. `-` is stdin.
+/// Like `read_text`, for a path that the user gave. `-` means stdin.
 pub fn read_file(path: &Path) -> Result<String> {
     if path == "-" {
         return read_text(io::stdin(), "stdin");
@@ -171,12 +172,12 @@ pub fn read_file(path: &Path) -> Result<String> {
     read_text(file, &name)
 }
 
-/// A line for a field that has a value.
+/// A `name: value` line, or `None` if there is no value.
 pub fn field(name: &str, value: Option<impl AsRef<str>>) -> Option<String> {
     value.map(|value| format!("{name}: {}", text::one_line(value.as_ref())))
 }
 
-/// Every line of someone's text, set in so that none passes for a line of ours.
+/// Indents every line of untrusted text, so that no line can be mistaken for the program's own output.
 pub fn indented(margin: &str, text: &str) -> Vec<String> {
     text::inert(text).lines().map(|line| format!("{margin}{line}").trim_end().to_owned()).collect()
 }

@@ -1,4 +1,4 @@
-//! `envelope`: set, show and accept gate.toml.
+//! The `envelope` command: sets, shows and accepts gate.toml, which holds the rules for a run's tool calls.
 
 use std::path::PathBuf;
 
@@ -14,9 +14,9 @@ use crate::gate::{self, Installed, PolicyReport};
 
 #[derive(Subcommand)]
 pub enum EnvelopeArgs {
-    /// Install a gate.toml that builds, tests and commits in this repository's languages
+    /// Install a gate.toml that allows builds, tests and commits for this repository's languages
     Init {
-        /// Replace the one that the team has
+        /// Replace the team's existing gate.toml
         #[arg(long)]
         force: bool,
         #[command(flatten)]
@@ -29,14 +29,14 @@ pub enum EnvelopeArgs {
         #[command(flatten)]
         write: WriteFlags,
     },
-    /// Print gate.toml, or the starter that applies without one
+    /// Print gate.toml, or the default rules that apply if there is none
     #[command(add = OpenToAgents)]
     Show,
-    /// Accept gate.toml as it stands, after a teammate has changed it
+    /// Accept the current gate.toml, after a teammate has changed it
     Trust,
-    /// Withdraw a standing ruling
+    /// Withdraw a standing ruling: an approval or denial that also covers later calls
     Revoke {
-        /// Its rule, such as "Bash(cargo add serde)"
+        /// The standing ruling's rule, such as "Bash(cargo add serde)"
         rule: String,
         #[command(flatten)]
         write: WriteFlags,

@@ -8,39 +8,39 @@ use crate::deciding::Terms;
 use crate::store::Citation;
 use crate::store::records::{Authority, CheckRule, RuleKind};
 
-// What every write takes.
+// The flags of every command that writes to the store.
 #[derive(Args)]
 pub struct WriteFlags {
-    /// Why, for the commit's subject
+    /// The reason, which goes in the commit's subject
     #[arg(short = 'm', long, value_name = "REASON", allow_hyphen_values = true)]
     pub reason: Option<String>,
-    /// Sync before and after
+    /// Sync with the remote before and after
     #[arg(long)]
     pub sync: bool,
 }
 
-// What every write of a decision takes.
+// The flags of every command that writes a decision.
 #[derive(Args)]
 pub struct DecisionFlags {
-    /// Make it a recommended default, which does not bind
+    /// Make the decision a recommended default, which is not binding
     #[arg(long)]
     pub advisory: bool,
-    /// Limit it to paths that match (repeatable)
+    /// Limit the decision to paths that match this glob (repeatable)
     #[arg(long, value_name = "GLOB")]
     pub applies_to: Vec<String>,
-    /// A word to list it under, such as `logging`
+    /// A word to list the decision under, such as `logging`
     #[arg(long)]
     pub topic: Option<String>,
-    /// Where it was decided: a URL or a commit
+    /// Where the decision was made: a URL or a commit
     #[arg(long, value_name = "URL|COMMIT")]
     pub source: Option<String>,
-    /// The last day on which it binds, or `never`
+    /// The last day on which the decision is binding, or `never`
     #[arg(long, value_name = "DATE")]
     pub until: Option<String>,
-    /// Let it prevail over another source (repeatable)
+    /// Make the decision take precedence over this source (repeatable)
     #[arg(long, value_name = "CITATION")]
     pub overrules: Vec<Citation>,
-    /// Take the words as they stand, even "2", "not sure" or "until 2027-03-31"
+    /// Record the text exactly as typed, even "2", "not sure" or "until 2027-03-31"
     #[arg(long)]
     pub literal: bool,
     #[command(flatten)]
@@ -67,26 +67,26 @@ impl DecisionFlags {
     }
 }
 
-// The rules that `check` holds a change to.
+// The flags that define the rules that `check` enforces.
 #[derive(Args)]
 #[command(group(ArgGroup::new("rule").multiple(true)))]
 pub struct RuleFlags {
     /// A pattern that no added line may match (repeatable)
     #[arg(long, value_name = "REGEX", group = "rule", allow_hyphen_values = true)]
     forbid: Vec<String>,
-    /// A pattern that each new file must have (repeatable)
+    /// A pattern that each new file must contain (repeatable)
     #[arg(long, value_name = "REGEX", group = "rule", allow_hyphen_values = true)]
     require: Vec<String>,
     /// Existing files that must not be changed, moved or deleted (repeatable)
     #[arg(long, value_name = "GLOB", group = "rule")]
     protect: Vec<String>,
-    /// Limit these rules to some of the decision's paths; `!glob` leaves paths out (repeatable)
+    /// Limit these rules to some of the decision's paths; `!glob` excludes paths (repeatable)
     #[arg(long, value_name = "GLOB", requires = "rule")]
     rule_paths: Vec<String>,
 }
 
 impl RuleFlags {
-    /// `quote` is the words of a document that they enforce.
+    /// `quote` is the text of the document that the rules enforce.
     pub fn rules(&self, quote: Option<&str>) -> Vec<CheckRule> {
         let patterns = RuleKind::ALL.into_iter().zip([&self.forbid, &self.require, &self.protect]);
         let each = patterns
@@ -100,7 +100,7 @@ impl RuleFlags {
     }
 }
 
-/// One of a command's own targets, or an agent's client.
+/// An argument that names either one of the command's own targets (such as `git`) or a coding agent's client.
 #[derive(Clone, Copy, PartialEq)]
 pub enum OrClient<T> {
     Own(T),

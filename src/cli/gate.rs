@@ -1,4 +1,4 @@
-//! `gate`, `approve` and `deny`.
+//! The `gate`, `approve` and `deny` commands.
 
 use std::io;
 
@@ -95,7 +95,7 @@ pub fn evidence_line(Basis { citation, quote }: &Basis) -> String {
     text::one_line(&format!("Evidence: {citation} — \"{quote}\""))
 }
 
-/// All of a call, so that nobody rules on what they have not seen.
+/// Shows the whole tool call, so that nobody approves or denies something that they have not seen.
 pub fn call_lines(call: &ToolCall) -> Vec<String> {
     let mut lines = Vec::from_iter(field("Tool", Some(&call.tool)));
     lines.extend(field("In", Some(call.folder.to_string_lossy())));
@@ -111,12 +111,12 @@ pub fn call_lines(call: &ToolCall) -> Vec<String> {
 
 #[derive(Args)]
 pub struct ApproveArgs {
-    /// The call, as `pending` names it
+    /// The tool call's id, as `pending` lists it
     id: String,
-    /// Also make it a standing ruling in gate.toml
+    /// Apply the same ruling to later calls, as a standing ruling in gate.toml
     #[arg(long)]
     always: bool,
-    /// Make it stand for all that this rule covers, such as "Bash(cargo add *)" (repeatable)
+    /// Apply the same ruling to later calls that match this rule, such as "Bash(cargo add *)" (repeatable)
     #[arg(long, value_name = "RULE")]
     pattern: Vec<String>,
     #[command(flatten)]

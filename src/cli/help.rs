@@ -1,4 +1,5 @@
-//! The commands by who needs them, with examples. Help, the man page and the reference come from here.
+//! The commands, grouped by who needs them, with examples. The help, the man page and the command reference
+//! are generated from these groups.
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -8,7 +9,7 @@ use clap::{ArgMatches, Command};
 
 pub struct CommandGroup {
     pub title: &'static str,
-    /// Each is a whole command line, without `git oracle`. A command goes where its first one is.
+    /// Whole command lines, without `git oracle`. A command is listed at the position of its first example.
     pub examples: &'static [&'static str],
 }
 
@@ -130,7 +131,7 @@ pub const GROUPS: &[CommandGroup] = &[
     },
 ];
 
-/// What `-h` shows, so that it fits one screen.
+/// The commands that `-h` lists: few enough to fit on one screen.
 const COMMON: [&str; 10] =
     ["init", "setup", "ask", "inbox", "answer", "record", "teach", "list", "sync", "status"];
 
@@ -143,7 +144,7 @@ pub const EXIT_CODES: &str =
     "Exit codes: 0 yes, 1 no or refused, 2 usage, 3 still waiting, 128 failure.";
 
 impl CommandGroup {
-    /// Its commands, in order.
+    /// The group's commands, in the order of their examples.
     pub fn commands<'c>(&self, root: &'c Command) -> Vec<&'c Command> {
         let mut names: Vec<&str> =
             self.examples.iter().filter_map(|line| line.split(' ').next()).collect();
@@ -167,7 +168,7 @@ pub fn explain(root: Command) -> ArgMatches {
     if arguments.iter().any(is_all)
         && arguments.iter().all(|word| is_all(word) || word == "-h" || word == "help")
     {
-        // A reader such as `head` may close the pipe.
+        // A program such as `head` may close the pipe.
         let _ = with_all_commands(root).print_help();
         std::process::exit(0);
     }
@@ -175,14 +176,14 @@ pub fn explain(root: Command) -> ArgMatches {
         if !error.use_stderr() {
             error.exit();
         }
-        // Git takes `--help` for itself, and fails if there is no man page.
+        // Suggest `-h`, because git intercepts `--help` and fails if there is no man page.
         let _ =
             write!(std::io::stderr(), "{}", error.to_string().replace("try '--help'", "try '-h'"));
         std::process::exit(error.exit_code())
     })
 }
 
-/// The command line with its help, which costs time to build.
+/// Adds the help template and the examples. This is slow, so it is done only when help is needed.
 pub fn with_help(root: Command) -> Command {
     let common = COMMON.iter().filter_map(|name| root.find_subcommand(name));
     let template = format!(
@@ -226,7 +227,7 @@ fn with_examples(command: Command, parent: &str) -> Command {
     command.after_help(text).mut_subcommands(|inner| with_examples(inner, &format!("{path} ")))
 }
 
-/// `command` and those under it that do the work, each with its path.
+/// The subcommands of `command`, or `command` itself if it has none, each with its path, such as `run exec`.
 pub fn leaves(command: &Command) -> Vec<(String, &Command)> {
     let name = command.get_name();
     match command.has_subcommands() {

@@ -1,6 +1,7 @@
-//! `hook`, which git's hooks and agents' clients call.
+//! The `hook` command, which git's hooks and coding agents' clients call.
 //!
-//! A git hook exits 1 only to refuse on purpose. Trouble of the oracle's own never stops work on the code.
+//! A git hook exits 1 only to reject a commit or a push on purpose. A failure of the oracle itself never
+//! blocks work on the code.
 
 use std::io::{self, IsTerminal};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -28,25 +29,25 @@ use crate::upkeep::{self, ChangeEnds};
 
 const SHOWN: usize = 3;
 const LINE_WIDTH: usize = 78;
-/// The longest that a commit or a push waits for the oracle. What is left goes on behind it.
+/// The longest that a commit or a push waits for the oracle. Unfinished work continues in the background.
 const PATIENCE: Duration = Duration::from_secs(2);
-/// The same, once the rules are known and only the change is left to read.
+/// The longer limit that applies once the rules are loaded and the staged change is being checked.
 const CHECK_PATIENCE: Duration = Duration::from_secs(30);
 
 static IS_CHECKING: AtomicBool = AtomicBool::new(false);
 
 #[derive(Args)]
 pub struct HookArgs {
-    /// One of git's hooks, or the client whose event is on stdin
+    /// The name of a git hook, or of the coding agent whose event is on stdin
     #[arg(value_parser = OrClient::<HookName>::parser())]
     name: OrClient<HookName>,
-    /// At a session's start, fetch the store if a plain fetch would not, or if a question of this clone is open
+    /// At session start, fetch the store if `git fetch` would not, or if this clone has an open question
     #[arg(long)]
     fetch: bool,
-    /// This is a plugin's hook, which stands down where the project has its own
+    /// Run as a plugin's hook, which does nothing if the project has its own hook
     #[arg(long)]
     plugin: bool,
-    /// What git passes to the hook
+    /// The arguments that git passes to the hook
     #[arg(hide = true, trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<std::ffi::OsString>,
 }
@@ -73,14 +74,14 @@ impl HookArgs {
                 HookCall { hook_of: client, fetches: self.fetch, is_plugin: self.plugin },
             ),
         };
-        // These are for `git oracle status` to tell, not for every commit.
+        // Drop the warnings: `git oracle status` reports them, and they should not appear on every commit.
         console.warnings.take();
         exit
     }
 }
 
-/// A client lets a call through on any failure but exit code 2. So inside a run every failure is
-/// that, a panic included, and outside one none is anything.
+/// A client allows the tool call after any hook failure except exit code 2. So inside a run every failure,
+/// including a panic, exits 2. Outside a run, failures are ignored.
 fn agent_event(console: &Console, call: HookCall) -> Result<Exit> {
     let respond = || {
         let payload = read_text(io::stdin(), "the hook's payload")?;
@@ -105,12 +106,14 @@ fn agent_event(console: &Console, call: HookCall) -> Result<Exit> {
     }
 }
 
-/// A large store is being read for the first time. That goes on behind, and is ready for the next hook.
+/// Exits with success after `patience`, as when a large store is being read for the first time. A background
+/// process then reads the store, so that it is ready for the next hook.
 fn give_up_after(patience: Duration) {
     let latest = Instant::now() + CHECK_PATIENCE;
     thread::spawn(move || {
         thread::sleep(patience);
-        // To give up on a large change would let through just the commits that most need a check.
+        // Wait longer for a check in progress. Giving up would let through the large commits that most need
+        // it.
         while IS_CHECKING.load(Ordering::Relaxed) && Instant::now() < latest {
             thread::sleep(Duration::from_millis(50));
         }
@@ -199,7 +202,7 @@ fn pre_push(console: &Console) -> Result<Exit> {
         [_, new, name, old] => Some(RefUpdate::new(name, old, new)),
         _ => None,
     })?;
-    // The pre-commit framework keeps stdin to itself, and tells of one ref in the environment.
+    // The pre-commit framework does not pass stdin on, and describes one ref in environment variables.
     if let (true, Ok(name)) = (updates.is_empty(), std::env::var("PRE_COMMIT_REMOTE_BRANCH")) {
         let variable = |name| std::env::var(name).unwrap_or_default();
         updates.push(sharing::update_between(

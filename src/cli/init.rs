@@ -1,4 +1,4 @@
-//! `init` and `import`.
+//! The `init` and `import` commands.
 
 use std::path::PathBuf;
 
@@ -13,16 +13,16 @@ use crate::sharing::Forge;
 
 #[derive(Args)]
 pub struct InitArgs {
-    /// Let answers bind only once they are merged on the remote
+    /// Make answers binding only after they are merged on the remote
     #[arg(long)]
     review: bool,
-    /// Write the jobs that run `verify` and `bridge` on this forge, or upgrade them
+    /// Write or upgrade the CI jobs that run `verify` and `bridge` on this forge
     #[arg(long, value_name = "FORGE", ignore_case = true)]
     ci: Option<Forge>,
     /// Also add a job that publishes the site on the forge's Pages
     #[arg(long, requires = "ci")]
     pages: bool,
-    /// The git URL of git-oracle, whose newest release the jobs install [default: the one that they have]
+    /// The git URL of git-oracle, whose newest release the jobs install [default: the jobs' current URL]
     #[arg(long, value_name = "URL", requires = "ci")]
     source: Option<String>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-//! `ledger`: a change's consultations, as Markdown for its pull request.
+//! The `ledger` command: prints the questions asked for a change, as Markdown for its pull request.
 
 use clap::Args;
 

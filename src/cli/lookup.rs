@@ -1,4 +1,4 @@
-//! `lookup`, and its shortlist as text.
+//! The `lookup` command, and the text form of its shortlist.
 
 use clap::Args;
 
@@ -10,12 +10,12 @@ use crate::base::{Result, text};
 use crate::knowledge::{NearSection, Quoted, READ_FIRST, Shortlist, trail};
 use crate::store::records::Authority;
 
-/// The places to read on take what the passages leave of this.
+/// The output's size budget. The "Read on" and "Also close" pointers get whatever the passages leave.
 const BYTES: usize = 4_990;
 
 #[derive(Args)]
 pub struct LookupArgs {
-    /// One decision, in a sentence
+    /// The question: one thing to decide, in a sentence
     question: String,
     #[command(flatten)]
     frame: QuestionFlags,
@@ -23,7 +23,8 @@ pub struct LookupArgs {
 
 impl LookupArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        // JSON is for a program, which has loaded nothing, whoever started it.
+        // JSON is read by a program, which has not loaded an agent's instruction files even if an agent ran
+        // it.
         let client = calling_client().filter(|_| !console.is_json);
         let has_loaded = client.map_or((|_| false) as fn(&str) -> bool, |client| client.loads);
         let query = self.frame.query(Some(&self.question));
@@ -73,7 +74,7 @@ fn lines(
     groups.join(&String::new())
 }
 
-/// In the order of each group's first member.
+/// Groups the items by `key`. The groups are in the order of their first members.
 fn grouped<'a, T, K: PartialEq>(
     all: impl IntoIterator<Item = &'a T>,
     key: impl Fn(&'a T) -> K,
@@ -110,7 +111,7 @@ fn document_lines(passages: &[&Quoted]) -> Vec<String> {
             lines.extend(indented("  ", &format!(":{first}-{last} {trail}{}", bracketed([own]))));
         }
         let quote = passage.legible();
-        // The padding of a table's cells means nothing, and a quote need not have it.
+        // Collapse the padding in a table row: it has no meaning, and a quote need not include it.
         let is_row = passage.lead_in.as_ref().is_some_and(|header| header.starts_with('|'));
         lines.extend(indented("    ", &if is_row { text::one_line(&quote) } else { quote }));
         lines.extend(
@@ -128,7 +129,7 @@ fn bracketed<const N: usize>(remarks: [Option<&str>; N]) -> String {
     if remarks.is_empty() { String::new() } else { format!("  ({})", remarks.join(", ")) }
 }
 
-/// As in `:12-40 Retries; :77-80 Limits`.
+/// Formats line ranges with their headings, as in `:12-40 Retries; :77-80 Limits`.
 fn ranges(places: &[&NearSection]) -> String {
     let range = |NearSection { lines: [first, last], heading, .. }: &&NearSection| {
         text::one_line(&format!(":{first}-{last} {}", heading.as_deref().unwrap_or_default()))

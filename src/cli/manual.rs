@@ -13,7 +13,8 @@ const DESCRIPTION: &str = "\
 Answers a question from what the team has recorded, with a citation and a verbatim quote, or says that \
 nobody has decided and queues it. A person answers once, and the answer is a commit on the branch \
 oracle-knowledge. It also rules on an unattended run's tool calls, and folds a plan's reviews into one verdict.";
-/// Git's own completion calls this, with `git oracle` where the generated function expects one word.
+/// Git's bash completion calls this function. It replaces the two words `git oracle` with the single word
+/// that the generated function expects.
 const BASH_BRIDGE: &str = r#"
 _git_oracle() {
     local skipped=${__git_cmd_idx:-1}
@@ -62,7 +63,7 @@ fn add_arguments(page: &mut Roff, command: &Command) {
     }
 }
 
-/// What a command does, and its notes.
+/// A command's summary, followed by the notes at the end of its help.
 pub fn summary(command: &Command) -> String {
     let notes = command.get_after_help().map(|notes| format!(" {notes}")).unwrap_or_default();
     format!("{}.{}", command.get_about().unwrap_or_default(), notes.replace('\n', " "))
@@ -114,7 +115,7 @@ pub fn man_path() -> Result<PathBuf> {
     Ok(share.or_else(files::data_folder).ok_or_else(homeless)?.join("man/man1/git-oracle.1"))
 }
 
-/// What to do if `man` is there, and does not find the page at `path`.
+/// A warning with a fix, if `man` is installed but does not find the page at `path`.
 pub fn why_unfound(path: &Path) -> Option<Warning> {
     let found =
         std::process::Command::new("man").args(["-w", PROGRAM]).output().ok()?.status.success();
@@ -130,7 +131,7 @@ impl Shell {
         let path = PathBuf::from(std::env::var_os("SHELL").unwrap_or_default());
         let shell = path.file_stem().and_then(|name| Self::from_str(name.to_str()?, true).ok());
         shell.ok_or_else(|| {
-            Error::usage("$SHELL is none of bash, zsh and fish").hint("name one with --shell")
+            Error::usage("$SHELL is not bash, zsh or fish").hint("name one with --shell")
         })
     }
 
@@ -146,7 +147,7 @@ impl Shell {
         String::from_utf8_lossy(&script).replace("gitoracle", PROGRAM) + bridge
     }
 
-    /// Bash and fish look there by themselves.
+    /// Where to install the completions. Bash and fish search their folders without any configuration.
     pub fn completions_path(self) -> Result<PathBuf> {
         Ok(files::data_folder().ok_or_else(homeless)?.join(match self {
             Self::Bash => "bash-completion/completions/git-oracle",

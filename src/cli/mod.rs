@@ -1,6 +1,6 @@
-//! The command line: parse, call one operation, render.
+//! The command line. Each command parses its arguments, calls one operation and renders the result.
 //!
-//! It may use everything, and nothing uses it. Only it prints or prompts.
+//! This module may use every other module, and no other module uses it. Only this module prints or prompts.
 
 mod answer;
 mod args;
@@ -54,7 +54,7 @@ use console::{Console, Exit};
 
 pub fn main() -> ExitCode {
     let console = |is_json| Console::new(is_json, || rights::of(&Arguments::command()));
-    // Every commit waits for this, and to build the parser takes a tenth of its time.
+    // Every commit waits for this hook, so skip building the parser, which takes a tenth of the hook's time.
     if std::env::args_os().skip(1).eq(["hook", "pre-commit"]) {
         let console = console(false);
         return console.finish(Ok(hook::pre_commit(&console)));
@@ -70,7 +70,7 @@ pub fn main() -> ExitCode {
         progress::enable();
     }
     let outcome = enter(&arguments).and_then(|()| match &arguments.command {
-        // The personal store has no remote, and `wait` syncs as it goes.
+        // These need no sync around them: the personal store has no remote, and `wait` syncs while it waits.
         Command::Remember(_) | Command::Forget(_) | Command::Wait(_) => {
             dispatch(&console, &arguments.command)
         }

@@ -1,4 +1,4 @@
-//! `offer`.
+//! The `offer` command.
 
 use clap::Args;
 
@@ -12,12 +12,12 @@ const MESSAGE_WIDTH: usize = 600;
 
 #[derive(Args)]
 pub struct OfferArgs {
-    /// The question that the words settle
+    /// The question that the person's words settle
     question: String,
     /// The person's exact words
     #[arg(allow_hyphen_values = true)]
     words: String,
-    /// A file, a folder or a glob that it is limited to (repeatable)
+    /// Limit the decision to this file, folder or glob (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
 }

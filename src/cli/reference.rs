@@ -64,7 +64,7 @@ fn the_command_reference_is_current() {
     check("commands.md", &page);
 }
 
-/// One schema of a line, by the command that prints it.
+/// The file has one schema on each line, keyed by the command that prints that output.
 #[test]
 fn the_schemas_are_current() {
     let mut generator = schema::settings().for_serialize().into_generator();

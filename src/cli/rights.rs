@@ -1,6 +1,7 @@
-//! Marks on the commands' definitions that say who may run them. What has none is a person's.
+//! Markers on the command definitions that say who may run each command. A command with no marker is for
+//! people only.
 //!
-//! The gate and the clients' prompts both come from these.
+//! Both the gate's rules and the clients' permission settings are derived from these markers.
 
 use clap::builder::{ArgExt, CommandExt};
 use clap::{Arg, Command};
@@ -11,11 +12,11 @@ use crate::gate::OwnCommand;
 #[derive(Debug, Clone)]
 pub struct OpenToAgents;
 
-/// On an open command that only reads or queues, and that a client may so run without a prompt.
+/// Marks a command that is open to agents and only reads or queues, so a client may run it without a prompt.
 #[derive(Debug, Clone)]
 pub struct Unprompted;
 
-/// On a flag that makes an open command a person's.
+/// Marks a flag that only a person may pass, on a command that is otherwise open to agents.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Only {
     Person,

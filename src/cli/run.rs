@@ -1,4 +1,4 @@
-//! `run`: start an unattended run, wrap a command in one, and see what became of it.
+//! The `run` command: starts an unattended run, wraps a command in a run, and reports on runs.
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
@@ -21,14 +21,14 @@ pub enum RunArgs {
     /// Start a run, and print its id
     #[command(mut_arg("intent", |arg| arg.required(true)))]
     Start(RunFlags),
-    /// Run a command inside a run, and then say what was ruled and what is parked
+    /// Run a command inside a run, then report the rulings and what waits for a person
     #[command(
         after_help = "Exits as the command did, or with 3 if that was 0 and the run is parked."
     )]
     Exec {
         #[command(flatten)]
         outset: RunFlags,
-        /// Take this run up again, with gate.toml as it now is, any further --scope, and its budgets as they were
+        /// Resume this run with the current gate.toml and any extra --scope; its budgets are not reset
         #[arg(
             long,
             alias = "run",
@@ -37,7 +37,7 @@ pub enum RunArgs {
             conflicts_with = "intent"
         )]
         resume: Option<String>,
-        /// The command, which gets GIT_ORACLE_RUN
+        /// The command to run, with GIT_ORACLE_RUN set to the run's id
         #[arg(last = true, required = true)]
         command: Vec<OsString>,
     },
@@ -47,37 +47,37 @@ pub enum RunArgs {
     /// Show a run's rulings, its budgets and what it waits for
     #[command(add = OpenToAgents)]
     Show(Which),
-    /// Give a run gate.toml as it now is, another envelope or more scope
+    /// Update a run to the current gate.toml, switch its envelope, or add to its scope
     Widen {
         #[command(flatten)]
         which: Which,
-        /// Its envelope from now on
+        /// Switch to this envelope, a named set of rules for tool calls in gate.toml
         #[arg(long, value_name = "NAME")]
         envelope: Option<String>,
-        /// Where else the oracle may approve writes (repeatable)
+        /// Additional paths where the oracle may approve writes (repeatable)
         #[arg(long, value_name = "GLOB")]
         scope: Vec<String>,
     },
-    /// End a run; what waits for a person stays
+    /// End a run; its questions and calls that wait for a person stay pending
     End(Which),
 }
 
 #[derive(Args)]
 pub struct RunFlags {
-    /// What the run is for. The more it settles, the less the run asks
+    /// What the run is for; the more this text decides, the fewer questions need a person
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     intent: Option<String>,
-    /// Its envelope in gate.toml [default: default]
+    /// The run's envelope, a named set of rules for tool calls in gate.toml [default: default]
     #[arg(long, value_name = "NAME")]
     envelope: Option<String>,
-    /// Where the oracle may approve writes (repeatable)
+    /// Paths where the oracle may approve writes (repeatable)
     #[arg(long, value_name = "GLOB")]
     scope: Vec<String>,
 }
 
 #[derive(Args)]
 pub struct Which {
-    /// The run
+    /// The run's id
     #[arg(env = RUN_VARIABLE, hide_env_values = true)]
     id: String,
 }
@@ -148,14 +148,14 @@ impl RunArgs {
     }
 }
 
-/// Our own lines go to stderr, since stdout is the command's.
+/// The oracle's own messages go to stderr, because stdout belongs to the wrapped command.
 fn exec(console: &Console, id: &str, command: &[OsString]) -> Result<Exit> {
     console.flush_warnings();
     console.note(&format!("git oracle: in run {id}"));
     let session = session_of(command).map(|session| (SESSION_VARIABLE, session.as_str()));
     let status =
         Command::new(&command[0]).args(&command[1..]).env(RUN_VARIABLE, id).envs(session).status();
-    // Opened afresh, since the settings may have changed in the meantime.
+    // Open the stores again, because the settings may have changed while the command ran.
     let report = gate::leave_run(&console.stores()?, id)?;
     let status = status.map_err(|error| {
         Error::failure(format!("cannot run {}: {error}", command[0].display()))
@@ -173,7 +173,8 @@ fn exec(console: &Console, id: &str, command: &[OsString]) -> Result<Exit> {
     })
 }
 
-/// `None` where the user has said, or where it is not Claude Code that starts.
+/// The kind of Claude Code session that `command` starts. `None` if the user has set the session variable,
+/// the command is not Claude Code, or the kind cannot be told.
 fn session_of(command: &[OsString]) -> Option<RunSession> {
     agents::clients::of_program(command[0].as_ref())
         .filter(|client| client.edits_dialogs && std::env::var_os(SESSION_VARIABLE).is_none())?;

@@ -1,4 +1,4 @@
-//! `setup`: git's hooks, an agent's settings, the models, the man page and completions.
+//! The `setup` command: git's hooks, an agent's settings, the models, the man page and completions.
 
 use std::path::PathBuf;
 
@@ -22,13 +22,13 @@ pub struct SetupArgs {
     /// What to set up. An agent gets the MCP server, hooks and a skill
     #[arg(ignore_case = true, value_parser = OrClient::<SetupTarget>::parser())]
     target: OrClient<SetupTarget>,
-    /// With reader: claude, codex, gemini, ollama or a URL. Without one, the present reader is tested
+    /// With reader: claude, codex, gemini, ollama or a URL; omit it to test the current reader
     #[arg(value_name = "READER")]
     preset: Option<String>,
-    /// Take it out again, leaving the files as they were
+    /// Undo the setup, leaving the files as they were before
     #[arg(long)]
     remove: bool,
-    /// Say what would change, and change nothing
+    /// Show what would change, without changing anything
     #[arg(long)]
     dry_run: bool,
     /// With an agent: send every tool call of a run to the gate
@@ -40,7 +40,7 @@ pub struct SetupArgs {
     /// With search: english or multilingual. With reader: the model's name
     #[arg(long, conflicts_with = "remove")]
     model: Option<String>,
-    /// With reader: for all your repositories
+    /// With reader: set the reader for all your repositories
     #[arg(long)]
     global: bool,
     #[command(flatten)]
@@ -48,7 +48,7 @@ pub struct SetupArgs {
     /// With completions: which shell [default: $SHELL]
     #[arg(long, ignore_case = true)]
     shell: Option<Shell>,
-    /// With man or completions: print it, and install nothing
+    /// With man or completions: print to stdout instead of installing
     #[arg(long, conflicts_with_all = ["remove", "dry_run"])]
     print: bool,
 }
@@ -60,7 +60,7 @@ enum SetupTarget {
 
     /// The local model that finds passages by their meaning
     Search,
-    /// A model of yours that reads what the built-in reader cannot
+    /// Your own language model, for the questions that the built-in reader cannot answer
     Reader,
     /// The man page, which `git oracle --help` shows
     Man,
@@ -69,7 +69,7 @@ enum SetupTarget {
 }
 
 impl SetupArgs {
-    /// `commands` builds the whole command line, which the manual is made from.
+    /// `commands` builds the definition of the whole command line, from which the manual is generated.
     pub fn run(&self, console: &Console, commands: fn() -> clap::Command) -> Result<Exit> {
         self.check_flags()?;
         let exit = self.set_up(console, commands)?;
@@ -192,20 +192,21 @@ impl SetupArgs {
             "{flag} goes with `setup {}`",
             names.collect::<Vec<_>>().join("|")
         ))
-        .hint("`git oracle setup -h` says what each takes"))
+        .hint("`git oracle setup -h` lists the flags for each target"))
     }
 
     fn offered(&self) -> Result<Option<OfferedModel>> {
         let offered = |name: &String| {
             OfferedModel::from_str(name, true).map_err(|_| {
-                Error::usage(format!("{name} is not a search model on offer"))
+                Error::usage(format!("{name} is not a downloadable search model"))
                     .hint("use english or multilingual, or --from <folder> for another")
             })
         };
         self.model.as_ref().map(offered).transpose()
     }
 
-    /// A file in the user's own folders that is all ours.
+    /// Installs, removes or prints a file in the user's folders that git-oracle owns entirely, such as the
+    /// man page.
     fn install_own(
         &self,
         console: &Console,
@@ -220,7 +221,7 @@ impl SetupArgs {
         console.emit(&[change], |[change]| self.file_lines(change))
     }
 
-    /// `None` for what the user must do.
+    /// The line that reports `outcome`. `None` if the user must make the change by hand.
     fn done(&self, outcome: Installation, path: &str) -> Option<String> {
         Some(match (outcome, self.dry_run) {
             (Installation::Installed, false) => format!("Installed in {path}"),
@@ -269,12 +270,12 @@ impl SetupArgs {
     }
 }
 
-/// Git answers `git oracle --help` with the man page, and fails if there is none.
+/// Git handles `git oracle --help` by showing the man page, and fails if there is none.
 fn install_manual(console: &Console, commands: &clap::Command) {
     let request = SetUp { is_removal: false, is_dry_run: false, gates: false };
     let installed =
         manual::man_path().and_then(|path| request.own_file(&path, &manual::man_page(commands)));
-    // The user asked for something else, so a read-only home folder is no failure.
+    // The user did not ask for the man page, so ignore a failure such as a read-only home folder.
     if let Ok(change) = installed
         && change.outcome == Installation::Installed
     {

@@ -1,4 +1,4 @@
-//! `setup reader`.
+//! The `setup reader` command.
 
 use super::console::{Console, Exit};
 use crate::base::Result;

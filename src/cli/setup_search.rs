@@ -1,4 +1,4 @@
-//! `setup search`, which each `setup <agent>` runs too.
+//! The `setup search` command. Each `setup <agent>` installs the search model too.
 
 use std::path::PathBuf;
 
@@ -12,10 +12,10 @@ use crate::setup::{self, SearchSetUp};
 
 #[derive(Args)]
 pub struct SearchFlags {
-    /// With search: install the model in this folder, and download nothing
+    /// With search: install the model from this folder instead of downloading one
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["model", "remove"])]
     pub from: Option<PathBuf>,
-    /// Embed the backlog slowly. A search that meets one starts this.
+    /// Embed the remaining passages at low priority; a search starts this when it finds a backlog
     #[arg(long, hide = true)]
     background: bool,
 }
@@ -57,7 +57,8 @@ pub fn remove(console: &Console, is_dry_run: bool) -> Result<Exit> {
     console.emit(&setup::remove_search(is_dry_run)?, |done| vec![line(verb, done)])
 }
 
-/// An agent's set-up stands without a model, and does not wait for the passages to be embedded.
+/// Installs the search model during `setup <agent>`. A failure is only a warning, and the passages are
+/// embedded in the background.
 pub fn install_beside_agent(console: &Console, knowledge: &Knowledge, is_dry_run: bool) {
     match setup::install_search(Some(knowledge), None, is_dry_run) {
         Ok(done) if done.changed && is_dry_run => console.note(&line("Would install", &done)),

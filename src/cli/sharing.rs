@@ -1,4 +1,4 @@
-//! `sync`, `propose`, `diff` and `verify`.
+//! The `sync`, `propose`, `diff` and `verify` commands.
 
 use clap::{Args, ValueEnum};
 
@@ -15,10 +15,10 @@ use crate::sharing::{
 pub struct SyncArgs {
     /// The remote to read and write [default: the one that has the store]
     remote: Option<String>,
-    /// Take a rewritten remote as it is, and drop here what it removed
+    /// Accept the remote's rewritten history, and drop from this clone what the rewrite removed
     #[arg(long, add = Only::Person)]
     accept_rewrite: bool,
-    /// Put back what a rewritten remote lost
+    /// Restore what a rewrite of the remote's history removed
     #[arg(long, conflicts_with = "accept_rewrite", add = Only::Person)]
     restore: bool,
 }
@@ -41,12 +41,12 @@ impl SyncArgs {
 
 #[derive(Args)]
 pub struct ProposeArgs {
-    /// Pushed as oracle-proposal/<NAME> [default: your own name]
+    /// The proposal's name; it is pushed as oracle-proposal/<NAME> [default: your own name]
     name: Option<String>,
-    /// Only this decision (repeatable)
+    /// Include only this decision (repeatable)
     #[arg(long, value_name = "SLUG")]
     only: Vec<String>,
-    /// Drop its commits, from the proposal and from this clone
+    /// Remove the proposed commits, both from the proposal and from this clone
     #[arg(long)]
     withdraw: bool,
 }
@@ -143,7 +143,7 @@ fn pull_request_lines(Proposed { url, branch, base, .. }: &Proposed) -> Vec<Stri
 
 #[derive(Args)]
 pub struct DiffArgs {
-    /// Such as `origin/oracle-knowledge..origin/oracle-proposal/<name>` [default: what the team's branch lacks]
+    /// A range such as `origin/oracle-knowledge..origin/oracle-proposal/<name>` [default: what the team's branch lacks]
     range: Option<String>,
     #[arg(long, default_value = "text", ignore_case = true)]
     format: DiffFormat,
@@ -151,7 +151,7 @@ pub struct DiffArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum DiffFormat {
-    /// For a terminal, marked as `git diff --word-diff` is
+    /// For a terminal, with changes marked as in `git diff --word-diff`
     Text,
     /// For a pull request
     Markdown,
@@ -201,7 +201,7 @@ fn changed_lines(changed: &Changed) -> Vec<String> {
 Exits 1 on a rewritten or deleted answer, an edited ledger entry, a malformed record, a dead link or a \
 credential, and on history that this clone does not have.")]
 pub struct VerifyArgs {
-    /// `<base>..<tip>`, or a tip for all of its history [default: the whole store]
+    /// The commits to check: `<base>..<tip>`, or one commit and all its history [default: the whole store]
     range: Option<String>,
 }
 

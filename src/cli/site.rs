@@ -1,4 +1,4 @@
-//! `site`: write the static site, or serve it.
+//! The `site` command: writes the static site, or serves it.
 
 use std::path::PathBuf;
 
@@ -11,13 +11,13 @@ use crate::site::{self, Published, SiteServer};
 
 #[derive(Args)]
 pub struct SiteArgs {
-    /// Where to write it [default: a folder inside .git]
+    /// The folder to write the site to [default: a folder inside .git]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Serve it on this machine alone until interrupted, and rebuild it when a decision or a commit changes it
+    /// Serve the site to this machine only, until interrupted, and rebuild it after a new decision or commit
     #[arg(long)]
     serve: bool,
-    /// The port for that [default: any that is free]
+    /// The port for --serve [default: any free port]
     #[arg(long, requires = "serve")]
     port: Option<u16>,
 }
@@ -57,7 +57,7 @@ impl SiteArgs {
     }
 }
 
-/// The site depends on the refs, and on the day, by which a decision expires.
+/// What the site depends on: the refs, and today's date, because decisions expire.
 fn state_of(repo: &Repo) -> Result<impl PartialEq + use<>> {
     Ok((repo.refs_under("refs/")?, repo.read_ref("HEAD")?, clock::today()))
 }

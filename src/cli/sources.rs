@@ -1,4 +1,4 @@
-//! `status --sources`.
+//! The output of `status --sources`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,7 +9,7 @@ use crate::knowledge::Knowledge;
 use crate::setup::{self, FolderReport, SourceReport, SourceStanding, by_folder};
 use crate::store::records::Authority;
 
-/// More likely sources than this in one folder are shown as the folder.
+/// If a folder has more likely sources than this, one glob for the folder is suggested instead of each file.
 const FILES_NAMED: usize = 3;
 
 pub fn run(knowledge: &Knowledge, console: &Console) -> Result<Exit> {
@@ -80,7 +80,7 @@ fn unknown_status_lines(reports: &[SourceReport]) -> Vec<String> {
     labels.iter().map(line).chain((!labels.is_empty()).then(|| remedy.to_owned())).collect()
 }
 
-/// With no store there is no shared configuration, so the command is for this clone.
+/// Without a store there are no shared settings, so the suggested command sets this clone's git config.
 fn left_out_lines(reports: &[SourceReport], has_store: bool) -> Vec<String> {
     let command = if has_store {
         "git oracle config sources --add"

@@ -1,4 +1,4 @@
-//! `status`.
+//! The `status` command.
 
 use clap::Args;
 
@@ -10,7 +10,7 @@ use crate::setup::{self, Search, Stale, Trouble};
 
 #[derive(Args)]
 pub struct StatusArgs {
-    /// List what is read as what, and the likely sources that are left out
+    /// List the documents that are read and how each is treated, and likely sources that are left out
     #[arg(long)]
     sources: bool,
 }

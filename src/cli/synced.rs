@@ -1,11 +1,11 @@
-//! `--sync`: a write between two syncs.
+//! The `--sync` flag: syncs with the remote before and after a write.
 
 use super::console::{Console, Exit};
 use super::sharing::{report_set_aside, synced_lines};
 use crate::base::Result;
 use crate::sharing::{self, Action, SyncRequest};
 
-/// The sync before shows the write what the team has decided meanwhile. The one after delivers it.
+/// The first sync lets the write see the team's latest decisions. The second sync pushes the write.
 pub fn around(console: &Console, write: impl FnOnce() -> Result<Exit>) -> Result<Exit> {
     receive(console, false);
     let exit = write()?;
@@ -13,7 +13,7 @@ pub fn around(console: &Console, write: impl FnOnce() -> Result<Exit>) -> Result
     Ok(exit)
 }
 
-/// If this fails, so does the delivery, which reports it.
+/// Errors are ignored here: `deliver` will fail for the same reason, and reports the error.
 pub fn receive(console: &Console, is_unattended: bool) {
     let request = SyncRequest { action: Action::Receive, is_unattended, ..SyncRequest::default() };
     let _ = console.stores().and_then(|stores| sharing::sync(&stores, &request));

@@ -1,4 +1,4 @@
-//! A plan's verdict as a comment for its pull request.
+//! Renders a plan's verdict as a Markdown comment for its pull request.
 
 use crate::base::text::{markdown, secrets};
 use crate::reviews::Clarification;
@@ -112,7 +112,7 @@ fn evidence_line(Evidence { plan_file, line_range, excerpt, problem, .. }: &Evid
     format!("Evidence: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }
 
-/// A security reviewer may quote the very credential that it found, and a comment is public.
+/// Masks credentials: a security reviewer may quote one that it found, and the comment is public.
 fn literal(text: &str) -> String {
     markdown::literal(&secrets::mask(text))
 }

@@ -1,4 +1,4 @@
-//! `synthesize`: reads the reviews, and prints their verdict.
+//! The `synthesize` command: reads the reviews of a plan, and prints their combined verdict.
 
 use std::path::{Path, PathBuf};
 
@@ -10,31 +10,31 @@ use super::synthesis_markdown;
 use crate::base::{Context, Result, yaml};
 use crate::reviews::{self, Grade, Input, Keyword};
 
-/// The files of a folder that are read.
+/// When an input is a folder, only the files with these extensions are read.
 const EXTENSIONS: [&str; 8] = ["yaml", "yml", "json", "jsonl", "md", "markdown", "txt", ""];
 
 #[derive(Args)]
 #[command(after_help = "Exits 1 on BLOCK, and 2 if a review is missing or malformed.")]
 pub struct SynthesizeArgs {
-    /// Files or folders that hold the reviewers' envelopes, or - for stdin
+    /// Files or folders that hold the reviews, or - for stdin
     #[arg(required = true, value_name = "FILE|DIR|-")]
     inputs: Vec<PathBuf>,
-    /// The panel [default: metis,momus,redteam-security,redteam-scope,redteam-assumptions]
+    /// The reviewers to expect [default: metis,momus,redteam-security,redteam-scope,redteam-assumptions]
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     reviewers: Vec<String>,
-    /// Check the evidence against the plan in this folder
+    /// Check the reviews' evidence against the plan in this folder
     #[arg(long, value_name = "DIR")]
     plan_dir: Option<PathBuf>,
     /// What the plan is for
     #[arg(long, value_name = "TEXT")]
     task: Option<String>,
-    /// Make one issue of findings that are the same problem in different words (repeatable)
+    /// Merge findings that describe the same problem into one issue (repeatable)
     #[arg(long, value_name = "ID,ID…")]
     merge: Vec<String>,
-    /// Accept a finding under a binding decision (repeatable)
+    /// Waive a finding, citing a binding decision that allows it (repeatable)
     #[arg(long, value_name = "ID=CITATION")]
     waive: Vec<String>,
-    /// Where the plan works, for a decision that is limited to paths (repeatable)
+    /// A path that the plan changes, so that decisions limited to that path apply (repeatable)
     #[arg(long = "path", value_name = "PATH")]
     paths: Vec<String>,
     /// Queue the reviewers' questions that no decision settles

@@ -1,4 +1,4 @@
-//! `teach`, `record`, `retire`, `remember` and `forget`.
+//! The `teach`, `record`, `retire`, `remember` and `forget` commands.
 
 use std::path::PathBuf;
 
@@ -17,40 +17,40 @@ use crate::store::records::{Authority, Note};
 
 #[derive(Args)]
 pub struct TeachArgs {
-    /// A decision, a document's citation, or a change when an entry follows
+    /// A decision's name, a document's citation, or a change's name if a ledger entry follows
     #[arg(value_name = "SLUG")]
     name: Option<String>,
-    /// An entry of that change's ledger
+    /// An entry in that change's ledger, such as Q2
     #[arg(value_name = "Q<n>")]
     entry: Option<String>,
-    /// The corrected position
+    /// The corrected text of the decision
     #[arg(long, value_name = "TEXT", requires = "name", allow_hyphen_values = true)]
     position: Option<String>,
-    /// Correct it in git's editor
+    /// Edit the decision in git's editor
     #[arg(long, requires = "name", conflicts_with = "position")]
     edit: bool,
-    /// A question that this source does not settle
+    /// Record that this source does not settle this question
     #[arg(long, value_name = "QUESTION", requires = "name", conflicts_with_all = ["position", "edit", "binding", "everywhere", "advisory", "applies_to", "overrules", "rule", "drop_rule"])]
     not_for: Option<String>,
-    /// Say that it still holds, whatever has been written since; make a document bind
+    /// Confirm that the decision still holds despite newer sources, or make a document binding
     #[arg(long, requires = "name")]
     confirm: bool,
-    /// Make an advisory decision bind
+    /// Make an advisory decision binding
     #[arg(long, requires = "name", conflicts_with = "advisory")]
     binding: bool,
-    /// Lift its limit to some paths
+    /// Remove the decision's path limits, so that it applies everywhere
     #[arg(long, requires = "name", conflicts_with = "applies_to")]
     everywhere: bool,
-    /// The document's words that these rules enforce; they lapse when those are removed
+    /// The document's words that these rules enforce; the rules stop applying if the words are removed
     #[arg(long, value_name = "TEXT", requires = "rule", allow_hyphen_values = true)]
     rule_quote: Option<String>,
     /// Remove the rule that has this pattern (repeatable)
     #[arg(long, value_name = "PATTERN", requires = "name", allow_hyphen_values = true)]
     drop_rule: Vec<String>,
-    /// Write the decision as a record among the repository's own; with no name, all of them
+    /// Write the decision to the work tree as a decision record; with no name, write every decision
     #[arg(long, conflicts_with = "entry")]
     promote: bool,
-    /// The folder for those records [default: the one that has the most, or docs/decisions]
+    /// The folder for --promote [default: the folder with the most records, or docs/decisions]
     #[arg(long, value_name = "DIR", requires = "promote")]
     folder: Option<String>,
     #[command(flatten)]
@@ -67,7 +67,7 @@ impl TeachArgs {
                 self.correct(console, &knowledge, name)
             }
             _ if self.changes_something() => {
-                Err(Error::usage("draining changes no decision's terms")
+                Err(Error::usage("these flags change a decision, but no decision is named")
                     .hint("name the decision to correct: `git oracle teach <slug> … -m <reason>`"))
             }
             (only, _) => {
@@ -88,8 +88,8 @@ impl TeachArgs {
 
     fn promote(&self, console: &Console, knowledge: &Knowledge) -> Result<Exit> {
         if self.changes_something() {
-            return Err(Error::usage("--promote writes a decision as it is")
-                .hint("correct it first, in a command of its own"));
+            return Err(Error::usage("--promote cannot also change the decision")
+                .hint("correct the decision first, in a separate command"));
         }
         let all = deciding::promote(knowledge, self.name.as_deref(), self.folder.as_deref())?;
         let line = |Promoted { citation, path, is_new, remark }: &Promoted| {
@@ -243,16 +243,16 @@ fn emit_pages(console: &Console, verb: &str, pages: &[Written], if_none: &str) -
 
 #[derive(Args)]
 pub struct RecordArgs {
-    /// The question that it settles
+    /// The question that the decision settles
     #[arg(required_unless_present = "from", requires = "position")]
     question: Option<String>,
     /// The decision, in your own words
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
-    /// The page's name
+    /// The name to give the decision
     #[arg(long)]
     slug: Option<String>,
-    /// Take a Markdown page, or a folder of them
+    /// Record a Markdown page, or every page in a folder
     #[arg(long, value_name = "PATH", conflicts_with_all = ["question", "slug"])]
     from: Option<PathBuf>,
     #[command(flatten)]
@@ -286,7 +286,7 @@ impl RecordArgs {
 #[derive(Args)]
 #[command(mut_arg("reason", |arg| arg.required(true)))]
 pub struct RetireArgs {
-    /// The decisions
+    /// The names of the decisions to withdraw
     #[arg(required = true, value_name = "SLUG")]
     slugs: Vec<String>,
     #[command(flatten)]
@@ -325,10 +325,10 @@ pub struct RememberArgs {
     /// The preference, which is always advisory
     #[arg(allow_hyphen_values = true)]
     text: String,
-    /// The question that it answers
+    /// The question that the preference answers
     #[arg(long)]
     question: Option<String>,
-    /// The note's name
+    /// The name to give the preference
     #[arg(long)]
     slug: Option<String>,
     #[command(flatten)]
@@ -354,7 +354,7 @@ impl RememberArgs {
 
 #[derive(Args)]
 pub struct ForgetArgs {
-    /// The note
+    /// The name of the preference to withdraw
     slug: String,
     #[command(flatten)]
     write: WriteFlags,

@@ -1,4 +1,4 @@
-//! `audit`, `relevant` and `stats`.
+//! The `audit`, `relevant` and `stats` commands.
 
 use clap::Args;
 
@@ -11,10 +11,10 @@ const CHART_WIDTH: usize = 30;
 
 #[derive(Args)]
 pub struct AuditArgs {
-    /// Exit 1 if anything is found, other than a close pair or an exception to a base
+    /// Exit 1 on any finding, except a pair of similar decisions or an exception to a base's decision
     #[arg(long)]
     exit_code: bool,
-    /// List up to 400 pairs of decisions on close subjects, for you to judge
+    /// List up to 400 pairs of decisions on similar subjects, for you to judge
     #[arg(long)]
     pairs: bool,
 }
@@ -49,9 +49,9 @@ impl AuditArgs {
 
 #[derive(Args)]
 pub struct RelevantArgs {
-    /// Such as `main..HEAD` [default: what this branch adds to the default one, and uncommitted work]
+    /// A range such as `main..HEAD` [default: what this branch adds to the default branch, and uncommitted work]
     range: Option<String>,
-    /// The ledger of its consultations [default: the branch's name]
+    /// The change whose ledger of questions to include [default: the branch's name]
     #[arg(long, value_name = "NAME")]
     change: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! A verdict as lines of text, and back.
+//! Renders a verdict as lines of text, and parses that text back.
 
 use super::console::field;
 use crate::base::text::one_line;
@@ -75,7 +75,7 @@ pub fn quotation(quoted: &Quoted) -> String {
     format!("{} — \"{}\"", one_line(&quoted.citation), one_line(&quoted.legible()))
 }
 
-/// Takes what a model is likely to write too: wrapped lines, a code fence, other dashes and quotes.
+/// Also accepts what a model is likely to write: wrapped lines, a code fence, and other dashes and quotes.
 pub fn parse(text: &str) -> Result<Verdict> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).peekable();
     let is_fenced = lines.next_if(|line| line.starts_with("```")).is_some();

@@ -1,4 +1,4 @@
-//! `wait`: for a reply to a question, a ruling on a call, or a run to park or end.
+//! The `wait` command: waits for a reply to a question, a ruling on a tool call, or a run to park or end.
 
 use std::time::Duration;
 
@@ -15,16 +15,16 @@ use crate::store::records::Authority;
 Exits 0 on a reply or an approval, and when a run parks or ends; 1 if the question was dropped or
 the call denied; and 3 if the time ran out, which changes nothing.")]
 pub struct WaitArgs {
-    /// A question, with or without `q-`, or a call
+    /// A question's name, with or without `q-`, or a tool call's id
     #[arg(required_unless_present = "run")]
     name: Option<String>,
-    /// Wait until this run parks or ends
+    /// Wait until this run ends or parks (needs a person's reply or ruling)
     #[arg(long, value_name = "ID", conflicts_with = "name")]
     run: Option<String>,
     /// Give up after this long [default: never]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// Deliver the question, and look for the reply on the remote
+    /// Send the question to the remote, and check the remote for the reply
     #[arg(long)]
     sync: bool,
 }

@@ -1,4 +1,4 @@
-//! Tells a person what a write did.
+//! Prints what a command wrote to the store.
 
 use similar::{ChangeTag, TextDiff};
 

@@ -1,4 +1,4 @@
-//! The settings that a store shares.
+//! Reads and changes the settings that everyone who uses a store shares.
 
 use crate::base::git::Oid;
 use crate::base::text::shell_word;
@@ -25,7 +25,7 @@ pub fn shared_settings(stores: &Stores) -> Result<Settings> {
     stores.read(|snapshot| snapshot.require().map(|()| snapshot.settings.clone()))
 }
 
-/// `None` if it was set so already.
+/// Returns the new commit, or `None` if the setting already had that value.
 pub fn configure(
     knowledge: &Knowledge,
     setting: &ConfigChange,
@@ -94,7 +94,7 @@ fn warn_of_idle_globs(knowledge: &Knowledge, globs: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// Returns what a replacement dropped.
+/// Returns the items that `Edit::Replace` dropped from the list.
 fn apply(settings: &mut Settings, list: List, edit: Edit, items: &[String]) -> Result<Vec<String>> {
     let checked = |item: &String| match list {
         List::Sources => sources::checked_glob(item),

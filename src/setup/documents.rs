@@ -1,4 +1,4 @@
-//! Which documents are read, as what, and which are not.
+//! Reports which committed documents are read, how each is treated, and which are ignored.
 
 use std::collections::BTreeMap;
 
@@ -19,20 +19,21 @@ pub struct SourceReport {
     pub citation: Citation,
     pub path: String,
     pub status: Option<String>,
-    /// For an asker who gives no path. Null if it is ignored.
+    /// The document's authority for a question that gives no path. Null if the document is ignored.
     pub authority: Option<Authority>,
-    /// Why it is advisory, or ignored.
+    /// Why the document is advisory or ignored.
     pub reason: Option<String>,
-    /// What it is read as, such as `ADR`, `decision log` or `prose`.
+    /// The kind of document that it is read as, such as `ADR`, `decision log` or `prose`.
     pub kind: String,
-    /// The folder that it is counted under.
+    /// The folder that the document is counted under in the summary.
     pub folder: String,
-    /// The heading or the id of an entry of a log.
+    /// For an entry of a decision log, the entry's heading or id.
     pub entry: Option<String>,
-    /// For an asker who works where it applies.
+    /// The document's standing for a question about a path that the document applies to.
     pub standing: SourceStanding,
     pub applies_to: Vec<String>,
-    /// A glob that takes it in, if it looks like a source and does not bind for want of that.
+    /// A glob to add to the `sources` setting, if the document looks like a source of decisions but is not
+    /// binding without that setting.
     pub take_in: Option<String>,
     #[serde(skip)]
     genre: Genre,
@@ -44,11 +45,11 @@ pub enum SourceStanding {
     InForce,
     /// Rejected, superseded, overruled, proposed or a draft.
     Dead,
-    /// Advisory, since its status is not understood.
+    /// Advisory, because the document's status is not recognised.
     NotUnderstood,
     /// Advisory for any other reason.
     Advisory,
-    /// Two revisions of it are accepted.
+    /// Two revisions of the document are both accepted.
     Conflict,
     /// A template, an index, a sample or the like.
     Ignored,
@@ -68,7 +69,7 @@ impl SourceReport {
     }
 }
 
-/// Every document that was found, with why it is ignored if it is.
+/// Every document that was found, with the reason for any that is ignored.
 pub fn documents(knowledge: &Knowledge) -> Result<Vec<SourceReport>> {
     knowledge.read(|ladder| {
         for broken in ladder.broken_links()? {
@@ -97,7 +98,7 @@ pub fn documents(knowledge: &Knowledge) -> Result<Vec<SourceReport>> {
     })
 }
 
-/// Guides and general documentation are counted by their top-level folder, since they are in so many.
+/// Guides and general documentation are counted by top-level folder, because they span so many folders.
 pub fn by_folder(reports: &[SourceReport]) -> Vec<FolderReport<'_>> {
     let mut folders: BTreeMap<_, BTreeMap<SourceStanding, usize>> = BTreeMap::new();
     for report in reports {

@@ -1,4 +1,4 @@
-//! Installs git's hooks beside those that are there, and takes them out again without a trace.
+//! Installs the oracle's git hooks alongside any existing hooks, and removes them without leaving a trace.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -33,7 +33,7 @@ pub struct HookChange {
     pub hook: &'static str,
     pub path: PathBuf,
     pub outcome: Installation,
-    /// What to add to that file, where it is not ours to write.
+    /// The text that the user must add to `path`, if git-oracle does not edit that file itself.
     pub snippet: Option<String>,
 }
 
@@ -42,7 +42,7 @@ pub fn set_up_git(repo: &Repo, is_removal: bool, is_dry_run: bool) -> Result<Vec
     let mut changes = Vec::new();
     let folder = repo.hooks_folder()?;
     let root = repo.work_tree();
-    // What was installed before a manager took over is still ours to remove.
+    // A hook installed before a hook manager changed the hooks folder must still be found and removed.
     let own_folder = if folder.starts_with(repo.git_folder()) {
         folder.clone()
     } else {
@@ -75,13 +75,14 @@ pub fn set_up_git(repo: &Repo, is_removal: bool, is_dry_run: bool) -> Result<Vec
 }
 
 impl Hook {
-    /// The lines between the markers, and the markers.
+    /// The part of the script from the start marker to the end marker, inclusive.
     fn block(&self) -> &'static str {
         &self.script[self.script.find(START).unwrap_or(0)..]
     }
 
-    /// The file that the user should add to, and what. A manager would overwrite our change, and a
-    /// shared folder or a link's target is not this repository's own.
+    /// If the hook is managed elsewhere, returns the file that the user should edit and the text to add. A
+    /// hook manager would overwrite our edit, and a shared folder or a symlink's target is not this
+    /// repository's.
     fn managed_elsewhere(
         &self,
         folder: &Path,
@@ -123,8 +124,8 @@ impl Hook {
         }
     }
 
-    /// In a shell script the block goes first, so that `exec` cannot skip it and `$0` stays as it was.
-    /// Any other hook is moved aside, and run after ours.
+    /// In an existing shell script the block goes first, so that `exec` cannot skip it and `$0` is unchanged.
+    /// Any other existing hook is renamed, and runs after the oracle's hook.
     fn install(&self, path: &Path, is_dry_run: bool) -> io::Result<Installation> {
         let old = files::read(path)?;
         let text = old.clone().unwrap_or_default();
@@ -175,7 +176,7 @@ impl Hook {
     }
 }
 
-/// What stands before our block and after it.
+/// The text before the oracle's block, and the text after it.
 fn split_at_block(text: &[u8]) -> Option<(&[u8], &[u8])> {
     let find =
         |marker: &str| text.windows(marker.len()).position(|window| window == marker.as_bytes());
@@ -184,7 +185,7 @@ fn split_at_block(text: &[u8]) -> Option<(&[u8], &[u8])> {
     (start < end).then(|| (&text[..start], &text[end + END.len()..]))
 }
 
-/// The length of the first line, if it starts a shell that can run our block.
+/// The length of the shebang line, if it names a shell that can run the oracle's block.
 fn shebang_length(text: &[u8]) -> Option<usize> {
     let length = text.iter().position(|&byte| byte == b'\n')? + 1;
     let mut words = str::from_utf8(&text[..length - 1]).ok()?.strip_prefix("#!")?.split([' ', '/']);
@@ -202,7 +203,7 @@ fn move_aside(path: &Path) -> io::Result<()> {
     fs::rename(path, aside)
 }
 
-/// Git passes over a hook that is not, and adding to it would turn it on.
+/// Git skips a hook that is not executable. Adding the block to such a hook would enable it.
 fn is_executable(path: &Path) -> bool {
     #[cfg(unix)]
     return path

@@ -1,4 +1,4 @@
-//! Brings in a shipd wiki folder by joining it with the store, so a second import changes nothing.
+//! Imports a shipd wiki folder by merging it into the store, so a second import changes nothing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -13,10 +13,10 @@ use crate::store::{Stores, Transaction};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Imported {
-    /// How many were new, or changed by this import.
+    /// How many pages this import added or changed.
     pub pages: usize,
     pub questions: usize,
-    /// How many files are kept as they were, under `imported/`.
+    /// How many other files are kept unchanged, under `imported/`.
     pub files: usize,
     pub commit: Option<Oid>,
 }
@@ -36,7 +36,7 @@ pub fn import(stores: &Stores, folder: &Path, reason: Option<&str>) -> Result<Im
             .warnings
             .add(Warning::new(format!("{what} is only kept as a file under imported/: {problem}")));
     };
-    // Pages come first, so that they keep their names and links to them hold.
+    // Import pages first, so that they keep their names and links to them still work.
     let mut decisions = Vec::new();
     files.retain(|path, bytes| {
         let is_page = records::Folder::of(path) == Some(records::Folder::Wiki);
@@ -81,7 +81,7 @@ pub fn import(stores: &Stores, folder: &Path, reason: Option<&str>) -> Result<Im
     Ok(Imported { commit: committed.commit, ..committed.value })
 }
 
-/// Returns whether that changes the store.
+/// Merges one decision into the store. Returns whether the store changed.
 fn join_in(stores: &Stores, transaction: &mut Transaction, mut new: Decision) -> Result<bool> {
     let known = transaction.current(&new.id)?;
     new.versions
@@ -117,7 +117,7 @@ fn join_in(stores: &Stores, transaction: &mut Transaction, mut new: Decision) ->
     Ok(is_changed)
 }
 
-/// Every file, by its path in the folder.
+/// Reads every file in the wiki, keyed by its path relative to `folder`.
 fn read_wiki(folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     if !folder.join("queue.md").is_file() && !folder.join("wiki").is_dir() {
         return Err(Error::refused(format!(

@@ -11,7 +11,7 @@ use crate::knowledge::Knowledge;
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Initialised {
     pub branch: String,
-    /// False if the store was there already.
+    /// False if the store already existed.
     pub created: bool,
     pub commit: Option<Oid>,
 }

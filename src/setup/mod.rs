@@ -1,6 +1,6 @@
 //! Setting up: the store and its settings, git's hooks, the models, and a report on their health.
 //!
-//! It may use every job, and only front ends use it.
+//! This module may use any of the modules that do the oracle's work. Only the front ends use this module.
 
 mod ci;
 mod config;

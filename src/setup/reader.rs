@@ -1,4 +1,4 @@
-//! Makes a model the user's reader, once it has passed a trial.
+//! Configures a model as the user's reader, once the model has passed a self-test.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -9,7 +9,7 @@ use crate::base::{Error, Result};
 use crate::knowledge::{Knowledge, ModelReader};
 
 pub struct ReaderRequest<'a> {
-    /// Or a URL. With none, the reader that is there is tested.
+    /// A preset's name, such as `claude`, or a URL. With `None`, the current reader is tested.
     pub preset: Option<&'a str>,
     pub model: Option<&'a str>,
     pub is_global: bool,
@@ -19,9 +19,9 @@ pub struct ReaderRequest<'a> {
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct ReaderSetUp {
-    /// Null after a removal.
+    /// The reader's model. Null after the reader is removed.
     pub model: Option<String>,
-    /// What was set in git config, or would be.
+    /// The git config settings that were written, or that a dry run would write.
     pub settings: Vec<ReaderSetting>,
     pub tested: bool,
 }
@@ -32,7 +32,8 @@ pub struct ReaderSetting {
     pub value: String,
 }
 
-/// Nothing is written unless the model passes. `knowledge` is needed only for a repository's own config.
+/// Writes nothing unless the model passes its self-test. `knowledge` is needed only for a repository's
+/// config.
 pub fn set_up_reader(
     knowledge: &Result<Knowledge>,
     request: &ReaderRequest,
@@ -78,17 +79,19 @@ pub fn set_up_reader(
             Err(error) => failure = error,
         }
     }
-    Err(failure.so("nothing was changed").hint("mend that, or name another model with --model"))
+    Err(failure
+        .so("nothing was changed")
+        .hint("fix that problem, or name another model with --model"))
 }
 
-/// To the repository's config, or with no `scope` to the user's.
+/// Writes the settings to the repository's git config, or to the user's global config if `scope` is `None`.
 fn write(
     scope: Option<&Repo>,
     settings: &ReaderSettings,
     is_dry_run: bool,
 ) -> Result<Vec<ReaderSetting>> {
     let mut entries = settings.entries();
-    // A command beats a URL, so one in the user's own config has to be blanked out here.
+    // A reader command takes precedence over a URL, so override a global command with an empty value.
     if scope.is_some() && settings.url.is_some() && Repo::global_config(entries[0].0).is_some() {
         entries[0].1 = Some("");
     }

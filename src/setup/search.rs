@@ -1,4 +1,4 @@
-//! Installs the search model, and gives the passages their vectors: now, or in the background.
+//! Installs the search model and computes the passages' embeddings, either at once or in the background.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,29 +10,30 @@ use crate::knowledge::{
     embedding,
 };
 
-/// What an interruption loses, and how long a search may have to go without them.
+/// How many passages are embedded between saves. An interruption loses at most one batch, and a search cannot
+/// use a batch's embeddings until it is saved.
 const BATCH: usize = 128;
-/// With the usual model, on a recent processor.
+/// An estimate for the default model on a recent CPU.
 const MILLISECONDS_PER_PASSAGE: usize = 35;
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Search {
     pub model: String,
-    /// The passages that are found by their words alone, until they have been embedded.
+    /// How many passages are not embedded yet. Until they are, search finds them by their words alone.
     pub backlog: usize,
 }
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
 pub struct SearchSetUp {
-    /// Null if there was none to remove.
+    /// The search model's name. Null if there was no model to remove.
     pub model: Option<String>,
-    /// Whether the model was installed or removed just now, or would be.
+    /// Whether this command installed or removed the model, or would do so without `--dry-run`.
     pub changed: bool,
     /// How many passages were embedded. Null outside a repository.
     pub embedded: Option<usize>,
 }
 
-/// Installs the model that is `wanted`, or the usual one if the user has none.
+/// Installs the `wanted` model. With `None`, installs the default model unless the user already has a model.
 pub fn install_search(
     knowledge: Option<&Knowledge>,
     wanted: Option<ModelOrigin>,
@@ -80,7 +81,7 @@ pub fn search_status(knowledge: &Knowledge) -> Result<Option<Search>> {
     Ok(Some(Search { model: vectors.model.name(), backlog }))
 }
 
-/// What embedding the backlog will take, for the user. `None` if there is no backlog.
+/// An estimate, for the user, of how long the backlog will take to embed. `None` if there is no backlog.
 pub fn cost_of_backlog(knowledge: &Knowledge) -> Option<String> {
     let backlog = search_status(knowledge).ok()??.backlog;
     let time = match (backlog * MILLISECONDS_PER_PASSAGE).div_ceil(1000) {
@@ -91,22 +92,22 @@ pub fn cost_of_backlog(knowledge: &Knowledge) -> Option<String> {
     Some(format!("{} at low priority: about {time} of processor time", count(backlog, "passage")))
 }
 
-/// At low priority. Returns how many passages that was.
+/// Embeds the backlog at low priority. Returns how many passages were embedded.
 pub fn embed_backlog(knowledge: &Knowledge) -> Result<usize> {
     process::give_way();
     embed_while(knowledge, || true)
 }
 
-/// The same, unless another process is at it already.
+/// Like `embed_backlog`, but does nothing if another process is already embedding.
 pub fn embed_backlog_quietly(knowledge: &Knowledge) -> Result<usize> {
     let stores = &knowledge.stores;
     let Some(_lock) = embedder_lock(stores.repo()) else { return Ok(0) };
     process::give_way();
-    // The repository may be deleted meanwhile.
+    // Stop if the lock file disappears, as it does when the repository is deleted.
     embed_while(knowledge, || embedder_lock_path(stores.repo()).exists())
 }
 
-/// The index is not held while the model works.
+/// The index is released while the model computes each batch, so that other commands can use it.
 fn embed_while(knowledge: &Knowledge, is_wanted: impl Fn() -> bool) -> Result<usize> {
     let Some(vectors) = Vectors::open(knowledge.stores.repo())? else { return Ok(0) };
     let backlog = knowledge.read(|ladder| vectors.backlog(&ladder.index))?;

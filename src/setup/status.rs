@@ -1,4 +1,4 @@
-//! The health of the store and of the sources around it.
+//! Reports on the health of the store and of the other sources of decisions.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -19,30 +19,30 @@ use crate::store::{Marker, Snapshot, State};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct StatusReport {
-    /// Null if there is no store.
+    /// The store's branch. Null if there is no store.
     pub branch: Option<String>,
     pub remote: Option<String>,
     pub review: bool,
-    /// Commits that the remote lacks, and that only the remote has.
+    /// How many local commits the remote lacks. `behind` counts the commits that only the remote has.
     pub ahead: usize,
     pub behind: usize,
     pub pages: usize,
-    /// Answers that are still in the queue.
+    /// How many answers are still in the queue, and not yet turned into pages by `teach`.
     pub answered: usize,
     pub pending: usize,
-    /// The decisions whose last day is over.
+    /// How many decisions are past their last day.
     pub expired: usize,
-    /// How many of them only this clone has, and what delivers those.
+    /// How many pending questions only this clone has. `delivery` says what will send them to the remote.
     pub undelivered: usize,
     pub delivery: Option<String>,
     /// The day on which the oldest pending question was asked.
     pub pending_since: Option<String>,
-    /// How many days ago that was.
+    /// How many days the oldest pending question has waited.
     pub pending_days: Option<i64>,
-    /// The questions in the ledgers, and how many of them needed no person.
+    /// How many questions the ledgers record. `consultations_answered` counts those that needed no person.
     pub consultations: usize,
     pub consultations_answered: usize,
-    /// Tool calls that wait for a person.
+    /// How many tool calls wait for a person.
     pub waiting_calls: usize,
     pub conflicts: Vec<Trouble>,
     pub stale: Vec<Stale>,
@@ -63,15 +63,15 @@ pub struct Trouble {
     pub hints: Vec<String>,
 }
 
-/// A decision that rests on a source which has changed.
+/// A decision that depends on a source that has since changed.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Stale {
     pub name: String,
     pub rests_on: String,
-    /// False if it only quoted what is no longer there.
+    /// Whether the decision can still be cited. False if it only quoted text that is no longer in the source.
     pub in_force: bool,
     pub before: Option<String>,
-    /// Null if the source is gone or no longer in force.
+    /// The source's current text. Null if the source is gone or no longer in force.
     pub after: Option<String>,
 }
 

@@ -1,4 +1,4 @@
-//! A waiting call, put to a person. Enter approves nothing.
+//! Asks a person to approve or deny a waiting tool call. Enter alone never approves the call.
 
 use super::inbox::{Dialog, InboxStep};
 use crate::base::Result;

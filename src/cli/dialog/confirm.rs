@@ -9,7 +9,7 @@ use crate::knowledge::Knowledge;
 use crate::store::records::Authority;
 use crate::store::records::reply::Reply;
 
-/// Returns the position, whether it was recorded or used this once. `None` if the person went back.
+/// Returns the position, whether it was recorded or only used once. `None` if the person chose undo.
 pub fn confirm(
     prompt: &Prompt,
     knowledge: &Knowledge,

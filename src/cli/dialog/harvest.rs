@@ -1,4 +1,4 @@
-//! `harvest`: what was decided in past work, put to a person. Enter records nothing.
+//! The `harvest` command: offers a person the decisions found in past work. Enter alone records nothing.
 
 use std::path::PathBuf;
 
@@ -15,16 +15,16 @@ use crate::knowledge::Knowledge;
 
 #[derive(Args)]
 pub struct HarvestArgs {
-    /// Transcripts, or folders of them [default: those of Claude Code, Codex and Gemini CLI]
+    /// Session transcripts, or folders of them [default: those of Claude Code, Codex and Gemini CLI]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// List what is new, and keep nothing
+    /// List the newly found decisions, without saving anything
     #[arg(long)]
     dry_run: bool,
-    /// In place of transcripts, have the reader read the comments of the last merged pull requests [default: 30]
+    /// Have the reader search the comments of this many recently merged pull requests instead [default: 30]
     #[arg(long, value_name = "COUNT", conflicts_with_all = ["paths", "no_reader"])]
     pulls: Option<Option<usize>>,
-    /// Send nothing to the reader, and take only the answers given in dialogs
+    /// Send nothing to the reader model, and collect only the answers given in agents' dialogs
     #[arg(long)]
     no_reader: bool,
 }

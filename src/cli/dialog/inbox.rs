@@ -1,4 +1,5 @@
-//! Walks what is pending. Each reply is committed as it is given, so stopping loses nothing.
+//! The `inbox` dialog: goes through the pending items. Each reply is committed at once, so stopping early
+//! loses nothing.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -25,12 +26,13 @@ pub struct Dialog<'d> {
     pub console: &'d Console,
     pub knowledge: &'d Knowledge<'d>,
     pub prompt: &'d Prompt,
-    /// Whether the last reply was recorded by one Enter. Most take two, so a second may follow by habit.
+    /// Whether the last reply took a single Enter. Most replies take two, so the person may press Enter again
+    /// by habit, and that must not accept the next question's default.
     pub took_one_enter: Cell<bool>,
 }
 
 pub enum InboxStep {
-    /// With the person's reply, if they gave one.
+    /// Go to the next item. Holds the person's reply, if they gave one.
     Next(Option<String>),
     Again,
     Quit,
@@ -95,13 +97,14 @@ pub fn inbox(console: &Console, syncs: bool) -> Result<Exit> {
     Ok(Exit::Yes)
 }
 
-/// A quote such as "90 days" means nothing without the question above it.
+/// Adds the passage's heading to its citation, because a quote such as "90 days" means nothing alone.
 fn with_heading(Quoted { citation, headings, .. }: &Quoted) -> String {
     headings.first().map_or(citation.to_string(), |heading| format!("{citation} ({heading})"))
 }
 
 impl Dialog<'_> {
-    /// A refusal, as when someone else has just answered, is shown and the dialog goes on.
+    /// Shows one waiting item to the person. If the reply is rejected, for example because someone else has
+    /// just answered, the error is shown and the dialog continues.
     pub fn put(&self, waiting: &Waiting, actions: &[(char, &str)]) -> Result<InboxStep> {
         self.console.flush_warnings();
         let step = match &waiting.call {
@@ -250,7 +253,7 @@ impl Dialog<'_> {
                 Ok(position.map_or(InboxStep::Again, |position| InboxStep::Next(Some(position))))
             }
             MenuChoice::Passage { citation, quote } => {
-                // Its number may have been typed as an amount.
+                // Ask for confirmation: the person may have typed this choice's number as the answer itself.
                 if waiting.suggestions.iter().all(|one| one.citation.as_ref() != Some(&citation)) {
                     self.prompt.hang("Settled by: ", &cited("", &citation, &quote))?;
                     self.prompt

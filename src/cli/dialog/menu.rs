@@ -1,4 +1,5 @@
-//! One question with its choices. Enter takes the first, and typed text is the person's own reply.
+//! A menu of choices for one question. Enter picks the first choice if it is recommended, and typed text is
+//! the person's own reply.
 
 use super::prompt::Prompt;
 use crate::base::{Result, text};
@@ -11,9 +12,9 @@ const QUOTE_WIDTH: usize = 300;
 pub enum MenuChoice {
     /// Words to take as the person's reply.
     Reply(Reply),
-    /// What a person replied in an agent's dialog, now meant for the team.
+    /// A reply that a person gave in an agent's dialog, now confirmed for the whole team.
     Confirmation(String),
-    /// A passage that settles it already.
+    /// A passage that already settles the question.
     Passage {
         citation: Citation,
         quote: String,
@@ -28,7 +29,7 @@ impl MenuChoice {
         Self::Reply(Reply::as_typed(words))
     }
 
-    /// What it would record. `None` for a choice that is no position.
+    /// The position that this choice would record. `None` for a passage, a retirement or an action.
     fn position(&self) -> Option<&str> {
         match self {
             Self::Reply(Reply { position, .. }) | Self::Confirmation(position) => Some(position),
@@ -40,7 +41,7 @@ impl MenuChoice {
 #[derive(Default)]
 pub struct Menu {
     choices: Vec<(String, MenuChoice)>,
-    /// Whether anything speaks for the first choice. If nothing does, Enter takes none.
+    /// Whether the first choice is recommended. If it is not, Enter picks nothing.
     has_default: bool,
 }
 
@@ -49,7 +50,7 @@ impl Menu {
         self.choices.push((label, choice));
     }
 
-    /// Adds a choice that something speaks for. Enter takes it, if it is the first.
+    /// Adds a recommended choice. If it is the first choice, Enter picks it.
     pub fn recommend(&mut self, label: String, choice: MenuChoice) {
         self.has_default |= self.choices.is_empty();
         self.add(label, choice);
@@ -59,7 +60,7 @@ impl Menu {
         self.has_default = false;
     }
 
-    /// The recommendation, and then the other options.
+    /// Adds the recommended option first, and then the other options.
     pub fn add_options(&mut self, options: &[String], recommendation: Option<&String>) {
         let is_recommended =
             |option: &&String| recommendation.is_some_and(|r| text::fold(r) == text::fold(option));
@@ -71,7 +72,7 @@ impl Menu {
         }
     }
 
-    /// `actions` are letters with what they do.
+    /// `actions` pairs each key with its description, such as `('s', "skip")`.
     pub fn run(&self, prompt: &Prompt, actions: &[(char, &str)]) -> Result<MenuChoice> {
         let keys = self.keys();
         for (key, (label, _)) in keys.iter().zip(&self.choices) {
@@ -114,15 +115,17 @@ impl Menu {
         }
     }
 
-    /// Reads typed text as any other reply is read, with the choices in the order shown as its options.
+    /// Parses typed text like any other reply. The options are the menu's choices, in the order shown.
     fn read(&self, typed: &str) -> Result<MenuChoice, Refusal> {
         let shown =
             |(label, choice): &(String, MenuChoice)| choice.position().unwrap_or(label).to_owned();
-        // The passages below the last option must not make an amount such as "3" read as a pick.
+        // Leave out the passages after the last option, so that an amount such as "3" does not pick a
+        // passage.
         let last = self.choices.iter().rposition(|(_, choice)| choice.position().is_some());
         let options: Vec<String> =
             self.choices.iter().take(last.map_or(0, |at| at + 1)).map(shown).collect();
-        // "=1" is the number one. "=SUM(A1)" needs no such mark, and keeps its sign.
+        // A leading "=" escapes text that would otherwise be interpreted: "=1" is the number one. "=SUM(A1)"
+        // needs no escape, so it keeps its "=".
         let needs_mark = |words: &&str| reply::read(words, &options) != Ok(Reply::as_typed(words));
         if let Some(words) = typed.strip_prefix('=').filter(|w| !w.is_empty()).filter(needs_mark) {
             return Ok(MenuChoice::words(words));
@@ -134,7 +137,7 @@ impl Menu {
         })
     }
 
-    /// Where a typed "2" could mean two, the keys are `#1`, `#2`.
+    /// The keys that pick the choices: `1`, `2`, or `#1`, `#2` if a typed number could itself be an answer.
     fn keys(&self) -> Vec<String> {
         let is_number = |(_, choice): &(String, MenuChoice)| {
             let position = choice.position().unwrap_or_default();

@@ -26,8 +26,8 @@ pub use rules::try_before_keeping;
 
 const SKIP: [(char, &str); 1] = [('s', "skip")];
 
-/// Puts a verdict that does not bind to the person, and returns their reply. `verdict` becomes
-/// what the oracle says afterwards. With no terminal it stays as it is.
+/// Asks the person a question that has no binding answer, and returns their reply. `verdict` is updated to
+/// what the oracle says after the reply. Without a terminal, `verdict` is unchanged.
 pub fn put_to_person(
     console: &Console,
     knowledge: Option<&Knowledge>,
@@ -59,7 +59,7 @@ pub fn put_to_person(
     if let (Some(knowledge), Some(_)) = (knowledge, &reply) {
         let advice =
             std::mem::replace(verdict, asking::ask(knowledge, &query.without_effects())?.verdict);
-        // A typed answer wins even where it was not kept, so the old advice must not be relayed.
+        // The person's answer takes precedence even if it was not recorded, so do not return the old advice.
         if verdict.is_answer() && verdict.cited == advice.cited {
             *verdict = advice.demoted("a person overrode the advice, this once");
         }
@@ -132,7 +132,7 @@ fn settle(dialog: &Dialog, name: &str) -> Result<Option<String>> {
     Ok(None)
 }
 
-/// With nowhere to queue the question, a reply holds for the caller alone.
+/// Asks a question that is not queued. The reply goes to the caller only, and is not recorded.
 fn unrecorded(prompt: &Prompt, verdict: &Verdict) -> Result<Option<String>> {
     prompt.title(verdict.question.as_deref().unwrap_or_default())?;
     prompt.say("It is not queued, so your answer holds this once and is not recorded.")?;

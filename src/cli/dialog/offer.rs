@@ -1,4 +1,5 @@
-//! Offers a person something that they said to an agent, as a decision for the team. Enter records nothing.
+//! Asks a person whether to keep something that they said to an agent as a decision for the team. Enter alone
+//! records nothing.
 
 use super::prompt::Prompt;
 use crate::base::text::{abridge, count};
@@ -13,13 +14,14 @@ const MESSAGE_WIDTH: usize = 600;
 
 #[derive(PartialEq)]
 pub enum OfferOutcome {
-    /// It was recorded or dropped, and is not offered again.
+    /// The offer was recorded or dropped, and is not shown again.
     Done,
     Later,
     Quit,
 }
 
-/// A refusal, as when it goes against a decision in force, is shown and the offer is made again.
+/// If recording is rejected, for example because the offer contradicts a decision in force, the error is
+/// shown and the offer is made again.
 pub fn review(
     console: &Console,
     prompt: &Prompt,
@@ -102,7 +104,8 @@ fn reworded(prompt: &Prompt, mut offer: Overheard) -> Result<Overheard> {
         (offer.reply, offer.why) = (read.position, read.reason);
     }
     if !question.is_empty() {
-        // A question in other words is no longer the one that the dialog asked.
+        // A reworded question is no longer the one that the agent's dialog asked, so drop the link to that
+        // dialog.
         offer = Overheard { question, context: None, dialog: None, ..offer };
     }
     Ok(offer)

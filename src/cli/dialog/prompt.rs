@@ -1,4 +1,4 @@
-//! The terminal's side of a dialog. It uses stderr, which leaves stdout to the result.
+//! Terminal input and output for dialogs. Dialogs write to stderr, so that stdout holds only the result.
 
 use std::io::{self, IsTerminal};
 
@@ -13,7 +13,7 @@ const ATTEMPT: &str = "use the terminal";
 pub struct Prompt(Term);
 
 impl Prompt {
-    /// `instead` tells someone with no terminal what to do.
+    /// `instead` is the hint to show if there is no terminal.
     pub fn open(instead: &str) -> Result<Self> {
         if io::stdin().is_terminal() && io::stderr().is_terminal() {
             return Ok(Self(Term::stderr()));
@@ -37,17 +37,18 @@ impl Prompt {
         )
     }
 
-    /// A paragraph whose lines all start where `label` ends.
+    /// Prints a paragraph with a hanging indent: every line of `text` starts in the column where `label`
+    /// ends.
     pub fn hang(&self, label: &str, text: &str) -> Result<()> {
         self.write(self.wrapped(label, text).into_iter())
     }
 
-    /// Lines whose spacing matters.
+    /// Prints lines without wrapping them or changing their spacing.
     pub fn verbatim(&self, lines: &[String]) -> Result<()> {
         self.write(lines.iter().map(|line| text::inert(line)))
     }
 
-    /// What is typed up to Enter, with the further lines of a paste.
+    /// Reads a line of input, plus any further lines that were pasted with it.
     pub fn line(&self, prompt: &str) -> Result<String> {
         let typed: String = Input::new()
             .with_prompt(prompt)
@@ -59,7 +60,8 @@ impl Prompt {
         Ok(text::clean(&format!("{typed}\n{pasted}")))
     }
 
-    /// One of the letters in `keys`, ended by Enter like all other input. Enter alone is `'\n'`.
+    /// Reads one of the letters in `keys`, followed by Enter like all other input. Enter alone returns
+    /// `'\n'`.
     pub fn choose(&self, keys: &str) -> Result<char> {
         loop {
             let typed = self.line("Choice")?.to_lowercase();
@@ -95,7 +97,8 @@ impl Prompt {
     }
 }
 
-/// Input that came with the line just read. Left in the terminal, it would answer the next prompt unseen.
+/// Reads any input that arrived with the last line, as in a paste. If it stayed in the terminal's buffer, it
+/// would answer the next prompt before the person saw that prompt.
 #[cfg(unix)]
 fn already_typed() -> String {
     let mut bytes = Vec::new();

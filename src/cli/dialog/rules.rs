@@ -1,4 +1,4 @@
-//! Shows a person how a rule would do before it is kept.
+//! Shows a person which past commits a rule would have stopped, before the rule is saved.
 
 use super::inbox::Dialog;
 use super::prompt::Prompt;
@@ -10,8 +10,8 @@ use crate::deciding::{ProposedRule, Terms};
 use crate::knowledge::{Knowledge, deciding_text};
 use crate::upkeep::{self, RuleTrial};
 
-/// Before a write whose terms have rules. At a terminal, a rule that would have stopped a recent commit
-/// takes a yes. `decision` names the one that is being corrected.
+/// Tries the rules in `terms` on recent commits before they are written. At a terminal, the person must
+/// confirm a rule that would have stopped a commit. `decision` names the decision being corrected, if any.
 pub fn try_before_keeping(
     console: &Console,
     knowledge: &Knowledge,
@@ -41,7 +41,7 @@ pub fn try_before_keeping(
 }
 
 impl Dialog<'_> {
-    /// Enter keeps nothing. Returns whether the person wants to go on.
+    /// Offers each proposed rule; Enter alone keeps nothing. Returns whether the person wants to continue.
     pub(super) fn offer_rules(&self) -> Result<bool> {
         let all = ProposedRule::all(self.knowledge.stores.repo());
         for (number, proposed) in (1..).zip(&all) {

@@ -1,23 +1,23 @@
-//! The text of each job's file, from the templates beside this one.
+//! Generates each CI job's file from the templates in this folder.
 
 use super::pin::Pin;
 use crate::base::text;
 use crate::sharing::{BRIDGE_WORKFLOW, Forge};
 
-/// The committer of the bridge's commits, by which a job knows that they need no pass.
+/// The committer email of the bridge's commits. A job uses it to avoid running the bridge on those commits.
 const BOT: &str = "git-oracle@noreply.invalid";
 pub const PAGES_WORKFLOW: &str = "oracle-pages.yml";
 
 pub struct Jobs<'a> {
     pub forge: Forge,
-    /// The store's.
+    /// The store's branch.
     pub branch: &'a str,
     pub pin: &'a Pin,
     pub has_pages: bool,
 }
 
 impl Jobs<'_> {
-    /// By path.
+    /// The files for the store's branch, each as its path and its text.
     pub fn for_store(&self) -> Vec<(String, String)> {
         let path = self.forge.jobs_path();
         if self.forge == Forge::Gitlab {
@@ -32,7 +32,8 @@ impl Jobs<'_> {
         all.map(|(name, text)| (format!("{path}/{name}"), text)).collect()
     }
 
-    /// By the file's name. Comments and schedules start only the workflows of that branch.
+    /// The workflows for the default branch, each as its file name and its text. Comments and schedules
+    /// trigger only the workflows on that branch.
     pub fn for_default_branch(&self) -> Vec<(&'static str, String)> {
         let mut all = vec![
             (BRIDGE_WORKFLOW, include_str!("bridge.yml")),
@@ -43,7 +44,7 @@ impl Jobs<'_> {
         all.into_iter().map(|(name, template)| (name, self.filled(template))).collect()
     }
 
-    /// A `%name%` that is alone on its line stands for a template, and any other for a value.
+    /// Fills in a template. A `%name%` alone on its line includes another template; any other is a value.
     fn filled(&self, template: &str) -> String {
         let line = |line: &str| {
             let indent = &line[..line.len() - line.trim_start().len()];
@@ -86,11 +87,11 @@ impl Jobs<'_> {
                 "expression_branch" => format!("'{}'", branch.replace('\'', "''")),
                 "url" if *forge == Forge::Gitlab => "$CI_PROJECT_URL".to_owned(),
                 "url" => "${GITHUB_SERVER_URL%/}/$GITHUB_REPOSITORY".to_owned(),
-                // The token of Gitea's jobs cannot see who may write.
+                // Gitea's built-in job token cannot look up who has write access.
                 "token" => {
                     if is_github { "github.token" } else { "secrets.GIT_ORACLE_TOKEN" }.to_owned()
                 }
-                // Not every runner of Gitea's has the Node that version 5 needs.
+                // Some Gitea runners lack the Node version that version 5 of the cache action needs.
                 "cache" => if is_github { "v5" } else { "v4" }.to_owned(),
                 "image" => if pin.has_release() { "buildpack-deps:stable-scm" } else { "rust:1" }
                     .to_owned(),

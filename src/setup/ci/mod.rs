@@ -1,4 +1,4 @@
-//! The jobs that a forge runs for the store: `verify`, `bridge` and `site`.
+//! The CI jobs that a forge runs for the store: `verify`, `bridge` and `site`.
 
 mod jobs;
 mod pin;
@@ -14,18 +14,19 @@ use jobs::{Jobs, PAGES_WORKFLOW};
 use pin::Pin;
 
 pub struct AddedJobs {
-    /// `None` if the store's branch had them as they are.
+    /// `None` if the jobs on the store's branch were already up to date.
     pub commit: Option<Oid>,
     pub pin: Pin,
     pub has_pages: bool,
-    /// The files in the work tree that the default branch does not have yet.
+    /// The files written to the work tree, which the user must commit to the default branch.
     pub to_commit: Vec<String>,
-    /// Those that could not be written there, each with its path on the store's branch.
+    /// The files that could not be written to the work tree, each as its path on the store's branch and its
+    /// destination.
     pub to_copy: Vec<(String, String)>,
 }
 
-/// `source` is the git URL of git-oracle. Without it, the one that the jobs have is kept, and so is
-/// a job for Pages.
+/// `source` is the git URL of git-oracle. With `None`, the jobs keep their current URL. An existing Pages job
+/// is always kept.
 pub fn add_jobs(
     stores: &Stores,
     forge: Forge,
@@ -76,7 +77,7 @@ pub fn add_jobs(
             .transpose()
             .context(format_args!("read {path}"))?
             .flatten();
-        // An edit that is not committed would be lost.
+        // Overwrite only a file whose content is known, so that an uncommitted edit is not lost.
         let known = [
             None,
             at(head, &path)?,
@@ -95,7 +96,8 @@ pub fn add_jobs(
     Ok(AddedJobs { commit: committed.commit, pin, has_pages, to_commit, to_copy })
 }
 
-/// If the source cannot be asked, the jobs keep the version that they have of it, or get none and say so.
+/// Pins the source's newest version. If the source is unreachable, this warns and keeps the old pin or leaves
+/// the version unpinned. It fails instead if a new URL would replace a working pin.
 fn upgraded(stores: &Stores, old: Pin, source: Option<&str>) -> Result<Pin> {
     let source = source.unwrap_or(&old.source).to_owned();
     pin::check_source(&source)?;

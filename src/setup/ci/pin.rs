@@ -1,4 +1,4 @@
-//! The one version of git-oracle that a job installs.
+//! Pins the exact version of git-oracle that the CI jobs install.
 
 use std::time::Duration;
 
@@ -8,23 +8,23 @@ use crate::sharing::{ForgeProject, job_setting};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
-/// A field is empty where it is not known.
+/// A field is empty if its value is not known.
 #[derive(Debug, Clone, Default)]
 pub struct Pin {
     pub source: String,
     pub revision: String,
-    /// The address of the release's archives, up to the name of the target.
+    /// The URL prefix of the release's archives: everything before the target's name.
     pub archives: String,
-    /// The checksums of those for Linux.
+    /// The SHA-256 checksum of the Linux archive for this architecture, and likewise for `aarch64`.
     pub x86_64: String,
     pub aarch64: String,
 }
 
 impl Pin {
-    /// As an earlier `init --ci` wrote it.
+    /// Reads the pin from a job file that an earlier `init --ci` wrote.
     pub fn in_job(job: &str) -> Self {
         let setting = |name| job_setting(job, name).unwrap_or_default();
-        // Stores of format 2 have the source under this name.
+        // Jobs in stores of format 2 give the source after `WRITTEN: `.
         let job_of_format_2 = job.replace("WRITTEN: ", "source=");
         Self {
             source: job_setting(&job_of_format_2, "source")
@@ -37,7 +37,8 @@ impl Pin {
         }
     }
 
-    /// The source's newest release, unless that is older than this program; or else its last commit.
+    /// Pins the source's newest release. If there is none, or it is older than this program, pins the
+    /// source's HEAD.
     pub fn newest(transport: &Transport, source: &str) -> Result<Self> {
         let listed = transport.list(source, &["HEAD".to_owned(), "refs/tags/v*".to_owned()])?;
         let rows = || listed.lines().filter_map(|line| line.split_once('\t'));
@@ -61,7 +62,8 @@ impl Pin {
         !self.x86_64.is_empty() || !self.aarch64.is_empty()
     }
 
-    /// A tag may have no release, or a private one, which a job could not download either.
+    /// Adds the release's URL and checksums, if they can be downloaded. A tag may have no release, or a
+    /// private release that a job could not download either.
     fn with_release(self, tag: &str) -> Result<Self> {
         let Some(ForgeProject { host, path }) =
             ForgeProject::at(&self.source).filter(|one| !one.host.is_empty())
@@ -102,12 +104,12 @@ impl Pin {
     }
 }
 
-/// Of "v1.2.3". A version with a suffix, such as "v2.0.0-rc1", has none.
+/// Parses a tag such as "v1.2.3". `None` for a version with a suffix, such as "v2.0.0-rc1".
 fn version_of(tag: &str) -> Option<Vec<u64>> {
     tag.trim_start_matches('v').split('.').map(|part| part.parse().ok()).collect()
 }
 
-/// It is written into a shell script and a workflow.
+/// Rejects credentials and shell metacharacters, because the URL is written into a script and a workflow.
 pub fn check_source(source: &str) -> Result<()> {
     input::refuse_secret("URL", source)?;
     if source.contains(['$', '"', '\\', '`']) || source.contains(char::is_whitespace) {
