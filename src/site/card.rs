@@ -15,7 +15,7 @@ pub struct Card {
     pub summary: Public,
     pub standing: Standing,
     pub kind: Public,
-    /// Who decided or wrote it, or whom a question is for.
+    /// The deciders or authors. For a question, the people who are asked.
     pub people: Vec<Public>,
     pub date: Public,
     pub scope: Vec<Public>,

@@ -27,30 +27,30 @@ pub struct SiteCatalog {
     /// The newest first.
     pub records: Vec<Record>,
     pub governed: Governed,
-    /// Each address that a page once had, with where it is now. `None` for a question that was closed.
+    /// Maps each former page address to the current address, or to `None` for a closed question.
     pub moved: BTreeMap<String, Option<String>>,
 }
 
-/// What is serialized here is all that a record's page can show.
+/// A record's page can show only the fields that are serialized here.
 #[derive(Default, Serialize)]
 pub struct Record {
     pub card: Card,
     pub cite_as: Public,
-    /// Why it does not bind.
+    /// Why the record is not binding.
     pub reason: Option<Public>,
-    /// A stored decision's exact words. There are several while it is in conflict.
+    /// A stored decision's exact words. A decision in conflict has several positions.
     pub positions: Vec<Public>,
     pub why: Option<Public>,
     pub until: Option<Public>,
     pub rules: Vec<Public>,
-    /// Where it was decided, and the same if that is a link.
+    /// Where the decision was made. `origin_url` is set too if that place is a link.
     pub origin: Option<Public>,
     pub origin_url: Option<Public>,
     pub path: Option<Public>,
     pub source_url: Option<Public>,
     pub versions: Vec<ShownVersion>,
     pub has_ended_parts: bool,
-    /// These hold other pages' addresses.
+    /// This field and the next three hold the addresses of other pages.
     #[serde(skip)]
     pub replaced_by: Vec<String>,
     #[serde(skip)]
@@ -59,19 +59,19 @@ pub struct Record {
     pub links: BTreeSet<String>,
     #[serde(skip)]
     pub disputed_in: Vec<String>,
-    /// Its citation, and what `[[…]]` may call it.
+    /// The record's citation, and the names by which a `[[…]]` link may refer to it.
     #[serde(skip)]
     pub names: Vec<String>,
     #[serde(skip)]
     pub is_prose: bool,
     #[serde(skip)]
     pub document: Option<MarkupDocument>,
-    /// Of the document, once it is rendered.
+    /// The document's HTML, filled in by rendering.
     #[serde(skip)]
     pub html: String,
     #[serde(skip)]
     pub words: String,
-    /// When it last changed, and then how far down the store's log that is.
+    /// The sort key: the time of the last change, then that change's position in the store's log.
     #[serde(skip)]
     changed: (i64, Reverse<usize>),
 }
@@ -142,7 +142,7 @@ impl SiteCatalog {
         self.records.iter().map(|record| (&*record.card.url, record)).collect()
     }
 
-    /// Each record's place, by its citation and its names.
+    /// Maps each citation and name to its index in `records`.
     pub fn by_name(&self) -> HashMap<String, usize> {
         let named = self.records.iter().enumerate();
         named
@@ -225,7 +225,7 @@ impl SiteCatalog {
     }
 }
 
-/// Not a template, an index or the like, and nothing that only this branch or a base has.
+/// Templates, indexes and the like get no page, nor does a source that only this branch or a base has.
 fn has_a_page(source: &Source) -> bool {
     let is_shown = |artifact: &sources::Artifact| {
         !artifact.is_ignored() || matches!(artifact.caveat, Some(Caveat::PutAway(_)))
@@ -264,13 +264,13 @@ fn with_standing(
     Ok(record)
 }
 
-/// A reason is worded for someone at a terminal, and may end with what to type there.
+/// Removes terminal advice, such as a command to run, from the end of a reason.
 fn in_plain_words(reason: &str) -> String {
     let ends = ["; run `", "; name that branch", ", which `config sources`", " (`git "];
     ends.iter().fold(reason, |reason, end| reason.split(end).next().unwrap_or(reason)).to_owned()
 }
 
-/// As a dead record: whether it stands is not in its versions alone.
+/// Builds the record as not in force, because its versions alone do not determine its standing.
 fn of_entry(entry: &Entry, citation: &Citation, places: &HashMap<Oid, usize>) -> Record {
     let decision = &entry.decision;
     let versions = versions::of(decision);
@@ -358,7 +358,7 @@ fn document_url(path: &str, entry: &str) -> String {
     decision_url(&Id::derive([path, entry]))
 }
 
-/// An entry of a log is addressed by its title, which lasts when other entries are added above it.
+/// Page addresses. A log entry's address comes from its title, so it survives new entries above it.
 struct Urls(HashMap<(String, usize), String>);
 
 impl Urls {

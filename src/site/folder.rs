@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::base::{Context, Error, Result, files};
 
-/// Lists those files, one a line.
+/// The file that lists the files written, one per line.
 const MANIFEST: &str = ".git-oracle-site";
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -47,7 +47,7 @@ pub fn write(site: &BTreeMap<String, Vec<u8>>, folder: &Path) -> Result<Publishe
             files::PLAIN,
         )
     };
-    // Listed first, so that a run that is cut short leaves nothing that the next one may not replace.
+    // Write the manifest first, so that the next run may replace whatever an interrupted run leaves.
     list(ours.iter().chain(site.keys()).collect()).context(&attempt)?;
     ours.par_iter().try_for_each(|name| fs::remove_file(folder.join(name))).context(&attempt)?;
     site.par_iter()

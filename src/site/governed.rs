@@ -1,4 +1,4 @@
-//! What `list --path` gives for each folder and file. Paths that the same scopes cover are asked about once.
+//! What `list --path` gives for each folder and file. Paths covered by the same scopes share one query.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -13,9 +13,9 @@ use crate::sources::{fixed_folder, scope_coverage};
 
 #[derive(Default)]
 pub struct Governed {
-    /// What holds at the root, by each page's address.
+    /// The standing of each source that applies at the root, by page address.
     pub everywhere: BTreeMap<String, Standing>,
-    /// The first is the root's.
+    /// The first area is the root's.
     pub areas: Vec<Area>,
     /// The area of each folder, and of each file whose area is not its folder's.
     pub folders: BTreeMap<String, usize>,
@@ -24,9 +24,9 @@ pub struct Governed {
 
 /// The paths that one set of scopes covers.
 pub struct Area {
-    /// The first of them.
+    /// The area's first path.
     pub path: String,
-    /// How it differs from the root. `None` for what does not hold here.
+    /// The standings that differ from the root's. `None` marks a source that does not apply here.
     pub differences: BTreeMap<String, Option<Standing>>,
 }
 

@@ -14,10 +14,10 @@ const IN_A_PATH: &AsciiSet = &CONTROLS.add(b' ').add(b'#').add(b'?').add(b'%').a
 #[derive(Default)]
 pub struct Repository {
     pub name: Public,
-    /// Those of the commit at which documents bind.
+    /// The files of the commit whose documents are binding.
     pub files: BTreeMap<String, Oid>,
     pub additions: HashMap<String, Addition>,
-    /// Where the forge shows a revision's files, and the revision.
+    /// The forge's URL prefix for viewing files. `tip` is the revision to view.
     forge: Option<String>,
     tip: String,
 }
@@ -45,14 +45,14 @@ impl Repository {
         if let Some(tip) = tip {
             let files = repo.files_at(repo.commit(tip)?.tree, "")?.into_iter();
             read.files = files.filter_map(|file| Some((file.path, file.new?))).collect();
-            // A partial clone may lack old trees, and then documents go without this date.
+            // A partial clone may lack old trees. Documents then have no date of addition.
             read.additions = repo.additions(tip).unwrap_or_default();
             read.tip = tip.to_string();
         }
         Ok(read)
     }
 
-    /// Of a file or a folder, as it is where documents bind.
+    /// The forge's URL for a file or folder, at the commit whose documents are binding.
     pub fn url_of(&self, path: &str) -> Option<Public> {
         self.url_at(&self.tip, path)
     }
@@ -65,7 +65,7 @@ impl Repository {
         ))
     }
 
-    /// The path in a link to this repository's default branch on its forge.
+    /// Extracts the path from a forge link to this repository's `main`, `master` or `HEAD`.
     pub fn path_in<'u>(&self, url: &'u str) -> Option<&'u str> {
         let (branch, path) = url.strip_prefix(self.forge.as_deref()?)?.split_once('/')?;
         ["main", "master", "HEAD"].contains(&branch).then_some(path)

@@ -1,7 +1,7 @@
 //! The site: what the team has decided, as static pages for people who open no terminal.
 //!
 //! Standing, scope and findings come from the operations behind `list`, `pending` and `audit`, and are only
-//! rendered here. It shows this repository's own store and documents, and no other.
+//! rendered here. The site shows only this repository's own store and documents.
 
 mod card;
 mod catalog;
@@ -27,7 +27,7 @@ use catalog::SiteCatalog;
 pub use folder::{Published, write};
 pub use server::SiteServer;
 
-/// Each file by its name. They lie side by side, so that every link works from any address.
+/// The site's files by name. All are in one folder, so relative links work wherever the site is hosted.
 pub type SiteFiles = BTreeMap<String, Vec<u8>>;
 
 pub fn build(knowledge: &Knowledge) -> Result<SiteFiles> {

@@ -1,4 +1,4 @@
-//! Records to pages, by templates that escape all that they are given.
+//! Renders records as pages, with templates that escape every value.
 
 use std::collections::HashMap;
 
@@ -25,7 +25,7 @@ macro_rules! embedded {
     ($folder:literal: $($name:literal),*) => { [$(($name, include_str!(concat!($folder, "/", $name)))),*] };
 }
 
-/// A file's name, its template, and what that shows.
+/// A page's file name, its template, and the template's data.
 type Page = (String, &'static str, Value);
 
 /// One of the audit's findings. Its reason is left out where it quotes another source, which may have no page.
@@ -231,7 +231,7 @@ fn folder_pages(catalog: &SiteCatalog, by_url: &HashMap<&str, &Record>) -> Vec<P
             .differences
             .iter()
             .filter_map(|(url, here)| Some(row(by_url.get(&**url)?, (*here)?)));
-        // A long list of what holds everywhere is not repeated on each page.
+        // A long list of decisions that apply everywhere is not repeated on each page.
         let is_whole = at == 0 || everywhere.len() <= ON_A_PAGE;
         let usual = everywhere
             .iter()

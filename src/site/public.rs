@@ -1,4 +1,4 @@
-//! Text that may be published. A page's fields are of this type, so none can skip the screening.
+//! Text that is safe to publish. A page's fields have this type, so no field can skip the screening.
 
 use std::sync::LazyLock;
 
@@ -9,7 +9,7 @@ use crate::base::text::{self, secrets};
 
 const HIDDEN_ADDRESS: &str = "[address hidden]";
 
-/// It has no e-mail address, and no credential of a known shape.
+/// Text with e-mail addresses and recognisable credentials hidden.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub struct Public(String);
 
@@ -35,7 +35,7 @@ impl Public {
         Self(ADDRESS.replace_all(&masked, hidden).into_owned())
     }
 
-    /// It is cut after the screening, which would not know half an address.
+    /// Screens the text before shortening it, because screening would not recognise half an address.
     pub fn abridged(text: &str, width: usize) -> Self {
         Self(text::abridge(&Self::new(text), width))
     }
@@ -48,7 +48,7 @@ impl Public {
         name.contains(char::is_alphanumeric).then(|| Self(name.trim().to_owned()))
     }
 
-    /// `None` unless it is on the web, and has nothing to hide.
+    /// Returns `None` unless the URL is http(s) and contains nothing that must be hidden.
     pub fn url(url: &str) -> Option<Self> {
         let rest = url.strip_prefix("https://").or(url.strip_prefix("http://"))?;
         let has_user = rest.split(['/', '?', '#']).next()?.contains('@');

@@ -1,4 +1,5 @@
-//! What is shown of a waiting question. A reply that was not kept, or another store's words, is not.
+//! What the site shows of a waiting question. Replies that were not kept, and text from other stores, are
+//! left out.
 
 use serde::Serialize;
 
@@ -12,15 +13,15 @@ use crate::sources::plain;
 #[derive(Serialize)]
 pub struct ShownQuestion {
     pub card: Card,
-    /// Why it is in conflict, or is open again.
+    /// Why the question is in conflict, or has been reopened.
     reason: Option<Public>,
     pub context: Option<Public>,
     asker: Option<Public>,
     times: u64,
-    /// How many of those whom it is for are known only by an address.
+    /// How many of the question's owners are known only by an e-mail address.
     unnamed_owners: usize,
     recommendation: Option<Public>,
-    /// Each with the command that picks it.
+    /// Each option, with the command that picks it.
     options: Vec<(Public, Option<Public>)>,
     sides: Vec<ShownSide>,
     ended_answer: Option<Public>,
@@ -35,11 +36,11 @@ struct ShownSide {
     position: Option<Public>,
     people: Vec<Public>,
     date: Public,
-    /// The page that says it, if that is another.
+    /// The page that states this side, if it comes from another source.
     source: Option<Card>,
 }
 
-/// Also notes on each record the questions in which it is a side of a conflict.
+/// Builds the questions to show. Also notes on each record the conflicts in which it is a side.
 pub fn shown(waiting: &[Waiting], catalog: &mut SiteCatalog) -> Vec<ShownQuestion> {
     let by_name = catalog.by_name();
     let mut questions = Vec::new();
@@ -49,7 +50,7 @@ pub fn shown(waiting: &[Waiting], catalog: &mut SiteCatalog) -> Vec<ShownQuestio
         let decided = by_name.get(&format!("queue {}", one.name)).filter(|_| one.is_decided);
         let mut side = |Side { position, source, .. }: &Side| {
             let Some(record) = by_name.get(source).map(|at| &mut catalog.records[*at]) else {
-                // A version's source is its day and who decided it. Any other is in a store that has no pages.
+                // A version's source is its date and decider. Any other source is in a store with no pages.
                 let (date, who) = source
                     .split_once(' ')
                     .filter(|(date, _)| date.starts_with(char::is_numeric))?;

@@ -8,7 +8,7 @@ use super::catalog::{Record, SiteCatalog};
 use super::public::Public;
 use super::questions::ShownQuestion;
 
-/// A script and not JSON, since a page that is opened from a file may fetch nothing.
+/// Returns a script rather than JSON, because a page opened from a file cannot fetch anything.
 pub fn script(catalog: &SiteCatalog, questions: &[ShownQuestion]) -> String {
     let governed = &catalog.governed;
     let entry = |record: &Record| {

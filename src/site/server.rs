@@ -11,7 +11,7 @@ use crate::base::{Error, Result};
 pub struct SiteServer(tiny_http::Server);
 
 impl SiteServer {
-    /// Port 0 is any that is free.
+    /// Port 0 picks any free port.
     pub fn bind(port: u16) -> Result<Self> {
         let refusal = |error| {
             Error::refused(format!("cannot listen on port {port}: {error}"))
@@ -35,7 +35,7 @@ impl SiteServer {
                 site = Arc::new(newer);
             }
             let site = site.clone();
-            // A client that reads slowly must not hold up the others.
+            // A slow client must not block the others.
             thread::spawn(move || respond(request, &site));
         }
     }
@@ -46,7 +46,8 @@ fn file_name(request: &Request) -> &str {
     if name.is_empty() { "index.html" } else { name }
 }
 
-/// A web page can point a name of its own at this machine, and would then read the reply.
+/// Checks the `Host` header against DNS rebinding, in which a web page points its own domain at this machine
+/// to read the replies.
 fn is_local(request: &Request) -> bool {
     request.headers().iter().any(|header| {
         header.field.equiv("Host")
@@ -73,6 +74,6 @@ fn respond(request: Request, site: &SiteFiles) {
         .into_iter()
         .filter_map(|(name, value)| Header::from_bytes(name, value).ok())
         .collect();
-    // A browser that has gone needs no reply.
+    // Ignore a failure, since the browser may have disconnected.
     let _ = request.respond(Response::new(status.into(), headers, body, Some(body.len()), None));
 }

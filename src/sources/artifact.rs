@@ -15,7 +15,7 @@ use super::words::{is_among, name_words};
 use crate::base::limits;
 use crate::store::Citation;
 
-/// What sort of text it is, which decides how its sections are read.
+/// The sort of text that a document is, which determines how its sections are interpreted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Genre {
@@ -33,7 +33,7 @@ pub enum Genre {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Artifact {
-    /// What it is read as, for people.
+    /// The name of the document's kind, for display.
     pub kind: String,
     pub citation: Citation,
     pub genre: Genre,
@@ -41,26 +41,26 @@ pub struct Artifact {
     pub date: Option<String>,
     pub status: Status,
     pub caveat: Option<Caveat>,
-    /// Whether a person has said that it binds.
+    /// Whether a person has confirmed that the document is binding.
     pub is_confirmed: bool,
-    /// The globs that it is limited to, unless it names paths of its own.
+    /// The globs that limit where the document applies, unless `named_paths` takes precedence.
     pub scope: Vec<String>,
     pub named_paths: Vec<NamedPath>,
     pub rules: Vec<DocumentRule>,
-    /// How many folders deep a guide is. The deeper of two prevails.
+    /// How many folders deep a guide is. The deeper of two guides takes precedence.
     pub depth: usize,
-    /// The folder that it is counted under.
+    /// The folder under which the document is counted.
     pub folder: String,
-    /// Where an entry is in its log, in bytes.
+    /// For a log entry, its byte range in the log.
     pub entry: Option<Range<usize>>,
-    /// The sections and rows that have a dead status of their own, in bytes.
+    /// The byte ranges of sections and rows that have their own dead status.
     pub ended: Vec<Range<usize>>,
-    /// The folder or the log whose records it should be like in having a status.
+    /// The folder or log of the sibling records. If they declare a status, this record should too.
     pub siblings: Option<String>,
-    /// Only records have these two.
+    /// Only records have `identity` and `references`.
     pub identity: Option<RecordName>,
     pub references: Vec<Reference>,
-    /// The stored decision that it was written from.
+    /// The stored decision that the document was written from.
     pub stored_as: Option<StoredAs>,
 }
 
@@ -68,20 +68,20 @@ pub struct Artifact {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Caveat {
     Advisory(String),
-    /// It is a proposal, and nothing shows that anyone accepted it.
+    /// A proposal with no sign that anyone accepted it.
     Unaccepted,
-    /// It is of no recognised kind.
+    /// A document of no recognised kind.
     Prose {
         is_likely_source: bool,
     },
     Ignored(String),
-    /// It only lists records, which speak for themselves.
+    /// A mere list of records. The records themselves are the sources.
     Index,
-    /// It is in a folder for those that are dead.
+    /// The document is in a folder for records that are not in force.
     PutAway(String),
     /// Ignored unless the configuration names its folder.
     LeftOut(String),
-    /// This folder has too many documents to read unasked.
+    /// The named folder has too many documents to read by default.
     Crowded(String),
     Unreadable(String),
 }
@@ -92,7 +92,7 @@ pub struct Document {
 }
 
 impl Genre {
-    /// Whether it is one of a series, in which a later one may replace it.
+    /// Whether documents of this genre form a series, in which a later record may replace an earlier one.
     pub fn is_record(self) -> bool {
         matches!(self, Self::Adr | Self::Proposal)
     }
@@ -127,22 +127,23 @@ impl Artifact {
         self.caveat.as_ref().is_some_and(Caveat::silences)
     }
 
-    /// By its own status or its folder. A later record may end one too.
+    /// Whether the record's own status or folder makes it dead. Supersession by a later record is not checked
+    /// here.
     pub fn is_dead_record(&self) -> bool {
         let is_put_away = matches!(self.caveat, Some(Caveat::PutAway(_)));
         self.genre.is_record()
             && (is_put_away || !self.is_ignored() && self.status.meaning.is_dead())
     }
 
-    /// The globs that it is limited to, in a tree that has the paths for which `exists` holds.
+    /// The globs that limit where the document applies. `exists` tells whether the tree has a path.
     pub fn scope_in(&self, exists: impl Fn(&str) -> bool) -> Vec<String> {
-        // What the oracle wrote there is surely a path, and its loss must not widen the record.
+        // Paths that the oracle wrote are certainly paths, so deleting one must not widen the scope.
         named_paths::scope(&self.named_paths, &self.scope, |path| {
             self.stored_as.is_some() || exists(path)
         })
     }
 
-    /// By the numbers or the dates in the names of two records that are side by side.
+    /// Whether this record comes before its sibling `other`, by the numbers or dates in their names.
     pub fn precedes(&self, other: &Self) -> bool {
         let order = |one: &Self| {
             let identity = one.identity.as_ref()?;
@@ -153,14 +154,14 @@ impl Artifact {
         self.siblings == other.siblings && order(self).zip(order(other)).is_some_and(|(a, b)| a < b)
     }
 
-    /// Whether what it is goes for the files beside it too.
+    /// Whether this document's kind suggests that the other files in its folder are of that kind too.
     pub fn speaks_for_folder(&self, path: &str) -> bool {
         let folder = path.rsplit('/').nth(1).unwrap_or_default();
         self.genre.is_record() || Name::parse(stem_of(path)).is_numbered() || is_telling(folder)
     }
 
-    /// Of two records in one folder with one number: whether they are versions of the same, and
-    /// not translations or two that took the same number.
+    /// Whether two records with the same folder and number are revisions of one record, rather than
+    /// translations or unrelated records.
     pub fn is_revision_of(&self, path: &str, other: &Self, other_path: &str) -> bool {
         let names = [path, other_path].map(|path| Name::parse(stem_of(path)));
         let titles = [self, other].map(|one| Name::parse(one.title.as_deref().unwrap_or_default()));

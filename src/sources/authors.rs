@@ -7,7 +7,7 @@ const KEYS: [&str; 6] =
     ["author", "authors", "author(s)", "deciders", "decision makers", "decided by"];
 const NAME_BYTES: usize = 80;
 
-/// Only those that a reader of the document sees, and so none from its front matter.
+/// The authors named in the visible header. Names in front matter are left out.
 pub fn named_authors(path: &str, text: &str) -> Vec<String> {
     let Ok(tree) = parse(path, text) else { return Vec::new() };
     let part = Part::whole(text, &tree);

@@ -13,25 +13,25 @@ use crate::store::records::{CheckRule, RuleKind};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DocumentRule {
     pub rule: CheckRule,
-    /// Who gave it with `teach`, and why.
+    /// Who added the rule with `teach`, and why.
     pub added_by: Option<String>,
     pub reason: Option<String>,
 }
 
-/// This engine has no backtracking, so matching takes time in proportion to the text.
+/// Compiles a rule's pattern. The engine does not backtrack, so matching time is linear in the text.
 pub fn compile(pattern: &str) -> Result<Regex> {
     limits::check_size("pattern", pattern, limits::LINE_BYTES)?;
     RegexBuilder::new(pattern).size_limit(limits::COMPILED_PATTERN_BYTES).build().map_err(|error| {
-        // The lines before the last only point into the pattern.
+        // Only the error's last line gives the cause. The others point into the pattern.
         let error = error.to_string();
         let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
         Error::usage(format!("{pattern} is not a usable regular expression: {cause}"))
-            .hint(r"put \ before a sign that stands for itself, as in print\(")
+            .hint(r"put \ before a special character to match it literally, as in print\(")
             .hint("it is matched against one line at a time, with no look-around or backreference")
     })
 }
 
-/// A rule as a person or an agent typed it.
+/// Validates a rule that a person or an agent typed.
 pub fn checked_rule(rule: &CheckRule) -> Result<CheckRule> {
     let CheckRule { kind, pattern, paths, quote } = rule;
     if pattern.is_empty() || text::inert(pattern) != *pattern || pattern.contains('\n') {
@@ -51,12 +51,12 @@ pub fn checked_rule(rule: &CheckRule) -> Result<CheckRule> {
     })
 }
 
-/// Each key has a pattern, a map with `pattern`, `paths` and `quote`, or a list of either. They are
-/// not checked here, so that `check` can name a malformed one.
+/// The rules in front matter. Each key has a pattern, a map with `pattern`, `paths` and `quote`, or a list of
+/// either. Rules are not validated here, so that `check` can report a malformed rule.
 pub fn declared(front_matter: &[(String, Node)]) -> Vec<DocumentRule> {
     let mut rules = Vec::new();
     for (key, node) in front_matter {
-        // Proposals use `requires` for the proposals that they build on.
+        // The key is not `requires`, which proposals use for the proposals that they build on.
         let kind = match &*name_words(key).concat() {
             "forbid" => RuleKind::Forbid,
             "requireinnewfiles" => RuleKind::Require,

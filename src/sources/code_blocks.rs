@@ -10,7 +10,7 @@ use crate::base::text;
 
 const LEAD_IN_WIDTH: usize = 300;
 
-/// A block binds as its lead-in does. With none, it binds only in a record's decision section.
+/// A code block binds if its lead-in does. Without a lead-in, it binds only in a record's decision section.
 pub fn weigh(genre: Genre, part: &Part, weights: &mut [Weight]) {
     for (index, block) in part.blocks.iter().enumerate() {
         if block.shape != Shape::Code || !weights[index].states_a_position() {

@@ -13,7 +13,7 @@ pub enum Dialect {
 }
 
 impl Dialect {
-    /// The first that exists counts.
+    /// The paths at which to look for CODEOWNERS. The first file that exists is used.
     pub fn locations(known: Option<Self>) -> Vec<String> {
         let folders: &[&str] = match known {
             Some(Self::Github) => &[".github/", "", "docs/"],
@@ -24,7 +24,7 @@ impl Dialect {
         folders.iter().map(|folder| format!("{folder}CODEOWNERS")).collect()
     }
 
-    /// Where the forge is not known.
+    /// Guesses the dialect from the file, for when the forge is not known.
     pub fn of_file(path: &str, text: &str) -> Self {
         match path.split('/').next() {
             Some(".gitea" | ".forgejo") => Self::Gitea,
@@ -37,7 +37,7 @@ impl Dialect {
 
 #[derive(Default)]
 pub struct CodeOwners {
-    /// By the section's name in lower case. In each the last rule that matches counts.
+    /// The rules, by lower-case section name. In each section, the last matching rule wins.
     sections: BTreeMap<String, Vec<OwnerRule>>,
 }
 
@@ -48,9 +48,9 @@ struct OwnerRule {
 }
 
 enum Pattern {
-    /// With whether it covers what is inside a folder that it matches.
+    /// The flag tells whether the glob also covers the contents of a folder that it matches.
     Glob(GlobMatcher, bool),
-    /// With whether it covers what does not match.
+    /// The flag tells whether the pattern is negated.
     Gitea(Regex, bool),
 }
 
@@ -78,7 +78,7 @@ impl CodeOwners {
             let (is_exclusion, written) =
                 written.strip_prefix('!').map_or((false, written), |rest| (true, rest));
             let pattern = if is_gitea {
-                // There every rule that matches counts.
+                // On Gitea every matching rule counts, so each rule gets its own section.
                 name = number.to_string();
                 Regex::new(&format!("^(?:{})$", written.replace(r"\\", r"\")))
                     .ok()
@@ -100,7 +100,7 @@ impl CodeOwners {
         self.sections.is_empty()
     }
 
-    /// `path` may be a folder, or `.` for the root.
+    /// The owners of `path`, which may be a folder, or `.` for the root.
     pub fn of(&self, path: &str) -> Vec<String> {
         let of_section = |rules: &Vec<OwnerRule>| {
             let mut matching = rules.iter().filter(|rule| rule.pattern.covers(path));
@@ -125,7 +125,7 @@ impl Pattern {
     }
 }
 
-/// `^[Name][2] @default`
+/// Parses a GitLab section header, such as `^[Name][2] @default`.
 fn section(line: &str) -> Option<(&str, &str)> {
     let (name, rest) = line.trim().trim_start_matches('^').strip_prefix('[')?.split_once(']')?;
     let rest =
@@ -138,15 +138,15 @@ fn owners_in(rest: &str) -> Vec<String> {
     words.filter(|word| is_owner(word)).map(str::to_owned).collect()
 }
 
-/// `@user`, `@group/team` or an address.
+/// Whether `word` is `@user`, `@group/team` or an e-mail address.
 pub fn is_owner(word: &str) -> bool {
     word.contains('@')
         && !word.ends_with('@')
         && word.chars().all(|c| c.is_alphanumeric() || "@/._+-".contains(c))
 }
 
-/// As in .gitignore, but that `docs/*` stops at that folder, and on GitLab only a leading `/` anchors
-/// and only a closing `/` covers a folder.
+/// Patterns work as in .gitignore, except that `docs/*` does not cover subfolders. On GitLab, only a leading
+/// `/` anchors a pattern, and only a trailing `/` covers a folder.
 fn glob(written: &str, is_gitlab: bool) -> Option<Pattern> {
     let body = written.strip_suffix("/**").unwrap_or(written).trim_matches('/');
     let is_anchored =
@@ -156,7 +156,7 @@ fn glob(written: &str, is_gitlab: bool) -> Option<Pattern> {
         _ if is_anchored => body.to_owned(),
         _ => format!("**/{body}"),
     };
-    // On GitHub brackets and braces are themselves, as in `pages/[id].tsx`.
+    // On GitHub, brackets and braces are literal, as in `pages/[id].tsx`.
     let pattern = if is_gitlab {
         pattern
     } else {

@@ -1,4 +1,4 @@
-//! All that a file's reading depends on, besides its own path and text.
+//! Everything that affects how a file is read, besides its own path and text.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,23 +7,23 @@ use crate::base::git::Oid;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileContext {
-    /// The configured globs that match it.
+    /// The configured globs that match the file.
     pub named_by: Vec<String>,
     pub taught: Option<Taught>,
-    /// The paths at which symbolic links show it.
+    /// The paths at which the file also appears through symbolic links.
     pub linked_as: Vec<String>,
     pub imported_by: Vec<String>,
-    /// The folder above it that an `.adr-dir` names.
+    /// The folder above the file that an `.adr-dir` names.
     pub adr_folder: Option<String>,
     pub sidecar: Option<(String, Oid)>,
-    /// The folders above it that have a manifest, the nearest first.
+    /// The folders above the file that have a package manifest, nearest first.
     pub packages: Vec<String>,
-    /// In its top-level folder.
+    /// How much code the file's top-level folder holds.
     pub code: Code,
     pub is_overridden: bool,
-    /// The document that it repeats in another language.
+    /// The original document, if this file is a translation.
     pub translation_of: Option<String>,
-    /// Whether it is among so many documents that they are a product, and not documentation.
+    /// Whether the file is among so many documents that they are the product, not its documentation.
     pub is_crowded: bool,
 }
 

@@ -1,6 +1,6 @@
-//! Reading a file costs in proportion to its length, or the file is refused.
+//! Tests that the cost of reading a file is linear in its length, or else that the file is refused.
 //!
-//! These count allocated bytes, which unlike time are the same on every run.
+//! The tests count allocated bytes, which, unlike time, are the same on every run.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -79,7 +79,7 @@ fn expanded(shape: &str, times: usize) -> String {
     shape.split(['«', '»']).enumerate().map(part).collect()
 }
 
-/// The bytes that it takes to read a file, or why it is refused.
+/// The bytes allocated to read a file, and the reason if the file is refused.
 fn cost(path: &str, text: &str) -> (usize, Option<String>) {
     let file = SourceFile { path, context: &FileContext::default(), words: &TeamWords::default() };
     let before = ALLOCATED.get();
@@ -87,7 +87,7 @@ fn cost(path: &str, text: &str) -> (usize, Option<String>) {
     (ALLOCATED.get() - before, refusal)
 }
 
-/// Four times the text costs about four times as much, where a square would cost sixteen.
+/// Whether four times the text costs about four times as much. Quadratic growth would give sixteen.
 fn is_in_proportion(path: &str, shape: &str, times: usize) -> bool {
     // The first reading also builds the vocabularies and the patterns.
     cost(path, &expanded(shape, 2));

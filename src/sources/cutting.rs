@@ -10,9 +10,10 @@ use super::weight::Weight;
 use super::{code_blocks, pointers};
 use crate::base::text;
 
-/// A passage is cut at a sentence's end to stay within these, and always within [`HARD_BYTES`].
+/// A passage is cut at a sentence's end to stay within this size and [`PASSAGE_LINES`]. It never exceeds
+/// [`HARD_BYTES`].
 const PASSAGE_BYTES: usize = 600;
-/// With the list that it introduces. Of one long block, it takes the start.
+/// The size limit for a passage plus the list that it introduces. A single long block is cut short.
 const INTRODUCED_BYTES: usize = 800;
 const PASSAGE_LINES: usize = 30;
 pub const HARD_BYTES: usize = 1500;
@@ -109,7 +110,8 @@ fn first_piece(sentence: &str) -> usize {
     head.rfind(char::is_whitespace).filter(|&end| end > 0).unwrap_or(head.len())
 }
 
-/// "The layout will be:", in the first of `blocks`, means nothing without what follows it.
+/// Where a quote ends once it includes what it introduces. A lead-in such as "The layout will be:", in the
+/// first of `blocks`, means nothing alone.
 fn end_of_introduced(
     text: &str,
     blocks: &[Block],

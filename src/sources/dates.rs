@@ -1,4 +1,4 @@
-//! A day in the spellings that records use.
+//! Parses dates in the formats that records use.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use regex_lite::Regex;
 const MONTHS: [&str; 12] =
     ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
-/// The first day in `text`, as `2024-03-05`. One such as `03/05/2024` may mean two days, and is none.
+/// The first date in `text`, formatted as `2024-03-05`. An ambiguous date such as `03/05/2024` is ignored.
 pub fn day_in(text: &str) -> Option<String> {
     static SPELLINGS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
         [
@@ -47,7 +47,7 @@ pub fn day_in(text: &str) -> Option<String> {
         .then(|| SPELLINGS.iter().flat_map(|spelling| spelling.captures_iter(text)).find_map(day))?
 }
 
-/// Of a file such as `2024-03-05-logging.md` or `20240305-logging.md`.
+/// The date in a file name such as `2024-03-05-logging.md` or `20240305-logging.md`.
 pub fn day_in_name(path: &str) -> Option<String> {
     let name = path.rsplit('/').next()?;
     let digits: String = name

@@ -15,12 +15,12 @@ use crate::base::text;
 /// A run of a log's blocks.
 pub struct LogEntry {
     pub blocks: Range<usize>,
-    /// Its heading, or how it starts. `None` for the text between entries.
+    /// The entry's heading or opening words. `None` for the text between entries.
     pub title: Option<String>,
     pub status: Status,
 }
 
-/// The "d" of each heading or row with an id such as `D-12`, unless it links to a record elsewhere.
+/// The series ("d") of each heading or row with an id such as `D-12`, unless it links to another record.
 pub fn entry_series(log: &Part) -> Vec<String> {
     let series = |(index, block): (usize, &Block)| {
         let (name, length) = match block.shape {
@@ -35,7 +35,7 @@ pub fn entry_series(log: &Part) -> Vec<String> {
     log.blocks.iter().enumerate().filter_map(series).collect()
 }
 
-/// Empty if the log is no more than a list of rules.
+/// Splits a log into entries. The result is empty if the log is only a list of rules.
 pub fn split(log: &Part, reader: Interpreter) -> Vec<LogEntry> {
     let level = entry_level(log, reader);
     let opens = |index: &usize| {
@@ -92,7 +92,7 @@ fn between(blocks: Range<usize>) -> Option<LogEntry> {
     (!blocks.is_empty()).then(|| LogEntry { blocks, title: None, status: Status::default() })
 }
 
-/// The level at which most headings look like entries, or else the top one.
+/// The heading level with the most headings that look like entries, or else the top level.
 fn entry_level(log: &Part, reader: Interpreter) -> Option<usize> {
     let mut votes = std::collections::BTreeMap::new();
     for (index, block) in
@@ -117,7 +117,8 @@ fn has_id(heading: &Block) -> bool {
     Name::parse(heading.heading()).is_numbered()
 }
 
-/// "Context" and "Decision", but not "Decision 12: queues" or "Open questions".
+/// Whether a heading names a section within an entry: "Context" or "Decision", but not "Decision 12: queues"
+/// or "Open questions".
 fn is_part_of_entry(heading: &Block) -> bool {
     let is_bare = !has_id(heading) && !heading.heading().trim_end_matches(':').contains(':')
         || is_status_key(heading.heading().split(':').next().unwrap_or_default());
@@ -149,7 +150,7 @@ pub fn marked_runs(part: &Part, reader: Interpreter) -> Vec<LogEntry> {
                 let Some(cell) = column.and_then(|column| block.cells.get(column)) else {
                     continue;
                 };
-                // What an index says of a record is that record's to say.
+                // A row that links to a record is only an index. The record states its own status.
                 let is_index = block.cells.iter().take(2).any(|cell| is_pointer(cell));
                 let title = title().filter(|_| !is_index);
                 runs.push(LogEntry {
@@ -181,7 +182,7 @@ pub fn marked_runs(part: &Part, reader: Interpreter) -> Vec<LogEntry> {
     runs
 }
 
-/// Whether it links to another document.
+/// Whether the text links to another document.
 fn is_pointer(raw: &str) -> bool {
     [".md)", ".md#", ".rst>", ".adoc[", ".mdx)"].iter().any(|end| raw.contains(end))
         && raw.len() < 400

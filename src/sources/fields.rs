@@ -13,7 +13,8 @@ pub struct Field {
     pub value: String,
 }
 
-/// Those of front matter, a row of pairs, a line or several, or a line with several.
+/// A block's fields: from front matter, a table row of key-value pairs, or `key: value` text with one or more
+/// fields on each line.
 pub fn fields(block: &Block, text: &str) -> Vec<Field> {
     match block.shape {
         Shape::Attribute | Shape::Field | Shape::Header | Shape::Row => {
@@ -26,7 +27,7 @@ pub fn fields(block: &Block, text: &str) -> Vec<Field> {
     }
 }
 
-/// A line with no key of its own goes on with the field above it.
+/// A line without a key continues the field above it.
 fn in_lines(text: &str) -> Vec<Field> {
     let mut fields: Vec<Field> = Vec::new();
     // A definition list has the colon on the next line, and Japanese may bracket the key instead.
@@ -76,7 +77,7 @@ fn in_line(line: &str) -> Vec<Field> {
     starts.iter().zip(ends).map(field).collect()
 }
 
-/// The key that `text` opens with, and how long it is with its colon. In bold it needs no colon.
+/// The key at the start of `text`, and its length including the colon. A bold key needs no colon.
 fn key(text: &str, opens_line: bool) -> Option<(String, usize)> {
     let head = &text[..text.floor_char_boundary(KEY_BYTES + 20)];
     let colon = head.char_indices().skip(1).find(|(_, c)| matches!(c, ':' | '：'));

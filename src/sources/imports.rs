@@ -2,10 +2,11 @@
 
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, TextMergeStream};
 
-/// A guide that names more is a list of something else, such as people.
+/// A guide with more `@` names than this is listing something else, such as people.
 const MOST: usize = 200;
 
-/// As written. Agents follow none in code, and those in a home folder are not the team's.
+/// The imported paths, as written. Skips paths in code, which agents do not follow, and paths in a home
+/// folder, which are not the team's.
 pub fn in_guide(markdown: &str) -> Vec<String> {
     let mut paths = Vec::new();
     let mut is_code = false;

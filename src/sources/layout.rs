@@ -26,12 +26,12 @@ const MANIFESTS: &str = "package.json Cargo.toml go.mod pyproject.toml setup.py 
     project.json build.sbt deno.json";
 const CODE: &str = "rs go py js jsx ts tsx java kt scala rb php cs c cc cpp h swift ex dart vue \
     svelte tf sql";
-/// It marks a folder of documentation, and not one of code.
+/// This Python file marks a folder of documentation, not of code.
 const SPHINX_SETTINGS: &str = "conf.py";
 /// As deep as Claude Code follows imports, and far enough for links to links.
 const HOPS: usize = 5;
 
-/// Where a link that leaves the tree leads. No path in a tree is spelled so.
+/// The target recorded for a link that leaves the tree. No real path in a tree has this spelling.
 const OUTSIDE: &str = "..";
 
 /// What a team's configuration adds.
@@ -39,7 +39,7 @@ const OUTSIDE: &str = "..";
 pub struct SourceConfig {
     pub globs: Vec<String>,
     pub words: TeamWords,
-    /// By the path of each document.
+    /// What people have taught about each document, by its path.
     pub taught: BTreeMap<String, Taught>,
 }
 
@@ -55,11 +55,11 @@ pub struct Layout {
     guides: BTreeMap<String, Oid>,
     /// Each path that is imported, whether or not it exists, and the guides that import it.
     imports: BTreeMap<String, BTreeSet<String>>,
-    /// What a guide imports or is a link to, and the tree lacks. For people.
+    /// Messages about guides that import or link to a file that the tree lacks.
     broken: BTreeSet<String>,
-    /// For each top-level folder.
+    /// The number of code files in each top-level folder.
     code_files: BTreeMap<String, usize>,
-    /// For each folder two deep.
+    /// The number of documents in each folder, grouped at most two levels deep.
     documents: BTreeMap<String, usize>,
     document_paths: BTreeSet<String>,
     /// Each translation, and its original.
@@ -67,8 +67,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// `read` gives the text at a path of the new tree, and `blob` that of a blob. Returns the
-    /// files and folders in which a [`FileContext`] may have changed.
+    /// Applies a diff. `read` gives the text at a path of the new tree, and `blob` gives a blob's text.
+    /// Returns the files and folders in which a [`FileContext`] may have changed.
     pub fn update(
         &mut self,
         TreeChanges { files, links }: &TreeChanges,
@@ -162,7 +162,7 @@ impl Layout {
         all.filter(|path| before.get(*path) != self.translations.get(*path)).cloned().collect()
     }
 
-    /// The file or folder that `path` is, once its links are followed.
+    /// Resolves the symbolic links in `path`.
     fn real_path(&self, path: &str) -> String {
         let mut path = path.to_owned();
         for _ in 0..HOPS {
@@ -239,7 +239,7 @@ impl Layout {
                 .take_while(move |(path, _)| path.starts_with(&start))
         };
         let own = starting(format!("{folder}{}.", place.stem)).next();
-        // What describes a whole series is not the status of its overview.
+        // A metadata file for a whole series does not give the status of the series' overview.
         let is_of_folder = place.folders.last().is_some_and(|name| {
             Name::parse(name).is_numbered()
                 || (is_index(place.stem) && !names_decisions(name) && !kinds::names_proposals(name))
@@ -259,7 +259,7 @@ pub struct FileContexts<'a> {
     taught: &'a BTreeMap<String, Taught>,
     patterns: Vec<&'a String>,
     globs: GlobSet,
-    /// Where each link ends, and the link.
+    /// Maps each resolved link target to the symbolic links that lead to it.
     links: BTreeMap<String, Vec<&'a String>>,
     packages: BTreeSet<&'a str>,
 }
@@ -285,7 +285,7 @@ impl<'a> FileContexts<'a> {
         Self { layout, taught: &config.taught, patterns, globs, links, packages }
     }
 
-    /// `None` for a file that cannot be a source, as most cannot.
+    /// The context for `path`, or `None` if the file cannot be a source, as is true of most files.
     pub fn of(&self, path: &str) -> Option<FileContext> {
         let layout = self.layout;
         let imported_by = Vec::from_iter(layout.imports.get(path).into_iter().flatten().cloned());
@@ -322,7 +322,7 @@ impl<'a> FileContexts<'a> {
     }
 }
 
-/// `kep.yaml`, `metadata.yaml` and the like.
+/// Whether a file holds its folder's metadata, as `kep.yaml` and `metadata.yaml` do.
 fn describes_its_folder(stem: &str) -> bool {
     is_series(stem) || is_among(stem, "metadata meta proposal status info")
 }
@@ -334,7 +334,7 @@ fn may_be_sidecar(place: &Place) -> bool {
         && !place.folders.iter().any(|folder| foreign(folder) == Some(Foreign::Sample))
 }
 
-/// Returns what it replaces.
+/// Sets or removes a key, and returns the previous value.
 fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<T> {
     match value {
         Some(value) => map.insert(key.to_owned(), value),
@@ -342,7 +342,7 @@ fn set<T>(map: &mut BTreeMap<String, T>, key: &str, value: Option<T>) -> Option<
     }
 }
 
-/// Returns the folder if its count is now of another `class`.
+/// Adjusts a folder's count. Returns the folder if the count has moved to a different `class`.
 fn count<T: PartialEq>(
     counts: &mut BTreeMap<String, usize>,
     folder: &str,

@@ -4,8 +4,8 @@
 //! file → format (block tree) → kind (citation, scope) → status → passages
 //! ```
 //!
-//! [`formats`] and [`kinds`] are the two seams. All of it is pure: paths and text in, values out.
-//! What one record does to another needs them all, so the index works that out.
+//! [`formats`] and [`kinds`] are the two extension points. The module is pure: paths and text in, values out.
+//! Effects between records, such as supersession, need all records, so the index resolves them.
 
 mod artifact;
 mod authors;

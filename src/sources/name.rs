@@ -2,7 +2,7 @@
 
 use super::words::{date_in, is_among, is_number, words};
 
-/// Words after which any number, however short, is a record's.
+/// Series prefixes. Any number after one of these, however short, is a record's number.
 const SERIES: &str = "adr adrs madr rfc rfcs rfd dr add ad d dec decision record tdr";
 const LANGUAGES: &str = "en de fr es pt it nl pl ru uk ja jp ko kr zh cn tw br";
 
@@ -12,12 +12,12 @@ pub struct Name {
     pub series: Option<String>,
     pub number: Option<u32>,
     pub is_dated: bool,
-    /// What is left.
+    /// The words that remain without the series and the number.
     pub words: Vec<String>,
 }
 
 impl Name {
-    /// Of a file's stem, a folder or a title.
+    /// Parses a file's stem, a folder's name or a title.
     pub fn parse(text: &str) -> Self {
         let mut words = words(text);
         let Some(at) = words.iter().take(4).position(|word| is_number(word)) else {
@@ -35,7 +35,7 @@ impl Name {
         if !is_id {
             return Self { words, ..Self::default() };
         }
-        // Records named by date share their digits with their neighbours.
+        // A date is not a record number, since neighbouring records share its leading digits.
         let is_dated = digits.len() >= 8 || date_in(text).is_some_and(|d| d.starts_with(&**digits));
         let number = digits.parse().ok().filter(|_| !is_dated);
         let series = series.cloned();
@@ -47,7 +47,7 @@ impl Name {
         self.number.is_some() || self.is_dated
     }
 
-    /// Its words without `v2` or `revised`, and whether it had any such.
+    /// The name's words without revision marks such as `v2` or `revised`, and whether there were any.
     pub fn unrevised(&self) -> (Vec<&str>, bool) {
         let mut rest = Vec::new();
         let mut words = self.words.iter().peekable();
@@ -67,7 +67,7 @@ impl Name {
     }
 }
 
-/// Also PEP, KEP, BIP and their many relatives.
+/// Whether `word` names a series: ADR, RFC and the like, or PEP, KEP, BIP and their many relatives.
 pub fn is_series(word: &str) -> bool {
     let word = word.strip_suffix('s').unwrap_or(word);
     is_among(word, SERIES)
@@ -77,7 +77,7 @@ pub fn is_series(word: &str) -> bool {
             && !is_among(word, "step deep keep prep tip zip gzip ship skip chip clip pip")
 }
 
-/// The same for every spelling of a name.
+/// Normalises a name, so that its different spellings compare equal.
 pub fn slug(text: &str) -> String {
     words(text).join("-")
 }

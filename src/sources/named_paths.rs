@@ -1,7 +1,7 @@
 //! The paths that a record names in its front matter, as its scope.
 //!
-//! A wrong scope silences a record, and the same keys also list people, teams and components. So an
-//! entry counts only if nothing but a path is written so, or if the repository has it.
+//! A wrong scope hides a record where it should apply, and the same keys also list people, teams and
+//! components. So an entry counts only if it is unmistakably a path, or exists in the repository.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +13,14 @@ use super::words::{is_among, name_words};
 use crate::base::limits;
 use crate::base::yaml::{Node, Value};
 
-/// Under these, even a bare word may be a folder.
+/// Under these keys, even a bare word may be a folder.
 const PATH_KEYS: &str = "path paths file files glob globs pattern patterns dir directory \
     affectedfiles affectedpaths";
 const OTHER_KEYS: &str = "affects appliesto scope";
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NamedPath {
-    /// The globs that it may mean: within the record's package, and then from the root.
+    /// The globs that the entry may mean: relative to the record's package first, then to the root.
     readings: Vec<String>,
     is_excepted: bool,
 }
@@ -28,7 +28,7 @@ pub struct NamedPath {
 /// Where a record is.
 pub struct RecordLocation<'a> {
     pub place: &'a Place<'a>,
-    /// The folder of its package, and that of its series.
+    /// The folders of the record's package and of its series.
     pub package: &'a str,
     pub series: &'a str,
 }
@@ -40,13 +40,13 @@ struct EntryContext {
     is_excepted: bool,
 }
 
-/// Empty if there are too many, since some of them would be a wrong scope.
+/// The paths named in front matter. Empty if there are too many, since a subset would be a wrong scope.
 pub fn of(front_matter: &[(String, Node)], origin: &RecordLocation) -> Vec<NamedPath> {
     let mut entries = Vec::new();
     for (key, node) in front_matter {
         let key = name_words(key).concat();
         let is_path = is_among(&key, PATH_KEYS);
-        // A site's generator has `path` for a page's address, and a template `pattern` for a design.
+        // Site generators use `path` for a page's address, and templates use `pattern` for a design.
         if (is_path && key.ends_with('s') && key != "patterns") || is_among(&key, OTHER_KEYS) {
             gather(node, EntryContext { is_path, is_excepted: false }, &mut entries);
         }
@@ -92,7 +92,7 @@ impl NamedPath {
             [scope::within(origin.package, glob), scope::within("", glob)].to_vec()
         };
         readings.dedup();
-        // Its diagrams and the records that it touches are not where it applies.
+        // A record's diagrams and related records are not part of its scope.
         let is_of_records = |path: &String| {
             let is_record =
                 DocumentFormat::of(path).is_some() && Name::parse(stem_of(path)).is_numbered();
@@ -103,7 +103,7 @@ impl NamedPath {
             .then_some(Self { readings, is_excepted })
     }
 
-    /// What it means in a tree, if it is a path at all.
+    /// The glob that the entry means in a tree, or `None` if the entry is not a path.
     fn glob(&self, exists: impl Fn(&str) -> bool) -> Option<&String> {
         let is_there = |glob: &&String| {
             let (fixed, _) = split_glob(glob);

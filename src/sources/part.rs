@@ -14,7 +14,7 @@ pub struct Part<'a> {
     pub text: &'a str,
     pub tree: &'a Tree,
     pub blocks: &'a [Block],
-    /// Which of the blocks heads it.
+    /// The index of the block that is the part's title.
     pub title: Option<usize>,
 }
 
@@ -27,13 +27,13 @@ impl<'a> Part<'a> {
         &self.text[block.range.clone()]
     }
 
-    /// Some of its blocks. The first heads them, if it is a heading.
+    /// A range of the part's blocks. The first block becomes the title if it is a heading.
     pub fn slice(&self, blocks: Range<usize>) -> Self {
         let blocks = self.blocks.get(blocks).unwrap_or_default();
         Self { blocks, title: blocks.first().and_then(Block::level).map(|_| 0), ..*self }
     }
 
-    /// Where it is in the text, in bytes.
+    /// The part's byte range in the text.
     pub fn span(&self) -> Range<usize> {
         let ends = self.blocks.first().zip(self.blocks.last());
         ends.map_or(0..0, |(first, last)| first.range.start..last.range.end)
@@ -44,7 +44,7 @@ impl<'a> Part<'a> {
         self.title.map_or(0, |title| self.blocks[title].headings.len())
     }
 
-    /// The first date in the header. Any spelling but ISO's counts only in a short block, such as a field.
+    /// The first date in the header. A non-ISO date counts only in a short block, such as a field.
     pub fn date(&self) -> Option<String> {
         let texts = || self.header(true).map(|(_, block)| self.raw(block));
         let is_field = |text: &&str| {
@@ -80,7 +80,8 @@ impl<'a> Part<'a> {
         })
     }
 
-    /// A heading with no text above it that names no section, as under a title in front matter.
+    /// Whether a heading is a second title, as under a title in front matter: it has no text above it, and
+    /// names no section.
     fn is_second_title(&self, index: usize) -> bool {
         let is_above = |(at, block): (usize, &Block)| {
             Some(at) == self.title || block.shape == Shape::Attribute
@@ -94,7 +95,7 @@ impl<'a> Part<'a> {
             && sections::opening(heading).is_none()
     }
 
-    /// A value may be in the row below its key, or in the items under it.
+    /// The fields of the block at `index`. A value may be in the row below its key, or in the items under it.
     pub fn fields_at(&self, index: usize) -> Vec<Field> {
         let block = &self.blocks[index];
         let after = &self.blocks[index + 1..];
@@ -105,7 +106,7 @@ impl<'a> Part<'a> {
         if block.shape == Shape::Header && !block.cells.as_chunks().0.iter().any(is_pair) {
             let field =
                 |(key, value): (&String, &String)| Field { key: plain(key), value: value.clone() };
-            // With more rows, a status column is that of other things, as in an index.
+            // With more rows, the status column describes other things, as in an index.
             let values = after.first().filter(|_| rows == 1).into_iter().flat_map(|row| &row.cells);
             let is_about_status = block.cells.iter().any(|cell| is_status_key(&plain(cell)));
             if is_about_status && (rows == 1 || block.cells.len() > 2) {
@@ -129,7 +130,7 @@ impl<'a> Part<'a> {
     }
 }
 
-/// Whether it is about an option, an example or the future, and not the record.
+/// Whether a block is about an option, an example or the future, rather than the record itself.
 pub fn is_aside(block: &Block) -> bool {
     use Section::*;
     let sections = block

@@ -1,4 +1,4 @@
-//! A piece of a document that can be quoted, and what it is there for.
+//! A quotable piece of a document, and its role in that document.
 
 use std::ops::Range;
 
@@ -12,10 +12,10 @@ use super::status::{Interpreter, Meaning};
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
-    /// Stands where a position is stated.
+    /// Text in a place where the document states its position.
     #[default]
     Decision,
-    /// May state one, as consequences and design notes do. It takes a reader with judgement.
+    /// Text that may state a position, such as consequences or design notes. Deciding that takes judgement.
     Detail,
     Context,
     Option,
@@ -29,23 +29,23 @@ pub struct Passage {
     pub lines: [usize; 2],
     /// Where the quote starts in the text, in bytes.
     pub offset: usize,
-    /// How much of the quote is its own. The rest is the list or sample that it introduces.
+    /// The length of the passage's own text. The rest of the quote is the list or sample that it introduces.
     pub own_bytes: usize,
     pub headings: Vec<String>,
-    /// What introduces its list, or its table's header.
+    /// The text that introduces the passage's list, or its table's header.
     pub lead_in: Option<String>,
     pub role: Role,
-    /// Why it is advisory, even where its document binds.
+    /// Why the passage is advisory, even if its document is binding.
     pub caveat: Option<String>,
-    /// Whether it is the first passage with its role under its heading.
+    /// Whether this is the first passage with its role under its heading.
     pub opens_section: bool,
     pub is_table_row: bool,
     pub is_code: bool,
-    /// Whether its section has a dead status of its own.
+    /// Whether the passage's section has its own dead status.
     pub is_ended: bool,
 }
 
-/// Whether a text ends as "The layout will be:" does.
+/// Whether a text ends with a colon, as "The layout will be:" does.
 pub fn is_lead_in(text: &str) -> bool {
     text.trim_end().trim_end_matches(['*', '_']).ends_with([':', '：'])
 }
@@ -71,15 +71,15 @@ impl Passage {
         self.quote.get(..self.own_bytes).unwrap_or(&self.quote)
     }
 
-    /// Without markup, and after what it stands under.
+    /// The quote without markup, preceded by its headings and lead-in.
     pub fn in_context(&self) -> String {
         let above =
             self.headings.iter().chain(&self.lead_in).map(|text| text.trim_end_matches(['.', ':']));
         above.chain([&*plain(&self.quote)]).collect::<Vec<_>>().join(". ")
     }
 
-    /// Of an option: whether its record says that it lost. Among those that were weighed is the winner.
-    /// `sentence` is the one that is quoted.
+    /// For an option: whether the record says that it was rejected. Being listed is not enough, since the
+    /// options considered include the chosen one. `sentence` is the quoted sentence.
     pub fn has_surely_lost(&self, sentence: &str) -> bool {
         let weighs = |heading: &String| {
             matches!(sections::opening(heading), Some(Section::Discarded | Section::Options))
@@ -99,14 +99,15 @@ impl Passage {
             || !has_won && above.any(|heading| sections::holds_only_losers(heading))
     }
 
-    /// Of context: whether it is only taken for that, by a heading such as "Decision drivers".
+    /// For a context passage: whether only a heading such as "Decision drivers" makes it context, so that it
+    /// may still state a rule.
     pub fn may_hold_a_rule(&self) -> bool {
         let is_context = |heading: &String| sections::opening(heading) == Some(Section::Context);
         self.headings.iter().skip(1).any(is_context)
             && !self.headings.iter().any(|heading| sections::is_background(heading))
     }
 
-    /// Whether it is under a heading such as "Open questions" or "Future work".
+    /// Whether the passage is under a heading such as "Open questions" or "Future work".
     pub fn is_undecided(&self) -> bool {
         let mut above = self.headings.iter().chain(&self.lead_in);
         above.any(|heading| sections::opening(heading) == Some(Section::Undecided))

@@ -3,7 +3,8 @@
 use super::name::{Name, is_series, stem_of};
 use super::words::{is_among, is_number, name_words, words};
 
-/// A name is that of a set of decisions if it has one of these, and otherwise only the next.
+/// A name denotes a set of decisions if it has one of these words, and its other words are numbers or in
+/// [`AROUND_DECISIONS`].
 const DECISIONS: &str = "adr adrs madr madrs decision decisions decisionlog entscheidung \
     entscheidungen architekturentscheidungen designentscheidungen decisiones decisoes decisioni \
     besluiten beslissingen beslut beslutninger decyzje решения 决策 决策记录 架构决策 架构决策记录 \
@@ -12,11 +13,11 @@ const AROUND_DECISIONS: &str = "record records log logs register registry journa
     architecture architectural arch design technical tech engineering product project key any \
     team org doc docs of and d de di du des da arquitectura arquitetura architettura architektur \
     registro registros techniques tecnicas addendum";
-/// Where documents live, which says nothing about what they apply to.
+/// Names of documentation folders, which say nothing about what their documents apply to.
 const DOCUMENTATION: &str = "doc docs documentation documents dokumentation documentacion wiki \
     website site www handbook book manual guide guides architecture design meta content notes \
     knowledge planning governance spec specs contributing";
-/// Each folder in one of these is a package, whatever it is called.
+/// Workspace folders. Each subfolder is a package, whatever it is called.
 const WORKSPACES: &str = "packages apps services crates libs modules plugins components \
     projects microservices extensions contexts domains";
 const SAMPLES: &str = "example examples sample samples demo demos fixture fixtures testdata \
@@ -35,7 +36,7 @@ pub struct Place<'a> {
     pub stem: &'a str,
 }
 
-/// Why what a folder holds is not this repository's own.
+/// Why a folder's contents do not count as the repository's own documents.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Foreign {
     Sample,
@@ -52,7 +53,7 @@ impl<'a> Place<'a> {
         Self { path, folders, file, stem: stem.unwrap_or(file) }
     }
 
-    /// The path of its first `depth` folders.
+    /// The path made of the first `depth` folders.
     pub fn folder(&self, depth: usize) -> &'a str {
         let length: usize = self.folders[..depth].iter().map(|folder| folder.len() + 1).sum();
         &self.path[..length.saturating_sub(1)]
@@ -67,18 +68,18 @@ impl<'a> Place<'a> {
         self.folder(self.folders.len().min(2))
     }
 
-    /// How many folders are above the first run of these, in any case.
+    /// How many folders are above the first occurrence of the sequence `names`, ignoring case.
     pub fn depth_of(&self, names: &[&str]) -> Option<usize> {
         let is_it = |run: &[&str]| run.iter().zip(names).all(|(a, b)| a.eq_ignore_ascii_case(b));
         self.folders.windows(names.len()).position(is_it)
     }
 
-    /// How many folders are above the first that is hidden: `web/.claude/` speaks for `web`.
+    /// How many folders are above the first hidden folder: `web/.claude/` applies to `web`.
     pub fn visible_depth(&self) -> usize {
         self.folders.iter().take_while(|folder| !folder.starts_with('.')).count()
     }
 
-    /// How many of its folders name code, and not where documents are kept.
+    /// How many leading folders name code, rather than a place for documents.
     pub fn code_depth(&self) -> usize {
         let is_code = |(depth, folder): &(usize, &&str)| {
             !folder.starts_with('.')
@@ -95,7 +96,7 @@ impl<'a> Place<'a> {
         self.file.ends_with(".adoc") && matches!(self.folders[depth..], ["modules", _, "pages", ..])
     }
 
-    /// Whether the folder at `depth` is directly in one such as `packages/`.
+    /// Whether the folder at `depth` is directly inside a workspace folder such as `packages/`.
     pub fn is_package(&self, depth: usize) -> bool {
         depth > 0 && is_among(self.folders[depth - 1], WORKSPACES)
     }
@@ -104,12 +105,12 @@ impl<'a> Place<'a> {
         Name::parse(stem_of(self.path))
     }
 
-    /// Whether it stands for its folder, as `0009-queues/README.md` does.
+    /// Whether the file represents its folder, as `0009-queues/README.md` does.
     pub fn has_own_folder(&self) -> bool {
         self.folders.last().is_some_and(|folder| *folder == stem_of(self.path))
     }
 
-    /// `adr-template` is one, and `0007-use-template-engine` is not.
+    /// Whether the file is named as a template: `adr-template` is, but `0007-use-template-engine` is not.
     pub fn is_template(&self) -> bool {
         let stem = stem_of(self.path);
         let words = name_words(stem);
@@ -149,7 +150,8 @@ impl<'a> Place<'a> {
     }
 }
 
-/// In any spelling: `ADRs`, `.decisions`, `Architecture-Decision-Record`, `09_design_decisions`.
+/// Whether a name denotes a set of decisions, in any spelling: `ADRs`, `.decisions`,
+/// `Architecture-Decision-Record`, `09_design_decisions`.
 pub fn names_decisions(name: &str) -> bool {
     let words = name_words(name);
     let is_known = |word: &String| {
@@ -182,7 +184,7 @@ pub fn foreign(folder: &str) -> Option<Foreign> {
     }
 }
 
-/// The path that `target` means in `folder`. `None` if it leaves the repository.
+/// Resolves `target` relative to `folder`. Returns `None` if the path leaves the repository.
 pub fn resolve(folder: &str, target: &str) -> Option<String> {
     let from = if target.starts_with('/') { "" } else { folder };
     let mut parts = Vec::new();

@@ -15,9 +15,9 @@ use super::weight::Weight;
 use crate::base::text;
 
 const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
-/// A longer sentence says for itself what was decided.
+/// A longer sentence states the decision itself, rather than pointing at an option.
 const POINTER_BYTES: usize = 300;
-/// A block that is about an option names it this early.
+/// A block that describes an option names the option within this many bytes.
 const LABEL_BYTES: usize = 20;
 
 static ANCHOR: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\]\(#([^)\s]+)\)").ok());
@@ -25,7 +25,7 @@ static LABEL: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r"(?i:option|solution|alternative|approach|proposal) #?(\d+|[A-Z])\b").ok()
 });
 
-/// Gives the option that is pointed at the standing of a detail, with the pointer as its lead-in.
+/// Gives the chosen option the role `Detail`, with the pointing sentence as its lead-in.
 pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     if !genre.is_record() {
         return;
@@ -37,7 +37,7 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     let Some(first) = text::sentences(raw).into_iter().next() else { return };
     // The reason for a choice often names the option that lost.
     let pointer = raw[first].split(" because ").next().unwrap_or_default();
-    // Most decisions point at nothing, which this shows more quickly than the patterns do.
+    // Most decisions point at no option. This check is faster than running the patterns.
     let may_point = pointer.contains("](#")
         || pointer.contains(|c: char| c.is_ascii_digit())
         || pointer
@@ -85,8 +85,8 @@ pub fn follow(genre: Genre, part: &Part, weights: &mut [Weight]) {
     }
 }
 
-/// "Option 2: a new parameter" is the decision where it opens the decision section, and no other
-/// option follows it there.
+/// Treats an option such as "Option 2: a new parameter" as the decision, if it opens the decision section and
+/// is the only option there.
 fn promote_lone_option(part: &Part, weights: &mut [Weight]) {
     let heads_decision = |block: &Block| {
         block.level().is_some() && sections::wholly(block.heading()) == Some(Section::Decision)
@@ -110,7 +110,7 @@ fn promote_lone_option(part: &Part, weights: &mut [Weight]) {
     }
 }
 
-/// Where the item starts that a list of options gives this number. `None` if two lists have it.
+/// The offset of the list item with this number among the options. `None` if two lists have the number.
 fn numbered_option(part: &Part, weights: &[Weight], number: &str) -> Option<usize> {
     let has_number = |block: &Block| {
         let marker = part.text[..block.range.start].rsplit('\n').next().unwrap_or_default();
@@ -121,7 +121,7 @@ fn numbered_option(part: &Part, weights: &[Weight], number: &str) -> Option<usiz
     numbered.next().filter(|_| numbered.next().is_none()).map(|block| block.range.start)
 }
 
-/// The headings one below the record's first section of options.
+/// The headings one level below the record's first section of options.
 fn option_headings<'p>(part: &Part<'p>, weights: &[Weight]) -> Vec<&'p Block> {
     let mut headings: Vec<&Block> = Vec::new();
     for (index, block) in part.blocks.iter().enumerate().filter(|(_, b)| b.level().is_some()) {
@@ -142,7 +142,7 @@ fn option_headings<'p>(part: &Part<'p>, weights: &[Weight]) -> Vec<&'p Block> {
     headings
 }
 
-/// `None` unless `pointer` names exactly one: by a link, by its label or by its place.
+/// The option that `pointer` names by link, label or position. `None` unless it names exactly one.
 fn pointed_at<'p>(pointer: &str, options: &[&'p Block]) -> Option<&'p Block> {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let captured = |pattern: &Regex| -> Vec<String> {

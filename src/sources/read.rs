@@ -1,4 +1,4 @@
-//! One file, from its text to its documents.
+//! Reads one file's text into documents.
 
 use std::ops::Range;
 
@@ -29,17 +29,18 @@ pub struct SourceFile<'a> {
 }
 
 impl SourceFile<'_> {
-    /// What it is by its place alone: `None` if it is no source, and ignored if it need not be read.
+    /// Classifies the file without reading it. Returns `None` if the file is not a source, and an ignored
+    /// artifact if it need not be read.
     pub fn unread(&self) -> Option<Artifact> {
         let tree = Tree::default();
         let file = self.file("", &tree, Meaning::Unstated);
         let mut kind = kinds::recognise(&file)?;
-        // What is called an index in a folder of records may yet turn out to be a record.
+        // A file named as an index, in a folder of records, may turn out to be a record once read.
         kind.caveat.take_if(|caveat| *caveat == Caveat::Index);
         Some(artifact(&file, &kind))
     }
 
-    /// Fails with why it cannot be read.
+    /// Reads the file's documents. The error says why the file cannot be read.
     pub fn read(&self, text: &str, sidecar: Option<&str>) -> Result<Vec<Document>, String> {
         let mut documents = self.read_as_written(text, sidecar)?;
         if let Some(taught) = &self.context.taught {
@@ -76,7 +77,7 @@ impl SourceFile<'_> {
         let mut base = artifact(&file, &kind);
         base.status = match kind.status_in {
             StatusIn::Record => as_record.or(|| status_of_folder(&file, &kind, reader)),
-            // Beside a mere README, such a file describes a chart, a plugin or the like.
+            // Ignore the sidecar: beside a plain README, it describes a chart, a plugin or the like.
             StatusIn::Header if kind.genre == Genre::Prose && !file.place.name().is_numbered() => {
                 Status::of_header(&whole, reader)
             }
@@ -86,7 +87,7 @@ impl SourceFile<'_> {
                 Status::of_attributes(attributes.map(|b| (&*b.cells[0], &*b.cells[1])), reader)
             }
         };
-        // "Work in progress" above a guide warns of gaps, and does not put its rules to the vote.
+        // "Work in progress" above a guide warns of gaps. It does not make the rules mere proposals.
         if kind.status_in == StatusIn::Header
             && base.status.meaning == Meaning::Open
             && !base.status.is_declared
@@ -128,7 +129,7 @@ impl SourceFile<'_> {
         reader: Interpreter,
         lines: &LineStarts,
     ) -> Vec<Document> {
-        // What the log's own header says holds for all of it.
+        // The status in the log's own header applies to the whole log.
         let preamble = entries.first().filter(|entry| entry.title.is_none());
         let whole = preamble.map(|entry| Part {
             title: log.title.filter(|title| entry.blocks.contains(title)),
@@ -173,7 +174,8 @@ impl SourceFile<'_> {
 }
 
 impl Artifact {
-    /// From the text of its file, as when it was first read. Fails with why that cannot be read.
+    /// Recomputes the passages from the file's text, as when it was first read. The error says why the text
+    /// cannot be read.
     pub fn passages(&self, path: &str, text: &str) -> Result<Vec<Passage>, String> {
         let tree = formats::parse(path, text)?;
         let mut part = Part::whole(text, &tree);
@@ -213,7 +215,7 @@ fn artifact(file: &CandidateFile, kind: &SourceKind) -> Artifact {
         scope: kind.scope.clone(),
         depth: kind.depth,
         folder: folder.to_owned(),
-        // Papers for discussion say nothing of whether the team gives its records a status.
+        // Discussion papers do not show whether the team gives its records a status.
         siblings: (kind.genre.is_record() && kind.caveat != Some(Caveat::Unaccepted))
             .then(|| place.folder(place.folders.len() - own_folder).to_owned()),
         identity: kind.genre.is_record().then(identity),
@@ -244,7 +246,7 @@ fn document(
     Document { artifact, passages }
 }
 
-/// `accepted/` speaks for a record that does not.
+/// The status that a folder such as `accepted/` gives to a record that declares none.
 fn status_of_folder(file: &CandidateFile, kind: &SourceKind, reader: Interpreter) -> Status {
     let folders = &file.place.folders[kind.collection.unwrap_or(0).saturating_sub(1)..];
     folders
@@ -254,7 +256,7 @@ fn status_of_folder(file: &CandidateFile, kind: &SourceKind, reader: Interpreter
         .unwrap_or_default()
 }
 
-/// The sections that have a dead status of their own, and likewise the rows and items of decisions.
+/// The ranges of the sections, decision rows and decision items that have their own dead status.
 fn ended(part: &Part, genre: Genre, reader: Interpreter) -> Vec<Range<usize>> {
     let mut ended = Vec::new();
     for (index, heading) in
@@ -286,7 +288,7 @@ fn ended(part: &Part, genre: Genre, reader: Interpreter) -> Vec<Range<usize>> {
     ended
 }
 
-/// Those of a page of free prose in a store, or of a run's intent.
+/// The passages of a prose page in a store, or of a run's intent.
 pub fn page_passages(text: &str) -> Vec<Passage> {
     Artifact::default().passages("page.md", text).unwrap_or_default()
 }

@@ -13,7 +13,8 @@ pub struct References {
     pub citations: Vec<Citation>,
 }
 
-/// Code blocks refer to nothing. Inline code may be a citation, but `[[bin]]` there is no link.
+/// Finds a page's references. Code blocks are skipped. Inline code may hold a citation, but not a link:
+/// `[[bin]]` there is only code.
 pub fn references(markdown: &str) -> References {
     let mut prose = String::new();
     let mut with_code = String::new();

@@ -22,11 +22,11 @@ const COMMITMENTS: &[&str] = &[
     "we've chosen",
 ];
 
-/// What a block's headings make of it.
+/// The role that a block gets from its headings.
 #[derive(Clone, Copy, Default)]
 struct HeadingContext {
     role: Option<Role>,
-    /// Whether no heading further down can make it a decision.
+    /// Whether the block cannot be a decision, whatever the deeper headings say.
     is_sealed: bool,
 }
 
@@ -35,7 +35,7 @@ impl HeadingContext {
         let role = match clause {
             _ if self.is_sealed => return self,
             YClause::Neglected => Role::Option,
-            // There it tells of an earlier decision.
+            // In a context section, a Y-statement describes an earlier decision.
             _ if has_decision_section && self.role == Some(Role::Context) => return self,
             YClause::Context => Role::Context,
             YClause::Decided => Role::Decision,
@@ -45,7 +45,7 @@ impl HeadingContext {
     }
 }
 
-/// `None` for a block that is no passage at all.
+/// Each block's role, or `None` for a block that is not a passage.
 pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
     let announces = |block: &Block, cues: &[&str]| {
         let raw = part.raw(block);
@@ -76,7 +76,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
             last = (&block.headings, under(genre, &block.headings, title));
         }
         let raw = part.raw(block);
-        // Outside a list, what leads in to a clause is only its subject.
+        // Outside a list, a Y-statement clause's lead-in is only its subject.
         let lead_in =
             block.lead_in.as_deref().filter(|_| block.clause.is_none() || block.depth > 0);
         let is_listed_option = lead_in.is_some_and(|text| introduces_options(genre, block, text));
@@ -120,7 +120,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
     roles
 }
 
-/// MADR's way to state the outcome.
+/// Whether the text starts with "Chosen option", which is how MADR states the outcome.
 pub fn names_choice(raw: &str) -> bool {
     raw.trim_start_matches('*').starts_with("Chosen option")
 }
@@ -132,7 +132,7 @@ pub fn heads_decision(genre: Genre, heading: &Block, title: &[String]) -> bool {
         && under(genre, &heading.headings, title).role == Some(Role::Decision)
 }
 
-/// A frame's title discards its text as a heading would.
+/// Whether the block's frame discards it: by striking it out, or by a title that would do so as a heading.
 fn is_set_aside(genre: Genre, block: &Block) -> bool {
     match &block.frame {
         Some(Frame::Struck) => true,
@@ -144,8 +144,8 @@ fn is_set_aside(genre: Genre, block: &Block) -> bool {
     }
 }
 
-/// The innermost section that has a role gives it. Only an outcome that stands directly among the
-/// options escapes them.
+/// The role comes from the innermost section that has one. Inside a section of options, only an outcome that
+/// is a direct subsection counts as a decision.
 fn under(genre: Genre, headings: &[String], title: &[String]) -> HeadingContext {
     let mut found = HeadingContext::default();
     let mut options_at = None;
@@ -215,7 +215,7 @@ fn role_of(genre: Genre, section: Section) -> Option<Role> {
     })
 }
 
-/// In a guide, "Example: …" and "Context: …" are as likely to open a rule.
+/// The role that a label gives. In a guide, "Example: …" and "Context: …" may well open a rule.
 fn role_of_label(genre: Genre, label: &str) -> Option<Role> {
     let section = match genre {
         Genre::Guide | Genre::Prose => sections::named(label, false)
@@ -247,13 +247,14 @@ fn is_metadata(block: &Block, text: &str) -> bool {
     }
 }
 
-/// Above a record's first section, these are its particulars in whatever language.
+/// Whether a block has only short fields. Above a record's first section, these are metadata in any language.
 fn is_short_fields(block: &Block, text: &str) -> bool {
     let fields = fields(block, text);
     !fields.is_empty() && fields.iter().all(|field| plain(&field.value).split(' ').count() <= 6)
 }
 
-/// "We also looked at:". A table may have a column of options beside that of its decisions.
+/// Whether a lead-in, such as "We also looked at:", introduces options. A table may have a column of options
+/// beside its column of decisions.
 fn introduces_options(genre: Genre, block: &Block, lead_in: &str) -> bool {
     let words = words(lead_in);
     let has = |list| words.iter().any(|word| is_among(word, list));

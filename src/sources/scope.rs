@@ -6,10 +6,10 @@ use globset::GlobBuilder;
 
 use crate::base::{Error, Result, input, limits};
 
-/// `*` stays within a folder, as in git's pathspecs with `glob`. Brackets and braces also match
-/// themselves, since web routers name folders `[id]` and `{id}`.
+/// Parses a glob. `*` stays within a folder, as in git's pathspecs with `glob`. Brackets and braces also
+/// match literally, since web routers name folders `[id]` and `{id}`.
 pub fn glob(pattern: &str) -> Result<globset::Glob> {
-    // Past these, the library may fail to compile what it has parsed, and then it panics.
+    // Beyond these limits, the library may parse a glob but panic when compiling it.
     limits::check_size("glob", pattern, limits::LINE_BYTES)?;
     limits::check_count("braces in a glob", pattern.matches('{').count(), limits::NESTING)?;
     let pattern = pattern.trim_start_matches("./").trim_matches('/');
@@ -19,7 +19,7 @@ pub fn glob(pattern: &str) -> Result<globset::Glob> {
     })
 }
 
-/// Gives each class and each choice its own spelling as one more alternative.
+/// Rewrites each `[…]` class and `{…}` group so that it also matches its own literal text.
 fn or_literally(pattern: &str) -> String {
     let mut rewritten = String::new();
     let mut open_braces = Vec::new();
@@ -45,7 +45,7 @@ fn or_literally(pattern: &str) -> String {
     rewritten
 }
 
-/// A class, an escaped character, or a character.
+/// The pattern's first token: a `[…]` class, an escaped character, or a single character.
 fn first_token(pattern: &str) -> Option<&str> {
     let after = |characters| pattern.chars().take(characters).map(char::len_utf8).sum::<usize>();
     let length = match pattern.chars().next()? {
@@ -60,7 +60,7 @@ fn first_token(pattern: &str) -> Option<&str> {
     Some(&pattern[..length])
 }
 
-/// Escaped for use between braces.
+/// Escapes `text` for use between a glob's braces.
 fn literal(text: &str) -> String {
     globset::escape(text).replace(',', "[,]").replace('\\', r"[\]")
 }
@@ -70,12 +70,12 @@ pub fn covers(pattern: &str, path: &str) -> bool {
     coverage(pattern)(path)
 }
 
-/// The same, for many paths.
+/// Like [`covers`], but returns a matcher to reuse for many paths.
 pub fn coverage(pattern: &str) -> impl Fn(&str) -> bool {
     let folder = fixed_folder(pattern);
     let matcher = OnceLock::new();
     move |path| {
-        // Most paths lie elsewhere, and then nothing need be compiled.
+        // Most paths are outside the folder, so the glob often need not be compiled.
         if !path.starts_with(folder) {
             return false;
         }
@@ -91,14 +91,14 @@ pub fn coverage(pattern: &str) -> impl Fn(&str) -> bool {
     }
 }
 
-/// The part before the first wildcard's folder, and the rest.
+/// Splits a glob before the first path component that has a wildcard.
 pub fn split_glob(glob: &str) -> (&str, &str) {
     let glob = glob.trim_start_matches("./").trim_matches('/');
     let wildcard = glob.find(['*', '?', '[', '{', '\\']);
     glob.split_at(wildcard.map_or(glob.len(), |at| glob[..at].rfind('/').unwrap_or(0)))
 }
 
-/// A path that all that `glob` covers is in, or is. It is empty if the glob matches at any depth.
+/// The fixed path that contains (or equals) everything `glob` covers. Empty if the glob matches at any depth.
 pub fn fixed_folder(glob: &str) -> &str {
     if glob.contains('/') { split_glob(glob).0 } else { "" }
 }
@@ -108,7 +108,7 @@ pub fn is_in_scope(scope: &[String], path: &str) -> bool {
     scope_coverage(scope)(path)
 }
 
-/// The same, for many paths.
+/// Like [`is_in_scope`], but returns a matcher to reuse for many paths.
 pub fn scope_coverage(scope: &[String]) -> impl Fn(&str) -> bool {
     let (out, within): (Vec<_>, Vec<_>) = scope.iter().partition(|glob| glob.starts_with('!'));
     let within: Vec<_> = within.into_iter().map(|pattern| coverage(pattern)).collect();
@@ -119,7 +119,7 @@ pub fn scope_coverage(scope: &[String]) -> impl Fn(&str) -> bool {
     }
 }
 
-/// The scope of all that is in `folder`. That of the root is no limit at all.
+/// The scope that covers everything in `folder`. For the root, the scope is empty, which means no limit.
 pub fn of_folder(folder: &str) -> Vec<String> {
     Vec::from_iter((!folder.is_empty()).then(|| format!("{}/**", globset::escape(folder))))
 }
@@ -155,7 +155,7 @@ pub fn entries(list: &str) -> impl Iterator<Item = &str> {
     globs.map(move |glob| glob.trim_matches(is_wrapping)).filter(|glob| !glob.is_empty())
 }
 
-/// From the root, a glob that was written for `folder`.
+/// Rewrites a glob that is relative to `folder` as relative to the root.
 pub fn within(folder: &str, glob: &str) -> String {
     let glob = glob.trim_start_matches("./");
     let base = globset::escape(folder);
@@ -172,7 +172,7 @@ pub fn is_everything(glob: &str) -> bool {
     matches!(glob.trim_start_matches("./"), "*" | "**" | "**/*")
 }
 
-/// A glob as a person typed it.
+/// Validates a glob that a person typed.
 pub fn checked_glob(raw: &str) -> Result<String> {
     let pattern = input::line("glob", raw)?;
     glob(&pattern).map(|_| pattern)

@@ -10,9 +10,9 @@ use super::words::{Term, Vocabulary, is_among, is_number, words};
 pub enum Section {
     /// Alternatives and rejected ideas. Nothing under it states a position.
     Discarded,
-    /// Future work and open questions. Nor does anything under this.
+    /// Future work and open questions. Nothing under it states a position.
     Undecided,
-    /// The options that were weighed. The outcome may be a part of it.
+    /// The options that were considered. The outcome may be a subsection.
     Options,
     Context,
     /// The status, and the other facts about the document itself.
@@ -27,7 +27,7 @@ pub enum Section {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum HeadingWord {
     Names(Section),
-    /// As above, but only in a record: in a guide, "Options" or "Issue" is a subject like any other.
+    /// Like `Names`, but only in a record: in a guide, "Options" or "Issue" is an ordinary subject.
     InRecords(Section),
     /// Adds nothing, as in "Other ideas that we rejected".
     Filler,
@@ -68,7 +68,7 @@ const CONTEXT_IN_RECORDS: &str = "decision_drivers decision_makers decision_crit
     referencias проблема 问题 参考 变更日志 課題 문제 참고";
 const METADATA: &str = "metadata meta date authors author deciders links related datum fecha \
     metadaten métadonnées 日期 日付 날짜";
-/// These also name the field that holds a status.
+/// Words for a status section. They also name the field that holds a status.
 pub const STATUS: &str = "status statut état estado estatus estat situação stato stan stav tila \
     durum stare állapot zustand staða статус состояние стан κατάσταση trạng_thái 状态 狀態 状態 \
     ステータス 상태";
@@ -115,14 +115,14 @@ static VOCABULARY: LazyLock<Vocabulary<HeadingWord>> = LazyLock::new(|| {
     ])
 });
 
-/// Without numbering.
+/// A heading's terms, without its leading numbers.
 fn terms(heading: &str) -> Vec<Term<HeadingWord>> {
     let words = words(heading);
     let numbering = words.iter().take_while(|word| is_number(word)).count();
     VOCABULARY.terms(&words[numbering..words.len().min(numbering + 12)])
 }
 
-/// Whether it tells how things were, as "Context" does. "Questions" or "Drivers" may hold rules.
+/// Whether a heading introduces background, as "Context" does. "Questions" or "Drivers" may hold rules.
 pub fn is_background(heading: &str) -> bool {
     terms(heading).iter().any(|term| term.meaning == Some(HeadingWord::Names(Section::Context)))
 }
@@ -134,14 +134,14 @@ fn section_of(term: &Term<HeadingWord>) -> Option<Section> {
     }
 }
 
-/// The section that a heading is nothing but the name of. "Rejected ideas" is one, and "Rejected
-/// payments" is a subject. What follows a colon or a bracket only says which: "Alternative 2: cron".
+/// The section, if the whole heading is a section's name: "Rejected ideas" is, but "Rejected payments" is a
+/// subject. Text after a colon or bracket is ignored, as in "Alternative 2: cron".
 pub fn named(heading: &str, is_record: bool) -> Option<Section> {
     thread_local!(static KNOWN: [Memo; 2] = Default::default());
     KNOWN.with(|known| known[usize::from(is_record)].get(heading, || name_of(heading, is_record)))
 }
 
-/// Every pass over a document asks about the same headings, and most records have the same ones.
+/// Caches each heading's section. Every pass asks about the same headings, and most records share them.
 #[derive(Default)]
 struct Memo(RefCell<HashMap<String, Option<Section>>>);
 
@@ -199,8 +199,8 @@ pub fn wholly(heading: &str) -> Option<Section> {
     (!is_mixed).then_some(section)
 }
 
-/// "Alternatives" holds only what lost. "Considered options" and "Rationale and alternatives" speak
-/// of the winner too.
+/// Whether a section holds only rejected options, as "Alternatives" does. "Considered options" and "Rationale
+/// and alternatives" describe the chosen option too.
 pub fn holds_only_losers(heading: &str) -> bool {
     let speaks_of_winner = |term: &Term<HeadingWord>| {
         section_of(term) == Some(Section::Detail)
@@ -209,7 +209,8 @@ pub fn holds_only_losers(heading: &str) -> bool {
     opening(heading) == Some(Section::Discarded) && !terms(heading).iter().any(speaks_of_winner)
 }
 
-/// Among a record's own sections, the opening words are enough: "Options for the queue".
+/// Like [`named`], but the opening words are enough, as in "Options for the queue". For a record's own
+/// sections.
 pub fn opening(heading: &str) -> Option<Section> {
     thread_local!(static KNOWN: Memo = Memo::default());
     KNOWN.with(|known| known.get(heading, || opening_of(heading)))
@@ -232,12 +233,13 @@ fn opening_of(heading: &str) -> Option<Section> {
     })
 }
 
-/// Whether its first words are a section's name.
+/// Whether a heading starts with a section's name.
 pub fn opens_with_name(heading: &str) -> bool {
     named(heading, true).is_some() || terms(heading).first().and_then(section_of).is_some()
 }
 
-/// "Backend proposal 2: finalizers" and "Solutions" are among the things that a record weighed.
+/// Whether a heading names options that were considered, as "Backend proposal 2: finalizers" and "Solutions"
+/// do.
 pub fn enumerates_choices(heading: &str) -> bool {
     let words = words(heading.split([':', '：', '(']).next().unwrap_or(heading));
     let is_one = |word: &str| {
@@ -262,7 +264,8 @@ pub fn discards(heading: &str) -> bool {
     terms.first().is_some_and(opens) || is_marked_as_discarded(heading, &terms)
 }
 
-/// "Brokers considered". "Calls are queued, not rejected" is a sentence, and no section's name.
+/// Whether a heading ends like "Brokers considered". A sentence, such as "Calls are queued, not rejected",
+/// does not count.
 fn is_marked_as_discarded(heading: &str, terms: &[Term<HeadingWord>]) -> bool {
     let is_sentence = heading.contains(',')
         || terms.iter().any(|term| matches!(&*term.text, "is" | "are" | "be" | "not" | "never"));

@@ -11,12 +11,12 @@ pub enum StatusWord {
     Accepted,
     /// Says "in force" only by itself: "Active", but not "Active review".
     Current,
-    /// Says how far the work is, so it yields to any word about the decision.
+    /// Describes the work's progress, so any word about the decision takes precedence.
     Built,
     Open,
     /// Open as a status, but an everyday word in a title or a folder's name.
     Stage,
-    /// Open in a record, and the usual life of an epic or a spec.
+    /// Means "open" in a record, but is the normal state of an epic or a spec.
     Underway,
     Rejected,
     Superseded,
@@ -29,10 +29,10 @@ pub enum StatusWord {
     Partly,
     Not,
     Condition,
-    /// Brings in who or what did it: "by".
+    /// Introduces who or what did something: "by".
     Agent,
     Preposition,
-    /// Of the work, and not the decision: "pending implementation".
+    /// Refers to the work, not the decision: "pending implementation".
     Work,
     Filler,
 }
@@ -48,7 +48,7 @@ impl StatusWord {
     }
 }
 
-/// "Decision status" is the status. "Build status" is not.
+/// Words that may accompany "status" in a key: "Decision status" is the status, but "Build status" is not.
 const KEY_FILLERS: &str =
     "decision adr rfc record document doc page proposal current history of the this";
 const ACCEPTED: &str = "accepted approved adopted decided agreed ratified confirmed implementable \
@@ -171,7 +171,7 @@ pub fn is_status_key(key: &str) -> bool {
     !terms.is_empty() && terms.iter().all(|term| term.meaning == Some(true))
 }
 
-/// Without fillers and numbers.
+/// The terms in `text`, without fillers and numbers.
 pub fn significant(text: &str) -> Vec<Term<StatusWord>> {
     let mut terms = VOCABULARY.terms(&words(text));
     terms.retain(|term| !is_number(&term.text) && term.meaning != Some(StatusWord::Filler));
@@ -183,7 +183,7 @@ pub fn opens_with_status(text: &str) -> bool {
     first.is_some_and(|word| word.is_status() || word == StatusWord::Partly)
 }
 
-/// "Rejected" or "Accepted (2024-01-05)", and nothing more.
+/// Whether `text` is only a status, such as "Rejected" or "Accepted (2024-01-05)".
 pub fn is_bare_status(text: &str) -> bool {
     use StatusWord::*;
     let is_status = |term: &Term<StatusWord>| {

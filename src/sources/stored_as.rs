@@ -13,12 +13,12 @@ pub struct StoredAs {
     pub name: String,
     pub decision: Id,
     pub version: Id,
-    /// Whether it lacks some of that version's terms, and so does not take its place.
+    /// Whether the record lacks some of the version's terms, and so does not replace the version.
     pub is_copy: bool,
 }
 
 impl StoredAs {
-    /// It has no markup, and so is the same in each format.
+    /// The sentence has no markup, so it is the same in every format.
     pub fn sentence(&self) -> String {
         let Self { name, decision, version, is_copy } = self;
         let mark = if *is_copy { "/copy" } else { "" };
@@ -34,7 +34,7 @@ impl StoredAs {
         !self.is_copy && self.version == *version
     }
 
-    /// A formatter may have wrapped the line.
+    /// Finds the sentence in `text`, even if a formatter has wrapped the line.
     pub fn named_in(text: &str) -> Option<Self> {
         static SENTENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
             Regex::new(r"^git-oracle\s+as\s+(\S+)\s+\((\w+)/(\w+)(/copy)?\)").ok()

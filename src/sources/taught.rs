@@ -10,24 +10,24 @@ use crate::base::text;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Taught {
-    /// The globs that take the place of its own scope, if there are any.
+    /// The globs that replace the document's own scope, if there are any.
     pub scope: Vec<String>,
-    /// The status that it had when it was confirmed.
+    /// The document's status when it was confirmed.
     pub confirmed: Option<String>,
-    /// Why it is advisory, whatever it says.
+    /// Why the document is advisory, whatever its status says.
     pub doubt: Option<String>,
     pub rules: Vec<DocumentRule>,
 }
 
 impl Status {
-    /// As a confirmation records it.
+    /// The status in the form that a confirmation stores.
     pub fn as_confirmed(&self) -> String {
         self.label.as_deref().map_or_else(|| "none".to_owned(), text::one_line)
     }
 }
 
 impl Taught {
-    /// Nothing here revives what is dead or left out.
+    /// Applies what was taught. This never revives a document that is dead or ignored.
     pub(super) fn apply(&self, artifact: &mut Artifact) {
         if artifact.is_ignored() {
             return;
@@ -45,7 +45,7 @@ impl Taught {
         } else if let Some(confirmed) = &self.confirmed {
             artifact.caveat = None;
             let status = &mut artifact.status;
-            // Words that were written since may mean anything, and nobody has confirmed those.
+            // A status written after the confirmation could mean anything, and is not confirmed.
             let is_covered = match status.meaning {
                 Meaning::Unstated => true,
                 Meaning::Unknown | Meaning::Contradictory => status.as_confirmed() == *confirmed,

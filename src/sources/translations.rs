@@ -1,7 +1,7 @@
-//! Which documents repeat another in a second language.
+//! Detects which documents are translations of another document.
 //!
-//! A path alone never makes one a translation: its original must be in the tree. What is marked as
-//! English is always read, since that is the language of most questions.
+//! A path alone never makes a document a translation: the original must be in the tree too. A document marked
+//! as English is always read, since most questions are in English.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -9,17 +9,17 @@ use super::place::{Place, names_documentation};
 use super::words::is_among;
 
 const LANGUAGES: &str = "en de fr es pt nl ru ja jp ko kr zh cn tw vi sv hu";
-/// These also name a department, a country or a programming language, as in `docs/it/`.
+/// Language codes that also name a department, a country or a programming language, as in `docs/it/`.
 const AMBIGUOUS: &str = "it id hr uk ua cs pl tr no nb da fi ar fa he hi th el ro bg sk sl sr ca \
     bn ta te ur ms az ka lt lv et br";
-/// What is in a language's folder in one of these is laid out in a way of its own.
+/// Folders of translations. Their language subfolders may be laid out differently from the originals.
 const FOLDERS: &str = "i18n l10n locale locales translation translations lang langs";
 
 /// A document whose path names a language.
 struct Marked<'a> {
     path: &'a str,
     language: String,
-    /// Its path without the language and the extension, which all its versions share.
+    /// The path without the language and the extension. All language versions of a page share this path.
     page: String,
     mark: LanguageMark,
 }
@@ -30,7 +30,8 @@ enum LanguageMark {
     AmongTranslations,
     /// As in `README.it.md` or `docs/de/`.
     Plain,
-    /// As in `user-id.md` or `regions/de/`. It takes a version that is plainly one.
+    /// As in `user-id.md` or `regions/de/`. Counts only if the page also has a version that is marked as
+    /// English, or plainly marked as a translation.
     Doubtful,
 }
 
@@ -125,7 +126,7 @@ fn without_extension(path: &str) -> &str {
 
 #[test]
 fn a_translation_has_an_original() {
-    // Those after the bar are translations.
+    // The paths after the `|` are the expected translations.
     for tree in [
         "README.md | README.it.md README_zh-CN.md README-ja.rst",
         "docs/setup.md docs/ko/only-here.md | docs/ko/setup.md docs/pt_BR/setup.md docs/it/setup.md",

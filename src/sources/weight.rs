@@ -1,4 +1,4 @@
-//! What a block counts for, which its passages take over.
+//! Each block's role and caveat, which its passages inherit.
 
 use super::artifact::Artifact;
 use super::part::Part;
@@ -8,14 +8,14 @@ use super::{caveats, roles, sections};
 pub struct Weight {
     /// `None` for a block that is no passage.
     pub role: Option<Role>,
-    /// Why it does not bind.
+    /// Why the block is not binding.
     pub caveat: Option<String>,
     pub lead_in: Option<String>,
     pub is_ended: bool,
 }
 
 impl Weight {
-    /// By each block's own words, and the headings above it.
+    /// Weighs each block by its own words and the headings above it.
     pub fn of_blocks(artifact: &Artifact, part: &Part) -> Vec<Self> {
         let caveats = caveats::assign(artifact.genre, part, artifact.is_confirmed);
         let all = roles::assign(artifact.genre, part).into_iter().zip(caveats);

@@ -29,7 +29,7 @@ pub fn words(text: &str) -> Vec<String> {
     words
 }
 
-/// Like [`words`], and `DecisionLog` is two of them.
+/// Like [`words`], but also splits camel case: `DecisionLog` is two words.
 pub fn name_words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
     for c in name.chars() {
@@ -69,7 +69,7 @@ fn is_unspaced(c: char) -> bool {
 /// Words and short phrases, each with what it means.
 pub struct Vocabulary<T>(HashMap<String, T>);
 
-/// A phrase of a [`Vocabulary`], or a word that it lacks.
+/// A phrase from a [`Vocabulary`], or a word that is not in the vocabulary.
 pub struct Term<T> {
     pub text: String,
     pub meaning: Option<T>,
@@ -79,7 +79,8 @@ impl<T: Copy> Vocabulary<T> {
     const PHRASE_WORDS: usize = 4;
     const UNSPACED_CHARACTERS: usize = 10;
 
-    /// A list has spaces between its entries, and `_` within a phrase. The first meaning holds.
+    /// Each list has spaces between its entries, and `_` within a phrase. A repeated entry keeps its first
+    /// meaning.
     pub fn new(lists: &[(T, &str)]) -> Self {
         let mut map = HashMap::default();
         for (meaning, list) in lists {
@@ -90,7 +91,7 @@ impl<T: Copy> Vocabulary<T> {
         Self(map)
     }
 
-    /// The longest phrase is taken first.
+    /// Groups words into terms, preferring the longest known phrase.
     pub fn terms(&self, mut words: &[String]) -> Vec<Term<T>> {
         let mut terms = Vec::new();
         while let Some(word) = words.first() {

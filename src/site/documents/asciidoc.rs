@@ -1,4 +1,4 @@
-//! AsciiDoc to HTML, as Asciidoctor does it. In its secure mode it opens no file.
+//! Converts AsciiDoc to HTML as Asciidoctor does. The converter runs in secure mode, so it opens no file.
 
 use std::sync::LazyLock;
 
@@ -6,7 +6,7 @@ use asciidoc_html5::{Options, SafeMode, convert_with};
 use regex::Regex;
 
 pub fn to_html(markup: &str) -> String {
-    /// A diagram's block, and a link to another module of an Antora site, which would read as a URL's scheme.
+    /// Match a diagram block, and a link to another Antora module, whose prefix looks like a URL scheme.
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [
             r"(?m)^\[(mermaid|plantuml|graphviz|ditaa)\b.*\]$",
@@ -35,8 +35,8 @@ pub fn to_html(markup: &str) -> String {
     convert_with(&markup, &options)
 }
 
-/// A table may start right below a paragraph. The library needs a blank line there, and without
-/// one takes the table's end for the start of another.
+/// Adds a blank line between a paragraph and a table right below it. Without that line, the library mistakes
+/// the table's end for the start of another table.
 fn with_tables_set_apart(markup: &str) -> String {
     let mut spaced = String::new();
     let mut open_block = None;

@@ -1,6 +1,6 @@
 //! Mermaid's diagrams, drawn when the site is built.
 
-/// `None` if it cannot be drawn, or not in good time.
+/// Returns `None` if the diagram cannot be drawn, or takes too long.
 #[cfg(feature = "diagrams")]
 pub fn svg_of(source: &str) -> Option<String> {
     use std::sync::mpsc;
@@ -10,7 +10,7 @@ pub fn svg_of(source: &str) -> Option<String> {
 
     const MOST_LINES: usize = 300;
     const PATIENCE: Duration = Duration::from_secs(10);
-    // With a font that it cannot find, the library estimates widths, and writes no cache of fonts.
+    // Naming a missing font makes the library estimate text widths, and write no font cache.
     const NO_FONT: &str = "no-such-font";
 
     let source = (source.lines().count() <= MOST_LINES).then(|| source.to_owned())?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::site::catalog::MarkupDocument;
 use crate::sources::body_start;
 
-/// No format gives these a meaning, so they pass through each as text.
+/// Private-use characters that mark struck-out text. Every converter passes them through as text.
 pub const STRIKE: char = '\u{e0f0}';
 pub const UNSTRIKE: char = '\u{e0f1}';
 
@@ -24,7 +24,7 @@ pub fn of(MarkupDocument { file, part, ended, .. }: &MarkupDocument) -> String {
     ended.sort_by_key(|one| one.start);
     for one in ended.iter().filter(|one| one.end <= range.end) {
         let Some(text) = file.get(one.clone()).filter(|_| one.start >= done) else { continue };
-        // The marks go among words, where they cannot spoil a list's number or a fence.
+        // Put the marks next to words, where they cannot break a list number or a code fence.
         let (Some(first), Some(last)) =
             (text.find(char::is_alphabetic), text.rfind(char::is_alphanumeric))
         else {
@@ -43,7 +43,7 @@ pub fn of(MarkupDocument { file, part, ended, .. }: &MarkupDocument) -> String {
     markup.replace("\r\n", "\n")
 }
 
-/// For an entry that is a row of a Markdown table.
+/// The table's header lines, if the entry at `start` is a row of a Markdown table.
 fn table_head(file: &str, start: usize) -> String {
     let above = file.get(..start).filter(|_| file[start..].starts_with('|')).unwrap_or_default();
     let rows: Vec<&str> =
@@ -51,7 +51,7 @@ fn table_head(file: &str, start: usize) -> String {
     rows.iter().rev().take(2).map(|row| format!("{row}\n")).collect()
 }
 
-/// An entry of a log may use a link that is defined elsewhere in its file.
+/// The file's link definitions. A log entry may use a link that is defined elsewhere in its file.
 fn link_targets(file: &str) -> String {
     let defines = |line: &&str| {
         line.starts_with('[') && !line.starts_with("[^") && line.contains("]: ")

@@ -15,9 +15,9 @@ use crate::site::public::Public;
 
 pub struct Body {
     pub html: String,
-    /// All that a reader sees, for search.
+    /// All the visible text, for search.
     pub words: String,
-    /// The addresses of the pages that it links to.
+    /// The addresses of the pages that the document links to.
     pub links: BTreeSet<String>,
 }
 
@@ -67,7 +67,7 @@ impl<'f, 'c> Finisher<'f, 'c> {
                 HtmlNode::Open(tag) if tag.get("class") == Some("not-shown") => {
                     self.notice("p", &text_of(&inside(&tag.name, &mut nodes)));
                 }
-                // What scrolls must be reachable by keyboard.
+                // A table that scrolls must be reachable by keyboard.
                 HtmlNode::Open(tag) if tag.name == "table" => {
                     self.shown.extend([
                         open("div", &[("class", "wide"), ("tabindex", "0")]),
@@ -98,7 +98,7 @@ impl<'f, 'c> Finisher<'f, 'c> {
         }
         let has_no_words =
             words.is_empty() && content.iter().all(|node| matches!(node, HtmlNode::Text(_)));
-        // A converter that does not know a page's title writes its address.
+        // A converter that does not know a page's title uses the address as the link text.
         let is_address =
             words.ends_with(".html") && target.contains(&words) && !target.contains("://");
         match &destination {
@@ -153,7 +153,7 @@ impl<'f, 'c> Finisher<'f, 'c> {
                 ));
             }
             (None, _) if is_in_link => self.shown.push(HtmlNode::Text(label)),
-            // To load it would tell another host who reads this page.
+            // Link to a remote image: loading it would tell another host who reads this page.
             (None, Some(url)) => self.shown.extend(element("a", &[("href", &url)], &label)),
             (None, None) => self.notice("span", &format!("{label} is not shown here.")),
         }

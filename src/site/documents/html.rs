@@ -52,7 +52,7 @@ pub fn element(name: &str, attributes: &[(&str, &str)], text: &str) -> [HtmlNode
     [open(name, attributes), HtmlNode::Text(text.to_owned()), close(name)]
 }
 
-/// For a format's converter. A link to the source is added later.
+/// A placeholder for content that a converter cannot render. A link to the source is added later.
 pub fn not_shown(what: &str) -> String {
     format!("<p class=\"not-shown\">{} is not shown here.</p>", escape(what))
 }
@@ -80,7 +80,8 @@ pub fn sanitiser() -> ammonia::Builder<'static> {
     sanitiser
 }
 
-/// The sanitiser writes every tag in this one form, and escapes any other `<`.
+/// Splits sanitised HTML into nodes. A regex is enough, because the sanitiser writes every tag in one form
+/// and escapes any other `<`.
 pub fn nodes(sanitised: &str) -> Vec<HtmlNode> {
     static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         [r#"<(/?)([a-z0-9]+)((?: [a-z-]+="[^"]*")*)>"#, r#" ([a-z-]+)="([^"]*)""#]
@@ -123,7 +124,7 @@ pub fn write(nodes: &[HtmlNode]) -> String {
     html
 }
 
-/// Takes the nodes inside the element that has just opened, and its end.
+/// Returns the nodes inside the element that has just opened, and consumes its closing tag.
 pub fn inside(name: &str, nodes: &mut impl Iterator<Item = HtmlNode>) -> Vec<HtmlNode> {
     let mut depth = 1;
     let is_inside = |node: &HtmlNode| {
@@ -154,7 +155,7 @@ fn unescape(text: &str) -> String {
         .fold(text.to_owned(), |text, (entity, plain)| text.replace(entity, plain))
 }
 
-/// What two spellings of a name or of an anchor have in common.
+/// Keeps only letters and digits, in lower case, so that spellings of a name or anchor compare equal.
 pub fn letters(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

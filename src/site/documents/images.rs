@@ -22,9 +22,9 @@ const IN_AN_ATTRIBUTE: &AsciiSet =
 pub struct Images<'r> {
     repo: &'r Repo,
     repository: &'r Repository,
-    /// The repository's images by their own names.
+    /// The paths of the repository's images, by file name.
     by_name: HashMap<&'r str, Vec<&'r str>>,
-    /// Each blob's file, if it can be shown.
+    /// The site file made for each blob, or `None` if the blob cannot be shown.
     known: HashMap<Oid, Option<String>>,
     files: SiteFiles,
 }
@@ -74,8 +74,8 @@ impl<'r> Images<'r> {
         Some(name)
     }
 
-    /// An SVG that is opened by itself runs its scripts, and one that is shown as an image does not. So the
-    /// file is a frame that shows the drawing as an image.
+    /// Adds an SVG, wrapped in an outer SVG that shows it as an image. An SVG runs its scripts when it is
+    /// opened directly, but not when it is shown as an image.
     pub fn add_svg(&mut self, svg: &str) -> Option<String> {
         static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
             [

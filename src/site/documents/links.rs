@@ -10,30 +10,30 @@ use crate::site::history::Repository;
 use crate::site::public::Public;
 use crate::sources;
 
-/// How a converter writes a link that has a name and no path: to a decision, or to a label in any document.
+/// The prefixes that converters give to a link by name: to a decision, or to a label in any document.
 pub const TO_DECISION: &str = "?decision=";
 pub const TO_LABEL: &str = "?label=";
 
 pub struct Links<'c> {
     catalog: &'c SiteCatalog,
     by_name: HashMap<String, usize>,
-    /// The records of each file, in their order there.
+    /// The records of each file, in file order.
     by_path: HashMap<&'c str, Vec<usize>>,
     /// The files that have a page, by their names without an extension.
     by_stem: HashMap<String, Vec<&'c str>>,
-    /// Each record's anchors by their letters, and the records that have each.
+    /// Each record's anchors, keyed by their letters. `by_anchor` lists the records that have each anchor.
     anchors: Vec<HashMap<String, String>>,
     by_anchor: HashMap<String, Vec<usize>>,
 }
 
 pub enum Destination<'c> {
-    /// With the anchor on it.
+    /// A page of the site, and optionally an anchor on that page.
     Page(&'c Record, Option<String>),
     Outside(Public),
 }
 
 impl<'c> Links<'c> {
-    /// `bodies` are the records' nodes.
+    /// `bodies` holds each record's HTML nodes.
     pub fn among(catalog: &'c SiteCatalog, bodies: &[Vec<HtmlNode>]) -> Self {
         let mut links = Self {
             catalog,
@@ -128,7 +128,7 @@ impl<'c> Links<'c> {
         }
     }
 
-    /// Of a file's records, the one that has the anchor, or else the first.
+    /// Picks, among one file's records, the record that has the anchor, or else the first record.
     fn page(&self, records: &[usize], anchor: &str) -> Destination<'c> {
         let id = |at: &usize| {
             self.anchors[*at]
@@ -186,7 +186,7 @@ impl<'c> Links<'c> {
     }
 }
 
-/// A path as a site's address: in lower case, with no extension, and a folder for its index page.
+/// Normalises a path to a site route: lower case, no extension, and an index page reduced to its folder.
 fn route(path: &str) -> String {
     let mut route = path.trim_end_matches('/').to_lowercase();
     for end in [
@@ -215,7 +215,7 @@ fn last_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// How many folders two paths have in common.
+/// How many leading components two paths share.
 pub fn shared_start(one: &str, other: &str) -> usize {
     one.split('/').zip(other.split('/')).take_while(|(a, b)| a == b).count()
 }

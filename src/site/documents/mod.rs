@@ -28,7 +28,7 @@ use html::HtmlNode;
 use images::Images;
 use links::Links;
 
-/// Gives each record its HTML, its words and its links. Returns the images that they show.
+/// Fills in each record's HTML, search text and links. Returns the image files that the records show.
 pub fn render_all(repo: &Repo, catalog: &mut SiteCatalog) -> SiteFiles {
     let sanitiser = html::sanitiser();
     let nodes_of = |record: &Record| {
@@ -39,7 +39,7 @@ pub fn render_all(repo: &Repo, catalog: &mut SiteCatalog) -> SiteFiles {
             DocumentFormat::AsciiDoc => asciidoc::to_html(&markup),
             format => markdown::to_html(&markup, format == DocumentFormat::Mdx),
         };
-        // One odd document must not stop the site.
+        // A converter's panic on one document must not stop the whole build.
         let converted = panic::catch_unwind(panic::AssertUnwindSafe(convert))
             .unwrap_or_else(|_| html::not_shown("This document"));
         screening::screen(html::nodes(&sanitiser.clean(&converted).to_string()), &record.card.title)

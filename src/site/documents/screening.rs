@@ -1,5 +1,5 @@
-//! The first pass over a document's nodes: it hides what may not be published, strikes out what has
-//! ended, and nests and names the headings.
+//! The first pass over a document's nodes: hides text that may not be published, strikes out parts that no
+//! longer hold, and gives the headings their levels and ids.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,7 +22,7 @@ fn struck(nodes: Vec<HtmlNode>) -> Vec<HtmlNode> {
         };
         nodes.iter().map(in_node).sum()
     };
-    // Where a comment has swallowed a mark, live text must not be struck.
+    // If a comment has swallowed a mark, strike nothing, or text that still holds could be struck.
     let may_strike = count(STRIKE) == count(UNSTRIKE);
     let mut screened = Vec::new();
     let mut is_struck = false;
@@ -60,7 +60,7 @@ fn struck(nodes: Vec<HtmlNode>) -> Vec<HtmlNode> {
     screened
 }
 
-/// Headings go under the page's own with no level left out, and are named as a forge names them.
+/// Nests headings under the page's title without skipping a level, and gives them ids as a forge does.
 fn with_headings(nodes: Vec<HtmlNode>, title: &str) -> Vec<HtmlNode> {
     let mut levels = Vec::new();
     let mut names = HashMap::<String, usize>::new();
@@ -90,7 +90,7 @@ fn with_headings(nodes: Vec<HtmlNode>, title: &str) -> Vec<HtmlNode> {
             .collect();
         let count = names.entry(slug.clone()).and_modify(|count| *count += 1).or_default();
         let slug = if *count == 0 { slug } else { format!("{slug}-{count}") };
-        // A name that a converter made from the heading may spell out what was hidden there.
+        // An id that a converter made from the heading could reveal text that screening has hidden.
         let id = given.filter(|_| !words.contains('[')).unwrap_or(slug);
         ids.insert(id.clone());
         let is_title = levels.is_empty()

@@ -1,7 +1,7 @@
-//! Which text of a record is not known to decide, and so is advisory.
+//! Finds the text in a record that is not known to state a decision, and is therefore advisory.
 //!
-//! A record that has a decision section binds there, and in the other sections that are understood,
-//! such as its consequences. Anything else may be an option that lost, in any language.
+//! If a record has a decision section, that section is binding, as are other recognised sections such as its
+//! consequences. Any other text could be a rejected option, in any language.
 
 #[cfg(test)]
 mod tests;
@@ -18,11 +18,11 @@ use super::status::{Interpreter, Meaning};
 use super::status_words::is_bare_status;
 use crate::base::text;
 
-/// A longer line is text, and no section's name.
+/// A longer line is ordinary text, not a section's name.
 const NAME_BYTES: usize = 48;
 
-/// For each block, why it does not bind. In a record that a person has confirmed, all of the
-/// decision section does.
+/// For each block, the reason why it is not binding, if any. In a record that a person has confirmed, the
+/// whole decision section is binding.
 pub fn assign(genre: Genre, part: &Part, is_confirmed: bool) -> Vec<Option<String>> {
     let Some(mut outline) = RecordOutline::of(genre, part) else {
         return vec![None; part.blocks.len()];
@@ -65,15 +65,15 @@ pub fn assign(genre: Genre, part: &Part, is_confirmed: bool) -> Vec<Option<Strin
 struct RecordOutline<'a> {
     genre: Genre,
     title: &'a [String],
-    /// The headings that lead to each decision section. Empty if it has only a label.
+    /// The heading path of each decision section. Empty if only a label marks the decision.
     decisions: BTreeSet<&'a [String]>,
-    /// Those of them that do not leave the decision to a single subsection. Of several, some may be
-    /// options that lost.
+    /// The decision sections that do not leave the decision to a single subsection. Where there are several
+    /// subsections, some may be rejected options.
     direct: BTreeSet<&'a [String]>,
 }
 
 impl<'a> RecordOutline<'a> {
-    /// `None` unless it is a record with a decision section.
+    /// Returns `None` unless `part` is a record with a decision section.
     fn of(genre: Genre, part: &Part<'a>) -> Option<Self> {
         if !genre.is_record() {
             return None;
@@ -98,7 +98,7 @@ impl<'a> RecordOutline<'a> {
         let is_direct = |headings: &&[String]| {
             rivals_below.get(headings).is_some_and(|count| *count > 1)
                 || last_under.get(headings).is_some_and(|last| {
-                    // "We use SES. We also looked at these:" has decided before it leads on.
+                    // "We use SES. We also looked at these:" states a decision before its lead-in.
                     !is_lead_in(part.raw(last)) || text::sentences(part.raw(last)).len() > 1
                 })
         };
@@ -109,14 +109,14 @@ impl<'a> RecordOutline<'a> {
         (!outline.decisions.is_empty() || part.blocks.iter().any(has_label)).then_some(outline)
     }
 
-    /// The outermost and plainest of them. Beside "Decision", "Decision matrix" is something else,
-    /// and so is the "Outcome" of one option.
+    /// The outermost and most plainly named decision headings. Next to "Decision", neither "Decision matrix"
+    /// nor one option's "Outcome" counts.
     fn decision_headings(&self, part: &Part<'a>) -> Vec<&'a [String]> {
         let ranked = |block: &'a Block| {
             let depth = block.headings.len().saturating_sub(self.title.len());
             let is_top = block.level()? <= 2 || depth <= 1;
             let is_plain = sections::wholly(block.heading()) == Some(Section::Decision);
-            // An ADR may have one for each of its topics. Any deeper, it is a remark in a design.
+            // An ADR may have a decision heading per topic. A deeper heading is only a design remark.
             let counts = (is_top || (depth == 2 && is_plain && self.genre == Genre::Adr))
                 && roles::heads_decision(self.genre, block, self.title);
             counts.then_some(((block.headings.len(), !is_plain), &block.headings[..]))
@@ -125,7 +125,7 @@ impl<'a> RecordOutline<'a> {
         let best = all.iter().map(|(rank, _)| *rank).min();
         let mut found: Vec<&[String]> =
             all.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path).collect();
-        // "Moteurs de décision" ends like "Résultat de la décision", and an outcome comes last.
+        // "Moteurs de décision" ends like "Résultat de la décision". The real outcome comes last.
         let last = found.last().copied();
         let opens_as_one =
             |path: &[String]| path.last().is_some_and(|h| sections::opens_with_name(h));
@@ -137,8 +137,8 @@ impl<'a> RecordOutline<'a> {
         self.title.starts_with(&block.headings)
     }
 
-    /// Every heading down to a decision section must be understood. So must those below it, unless it
-    /// leaves the decision to them.
+    /// Every heading above a decision section must be recognised. So must the headings below it, unless the
+    /// section leaves the decision to its subsection.
     fn caveat_of_headings(&self, headings: &[String]) -> Option<String> {
         let shared = headings.iter().zip(self.title).take_while(|(one, two)| one == two).count();
         for (depth, heading) in headings.iter().enumerate().skip(shared) {

@@ -1,4 +1,4 @@
-//! What binds in a record, by where it stands.
+//! Tests of which text in a record is binding, depending on its position.
 
 use crate::sources::{FileContext, Passage, Role, SourceFile, TeamWords};
 
@@ -12,7 +12,7 @@ fn passage(path: &str, text: &str) -> Passage {
     passages.find(|passage| passage.own_text().contains(SENTENCE)).expect(&text)
 }
 
-/// A record whose decision section goes on with `rest`.
+/// The sentence's passage, in a record whose decision section continues with `rest`.
 fn in_record(extension: &str, rest: &str) -> Passage {
     let opening = match extension {
         "rst" => "Media\n=====\n\nDecision\n--------\n\nUploads are scanned.\n\n",

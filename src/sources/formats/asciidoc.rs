@@ -1,7 +1,7 @@
 //! AsciiDoc.
 //!
-//! A verbatim quote needs the place of each block in the file, so nothing is included or
-//! substituted. It takes any text: what it does not recognise is a paragraph.
+//! A verbatim quote needs each block's position in the file, so includes and substitutions are not expanded.
+//! Any text is accepted: unrecognised markup becomes a paragraph.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use super::tree::{Builder, Shape};
 use crate::sources::words::is_among;
 
 const DIRECTIVES: &[&str] = &["include::", "ifdef::", "ifndef::", "ifeval::", "endif::", "toc::"];
-/// The styles and options that only lay a block out.
+/// The styles and options that affect only a block's layout.
 const LAYOUTS: &str = "normal lead horizontal qanda discrete float quote compact loweralpha \
     upperalpha lowerroman upperroman arabic square circle disc unstyled header noheader footer \
     autowidth interactive";
@@ -33,14 +33,14 @@ struct AsciiDocParser<'b, 't> {
     markers: Vec<&'t str>,
     /// The `[source,rust]` above the next block.
     style: &'t str,
-    /// What the title, style or role above the next block makes of it.
+    /// The frame that the next block gets from the title, style or role above it.
     frame: Option<Frame>,
     /// Whether the next block belongs to the list item above it.
     is_attached: bool,
 }
 
 impl<'t> AsciiDocParser<'_, 't> {
-    /// Returns how many lines it took, which is at least one.
+    /// Parses one block. Returns the number of lines consumed, which is at least one.
     fn block(&mut self, lines: &[Line<'t>]) -> Result<usize, String> {
         let first = lines[0];
         if is_style(&first) {
@@ -83,7 +83,7 @@ impl<'t> AsciiDocParser<'_, 't> {
             self.toggle_compound(first.text, style, frame);
             return Ok(1);
         }
-        // With no frame of its own, a bold line must be left to frame what follows it.
+        // Open no empty frame, so that a bold line can still frame the blocks after it.
         if frame.is_some() {
             self.out.frames.open("block", frame);
         }
@@ -170,19 +170,19 @@ impl<'t> AsciiDocParser<'_, 't> {
     }
 }
 
-/// Unlike code, a comment or a table.
+/// Whether a delimited block contains ordinary blocks. Code, comments and tables do not.
 fn holds_blocks(delimiter: &str, style: &str) -> bool {
     (delimiter == "--" || delimiter.starts_with(['=', '*', '_']))
         && !is_code(style)
         && !style.starts_with("[comment")
 }
 
-/// A marker such as `****` is a delimiter too.
+/// A list frame's closer. The prefix is needed because a marker such as `****` is also a delimiter.
 fn list_closer(marker: &str) -> String {
     format!("list {marker}")
 }
 
-/// Of `[sidebar]`, `[.role]`, `[%collapsible]` or `[role=x]`. An anchor or a column's width is none.
+/// The frame for `[sidebar]`, `[.role]`, `[%collapsible]` or `[role=x]`. Anchors and widths give none.
 fn frame_of_style(style: &str) -> Option<Frame> {
     let list = style.strip_prefix('[')?.strip_suffix(']').filter(|list| !list.starts_with('['))?;
     let shorthand = list.split(',').next().filter(|first| !first.contains('=') && !is_code(style));
@@ -228,11 +228,11 @@ fn is_delimiter(line: &Line) -> bool {
     is_fence || line.text == "--" || line.text.starts_with("```") || line.text.starts_with("|===")
 }
 
-/// Its level, its text, and how many lines it takes.
+/// Parses a heading. Returns its level, its text and its number of lines.
 fn heading<'t>(lines: &[Line<'t>]) -> Option<(usize, Line<'t>, usize)> {
     let first = lines[0];
     let level = first.text.len() - first.text.trim_start_matches(['=', '#']).len();
-    // `==Context` is no heading to Asciidoctor, but its author meant one.
+    // Asciidoctor does not treat `==Context` as a heading, but its author meant a heading.
     let opens_title = |c: char| c == ' ' || (level > 1 && c.is_alphabetic());
     if (1..=6).contains(&level) && first.indent == 0 && first.text[level..].starts_with(opens_title)
     {
@@ -297,7 +297,7 @@ fn table(out: &mut Builder, lines: &[Line], style: &str) {
     out.table(cells.chunks(columns).map(row).collect(), has_header);
 }
 
-/// `cols="2"`, `cols="1h,3"` and `cols="2*"` are all two.
+/// The declared number of columns. `cols="2"`, `cols="1h,3"` and `cols="2*"` all give two.
 fn declared_columns(style: &str) -> Option<usize> {
     let value = style.split_once("cols=")?.1;
     let value = match value.strip_prefix('"') {

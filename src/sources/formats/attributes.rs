@@ -9,12 +9,12 @@ use crate::base::limits;
 use crate::base::yaml::{self, Node, Value};
 use crate::sources::status_words::{is_bare_status, is_status_key};
 
-/// The keys in these tables count as the document's own. Those in others are about something else.
+/// Keys nested in these tables count as the document's own. Keys in other tables describe something else.
 const OWN_TABLES: &[&str] = &["metadata", "meta", "params", "extra", "adr", "taxonomies"];
 
 type Entries = Vec<(String, Node)>;
 
-/// Returns where the body starts.
+/// Parses the front matter, and returns the offset at which the body starts.
 pub fn front_matter(out: &mut Builder) -> usize {
     let Some((inside, end)) = fenced(out.text) else { return 0 };
     let source = &out.text[inside.clone()];
@@ -36,7 +36,7 @@ pub fn body_start(text: &str) -> usize {
     fenced(text).map_or(0, |(_, end)| end)
 }
 
-/// Its keys with the text of their values, and whether all of it could be parsed.
+/// Returns a sidecar file's keys with their values as text, and whether the whole file could be parsed.
 pub fn sidecar(path: &str, text: &str) -> (Vec<(String, String)>, bool) {
     let whole = if path.ends_with(".toml") { toml(text) } else { yaml(text) };
     let is_valid = whole.is_some();
@@ -44,7 +44,7 @@ pub fn sidecar(path: &str, text: &str) -> (Vec<(String, String)>, bool) {
         whole.unwrap_or_else(|| by_key(text).into_iter().flat_map(|(_, own)| own).collect());
     let pair = |(key, node): (String, Node)| {
         let mut values = scalars(&node);
-        // Other tools keep tables of their own under this name.
+        // Other tools keep their own tables under a status key, so keep only values that are statuses.
         if is_status_key(&key) && !node.entries().is_empty() {
             let own = node.entries().iter().filter_map(|(_, value)| value.text());
             values = own.filter(|text| is_bare_status(text)).collect();
@@ -54,7 +54,7 @@ pub fn sidecar(path: &str, text: &str) -> (Vec<(String, String)>, bool) {
     (entries.into_iter().map(pair).collect(), is_valid)
 }
 
-/// What is between the fences, and where the second one ends.
+/// The range between the front matter's fences, and the offset after the closing fence.
 fn fenced(text: &str) -> Option<(Range<usize>, usize)> {
     let start = text.len() - text.trim_start().len();
     let mut lines = text[start..].split_inclusive('\n');
@@ -62,7 +62,7 @@ fn fenced(text: &str) -> Option<(Range<usize>, usize)> {
     let mut inside = start + opening.len()..start + opening.len();
     for line in lines {
         if line.trim_end() == opening.trim_end() || line.trim_end() == "..." {
-            // Two rules around some Markdown are not front matter.
+            // Two horizontal rules around ordinary Markdown are not front matter.
             let mut lines = text[inside.clone()].lines().map(str::trim);
             let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
             let is_data = |l: &str| l.contains([':', '=', '[']) && !l.starts_with(['*', '-', '>']);
@@ -73,8 +73,8 @@ fn fenced(text: &str) -> Option<(Range<usize>, usize)> {
     None
 }
 
-/// Each top-level key is parsed by itself, so that one mistake costs no other key. What the
-/// library refuses is taken as it is written: Cursor's own `globs: *.ts` is not YAML.
+/// Parses each top-level key separately, so that one mistake does not lose the other keys. A value that the
+/// library rejects is kept as written: Cursor's own `globs: *.ts` is not valid YAML.
 fn by_key(source: &str) -> Vec<(Range<usize>, Entries)> {
     let is_key = |at: &usize| source[*at..].starts_with(|c: char| c.is_alphanumeric() || c == '"');
     let lines = std::iter::once(0).chain(source.match_indices('\n').map(|(at, _)| at + 1));

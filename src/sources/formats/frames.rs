@@ -1,4 +1,4 @@
-//! What sets text apart from the rest of its section: a directive, a titled block, a fold, a role.
+//! Frames: markup that sets text apart from its section, such as a directive, titled block, fold or role.
 
 use super::inline::plain;
 use crate::base::{limits, text};
@@ -6,13 +6,13 @@ use crate::sources::sections::{self, Section};
 use crate::sources::words::is_among;
 
 const TITLE_WIDTH: usize = 80;
-/// The admonitions that the formats define, which only draw the eye to their text.
+/// The standard admonitions, which highlight their text without changing its meaning.
 const ADMONITIONS: &str = "note info tip hint important attention caution warning danger";
 
-/// A frame that may change what its text means. Those that are known not to are left out.
+/// A frame that may change what its text means. Frames that are known to be harmless are left out.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Frame {
-    /// By its title, or else by the name of its directive, style or role.
+    /// Named by its title, or else by its directive, style or role.
     Named(String),
     Struck,
 }
@@ -27,7 +27,7 @@ impl Frame {
         (!is_harmless).then(|| Self::Named(text::abridge(name, TITLE_WIDTH)))
     }
 
-    /// The title says more than the kind, unless it is harmless and the kind is not.
+    /// Names a frame by its title, or by its kind if the title is missing or harmless.
     pub fn of(kind: &str, title: &str) -> Option<Self> {
         match kind {
             _ if kind.contains("line-through") => Some(Self::Struck),
@@ -45,7 +45,7 @@ pub fn is_admonition(name: &str) -> bool {
 pub struct Frames(Vec<Open>);
 
 struct Open {
-    /// The mark that closes it. A pseudo-heading has none.
+    /// The mark that closes the frame. A pseudo-heading has none.
     closer: Option<String>,
     frame: Option<Frame>,
 }
@@ -58,7 +58,7 @@ impl Frames {
         }
     }
 
-    /// Closes what was left open inside it too.
+    /// Closes the frame, and any frames left open inside it.
     pub fn close(&mut self, closer: &str) {
         let at = self.0.iter().rposition(|open| open.closer.as_deref() == Some(closer));
         self.0.truncate(at.unwrap_or(self.0.len()));
@@ -68,8 +68,8 @@ impl Frames {
         self.0.iter().any(|open| open.closer.as_deref() == Some(closer))
     }
 
-    /// A line that only looks like a heading. It holds until the next one, a real heading, or the
-    /// end of the frame around it.
+    /// Opens a frame for a line that only looks like a heading. The frame lasts until the next such line, a
+    /// real heading, or the end of the enclosing frame.
     pub fn open_pseudo_heading(&mut self, frame: Option<Frame>) {
         if frame.is_some() {
             self.close_pseudo_heading();
@@ -99,7 +99,7 @@ pub fn emphasised_opening(line: &str) -> Option<(&str, &str)> {
         ("<strong>", "</strong>"),
         ("<u>", "</u>"),
     ];
-    // An emoji may stand before it.
+    // Skip a leading emoji.
     let line = line.trim_start_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii_punctuation());
     MARKS.iter().find_map(|(opening, closing)| line.strip_prefix(opening)?.split_once(closing))
 }

@@ -81,7 +81,8 @@ pub fn parse(out: &mut Builder, wrappers: &Wrappers, range: Range<usize>) {
     prose(out, wrappers, done..range.end);
 }
 
-/// A copy with every offset kept. The search would go to the end of it for each tag that is not closed.
+/// Returns a copy without unclosed tags, with all offsets preserved. Otherwise the search would scan to the
+/// end of the text for each unclosed tag.
 fn without_unclosed(html: &str) -> String {
     let headings = (1..=6).map(|level| (format!("<h{level}"), "</h"));
     let others = [("<tr", "</tr>"), ("<dt", "</dd>"), ("<summary", "</summary>")];

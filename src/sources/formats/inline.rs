@@ -1,7 +1,7 @@
 //! Inline markup as the words and links that a reader sees.
 //!
-//! The formats' links look nothing like each other, so one reading serves them all: those of
-//! reStructuredText and AsciiDoc are respelled as Markdown's.
+//! The formats' link syntaxes do not clash, so one parser serves them all: reStructuredText and AsciiDoc
+//! links are first rewritten as Markdown.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -12,7 +12,7 @@ use regex_lite::Regex;
 
 use crate::sources::words::is_among;
 
-/// A sign that is quick to look for, the pattern, and its Markdown.
+/// Each entry has a substring for a quick check, a pattern, and the Markdown that replaces the pattern.
 const RESPELLINGS: &[(&str, &str, &str)] = &[
     (":`", r":(pep|rfc):`(\d+)[^`]*`", "$1 $2"),
     (":`", r":[\w:]+:`([^`<]*?)\s*<([^`>]+)>`", "[$1](<$2>)"),
@@ -60,18 +60,19 @@ pub fn plain(markup: &str) -> String {
     whole.trim().to_owned()
 }
 
-/// The first role that is the document's own, and may mean anything.
+/// The first non-standard role in the markup. Such a role could mean anything.
 pub fn custom_role(markup: &str) -> Option<&str> {
     if !markup.contains(":`") && !markup.contains("]#") {
         return None;
     }
     let mut names = ROLE.captures_iter(markup).filter_map(|role| role.get(1).or(role.get(2)));
-    // What is struck out is dropped by itself, and leaves the text around it as it is.
+    // Struck-out text is dropped separately, and does not affect the text around it.
     let is_known = |name: &str| is_among(name, PLAIN_ROLES) || name == "line-through";
     names.find(|name| !is_known(name.as_str())).map(|name| name.as_str())
 }
 
-/// On one line. `link_targets` are the document's own.
+/// Splits markup, joined into one line, into text, links and images. `link_targets` holds the document's link
+/// definitions.
 pub fn pieces(markup: &str, link_targets: &HashMap<String, String>) -> Vec<Piece> {
     let lines = markup.lines().map(|line| line.trim_start_matches([' ', '\t', '>']));
     let line = lines.collect::<Vec<_>>().join(" ");

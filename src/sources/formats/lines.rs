@@ -1,4 +1,4 @@
-//! Lines that know where they are, for the formats that are parsed a line at a time.
+//! Lines with their offsets and indentation, for the formats that are parsed a line at a time.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ impl<'t> Line<'t> {
         text[from..].split_inclusive('\n').map(line).collect()
     }
 
-    /// What follows a marker of `bytes`, as a line of its own.
+    /// The text after a marker that is `bytes` long, as a line of its own.
     pub fn after(self, bytes: usize) -> Self {
         let text = self.text[bytes..].trim_start();
         let skipped = &self.text[..self.text.len() - text.len()];
@@ -42,7 +42,7 @@ impl<'t> Line<'t> {
         self.start..self.start + self.text.len()
     }
 
-    /// The mark that the line is made of, as under a heading.
+    /// The punctuation character that makes up the whole line, as in a heading's underline.
     pub fn rule(&self) -> Option<char> {
         let mark = self.text.chars().next().filter(char::is_ascii_punctuation)?;
         self.text.chars().all(|c| c == mark).then_some(mark)
@@ -58,7 +58,7 @@ pub fn joined(lines: &[Line]) -> String {
     lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n").trim().to_owned()
 }
 
-/// How many of the first lines are `so`.
+/// Counts the leading lines for which `so` is true.
 pub fn leading(lines: &[Line], so: impl Fn(&Line) -> bool) -> usize {
     lines.iter().take_while(|line| so(line)).count()
 }

@@ -29,7 +29,8 @@ pub fn parse(out: &mut Builder, body: usize, is_mdx: bool) -> Result<(), String>
     Ok(())
 }
 
-/// The parser fills each row up to its header's width, and does so before it reports anything.
+/// Rejects tables that lack too many cells. This runs first, because the parser pads each row to its header's
+/// width before it reports anything.
 fn check_tables(text: &str) -> Result<(), String> {
     let mut columns = 0_usize;
     let mut missing = 0;
@@ -53,7 +54,7 @@ fn check_tables(text: &str) -> Result<(), String> {
 struct MarkdownState {
     is_mdx: bool,
     wrappers: Wrappers,
-    /// For each open quotation, whether it is one and not a `[!NOTE]`.
+    /// For each open block quote, whether it is a real quotation rather than a callout such as `[!NOTE]`.
     quotes: Vec<bool>,
     rows: Vec<(Range<usize>, Vec<String>)>,
     /// The inline text being gathered.
@@ -63,7 +64,7 @@ struct MarkdownState {
     is_skipping: bool,
     /// After MkDocs's `!!! note`, whose body is indented like code.
     is_in_admonition: bool,
-    /// The frame of that body.
+    /// The frame for the admonition's body.
     admonition: Option<Frame>,
     /// Inside MDX's `{/* … */}`.
     is_in_comment: bool,

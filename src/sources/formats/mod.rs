@@ -1,6 +1,7 @@
 //! Markdown and MDX, reStructuredText and AsciiDoc, each parsed to the same [`Tree`].
 //!
-//! A format is one file here and one arm in [`DocumentFormat`]. Nothing outside this folder knows a syntax.
+//! To add a format, add a file here and an arm in [`DocumentFormat`]. No code outside this folder knows a
+//! format's syntax.
 
 mod asciidoc;
 mod attributes;
@@ -38,7 +39,8 @@ pub fn is_document(path: &str) -> bool {
 }
 
 impl DocumentFormat {
-    /// Plain text underlines its headings with any mark, as reStructuredText does.
+    /// The format by extension, or else a guess. A `.txt` file with no `# ` heading is read as
+    /// reStructuredText, which also underlines its headings.
     pub fn of_text(path: &str, text: &str) -> Self {
         let is_underlined =
             || path.ends_with(".txt") && !text.lines().any(|line| line.starts_with("# "));
@@ -59,7 +61,7 @@ impl DocumentFormat {
     }
 }
 
-/// Fails with why the text cannot be read.
+/// Parses a document. The error says why the text cannot be read.
 pub fn parse(path: &str, text: &str) -> Result<Tree, String> {
     let mut builder = tree::Builder::new(text);
     let body = attributes::front_matter(&mut builder);

@@ -1,7 +1,7 @@
 //! reStructuredText, with Sphinx's directives.
 //!
-//! The crates for it stop at a directive or a table that they do not know. This takes any text:
-//! what it does not recognise is a paragraph.
+//! The existing crates fail on a directive or table that they do not know. This parser accepts any text:
+//! unrecognised markup becomes a paragraph.
 
 use super::frames::{Frame, is_admonition};
 use super::lines::{Line, joined, leading, span};
@@ -12,7 +12,7 @@ use crate::sources::sections;
 const CODE: &str = "code code-block sourcecode parsed-literal doctest testcode testoutput math \
     raw graphviz digraph uml mermaid productionlist literalinclude";
 const UNSHOWN: &str = "contents toctree index include highlight sectnum todo role default-role";
-/// These mean no more than the title that is their argument.
+/// Directives whose meaning comes only from their argument, which is a title.
 const TITLED: &str = "admonition topic sidebar table list-table csv-table";
 const TERM_WORDS: usize = 3;
 
@@ -23,7 +23,7 @@ pub fn parse(out: &mut Builder, body: usize) -> Result<(), String> {
 
 struct RstParser<'b, 't> {
     out: &'b mut Builder<'t>,
-    /// A heading's level is the order in which its mark first appeared, overlined or not.
+    /// Heading styles (the mark, and whether it is overlined) in order of appearance, which gives the level.
     styles: Vec<(char, bool)>,
 }
 
@@ -36,7 +36,7 @@ impl RstParser<'_, '_> {
         Ok(())
     }
 
-    /// Returns how many lines it took, which is at least one.
+    /// Parses one block. Returns the number of lines consumed, which is at least one.
     fn block(&mut self, lines: &[Line], depth: usize) -> Result<usize, String> {
         let first = lines[0];
         if first.is_blank() {
@@ -87,7 +87,7 @@ impl RstParser<'_, '_> {
 
     fn paragraph(&mut self, lines: &[Line], depth: usize) -> Result<usize, String> {
         let first = lines[0];
-        // A sentence that wraps onto a deeper line is no term above its definition.
+        // A sentence that wraps onto a more indented line is not a term in a definition list.
         let wraps = |next: &Line| {
             next.text.starts_with(char::is_lowercase)
                 && first.text.split(' ').count() > TERM_WORDS
@@ -184,7 +184,8 @@ fn with_indented<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
     &lines[..=leading(&lines[1..], |line| line.is_blank() || line.indent > lines[0].indent)]
 }
 
-/// The same, with the lines that go on unindented. Docutils warns of those, and people write them.
+/// Like [`with_indented`], plus unindented continuation lines. Docutils warns about such lines, but people
+/// write them.
 fn with_continuation<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
     let mut length = with_indented(lines).len();
     while let Some(next) = lines.get(length)
@@ -200,7 +201,7 @@ fn with_continuation<'l, 't>(lines: &'l [Line<'t>]) -> &'l [Line<'t>] {
     &lines[..length]
 }
 
-/// Its text, its style, and how many lines it takes.
+/// Parses a heading. Returns its text, its style and its number of lines.
 fn heading<'t>(lines: &[Line<'t>]) -> Option<(Line<'t>, (char, bool), usize)> {
     let is_text = |line: &Line| !line.is_blank() && line.rule().is_none();
     let underlines = |rule: &Line, title: &Line| {
@@ -216,7 +217,7 @@ fn heading<'t>(lines: &[Line<'t>]) -> Option<(Line<'t>, (char, bool), usize)> {
     }
 }
 
-/// `:Status: Final`, and not ``:ref:`label` ``.
+/// Parses a field such as `:Status: Final`, but not a role such as ``:ref:`label` ``.
 fn field<'t>(line: &Line<'t>) -> Option<(&'t str, Line<'t>)> {
     let (key, rest) = line.text.strip_prefix(':')?.split_once(':')?;
     let is_field = !key.is_empty() && (rest.is_empty() || rest.starts_with([' ', '\t']));

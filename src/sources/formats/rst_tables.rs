@@ -7,7 +7,7 @@ use super::tree::Builder;
 
 type Rows = Vec<(Range<usize>, Vec<String>)>;
 
-/// A grid or a simple table. Returns how many lines it took.
+/// Parses a grid table or a simple table. Returns the number of lines consumed.
 pub fn drawn(out: &mut Builder, lines: &[Line]) -> Option<usize> {
     let top = lines[0].text;
     if top.starts_with("+-") && top.ends_with("-+") {

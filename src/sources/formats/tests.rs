@@ -121,7 +121,7 @@ pub fn markup() -> impl Strategy<Value = String> {
     marks(59)
 }
 
-/// Lines made of the marks of every format, which random characters would seldom spell.
+/// Generates lines from every format's markup, which random characters would seldom produce.
 pub fn marks(most: usize) -> impl Strategy<Value = String> {
     const PARTS: &str = "#|##|=|==|====|----|---|+++|~~~|```|****|____|////|//|..|::|:|*|**|-|+|1.|.|>|[x]|[|](a.md)|\
         +--+|+==+|== ==|note::|list-table::|csv-table::|:header:|[cols=2]|[source]|<tr>|</tr>|<td>|</td>|<h2>|</h2>|\

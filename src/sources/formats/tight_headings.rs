@@ -1,15 +1,16 @@
-//! `##Context` is no heading in CommonMark, but its author meant one.
+//! Headings with no space after the hashes. CommonMark rejects `##Context`, but its author meant a heading.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::sources::sections;
 
-/// A copy for the parser, with every offset kept: blanks take the place of a title's first character.
+/// Returns a copy for the parser in which spaces replace each such title's first character, so that all
+/// offsets are preserved.
 pub fn loosened(text: &str) -> Cow<'_, str> {
     let lines = || text.split_inclusive('\n');
     let titles = || lines().filter_map(|line| Some((line, title(line)?)));
-    // One hash is as likely to open `#include` or a tag, unless the sections are written so.
+    // A single hash may be `#include` or a tag, unless the document writes its section headings that way.
     let is_house_style = titles().any(|(line, at)| sections::wholly(&line[at]).is_some());
     let is_heading = |line: &str, at: &Range<usize>| {
         at.start > 1 || (is_house_style && line[at.clone()].starts_with(char::is_alphabetic))

@@ -12,7 +12,7 @@ use crate::sources::sections::{self, Section};
 pub const LEAD_IN_WIDTH: usize = 300;
 const HEADING_WIDTH: usize = 200;
 const LINK_BYTES: usize = 512;
-/// A bold line or a lone `Label:` heads a section below every real heading.
+/// The heading level of a bold line or a lone `Label:`, which is deeper than any real heading.
 pub const LABEL_LEVEL: usize = 100;
 
 #[derive(Debug, Default)]
@@ -20,9 +20,9 @@ pub struct Tree {
     pub blocks: Vec<Block>,
     /// Which block is the title.
     pub title: Option<usize>,
-    /// Where links by name lead. The names are in lower case.
+    /// The targets of named links, by lower-case name.
     pub link_targets: HashMap<String, String>,
-    /// With its lists and maps, which the blocks have only as text.
+    /// The front matter with its lists and maps intact. The blocks hold these only as text.
     pub front_matter: Vec<(String, Node)>,
 }
 
@@ -56,15 +56,15 @@ pub enum YClause {
 pub struct Block {
     pub shape: Shape,
     pub range: Range<usize>,
-    /// How many lists it is inside.
+    /// How many lists the block is nested in.
     pub depth: usize,
     pub is_quoted: bool,
     pub frame: Option<Frame>,
     pub clause: Option<YClause>,
-    /// A heading is the last of its own.
+    /// The headings above the block, outermost first. For a heading, the last item is the heading itself.
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
-    /// Of a row, or a key and its value. The items of a list are a line each.
+    /// A row's cells, or a key and its value. A value that is a list has one item per line.
     pub cells: Vec<String>,
 }
 
@@ -73,7 +73,7 @@ impl Tree {
         self.title.map(|index| self.blocks[index].heading())
     }
 
-    /// The headings, but for the title.
+    /// All headings except the title.
     pub fn sections(&self) -> impl Iterator<Item = &str> {
         let others = self.blocks.iter().enumerate().filter(|(index, _)| Some(*index) != self.title);
         others.filter(|(_, block)| block.level().is_some()).map(|(_, block)| block.heading())
@@ -85,7 +85,7 @@ impl Tree {
 }
 
 impl Block {
-    /// Its own text if it is a heading, or else that of the nearest above it.
+    /// The block's own text if it is a heading, or else the nearest heading above it.
     pub fn heading(&self) -> &str {
         self.headings.last().map_or("", String::as_str)
     }
@@ -103,14 +103,14 @@ impl Block {
     }
 }
 
-/// What a format's parser reports to.
+/// Builds a [`Tree`] from the blocks that a format's parser reports.
 pub struct Builder<'t> {
     pub text: &'t str,
     pub is_quoted: bool,
     pub frames: Frames,
     pub tree: Tree,
     headings: Vec<(usize, String)>,
-    /// One for each open list.
+    /// The lead-in of each open list.
     lead_ins: Vec<Option<String>>,
     table_header: Option<String>,
     /// How many blocks there were when the last list opened.
@@ -164,7 +164,7 @@ impl<'t> Builder<'t> {
         }
         let is_title = if is_alone { !is_sentence } else { has_colon && self.is_quoted };
         let frame = Frame::named(title).filter(|_| is_title && !self.follows_decision_heading());
-        // A bold line by itself may as well be a statement, so only what follows is under it.
+        // A lone bold line may be a statement, so its frame covers only the blocks after it.
         if has_colon || raw.contains('\n') {
             self.frames.open_pseudo_heading(frame);
             self.push(Shape::Prose, range);
@@ -174,7 +174,7 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// There, a bold line names what was chosen.
+    /// Right after a decision heading, a bold line names what was chosen.
     fn follows_decision_heading(&self) -> bool {
         self.tree.blocks.last().is_some_and(|last| {
             last.level().is_some() && sections::opening(last.heading()) == Some(Section::Decision)
@@ -213,14 +213,14 @@ impl<'t> Builder<'t> {
         }
         let above = block.headings.iter().chain(&block.lead_in);
         let above: usize = above.map(|text| size_of::<String>() + text.len()).sum();
-        // A long block is cut into passages, and each has them again.
+        // A long block is cut into passages, and each passage repeats the headings and the lead-in.
         let raw = &self.text[block.range.clone()];
         let passages = 1 + raw.len() / 300 + raw.matches('\n').count() / 15;
         self.expanded_bytes += raw.len() + above * passages;
         self.tree.blocks.push(block);
     }
 
-    /// Past its limits it takes no more blocks, and so costs no more.
+    /// Whether a size limit is exceeded. A full builder accepts no more blocks, which bounds the cost.
     fn is_full(&self) -> bool {
         self.tree.blocks.len() > limits::BLOCKS || self.expanded_bytes > limits::EXPANDED_BYTES
     }
@@ -236,7 +236,7 @@ impl<'t> Builder<'t> {
         }
     }
 
-    /// For a pass that gives them back to [`Self::keep`].
+    /// Removes all blocks, for a pass that adds them back with [`Self::keep`].
     pub fn take_blocks(&mut self) -> Vec<Block> {
         self.expanded_bytes = 0;
         std::mem::take(&mut self.tree.blocks)
@@ -273,12 +273,12 @@ impl<'t> Builder<'t> {
     }
 
     pub fn define_link(&mut self, name: &str, target: &str) {
-        // Each use of the name copies it.
+        // Limit the target's length, because each use of the name copies the target.
         let target = &target[..target.floor_char_boundary(LINK_BYTES)];
         self.tree.link_targets.insert(name.to_lowercase(), target.to_owned());
     }
 
-    /// What leads in to a list that opens here: its parent item, or a sentence that announces it.
+    /// The lead-in for a list that opens here: its parent item, or a sentence that announces the list.
     fn introduction(&self) -> Option<String> {
         let last = self.tree.blocks.last().filter(|block| block.shape == Shape::Prose)?;
         let text = plain(&self.text[last.range.clone()]);

@@ -11,7 +11,7 @@ const CONTAINERS: &str = "details aside fieldset div section blockquote p span d
 
 #[derive(Default)]
 pub struct Wrappers {
-    /// The tags that the document closes. Any other is a placeholder, such as `<Name>`.
+    /// The tags that are closed somewhere in the document. Other tags are placeholders, such as `<Name>`.
     closed: HashSet<String>,
 }
 
@@ -20,7 +20,7 @@ impl Wrappers {
         Self { closed: closing_tags(text).map(str::to_owned).collect() }
     }
 
-    /// Opens those that `raw` starts with, before it is taken as a block.
+    /// Opens the frames that `raw` starts with. Call this before adding `raw` as a block.
     pub fn open(&self, frames: &mut Frames, raw: &str) {
         let mut rest = raw.trim_start();
         for _ in 0..2 * limits::NESTING {
@@ -43,7 +43,7 @@ impl Wrappers {
         }
     }
 
-    /// Closes those that end in `raw`, after it is taken as a block.
+    /// Closes the frames that end in `raw`. Call this after adding `raw` as a block.
     pub fn close(&self, frames: &mut Frames, raw: &str) {
         for name in closing_tags(raw) {
             frames.close(&format!("</{name}"));
@@ -54,14 +54,15 @@ impl Wrappers {
     }
 }
 
-/// Of what follows `!!!` or `:::`, such as `note "A title"`, `tip[A title]` or `{.callout-note}`.
+/// The frame for the text after `!!!` or `:::`, such as `note "A title"`, `tip[A title]` or
+/// `{.callout-note}`.
 pub fn of_header(header: &str) -> Option<Frame> {
     let header = header.lines().next()?.trim_start_matches([' ', '{', '.']);
     let (kind, title) = header.split_once([' ', '[', '}']).unwrap_or((header, ""));
     Frame::of(kind.trim_start_matches("callout-"), title.trim_end_matches([']', '}']))
 }
 
-/// Of a quotation that opens with a heading, or as a callout: `> [!failure] A title`.
+/// The frame for a quotation that opens with a heading, or is a callout: `> [!failure] A title`.
 pub fn of_quotation(raw: &str) -> Option<Frame> {
     let first = raw.lines().next()?.trim_start_matches(['>', ' ']);
     match first.strip_prefix("[!").and_then(|callout| callout.split_once(']')) {

@@ -1,4 +1,5 @@
-//! "In the context of A, facing B, we decided for C and neglected D, to achieve E, accepting F."
+//! Y-statements, which have the form "In the context of A, facing B, we decided for C and neglected D, to
+//! achieve E, accepting F."
 //!
 //! Teams write it as one sentence, or with its parts as labels, items or headings. Each part
 //! becomes blocks of its own, so that what was neglected is never taken for what was decided.
@@ -10,8 +11,8 @@ use super::inline::plain;
 use super::tree::{Block, Builder, LEAD_IN_WIDTH, Shape, YClause};
 use crate::base::text;
 
-/// The words that open each part, and whether they do so even in the middle of a phrase.
-/// A phrase comes before any that it starts with.
+/// The words that open each clause, and whether they count even in the middle of a phrase. A phrase must be
+/// listed before any shorter phrase that it starts with.
 const OPENINGS: &[(&str, YClause, bool)] = &[
     ("in the context", YClause::Context, false),
     ("in context of", YClause::Context, false),
@@ -70,7 +71,7 @@ pub fn mark(out: &mut Builder) {
     }
 }
 
-/// What a quote says was decided, where it takes in other parts of a statement too.
+/// The range of the "we decided" clause, in a quote that may include a Y-statement's other clauses.
 pub fn decided_clause(text: &str, quote: Range<usize>) -> Option<Range<usize>> {
     let openings = openings(&text[quote.clone()]);
     let first = openings.iter().position(|opening| opening.clause == YClause::Decided)?;
@@ -80,7 +81,7 @@ pub fn decided_clause(text: &str, quote: Range<usize>) -> Option<Range<usize>> {
     Some(start..start + text[start..end].trim_end().len())
 }
 
-/// The openings of each of the first blocks, for as long as they follow on from one another.
+/// The clause openings in each leading block, for as long as the blocks continue one statement.
 fn run_at(blocks: &[Block], text: &str) -> Vec<Vec<Opening>> {
     let mut run = Vec::new();
     let mut opener: Option<&Block> = None;
@@ -90,7 +91,7 @@ fn run_at(blocks: &[Block], text: &str) -> Vec<Vec<Opening>> {
         let is_under = opener.is_some_and(|opener| {
             block.level().is_none() && (is_label(opener, text) || block.depth > opener.depth)
         });
-        // An item under a label is that label's, unless it names what was neglected.
+        // An item under a label belongs to that label's clause, unless it names what was neglected.
         let is_item = opener.is_some_and(|opener| block.depth > opener.depth);
         if is_under && is_item && !ends_in_colon(block, text) {
             own.retain(|opening| {
@@ -150,7 +151,7 @@ fn openings(raw: &str) -> Vec<Opening> {
     found
 }
 
-/// In any case, and across a line's end or emphasis.
+/// Ignores case, line breaks and emphasis.
 fn starts_with_words(text: &str, words: &str) -> bool {
     let mut rest = text;
     words.split(' ').all(|word| {
@@ -168,7 +169,7 @@ fn ends_in_colon(block: &Block, text: &str) -> bool {
     text[block.range.clone()].trim_end_matches(MARKUP).ends_with(':')
 }
 
-/// Whether what follows it completes it.
+/// Whether the block is a label, which the following blocks complete.
 fn is_label(block: &Block, text: &str) -> bool {
     let raw = &text[block.range.clone()];
     block.level().is_some()
@@ -176,7 +177,7 @@ fn is_label(block: &Block, text: &str) -> bool {
         || (raw.len() <= LABEL_BYTES && !raw.trim_end_matches(MARKUP).ends_with('.'))
 }
 
-/// "We decided" alone is in much prose, so it takes the company of the form's other words.
+/// Whether the blocks form a Y-statement. "We decided" is common in prose, so other clauses are required.
 fn is_statement(blocks: &[Block], run: &[Vec<Opening>], text: &str) -> bool {
     let all = || run.iter().flatten();
     let has = |word: &str| all().any(|opening| opening.words.contains(word));
@@ -209,7 +210,7 @@ fn divide(out: &mut Builder, blocks: &[Block], run: &[Vec<Opening>]) {
             is_label_over = false;
         }
         let parts = parts(block, own, clause);
-        // What an item says in passing does not hold for the next one.
+        // A clause that opens in the middle of an item does not carry over to the next item.
         let is_aside = block.depth > 0 && own.iter().all(|opening| opening.at > 0);
         for (range, own_clause) in parts {
             is_label_over |= block.level().is_none() && own_clause != clause;
@@ -240,7 +241,7 @@ fn divide(out: &mut Builder, blocks: &[Block], run: &[Vec<Opening>]) {
     }
 }
 
-/// The ranges of a block, each with its clause. It starts in `clause`.
+/// Splits a block into ranges, each with its clause. `clause` is the clause in effect at the block's start.
 fn parts(
     block: &Block,
     openings: &[Opening],
@@ -270,7 +271,8 @@ fn parts(
     parts
 }
 
-/// "We decided for C" says nothing of what it is about. The concern that was faced may mislead.
+/// The statement's subject, which "We decided for C" lacks: the context without the "facing" part, which may
+/// mislead.
 fn subject_of(context: &str) -> String {
     let concern = openings(context).into_iter().find(|o| o.at > 0 && o.words.ends_with("facing"));
     text::abridge(&plain(&context[..concern.map_or(context.len(), |o| o.at)]), LEAD_IN_WIDTH)

@@ -9,13 +9,13 @@ use crate::sources::status::Meaning;
 use crate::sources::words::{is_among, name_words};
 use crate::store::Citation;
 
-/// Formats that records are kept in, and that are not read.
+/// Extensions of formats that records are written in, but that cannot be read.
 pub const UNREAD: &str = "org html htm pdf doc docx odt tex textile wiki mediawiki ipynb typ";
 
 const COMMENTARY: &str =
     "review reviews critique critiques debate session sessions minutes meetings";
 
-/// How many folders lead to the outermost one that holds records.
+/// The depth of the outermost folder that holds records.
 pub fn folder_depth(file: &CandidateFile) -> Option<usize> {
     let named = file
         .context
@@ -27,7 +27,7 @@ pub fn folder_depth(file: &CandidateFile) -> Option<usize> {
         .folders
         .iter()
         .position(|folder| names_decisions(folder) && Name::parse(folder).series.is_none());
-    // A root that `.adr-dir` names holds much else.
+    // Ignore an `.adr-dir` that names the root, which holds much besides records.
     let named = named.filter(|depth| *depth > 0 && *depth <= file.place.folders.len());
     by_name.map(|at| at + 1).or(named)
 }
@@ -66,7 +66,8 @@ fn record(file: &CandidateFile) -> SourceKind {
     SourceKind { citation, ..SourceKind::new("ADR", Genre::Adr, StatusIn::Record, file) }
 }
 
-/// A meeting's notes have a "Decision" too, and a record's review has its number and a status.
+/// Whether the file is structured like an ADR. One sign is not enough: meeting notes have a "Decision" too,
+/// and a record's review has its number and a status.
 fn has_shape(file: &CandidateFile) -> bool {
     let place = &file.place;
     let name = file.place.name();
@@ -83,7 +84,7 @@ fn has_shape(file: &CandidateFile) -> bool {
     {
         return false;
     }
-    // A record may be about reviews, or be named by its date. It then needs every part.
+    // A real record may be about reviews, or be named by date. Such a file needs every sign.
     if is_commentary(&place.stem) || name.is_dated {
         return decides
             && has_context

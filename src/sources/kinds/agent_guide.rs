@@ -16,7 +16,7 @@ pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     if !is_agent_guide(file.place.file) {
         return None;
     }
-    // One that is directly in an agent's own folder, such as `.claude/`, speaks for the folder above.
+    // A guide directly in an agent's own folder, such as `.claude/`, applies to the folder above.
     let folders = &file.place.folders;
     let depth = folders.len()
         - usize::from(folders.last().is_some_and(|last| is_among(last, AGENTS_FOLDERS)));

@@ -1,4 +1,4 @@
-//! Changelogs, licences and the like, which tell what happened or what the law is, at great length.
+//! Changelogs, licences and the like: long files of history or legal text.
 
 use super::kind::CandidateFile;
 use crate::sources::formats::Tree;
@@ -8,7 +8,8 @@ use crate::sources::words::{date_in, is_among, is_number, name_words};
 const NAMES: &str = "changelog changelogs changes history news releasenotes relnotes whatsnew \
     releasehistory versionhistory changeset changesets newsfragments license licence licenses \
     copying notice authors contributors";
-/// With one of these in a longer name, the headings tell: `CHANGELOG-API`, but not `changelog-style`.
+/// If a longer name has one of these words, the headings decide: `CHANGELOG-API` is a changelog, but
+/// `changelog-style` is not.
 const HINTS: &str = "changelog changelogs changes history news release releases";
 
 pub fn is_chronicle(file: &CandidateFile) -> bool {
@@ -38,7 +39,7 @@ fn has_version(text: &str) -> bool {
     text.as_bytes().windows(3).any(is_dotted)
 }
 
-/// Whether most of its outermost sections are those of a version or a day.
+/// Whether most of the top-level headings contain a version or a date.
 fn lists_versions(tree: &Tree) -> bool {
     let others = tree.blocks.iter().enumerate().filter(|(index, _)| Some(*index) != tree.title);
     let headings = others.filter_map(|(_, block)| Some((block.level()?, block.heading())));

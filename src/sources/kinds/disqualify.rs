@@ -1,4 +1,4 @@
-//! Why a file states nothing, whatever its kind: it is a template, a sample, or put away.
+//! Reasons why a file of any kind states no decision: it is a template, a sample, or archived.
 
 use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};
@@ -7,7 +7,7 @@ use crate::sources::status::{Interpreter, Meaning, Status};
 use crate::sources::status_words::{StatusWord, significant};
 use crate::sources::words::{is_among, name_words};
 
-/// What a copy of a template has for a title until it is filled in.
+/// Placeholders in the title of a template that has not been filled in.
 const PLACEHOLDERS: &[&str] = &["short title", "nnnn", "xxxx", "{title}", "[title]", "{{"];
 
 pub fn caveat(file: &CandidateFile, kind: &SourceKind) -> Option<Caveat> {
@@ -33,7 +33,8 @@ pub fn caveat(file: &CandidateFile, kind: &SourceKind) -> Option<Caveat> {
     })
 }
 
-/// `old_notes/` may be put away, and `archive-search/` a subject. A record in either is advisory.
+/// Makes a record advisory if its folder might be an archive. The name alone cannot tell: `old_notes/` may be
+/// an archive, and `archive-search/` a topic.
 pub fn doubt(file: &CandidateFile, kind: &SourceKind) -> Option<Caveat> {
     let is_dead = |word: &String| {
         let is_everyday = significant(word).iter().any(|t| t.meaning == Some(StatusWord::Stage));
@@ -73,7 +74,8 @@ impl ParentFolder<'_> {
         self.kind.collection.is_some_and(|collection| self.depth >= collection)
     }
 
-    /// A capability, a package or a record's own folder may be called anything, even "drafts".
+    /// Whether the folder is named after its topic. A capability, a package or a record's own folder may be
+    /// called anything, even "drafts".
     fn names_a_subject(&self) -> bool {
         let place = &self.file.place;
         let is_own = place.has_own_folder() && self.depth + 1 == place.folders.len();
@@ -83,7 +85,7 @@ impl ParentFolder<'_> {
         }
     }
 
-    /// As in `.claude/rules/templates/`.
+    /// Whether the folder groups rule files by topic, as in `.claude/rules/templates/`.
     fn is_topic_of_rules(&self) -> bool {
         self.kind.status_in == StatusIn::FrontMatter
             && self.depth > self.file.place.visible_depth()
@@ -114,7 +116,7 @@ impl ParentFolder<'_> {
     fn put_away(&self) -> Option<Caveat> {
         let CandidateFile { place, context, .. } = self.file;
         let is_code = context.packages.iter().any(|package| package == place.folder(self.depth + 1))
-            // A guide below the top speaks of the code beside it, as in `src/mail/drafts/`.
+            // A nested guide is about the code beside it, as in `src/mail/drafts/`.
             || (self.kind.status_in == StatusIn::FrontMatter && (1..place.code_depth()).contains(&self.depth));
         let holds_records =
             self.kind.collection.is_none_or(|collection| collection <= self.depth + 1);

@@ -1,4 +1,4 @@
-//! What a kind is given, and what it says.
+//! The input to a kind's recogniser, and its result.
 
 use crate::sources::artifact::{Caveat, Genre};
 use crate::sources::context::{Code, FileContext};
@@ -9,44 +9,44 @@ use crate::sources::status::Meaning;
 use crate::sources::words::is_among;
 use crate::store::Citation;
 
-/// A file, as a kind sees it.
+/// A file, as it is given to each kind's recogniser.
 pub struct CandidateFile<'a> {
     pub place: Place<'a>,
     pub context: &'a FileContext,
-    /// Empty on a first look, which decides whether the file is worth reading.
+    /// Empty in the first pass, which decides whether the file is worth reading.
     pub text: &'a str,
     pub tree: &'a Tree,
-    /// What its status would be if it were a record.
+    /// The status that the file would have if it were a record.
     pub declared: Meaning,
 }
 
-/// What a file is.
+/// The kind of source that a file was recognised as.
 #[derive(Debug, Clone)]
 pub struct SourceKind {
-    /// For people.
+    /// The kind's name, for display.
     pub name: &'static str,
     pub citation: Citation,
     pub genre: Genre,
     pub status_in: StatusIn,
-    /// How many folders lead to the one that holds its whole series.
+    /// The depth of the folder that holds the file's whole series.
     pub collection: Option<usize>,
-    /// The globs that it is limited to.
+    /// The globs that limit where the file applies.
     pub scope: Vec<String>,
-    /// How many folders lead to the package that its series belongs to.
+    /// The depth of the package folder that the series belongs to.
     pub package: usize,
-    /// How many folders deep a guide is. The deeper of two prevails.
+    /// How many folders deep a guide is. The deeper of two guides takes precedence.
     pub depth: usize,
     pub caveat: Option<Caveat>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum StatusIn {
-    /// Its text is instructions, which may well speak of statuses.
+    /// Only in front matter, because the body is instructions, which may mention statuses.
     FrontMatter,
     Header,
-    /// Wherever records have it.
+    /// Anywhere that a record may declare its status.
     Record,
-    /// Each entry has its own.
+    /// Each entry has its own status.
     Entries,
 }
 
@@ -70,12 +70,13 @@ impl SourceKind {
         }
     }
 
-    /// Limited to the file's first `depth` folders.
+    /// Limits the scope to the folder made of the file's first `depth` folders.
     pub fn within(self, file: &CandidateFile, depth: usize) -> Self {
         Self { scope: scope::of_folder(file.place.folder(depth)), depth, ..self }
     }
 
-    /// One of a series whose own folder is `depth` deep. A package's series is that package's alone.
+    /// Marks the file as part of a series whose folder is `depth` deep. A series inside a package applies
+    /// only to that package.
     pub fn in_series(self, file: &CandidateFile, depth: usize, is_named: bool) -> Self {
         let package = file.package_depth(depth - usize::from(is_named));
         let scope = scope::of_folder(file.place.folder(package));
@@ -84,7 +85,7 @@ impl SourceKind {
 }
 
 impl CandidateFile<'_> {
-    /// How many of its first `limit` folders make up the package that it belongs to.
+    /// How many of the file's first `limit` folders make up the path of its package.
     pub fn package_depth(&self, limit: usize) -> usize {
         let Self { place, context, .. } = self;
         let depth = place.code_depth().min(limit);
@@ -101,7 +102,7 @@ impl CandidateFile<'_> {
             _ if is_top => 0,
             _ if has_own_docs => depth,
             Some(package) => package,
-            // Numbered records that are right in a folder make it theirs, samples and all.
+            // A folder that directly holds numbered records is a series, even with some sample code.
             None if context.code == Code::Little && is_series_folder() => 0,
             None if context.code == Code::None => 0,
             None => depth,
@@ -112,7 +113,7 @@ impl CandidateFile<'_> {
         DocumentFormat::of(self.place.file).is_some()
     }
 
-    /// Plain text is read too, where its place says what it is.
+    /// Whether the file is a document, a `.txt` file, or named by the configuration.
     pub fn is_text(&self) -> bool {
         self.is_document()
             || self.place.file.to_lowercase().ends_with(".txt")

@@ -24,7 +24,7 @@ pub use agent_guide::{OVERRIDE, is_agent_guide};
 pub use kind::{CandidateFile, SourceKind, StatusIn};
 pub use proposal::names_proposals;
 
-/// The first that recognises a file has it.
+/// The recognisers, in order. The first that recognises a file determines its kind.
 const KINDS: &[fn(&CandidateFile) -> Option<SourceKind>] = &[
     agent_guide::recognise,
     rule_file::recognise,
@@ -37,7 +37,7 @@ const KINDS: &[fn(&CandidateFile) -> Option<SourceKind>] = &[
     guide::recognise,
 ];
 
-/// By its name alone. Quick, since it is asked of every file.
+/// Whether a file could be a source, by its name alone. This runs for every file, so it must be fast.
 pub fn may_be_source(path: &str) -> bool {
     let file = path.rsplit('/').next().unwrap_or(path);
     match file.rsplit_once('.').filter(|(stem, _)| !stem.is_empty()) {
@@ -50,7 +50,8 @@ pub fn may_be_source(path: &str) -> bool {
     }
 }
 
-/// A file of no kind of its own is what a link shows it as, or a part of the guide that imports it.
+/// Finds a file's kind. A file with no kind of its own takes the kind of a symbolic link to it, or of the
+/// guide that imports it.
 pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     let own = |file: &CandidateFile| KINDS.iter().find_map(|recognise| recognise(file));
     let at = |path: &str| {

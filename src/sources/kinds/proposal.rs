@@ -39,8 +39,8 @@ pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     (has_status && is_of_a_series(file)).then(|| kind.in_series(file, depth, false))
 }
 
-/// One that only its folder or its title calls a proposal. To merge a numbered one is to accept it,
-/// but this may as well be a paper for discussion.
+/// Recognises a file that only its folder or title calls a proposal. Merging a numbered proposal accepts it,
+/// but an unnumbered proposal may be only a discussion paper.
 pub fn unnumbered(file: &CandidateFile) -> Option<SourceKind> {
     let place = &file.place;
     // `trips/` and `grep/` only look like a series.
@@ -62,7 +62,7 @@ pub fn unnumbered(file: &CandidateFile) -> Option<SourceKind> {
     (!is_overview && !is_attached).then(|| kind.in_series(file, at + 1, true))
 }
 
-/// An overview of the series, or one more file in a proposal's own folder.
+/// Whether the file is an overview of the series, or an extra file in a proposal's own folder.
 fn is_attachment(file: &CandidateFile) -> bool {
     let place = &file.place;
     let has_sidecar = file.context.sidecar.is_some();
@@ -79,7 +79,7 @@ fn has_long_number(file: &CandidateFile) -> bool {
         && stem_of(file.place.path).bytes().filter(u8::is_ascii_digit).count() >= 3
 }
 
-/// `pep-0008`, or a series of the project's own such as `APE13`.
+/// Whether the file has a series id, such as `pep-0008` or a project's own `APE13`.
 fn is_of_a_series(file: &CandidateFile) -> bool {
     let name = file.place.name();
     let titled = Name::parse(file.tree.title().unwrap_or_default());
@@ -94,7 +94,7 @@ fn is_of_a_series(file: &CandidateFile) -> bool {
             && file.declared != Meaning::Unknown)
 }
 
-/// `rfcs`, `keps`, `design-proposals`, `enhancements`.
+/// Whether a folder has a name such as `rfcs`, `keps`, `design-proposals` or `enhancements`.
 pub fn names_proposals(folder: &str) -> bool {
     let words = name_words(folder);
     let is_head = |word: &String| {

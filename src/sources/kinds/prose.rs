@@ -1,4 +1,4 @@
-//! Any other documentation. It can be found, and is advisory until the configuration names it.
+//! Any other documentation. It is searchable, but advisory until the configuration names it.
 
 use super::kind::{CandidateFile, SourceKind, StatusIn};
 use super::{chronicle, guide, proposal};

@@ -16,7 +16,7 @@ const FOLDERS: &[&[&str]] = &[
     &[".clinerules"],
 ];
 const FILES: &str = ".cursorrules .windsurfrules .clinerules copilot-instructions.md";
-/// Each agent has its own name for the same list.
+/// The front matter keys under which different agents list a rule file's globs.
 const GLOB_KEYS: &[&str] = &["paths", "globs", "applyTo", "fileMatchPattern"];
 
 pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
@@ -27,7 +27,7 @@ pub fn recognise(file: &CandidateFile) -> Option<SourceKind> {
     Some(limited(kind.within(file, depth), file))
 }
 
-/// As its front matter says, which a guide of any kind may have.
+/// Limits a guide of any kind as its front matter says.
 pub fn limited(mut kind: SourceKind, file: &CandidateFile) -> SourceKind {
     let value = |key| file.tree.attribute(key).map(str::to_lowercase);
     let mode = value("trigger").or_else(|| value("inclusion"));

@@ -1,4 +1,4 @@
-//! `verified/<capability>`, `epic/<slug>` and `research/<slug>`, and OpenSpec.
+//! Documents cited as `verified/<capability>`, `epic/<slug>` or `research/<slug>`, and OpenSpec's files.
 
 use super::kind::{CandidateFile, SourceKind, StatusIn};
 use crate::sources::artifact::{Caveat, Genre};

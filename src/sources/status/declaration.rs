@@ -10,12 +10,12 @@ use crate::sources::sections;
 use crate::sources::status_words::{is_bare_status, is_status_key};
 use crate::sources::words::{is_among, name_words, words};
 
-/// A section's prose past this is about something other than its status.
+/// A status section's blocks beyond this number are about something else.
 const SECTION_BLOCKS: usize = 12;
-/// These name the status only where nothing is called so.
+/// These keys give the status only if no key is called "status".
 const OTHER_KEYS: &str = "state stage lifecycle maturity";
 
-/// Every place that has a word on it. `is_record` lets one be further down than the header.
+/// Every declaration of the status in `part`. With `is_record`, a declaration may be below the header.
 pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration> {
     let read = |form, value: &str| {
         declared(
@@ -29,7 +29,7 @@ pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration
     let mut by_other_key = Vec::new();
     let mut section_end = 0;
     for (index, block) in part.header(is_record) {
-        // A status among its links is that of another record.
+        // A status under "Links" or "Related" belongs to another record.
         if block.headings.len() > part.depth()
             && words(block.heading()).iter().any(|word| is_among(word, "links related"))
         {
@@ -65,7 +65,7 @@ pub fn all(part: &Part, is_record: bool, reader: Interpreter) -> Vec<Declaration
     if is_record {
         if !found.iter().any(|one| one.is_of_status() && is_stated(one)) {
             by_other_key.retain(is_stated);
-            // Below a blank field, a section on statuses explains them.
+            // If the status field is blank, a status section only explains the possible statuses.
             let has_field = found.iter().any(|one| one.form == DeclarationForm::Field);
             let elsewhere = || {
                 only_one_in_body(part, reader)
@@ -108,7 +108,7 @@ fn section_body<'a>(part: &Part<'a>, heading: usize) -> &'a [Block] {
     &after[..after.iter().take_while(is_inside).count()]
 }
 
-/// Of a list of boxes only those that are ticked count, and of `Date: …` nothing.
+/// The text of a status section, without unticked checkboxes or other fields such as `Date: …`.
 fn statements(part: &Part, body: &[Block], reader: Interpreter) -> String {
     let statement = |block: &Block| match block.shape {
         Shape::Task { is_done: false } | Shape::Header | Shape::Attribute => None,
@@ -152,8 +152,8 @@ fn only_one_in_body(part: &Part, reader: Interpreter) -> Option<String> {
     values.next().filter(|_| values.next().is_none())
 }
 
-/// In a language that is not known, a first section of a word or two is most likely the status.
-/// In English it would have been called so.
+/// Guesses the status in an unknown language: a first section of a word or two is most likely the status. An
+/// English document would have headed that section "Status".
 fn foreign_section(part: &Part) -> Option<String> {
     let is_section =
         |(index, block): &(usize, &Block)| block.level().is_some() && Some(*index) != part.title;
@@ -175,14 +175,14 @@ fn foreign_section(part: &Part) -> Option<String> {
     .then(|| part.raw(value).to_owned())
 }
 
-/// These make up a fifth of English prose, and little of what other languages borrow from it.
+/// Detects English by common words, which make up a fifth of English prose and are rarely borrowed.
 fn is_english(text: &str) -> bool {
     const COMMON: &str = "the and are that this with will be it not our each use should must";
     let words = words(text);
     25 * words.iter().filter(|word| is_among(word, COMMON)).count() > words.len()
 }
 
-/// `sdd_status`, where attributes carry the name of their series.
+/// Whether a key is like `sdd_status`, which is prefixed with the name of its series.
 fn is_prefixed_key(key: &str) -> bool {
     matches!(&name_words(key)[..], [series, status] if series.len() == 3 && status == "status")
 }

@@ -1,7 +1,7 @@
 //! What the value of a status field means.
 //!
-//! A value is a list of clauses, and a clause means what it opens with. Only a clean acceptance
-//! is in force: whatever cannot be accounted for comes out as unknown.
+//! A value is a list of clauses, and a clause's opening words give its meaning. Only an unqualified
+//! acceptance is in force: anything that is not understood makes the status unknown.
 
 use serde::{Deserialize, Serialize};
 
@@ -20,7 +20,7 @@ pub enum Meaning {
     Contradictory,
     /// Proposed, a draft or deferred.
     Open,
-    /// Once in force.
+    /// Formerly in force.
     Superseded,
     Rejected,
 }
@@ -34,7 +34,7 @@ impl Meaning {
         matches!(self, Self::InForce | Self::Amended)
     }
 
-    /// Of a document that says both.
+    /// The combined meaning, for a document that declares both statuses.
     pub(super) fn and(self, other: Self) -> Self {
         use Meaning::*;
         match (self, other) {
@@ -49,7 +49,7 @@ impl Meaning {
     }
 }
 
-/// A team's own words for a status. They prevail over the usual ones.
+/// A team's own words for a status. They take precedence over the built-in words.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TeamWords {
     pub accepted: Vec<String>,
@@ -67,7 +67,7 @@ impl TeamWords {
     }
 }
 
-/// What a value is read with.
+/// Interprets status values, with the settings that affect their meaning.
 #[derive(Clone, Copy)]
 pub struct Interpreter<'a> {
     pub team: &'a TeamWords,
@@ -78,20 +78,20 @@ pub struct Interpreter<'a> {
 struct StatusClause<'v> {
     text: &'v str,
     terms: Vec<Term<StatusWord>>,
-    /// It follows an arrow.
+    /// Whether the clause follows an arrow.
     is_next: bool,
     opens_sentence: bool,
     is_in_first_sentence: bool,
 }
 
 impl Interpreter<'_> {
-    /// With the usual words alone.
+    /// An interpreter that knows only the built-in words.
     pub const USUAL: Interpreter<'static> = {
         static NONE: TeamWords = TeamWords { accepted: Vec::new(), dead: Vec::new() };
         Interpreter { team: &NONE, plans_work: false }
     };
 
-    /// A line of `value` is a statement of its own.
+    /// The meaning of a status value. Each line of `value` is a separate statement.
     pub fn meaning(self, value: &str) -> Meaning {
         let clauses = clauses(value);
         let Some((first, rest)) = clauses.split_first() else {
@@ -159,8 +159,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// What `so_far`, which `latest` said, becomes after one more clause. Prose may follow a status,
-    /// so only a clause that is a status and nothing else can end a record or revive it.
+    /// Updates the meaning `so_far`, which came from `latest`, with one more clause. Prose may follow a
+    /// status, so only a clause that is purely a status can end a record or revive it.
     fn followed(self, so_far: Meaning, latest: &StatusClause, clause: &StatusClause) -> Meaning {
         use Meaning::*;
         let head = clause.significant().next().and_then(|term| term.meaning);
@@ -205,7 +205,7 @@ impl Interpreter<'_> {
             (_, InForce | Open) if is_about_work && !clause.is_next => so_far,
             (Open | Unknown, InForce) | (InForce | Open, Rejected) if is_history => said,
             (InForce, Open) if clause.is_next => Open,
-            // "Proposed by the platform team" and "Proposed in May" are its past.
+            // "Proposed by the platform team" and "Proposed in May" only give the record's history.
             (InForce | Amended, Open)
                 if !clause.has(StatusWord::Not)
                     && (clause.is_dated() || clause.has(StatusWord::Agent)) =>
@@ -218,7 +218,7 @@ impl Interpreter<'_> {
         }
     }
 
-    /// `None` if it does not open with a status.
+    /// One clause's meaning, or `None` if the clause does not start with a status.
     fn clause(self, clause: &StatusClause) -> Option<Meaning> {
         if let Some(meaning) = self.team.meaning(clause.text) {
             return Some(meaning);
@@ -303,7 +303,7 @@ impl StatusClause<'_> {
         self.terms.iter().any(|term| term.meaning == Some(word))
     }
 
-    /// Whether its first word is all that it says, but for when and by whom.
+    /// Whether the clause is only its first word, plus perhaps when and by whom.
     fn is_bare(&self) -> bool {
         let mut after = self
             .significant()
@@ -324,12 +324,13 @@ impl StatusClause<'_> {
         self.terms.iter().any(|term| term.text.len() == 4 && term.text.starts_with("20"))
     }
 
-    /// "Ersetzt ADR-1" is about another record, and "Ersetzt durch ADR-2" about this one.
+    /// Whether the clause is in the active voice: "Ersetzt ADR-1" ends another record, whereas "Ersetzt durch
+    /// ADR-2" ends this record.
     fn is_active(&self) -> bool {
         !self.has(StatusWord::Agent) && self.terms.iter().any(|term| is_number(&term.text))
     }
 
-    /// "… is superseded by …", wherever that stands in the clause.
+    /// Whether the clause contains "… is superseded by …" at any position.
     fn tells_of_a_successor(&self) -> bool {
         let is_passive = |pair: &[Term<StatusWord>]| {
             matches!(pair[0].meaning, Some(StatusWord::Superseded | StatusWord::Replace))
@@ -340,13 +341,14 @@ impl StatusClause<'_> {
             && !self.has(StatusWord::Replaces)
     }
 
-    /// "Superseded by 7 for mobile clients".
+    /// Whether the clause has a restriction, as in "Superseded by 7 for mobile clients".
     fn is_limited(&self) -> bool {
         self.terms.iter().any(|term| matches!(&*term.text, "for" | "regarding" | "except"))
     }
 }
 
-/// A date that stands alone belongs to the clause before it, or at the start of a line the next.
+/// Splits a value into clauses. A lone date joins the clause before it, or the next clause if the date starts
+/// a line.
 fn clauses(value: &str) -> Vec<StatusClause<'_>> {
     const BREAKS: &str = ";,.:()[]{}|/—–·、。，；（）：→>⇒➜";
     const MOST: usize = 64;

@@ -26,17 +26,17 @@ pub struct Status {
     pub meaning: Meaning,
     /// In the document's own words.
     pub label: Option<String>,
-    /// Whether it has a field or a section for its status, as its siblings then should.
+    /// Whether the document has a status field or section. If so, its siblings should have one too.
     pub is_declared: bool,
 }
 
 impl Status {
-    /// Of a document that is no record, and so has it at its top or not at all.
+    /// The status of a document that is not a record. Only its header is searched.
     pub fn of_header(part: &Part, reader: Interpreter) -> Self {
         Self::from(declaration::all(part, false, reader))
     }
 
-    /// `stem` is that of its file, if it has one to itself.
+    /// A record's status. `stem` is the file's stem, if the record has a file to itself.
     pub fn of_record(part: &Part, stem: &str, reader: Interpreter) -> Self {
         let found = declaration::all(part, true, reader);
         let is_blank = found.iter().any(Declaration::is_of_status);
@@ -48,7 +48,7 @@ impl Status {
         Self { meaning: Meaning::Unknown, label: Some(label.to_owned()), is_declared: true }
     }
 
-    /// Of front matter or a sidecar alone.
+    /// The status from front matter or a sidecar alone.
     pub fn of_attributes<'a>(
         attributes: impl Iterator<Item = (&'a str, &'a str)>,
         reader: Interpreter,
@@ -59,7 +59,7 @@ impl Status {
         )
     }
 
-    /// Of a section of a longer document, by a mark in its heading or a field at its top.
+    /// The status of one section, from a mark in its heading or a field at its top.
     pub fn of_section(part: &Part, reader: Interpreter) -> Self {
         let own = declaration::values(part, part.blocks).take(1);
         let own = own
@@ -69,12 +69,12 @@ impl Status {
         ))
     }
 
-    /// Of a table's row, by its cell in the status column.
+    /// The status of a table row, from its cell in the status column.
     pub fn of_cell(part: &Part, cell: &str, reader: Interpreter) -> Self {
         Self::from([declared(DeclarationForm::Field, cell, &part.tree.link_targets, reader)])
     }
 
-    /// Of a list's item, by a field in it or under it, or by a mark in brackets.
+    /// The status of a list item, from a field in or under it, or from a mark in brackets.
     pub fn of_item(part: &Part, reader: Interpreter) -> Self {
         let own = declaration::values(part, part.blocks);
         let own = own
@@ -138,7 +138,7 @@ impl Status {
         }
     }
 
-    /// This one, unless it is unstated.
+    /// Returns this status, or `other` if this status is unstated.
     #[must_use]
     pub fn or(self, other: impl FnOnce() -> Self) -> Self {
         if self.meaning == Meaning::Unstated { other() } else { self }

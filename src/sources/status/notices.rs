@@ -12,7 +12,7 @@ use crate::sources::words::{is_among, is_number, name_words, words};
 
 const UNFILLED: &str = "no none false null n na nil tbd not nothing xxxx nnnn";
 
-/// `Superseded by: 7` and `draft: true`, if they are filled in.
+/// Reads a field such as `Superseded by: 7` or `draft: true`, if it is filled in.
 pub fn ending_field(
     part: &Part,
     block: &Block,
@@ -33,7 +33,7 @@ pub fn ending_field(
         || !(first.is_empty() || is_among(first, UNFILLED) || value.starts_with(['{', '(', '<']));
     let names_another = value.contains(char::is_numeric) || value.contains("](");
     let counts = match meaning {
-        // "Proposed: <date>" is history, and "Amended by: <person>" no other record.
+        // "Proposed: <date>" is history, and "Amended by: <person>" names no other record.
         Meaning::Open => is_yes,
         Meaning::Amended => names_another,
         Meaning::Superseded | Meaning::PartlySuperseded | Meaning::Rejected if has_agent => true,
@@ -94,8 +94,8 @@ pub fn banner(
     })
 }
 
-/// "This RFC has been superseded by…" is written wherever there is room. Beside a declared status,
-/// it must be set off as a notice, or name a successor.
+/// Finds a notice such as "This RFC has been superseded by…" anywhere in the body. If the document also
+/// declares a status, the sentence must be set off as a notice, or name a successor.
 pub fn in_body(part: &Part, is_declared: bool, reader: Interpreter) -> Option<Declaration> {
     let may_be_one = |block: &&Block| {
         let raw = part.raw(block);
@@ -118,7 +118,7 @@ pub fn in_body(part: &Part, is_declared: bool, reader: Interpreter) -> Option<De
     })
 }
 
-/// What "Note: this RFC was approved, but later withdrawn" comes to.
+/// The status that a sentence gives its own document: "Note: this RFC was approved, but later withdrawn".
 fn about_itself(sentence: &str, reader: Interpreter) -> Option<Meaning> {
     let before_its_reason = || about_itself_alone(sentence.split_once(',')?.0, reader);
     about_itself_alone(sentence, reader).or_else(before_its_reason)
@@ -148,7 +148,8 @@ fn about_itself_alone(sentence: &str, reader: Interpreter) -> Option<Meaning> {
 
 const MARKS_IN_AN_ITEM: usize = 32;
 
-/// "[DRAFT] Queues", "Queues (superseded by 7)", "Rejected: queues" and "~~Queues~~".
+/// Reads a status in a title: "[DRAFT] Queues", "Queues (superseded by 7)", "Rejected: queues" or
+/// "~~Queues~~".
 pub fn in_title(part: &Part, title: &Block, reader: Interpreter) -> Option<Declaration> {
     let raw = part.raw(title);
     let shown = title.heading();
@@ -161,12 +162,12 @@ pub fn in_title(part: &Part, title: &Block, reader: Interpreter) -> Option<Decla
         label: "struck out".to_owned(),
         meaning: Meaning::Rejected,
     };
-    // In a title this is what the document is, whatever has become of it.
+    // In a title, "Request for comment" is the type of document, not its status.
     let is_mark = |mark: &&str| !mark.to_lowercase().contains("request for comment");
     marked(bracketed(shown).chain(edges).filter(is_mark), reader).or_else(|| is_struck.then(struck))
 }
 
-/// `DRAFT-queues` and `0007-queues.rejected`, but not `0008-remove-deprecated`.
+/// Reads a status in a file name: `DRAFT-queues` or `0007-queues.rejected`, but not `0008-remove-deprecated`.
 pub fn in_file_name(stem: &str, reader: Interpreter) -> Option<Declaration> {
     let is_shouted =
         |word: &&str| !word.contains(char::is_lowercase) && stem.contains(char::is_lowercase);
@@ -194,7 +195,8 @@ pub fn bracketed(text: &str) -> impl Iterator<Item = &str> {
         .filter_map(|rest| rest.split([']', ')', '）', '】']).next())
 }
 
-/// Those of a list's item. A word in code, or in square brackets inside a sentence, is only mentioned.
+/// The possible status marks in a list item. A word in code, or in square brackets inside a sentence, is only
+/// a mention.
 pub fn marks_in_item(text: &str) -> Vec<&str> {
     let is_mentioned = |mark: &&str| {
         let (before, after) = text.split_once(&format!("[{mark}]")).unwrap_or_default();

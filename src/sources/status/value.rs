@@ -7,7 +7,7 @@ use crate::sources::formats::{Piece, pieces};
 use crate::sources::status_words::{StatusWord, VOCABULARY};
 use crate::sources::words::words;
 
-/// No status takes longer to say.
+/// A status value is never longer than this.
 const VALUE_BYTES: usize = 8 * 1024;
 const VALUE_LINES: usize = 100;
 
@@ -21,7 +21,7 @@ pub enum DeclarationForm {
     Notice,
 }
 
-/// One place's word on the status.
+/// The status as one place in a document declares it.
 pub struct Declaration {
     pub form: DeclarationForm,
     /// Without markup.
@@ -48,7 +48,7 @@ pub fn declared(
         let mut said = String::new();
         for piece in pieces(&statement, link_targets) {
             match piece {
-                // Another record's title may hold any word.
+                // Ignore the link text, because another record's title may contain any word.
                 Piece::Link { text, .. } if said.contains(char::is_alphabetic) => {
                     (shown, said) = (shown + &text, said + " 0 ");
                 }
@@ -66,7 +66,7 @@ pub fn declared(
     }
     let label = label.join("; ");
     let meaning = match reader.meaning(&spoken.join("\n")) {
-        // A sign such as ❌ says something, and not in words.
+        // A symbol such as ❌ does state a status, though not in words.
         Meaning::Unstated if !label.trim_matches(['-', '—', '–', ' ']).is_empty() => {
             Meaning::Unknown
         }
@@ -75,7 +75,8 @@ pub fn declared(
     Declaration { form, label, meaning }
 }
 
-/// A line that starts in lower case, or after an unfinished one, goes on with the one above.
+/// Joins wrapped lines. A line continues the line above if it starts in lower case, or if that line is
+/// unfinished.
 fn unwrapped(value: &str) -> Vec<String> {
     let mut statements: Vec<String> = Vec::new();
     for line in value.lines().take(VALUE_LINES).map(str::trim) {

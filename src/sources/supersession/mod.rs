@@ -1,7 +1,7 @@
-//! Which records a record says that it replaces or amends, and which amend it.
+//! Finds the records that a record says it replaces, amends or is amended by.
 //!
-//! This only reads what is written. Which file a reference means depends on the other records,
-//! so [`ReferenceTarget::choose`] is given them.
+//! This module only reads the references as written. Which file a reference means depends on the other
+//! records, so [`ReferenceTarget::choose`] resolves that later.
 
 mod target;
 mod tokens;
@@ -20,10 +20,10 @@ pub use target::{RecordName, ReferenceTarget};
 
 /// A record names few others, and each costs look-ups.
 const MOST_REFERENCES: usize = 64;
-/// This far from its verb, a word is no part of the statement.
+/// A word further than this from its verb is not part of the statement.
 const CLAUSE_TOKENS: usize = 40;
 
-/// A paragraph of the body with none of these is not looked at.
+/// A body paragraph is skipped unless it contains one of these verb fragments.
 const VERB_PARTS: &[&str] = &[
     "upersed", "uperced", "eplace", "bsolete", "mends", "everse", "eprecate", "verri", "verrul",
     "etire",
@@ -47,7 +47,7 @@ pub enum Relation {
 }
 
 impl Relation {
-    /// Whether the record that states it is the earlier of the two.
+    /// Whether the record that states the relation is the earlier of the two records.
     pub fn looks_ahead(self) -> bool {
         matches!(self, Self::ChangedBy | Self::SupersededBy)
     }
@@ -71,7 +71,7 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
         let lead_in = block.lead_in.as_deref().filter(|_| is_header && block.depth > 0);
         if let Some(relation) = lead_in.and_then(relation_named) {
             for reference in reader.listed(relation, raw) {
-                // Front matter has only numbers, and such a list may say which part is meant.
+                // Front matter gives only numbers. This list may narrow one to a part of that record.
                 let is_narrowed = |known: &Reference| {
                     (known.relation, reference.relation)
                         == (Relation::Supersedes, Relation::SupersedesPart)
@@ -93,7 +93,7 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
         let is_about_record = is_header
             || (block.headings.len() <= part.depth() + 1
                 && sections::named(block.heading(), true) == Some(Section::Context));
-        // Under its status, such a line is a part of that.
+        // Under a status heading, such a line is read as part of the status instead.
         if is_about_record && block.depth <= 1 && !is_status_key(block.heading()) {
             add(&mut references, reader.successors(raw));
         }
@@ -106,7 +106,7 @@ pub fn references(part: &Part, path: &str) -> Vec<Reference> {
     references
 }
 
-/// Adds those that are new, while there is room.
+/// Adds the new references, up to [`MOST_REFERENCES`].
 fn add(known: &mut Vec<Reference>, found: Vec<Reference>) {
     for reference in found {
         if known.len() < MOST_REFERENCES && !known.contains(&reference) {
@@ -126,7 +126,7 @@ fn is_listed(heading: &str) -> bool {
     heading.len() < 24 && relation_named(heading).is_some()
 }
 
-/// Of a key or a heading such as "Supersedes" or `amended_by`.
+/// The relation that a key or heading names, such as "Supersedes" or `amended_by`.
 fn relation_named(key: &str) -> Option<Relation> {
     let terms = VOCABULARY.terms(&name_words(key));
     let words =
@@ -151,12 +151,12 @@ fn relation_named(key: &str) -> Option<Relation> {
 }
 
 impl Referrer<'_> {
-    /// A field's value, where a number or a title is enough.
+    /// The references in a field's value, where a bare number or title is enough.
     fn listed(&self, relation: Relation, value: &str) -> Vec<Reference> {
         value.lines().flat_map(|item| objects(relation, &self.tokens(item), true)).collect()
     }
 
-    /// A line that opens with "Superseded by", as among a record's links.
+    /// The references in lines that start with "Superseded by", as among a record's links.
     fn successors(&self, text: &str) -> Vec<Reference> {
         let of_line = |line| {
             let tokens = self.tokens(line);
@@ -177,7 +177,7 @@ impl Referrer<'_> {
         text.lines().filter(|line| line.contains("ed by")).flat_map(of_line).collect()
     }
 
-    /// Sentences. In the body one must say that this very record replaces the other.
+    /// The references in sentences. In the body, the sentence must say that this record replaces the other.
     fn stated(&self, text: &str, is_header: bool) -> Vec<Reference> {
         if !text.trim().contains([' ', '\n', '[']) {
             return Vec::new();
@@ -229,7 +229,7 @@ impl Referrer<'_> {
     }
 }
 
-/// "ADR-1 — deprecated by this ADR", where the verb is at `at`.
+/// Reads a statement such as "ADR-1 — deprecated by this ADR". `at` is the index of the verb.
 fn ended_by_this(tokens: &[Token], at: usize) -> Option<Reference> {
     let [verb, by, Token::Word(this), ..] = &tokens[at..] else { return None };
     if (verb.meaning(), by.meaning(), &**this)
@@ -243,14 +243,14 @@ fn ended_by_this(tokens: &[Token], at: usize) -> Option<Reference> {
     };
     let start = at.checked_sub(tokens[..at].iter().rev().take_while(is_between).count() + 1)?;
     let Token::Target(target) = &tokens[start] else { return None };
-    // "Section 2 of ADR-1 is superseded by this" has more to its subject.
+    // In "Section 2 of ADR-1 is superseded by this", only a part of ADR-1 is meant.
     let is_whole = tokens[..start].last().is_none_or(|token| *token == Token::Stop)
         && !tokens[start..].iter().take(8).any(|token| token.meaning() == Some(StatusWord::Partly));
     let relation = if is_whole { Relation::Supersedes } else { Relation::SupersedesPart };
     Some(Reference { relation, target: target.clone() })
 }
 
-/// Whether the words before the verb are "This decision", or none, or in a header a status.
+/// Whether the verb's subject is this record: "This decision", no words at all, or (in a header) a status.
 fn is_this_record(subject: &[Token], is_header: bool) -> bool {
     let is_own = |token: &Token| match (token, token.meaning()) {
         (Token::Word(word), _) if is_among(word, "this it") => true,
@@ -276,7 +276,7 @@ fn is_this_record(subject: &[Token], is_header: bool) -> bool {
     subject.iter().all(is_own)
 }
 
-/// The records that follow a verb. Unless they are all that follows it, only a part is meant.
+/// The records named after a verb. If other words follow too, only a part of each record is meant.
 fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> Vec<Reference> {
     let tokens = tokens.strip_prefix(&[Token::Stop]).unwrap_or(tokens);
     let tokens = &tokens[..tokens.len().min(CLAUSE_TOKENS)];
@@ -295,7 +295,7 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
                 depth -= 1;
                 continue;
             }
-            // "ADR-1 (../x/0001.md)" is one record, which the link names best.
+            // "ADR-1 (../x/0001.md)" is one record, and the link identifies it best.
             Token::Target(target) if depth > 0 => {
                 let last = found
                     .last_mut()
@@ -346,7 +346,7 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
             break;
         }
     }
-    // With no id and no link, all of it may be a title.
+    // With no id and no link, the whole clause may be a title.
     let title =
         clause.iter().map(|token| if let Token::Word(word) = token { Some(&**word) } else { None });
     if let Some(title) =
@@ -366,7 +366,8 @@ fn objects(relation: Relation, tokens: &[Token], allows_bare_numbers: bool) -> V
     found.into_iter().map(reference).collect()
 }
 
-/// "in full", "in its entirety" and "as of 2024-01-05" narrow nothing.
+/// Whether a preposition starts a phrase that does not limit the reference to a part: "in full", "in its
+/// entirety" or "as of 2024-01-05".
 fn is_followed_by_whole(clause: &[Token], preposition: &Token) -> bool {
     let rest = clause.iter().skip_while(|token| !std::ptr::eq(*token, preposition)).skip(1).take(2);
     rest.into_iter().any(|token| {

@@ -1,4 +1,4 @@
-//! Which record a reference means, among those that it might.
+//! Resolves a reference to one of the records that it might mean.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,7 +38,7 @@ impl RecordName {
         self.names.dedup();
     }
 
-    /// Those of every [`ReferenceTarget`] that may mean it.
+    /// The keys of every [`ReferenceTarget`] that may refer to this record.
     pub fn keys(&self) -> impl Iterator<Item = String> {
         self.names.iter().cloned().chain(self.number.map(|number| format!("#{number}")))
     }
@@ -63,7 +63,8 @@ impl ReferenceTarget {
         }
     }
 
-    /// Which of the `records` with its key it means, as `from` wrote it, and whether that is certain.
+    /// Resolves a reference written in `from`, among the `records` that share its key. Returns the indexes of
+    /// the matches, and whether the match is certain.
     pub fn choose(&self, from: Located, records: &[Located]) -> (Vec<usize>, bool) {
         fn bare(path: &str) -> String {
             let stem = stem_of(path);
@@ -86,7 +87,7 @@ impl ReferenceTarget {
             Self::Number { series: None, .. } => records[index].0.collection == from.0.collection,
             _ => true,
         };
-        // A link that leads nowhere still says where the record was.
+        // A broken link still shows where the record used to be.
         let near = if let Self::Path(path) = self { path } else { from.1 };
         let nearness = |&index: &usize| {
             let (identity, path) = records[index];

@@ -8,7 +8,7 @@ use crate::sources::place::resolve;
 use crate::sources::status_words::{StatusWord, VOCABULARY};
 use crate::sources::words::words;
 
-/// Of a longer paragraph, only this much is looked at.
+/// Only this many bytes of a paragraph are read.
 const PARAGRAPH_BYTES: usize = 8 * 1024;
 
 #[derive(Debug, PartialEq)]
@@ -51,7 +51,7 @@ impl Referrer<'_> {
         tokens
     }
 
-    /// `None` if it leads to no document, as a link within the page or to a pull request does.
+    /// The record that a link names. `None` for a link to no document, such as an anchor or a pull request.
     fn linked(&self, target: &str) -> Option<ReferenceTarget> {
         let target = percent_encoding::percent_decode_str(target).decode_utf8_lossy();
         let target = target.split(['#', '?']).next().filter(|target| !target.is_empty())?;
@@ -114,7 +114,7 @@ impl Referrer<'_> {
                     tokens.pop();
                     tokens.push(Token::Target(ReferenceTarget::Number { series, number }));
                 }
-                // `supersedes` in backticks is spoken of, and not said.
+                // `supersedes` in backticks only mentions the word, and states no relation.
                 _ if raw.starts_with('`') && !word.contains(char::is_numeric) => {
                     tokens.push(Token::Word("code".to_owned()))
                 }

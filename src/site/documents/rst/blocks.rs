@@ -35,7 +35,7 @@ impl Writer {
             &format!("<pre><code class=\"language-{}\">{code}</code></pre>", escape(language));
     }
 
-    /// Returns how many lines it took, which is at least one.
+    /// Converts one block. Returns the number of lines consumed, which is at least one.
     fn block(&mut self, lines: &[String]) -> usize {
         let first = &*lines[0];
         if first.is_empty() {
@@ -43,7 +43,7 @@ impl Writer {
         } else if indent(first) > 0 {
             let length = indented(lines);
             let inner = dedented(&lines[..length]);
-            // People indent a list or a table, and mean no quotation.
+            // An indented list or table is rarely meant as a quotation.
             let is_quotation =
                 marker(&inner[0]).is_none() && !inner[0].starts_with(['+', '=', '.', ':']);
             self.wrapped(if is_quotation { "blockquote" } else { "div" }, &inner);
@@ -152,7 +152,7 @@ impl Writer {
             .and_then(|line| marker(line))
             .filter(|(marker, _)| kind(marker)[..2] == tag[..2])
         {
-            // The lines of an item start where its text does, so that a deeper one is a literal block.
+            // An item's margin is where its text starts, so a line indented further is a literal block.
             let margin = lines[taken].len() - rest.trim_start().len();
             let length = indented(&lines[taken + 1..]);
             let under = lines[taken + 1..=taken + length]
@@ -174,7 +174,7 @@ impl Writer {
         let mut taken = 0;
         while let Some((key, value)) = lines.get(taken).and_then(|line| field(line)) {
             let (body, length) = item(value, &lines[taken..]);
-            // Sphinx takes these for settings of the page.
+            // Sphinx treats these fields as page settings, and does not show them.
             if !["orphan", "nosearch", "tocdepth"].contains(&key) {
                 self.text_in("dt", key);
                 self.wrapped("dd", &body);
@@ -187,7 +187,7 @@ impl Writer {
     }
 }
 
-/// Its text, its style, and how many lines it takes.
+/// Parses a heading. Returns its text, its style and its number of lines.
 fn heading(lines: &[String]) -> Option<(&str, (char, bool), usize)> {
     let underlines = |under: &str, title: &str| {
         rule(under).filter(|_| {

@@ -1,4 +1,4 @@
-//! What starts with `..`: directives, footnotes, labels and comments.
+//! Explicit markup, which starts with `..`: directives, footnotes, labels and comments.
 
 use super::lines::{dedented, field, indent};
 use super::writer::Writer;
@@ -8,12 +8,12 @@ const ADMONITIONS: &str = "attention caution danger error hint important note ti
 const CODE: &str =
     "code code-block sourcecode parsed-literal doctest testcode testoutput math productionlist";
 const DIAGRAMS: &str = "mermaid uml plantuml graphviz";
-/// These are settings, or are hidden on a project's own site.
+/// Directives that produce no output: they are settings, or are hidden on a project's own site.
 const SILENT: &str = "contents index highlight sectnum todo role default-role meta tabularcolumns currentmodule module sectionauthor testsetup";
 const CONTAINERS: &str = "container compound only epigraph highlights pull-quote glossary hlist class rst-class tabs tab-set grid line-block";
 
 impl Writer {
-    /// `head` follows the two dots.
+    /// `head` is the text after the two dots.
     pub fn explicit_markup(&mut self, head: &str, body: &[String]) {
         if let Some(label) = head
             .strip_prefix('_')

@@ -52,7 +52,7 @@ impl Writer {
         html + &escape(&text[done..])
     }
 
-    /// `None` if it is plain text after all.
+    /// Returns `None` if the match turns out to be plain text.
     fn marked_up(&mut self, found: &Captures) -> Option<String> {
         let part = |name| found.name(name).map(|part| part.as_str());
         let within = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>", escape(text));
@@ -78,7 +78,7 @@ impl Writer {
             let (directive, argument) = self.substitutions.get(name)?.clone();
             let shown = match &*directive {
                 "image" => format!("<img src=\"{}\" alt=\"{}\">", escape(&argument), escape(name)),
-                // Without its bars, it cannot refer to itself.
+                // Remove the bars, so that a substitution cannot refer to itself.
                 "replace" => self.inline(&argument.replace('|', "")),
                 _ => String::new(),
             };
@@ -114,7 +114,7 @@ impl Writer {
         })
     }
 
-    /// A name that nothing defines is that of a section.
+    /// Resolves a link's name. A name that is not defined is assumed to be a section's.
     fn target(&mut self, name: &str, ending: &str) -> String {
         let url = if ending == "__" {
             self.anonymous.pop_front()
@@ -136,7 +136,7 @@ fn link(url: &str, html: &str) -> String {
     format!("<a href=\"{}\">{html}</a>", escape(url))
 }
 
-/// With no words of its own, a link to a document is given that document's title later.
+/// Renders a role. A link to a document that has no link text gets the document's title later.
 fn role_of(role: &str, title: &str, given: Option<&str>) -> String {
     let (target, own_words) =
         given.map_or((title, String::new()), |target| (target, escape(title)));

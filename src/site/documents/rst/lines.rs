@@ -15,7 +15,7 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
 }
 
-/// How many of the first lines are indented or blank, without the blank ones at their end.
+/// Counts the leading lines that are indented or blank, excluding trailing blank lines.
 pub fn indented(lines: &[String]) -> usize {
     let count = lines.iter().take_while(|line| line.is_empty() || indent(line) > 0).count();
     lines[..count].iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1)
@@ -27,19 +27,20 @@ pub fn dedented(lines: &[String]) -> Vec<String> {
     lines.iter().map(|line| line.get(least..).unwrap_or_default().to_owned()).collect()
 }
 
-/// What follows a marker on the first line, with the lines that are indented under it, and how many lines that is.
+/// Returns an item's content (the text after its marker, and the lines indented under it) and its number of
+/// lines.
 pub fn item(first: &str, lines: &[String]) -> (Vec<String>, usize) {
     let length = indented(&lines[1..]);
     ([vec![first.trim_start().to_owned()], dedented(&lines[1..=length])].concat(), length + 1)
 }
 
-/// The mark that the line is made of, as under a heading.
+/// The punctuation character that makes up the whole line, as in a heading's underline.
 pub fn rule(line: &str) -> Option<char> {
     let mark = line.chars().next().filter(char::is_ascii_punctuation)?;
     line.chars().all(|c| c == mark).then_some(mark)
 }
 
-/// `:Status: Final`, and not ``:ref:`label` ``.
+/// Parses a field such as `:Status: Final`, but not a role such as ``:ref:`label` ``.
 pub fn field(line: &str) -> Option<(&str, &str)> {
     let (key, rest) = line.strip_prefix(':')?.split_once(':')?;
     (!key.is_empty() && (rest.is_empty() || rest.starts_with(' '))).then_some((key, rest.trim()))

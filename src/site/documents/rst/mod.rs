@@ -1,6 +1,6 @@
-//! reStructuredText to HTML, with Sphinx's usual directives and roles. It takes any text.
+//! Converts reStructuredText to HTML, with Sphinx's usual directives and roles. Any text is accepted.
 //!
-//! The crates for it stop at a directive or a table that they do not know.
+//! The existing crates are not used, because they fail on a directive or table that they do not know.
 
 mod blocks;
 mod directives;

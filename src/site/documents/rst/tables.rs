@@ -19,7 +19,7 @@ impl Cell {
 }
 
 impl Writer {
-    /// A grid or a simple table. Returns how many lines it took.
+    /// Converts a grid table or a simple table. Returns the number of lines consumed.
     pub fn drawn_table(&mut self, lines: &[String]) -> Option<usize> {
         if lines[0].starts_with("+-") && lines[0].ends_with("-+") {
             let table =
@@ -129,7 +129,7 @@ fn is_simple_border(line: &str) -> bool {
     line.starts_with("==") && line.contains(' ') && line.chars().all(|c| c == '=' || c == ' ')
 }
 
-/// In a simple table, dashes that run across columns make one cell of those above them.
+/// In a simple table, dashes that span several columns merge the cells above them.
 fn join_underlined(row: &mut Vec<Cell>, dashes: &str, starts: &[usize]) {
     for at in (1..row.len().min(starts.len()))
         .rev()
@@ -151,7 +151,7 @@ fn items(mut lines: &[String]) -> Vec<Vec<String>> {
     items
 }
 
-/// What stands in each column of a line. The marks of an ended part take up none.
+/// Splits a line into character columns. The strike-out marks take up no column.
 fn columns_of(line: &str) -> Vec<String> {
     let mut columns: Vec<String> = Vec::new();
     for c in line.chars() {
@@ -163,7 +163,7 @@ fn columns_of(line: &str) -> Vec<String> {
     columns
 }
 
-/// The rows, and how many of them are the header. `None` if the lines of the grid do not meet.
+/// Returns the rows and the number of header rows, or `None` if the grid's borders do not line up.
 fn grid(table: &[String]) -> Option<(Vec<Vec<Cell>>, usize)> {
     let lines: Vec<Vec<String>> = table.iter().map(|line| columns_of(line)).collect();
     let width = lines[0].len();

@@ -1,4 +1,4 @@
-//! The state of a conversion. Its steps are in the files beside this, and recurse as the markup nests.
+//! The state of a conversion. Its methods are in the sibling files, and recurse as the markup nests.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -9,9 +9,9 @@ use crate::site::documents::html::letters;
 pub struct Writer {
     pub html: String,
     pub depth: usize,
-    /// A heading's level is the order in which its mark first appeared, overlined or not.
+    /// Heading styles (the mark, and whether it is overlined) in order of appearance, which gives the level.
     pub styles: Vec<(char, bool)>,
-    /// Where links lead: by the letters of their names, and in order for those that have none.
+    /// Link targets, keyed by the letters of their names. `anonymous` holds the unnamed targets in order.
     pub targets: HashMap<String, String>,
     pub anonymous: VecDeque<String>,
     /// Each substitution's directive and its argument.
@@ -23,7 +23,7 @@ pub struct Writer {
 }
 
 impl Writer {
-    /// A definition may come after its use.
+    /// Collects definitions before the conversion, because a definition may come after its use.
     pub fn collect_definitions(&mut self, lines: &[String]) {
         for (at, line) in lines.iter().enumerate() {
             let Some(head) =
@@ -64,7 +64,7 @@ impl Writer {
         }
     }
 
-    /// What a footnote is called. `unnamed` is how many with no name came before it.
+    /// A footnote's displayed name. `unnamed` is the number of unnamed footnotes before this one.
     pub fn footnote_name(&self, label: &str, unnamed: usize) -> String {
         let Some(name) = label.strip_prefix('#') else { return label.to_owned() };
         let mut places = self.footnotes.iter().enumerate().filter(|(_, known)| *known == name);
