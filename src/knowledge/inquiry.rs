@@ -1,4 +1,4 @@
-//! A question, as the readers take it.
+//! A question with its options and paths: the input of every reader.
 
 use serde::{Deserialize, Serialize};
 
@@ -9,13 +9,13 @@ use crate::store::Citation;
 pub struct Inquiry {
     pub question: Question,
     pub options: Vec<String>,
-    /// Where the asker is working, from the root of the repository.
+    /// The paths that the asker is working in, relative to the root of the repository.
     pub paths: Vec<String>,
-    /// Whether a quote need not be close to it.
+    /// Whether to skip the check that a quote is close to the question.
     pub takes_any_subject: bool,
-    /// What the caller has read as its answer.
+    /// The quote that the caller proposes as the answer.
     pub claim: Option<Claimed>,
-    /// Whether the built-in reader is to say what it made of each passage.
+    /// Whether the built-in reader should explain its result for each passage.
     pub explains: bool,
 }
 
@@ -31,13 +31,13 @@ impl Inquiry {
         }
     }
 
-    /// The question with its options, as the search model is given it.
+    /// The question and its options as one text, for the search model.
     pub(super) fn text(&self) -> String {
         let named = self.options.iter().filter(|option| !english::search_terms(option).is_empty());
         format!("{} {}", self.question.text, named.cloned().collect::<Vec<_>>().join(", "))
     }
 
-    /// The option that reads exactly like `text`, or else the same but for case and spacing.
+    /// The index of the option that equals `text`, or else of one that differs only in case and spacing.
     pub fn option_named(&self, text: &str) -> Option<usize> {
         let position =
             |form: fn(&str) -> String| self.options.iter().position(|o| form(o) == form(text));
@@ -50,6 +50,6 @@ impl Inquiry {
 pub struct Claimed {
     pub citation: Citation,
     pub quote: String,
-    /// The option that it backs.
+    /// The option that the quote is said to back.
     pub choice: Option<String>,
 }

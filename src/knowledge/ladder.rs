@@ -1,4 +1,4 @@
-//! Every source that a repository has, at one moment, and the way from a citation to one of them.
+//! A snapshot of all of a repository's sources, and the lookup of a source by its citation.
 
 use std::collections::HashMap;
 
@@ -19,7 +19,7 @@ use crate::store::{Citation, Entry, Marker, Snapshot, Stores, stores};
 
 pub struct Ladder<'a> {
     pub repo: &'a Repo,
-    /// Nearest first.
+    /// The stores, nearest first.
     pub rungs: Vec<Rung<'a>>,
 
     pub revisions: Revisions,
@@ -35,12 +35,12 @@ pub struct Ladder<'a> {
 pub struct Rung<'a> {
     pub marker: Marker,
     pub snapshot: Snapshot<'a>,
-    /// Of a base: the commit at which its documents are read.
+    /// For a base, the commit at which its documents are read.
     pub(super) documents: Option<Oid>,
 }
 
 impl<'a> Ladder<'a> {
-    /// Fails if this repository's own store cannot be read, since it may overrule any other source.
+    /// Fails if this repository's own store cannot be read, since that store may overrule any other source.
     pub fn load(
         stores: &'a Stores,
         semantics: &'a Semantics<'a>,
@@ -141,7 +141,8 @@ impl<'a> Ladder<'a> {
                 && matches!(cited, Marker::Base(name) if self.names_of_only_base.contains(name))
     }
 
-    /// The decision that a name means: in the marked store, or unmarked in the nearest that has it.
+    /// Finds a decision by name in the store that `marker` names. An unmarked name means the nearest store
+    /// that has such a decision.
     pub fn entry(&self, name: &str, marker: &Marker) -> Result<(usize, Entry)> {
         let is_meant = |rung: &Rung| self.may_mean(marker, &rung.marker);
         let meant = self.rungs.iter().enumerate().filter(|(_, rung)| is_meant(rung));
@@ -174,7 +175,7 @@ impl<'a> Ladder<'a> {
         self.rungs.iter().find(|rung| documents_of(&rung.snapshot) == partition)
     }
 
-    /// The store of the repository that has a document.
+    /// The store of the repository that holds `document`.
     pub(super) fn store_beside(&self, document: &Indexed) -> Option<&Snapshot<'a>> {
         let own = || self.rungs.iter().find(|rung| rung.marker == Marker::Own);
         self.base_of(document).or_else(own).map(|rung| &rung.snapshot)
@@ -187,7 +188,8 @@ impl<'a> Ladder<'a> {
         own.into_iter().chain(bases.map(|rung| documents_of(&rung.snapshot))).collect()
     }
 
-    /// Whether HEAD has a file as the default branch has it. A client loads only what is checked out.
+    /// Whether a file is the same at HEAD as on the default branch. An agent's client loads only the files
+    /// that are checked out.
     pub fn is_checked_out(&self, path: &str) -> bool {
         let Revisions { binding, head, .. } = self.revisions;
         let blob =
@@ -195,27 +197,27 @@ impl<'a> Ladder<'a> {
         Citation::from(path).in_base().is_none() && (binding == head || blob(binding) == blob(head))
     }
 
-    /// What guides link to or import in vain.
+    /// The broken links and imports in guides.
     pub fn broken_links(&self) -> Result<Vec<String>> {
         documents::broken_links(self.db).map(Vec::from_iter)
     }
 
-    /// Of every file that is read or ignored, on the default branch or this one.
+    /// The path of every document, whether read or ignored, on the default branch or the current one.
     pub fn document_paths(&self) -> Result<Vec<String>> {
         Ok([self.index.keys_in_partition(BINDING)?, self.index.keys_in_partition(BRANCH)?].concat())
     }
 
-    /// The first passage that states a position in a document.
+    /// A document's first deciding passage.
     pub fn lead(&self, source: &Source) -> Result<Option<Passage>> {
         self.index.id_of(&source.document)?.map_or(Ok(None), |id| self.index.lead_passage(id))
     }
 
-    /// What the index holds of a document.
+    /// A document's passages, as they are stored in the index.
     pub fn passages(&self, source: &Source) -> Result<Vec<Passage>> {
         self.index.id_of(&source.document)?.map_or(Ok(Vec::new()), |id| self.index.passages(id))
     }
 
-    /// Every document that a citation names, those that bind first. Refused if there is none.
+    /// Every document that a citation names, binding ones first. Fails if there is none.
     pub(super) fn documents(&self, citation: &Citation) -> Result<Vec<Indexed>> {
         match citation.target() {
             Cited::Decision { name, marker } => {
@@ -234,7 +236,8 @@ impl<'a> Ladder<'a> {
         }
     }
 
-    /// With no marker they are this repository's, or else those of the first base that has any.
+    /// A citation without a marker means this repository's documents, or else the first base that has a
+    /// match.
     fn cited_documents(&self, citation: &Citation) -> Result<Vec<Indexed>> {
         let (name, marker) = citation.in_base().unwrap_or((citation.clone(), Marker::Own));
         let mut found =
@@ -251,7 +254,7 @@ impl<'a> Ladder<'a> {
         Ok(found)
     }
 
-    /// In this repository, or in the partition of a `base`.
+    /// The documents cited as `name` in this repository, or in the partition `base` if that is given.
     fn artifacts(&self, name: &Citation, base: Option<&str>) -> Result<Vec<Indexed>> {
         let there = |mut all: Vec<Indexed>| {
             all.retain(|document| document.base() == base);
@@ -264,7 +267,7 @@ impl<'a> Ladder<'a> {
             found = there(self.index.by_name(&Citation::adr(stem))?);
             found.retain(|document| qualified_citation(document).eq_ignore_ascii_case(name));
         }
-        // Any document can be cited by its path, or by that of a link to it.
+        // Any document can be cited by its path, or by the path of a symbolic link to it.
         let index_file = format!("{}/README.md", bare_path(name).trim_end_matches('/'));
         let from_here = self.repo.path_from_root(bare_path(name)).ok();
         let paths = [
@@ -283,7 +286,7 @@ impl<'a> Ladder<'a> {
                 found = there(self.index.linking_to(&links::shown_at(path))?);
             }
         }
-        // A sample's record does not make the name of a real one ambiguous.
+        // An ignored record, such as a sample, does not make a real record's name ambiguous.
         let is_read = |document: &Indexed| document.artifact().is_some_and(|a| !a.is_ignored());
         if name.adr_name().is_some() && found.iter().any(is_read) {
             found.retain(is_read);
@@ -331,7 +334,7 @@ impl<'a> Ladder<'a> {
         Ok(self.rungs[rung].snapshot.get(id)?.map(|entry| (rung, entry)))
     }
 
-    /// Its citation, and which entry of a log it is.
+    /// A document's citation, with the entry's title if the document is one entry of a log.
     pub(super) fn name_of(&self, document: &Indexed) -> Result<String> {
         let citation = self.cite_artifact(document)?;
         let entry =
@@ -340,14 +343,14 @@ impl<'a> Ladder<'a> {
     }
 }
 
-/// How a store says that its repository's documents are to be read.
+/// A store's settings for reading the documents of its repository.
 fn config_of(index: Index, snapshot: &Snapshot) -> Result<SourceConfig> {
     let settings = snapshot.settings.clone();
     let words = TeamWords { accepted: settings.accepted_statuses, dead: settings.dead_statuses };
     Ok(SourceConfig { globs: settings.sources, words, taught: taught::in_store(index, snapshot)? })
 }
 
-/// The file of `./docs/a.md:12-14`, as `grep` and `lookup` print one.
+/// The file in a location such as `./docs/a.md:12-14`, which is how `grep` and `lookup` print locations.
 fn bare_path(place: &str) -> &str {
     let is_lines = |lines: &str| lines.chars().all(|c| c.is_ascii_digit() || c == '-');
     let file = place.rsplit_once(':').filter(|(_, lines)| is_lines(lines));
@@ -361,5 +364,5 @@ fn qualified_citation(document: &Indexed) -> Citation {
     Citation::adr(&document.path[..end])
 }
 
-/// For each folder or log, whether its records have statuses.
+/// For each folder or log, whether its records are expected to have a status.
 pub type StatusConventions = std::cell::RefCell<HashMap<String, bool>>;

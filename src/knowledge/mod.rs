@@ -4,7 +4,7 @@
 //! index → search → readers → evidence → verdicts
 //! ```
 //!
-//! It may read the stores and the sources, and writes only caches. [`judge`] is the way in.
+//! This module may read the stores and the sources, and writes only caches. [`judge`] is the entry point.
 
 mod contents;
 pub mod embedding;
@@ -63,9 +63,9 @@ pub use verdicts::{
 pub struct Knowledge<'w> {
     pub stores: Stores<'w>,
     pub semantics: Semantics<'w>,
-    /// What the change in hand is to be merged into. It stands in for an unknown default branch.
+    /// The commit that the current change will be merged into. Used if the default branch is unknown.
     pub merged_into: Option<Oid>,
-    /// When an agent's client began to wait, if one does.
+    /// When an agent's client began to wait for the result, if a client is waiting.
     called: Option<Instant>,
 }
 
@@ -74,13 +74,13 @@ impl<'w> Knowledge<'w> {
         Self { semantics: Semantics::new(stores.warnings), stores, merged_into: None, called: None }
     }
 
-    /// For an agent's client, which has nobody to prompt and will not wait for long.
+    /// Opens the stores for an agent's client, which has nobody to prompt and will not wait for long.
     pub fn open_for_agent(warnings: &'w Warnings) -> Result<Self> {
         let called = Some(Instant::now());
         Ok(Self { called, ..Self::of(Stores::open(warnings, Attendance::Nobody)?) })
     }
 
-    /// Reads every source. `work` may be run more than once.
+    /// Loads every source and runs `work` on the ladder. `work` may be run more than once.
     pub fn read<T>(&self, work: impl Fn(&Ladder) -> Result<T>) -> Result<T> {
         let Self { stores, semantics, .. } = self;
         let result =

@@ -1,4 +1,4 @@
-//! A source, its force, and a passage of it.
+//! A source, its force (how far it binds), and a passage of a source.
 
 use std::rc::Rc;
 
@@ -11,24 +11,24 @@ use crate::store::Citation;
 use crate::store::records::{Authority, DecisionStanding, Id, Version};
 use crate::store::{Entry, Marker};
 
-/// An artifact, or one unsuperseded version of a decision.
+/// A committed document (an artifact), or a version of a decision that is not superseded.
 #[derive(Debug, Clone)]
 pub struct Source {
     pub citation: Citation,
     pub force: Force,
-    /// In the source's own words.
+    /// The status, in the source's own words.
     pub status: Option<String>,
     pub date: Option<String>,
-    /// Whether some of it may have been superseded.
+    /// Whether part of the source may have been superseded.
     pub is_doubtful: bool,
-    /// The records in force that amend it or replace a part of it.
+    /// The records in force that amend this source or replace a part of it.
     pub(super) changed_by: Vec<Indexed>,
     pub(super) scope: Vec<String>,
     pub decision: Option<StoredVersion>,
     pub(super) document: Indexed,
 }
 
-/// A source's place in a store.
+/// One version of a stored decision, with its store and its standing.
 #[derive(Debug, Clone)]
 pub struct StoredVersion {
     pub rung: usize,
@@ -36,33 +36,33 @@ pub struct StoredVersion {
     pub entry: Entry,
     pub version_id: Id,
     pub version: Version,
-    /// The globs that it is limited to, and those of where their files have moved.
+    /// The globs that the version is limited to, plus globs for the places that their files have moved to.
     pub scope: Vec<String>,
-    /// Its force where it applies, if no newer document is counted.
+    /// The version's force within its scope, ignoring newer documents.
     pub(super) force_as_decided: Force,
-    /// The merged record that has taken its place.
+    /// The merged record that has replaced this version.
     pub(super) record: Option<Rc<Source>>,
-    /// Whether that record has been edited to say more or other things.
+    /// Whether `record` has been edited to say more than this version, or something different.
     pub(super) is_reworded: bool,
-    /// The newer passages on its matter, the strongest first.
+    /// The newer passages on the same subject, strongest first.
     pub(super) challengers: Vec<Challenger>,
 }
 
-/// A binding passage of a document that speaks of an answer's matter, and is not seen to agree.
+/// A binding passage of a document that is on an answer's subject, and is not detected as agreeing with it.
 #[derive(Debug, Clone)]
 pub struct Challenger {
     pub found: Candidate,
     pub challenge: Challenge,
-    /// False in a shallow clone that lacks the history to tell.
+    /// False if a shallow clone lacks the history that shows whether the passage is newer than the answer.
     pub is_surely_newer: bool,
 }
 
-/// Each but the first says why.
+/// How far a source binds. Every variant except `Binding` holds the reason.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Force {
     Binding,
     Advisory(String),
-    /// In conflict with another version of itself, or held. It stands in the way of other sources.
+    /// The source is held, or conflicts with another version of itself. It blocks answers from other sources.
     Unsettled(String),
     Void(String),
 }
@@ -79,7 +79,7 @@ impl Source {
         &self.document.path
     }
 
-    /// Where a stored decision was made, if it says so.
+    /// Where a stored decision was made, if that was recorded.
     pub fn origin(&self) -> Option<String> {
         self.decision.as_ref()?.entry.decision.source()
     }
@@ -89,12 +89,12 @@ impl Source {
         self.decision.as_ref()?.record.as_deref()
     }
 
-    /// The base that it is from, if it is from one.
+    /// The base that the source comes from, if any.
     pub fn base(&self) -> Option<Marker> {
         self.citation.in_base().map(|(_, marker)| marker)
     }
 
-    /// Its path, marked if it is not in this repository.
+    /// The source's path, followed by its base's marker if it is a document of a base.
     pub fn shown_path(&self) -> String {
         let base = self.base().filter(|_| self.artifact().is_some());
         format!("{}{}", self.path(), base.unwrap_or(Marker::Own))
@@ -108,7 +108,7 @@ impl Source {
         self.document.artifact()
     }
 
-    /// The globs that it is limited to.
+    /// The globs that the source is limited to.
     pub fn scope(&self) -> Vec<String> {
         self.scope.clone()
     }
@@ -123,14 +123,15 @@ impl Source {
         stored.chain(self.artifact().into_iter().flat_map(|one| one.rules.clone())).collect()
     }
 
-    /// As it stands if no newer document is counted against it.
+    /// A copy of the source without its challengers, so that no newer document counts against it.
     pub(super) fn as_decided(&self) -> Self {
         let mut source = self.clone();
         source.decision.iter_mut().for_each(|stored| stored.challengers.clear());
         source
     }
 
-    /// A guide or a spec holds many rules, and to overrule one is not to overrule them all.
+    /// False for a guide, a spec or a log. These hold many rules, so overruling one must not overrule them
+    /// all.
     pub fn is_one_decision(&self) -> bool {
         self.artifact()
             .is_none_or(|artifact| artifact.genre == Genre::Adr && artifact.entry.is_none())
@@ -140,7 +141,7 @@ impl Source {
         self.document.partition == BRANCH
     }
 
-    /// Whether it is documentation of no recognised kind.
+    /// Whether the source is general documentation, of no recognised kind.
     pub fn is_prose(&self) -> bool {
         self.document.is_prose()
     }
@@ -160,13 +161,13 @@ impl Source {
         }
     }
 
-    /// The question that it answers, unless it is prose.
+    /// The question that a stored decision answers. `None` for a page of prose or a document.
     pub fn question(&self) -> Option<Question> {
         let question = self.decision.as_ref()?.entry.decision.question.as_ref()?;
         Some(Question::new(&question.text, &question.options))
     }
 
-    /// The newer passages that overtake it or put it in doubt, the strongest first.
+    /// The newer passages that overtake this answer or put it in doubt, strongest first.
     pub fn challengers(&self) -> &[Challenger] {
         self.decision.as_ref().map_or(&[], |stored| &stored.challengers)
     }
@@ -175,7 +176,7 @@ impl Source {
         self.decision.as_ref().is_some_and(|stored| stored.overtaken_by().is_some())
     }
 
-    /// Whether `other` is a newer record on this answer's matter.
+    /// Whether `other` is a newer record on this answer's subject, and so takes precedence.
     pub fn yields_to(&self, other: &Self) -> bool {
         let is_it = |newer: &Challenger| newer.prevails() && newer.found.source.is_same_as(other);
         self.challengers().iter().any(is_it)
@@ -190,7 +191,7 @@ impl Source {
         format!("{} {}", self.portable_citation(), self.blob())
     }
 
-    /// A text that binds, and is on no partition of the index.
+    /// A binding source that is not in the index, such as a run's intent.
     pub(super) fn standalone(citation: &Citation, blob: Oid) -> Rc<Self> {
         let artifact = Box::new(Artifact { citation: citation.to_owned(), ..Artifact::default() });
         let kind = IndexedAs::Artifact { artifact, vocabulary: String::new() };
@@ -218,7 +219,7 @@ impl Source {
 }
 
 impl StoredVersion {
-    /// What was said beside the option that was picked.
+    /// The reason that was given with the chosen option.
     pub fn reason_of_pick(&self) -> Option<String> {
         match self.entry.decision.standing() {
             DecisionStanding::InForce(..) => self.entry.decision.why(),
@@ -235,7 +236,7 @@ impl StoredVersion {
         self.challengers.first().filter(|newer| newer.challenge.is_certain())
     }
 
-    /// Its force for someone who works where it applies.
+    /// The version's force for someone who works within its scope.
     pub(super) fn force_in_scope(&self) -> Force {
         if let Some(record) = self.record.as_ref().filter(|_| self.is_reworded) {
             return Force::Void(format!(
@@ -253,13 +254,14 @@ impl StoredVersion {
 }
 
 impl Challenger {
-    /// A record is accepted on purpose, as a guide's sentence is not, so it prevails over an answer.
+    /// Whether the challenger takes precedence over the answer. Only a newer record does: a record is
+    /// accepted deliberately, and a sentence in a guide is not.
     pub fn prevails(&self) -> bool {
         self.is_surely_newer
             && self.found.source.artifact().is_some_and(|artifact| artifact.genre.is_record())
     }
 
-    /// What it means for the answer.
+    /// A message that explains how the challenger affects the answer.
     pub fn reason(&self) -> String {
         let effect = match self.challenge {
             _ if !self.is_surely_newer => {
@@ -278,7 +280,7 @@ impl Challenger {
 }
 
 impl Candidate {
-    /// Its source has the force of this passage, which may be less than that of the document.
+    /// The candidate's source gets the force of this passage, which may be weaker than the document's.
     pub fn new(source: Rc<Source>, passage: Passage) -> Self {
         let source = match passage.caveat {
             Some(_) => {
@@ -294,12 +296,12 @@ impl Candidate {
         self.source.force == Force::Binding
     }
 
-    /// The value of a `Beside` line. It stays the same while the passage does.
+    /// The value of a `Beside` line for this passage. It stays the same until the passage changes.
     pub fn mark(&self) -> String {
         format!("{} {}", self.fingerprint(), self.source.portable_citation())
     }
 
-    /// Whatever its document is called now.
+    /// Whether a `Beside` value names this passage, even if its document has been renamed.
     pub fn has_mark(&self, mark: &str) -> bool {
         mark.split(' ').next() == Some(self.fingerprint().as_str())
     }
@@ -325,12 +327,12 @@ impl Force {
         }
     }
 
-    /// That of one passage of a source that has this force.
+    /// The force of one passage, in a source that has this force.
     pub fn at(&self, passage: &Passage) -> Self {
         passage.caveat.clone().map_or(Self::Binding, Self::Advisory).and(self.clone())
     }
 
-    /// The weaker of the two.
+    /// The weaker of two forces.
     pub(super) fn and(self, other: Self) -> Self {
         let weakness = |force: &Self| match force {
             Self::Binding => 0,

@@ -1,6 +1,6 @@
-//! What people have said of this repository's documents with `teach`, as far as it counts.
+//! The settings that people have given this repository's documents with `teach`, where these are in force.
 //!
-//! It goes into the reading of each file, so whatever looks at a document afterwards agrees.
+//! The settings are applied when each file is read, so all later code sees the document in the same way.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,7 +10,7 @@ use crate::sources::{DocumentRule, Taught};
 use crate::store::records::{Authority, Decision, DecisionStanding};
 use crate::store::{Entry, Snapshot};
 
-/// By each document's path. The index must be in step with the store.
+/// The taught settings, by document path. The index must be up to date with the store.
 pub fn in_store(index: Index, snapshot: &Snapshot) -> Result<BTreeMap<String, Taught>> {
     let partition = partition_of(snapshot);
     let mut all = BTreeMap::new();
@@ -32,7 +32,7 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
     }
     let mut decision = entry.decision;
     if snapshot.is_under_review {
-        // What was merged holds until its correction is.
+        // The merged version holds until its correction is merged too.
         decision.versions.retain(|id, _| !entry.unpublished.contains(id));
     }
     let name = decision.name();
@@ -60,13 +60,13 @@ fn of(entry: Entry, snapshot: &Snapshot) -> Option<Taught> {
     }
 }
 
-/// Each with who first gave it, and why.
+/// The page's rules, each with the person who first added it and their reason.
 fn rules_in(page: &Decision) -> Vec<DocumentRule> {
     let history = page.newest_first();
     let credited = page.rules().into_iter().map(|rule| {
         let first =
             history.iter().map(|(_, one)| one).rfind(|one| one.statement.rules.contains(&rule));
-        // A write with no reason repeats the page's own words as one.
+        // A write with no reason stores the page's own text as its reason, so ignore such a reason.
         let reasoned = first.filter(|one| one.reason != one.statement.position);
         DocumentRule {
             rule,

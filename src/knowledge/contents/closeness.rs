@@ -1,4 +1,4 @@
-//! The stored decisions that a prompt, an edit or a question may concern. Words only suggest them.
+//! Finds the stored decisions that a prompt, an edit or a question may concern. Shared words are only a hint.
 
 use std::collections::BTreeSet;
 
@@ -7,28 +7,28 @@ use crate::base::Result;
 use crate::knowledge::english::search_terms;
 use crate::knowledge::index::TIES;
 
-/// A pasted log or a new file is judged by its start, so that a hook stays quick.
+/// Only the start of a long text, such as a pasted log or a new file, is compared, so that hooks stay quick.
 const TEXT_BYTES: usize = 4_000;
 const TERMS: usize = 48;
 /// How many of the best passages are looked at.
 const PASSAGES: usize = 12;
 
-/// What sort of text it is, which decides how much it must share with a decision.
+/// The kind of text being compared, which sets how many words it must share with a decision.
 #[derive(Clone, Copy)]
 pub enum Wording {
-    /// To miss a decision here costs more than to show one in vain.
+    /// For a prompt, missing a decision costs more than showing an irrelevant one.
     Prompt,
     /// Code shares a word or two with many decisions.
     Edit,
-    /// A match sends the agent back, so it must be about the same thing.
+    /// A match makes the agent continue instead of asking, so the decision must be about the same thing.
     Question,
 }
 
 impl Contents<'_> {
-    /// The closest first.
+    /// The stored decisions that are close to `text`, closest first.
     pub fn close_to(&self, text: &str, wording: Wording) -> Result<Vec<Item>> {
         let text = &text[..text.floor_char_boundary(TEXT_BYTES)];
-        // Identifiers are found by their parts.
+        // Split identifiers and paths, so that their parts can match.
         let mut terms = search_terms(&text.replace(['_', '/', '.', '(', ')'], " "));
         let mut seen = BTreeSet::new();
         terms.retain(|term| seen.insert(term.clone()));
@@ -69,7 +69,7 @@ fn is_close(item: &Item, terms: &[String], wording: Wording, offers_choice: bool
         Wording::Question => {
             // "Which database do we use?" has only one word to share.
             let has_same_words = in_subject == subject.len() && in_subject == terms.len();
-            // "RSpec or Minitest?" has nothing but the options.
+            // "RSpec or Minitest?" consists only of its options.
             let names_answer = offers_choice
                 && terms.iter().any(|term| of_position.contains(term))
                 && terms.len() <= shared + 2;

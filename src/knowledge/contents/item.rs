@@ -1,4 +1,4 @@
-//! One source as one line.
+//! One item of the table of contents: a source, summarised in one line.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +11,10 @@ use crate::store::Citation;
 use crate::store::records::{Decision, Id, Note};
 
 const TITLE_WIDTH: usize = 100;
-/// A longer opening is left out and not cut, since its end may reverse its start.
+/// A longer opening passage is omitted rather than cut, since its end may reverse its start.
 const LEAD_BYTES: usize = 280;
 const MORE: &str = "[…]";
-/// A longer answer speaks for itself, without its question's options.
+/// An answer with more words than this is clear without its question's options.
 const TERSE_WORDS: usize = 6;
 const RULES: usize = 40;
 const HEADINGS_WIDTH: usize = 300;
@@ -23,7 +23,7 @@ const DECISION_WIDTH: usize = 600;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum ItemKind {
-    /// In a store.
+    /// A decision in a store.
     Decision,
     /// A decision record, such as an ADR.
     Record,
@@ -33,7 +33,7 @@ pub enum ItemKind {
     Prose,
     /// A record that is proposed, rejected, superseded or overruled.
     Dead,
-    /// A document that may be the current branch's own. None of its text is kept.
+    /// A document that may exist only on the current branch. None of its text is kept.
     Unmerged,
 }
 
@@ -42,25 +42,25 @@ pub struct Item {
     pub kind: ItemKind,
     pub citation: Citation,
     pub decision: Option<Id>,
-    /// Of a document.
+    /// A document's path. Empty for a stored decision.
     pub path: String,
     pub is_advisory: bool,
     pub scope: Vec<String>,
     pub topic: Option<String>,
     pub overrules: Vec<Citation>,
-    /// Why it is dead or in doubt, or what amends it.
+    /// Why the source is not in force or is in doubt, or which record amends it.
     pub remark: Option<String>,
     /// A decision's question, or a document's title.
     pub title: String,
-    /// A decision's position, a record's first deciding passage, a guide's headings, or the rules of one
-    /// that is limited to some paths.
+    /// A decision's position, a record's first deciding passage, or a guide's headings. For a guide that is
+    /// limited to some paths, its rules.
     pub text: String,
-    /// Of a record in force. It changes with any of the record's words, which `text` may not.
+    /// A hash of a record in force. Unlike `text`, it changes whenever any of the record's words change.
     pub edition: String,
 }
 
 impl Item {
-    /// `None` for what is no source at all, such as a template, and for a decision that is not in force.
+    /// `None` for a file that is not a source, such as a template, and for a decision that is not in force.
     pub(super) fn of(ladder: &Ladder, source: &Source) -> Result<Option<Self>> {
         let force = force_in_its_scope(ladder, source)?;
         let item = Self {
@@ -78,7 +78,7 @@ impl Item {
             edition: String::new(),
         };
         match (&source.decision, source.artifact()) {
-            // Its record is listed.
+            // The record that this decision was promoted to is listed instead.
             (Some(_), _) if source.promoted_to().is_some() => Ok(None),
             (Some(stored), _) => {
                 let is_unmerged = ladder.rungs[stored.rung].snapshot.awaits_review(&stored.entry);
@@ -149,7 +149,7 @@ impl Item {
             let amendments = source.changed_by.iter().map(|later| ladder.name_of(later));
             let amendments = amendments.collect::<Result<Vec<_>>>()?;
             if !amendments.is_empty() {
-                // Its own words may be the very ones that were changed.
+                // Omit the record's text, which may be exactly what was amended.
                 self.remark = Some(format!("amended by {}", amendments.join(", ")));
                 return Ok(Some(self));
             }
@@ -162,7 +162,8 @@ impl Item {
             let names: Vec<&str> = overrulers.iter().map(|other| &*other.citation).collect();
             self.remark =
                 (!names.is_empty()).then(|| format!("overruled in part by {}", names.join(", ")));
-            // Rules for some paths come with the first of them, so their words are worth the room.
+            // A scoped guide is shown only once the agent reaches one of its paths, so there is room for its
+            // rules.
             let summarize =
                 if self.scope.is_empty() || !names.is_empty() { headings_of } else { rules_of };
             self.text = summarize(&ladder.passages(source)?, artifact);
@@ -174,7 +175,7 @@ impl Item {
         matches!(self.kind, ItemKind::Decision | ItemKind::Record | ItemKind::Guide)
     }
 
-    /// Whether it is a record that may share its file, and so its citation, with others.
+    /// Whether the item is a record that may share its file, and so its citation, with other records.
     pub fn is_entry(&self) -> bool {
         matches!(self.kind, ItemKind::Record | ItemKind::Dead) && self.citation.adr_name().is_none()
     }
@@ -183,7 +184,7 @@ impl Item {
         sources::is_in_scope(&self.scope, path)
     }
 
-    /// All that is known of it.
+    /// The item's full line, with nothing cut.
     pub fn line(&self) -> String {
         match self.kind {
             ItemKind::Decision => self.line_with(&self.title, &self.text),
@@ -191,7 +192,7 @@ impl Item {
         }
     }
 
-    /// It changes whenever an agent that was told of the item must be told again.
+    /// A hash that changes whenever an agent that was shown the item must be shown it again.
     pub fn fingerprint(&self) -> String {
         Id::derive([&self.line(), &self.edition]).to_string()
     }
@@ -221,7 +222,7 @@ impl Item {
         if words < 2 || self.is_entry() { self.title_line() } else { self.line_with("", "") }
     }
 
-    /// Empty if the citation says it already, as `adr/0004-use-postgres` does.
+    /// The title, or nothing if the citation already contains it, as `adr/0004-use-postgres` does.
     fn own_title(&self) -> &str {
         let letters = |text: &str| {
             text.to_lowercase().chars().filter(|c| c.is_alphabetic()).collect::<String>()
@@ -263,7 +264,7 @@ fn options_meant(decision: &Decision, position: &str) -> Option<String> {
     })
 }
 
-/// The outermost ones below its title.
+/// The top-level headings below a document's title.
 fn headings_of(passages: &[Passage], artifact: &Artifact) -> String {
     let outermost = |passage| headings_over(passage, artifact).into_iter().next();
     let mut headings: Vec<String> = passages.iter().filter_map(outermost).collect();
@@ -271,7 +272,7 @@ fn headings_of(passages: &[Passage], artifact: &Artifact) -> String {
     text::abridge(&headings.join("; "), HEADINGS_WIDTH)
 }
 
-/// Those below the title. A heading such as "Never" reverses the words under it, so it goes with them.
+/// A passage's headings, without the title. They are kept because one such as "Never" reverses the passage.
 fn headings_over(passage: &Passage, artifact: &Artifact) -> Vec<String> {
     let is_title = |heading: &String| Some(heading) == artifact.title.as_ref();
     passage.headings.iter().filter(|heading| !is_title(heading)).cloned().collect()
@@ -279,7 +280,7 @@ fn headings_over(passage: &Passage, artifact: &Artifact) -> Vec<String> {
 
 /// As many whole passages of a record's decision as fit, with a mark if the record says more.
 fn decision_of(passages: &[Passage], artifact: &Artifact) -> String {
-    // A row at the top of a record holds its particulars, and not its decision.
+    // A table row at the top of a record holds metadata, not the decision.
     let is_decision = |one: &Passage| one.role == Role::Decision && one.caveat.is_none();
     let Some(first) = passages.iter().position(|one| is_decision(one) && !one.is_table_row) else {
         return String::new();
@@ -291,7 +292,7 @@ fn decision_of(passages: &[Passage], artifact: &Artifact) -> String {
     let mut rest = passages[first..].iter().peekable();
     let mut end = 0;
     while let Some(next) = rest.peek() {
-        // A passage may hold the list that it leads in to.
+        // Skip list items that an earlier passage already includes.
         if next.offset >= end {
             let words = text::one_line(&plain(&next.quote));
             if next.headings != passages[first].headings

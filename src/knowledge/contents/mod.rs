@@ -39,24 +39,24 @@ pub struct Contents<'a> {
     inputs: ContentsInputs,
 }
 
-/// All that the items depend on, but for moved files.
+/// Everything that the items depend on.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct ContentsInputs {
     stores: Vec<(String, i64)>,
     index: u64,
     default_branch: (String, Option<String>),
-    /// Its tip, if any record's scope depends on the paths that it has.
+    /// The default branch's tip, if any record's scope depends on which paths exist there.
     tip: Option<Oid>,
-    /// A decision ends on a day.
+    /// Today's date, because a decision can have an end date.
     today: String,
-    /// How often files that a decision is limited to were seen to move.
+    /// How many times a move of files in a decision's scope has been detected.
     moves: u64,
 }
 
 /// A glob that some items are limited to.
 pub struct Scope {
     pub glob: String,
-    /// It changes with those items.
+    /// A hash that changes whenever one of those items changes.
     pub stamp: String,
 }
 
@@ -80,23 +80,25 @@ impl<'a> Contents<'a> {
         Ok(Self { ladder, inputs })
     }
 
-    /// It changes whenever an item may have.
+    /// A hash that changes whenever an item may have changed.
     pub fn stamp(&self) -> Result<String> {
         let inputs = serde_json::to_string(&self.inputs).context("describe the contents")?;
         Ok(Id::derive([inputs]).to_string())
     }
 
-    /// The stored decisions in the order of the ladder, the newest first, and then the documents.
+    /// Every item: the stored decisions in ladder order, newest first within each store, and then the
+    /// documents.
     pub fn all(&self) -> Result<Vec<Item>> {
         self.ladder.db.items("SELECT packed FROM contents ORDER BY id", [])
     }
 
-    /// It grows with each change to this repository's store.
+    /// A number that grows with each change to this repository's store.
     pub fn revision(&self) -> i64 {
         self.own_rung().map_or(0, |rung| self.ladder.rungs[rung].snapshot.revision())
     }
 
-    /// The decisions of that store that were answered in the queue, corrected or retired, and have changed since `revision`.
+    /// The decisions in this repository's store that have changed since `revision`, and were answered in the
+    /// queue, corrected or retired.
     pub fn revised_since(&self, revision: i64) -> Result<Vec<(Id, Citation)>> {
         let Some(rung) = self.own_rung() else { return Ok(Vec::new()) };
         let changed = self.ladder.rungs[rung].snapshot.changed_since(revision)?;
@@ -112,7 +114,7 @@ impl<'a> Contents<'a> {
         self.ladder.rungs.iter().position(|rung| rung.marker == Marker::Own)
     }
 
-    /// By a decision's id, or a document's path.
+    /// The items of one source. `key` is a decision's id or a document's path.
     pub fn of_source(&self, key: &str) -> Result<Vec<Item>> {
         self.ladder.db.items("SELECT packed FROM contents WHERE key = ?", [key])
     }
@@ -121,7 +123,7 @@ impl<'a> Contents<'a> {
         Ok(self.ladder.db.value::<i64>("SELECT 1 FROM scopes", [])?.is_some())
     }
 
-    /// The deepest first.
+    /// The scopes that cover `path`, deepest folder first.
     pub fn scopes_covering(&self, path: &str) -> Result<Vec<Scope>> {
         let above = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
         let mut scopes = Vec::new();
@@ -134,13 +136,13 @@ impl<'a> Contents<'a> {
         Ok(scopes)
     }
 
-    /// Some of these may take the path out again, by a glob that starts with `!`.
+    /// The items that are limited to `scope`. Some may still exclude a given path with a `!` glob.
     pub fn limited_to(&self, scope: &Scope) -> Result<Vec<Item>> {
         let sql = "SELECT packed FROM scoped CROSS JOIN contents ON id = item WHERE glob = ?";
         self.ladder.db.items(sql, [&scope.glob])
     }
 
-    /// What `make` gives, which is kept under `name` for as long as the items stay the same.
+    /// The result of `make`, cached under `name` for as long as the items stay the same.
     pub fn kept<T: Serialize + DeserializeOwned + Default>(
         &self,
         name: &str,
@@ -152,7 +154,7 @@ impl<'a> Contents<'a> {
     }
 }
 
-/// Most commits move no file that a decision is limited to, and then the items stay as they are.
+/// Counts moves of files in decisions' scopes. Most commits move none, and then the items need no rebuild.
 fn count_moves(ladder: &Ladder) -> Result<u64> {
     const COUNT: &str = "moves of scopes";
     let db = ladder.db;

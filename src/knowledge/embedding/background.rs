@@ -1,4 +1,5 @@
-//! Embeds the backlog in a process of its own, of which there is one at a time.
+//! Embeds the passages that have no vector yet, in a background process. Only one such process runs at a
+//! time.
 
 use std::fs::File;
 use std::path::PathBuf;
@@ -16,7 +17,7 @@ pub fn embed_in_background(repo: &Repo) {
     process::start_in_background(command);
 }
 
-/// `None` if another process has it, or nothing can be written here.
+/// `None` if another process holds the lock, or the lock file cannot be written.
 pub fn embedder_lock(repo: &Repo) -> Option<File> {
     let file = File::options().create(true).append(true).open(embedder_lock_path(repo)).ok()?;
     file.try_lock().ok().map(|()| file)

@@ -1,7 +1,7 @@
-//! BERT's encoder, from RTen's kernels, which choose the processor's instructions when they run.
+//! BERT's encoder, built on RTen's kernels, which choose their CPU instructions at run time.
 //!
-//! A text's states are a row for each token, one after another. Every shape is checked as the model
-//! is read, so the arithmetic can rely on them.
+//! A text's hidden states are stored as one row per token. Every tensor's shape is checked when the model is
+//! loaded, so the arithmetic can rely on the shapes.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -33,7 +33,7 @@ struct BertConfig {
 }
 
 pub struct Bert {
-    /// The table of words is most of a model. A question needs a dozen of its rows, so it stays here.
+    /// The word embeddings are most of a model. A question needs only a dozen rows, so they stay in the file.
     weights: Weights,
     width: usize,
     norm: Norm,
@@ -53,7 +53,7 @@ struct Layer {
 }
 
 struct Linear {
-    /// Laid out for the kernel once, and not again for each text.
+    /// Packed for the kernel once, rather than for each text.
     weight: PackedBMatrix<f32>,
     inputs: usize,
     bias: Vec<f32>,
@@ -65,13 +65,13 @@ struct Norm {
     epsilon: f32,
 }
 
-/// A safetensors file, mapped.
+/// A memory-mapped safetensors file.
 struct Weights {
     file: Mmap,
     header: Metadata,
 }
 
-/// A tensor of two dimensions, neither of them empty, as it lies in the file.
+/// A non-empty two-dimensional tensor, as raw bytes in the file.
 struct Tensor2d<'a> {
     name: &'a str,
     rows: usize,
@@ -147,7 +147,7 @@ impl Bert {
         Ok(mean.into_iter().map(|sum| sum / tokens.len().min(pooled) as f32).collect())
     }
 
-    /// Each token's word, with what says where it stands.
+    /// The input embeddings: for each token, the sum of its word, position and segment embeddings.
     fn placed(&self, tokens: &[u32]) -> BertResult<Vec<f32>> {
         let words = self.weights.table(WORDS)?;
         let positions = self.weights.table(POSITIONS)?;
@@ -177,7 +177,7 @@ impl Layer {
         Ok(())
     }
 
-    /// What each token gathers from the others. Each head works on its own share of the columns.
+    /// Multi-head self-attention. Each head works on its own share of the columns.
     fn gathered(&self, states: &[f32]) -> BertResult<Vec<f32>> {
         let width = self.query.inputs;
         let length = states.len() / width;
@@ -275,7 +275,7 @@ impl Weights {
 
     fn get(&self, name: &str) -> BertResult<(&[usize], Dtype, &[u8])> {
         let tensor = self.header.info(name).ok_or_else(|| format!("it has no {name}"))?;
-        // `read_metadata` saw to it that the tensors fill the rest of the file.
+        // `read_metadata` has checked that the tensors fill the rest of the file.
         let data = &self.file[self.file.len() - self.header.data_len()..];
         Ok((&tensor.shape, tensor.dtype, &data[tensor.data_offsets.0..tensor.data_offsets.1]))
     }
@@ -296,7 +296,7 @@ impl Weights {
     }
 }
 
-/// In place where that can be. Nothing makes a file align its numbers, but nearly all do.
+/// Reads bytes as `f32`, without copying if possible. Nearly all files align their numbers, but none has to.
 fn numbers(dtype: Dtype, bytes: &[u8]) -> BertResult<Cow<'_, [f32]>> {
     fn each<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f32) -> Cow<'_, [f32]> {
         bytes.as_chunks().0.iter().map(|bytes| number(*bytes)).collect()
@@ -319,7 +319,7 @@ mod tests {
 
     type Shapes = Vec<(String, Vec<usize>)>;
 
-    /// One layer that is four wide, for three words in three positions.
+    /// The shapes of a tiny model: one layer of width four, three words and three positions.
     fn shapes() -> Shapes {
         let tables = [(WORDS, 3), (POSITIONS, 3), (SEGMENTS, 1)];
         let mut shapes = tables.map(|(name, rows)| (name.to_owned(), vec![rows, 4])).to_vec();
@@ -340,7 +340,7 @@ mod tests {
         shapes
     }
 
-    /// The weights are quarters, which every type holds exactly.
+    /// The weights are multiples of 0.25, which every float type holds exactly.
     fn mean(shapes: &Shapes, dtype: Dtype, heads: usize, tokens: &[u32]) -> BertResult<Vec<f32>> {
         let encode = |number: f32| match dtype {
             Dtype::F16 => f16::from_f32(number).to_le_bytes().to_vec(),

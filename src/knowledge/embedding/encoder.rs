@@ -1,4 +1,4 @@
-//! A text to the mean of its tokens' states.
+//! Turns a text into the mean of its tokens' hidden states.
 
 use std::path::Path;
 
@@ -8,13 +8,14 @@ use super::bert::Bert;
 use super::model_files::{CONFIG, POOLING, TOKENIZER, WEIGHTS};
 use crate::base::files;
 
-/// What the offered models were trained on. Time grows with the length, and the gist comes early.
+/// The text length that the offered models were trained on. Longer texts are slower, and the gist comes
+/// early.
 const TOKENS: usize = 128;
 
 pub struct Encoder {
     tokenizer: Tokenizer,
     bert: Bert,
-    /// How many of a text's tokens count.
+    /// How many of a text's first tokens go into the mean.
     pooled: usize,
 }
 

@@ -30,7 +30,7 @@ pub enum OfferedModel {
 pub(super) struct Pinned {
     pub name: &'static str,
     revision: &'static str,
-    /// Each with its length and its SHA-256.
+    /// Each file's name, length and SHA-256.
     files: [(&'static str, u64, &'static str); 3],
 }
 
@@ -66,7 +66,7 @@ impl OfferedModel {
 }
 
 impl Pinned {
-    /// Takes each file from the cache of the hub's own tools if it is there, and else from the hub.
+    /// Copies each file from the local Hugging Face cache if it is there, and otherwise downloads it.
     pub fn fetch_into(&self, folder: &Path) -> Result<()> {
         for (file, length, hash) in self.files {
             let copy =
@@ -113,7 +113,7 @@ impl Pinned {
             .timeout_recv_response(Some(patience))
             .timeout_recv_body(Some(patience + Duration::from_secs(length / SLOWEST)));
         let mut request = agent.build().new_agent().get(&url);
-        // ureq does not send it on to the host that the hub redirects to.
+        // ureq does not forward the token to the host that the hub redirects to.
         if let Some(token) = variable("HF_TOKEN") {
             request = request.header("Authorization", format!("Bearer {token}"));
         }

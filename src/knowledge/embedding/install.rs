@@ -1,4 +1,4 @@
-//! The one search model of this user, which every repository shares.
+//! Installs the user's search model. There is one for each user, shared by all their repositories.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -50,7 +50,7 @@ fn place() -> Result<PathBuf> {
     Ok(data.join("git-oracle").join("search-model"))
 }
 
-/// The model that was there stays until the new one is whole, and has been seen to work.
+/// Installs a model. The previous model stays until the new one is complete and has been checked.
 pub fn install(origin: &ModelOrigin) -> Result<ModelFolder> {
     if !cfg!(feature = "search") {
         return Err(Error::refused("this program was built without the search model")

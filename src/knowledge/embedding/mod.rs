@@ -1,4 +1,4 @@
-//! The local search model: a text in, a vector out. Texts that mean much the same get like vectors.
+//! The local search model, which turns a text into a vector. Texts with similar meanings get similar vectors.
 
 mod background;
 #[cfg(feature = "search")]
@@ -34,13 +34,13 @@ pub use vectors::{Likeness, Vectors};
 #[derive(Debug, Clone)]
 pub struct ModelFolder {
     pub path: PathBuf,
-    /// The same for the same model, wherever it lies.
+    /// Identifies the model by its content, so it does not depend on the folder's path.
     pub fingerprint: String,
 }
 
 pub struct SearchModel(Encoder);
 
-/// A direction, at a byte for each dimension.
+/// An embedding, quantised to one byte per dimension. Only its direction matters.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Vector(Vec<u8>);
 
@@ -60,7 +60,7 @@ impl ModelFolder {
         Ok(Self { path: path.to_owned(), fingerprint: hex(&hash.finalize()[..8]) })
     }
 
-    /// The last model is kept, so that a server loads it once.
+    /// The most recently loaded model stays in memory, so that a server loads it only once.
     pub fn load(&self) -> Result<Arc<SearchModel>> {
         static LOADED: Mutex<Option<(String, Arc<SearchModel>)>> = Mutex::new(None);
         let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -74,7 +74,7 @@ impl ModelFolder {
     }
 }
 
-/// A file's length and some of its bytes from all over it. To read it all would take too long.
+/// A file's length and evenly spaced samples of its bytes. Reading the whole file would take too long.
 fn samples(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut file = File::open(path)?;
     let length = file.metadata()?.len();
@@ -87,7 +87,7 @@ fn samples(path: &Path) -> std::io::Result<Vec<u8>> {
 }
 
 impl SearchModel {
-    /// On one thread: to share out so little work costs more than it saves.
+    /// Embeds one text on a single thread: splitting so little work costs more than it saves.
     pub fn embed(&self, text: &str) -> Result<Vector> {
         let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         alone.context("start a thread")?.install(|| self.vector_of(text))
@@ -116,7 +116,7 @@ impl Vector {
         &self.0
     }
 
-    /// The cosine between this and another vector's bytes: 1 for the same text, about 0 for any two.
+    /// The cosine similarity with another vector's bytes: 1 for the same text, about 0 for unrelated texts.
     pub fn similarity(&self, other: &[u8]) -> f64 {
         let dot = |one: &[u8], two: &[u8]| {
             let product = |(a, b): (&u8, &u8)| i32::from(*a as i8) * i32::from(*b as i8);

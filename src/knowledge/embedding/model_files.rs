@@ -3,5 +3,5 @@
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const WEIGHTS: &str = "model.safetensors";
-/// Where sentence-transformers says how tokens' states make a text's. Without it, that is by the mean.
+/// The sentence-transformers file that says how token states are pooled. Without it, the mean is used.
 pub const POOLING: &str = "1_Pooling/config.json";

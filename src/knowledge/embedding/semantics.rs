@@ -1,4 +1,4 @@
-//! The user's search model, which is looked for only when it is wanted. Its failure is a warning.
+//! Opens the user's search model on first use. If the model fails, search warns and goes on by words alone.
 
 use std::cell::{Cell, OnceCell};
 
@@ -22,7 +22,7 @@ impl<'w> Semantics<'w> {
         self.vectors.get_or_init(open).as_ref()
     }
 
-    /// Whether a search has gone without some passages' vectors since this was last called.
+    /// Whether a search since the last call ran while some passages had no vector.
     pub fn met_backlog(&self) -> bool {
         self.met_backlog.take()
     }
@@ -32,7 +32,7 @@ impl<'w> Semantics<'w> {
         self.warnings.add(error.so("searching by words alone").hint(mend));
     }
 
-    /// `None` if there is no model, or it fails.
+    /// Runs `work` with the vectors. `None` if there is no model, or the model fails.
     pub fn with<T>(
         &self,
         repo: &Repo,

@@ -1,7 +1,7 @@
-//! The passages' vectors, kept for each model in a file of their own.
+//! The passages' vectors, cached in a separate file for each model.
 //!
-//! A vector is found by a hash of the text that it was made from. So it outlives an edit elsewhere in
-//! its file, a change of branch and a rebuilt index, and the backlog is whatever has no vector yet.
+//! A vector's key is a hash of its text, so the vector survives an edit elsewhere in the file, a change of
+//! branch and a rebuilt index. The backlog is the passages that have no vector yet.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -19,27 +19,27 @@ use crate::knowledge::index::{Gist, Index};
 use crate::sources::Passage;
 
 const SCHEMA: &str = "CREATE TABLE vectors (gist INTEGER PRIMARY KEY, vector BLOB);";
-/// So few are embedded on the spot, so that an answer can be found as soon as it is given.
+/// A backlog up to this size is embedded during the search, so that a new answer can be found at once.
 const AT_ONCE: usize = 8;
 
 pub struct Vectors {
     pub model: ModelFolder,
-    /// The files of the models that this clone used before.
+    /// The vector files of models that this clone used before.
     other_files: Vec<PathBuf>,
     cache: Cache,
-    /// One ask searches for its question more than once.
+    /// The last question and its vector, cached because one ask searches more than once.
     last_question: RefCell<Option<(String, Rc<Vector>)>>,
 }
 
-/// How like a question the passages are.
+/// How similar each passage is to a question.
 pub struct Likeness {
-    /// By passage. One in the backlog is not here.
+    /// The scores by passage id. Passages that have no vector yet are absent.
     pub scores: HashMap<i64, (Gist, f64)>,
     pub has_backlog: bool,
 }
 
 impl Vectors {
-    /// The model that git config names in place of the installed one.
+    /// The model folder that `oracle.search.model` names, which is used instead of the installed model.
     pub fn named_folder(repo: &Repo) -> Option<PathBuf> {
         repo.config("oracle.search.model").map(|path| repo.main_root().join(expand_home(&path)))
     }
@@ -56,7 +56,7 @@ impl Vectors {
         Ok(Some(Self { model, other_files, cache, last_question: RefCell::default() }))
     }
 
-    /// A passage for each text that has no vector yet, those of recognised sources first.
+    /// One passage id for each text that has no vector yet, recognised sources first.
     pub fn backlog(&self, index: &Index) -> Result<Vec<i64>> {
         let mut known = self.known()?;
         let mut wanted = index.gists()?;
@@ -76,7 +76,7 @@ impl Vectors {
         })
     }
 
-    /// Drops other models' vectors, and this one's unused ones once they outnumber the rest.
+    /// Deletes other models' vectors, and this model's unused vectors once they outnumber those in use.
     pub fn prune(&self, index: &Index) -> Result<()> {
         for file in &self.other_files {
             // The file only takes up room, so a failure can wait for the next time.
@@ -109,7 +109,7 @@ impl Vectors {
         Ok(Likeness { scores: wanted.into_iter().filter_map(scored).collect(), has_backlog })
     }
 
-    /// Those that are not stored yet are embedded, and stored.
+    /// The passages' vectors. Missing vectors are computed and stored.
     pub fn of_passages(&self, passages: &[Passage]) -> Result<Vec<Vector>> {
         let gists: Vec<Gist> = passages.iter().map(|passage| Gist::new(passage, false)).collect();
         let mut known = self.known()?;

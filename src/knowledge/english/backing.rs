@@ -1,15 +1,15 @@
-//! What a source says in answer to a question, in a form that can be compared with another's.
+//! A source's answer to a question, in a form that can be compared with another source's answer.
 
 use super::question::Question;
 use super::words::Word;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Backing {
-    /// The index of the caller's option that it backs.
+    /// The index of the caller's option that the source backs.
     pub option: Option<usize>,
     /// The stems of the words that make up the answer.
     value: Vec<String>,
-    /// Whether it only seems so. That can stand in an answer's way, but never give one.
+    /// Whether the backing is only apparent, not proved. It can then block an answer, but never give one.
     pub is_partial: bool,
 }
 
@@ -19,7 +19,7 @@ impl Backing {
         Self { value: value.map(|word| word.stem.clone()).collect(), ..Self::default() }
     }
 
-    /// "Yes, at once" is backed only if the question or `said` has the "at once".
+    /// A yes or a no. The option "Yes, at once" is backed only if the question or `said` contains "at once".
     pub(super) fn of_polarity(question: &Question, polarity: bool, said: &[Word]) -> Self {
         let is_given = |word: &Word| word.is_among(said) || word.is_among(&question.topic);
         let option = question.options.only(|choice| choice.polarity == Some(polarity));
@@ -36,7 +36,7 @@ impl Backing {
         Self { option: Some(index), ..value }
     }
 
-    /// The same after a "yes" or a "no".
+    /// Adds to the answer the "yes" or "no" that it opened with, if any.
     pub(super) fn after(mut self, polarity: Option<bool>) -> Self {
         self.value.extend(polarity.map(|polarity| polarity.to_string()));
         self

@@ -1,4 +1,4 @@
-//! A stored answer compared with a document's passage, or with the answer to another question.
+//! Compares a stored answer with a document's passage, or with the answer to another question.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,25 +14,25 @@ use super::wording::speaks_of_use;
 use super::words::{Word, is_negated, words};
 use crate::base::text;
 
-/// A passage may lack one in this many of a subject's words, and still be about it.
+/// A passage may lack one in this many of a subject's words, and still count as being on that subject.
 pub(super) const WORDS_PER_GAP: usize = 4;
 const NAME_WORDS: usize = 3;
 
-/// How a passage relates to an answer that it is not seen to agree with. The weakest is first.
+/// How a passage relates to an answer that it is not detected as agreeing with. Ordered weakest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Challenge {
-    /// It has the question's words, but may say the same or settle something else.
+    /// The passage has the question's words, but may agree with the answer or settle something else.
     MayConcern,
-    /// It backs another answer, but has only a part of the question's subject.
+    /// The passage backs another answer, but mentions only a part of the question's subject.
     MayReverse,
-    /// It is on the same matter.
+    /// The passage is on the same subject.
     Concerns,
-    /// It is on the same matter, and backs another answer.
+    /// The passage is on the same subject, and backs another answer.
     Reverses,
 }
 
 impl Challenge {
-    /// Whether it is more than a doubt.
+    /// Whether the passage is certainly on the answer's subject, rather than only raising a doubt.
     pub fn is_certain(self) -> bool {
         self >= Self::Concerns
     }
@@ -42,7 +42,7 @@ impl Challenge {
     }
 }
 
-/// The options that a passage can be seen to name.
+/// The options that can be detected in a passage: those with words of their own, and no yes, no or negation.
 pub(super) fn nameable_options(question: &Question) -> impl Iterator<Item = usize> {
     (0..question.options.0.len()).filter(|&index| {
         !question.is_polar(index)
@@ -51,7 +51,8 @@ pub(super) fn nameable_options(question: &Question) -> impl Iterator<Item = usiz
     })
 }
 
-/// Such as "Amazon SES" or "tflint", and not "No" or "30 days". Few passages have one by chance.
+/// Whether `text` is a name such as "Amazon SES" or "tflint", unlike "No" or "30 days". Few passages contain
+/// a name by chance.
 pub(super) fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text.split(' ').count() <= NAME_WORDS
@@ -63,7 +64,7 @@ pub(super) fn is_name(text: &str) -> bool {
 pub struct Excerpt {
     headings: String,
     text: String,
-    /// Of both.
+    /// The words of the headings and the text together.
     words: Vec<Word>,
     clauses: Vec<Clause>,
 }
@@ -93,7 +94,7 @@ enum ComparedSide {
     Same,
     OtherOption,
     Other,
-    /// It names another option under a condition, or beside the one that was picked.
+    /// The passage names another option, but under a condition or together with the chosen option.
     PerhapsOther,
 }
 
@@ -119,8 +120,8 @@ impl Answer {
         &self.position
     }
 
-    /// Those of one document's deciding passages that challenge it, by their indices. `problem` is
-    /// what a record says that it is about.
+    /// Which of one document's deciding passages challenge this answer, by index. `problem` is the record's
+    /// context, which says what the record is about.
     pub fn challenges_in(
         &self,
         passages: &[Excerpt],
@@ -154,13 +155,13 @@ impl Answer {
             };
             challenges.extend(challenge.map(|challenge| (index, challenge)));
         }
-        // The rest of a document that agrees is detail.
+        // If one passage agrees with the answer, treat the others as detail unless they clearly reverse it.
         challenges.retain(|(_, challenge)| !has_agreement || *challenge == Challenge::Reverses);
         challenges
     }
 
-    /// Whether both pick different options of one list, and their questions may share a subject.
-    /// `were_offered_the_same` is whether each was asked with that very list.
+    /// Whether two answers pick different options from one list, and their questions may share a subject.
+    /// `were_offered_the_same` is whether both questions were asked with exactly that list.
     pub fn seems_opposite_of(&self, other: &Self, were_offered_the_same: bool) -> bool {
         let ours = &self.question;
         let theirs = &other.question;
@@ -174,7 +175,7 @@ impl Answer {
         let is_within = |one: &Question, other: &Question| {
             let subject = subject_of(one);
             let shared: Vec<_> = subject.iter().filter(|word| other.mentions(word)).collect();
-            // Any two questions may offer yes and no, or two amounts, so those prove little.
+            // Unrelated questions may both offer yes and no, or two amounts, so these need more shared words.
             let is_enough = if one.options.are_yes_and_no() {
                 shared.len() == subject.len() && shared.len() > 1
             } else if one.options.measure().is_some() {
@@ -184,7 +185,8 @@ impl Answer {
             };
             is_enough && shared.iter().any(|word| word.is_specific())
         };
-        // "npm" or "pnpm" is one choice however it is asked, unless it is asked for two things.
+        // "npm" or "pnpm" is the same choice however it is worded, unless a question narrows it, as with
+        // "for".
         let is_general =
             |one: &Question| !one.words.iter().any(|word| word.is(&["for", "in", "on"]));
         let are_names = ours.options.measure().is_none()
@@ -193,7 +195,8 @@ impl Answer {
                 .0
                 .iter()
                 .all(|one| is_name(&one.text) && one.words.iter().all(Word::is_meaningful));
-        // Two wordings of one question need share no word. Any two may offer yes and no, or 3 and 5.
+        // Two wordings of one question may share no word, but unrelated questions may both offer yes and no,
+        // or 3 and 5. So identical options count only if they are distinctive.
         let is_telling = |choice: &Choice| {
             choice.polarity.is_none() && choice.text.contains(char::is_alphabetic)
         };
@@ -210,7 +213,7 @@ impl Answer {
         })
     }
 
-    /// Of a passage such as "Chosen option: Kafka", which leaves its subject to the rest of its record.
+    /// The challenge from a passage such as "Chosen option: Kafka", whose subject is elsewhere in its record.
     fn choice_in(&self, passage: &Excerpt, problem: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let mut sides = passage.clauses.iter().filter_map(|clause| self.side_in(clause));
@@ -238,7 +241,7 @@ impl Answer {
             .then_some(Challenge::MayReverse)
     }
 
-    /// Of a passage that turns down the answer by its name, or stands under a title that does.
+    /// The challenge from a passage that rejects the answer by name, or whose title does.
     fn farewell_in(&self, passage: &Excerpt) -> Option<Challenge> {
         if !is_name(&self.position) {
             return None;
@@ -250,14 +253,14 @@ impl Answer {
             self.is_named_in(side)
                 .then(|| side.iter().filter(|word| !drops(word)).cloned().collect())
         };
-        // "We stop using Jest" leaves no doubt, and "Jest is not quick" does.
+        // "We stop using Jest" certainly gives up Jest. "Jest is not quick" may not.
         let gives_up_only_it = |clause: &Clause| {
             let is_other = |word: &Word| {
                 word.is_specific() && !word.is_among(&self.value) && !self.knows(word)
             };
             !clause.is_tangled && given_up_in(clause).is_some_and(|all| !all.iter().any(is_other))
         };
-        // A title's capitals would make names of its verbs.
+        // Use lower case, or a title's capitalised verbs would be read as names.
         let title = passage.headings.split(" . ").next().unwrap_or_default().to_lowercase();
         let said = words(&passage.text);
         let mut subjects = words(&title);
@@ -275,7 +278,8 @@ impl Answer {
         clauses.any(|clause| given_up_in(clause).is_some()).then_some(Challenge::MayReverse)
     }
 
-    /// Of "Orders are stored in PostgreSQL", under a title about orders, where the answer was MongoDB.
+    /// The challenge from a passage that names something else under a title on the question's subject:
+    /// "Orders are stored in PostgreSQL", where the answer was MongoDB.
     fn other_name_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let title = words(passage.headings.split(" . ").next().unwrap_or_default());
         let subject = subject_of(&self.question);
@@ -288,7 +292,7 @@ impl Answer {
         .then_some(Challenge::MayConcern)
     }
 
-    /// Whether a passage may be about something else, as it is with "for the docs site".
+    /// Whether a passage may be limited to another subject, by a phrase such as "for the docs site".
     fn is_narrowed(&self, passage: &Excerpt) -> bool {
         let narrows = |phrase: &[Word]| {
             let is_general = phrase.iter().any(|word| word.reads(&["all", "every", "now"]));
@@ -305,8 +309,8 @@ impl Answer {
         self.question.mentions(word) || word.is_among(self.question.options.words())
     }
 
-    /// Of a passage that gives up the option that was picked and takes another. "We replace pnpm with
-    /// Yarn" has nothing else of the question.
+    /// The challenge from a passage that gives up the chosen option and takes another. "We replace pnpm with
+    /// Yarn" does so with no other word of the question.
     fn replacement_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let question = &self.question;
         let gives_up = |clause: &Clause| self.is_named_in(&clause.denied);
@@ -323,7 +327,7 @@ impl Answer {
         Some(if is_whole { Challenge::Reverses } else { Challenge::MayReverse })
     }
 
-    /// Whether `said` has all that the position adds to the question.
+    /// Whether `said` has every word that the position adds to the question.
     fn is_named_in(&self, said: &[Word]) -> bool {
         !self.value.is_empty() && self.value.iter().all(|word| word.is_among(said))
     }
@@ -346,8 +350,8 @@ impl Answer {
             && (has_small_gap || side == ComparedSide::OtherOption && lacks_only_general_words)
     }
 
-    /// Of a passage that names another option. That option stands in for what the question asks for,
-    /// as "logfmt" does for "format", so the passage needs only the rest of the subject.
+    /// Whether a passage that names another option covers the question. The option stands for the thing asked
+    /// for, as "logfmt" does for "format", so the passage needs only the rest of the subject.
     fn is_restated_by(&self, passage: &Excerpt) -> bool {
         let question = &self.question;
         let (said, missing): (Vec<&Word>, Vec<&Word>) =
@@ -371,7 +375,8 @@ impl Answer {
                 return Some(side(ours == theirs));
             }
         }
-        // A reason often names the loser, so the clause with the most of the question counts.
+        // A reason often names the rejected option, so use the clause that shares most words with the
+        // question.
         let on_topic = |clause: &Clause| {
             let said = || clause.affirmed.iter().chain(&clause.denied);
             question.topic.iter().filter(|word| word.is_among(said())).count()
@@ -400,7 +405,7 @@ impl Answer {
         let is_named =
             |index| self.question.own_words_of(index).iter().all(|w| w.is_among(affirmed));
         let has_other_amount = |word: &Word| !word.is_bare_number() && has_rival(word, affirmed);
-        // "We drop A and move to B" has both, and only its verbs tell which one it is for.
+        // "We drop A and move to B" names both options, and only its verbs tell which one it backs.
         if self.is_named_in(affirmed) && !self.other_options().any(is_named) {
             Some(ComparedSide::Same)
         } else if *is_tangled || self.is_named_in(affirmed) {
@@ -413,12 +418,14 @@ impl Answer {
         }
     }
 
-    /// Of a passage that takes no side that can be seen. One sentence must hold the whole question.
+    /// The challenge from a passage that takes no detectable side. For a certain challenge, one sentence with
+    /// its headings must contain the question's whole topic.
     fn concern_in(&self, passage: &Excerpt) -> Option<Challenge> {
         let topic = &self.question.topic;
         let has_topic = |said: &[Word]| topic.len() > 1 && topic.iter().all(|w| w.is_among(said));
         if !has_topic(&passage.words) {
-            // A rule has its own word for the "allow" of "Do we allow deploys on Fridays?".
+            // Allow one missing word: a rule may use another word for "allow" in "Do we allow deploys on
+            // Fridays?".
             let shared = topic.iter().filter(|word| word.is_among(&passage.words)).count();
             let is_close = self.question.is_yes_or_no() && shared > 1 && shared + 1 == topic.len();
             return is_close.then_some(Challenge::MayConcern);
@@ -436,7 +443,8 @@ impl Answer {
         sentences.filter_map(|range| concern(&passage.text[range])).max()
     }
 
-    /// Where logs are kept says nothing of how long, nor a database's backups of which one it is.
+    /// Whether `sentence` gives the kind of answer that is asked for. Where logs are kept does not answer
+    /// "how long", and a sentence on a database's backups does not answer "which database".
     fn could_be_answered_by(&self, sentence: &str) -> bool {
         let QuestionForm::Open(opening) = &self.question.form else { return true };
         let said = words(sentence);

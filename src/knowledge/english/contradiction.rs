@@ -1,4 +1,4 @@
-//! What a source seems to say against an answer. Any of this can withhold one, and none can give one.
+//! Detects text that seems to contradict an answer. These checks can withhold an answer, but never give one.
 
 use super::backing::Backing;
 use super::lexicon::{Class, DROPPING_VERBS, REJECTING_VERBS};
@@ -12,14 +12,14 @@ use crate::base::text;
 
 const SHARED_WORDS: usize = 3;
 const VALUE_WORDS: usize = 3;
-/// In words, beside those that it negates.
+/// How many words away a negation still applies, not counting the negated words themselves.
 const NEGATION_REACH: usize = 4;
 
-/// What a quote has against the option that a reader says it backs.
+/// How a quote contradicts the option that a reader says it backs.
 pub enum Objection {
-    /// It turns the option down, or states another, in so many words.
+    /// The quote explicitly rejects the option, or states another.
     Denial(String),
-    /// Its words only suggest that.
+    /// The quote's words only suggest a contradiction.
     Doubt(String),
 }
 
@@ -30,7 +30,7 @@ impl Objection {
     }
 }
 
-/// `old` is the question that the quote answered, if it is a stored answer.
+/// How `quote` contradicts the option `choice`, if it does. For a stored answer, `old` is its question.
 pub fn objection(
     question: &Question,
     old: Option<&Question>,
@@ -60,7 +60,7 @@ fn objection_to_yes_or_no(
     is_yes: bool,
     option: &str,
 ) -> Option<Objection> {
-    // A bare "no" denies what was asked then.
+    // A bare "no" denies the question that it originally answered.
     let stated = old.zip(opening_polarity(&words(quote)));
     let repeated = stated.and_then(|(old, was_yes)| Some(says(question, &old.text)? == was_yes));
     if let Some(was_yes) = repeated {
@@ -81,10 +81,10 @@ fn objection_to_yes_or_no(
     }
     let stated = says(question, quote);
     let seems_yes = stated.or(by_any_no)? && !stops;
-    // A text may name a thing only to advise against it, but a ban is not misread so easily.
+    // A text may name a thing only to advise against it, so an apparent yes is weaker evidence than a ban.
     let mut asked: Vec<&Word> =
         question.topic.iter().filter(|word| word.class == Class::Content).collect();
-    // "In tests" only narrows a question. Any other word may turn it round, as "an error" does.
+    // "In tests" only narrows a question. Any other word may reverse its sense, as "an error" does.
     let main_part = question
         .words
         .split(|word| word.is(&["in", "on", "for", "at", "during"]))
@@ -134,12 +134,12 @@ fn sets_aside(word: &Word) -> bool {
         || word.has_stem_of_any_case(REJECTING_VERBS)
 }
 
-/// Whether it negates, rejects or passes over anything at all.
+/// Whether `text` negates, rejects or replaces anything at all.
 pub fn sets_something_aside(text: &str) -> bool {
     words(text).iter().any(sets_aside)
 }
 
-/// Whether a phrase of `text` does that to a word of the question, or is a bare "no".
+/// Whether a phrase of `text` negates, rejects or replaces a word of the question, or is a bare "no".
 pub fn sets_aside_part_of(question: &Question, text: &str) -> bool {
     let said = words(text);
     said.split(|word| word.class == Class::Mark).any(|phrase| {
@@ -160,12 +160,12 @@ fn drops_something(question: &Question, quote: &str) -> bool {
     words(quote).iter().any(|word| is_dropping_verb(question, word))
 }
 
-/// Such as "stop" or "remove", unless the question itself asks about that.
+/// Whether `word` is a verb such as "stop" or "remove" that the question itself does not use.
 fn is_dropping_verb(question: &Question, word: &Word) -> bool {
     word.has_stem_of(DROPPING_VERBS) && !question.mentions(word)
 }
 
-/// Of an option that comes after another or after "stop", as in "SSO in favour of passwords".
+/// Doubts an option that comes after another option or after "stop", as in "SSO in favour of passwords".
 fn named_second(question: &Question, quote: &str, choice: usize) -> Option<Objection> {
     let own = question.own_words_of(choice);
     let has_it = |clause: &Clause| own.iter().any(|word| word.is_among(&clause.affirmed));
@@ -194,7 +194,7 @@ fn other_backed(question: &Question, quote: &str, choice: usize) -> Option<Objec
     clauses.retain(|clause| !clause.affirmed.is_empty() || !clause.denied.is_empty());
     let is_simple = matches!(&clauses[..], [one] if one.denied.is_empty() && !one.is_tangled)
         && !drops_something(question, statement);
-    // Identifiers share most of their words, so only their letters tell them apart.
+    // Identifiers share most of their words, so compare their exact spelling.
     let is_identifier =
         |text: &str| !text.contains(' ') && text.contains(['-', '_', ':', '/', '.']);
     let spelled = options.only(|one| is_identifier(&one.text) && has_token(quote, &one.text));
@@ -236,7 +236,7 @@ pub fn agree(question: &Question, one: &str, other: &str) -> bool {
     text::fold(one) == text::fold(other) || is_alike && !disagree(question, one, other)
 }
 
-/// Whether they are seen not to.
+/// Whether the words of two answers to one question show that the answers differ.
 pub fn disagree(question: &Question, one: &str, other: &str) -> bool {
     let news = |text: &str| {
         let mut own = stance::affirmed(text);
@@ -254,13 +254,13 @@ pub fn disagree(question: &Question, one: &str, other: &str) -> bool {
         || other_value(question, one, other).is_some()
 }
 
-/// The only option that `text` names in favour.
+/// The option that `text` speaks in favour of, if there is exactly one.
 pub(super) fn backed(question: &Question, text: &str) -> Option<usize> {
     let options = &question.options;
     let affirmed = stance::affirmed(text);
     let named: Vec<usize> = options.named_in(&affirmed).collect();
     let is_plain = |index: usize| options.0[index].words.iter().all(|w| w.class != Class::Negator);
-    // Another option may be there in part, or in other words.
+    // Another option may be mentioned in part, or in other words.
     let is_hinted = |other: usize, index: usize| {
         let is_own = |w: &&Word| !w.is_among(question.topic.iter().chain(&options.0[index].words));
         options.0[other].meaningful().filter(is_own).any(|word| word.is_among(&affirmed))
@@ -295,7 +295,7 @@ pub(super) fn says(question: &Question, text: &str) -> Option<bool> {
     let forbids = |Clause { denied, is_tangled, .. }: &Clause| {
         let is_asked =
             |item: &[Word]| !item.is_empty() && item.iter().all(|w| w.is_among(&subject));
-        // Most of it will do, unless the rest is what the text is for.
+        // Denying most of the subject is enough, unless the text speaks in favour of the remaining words.
         let rest: Vec<&Word> = subject.iter().filter(|word| !word.is_among(denied)).collect();
         let is_mostly_denied =
             3 * rest.len() < subject.len() && !rest.iter().any(|word| word.is_among(&favoured));
@@ -310,8 +310,8 @@ pub(super) fn says(question: &Question, text: &str) -> Option<bool> {
     }
 }
 
-/// What a sentence seems to answer, if it and its headings hold this `share` of the question and
-/// are not about something narrower.
+/// The answer that a sentence seems to give. The sentence and its headings must contain at least `share` of
+/// the question's words, and must not be about something narrower.
 pub fn leaning(
     question: &Question,
     sentence: &str,
@@ -353,7 +353,7 @@ pub fn restates(reply: &str, passage: &str) -> bool {
         && said.iter().zip(&written).all(|(ours, theirs)| ours.iter().all(|w| w.is_among(theirs)))
 }
 
-/// An amount in `claim` where `source` has only others of its kind.
+/// An amount in `claim` that `source` lacks, although `source` has other amounts of the same kind.
 pub fn other_amount(claim: &str, source: &str) -> Option<String> {
     let said = words(source);
     let differs = |word: &Word| !word.is_bare_number() && has_rival(word, &said);
@@ -366,7 +366,7 @@ pub(super) fn has_rival(amount: &Word, said: &[Word]) -> bool {
     !amount.is_among(said) && said.iter().any(is_of_its_kind)
 }
 
-/// What `sentence` says, if it is `answer` over again with another value in one place.
+/// The differing value, if `sentence` repeats `answer` with another value in one place.
 pub fn other_value(question: &Question, answer: &str, sentence: &str) -> Option<Backing> {
     let [ours, theirs] = [answer, sentence].map(|text| {
         words(text)

@@ -1,4 +1,4 @@
-//! Word lists. Each is a class of ordinary English or of the trade's shorthand, never a subject.
+//! Word lists. Each is a class of ordinary English or of programmers' shorthand, never a subject area.
 
 use std::sync::LazyLock;
 
@@ -10,12 +10,12 @@ pub enum Class {
     Content,
     /// Names a kind of answer, as "library" does. A backed option accounts for it.
     Category,
-    /// Task chatter, and verbs that mean no more than "have".
+    /// Filler words of a task, and verbs that mean no more than "have".
     Light,
     Auxiliary,
     Preposition,
     Negator,
-    /// Any other word of grammar.
+    /// Any other grammatical word.
     Function,
     Mark,
 }
@@ -63,7 +63,7 @@ const CLASSES: &[(Class, &str)] = &[
     ),
 ];
 
-/// Words that fit so many decisions that they tell none apart. Each is in its usual spelling.
+/// Words so common in decisions that they do not tell one from another. Each is in its usual spelling.
 pub const GENERAL: &[&str] = &[
     "project",
     "codebase",
@@ -131,7 +131,7 @@ pub const PARTS: &[&str] = &[
     "windows",
 ];
 
-/// What headings sort rules by. None of these says where, when or for whom a rule holds.
+/// Words that headings use to group rules. None of them limits where, when or for whom a rule holds.
 pub const SECTIONS: &[&str] = &[
     "decision",
     "outcome",
@@ -161,7 +161,7 @@ pub const SECTIONS: &[&str] = &[
     "area",
 ];
 
-/// Beside a rule, these may take it back or confine it.
+/// Words that may withdraw or limit a rule when they appear near it.
 pub const CAVEATS: &[&str] = &[
     "else",
     "elsewhere",
@@ -177,11 +177,11 @@ pub const CAVEATS: &[&str] = &[
     "now",
 ];
 
-/// What a thing can be besides the one that is used.
+/// Roles that a thing can have other than being the one in use.
 pub const ROLES: &[&str] =
     &["fallback", "backup", "alternative", "replacement", "spare", "exception", "default"];
 
-/// Those that a guide is for, who do not limit it.
+/// The audiences of a guide. Naming one does not limit the guide's scope.
 pub const READERS: &[&str] =
     &["agents", "ai", "coding", "contributors", "developers", "assistants"];
 
@@ -244,7 +244,7 @@ pub const HEDGES: &[&str] = &[
     "either",
 ];
 
-/// What these verbs act on is given up, not chosen.
+/// The object of one of these verbs is rejected, not chosen.
 pub const REJECTING_VERBS: &[&str] = &[
     "deprecate",
     "retire",
@@ -261,11 +261,11 @@ pub const REJECTING_VERBS: &[&str] = &[
     "unsupported",
 ];
 
-/// These give a thing up, or only tell what to do with it.
+/// Verbs that may reject their object, or may only be an instruction about it.
 pub const DROPPING_VERBS: &[&str] =
     &["stop", "drop", "remove", "exclude", "omit", "decommission", "discontinue", "sunset"];
 
-/// Verbs that often open an instruction, which tells where a new one starts.
+/// Verbs that often open an instruction. They help to find where a new clause starts.
 pub const COMMON_VERBS: &[&str] = &[
     "use", "prefer", "keep", "write", "run", "add", "store", "put", "make", "return", "create",
     "set", "send", "remove", "update", "include", "follow", "call", "move", "leave", "let",

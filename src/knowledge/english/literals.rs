@@ -1,4 +1,5 @@
-//! What words leave out, and must be the same to the letter: `-d` is not `-D`, nor `>=2.0` `<2.0`.
+//! Literal text that word matching ignores, and that must match exactly: `-d` is not `-D`, and `>=2.0` is not
+//! `<2.0`.
 
 /// Code, a path, a flag or an identifier that `text` has and `other` lacks.
 pub fn literal_missing<'t>(text: &'t str, other: &str) -> Option<&'t str> {
@@ -13,12 +14,12 @@ pub fn has_token(text: &str, token: &str) -> bool {
     tokens(text).any(|(theirs, _)| theirs == token)
 }
 
-/// One that only one of two texts has.
+/// A literal that is in one of two texts but not in the other.
 pub fn literal_between<'t>(one: &'t str, other: &'t str) -> Option<&'t str> {
     literal_missing(one, other).or_else(|| literal_missing(other, one))
 }
 
-/// What stands between spaces, without the punctuation of prose, and whether it is in backticks.
+/// The space-separated tokens without sentence punctuation, each with whether it is in backticks.
 fn tokens(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let parts = text.split('`').zip([false, true].into_iter().cycle());
     let tokens = parts.flat_map(|(part, is_code)| {
@@ -50,7 +51,7 @@ fn signed_numbers(text: &str) -> Vec<(String, &str)> {
             .unwrap_or(text.len() - start);
         let head = text[..start].trim_end_matches(|c| "<>=^~≤≥!+-−".contains(c));
         let sign = match &text[head.len()..start] {
-            // As in "UTF-8", "1-5" and "retries=3".
+            // Here `-` and `=` are not signs: "UTF-8", "1-5" and "retries=3".
             "-" if head.ends_with(char::is_alphanumeric) => "",
             sign => sign.trim_start_matches('='),
         };

@@ -1,7 +1,7 @@
-//! As much English as it takes to prove that a sentence settles a question, or to decline.
+//! Just enough English parsing to prove that a sentence settles a question, or else to abstain.
 //!
-//! A proof accounts for every word on both sides, and only the few in [`wording`] may be left out.
-//! So a word that no list knows makes the reader abstain. So does one in a heading.
+//! A proof accounts for every word of the question and the sentence, except the few fillers in [`wording`].
+//! So an unexplained word, in the sentence or in a heading, makes the reader abstain.
 
 mod backing;
 mod comparison;

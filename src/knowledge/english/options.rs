@@ -1,4 +1,4 @@
-//! The caller's options, as words.
+//! The caller's options, parsed into words.
 
 use super::lexicon::Class;
 use super::quantity::Measure;
@@ -9,9 +9,9 @@ pub struct Options(pub Vec<Choice>);
 
 pub(super) struct Choice {
     pub text: String,
-    /// Whether it opens with "yes" or "no".
+    /// True if the option opens with "yes", false if with "no", and otherwise `None`.
     pub polarity: Option<bool>,
-    /// What else it tells.
+    /// The option's other words, without fillers.
     pub words: Vec<Word>,
 }
 
@@ -30,7 +30,7 @@ impl Options {
         self.0.is_empty()
     }
 
-    /// The meaningful words of them all.
+    /// The meaningful words of all the options.
     pub fn words(&self) -> impl Iterator<Item = &Word> + Clone {
         self.0.iter().flat_map(Choice::meaningful)
     }
@@ -53,7 +53,8 @@ impl Options {
         })
     }
 
-    /// Whether both have options, and fewer than two in common.
+    /// Whether `other` has options, and shares fewer than two with this list (none, if this list has only
+    /// one).
     pub fn differ_from(&self, other: &Self) -> bool {
         let has_twin = |ours: &&Choice| {
             other.0.iter().any(|o| o.polarity == ours.polarity && are_alike(&o.words, &ours.words))
@@ -61,7 +62,7 @@ impl Options {
         !other.is_empty() && self.0.iter().filter(has_twin).count() < self.0.len().min(2)
     }
 
-    /// The measure that most options are an amount of, if none is of another.
+    /// The measure, such as duration, of most of the options. `None` if any option has a different measure.
     pub fn measure(&self) -> Option<Measure> {
         let measures: Vec<Measure> = self
             .0
@@ -96,7 +97,7 @@ impl Choice {
     }
 }
 
-/// "No" and "no, because" say no. "No threshold" says something else.
+/// Whether the words open with a yes or a no. "No" and "no, because" do, but "No threshold" does not.
 pub fn opening_polarity(words: &[Word]) -> Option<bool> {
     let opens_clause = |next: &Word| {
         matches!(next.class, Class::Mark | Class::Negator)

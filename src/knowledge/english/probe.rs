@@ -1,4 +1,4 @@
-//! The search terms that find each passage that may challenge a stored answer.
+//! The search queries that find the passages that may challenge a stored answer.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::question::Question;
 use super::subject::subject_of;
 use super::words::{Word, search_terms};
 
-/// A passage is worth comparing if it has `all` these search terms, and `least` of `some`.
+/// A passage is worth comparing if it has every term in `all`, and at least `least` of the terms in `some`.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Probe {
     pub all: Vec<String>,
@@ -16,7 +16,7 @@ pub struct Probe {
 }
 
 impl Probe {
-    /// Those that find every passage that may challenge `position` as an answer to `question`.
+    /// The probes that together find every passage that may challenge `position` as an answer to `question`.
     pub fn all_for(question: &Question, position: &str) -> Vec<Self> {
         let stems = |words: &[&Word]| words.iter().map(|word| word.stem.clone()).collect();
         let subject = subject_of(question);

@@ -11,19 +11,19 @@ use super::surroundings::Surroundings;
 use super::wording::{are_alike, speaks_of_use, telling, trimmed, with_front_last};
 use super::words::{Word, words};
 
-/// A longer answer takes a reader with judgement, unless it is one of the options.
+/// A longer answer needs a caller or a model to read it, unless it is one of the options.
 const VALUE_WORDS: usize = 3;
 const OPTION_WORDS: usize = 8;
 const QUANTIFIERS: &[&str] = &["all", "every", "each", "any"];
 
-/// Fails with why it proves nothing.
+/// The answer that `sentence` proves, or else the reason why it proves nothing.
 pub fn prove(
     question: &Question,
     sentence: &str,
     surroundings: &Surroundings,
 ) -> Result<Backing, String> {
     let (whole, remark) = divide(words(sentence));
-    // What holds of all logs holds of logs. The reverse is not so.
+    // A rule for "all logs" answers a question about "logs", but not the other way round.
     let mut said = whole.clone();
     said.retain(|word| !word.is(QUANTIFIERS) || question.mentions(word));
     let backing = match &question.form {
@@ -46,7 +46,7 @@ pub fn prove(
     }
 }
 
-/// What a sentence states, and the reason or the loser that it ends with: ", not npm".
+/// Splits a sentence into its statement and its closing remark: a reason, or a rejected option (", not npm").
 pub fn divide(words: Vec<Word>) -> (Vec<Word>, Vec<Word>) {
     let mut said = trimmed(words, &["."]);
     let label = said.iter().position(|word| word.is(&[":"])).unwrap_or_default();
@@ -72,7 +72,8 @@ fn is_fronted(first: &Word) -> bool {
     first.class == Class::Preposition || first.is(&["if", "when"])
 }
 
-/// A reason may say anything but "only". After a loser, "in Makefiles" limits the winner too.
+/// A word in a closing remark that may limit the statement. In a reason, only a reservation such as "only"
+/// does. After a rejected option, a phrase such as "in Makefiles" limits the chosen option too.
 pub fn limit_in(remark: &[Word]) -> Option<&Word> {
     let (opening, rest) = remark.split_first()?;
     let names_loser =
@@ -94,12 +95,12 @@ fn yes_or_no(
         said.iter().cloned().partition(|word| word.is(&["not", "never", "avoid"]));
     rest.retain(|word| !word.is(&["may", "can"]));
     let is_plain = match (negators.len(), mood) {
-        // A bare "Add dependencies" is as often an item under "Ask first" as it is leave to do it.
+        // A bare "Add dependencies" is as often an item under "Ask first" as it is a permission.
         (0, _) if !surroundings.before.is_empty() || !surroundings.after.is_empty() => false,
         (0, Mood::May) => has(&["may", "can", "must", "shall", "always", "should"]),
         (0, Mood::Should | Mood::Is) => has(&["must", "shall", "always", "should"]),
         (0, Mood::Must) => has(&["must", "shall", "always"]),
-        // "Not all", "not always" and "may not need" leave room.
+        // "Not all", "not always" and "may not need" are not a definite no.
         (1, _) => !has(&["all", "every", "each", "always", "need"]),
         _ => false,
     };
@@ -141,8 +142,8 @@ fn filled_in(question: &Question, said: &[Word]) -> Option<Backing> {
     })
 }
 
-/// An option says by itself that it is a broker or a format. It does not say that it is the
-/// fallback, or what it is an amount of.
+/// Whether an option implies its `kind`, so that the sentence may omit that word. An option implies that it
+/// is a broker or a format, but not that it is the fallback, nor what an amount measures.
 fn is_implied(question: &Question, kind: &Word, value: &[Word]) -> bool {
     let has_subject = question.topic.iter().any(|w| w.class == Class::Content && !w.matches(kind));
     let is_amount = kind.class != Class::Category && value.iter().any(|w| w.quantity.is_some());
@@ -154,10 +155,10 @@ fn runs(words: &[Word], longest: usize) -> impl Iterator<Item = Range<usize>> + 
     (1..=longest).flat_map(move |size| (size..=length).map(move |end| end - size..end))
 }
 
-/// Where `focus` is, with the word that leads to it, if the rest of `words` is `body`.
+/// The range of `focus` in `words`, including a preposition before it, if the remaining words match `body`.
 fn focus_in(words: &[Word], focus: &[Word], body: &[Word]) -> Option<Range<usize>> {
     let is_body = |rest: &[Word]| {
-        // "What do we use to …?" has lost its "to" with its "use".
+        // The `body` of "What do we use to …?" has neither "use" nor "to", so skip a leading "to" here.
         are_alike(&rest[usize::from(rest.first().is_some_and(|first| first.is(&["to"])))..], body)
     };
     if focus.is_empty() {
@@ -193,7 +194,7 @@ fn introduces(question: &Question, link: &Word) -> bool {
     })
 }
 
-/// The only option that `value` is.
+/// The option that `value` matches, if there is exactly one.
 fn option_of(question: &Question, value: &[Word]) -> Option<usize> {
     let is_other_count = |word: &Word| word.quantity.is_some() && !word.is_bare_number();
     if question.opens_with(&["how many"]) && value.iter().any(is_other_count) {
@@ -206,8 +207,8 @@ fn option_of(question: &Question, value: &[Word]) -> Option<usize> {
     })
 }
 
-/// An answer that is none of the options must be seen to be of the kind that is asked for.
-/// `is_named` if the sentence calls it that: "PostgreSQL as our database".
+/// An answer that is not one of the options, if it is clearly of the kind asked for. `is_named` is whether
+/// the sentence names that kind, as in "PostgreSQL as our database".
 fn own_words(
     question: &Question,
     value: &[Word],
@@ -242,7 +243,7 @@ fn own_words(
     fits.then(|| Backing::of_words(value))
 }
 
-/// "We will use X", where a heading is the question's subject and no more.
+/// Reads "We will use X" under a heading that is exactly the question's subject.
 fn under_heading(
     question: &Question,
     said: &[Word],
@@ -280,7 +281,7 @@ fn under_heading(
     }
     match option {
         Some(index) => Some(Backing::of_option(question, index)),
-        // Under "Database migrations" may stand a database, or a tool for migrations.
+        // Under "Database migrations", the name could be a database or a migration tool.
         None if !speaks_of_use(&question.words)
             || !question.focus.is_empty() && !question.body.is_empty() =>
         {

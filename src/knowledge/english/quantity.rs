@@ -1,4 +1,4 @@
-//! Numbers with units, so that "90d", "90 days" and "ninety days" are one thing.
+//! Numbers with units, so that "90d", "90 days" and "ninety days" compare equal.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-//! What a question asks for, and whether two questions are one.
+//! Parses what a question asks for, and tells whether two questions are the same.
 
 use std::collections::BTreeSet;
 
@@ -9,11 +9,11 @@ use super::wording::{are_alike, speaks_of_use, telling, trimmed, with_front_last
 use super::words::{Word, words};
 use crate::base::text;
 
-/// An option that opens with one of these lets something happen, or stops it.
+/// An option that opens with one of these verbs orders an action, or stops one.
 const ACTIONS: [&str; 10] =
     ["go", "do", "hold", "leave", "ship", "wait", "drop", "delete", "discard", "run"];
 
-/// A question that says what it asks for may end in one of these, open with it, or leave it out.
+/// Prepositions that a question may end with, open with or omit, as in "Which region do we deploy in?".
 const STRANDED: &[&str] = &["in", "on", "at", "as", "with", "for"];
 const DEGREES: &[&str] =
     &["many", "much", "long", "far", "often", "soon", "quickly", "big", "large", "wide"];
@@ -23,9 +23,9 @@ pub struct Question {
     pub(super) form: QuestionForm,
     /// The kind of thing that is asked for: the "test runner" of "Which test runner do we use?".
     pub(super) focus: Vec<Word>,
-    /// What else it tells.
+    /// The question's other words, without fillers.
     pub(super) body: Vec<Word>,
-    /// Its meaningful words, but for the options that it spells out.
+    /// The question's meaningful words, except for any options that it lists.
     pub(super) topic: Vec<Word>,
     pub(super) words: Vec<Word>,
     pub(super) options: Options,
@@ -37,7 +37,7 @@ pub enum QuestionForm {
     Polar(Mood),
     /// Opens with these words: "which", "where", "how long".
     Open(String),
-    /// Anything else, which only the same text repeats.
+    /// Any other form. Such a question matches only a question with the same text.
     Other,
 }
 
@@ -46,7 +46,7 @@ pub enum Mood {
     May,
     Should,
     Must,
-    /// It may ask for a fact, and not for a decision.
+    /// Opens with "is" or "are", so it may ask for a fact rather than a decision.
     Is,
 }
 
@@ -67,14 +67,14 @@ impl Question {
         Self { text: text.to_owned(), form, focus, body, topic, words, options }
     }
 
-    /// Fails with how they differ.
+    /// Succeeds if both are the same question. The error says how they differ.
     pub fn is_same_as(&self, old: &Self) -> Result<(), String> {
         let has_subject = self.topic.iter().any(|word| word.class == Class::Content);
         let stranger = |one: &Self, other: &Self| {
             let mut own = one.focus.iter().chain(&one.body).filter(|word| word.is_meaningful());
             own.find(|word| !other.mentions(word)).map(|word| word.text.clone())
         };
-        // "Which one should I use?" is all in its options.
+        // "Which one should I use?" has no subject, so only its options identify it.
         Err(if !has_subject && self.options.differ_from(&old.options) {
             "it offers other options".to_owned()
         } else if let Some(literal) = literal_between(&self.text, &old.text) {
@@ -102,7 +102,7 @@ impl Question {
         self.focus.iter().chain(&self.body).flat_map(Word::forms).collect()
     }
 
-    /// The forms of each word that the same question must have, however it is put.
+    /// For each word that any wording of this question must contain, the forms that the word may take.
     pub fn required_forms(&self) -> Vec<Vec<String>> {
         let body = self.options.without_alternatives(&self.body);
         self.focus
@@ -113,7 +113,7 @@ impl Question {
             .collect()
     }
 
-    /// "A or B" is "B or A", where both are the options.
+    /// Whether the bodies match. "A or B" matches "B or A" if A and B are the options.
     fn has_body_of(&self, old: &Self) -> bool {
         let [ours, theirs] = [self, old].map(|one| one.options.without_alternatives(&one.body));
         let both_offer = ours.len() < self.body.len() && theirs.len() < old.body.len();
@@ -158,7 +158,7 @@ impl Question {
         self.options.0[option].polarity == Some(true)
     }
 
-    /// The words that tell an option from the question and from the others.
+    /// The words of an option that are neither in the question's topic nor common to all options.
     pub(super) fn own_words_of(&self, option: usize) -> Vec<&Word> {
         let all = &self.options.0;
         let is_common =
@@ -174,8 +174,8 @@ impl Question {
         matches!(&self.form, QuestionForm::Open(opening) if any_of.contains(&&**opening))
     }
 
-    /// Whether it is known to ask which of its options holds in general. Anything else may ask for a
-    /// yes or a no, whatever its options are called, or be about "these files".
+    /// Whether the question clearly asks for a general choice among its options. Any other question may be a
+    /// request for approval, whatever its options are called, or be about "these files".
     pub fn is_general_choice(&self) -> bool {
         let has = |any_of: &[&str]| self.words.iter().any(|word| word.is(any_of));
         let backs_out = |word: &Word| {
@@ -187,7 +187,7 @@ impl Question {
             && !self.words.iter().any(|word| word.reads(&["use", "prefer"]));
         let asks_for_a_step =
             self.words.iter().any(|word| word.reads(&["proceed", "continue", "next"]));
-        // "What do we do about it?" asks for an action, as options that are orders do.
+        // "What do we do about it?" asks for an action. So does a question whose options are commands.
         let asks_what_to_do = self
             .words
             .windows(2)
@@ -211,7 +211,7 @@ impl Question {
             && !has(&["this", "these", "those"])
     }
 
-    /// Whether it is answered by yes or no.
+    /// Whether the question is answered by yes or no.
     pub(super) fn is_yes_or_no(&self) -> bool {
         self.options.are_yes_and_no()
             || self.options.is_empty()
@@ -220,7 +220,7 @@ impl Question {
     }
 }
 
-/// Takes the words that give the form out of `words`.
+/// Removes the opening words that set the question's form from `words`, and returns the form.
 fn take_form(words: &mut Vec<Word>) -> QuestionForm {
     let text = |at: usize| words.get(at).map_or("", |word| &*word.text);
     let (form, length) = match (text(0), text(1)) {
@@ -253,7 +253,7 @@ fn take_focus(form: &QuestionForm, words: &mut Vec<Word>) -> Vec<Word> {
         _ => 0,
     };
     let end = start + words[start..].iter().take_while(|word| word.is_meaningful()).count();
-    // Otherwise a verb is among them, as in "What marks a folder".
+    // If the phrase does not end here, it includes a verb, as in "What marks a folder".
     let ends_phrase = |next: &Word| next.class == Class::Auxiliary || next.is(&["for", ":", ","]);
     match words.get(end).is_none_or(|next| start > 0 || ends_phrase(next)) {
         true => words.drain(..end).skip(start).collect(),

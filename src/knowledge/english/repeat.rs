@@ -12,11 +12,11 @@ use super::wording::{are_alike, telling, trimmed};
 use super::words::{Word, words};
 use crate::base::text;
 
-/// What a reply may have beside the option that it picks: "Let's go with it".
+/// Words that a reply may contain besides the chosen option, as in "Let's go with it".
 const ASSENT: &[&str] =
     &["it", "them", "they", "let", "go", "stick", "just", "fine", "ok", "ahead"];
 
-/// What `answer`, given to `old`, says to `new`. Fails with why it says nothing.
+/// What `answer`, which was given to `old`, means for `new`. The error says why it does not apply.
 pub fn read_answer(new: &Question, old: &Question, answer: &str) -> Result<Backing, String> {
     new.is_same_as(old)?;
     Ok(match (new.option_backed_by(answer), polarity(new, answer)) {
@@ -31,7 +31,8 @@ pub fn read_answer(new: &Question, old: &Question, answer: &str) -> Result<Backi
     })
 }
 
-/// The same for a wording that a person linked to the answer. Its "yes" was said to other words.
+/// Like `read_answer`, for a wording that a person linked to the answer. A "yes" or "no" backs no option
+/// here, because it answered a different wording.
 pub fn read_linked_answer(
     new: &Question,
     linked: &Question,
@@ -50,7 +51,7 @@ fn own_words(question: &Question, answer: &str) -> Backing {
     Backing::of_words(affirmed.iter().filter(is_news))
 }
 
-/// Whether it is a yes or a no, and no more than that.
+/// The yes or no that `answer` gives, if it adds no condition or other content.
 fn polarity(question: &Question, answer: &str) -> Option<bool> {
     let said = words(answer);
     let polarity = opening_polarity(&said)?;
@@ -74,7 +75,8 @@ fn narrows(rest: &[Word]) -> bool {
 }
 
 impl Question {
-    /// The option that a reply to this question is, but for its assent and a reason or the loser.
+    /// The option that a reply picks. Besides the option, the reply may contain only words of assent, and a
+    /// reason or a rejected option.
     pub fn option_backed_by(&self, answer: &str) -> Option<usize> {
         let options = &self.options;
         let repeated = options.only(|choice| text::fold(&choice.text) == text::fold(answer));

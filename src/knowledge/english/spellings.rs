@@ -1,4 +1,4 @@
-//! The ways in which one word or idea is written.
+//! Alternative spellings and phrasings that are read as one word.
 
 use std::sync::LazyLock;
 
@@ -79,7 +79,7 @@ const PHRASES: &[(&[&str], &str)] = &[
     (&["per", "cent"], "percent"),
 ];
 
-/// Each line is one word: its usual form, then its abbreviations, irregular forms and twins.
+/// Each line is one word: its usual form, then its abbreviations, irregular forms and synonyms.
 const SPELLINGS: &str = "
     application app apps
     argument arg args

@@ -1,4 +1,5 @@
-//! Which words a text is for, and which it is against. It is a rough reading, so no answer rests on it.
+//! Finds which words a text is for, and which it is against. This is approximate, so it never proves an
+//! answer.
 
 use super::lexicon::{self, Class};
 use super::words::{Word, words};
@@ -6,9 +7,9 @@ use super::words::{Word, words};
 #[derive(Default)]
 pub struct Clause {
     pub affirmed: Vec<Word>,
-    /// Forbidden, given up, or the loser of a comparison.
+    /// The words that are forbidden, given up, or on the losing side of a comparison.
     pub denied: Vec<Word>,
-    /// Whether it has a condition, an exception or two negations, so that it may mean anything.
+    /// Whether the clause has a condition, an exception or two negations, which makes its meaning uncertain.
     pub is_tangled: bool,
 }
 
@@ -31,10 +32,10 @@ pub fn clauses(text: &str) -> Vec<Clause> {
     clauses
 }
 
-/// "…, not B" and "… and use B" start anew. The "B" of "never A, B or C" does not.
+/// Whether a clause starts at `at`. One does in "…, not B" and "… and use B", but not in "never A, B or C".
 fn opens_clause(words: &[Word], at: usize) -> bool {
     let word = &words[at];
-    // "To avoid surprises, copy it" denies no copy.
+    // In "To avoid surprises, copy it", the negation ends at the comma.
     let ends_purpose = words[0].is(&["to"]) && words[at - 1].is(&[","]);
     words[at - 1].is(&[",", "and", "so"])
         && (ends_purpose
@@ -55,7 +56,7 @@ impl Clause {
             let follows_verb = at > 0 && words[at - 1].class == Class::Auxiliary;
             let rejects = word.has_stem_of(lexicon::REJECTING_VERBS) && !word.is_attached;
             if word.class == Class::Negator || rejects {
-                // What "is not" or "is replaced" is the subject.
+                // In "X is not …" or "X is replaced", the denied words come before the verb.
                 let is_relative = words[..at].iter().any(|word| word.is(&["that", "which", "who"]));
                 let is_of_subject =
                     follows_verb && (!rejects || word.is_participle()) || word.is(&["never"]);
@@ -86,7 +87,7 @@ impl Clause {
         }
         match denials {
             0 | 1 => clause,
-            // Either side may be either, so nothing in it is ruled out.
+            // With several negations, any word could be on either side, so none counts as denied.
             _ => Self {
                 affirmed: [clause.affirmed, clause.denied].concat(),
                 denied: Vec::new(),

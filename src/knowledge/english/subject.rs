@@ -4,8 +4,8 @@ use super::lexicon::Class;
 use super::question::Question;
 use super::words::Word;
 
-/// Its topic without the kind of thing that it asks for, which an answer need not name: the
-/// "sessions" of "Which cache do we use for sessions?".
+/// A question's topic without the kind of thing asked for, which an answer need not name. The subject of
+/// "Which cache do we use for sessions?" is "sessions".
 pub fn subject_of(question: &Question) -> Vec<&Word> {
     let content = || question.topic.iter().filter(|word| word.class == Class::Content);
     let subject: Vec<&Word> = content().filter(|word| !word.is_among(&question.focus)).collect();
@@ -39,7 +39,7 @@ struct Pair<'w> {
     right: &'w Word,
 }
 
-/// Verbs are left out, since one subject takes many that mean the same.
+/// The word pairs in a text. Verbs are left out, since many different verbs can say the same of one subject.
 fn pairs_in(words: &[Word]) -> Vec<Pair<'_>> {
     let words: Vec<&Word> = words.iter().filter(|word| !word.is(&["a", "an", "the"])).collect();
     let pair_at = |at: usize| {

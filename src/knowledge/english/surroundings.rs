@@ -1,4 +1,4 @@
-//! What a sentence stands under and beside, which may narrow it or turn it round.
+//! The headings and text around a sentence, which may narrow or reverse it.
 
 use super::lexicon::{self, Class};
 use super::question::Question;
@@ -6,19 +6,20 @@ use super::words::{Word, words};
 
 #[derive(Default)]
 pub struct Surroundings<'a> {
-    /// What its document or its record is called. That may be anything that sets no limit.
+    /// The titles of the sentence's document or record. A title may say anything that sets no limit.
     pub titles: Vec<&'a str>,
-    /// Its other headings, and what introduces its list or table. They must be known to be harmless.
+    /// The other headings, and the lead-in of a list or table. Each of their words must be known to be
+    /// harmless.
     pub labels: Vec<&'a str>,
-    /// The rest of its paragraph.
+    /// The text before and after the sentence in its paragraph.
     pub before: &'a str,
     pub after: &'a str,
-    /// Whether nothing stands between it and its heading.
+    /// Whether the sentence comes directly after its heading.
     pub opens_section: bool,
 }
 
 impl Surroundings<'_> {
-    /// A word by which the sentence, `said`, may hold less widely than it seems to.
+    /// A nearby word that may make the sentence `said` apply less widely than it seems to.
     pub(super) fn narrowing(&self, question: &Question, said: &[Word]) -> Option<String> {
         let is_known = |word: &Word| question.mentions(word) || word.is_among(said);
         let is_harmless = |word: &Word| match word.class {
@@ -45,8 +46,8 @@ impl Surroundings<'_> {
     }
 }
 
-/// A word of `text` that narrows it to something that neither the question nor `known` speaks of:
-/// the "audit" of "audit logs", the "sessions" of "for sessions", or a part of a system.
+/// A word that narrows `text` to something that neither the question nor `known` mentions: "audit" in "audit
+/// logs", "sessions" in "for sessions", or the name of a part of a system.
 pub fn limit(question: &Question, text: &[Word], known: &[Word]) -> Option<String> {
     let is_known = |word: &Word| {
         question.mentions(word) || word.is_among(known.iter().chain(question.options.words()))

@@ -1,8 +1,8 @@
-//! Each table has a line for a case: a question and its options, a text, and what is found in it.
+//! Table-driven tests. Each case has a question with its options, a text, and the expected result.
 
 use super::*;
 
-/// A question followed by its options, all between bars.
+/// Parses a question followed by its options, separated by ` | `.
 fn question(line: &str) -> (Question, Vec<String>) {
     let mut parts = line.split(" | ").map(str::to_owned);
     let text = parts.next().unwrap();
@@ -28,13 +28,13 @@ fn check(table: &str, outcome: impl Fn(&Question, &[String], &str) -> String) {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-/// The option that is found, "own words" for an answer that is none, or "-" for an abstention.
+/// The backed option, "own words" for an answer that is not an option, or "-" for an abstention.
 fn named(options: &[String], result: Result<Backing, String>) -> String {
     let name = |backing: Backing| backing.option.map_or("own words", |index| &options[index]);
     result.map_or("-", name).to_owned()
 }
 
-/// A text may follow its title and headings, each closed by `>`, and stand between `«` and `»`.
+/// A case may start with a title and headings, each ending in `>`. `«` and `»` mark the sentence to prove.
 #[track_caller]
 fn check_proofs(table: &str) {
     check(table, |question, options, text| {

@@ -1,17 +1,18 @@
-//! When two runs of words say the same: they differ only in fillers, spelling and voice.
+//! Tells whether two word sequences say the same: they may differ only in fillers, spelling and voice.
 
 use super::lexicon::Class;
 use super::words::Word;
 
-/// The only words that a proof may pass over. Tense, doubt, "my", "any" and negation are not here.
+/// The only words that a proof may ignore. Words of tense, doubt and negation, "my" and "any" are not
+/// fillers.
 const FILLERS: &[&str] = &[
     "a", "an", "the", "our", "we", "i", "you", "do", "does", "is", "are", "be", "should", "shall",
     "will", "must", "always", "please", ",", ":",
 ];
-/// These are fillers too where the team is their subject.
+/// These verbs are fillers too when the team is their subject, as in "We use".
 const CHOOSING: &[&str] = &["use", "using", "prefer", "choose", "chose", "chosen", "decided"];
 
-/// The words that tell something, with a passive verb where the active one would stand.
+/// The words without fillers, and with a passive verb moved to where the active verb would be.
 pub fn telling(words: &[Word]) -> Vec<Word> {
     let mut words = words.to_vec();
     if let Some(verb) = passive_verb(&words) {
@@ -24,12 +25,12 @@ pub fn telling(words: &[Word]) -> Vec<Word> {
     words.split_off(lead)
 }
 
-/// Without its "use", "use the test database" would be "test the database".
+/// `telling` drops a leading "use", so this check tells "use the test database" from "test the database".
 pub fn speaks_of_use(words: &[Word]) -> bool {
     words.iter().any(|word| word.is(&["use", "uses", "used", "using", "prefer"]))
 }
 
-/// The "kept" of "are logs kept for long", but not the "failed" of "are failed jobs".
+/// The position of a passive verb: "kept" in "are logs kept for long", but not "failed" in "are failed jobs".
 fn passive_verb(words: &[Word]) -> Option<usize> {
     let be = words.iter().position(|word| word.is(&["is", "are", "be"]))?;
     let modifies = |next: &Word| next.class == Class::Content && next.quantity.is_none();
@@ -38,7 +39,7 @@ fn passive_verb(words: &[Word]) -> Option<usize> {
         .filter(|_| !words.iter().any(|word| word.is(&["by"])))
 }
 
-/// The same words in the same order. One of them may be a compound of the other's: "lockfile".
+/// Whether both have the same words in the same order. A compound matches its parts: "lockfile", "lock file".
 pub fn are_alike(one: &[Word], other: &[Word]) -> bool {
     let follows = |words: &[Word], among: &[Word]| {
         let next = |at: usize, word: &Word| (at..among.len()).find(|&at| word.matches(&among[at]));
@@ -47,7 +48,7 @@ pub fn are_alike(one: &[Word], other: &[Word]) -> bool {
     follows(one, other) && follows(other, one)
 }
 
-/// "For bounces, nothing is done" as "nothing is done for bounces".
+/// Moves an opening phrase to the end: "For bounces, nothing is done" becomes "nothing is done for bounces".
 pub fn with_front_last(mut words: Vec<Word>) -> Vec<Word> {
     let is_fronted = words.first().is_some_and(|word| {
         word.is(&["for", "on", "in", "of", "when", "if", "during"]) || word.is_temporal()
@@ -59,7 +60,7 @@ pub fn with_front_last(mut words: Vec<Word>) -> Vec<Word> {
     words
 }
 
-/// Without the marks at its end.
+/// Removes any of `marks` from the end of `words`.
 pub fn trimmed(mut words: Vec<Word>, marks: &[&str]) -> Vec<Word> {
     while words.pop_if(|last| last.is(marks)).is_some() {}
     words

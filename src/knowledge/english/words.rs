@@ -1,4 +1,4 @@
-//! Text to words, in a form in which spellings of one word compare equal.
+//! Splits text into words, normalised so that different spellings of one word compare equal.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -18,12 +18,12 @@ pub struct Word {
     pub stem: String,
     pub class: Class,
     pub quantity: Option<Quantity>,
-    /// Whether it is written as a name or as code.
+    /// Whether the word is written as a name or as code.
     pub is_name: bool,
     pub is_code: bool,
-    /// Whether it is part of one compound with the word before it, as in `snake_case`.
+    /// Whether the word is joined to the word before it, as in `snake_case`.
     pub is_attached: bool,
-    /// The single words that it forms with its neighbours: "lockfile" for either of "lock file".
+    /// The compounds that the word forms with its neighbours: "lockfile" for both words of "lock file".
     compounds: Vec<Rc<str>>,
 }
 
@@ -33,13 +33,14 @@ impl Word {
     }
 
     pub fn has_stem_of(&self, any_of: &[&str]) -> bool {
-        // Stemming is slow, and leaves the start of a word alone.
+        // Stemming is slow and keeps the start of a word, so compare the first two letters first.
         let could_be = |word: &&&str| word.bytes().take(2).eq(self.stem.bytes().take(2));
         (!self.is_name || self.stem == "api")
             && any_of.iter().filter(could_be).any(|word| stem(word) == self.stem)
     }
 
-    /// A heading's capitals make names of ordinary words.
+    /// Like `has_stem_of`, but also matches names, since a heading's capitals make ordinary words look like
+    /// names.
     pub fn has_stem_of_any_case(&self, any_of: &[&str]) -> bool {
         any_of.iter().any(|word| stem(word) == self.stem)
     }
@@ -61,7 +62,7 @@ impl Word {
         !self.is_name && (self.text.ends_with("ed") || self.reads(lexicon::PARTICIPLES))
     }
 
-    /// Whether it makes a condition, an exception or a doubt.
+    /// Whether the word introduces a condition, an exception or a doubt.
     pub fn is_reservation(&self) -> bool {
         self.reads(&["if", "when", "unless", "except", "only", "but", "until", "though", "?"])
             || !self.is_name && self.reads(lexicon::HEDGES)
@@ -93,7 +94,7 @@ impl Word {
             || forms(other, self)
     }
 
-    /// Words that match have one of these in common.
+    /// The word's lookup keys. Two words that match share at least one.
     pub fn forms(&self) -> Vec<String> {
         let amounts =
             self.quantity.iter().flat_map(|quantity| [&*quantity.number, &quantity.canonical]);
@@ -127,7 +128,7 @@ pub fn words(text: &str) -> Vec<Word> {
             let forms = [Some(joined), initials]
                 .map(|form| form.map(|form| Rc::<str>::from(singular(&form))));
             let is_number = run.iter().all(|word| word.quantity.is_some());
-            // "in valid" and "a sync" do not make words.
+            // Do not join "in valid" or "a sync" into one word.
             let is_loose_prefix = !run[0].is_meaningful() && !run[1].is_attached;
             for word in run.iter_mut().filter(|_| !is_number && !is_loose_prefix) {
                 word.compounds.extend(forms.iter().flatten().cloned());
@@ -137,7 +138,7 @@ pub fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// What the index holds of a text, and what a query asks for. Recall matters here, not proof.
+/// The terms by which a text is indexed or searched for. Recall matters here, not proof.
 pub fn search_terms(text: &str) -> Vec<String> {
     let tokens = tokens(text);
     let mut terms = Vec::with_capacity(tokens.len());
@@ -157,7 +158,7 @@ pub fn search_terms(text: &str) -> Vec<String> {
             &name.iter().filter_map(|token| token.text.chars().next()).collect::<String>(),
         ));
     }
-    // Chinese, Japanese and Thai are written without spaces, so pairs of characters stand in.
+    // Chinese, Japanese and Thai are written without spaces, so pairs of characters serve as terms.
     let pairs = |term: &String| -> Vec<String> {
         let characters: Vec<char> = term.chars().collect();
         match characters
@@ -191,7 +192,7 @@ pub fn is_negated(text: &str) -> bool {
     classify(&tokens(text)).iter().any(|word| word.class == Class::Negator)
 }
 
-/// "Don'ts", "Out of scope" and the like, under which an item means the opposite of what it says.
+/// Whether a heading, such as "Don'ts" or "Out of scope", reverses the meaning of the items under it.
 pub fn is_negative_heading(heading: &str) -> bool {
     const CUES: &[&str] = &[
         "non",
@@ -279,7 +280,7 @@ fn tokens(text: &str) -> Vec<WordToken> {
                 ' ' => false,
                 c => c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c),
             };
-            // A "non-breaking" change is no kind of breaking change.
+            // Keep the prefix attached, so that "non-breaking" does not match "breaking".
             let is_prefix = |end: usize| {
                 at(end) == '-'
                     && ["non", "un"].iter().any(|prefix| {
@@ -321,7 +322,7 @@ fn tokens(text: &str) -> Vec<WordToken> {
                 }
                 '-' if stands_alone && at(index) == ' ' && start > 0 => push(";".to_owned()),
                 ')' | ',' | ';' | ':' | '?' if ends_phrase => push(c.to_string()),
-                // "e.g." ends no sentence, and "4.7." does.
+                // The last dot of "e.g." does not end a sentence, but that of "4.7." does.
                 '.' if start >= 2 && at(start - 2) == '.' && !at(start - 1).is_numeric() => {}
                 '.' | '!' if ends_phrase => push(".".to_owned()),
                 _ => {}
@@ -357,7 +358,7 @@ fn expand_contraction(word: String) -> Vec<String> {
     }
 }
 
-/// `PreviewPanel` as "Preview" and "Panel".
+/// Splits camel case: `PreviewPanel` becomes "Preview" and "Panel".
 fn humps(word: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
@@ -391,7 +392,7 @@ fn classify(tokens: &[WordToken]) -> Vec<Word> {
         let opens_sentence =
             words.last().is_none_or(|last| last.is(&[".", ":", "?"])) && !is_outcome;
         let is_capitalised = token.original.starts_with(char::is_uppercase);
-        // "Service A", but not the article in "Use A Queue".
+        // The "A" of "Service A" is a name, but in "Use A Queue" it is the article.
         let names_one = words.last().is_some_and(Word::is_meaningful)
             && !tokens
                 .get(index + 1)
@@ -440,7 +441,7 @@ fn classify(tokens: &[WordToken]) -> Vec<Word> {
     words
 }
 
-/// Stemming is the slowest step of indexing, and texts repeat their words.
+/// Caches the stems, because stemming is the slowest step of indexing and texts repeat their words.
 fn stem(word: &str) -> String {
     const REMEMBERED: usize = 100_000;
     thread_local!(static STEMS: RefCell<HashMap<String, String>> = RefCell::default());
@@ -465,7 +466,7 @@ fn stem_afresh(word: &str) -> String {
     Stemmer::new(Algorithm::English).stem(&american(word)).into_owned()
 }
 
-/// It does no harm where this misfires, since both sides of a comparison go through it.
+/// Makes British endings American. A wrong change is harmless, since both sides of a comparison get it.
 fn american(word: &str) -> String {
     const ENDINGS: &[(&str, &str)] = &[
         ("isation", "ization"),

@@ -13,17 +13,17 @@ use crate::knowledge::readers::Proposal;
 use crate::knowledge::source::{Candidate, Force, Source};
 use crate::sources::plain;
 
-/// What a claim is examined beside.
+/// What else is known when a claim is examined.
 #[derive(Default, Clone, Copy)]
 pub struct ClaimContext<'a> {
     /// What the built-in reader has proved.
     pub proofs: &'a [Proof],
-    /// The source that is meant, if no citation leads to it.
+    /// The quoted source, if it is a run's intent, which cannot be looked up by its citation.
     pub intent: Option<&'a Rc<Source>>,
 }
 
-/// Passes a quote that is real and does not plainly deny its option. Where its words raise a doubt,
-/// the reading is advisory. It does not look for conflicts.
+/// Accepts a quote that is in its source and does not plainly deny its option. If the quote's words raise a
+/// doubt, the reading is advisory. Conflicts are not checked here.
 pub fn examine(
     ladder: &Ladder,
     proposal: &Proposal,
@@ -41,7 +41,7 @@ pub fn examine(
     }
 }
 
-/// Those that pass.
+/// The proofs of the proposals that pass the check.
 pub fn examine_all(
     ladder: &Ladder,
     proposals: &[Proposal],
@@ -55,7 +55,7 @@ pub fn examine_all(
 fn reading_of(ladder: &Ladder, candidate: &Candidate, inquiry: &Inquiry) -> Result<Reading> {
     let Candidate { source, passage } = candidate;
     match source.force {
-        // It cannot be cited, but stands in the way of others.
+        // An unsettled source cannot be cited, but still blocks answers from other sources.
         Force::Unsettled(_) => Ok(Reading {
             evidence: candidate.clone(),
             position: String::new(),
@@ -115,16 +115,16 @@ fn proof_of(
             let old = source.question();
             let objection =
                 |said: &str| english::objection(&inquiry.question, old.as_ref(), said, choice);
-            // The rest of its sentence may hide what the quoted words say.
+            // Check the quoted words alone too, since the rest of the sentence may hide what they say.
             let quoted = [&passage.quote, &claimed.quote].map(|words| plain(words));
             let of_quote = || quoted.iter().find_map(|words| objection(words));
-            // An "unless" in the rest of it may allow what the quoted words deny.
+            // An "unless" in the rest of the sentence may allow what the quoted words deny.
             let is_reserved = english::has_reservation(&reading.position);
             let softened = |one: Objection| if is_reserved { one.into_doubt() } else { one };
             objection(&reading.position).or_else(|| of_quote().map(softened))
         }),
     };
-    // "It runs after the other one" names only that, and may still be about the chosen option.
+    // "It runs after X" names only option X, but may still be about the chosen option, named nearby.
     let is_named_nearby =
         choice.filter(|&index| !inquiry.question.is_polar(index)).is_some_and(|index| {
             let names =
@@ -160,7 +160,7 @@ fn proof_of(
 pub struct Proof {
     pub reading: Reading,
     pub backing: Backing,
-    /// Whether it is another reader's, of which only the option is known.
+    /// Whether the proof is a caller's or a model's claim, for which only the backed option is known.
     pub is_claimed: bool,
 }
 

@@ -1,5 +1,5 @@
-//! Whether a quote is near enough to a question to be about it. That can make an answer
-//! advisory, and never give one. `docs/benchmarks.md` has what these limits cost an honest reader.
+//! Whether a quote is close enough to a question to be about it. This check can make an answer advisory, but
+//! never gives one. `docs/benchmarks.md` shows what these thresholds cost an honest reader.
 
 use std::collections::BTreeSet;
 
@@ -11,25 +11,25 @@ use crate::knowledge::ladder::Ladder;
 use crate::knowledge::search::{Matching, RELATED, Ranking};
 use crate::sources::Role;
 
-/// Fewer of the question's words than this show nothing.
+/// Sharing fewer words than this with the question counts as sharing none.
 const WORDS: usize = 2;
-/// Shares of the question, with its words weighed by their rarity: enough by itself, and enough for
-/// a passage or a record that search ranks well.
+/// Shares of the question's words, weighted by rarity. `MUCH` is enough by itself, and `SOME` is enough for a
+/// passage or a record that ranks well in search.
 const MUCH: f64 = 0.33;
 const SOME: f64 = 0.17;
-/// A "yes" names nothing, and it lets something happen, so its quote needs more of the question.
+/// A "yes" names nothing and permits an action, so its quote must share more of the question.
 const MOST: f64 = 0.5;
-/// Shares of the best score: for a passage with some of the question, for one that may put it in
-/// other words, and for a record as a whole.
+/// Shares of the best search score. In order: for a passage with `SOME` of the question, for a possible
+/// paraphrase, and for a record as a whole.
 const WELL_RANKED: f64 = 0.35;
 const HIGHLY_RANKED: f64 = 0.6;
 const NEARLY_BEST: f64 = 0.85;
-/// From this cosine on, it is close whatever its words.
+/// At this cosine similarity or above, a quote is close whatever its words.
 const ALIKE: f64 = 0.45;
-/// An option this short, with no word of grammar, is a name, which a source that backs it will have somewhere.
+/// An option this short, with no grammatical word, is a name. A source that backs it must mention it.
 const NAME_WORDS: usize = 2;
 
-/// It is close by its own words, by its meaning, or by a little of either and its rank in search.
+/// A quote is close by shared words, by meaning, or by a little of either plus a good rank in search.
 /// `choice` is the option that the quote is said to back.
 pub fn is_close(
     ladder: &Ladder,
@@ -85,7 +85,8 @@ pub fn is_close(
         || is_best_record && weight_in(&ladder.text_of(source)?) >= SOME)
 }
 
-/// "From now on it is Memcached" has only the option. A guide may name an option in passing.
+/// Whether a decision names the option, as in "From now on it is Memcached", which shares no other word with
+/// the question. Guides do not count, since they may name an option in passing.
 fn decides_by_name(reading: &Reading, inquiry: &Inquiry, choice: Option<usize>) -> bool {
     let named = choice.filter(|&index| !inquiry.question.is_polar(index));
     let option = named.map(|index| terms(&inquiry.options[index])).unwrap_or_default();
@@ -95,7 +96,7 @@ fn decides_by_name(reading: &Reading, inquiry: &Inquiry, choice: Option<usize>) 
         && option.is_subset(&terms(&reading.position))
 }
 
-/// Whether `option` is a name that `text` has nowhere, even in part.
+/// Whether `option` is a name that appears nowhere in `text`, even in part.
 pub fn lacks_name(text: &str, option: &str) -> bool {
     let length = option.split_whitespace().count();
     if length > NAME_WORDS || terms(option).is_empty() || key_words(option).len() != length {

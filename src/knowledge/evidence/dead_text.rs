@@ -1,4 +1,4 @@
-//! Text of a record in force that is not what the record decided, such as an option that lost.
+//! Detects text in a record that is not what the record decided, such as a rejected option.
 
 use super::quote::Reading;
 use crate::base::{Result, text};
@@ -8,7 +8,7 @@ use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::Candidate;
 use crate::sources::{Role, plain};
 
-/// Whether its own document shows that a passage is not what was decided.
+/// Whether a passage's own document shows that the passage is not what was decided.
 pub fn is_dead_text(
     ladder: &Ladder,
     Reading { evidence: Candidate { source, passage }, position, .. }: &Reading,
@@ -58,7 +58,7 @@ pub fn is_dead_text(
                 && !is_about_a_rival
                 && !(is_for_winner && choice.is_some_and(heads))
         }
-        // A record's context is how things were before its decision.
+        // A record's context describes how things were before its decision.
         _ => decision.is_some() && !is_title && !is_for_winner && !passage.may_hold_a_rule(),
     })
 }

@@ -1,4 +1,5 @@
-//! What a quote's words suggest against a reader's claim. A doubt makes an answer advisory, and refuses none.
+//! Doubts that a quote's words raise about a reader's claim. A doubt makes an answer advisory, but never
+//! rejects it.
 
 use super::closeness::{is_close, lacks_name};
 use super::dead_text::is_no;
@@ -43,7 +44,7 @@ pub fn doubt_of_age(ladder: &Ladder, reading: &Reading) -> Result<Option<String>
     }))
 }
 
-/// The line at which a record has "Update:" or the like. Some teams add one at the top, and others at the end.
+/// The line of an "Update:" or similar note in a record. Some teams add these at the top, others at the end.
 fn later_update(
     ladder: &Ladder,
     Candidate { source, passage }: &Candidate,
@@ -74,7 +75,8 @@ fn later_update(
     Ok(own.into_iter().find(is_update).map(|later| later.lines[0]))
 }
 
-/// A proposal has sections of any name, and some of them tell what its authors gave up.
+/// Doubts a quote under a negative heading. A proposal's sections have any names, and some list rejected
+/// ideas.
 pub fn doubt_of_section(reading: &Reading) -> Option<String> {
     let Candidate { source, passage } = &reading.evidence;
     let record = source.artifact().filter(|one| one.genre.is_record())?;
@@ -84,7 +86,7 @@ pub fn doubt_of_section(reading: &Reading) -> Option<String> {
     Some(format!("stands under \"{heading}\", so it may not hold"))
 }
 
-/// Why a quote that says nothing against `choice` may still not be for it.
+/// Why a quote that does not contradict `choice` may still not support it.
 pub fn doubt_by_words(
     ladder: &Ladder,
     reading: &Reading,

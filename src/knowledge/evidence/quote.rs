@@ -1,6 +1,6 @@
-//! Whether a quote is real: in its source, where a position is stated, in force and in scope.
+//! Checks a quote: it must be in its source, in a passage that states a position, in force and in scope.
 //!
-//! It reads the cited blob from git, not from the index, so a damaged cache cannot forge a quote.
+//! The cited blob is read from git, not from the index, so a damaged cache cannot forge a quote.
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
@@ -25,18 +25,18 @@ use crate::store::records::without_escapes;
 /// A quote that has passed the check.
 #[derive(Debug, Clone)]
 pub struct Reading {
-    /// Its passage is the quote.
+    /// The source, with the quote as its passage.
     pub evidence: Candidate,
-    /// The whole of the sentences that the quote is from, so that no "never" is left behind.
+    /// The complete sentences that the quote is from, so that a "never" cannot be cut off.
     pub position: String,
-    /// The passage around it, after its headings.
+    /// The passage that contains the quote, preceded by its headings.
     pub(super) context: String,
-    /// What its words suggest against the reader's claim.
+    /// The doubt that the quote's words raise about the reader's claim, if any.
     pub doubt: Option<String>,
 }
 
 impl Reading {
-    /// With a doubt it is advisory, whatever its source is.
+    /// Sets the doubt. A reading with a doubt is advisory, whatever the force of its source.
     pub fn doubted(mut self, doubt: Option<String>) -> Self {
         if let Some(doubt) = &doubt {
             let source = Rc::make_mut(&mut self.evidence.source);
@@ -46,8 +46,8 @@ impl Reading {
     }
 }
 
-/// Refused, with the reason, unless the quote is in the cited source and that source is in
-/// force and in scope. It does not look for conflicts.
+/// Fails with the reason, unless the quote is in the cited source and that source is in force and in scope.
+/// Conflicts are not checked here.
 pub fn check_quote(
     ladder: &Ladder,
     citation: &Citation,
@@ -61,7 +61,7 @@ pub fn check_quote(
     }
 }
 
-/// The same, but the quote may be from context, an example or an option that lost.
+/// Like `check_quote`, but also accepts a quote from context, an example or a rejected option.
 pub(super) fn find_quote(
     ladder: &Ladder,
     citation: &Citation,
@@ -84,7 +84,8 @@ pub(super) fn no_position(role: Role) -> String {
     format!("the quote is from {}, which states no position", role.describe())
 }
 
-/// A folder may be too large to index, but a reader can still find a passage in it.
+/// Allows an advisory quote from a folder that is too large to index, where a reader may still find a
+/// passage.
 fn even_if_crowded(source: Source) -> Source {
     match source.artifact().and_then(|artifact| artifact.caveat.as_ref()) {
         Some(Caveat::Crowded(_)) => {
@@ -94,7 +95,7 @@ fn even_if_crowded(source: Source) -> Source {
     }
 }
 
-/// Of a log's many entries, only those that the quote starts in.
+/// Drops the entries of a log in which the quote does not start. Other documents are kept.
 fn holding(ladder: &Ladder, documents: Vec<Indexed>, quote: &str) -> Result<Vec<Indexed>> {
     let mut files = HashMap::new();
     let mut kept = Vec::new();
@@ -120,8 +121,8 @@ fn holding(ladder: &Ladder, documents: Vec<Indexed>, quote: &str) -> Result<Vec<
     Ok(kept)
 }
 
-/// What to quote of a source that is cited as a whole: its decision, or of a guide's many rules
-/// the one that is closest to the inquiry. The quote has yet to pass [`check_quote`].
+/// Chooses a quote for a source that is cited without one: a record's decision, or the rule of a guide that
+/// is closest to the inquiry. The quote has yet to pass [`check_quote`].
 pub fn deciding_words(
     ladder: &Ladder,
     citation: &Citation,
@@ -153,7 +154,7 @@ pub fn deciding_words(
     Err(Error::refused(format!("{citation} states no position on it")))
 }
 
-/// `None` if the quote is not in the source at all, or not at `line`.
+/// Checks a quote against one source. `None` if the quote is not in the source, or not at `line`.
 pub fn check_in(
     ladder: &Ladder,
     source: &Rc<Source>,
@@ -169,12 +170,12 @@ pub fn check_in(
     let quote =
         quote.strip_prefix("Answer: ").filter(|_| source.decision.is_some()).unwrap_or(quote);
     let mut refusal = None;
-    // The same words may stand again further down, where they bind.
+    // Hold back weaker matches, since the same words may appear again further down, where they bind.
     let mut weaker = Vec::new();
     let span = source.artifact().and_then(|artifact| artifact.entry.clone());
     let is_own =
         |range: &Range<usize>| span.as_ref().is_none_or(|span| span.contains(&range.start));
-    // An answer is shown without the store's escapes, and may be quoted so.
+    // An answer is shown without the store's escapes, so it may be quoted without them.
     let shown =
         source.decision.as_ref().map(|_| without_escapes(&text)).filter(|shown| *shown != text);
     let found =
@@ -184,7 +185,7 @@ pub fn check_in(
         found.extend(without_markup(&passages, quote).or_else(|| below_lead_in(&passages, quote)));
     }
     for range in found {
-        // A whole Y-statement is quoted for what it decided, and not for what it neglected.
+        // If a whole Y-statement is quoted, take the clause that decides, not the options that it rejects.
         let is_position =
             passage_at(&passages, &text, &range).is_ok_and(|one| one.role.states_a_position());
         let clause = decided_clause(&text, range.clone()).filter(|_| !is_position);
@@ -227,7 +228,7 @@ pub fn check_in(
     Ok(strongest.map(Ok).or(refusal.map(Err)))
 }
 
-/// An amended record binds only on what its amendments do not speak of.
+/// An amended record is advisory on the subjects that its amendments mention, and binds on the rest.
 fn as_amended(ladder: &Ladder, source: &Rc<Source>, inquiry: &Inquiry) -> Result<Rc<Source>> {
     let asked = english::search_terms(&inquiry.question.text);
     let speaks_of_it = |later: &&Indexed| match &later.kind {
@@ -247,8 +248,8 @@ fn as_amended(ladder: &Ladder, source: &Rc<Source>, inquiry: &Inquiry) -> Result
     }))
 }
 
-/// The text in which a source may be quoted, the number of its first line, and its passages.
-/// Of a decision that is the position in force: not its question, options or earlier versions.
+/// A source's quotable text, the number of its first line, and its passages. For a decision, only the
+/// position in force is quotable: not the question, the options or earlier versions.
 fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usize, Vec<Passage>)>> {
     if let Some(artifact) = source.artifact() {
         let read = read_artifact(
@@ -262,13 +263,13 @@ fn citable_text(ladder: &Ladder, source: &Source) -> Result<Option<(String, usiz
     let Some(stored) = &source.decision else { return Ok(None) };
     let Some(place) = stored.entry.places.get(&stored.version_id) else { return Ok(None) };
     let file = text::one_line(&ladder.text_of(source)?);
-    // In an answer that was typed into its file, a field may stand between two of its lines.
+    // Check line by line: in an answer that was typed into its file, a field may come between two lines.
     let is_in_blob = place.quote.lines().all(|line| file.contains(&text::one_line(line)));
     let passages = passages_of(&stored.entry.decision, place);
     Ok(is_in_blob.then(|| (place.quote.clone(), place.lines[0], passages)))
 }
 
-/// The fewest sentences that have `quote` once their markup is left out, as a verdict prints them.
+/// The fewest sentences that contain `quote` when markup is ignored, since a verdict prints them without it.
 fn without_markup(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
     let has_it = |raw: &str| has_unmarked(raw, quote);
     let passage = passages.iter().find(|passage| has_it(passage.own_text()))?;
@@ -292,7 +293,7 @@ fn has_unmarked(raw: &str, quote: &str) -> bool {
     })
 }
 
-/// The lines of a code block that are quoted after its lead-in, without the fence between them.
+/// Finds a quote that joins a lead-in to the code block below it, leaving out the fence between them.
 fn below_lead_in(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
     let letters =
         |words: &str| text::fold(&plain(words)).replace(|c: char| !c.is_alphanumeric(), "");
@@ -310,12 +311,13 @@ fn below_lead_in(passages: &[Passage], quote: &str) -> Option<Range<usize>> {
     })
 }
 
-/// Without the bullet that a caller may have copied with it.
+/// The quote without a list bullet that the caller may have copied with it.
 fn bare(quote: &str) -> &str {
     quote.trim().trim_start_matches("- ")
 }
 
-/// The passage that a quote starts in, with the weakest role and the first caveat of all that it touches.
+/// The passage that a quote starts in, with the weakest role and first caveat of all the passages it
+/// overlaps.
 fn passage_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Result<Passage, String> {
     let overlaps = |p: &&Passage| p.offset < quote.end && quote.start < p.offset + p.own_bytes;
     let mut all: Vec<Passage> = passages.iter().filter(overlaps).cloned().collect();
@@ -340,7 +342,7 @@ fn warning_in(passage: &Passage) -> Option<String> {
     Some(format!("its code block says \"{}\"", text::abridge(warning, 60)))
 }
 
-/// A heading may be the rule, as "Never log tokens" is, or only name a subject.
+/// A quoted heading as an advisory passage: it may be a rule ("Never log tokens"), or only name a subject.
 fn heading_at(passages: &[Passage], text: &str, quote: &Range<usize>) -> Option<Passage> {
     let said = plain(&text[quote.clone()]);
     let below = passages.iter().find(|passage| passage.offset >= quote.end)?;
@@ -382,7 +384,7 @@ fn reading(whole: Candidate, text: &str, range: Range<usize>, line: usize) -> Re
             };
             let sentences = text::one_line(&match passage.is_code {
                 true => text[range.clone()].to_owned(),
-                // What follows "::" is code, in which `<type>` is no markup.
+                // The text after "::" is code, so `<type>` there must not be stripped as markup.
                 false if text[span.start..qualified].ends_with("::") => {
                     format!("{} {}", plain(&text[span.start..qualified - 1]), &text[qualified..end])
                 }

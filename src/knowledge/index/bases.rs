@@ -1,4 +1,4 @@
-//! Keeps the index in step with the documents of the bases.
+//! Keeps the index up to date with the documents of the bases.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +16,7 @@ pub struct BaseDocuments<'a> {
     pub tip: Oid,
 }
 
-/// The tip of a base's default branch. `None` if it has only a store, or that branch is not known.
+/// The tip of a base's default branch. `None` if the base has only a store, or its default branch is unknown.
 pub fn documents_tip(snapshot: &Snapshot) -> Result<Option<Oid>> {
     let base = snapshot.store;
     let tip = match base.repo.read_ref(MIRRORED_DOCUMENTS)? {
@@ -25,12 +25,12 @@ pub fn documents_tip(snapshot: &Snapshot) -> Result<Option<Oid>> {
             .filter(|found| found.doubt.is_none())
             .and_then(|found| found.binding),
     };
-    // The store may be the default branch.
+    // The base's default branch may be the store's own branch, which has no documents.
     Ok(tip.filter(|tip| Some(*tip) != snapshot.tips.local))
 }
 
 impl Indexer<'_> {
-    /// A base that has changed is read again whole, by the `config` that its own store gives.
+    /// Reindexes every changed base in full, with the `config` from that base's own store.
     pub fn bases(
         &self,
         bases: &[BaseDocuments],

@@ -1,7 +1,7 @@
-//! Which passages of documents challenge which stored answers, and which of the two came first.
+//! Finds the passages of documents that challenge stored answers, and whether each is newer than its answer.
 //!
-//! Every decision's standing needs this, so it is kept in the cache. Only a changed answer or a
-//! changed document is compared again.
+//! Every decision's standing depends on the result, so it is cached. Only a changed answer or a changed
+//! document is compared again.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -27,7 +27,8 @@ const SCHEMA: &str = "
                              PRIMARY KEY (decision, passage)) WITHOUT ROWID;
     ";
 
-/// Takes a partition and a passage's id. A dead record has no gist, and that of prose is odd.
+/// The SQL condition for passages that may bind. It takes a partition and a passage id. A dead record has no
+/// gist, and general documentation has an odd gist, so both are excluded.
 const MAY_BIND: &str = "d.id = p.document AND partition = ? AND p.id > ? AND gist & 1 = 0";
 
 pub struct Challenging {
@@ -37,7 +38,7 @@ pub struct Challenging {
     pub is_surely_newer: bool,
 }
 
-/// What the tables were last filled from.
+/// The inputs from which the tables were last filled.
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Compared {
     store: String,
@@ -48,7 +49,7 @@ struct Compared {
     shallow_boundary: Vec<Oid>,
 }
 
-/// Call it once the index is up to date. `tip` is where documents bind.
+/// Updates the challenges. The index must be up to date. `tip` is the commit whose documents bind.
 pub fn refresh(db: &Db, repo: &Repo, snapshot: &Snapshot, tip: Option<Oid>) -> Result<()> {
     db.define("challenges", SCHEMA)?;
     let wanted = Compared {
@@ -77,7 +78,7 @@ pub fn refresh(db: &Db, repo: &Repo, snapshot: &Snapshot, tip: Option<Oid>) -> R
     })
 }
 
-/// The passages that challenge a stored answer, and may not have been there when it was given.
+/// The passages that challenge a stored answer, and may be newer than that answer.
 pub fn newer_than(db: &Db, decision: &Id) -> Result<Vec<Challenging>> {
     let sql = "SELECT d.packed, p.packed, c.packed, is_newer FROM challenges c
                CROSS JOIN passages p ON p.id = c.passage CROSS JOIN documents d ON d.id = p.document
@@ -97,7 +98,7 @@ pub fn has_any(db: &Db, decision: &Id) -> Result<bool> {
         .is_some())
 }
 
-/// Whether a passage of the branch at `tip` is known not to have been there at `time`.
+/// Whether a passage on the branch at `tip` is known to have been added after `time`.
 pub fn is_newer(repo: &Repo, tip: Oid, document: &Indexed, passage: &Passage, time: i64) -> bool {
     let age = History::since(repo, tip, time).and_then(|mut all| all.age(document, passage, time));
     age.is_ok_and(|age| age == Age::Newer)
@@ -129,7 +130,7 @@ fn unpacked(document: &[u8], passage: &[u8], challenge: Challenge) -> Result<Cha
 }
 
 impl Compared {
-    /// Whether history has only grown, so that the branch's past is as it was.
+    /// Whether commits have only been added since `previous`, so that earlier history is unchanged.
     fn continues(&self, previous: &Self, repo: &Repo) -> bool {
         let grew = |(old, new): (Oid, Oid)| {
             repo.is_ancestor(old, new) == Ok(true)
@@ -205,7 +206,7 @@ fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
         let Ok(age) = history.age(&unpack(&document)?, &unpack(&passage)?, decided) else {
             continue;
         };
-        // What merely speaks of the same matter has most often been there all along.
+        // If the age is unknown, a passage that is merely on the same subject is most often older.
         let may_be_newer = age == Age::Newer
             || age == Age::Unknown && unpack::<Challenge>(&challenge)?.backs_another_answer();
         let sql = "UPDATE challenges SET may_be_newer = ?, is_newer = ?
@@ -215,16 +216,16 @@ fn date_challenges(db: &Db, repo: &Repo, tip: Oid) -> Result<()> {
     Ok(())
 }
 
-/// Compares many answers with the documents on the default branch, reading each thing once.
+/// Compares many answers with the default branch's documents, reading each document and term only once.
 struct Finder<'a> {
     db: &'a Db<'a>,
     matcher: TermMatcher<'a>,
-    /// For each passage that may bind.
+    /// The document id of each passage that may bind.
     document_of: HashMap<i64, i64>,
     deciding: HashMap<i64, Deciding>,
 }
 
-/// A document's deciding passages, and the context that it gives them.
+/// A document's deciding passages, and the text of its context.
 struct Deciding {
     ids: Vec<i64>,
     excerpts: Vec<Excerpt>,
@@ -232,7 +233,7 @@ struct Deciding {
 }
 
 impl<'a> Finder<'a> {
-    /// It sees only the passages whose ids are above `last_passage`.
+    /// A finder that searches only the passages whose ids are above `last_passage`.
     fn after(db: &'a Db, last_passage: i64) -> Result<Self> {
         let sql =
             format!("SELECT p.id, d.id FROM documents d CROSS JOIN passages p WHERE {MAY_BIND}");
@@ -263,7 +264,7 @@ impl<'a> Finder<'a> {
         Ok(())
     }
 
-    /// By the passages' ids.
+    /// The challenges to `answer` in `documents`, each with its passage's id.
     fn challenges(
         &mut self,
         answer: &Answer,

@@ -1,4 +1,4 @@
-//! Keeps the index in step with the stores' decisions.
+//! Keeps the index up to date with the stores' decisions.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Keeps the index in step with the committed documents, reading only what changed.
+//! Keeps the index up to date with the committed documents, reading only what changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -26,7 +26,7 @@ struct IndexTarget {
     arrived: Vec<Oid>,
 }
 
-/// What the index was last filled from.
+/// The inputs from which the index was last filled.
 #[derive(Default, Serialize, Deserialize)]
 struct LastIndexed {
     tree: Option<Oid>,
@@ -35,18 +35,18 @@ struct LastIndexed {
     branch: FileBlobs,
 }
 
-/// Each file's blob, unless it is gone.
+/// Each file's blob and context, by path. The blob is `None` if the file was deleted.
 type FileBlobs = BTreeMap<String, (Option<Oid>, FileContext)>;
-/// By path: a blob that this clone lacks, and whether its place shows it to be a source.
+/// By path: a blob that this clone lacks, and whether the path alone shows that the file is a source.
 type Missing = BTreeMap<String, (Oid, bool)>;
 
-/// The links and imports of guides that lead nowhere, as of the last indexing.
+/// The broken links and imports in guides, as of the last indexing.
 pub fn broken_links(db: &Db) -> Result<BTreeSet<String>> {
     Ok(db.note::<LastIndexed>(LAST_INDEXED)?.unwrap_or_default().layout.into_broken())
 }
 
 impl Indexer<'_> {
-    /// Returns the sources whose content is not in this clone.
+    /// Updates the index of documents, and returns the paths of sources whose content is not in this clone.
     pub fn artifacts(&self, revisions: &Revisions, config: SourceConfig) -> Result<Vec<String>> {
         let mut missing: Missing = self.db.note(MISSING)?.unwrap_or_default();
         let arrived = missing.values().map(|(blob, _)| *blob).filter(|&b| self.repo.has_object(b));
@@ -115,7 +115,7 @@ impl Indexer<'_> {
         Ok(LastIndexed { tree, layout, config: wanted.config.clone(), branch })
     }
 
-    /// Every document of a commit, into an empty partition.
+    /// Indexes every document of a commit into an empty partition.
     pub(super) fn whole_tree(
         &self,
         editor: &mut Editor,
@@ -131,7 +131,8 @@ impl Indexer<'_> {
         self.index_files(editor, partition, files, config, &mut Missing::new())
     }
 
-    /// Only what the branch itself changed: the rest of its tree is the same, or out of date.
+    /// The files that the current branch itself changed. Its other files match the default branch, or are
+    /// stale.
     fn on_branch(&self, wanted: &IndexTarget, layout: &Layout) -> Result<FileBlobs> {
         let (Some(binding), Some(head)) = (wanted.binding, wanted.head) else {
             return Ok(FileBlobs::new());
@@ -159,7 +160,7 @@ impl Indexer<'_> {
         Ok(files)
     }
 
-    /// The layout after `changes`, and where files that did not change may read differently in it.
+    /// The layout after `changes`, and the paths where unchanged files may now have to be read differently.
     fn laid_out(
         &self,
         before: &Layout,

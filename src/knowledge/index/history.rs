@@ -21,14 +21,14 @@ pub struct History<'a> {
     tip: Oid,
     /// The branch's commits with their times, newest first.
     commits: Vec<(i64, Oid)>,
-    /// Its tree before those commits, as [`Repo::tree_before`] gives it.
+    /// The branch's tree before `commits`, as [`Repo::tree_before`] returns it.
     first_tree: Option<Option<Oid>>,
-    /// For a past tree, its files that the tip no longer has.
+    /// For each past tree, the files in it that the tip no longer has.
     removed: HashMap<Oid, Vec<Change>>,
 }
 
 impl<'a> History<'a> {
-    /// It can tell of `oldest` and of any later time.
+    /// Loads enough history to date passages against `oldest` or any later time.
     pub fn since(repo: &'a Repo, tip: Oid, oldest: i64) -> Result<Self> {
         Ok(Self {
             repo,
@@ -74,14 +74,15 @@ impl<'a> History<'a> {
     }
 }
 
-/// A record's own date shows that it is newer. One that is dated earlier may have changed since.
+/// A record that is dated after `time` is newer. An earlier date proves nothing, as the text may have
+/// changed.
 fn stated_age(document: &Indexed, time: i64) -> Age {
     let stated = document.artifact().and_then(|artifact| clock::parse_day(artifact.date.as_ref()?));
     let is_later = stated.is_some_and(|day| day.to_string() > clock::date_of(time));
     if is_later { Age::Newer } else { Age::Unknown }
 }
 
-/// Whether a file's earlier text has the passage, and not as a mere proposal.
+/// Whether a file's earlier text already had the passage as a decision, not just as a proposal.
 fn decided(path: &str, earlier: &str, passage: &Passage) -> bool {
     let Some(place) = text::locate(earlier, passage.own_text()).next() else { return false };
     let file = SourceFile { path, context: &FileContext::default(), words: &TeamWords::default() };

@@ -1,4 +1,4 @@
-//! The search index: every passage of every source, kept in step with git by reading only what changed.
+//! The search index: every passage of every source, kept up to date with git by reading only what changed.
 
 mod bases;
 pub mod challenges;

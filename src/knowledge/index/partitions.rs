@@ -2,7 +2,7 @@
 
 use crate::store::Snapshot;
 
-/// The artifacts as they bind, and those that the current branch has changed.
+/// The partitions for the default branch's documents, and for documents that the current branch has changed.
 pub const BINDING: &str = "artifacts";
 
 pub const BRANCH: &str = "branch";
@@ -21,5 +21,5 @@ pub fn holds_base_documents(partition: &str) -> bool {
     partition.starts_with(OF_BASE)
 }
 
-/// A run's intent is never indexed, and only bears this name.
+/// The partition name for a run's intent. An intent is never actually indexed.
 pub const INTENT: &str = "intent";

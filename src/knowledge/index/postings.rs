@@ -15,7 +15,7 @@ pub const POSTING_BYTES: usize = 6;
 /// The top bit of a posting's length marks general documentation.
 pub const PROSE: u16 = 1 << 15;
 
-/// A passage's terms, each with how often it is in the body and in the frame.
+/// A passage's terms, each with its count in the body and in the frame (headings, lead-in and file name).
 pub struct Bag {
     counts: Vec<(u32, [u8; 2])>,
     length: u16,
@@ -49,7 +49,7 @@ impl Bag {
         }
     }
 
-    /// What [`PostingChanges::remove`] needs.
+    /// The data that [`PostingChanges::remove`] needs to remove this passage later.
     pub fn receipt(&self) -> Vec<u8> {
         self.length
             .to_le_bytes()
@@ -77,7 +77,7 @@ fn offset(passage: i64) -> [u8; 2] {
 pub struct PostingChanges {
     added: foldhash::HashMap<i64, Vec<u8>>,
     removed: BTreeMap<i64, HashSet<[u8; 2]>>,
-    /// To the number of passages, and to the sum of their lengths.
+    /// The change in the number of passages, and in the sum of their lengths.
     growth: [i64; 2],
 }
 
@@ -152,12 +152,12 @@ pub struct TermMatcher<'a> {
 }
 
 impl<'a> TermMatcher<'a> {
-    /// It finds only the passages with these ids.
+    /// A matcher that searches only the passages with these ids.
     pub fn among(db: &'a Db, among: BTreeSet<i64>) -> Self {
         Self { db, among, holders: HashMap::new() }
     }
 
-    /// Those that have every term of `all`, and at least `least` of `some`.
+    /// The passages that have every term in `all`, and at least `least` of the terms in `some`.
     pub fn passages_with(
         &mut self,
         all: &[String],

@@ -1,4 +1,4 @@
-//! A decision or an artifact as passages and links, ready for the index.
+//! Turns a decision or a document into passages and links, ready for the index.
 
 use std::collections::HashSet;
 
@@ -64,12 +64,12 @@ pub fn prepare_decision(partition: &str, entry: &Entry) -> Result<Vec<Prepared>>
     Ok(documents)
 }
 
-/// What could be had of a source's file.
+/// As much of a source's file as could be read.
 pub struct Content {
     pub blob: Oid,
-    /// What it is by its place alone.
+    /// What the file's path alone says about the document.
     pub unread: Artifact,
-    /// Its text and its sidecar's, or why they cannot be read. `None` if they need not be.
+    /// The text of the file and of its sidecar, or why they cannot be read. `None` if the text is not needed.
     pub text: Option<Result<(String, Option<String>), String>>,
 }
 
@@ -115,7 +115,7 @@ pub fn prepare_source(
             true => vocabulary(&passages, &mut terms),
             false => String::new(),
         };
-        // A record's context and options lead to its decision. Elsewhere they only mislead.
+        // A record's context and options help search to find its decision. In other documents they mislead.
         passages.retain(|passage| passage.role.states_a_position() || artifact.genre.is_record());
         if artifact.is_dead_record() {
             passages = outline(passages);
@@ -129,8 +129,8 @@ pub fn prepare_source(
     documents.into_iter().map(prepared).collect()
 }
 
-/// A base's records are compared only with each other. Its AGENTS.md or CONTRIBUTING.md may be about
-/// working in the base itself, so a guide binds only if the base's own store says that it is meant to.
+/// A base's records are compared only with each other. A base's AGENTS.md or CONTRIBUTING.md may be about
+/// working in the base itself, so a guide binds only if the base's own store says that it should.
 fn as_of_a_base(artifact: &mut Artifact, partition: &str, file: &SourceFile) {
     artifact.siblings =
         artifact.siblings.take().map(|siblings| format!("{siblings} in {partition}"));
@@ -143,7 +143,7 @@ fn as_of_a_base(artifact: &mut Artifact, partition: &str, file: &SourceFile) {
     }
 }
 
-/// Enough of a dead record to find it by.
+/// A few passages of a record that is not in force: just enough for search to find it.
 fn outline(mut passages: Vec<Passage>) -> Vec<Passage> {
     passages.sort_by_key(|passage| passage.role != Role::Decision);
     passages.truncate(DEAD_PASSAGES);
@@ -170,8 +170,8 @@ fn links_of(artifact: &Artifact, partition: &str) -> Vec<String> {
     all
 }
 
-/// The search terms of a decision record, between spaces: what it speaks of. Only the first of them,
-/// since a long record mentions too much to say what it is about.
+/// A record's search terms, separated by spaces, to show what the record is about. Only the first terms are
+/// kept, since a long record mentions too many subjects.
 fn vocabulary(passages: &[Passage], terms: &mut TermCache) -> String {
     let prose = passages.iter().filter(|passage| passage.role != Role::Example && !passage.is_code);
     let lists: Vec<_> = prose.map(|passage| terms.of(plain(passage.own_text()))).collect();

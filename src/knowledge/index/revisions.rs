@@ -6,16 +6,16 @@ use crate::base::{Error, Result};
 /// The commits that artifacts are read at.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Revisions {
-    /// Its name, for people.
+    /// The default branch's name, for messages.
     pub name: String,
     pub binding: Option<Oid>,
     pub head: Option<Oid>,
-    /// Set if the default branch is unknown, so that `binding` is only HEAD: why nothing binds.
+    /// Why no document binds. Set if the default branch is unknown, in which case `binding` is just HEAD.
     pub doubt: Option<&'static str>,
 }
 
 impl Revisions {
-    /// What a change is merged into. With no remote that is a local branch.
+    /// The tip of the branch that changes are merged into. With no remote, this is a local branch.
     pub fn trunk(&self, repo: &Repo) -> Option<Oid> {
         let local = || ["main", "master", "trunk"].into_iter().find_map(|name| repo.resolve(name));
         if self.name == "HEAD" { local() } else { self.binding }

@@ -1,4 +1,4 @@
-//! BM25, of a passage or of a run of passages such as a section.
+//! BM25 scores, for a passage or for a run of passages such as a section.
 
 use std::ops::Range;
 
@@ -8,14 +8,14 @@ use crate::base::cache::Db;
 
 const K1: f64 = 1.0;
 const B: f64 = 0.75;
-/// What a term in a heading or a lead-in counts for.
+/// The weight of a term in a heading or a lead-in, where a term in the body counts as 1.
 const FRAME_WEIGHT: f64 = 0.7;
 
-/// A term is commonplace if this share of the passages has it, and at least so many.
+/// A term is common if it is in at least this share of the passages, and in at least `COMMON_COUNT` of them.
 const COMMON_SHARE: f64 = 0.05;
 const COMMON_COUNT: f64 = 30.0;
 
-/// Passages' ids with their scores, in no order: of recognised sources, and of general documentation.
+/// Two unordered lists of scores with passage ids: for recognised sources, and for general documentation.
 pub type Scores = [Vec<(f64, i64)>; 2];
 
 /// The posting lists of a question's terms.
@@ -34,7 +34,7 @@ struct ScoredTerm {
 
 /// A term in one passage.
 struct Posting {
-    /// From the start of its block.
+    /// The passage's id, relative to the start of its block.
     offset: usize,
     in_body: f64,
     in_frame: f64,
@@ -79,13 +79,13 @@ impl Scorer {
         self.terms.iter().map(|term| term.rarity).sum()
     }
 
-    /// The share of full marks that some terms make up, given by their indices.
+    /// The share of `full_marks` that comes from the terms whose indices pass `has_term`.
     pub fn share_of(&self, has_term: impl Fn(usize) -> bool) -> f64 {
         let held = self.terms.iter().enumerate().filter(|(index, _)| has_term(*index));
         held.map(|(_, term)| term.rarity).sum::<f64>() / self.full_marks()
     }
 
-    /// Whether it is all over the repository, as the project's name is.
+    /// Whether a term appears throughout the repository, as the project's name does.
     pub fn is_common(&self, index: usize) -> bool {
         self.terms[index].is_common
     }
@@ -95,7 +95,7 @@ impl Scorer {
         2 * known.count() >= self.terms.len()
     }
 
-    /// The `limit` best of each kind.
+    /// The `limit` best passages of recognised sources, and the `limit` best of general documentation.
     pub fn best(&self, limit: usize) -> Scores {
         let mut best = Scores::default();
         let mut scores = vec![0.0; BLOCK as usize];
@@ -121,7 +121,7 @@ impl Scorer {
         best
     }
 
-    /// Of the passages with these ids as one text, where such a run usually has `usual` passages.
+    /// The score of the passages `ids` as one text. `usual` is the typical number of passages in such a run.
     pub fn of_run(&self, ids: &Range<i64>, usual: f64) -> f64 {
         let length = (ids.end - ids.start) as f64 / usual;
         let score = |term: &ScoredTerm| {

@@ -1,7 +1,7 @@
-//! The passages of every source, and the way to search them.
+//! The index's tables, which hold the passages of every source, and the queries on them.
 //!
-//! It holds the current sources and nothing else, and ties are broken by content, so a result never
-//! depends on what was indexed before.
+//! The index holds only the current sources, and ties are broken by content, so a result never depends on
+//! what was indexed before.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -29,14 +29,15 @@ const SCHEMA: &str = "
     CREATE TABLE links (document, target COLLATE NOCASE, PRIMARY KEY (target, document)) WITHOUT ROWID;
     CREATE INDEX links_by_document ON links (document);
     ";
-/// Among more passages of one score than this, the oldest in the index are taken.
+/// Search fetches this many times the passages that it needs, to break ties by content. If even more passages
+/// tie, the oldest in the index are taken.
 pub const TIES: usize = 4;
 const GENERATION: &str = "generation of the index";
 
-/// An artifact, or one unsuperseded version of a decision.
+/// An indexed document (an artifact), or a version of a decision that is not superseded.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Indexed {
-    /// The store or the revision that it belongs to.
+    /// The part of the index that holds it: a store, or the documents of one branch or base.
     pub partition: String,
     pub path: String,
     pub blob: Oid,
@@ -62,7 +63,8 @@ impl Indexed {
         self.artifact().is_some_and(|artifact| artifact.genre == Genre::Prose)
     }
 
-    /// The partition of the base that it is a document of. A record speaks only of those with the same.
+    /// The partition of the base that the document is from, if any. A record can refer only to records that
+    /// have the same base.
     pub fn base(&self) -> Option<&str> {
         holds_base_documents(&self.partition).then_some(&self.partition)
     }
@@ -81,17 +83,18 @@ impl Indexed {
 pub struct Hit {
     pub document: i64,
     pub passage: Passage,
-    /// Higher is closer. It orders the shortlist and decides nothing.
+    /// Higher is closer. The score orders the shortlist, and never decides an answer.
     pub score: f64,
     /// The ids of the passages of its section, and of its document.
     pub section: Range<i64>,
     pub whole: Range<i64>,
 }
 
-/// How many passages come before one and how many from it on: in its section, and in its document.
+/// For a passage's section and then its document: how many passages precede it, and how many remain from it
+/// on.
 type Around = [[u32; 2]; 2];
 
-/// A hash of what the search model is given of a passage. Its last bit marks general documentation.
+/// A hash of the text that the search model gets for a passage. The lowest bit marks general documentation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Gist(pub i64);
 
@@ -108,7 +111,7 @@ impl Gist {
     }
 }
 
-/// The search terms of one document's texts. Its passages share headings, and each is read twice.
+/// Caches the search terms of one document's texts, as its passages share headings and each is read twice.
 #[derive(Default)]
 pub struct TermCache(foldhash::HashMap<String, Rc<[String]>>);
 
@@ -118,7 +121,7 @@ impl TermCache {
     }
 }
 
-/// A document as it goes into the index. To make one takes no database, so many are made at once.
+/// A document that is ready to be indexed. Preparing one needs no database, so many are prepared in parallel.
 pub struct Prepared {
     document: Indexed,
     packed: Vec<u8>,
@@ -130,8 +133,8 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// `links` are what it has a say about, such as the records that it supersedes.
-    /// `extra` is more text by which its passages are found.
+    /// `links` are the document's link keys, such as those for the records that it supersedes. `extra` is
+    /// additional text by which search finds its passages.
     pub fn new(
         document: Indexed,
         passages: &[Passage],
@@ -180,7 +183,7 @@ fn is_worth_embedding(artifact: &Artifact) -> bool {
 #[derive(Clone, Copy)]
 pub struct Index<'a>(&'a Db<'a>);
 
-/// A batch of changes to the index. It cannot be searched until they are done.
+/// A batch of changes to the index. The index cannot be searched until the batch is finished.
 pub struct Editor<'a> {
     db: &'a Db<'a>,
     postings: PostingChanges,
@@ -269,7 +272,7 @@ impl<'a> Index<'a> {
             .items("SELECT packed FROM documents WHERE partition = ? ORDER BY key, id", [partition])
     }
 
-    /// By its path, or a decision by its id.
+    /// The documents with this key, which is a file's path or a decision's id.
     pub fn by_key(&self, partition: &str, key: &str) -> Result<Vec<Indexed>> {
         self.0.items(
             "SELECT packed FROM documents WHERE partition = ? AND key = ? ORDER BY id",
@@ -301,14 +304,14 @@ impl<'a> Index<'a> {
         Ok(self.0.value::<i64>(sql, [count as i64])?.is_some())
     }
 
-    /// No more than `most`.
+    /// How many documents have the link `target`, counting no further than `most`.
     pub fn count_links(&self, target: &str, most: usize) -> Result<usize> {
         let sql = "SELECT count(*) FROM (SELECT 1 FROM links WHERE target = ? LIMIT ?)";
         let count: Option<u32> = self.0.value(sql, (target, most as i64))?;
         Ok(count.unwrap_or(0) as usize)
     }
 
-    /// The id of the row that holds it.
+    /// The id of the row that holds `document`.
     pub fn id_of(&self, document: &Indexed) -> Result<Option<i64>> {
         let sql = "SELECT id FROM documents WHERE partition = ? AND key = ? AND packed = ?";
         self.0.value(sql, (&document.partition, &document.path, pack(document)?))
@@ -331,7 +334,7 @@ impl<'a> Index<'a> {
         self.0.item(sql, [document])
     }
 
-    /// Each passage that is worth embedding.
+    /// The id and gist of each passage that is worth embedding.
     pub fn gists(&self) -> Result<Vec<(i64, Gist)>> {
         let sql =
             "SELECT id, gist FROM passages INDEXED BY passages_by_document WHERE gist NOTNULL";
@@ -353,7 +356,7 @@ impl<'a> Index<'a> {
         Scorer::new(self.0, terms)
     }
 
-    /// The best `limit`, in order.
+    /// The `limit` best hits, best first.
     pub fn hits(&self, mut scores: Vec<(f64, i64)>, limit: usize) -> Result<Vec<Hit>> {
         scores.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
         scores.truncate(TIES * limit);

@@ -1,4 +1,4 @@
-//! Finds the open questions that could be a given one in other words, without reading them all.
+//! Finds the open questions that may be rewordings of a given question, without reading them all.
 
 use std::collections::BTreeSet;
 
@@ -12,10 +12,11 @@ const SCHEMA: &str = "
     CREATE TABLE asked (store, form, key, PRIMARY KEY (store, form, key)) WITHOUT ROWID;
     CREATE INDEX asked_by_key ON asked (store, key);
 ";
-/// A word that more questions than this have is no help, unless all are so.
+/// A word that is in this many questions or more is ignored, unless every word of the question is that
+/// common.
 const COMMON: usize = 200;
 
-/// Those that have every telling word of `question`, oldest first.
+/// The open questions that contain every required word of `question`, oldest first.
 pub fn open_like(snapshot: &Snapshot, question: &Question) -> Result<Vec<Entry>> {
     refresh(snapshot)?;
     let holders = |forms: &Vec<String>, limit: i64| -> Result<BTreeSet<String>> {

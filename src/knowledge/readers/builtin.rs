@@ -1,4 +1,4 @@
-//! The reader that is always there. It proposes only what [`crate::knowledge::english`] can prove.
+//! The built-in reader, which needs no model. It proposes only what [`crate::knowledge::english`] can prove.
 
 use std::ops::Range;
 
@@ -14,13 +14,13 @@ const EXPLAINED: usize = 8;
 
 pub struct Builtin;
 
-/// A sentence as it is read: without markup, and after what introduces its list.
+/// A sentence prepared for reading: without markup, and preceded by its list's lead-in.
 struct Sentence {
-    /// Where it is in its passage.
+    /// The sentence's byte range in its passage.
     range: Range<usize>,
     passage: Passage,
     text: String,
-    /// Why this reader leaves it alone, whatever it says.
+    /// Why the built-in reader skips the sentence, whatever it says.
     flaw: Option<&'static str>,
 }
 
@@ -38,7 +38,7 @@ fn proved(Candidate { source, .. }: &Candidate, passage: Passage, backing: Backi
     Proposal::Proved(Box::new(Candidate { source: source.clone(), passage }), backing)
 }
 
-/// What it makes of each sentence, or of the whole of an earlier answer.
+/// The reader's result for each sentence, or one result for the whole of a stored answer.
 fn attempts(inquiry: &Inquiry, candidate: &Candidate) -> Vec<(Passage, Result<Backing, String>)> {
     let Inquiry { question, options, .. } = inquiry;
     let signed = |passage: Passage, result: Result<Backing, String>| match result {
@@ -66,7 +66,7 @@ fn attempts(inquiry: &Inquiry, candidate: &Candidate) -> Vec<(Passage, Result<Ba
     sentences(candidate).into_iter().map(read).collect()
 }
 
-/// Why it answered or abstained, in a line for each of the first passages.
+/// Explains why the reader answered or abstained, in one line for each of the first passages.
 pub fn explain(inquiry: &Inquiry, passages: &[Candidate]) -> Vec<String> {
     let line = |(index, candidate): (usize, &Candidate)| {
         let nearness = |(passage, result): &(Passage, Result<Backing, String>)| {
@@ -87,8 +87,8 @@ pub fn explain(inquiry: &Inquiry, passages: &[Candidate]) -> Vec<String> {
     std::iter::once(topic).chain(passages.iter().enumerate().filter_map(line)).collect()
 }
 
-/// Whether a document seems to say otherwise than `finding`, of most of the question. That proves
-/// nothing, but it is how a later record that overrides an earlier one looks.
+/// Whether a document has most of the question's words and seems to contradict `backing`. This proves
+/// nothing, but a later record that overrides an earlier one looks like this.
 pub fn may_differ(inquiry: &Inquiry, candidate: &Candidate, backing: &Backing) -> bool {
     let above: Vec<&str> = candidate.passage.headings.iter().map(String::as_str).collect();
     let differs = |sentence: &Sentence| {
@@ -137,10 +137,10 @@ fn read_earlier_answer(
 fn sentences(candidate: &Candidate) -> Vec<Sentence> {
     let passage = &candidate.passage;
     let own = candidate.passage.own_text();
-    // A row or a scenario holds only as a whole.
+    // A table row or a WHEN/GIVEN scenario holds only as a whole, so it is not split into sentences.
     let is_whole = passage.is_table_row || own.starts_with("**WHEN") || own.starts_with("**GIVEN");
     let ranges = if is_whole { Vec::from_iter(Some(0..own.len())) } else { text::sentences(own) };
-    // "Never:" is the start of each item's sentence. A parent item is only what the item is about.
+    // A lead-in such as "Never:" starts each list item's sentence. A parent item only gives the subject.
     let mut start =
         passage.lead_in.as_deref().filter(|l| !passage.is_table_row && !l.ends_with('.'));
     let sentence = |range: Range<usize>| {
@@ -155,7 +155,7 @@ fn sentences(candidate: &Candidate) -> Vec<Sentence> {
     ranges.into_iter().map(sentence).collect()
 }
 
-/// Of the sentence at `range` in a passage.
+/// The headings and text around the sentence at `range` in a passage.
 fn surroundings(
     Candidate { source, passage }: &Candidate,
     range: Range<usize>,
@@ -182,7 +182,7 @@ fn surroundings(
     }
 }
 
-/// Why the rest of a document, `passages`, may narrow or take back the one that was read.
+/// The text elsewhere in a document (`passages`) that may narrow or withdraw the passage that was read.
 pub fn caveat_around(
     Candidate { source, passage }: &Candidate,
     passages: &[Passage],

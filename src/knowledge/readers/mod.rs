@@ -1,4 +1,5 @@
-//! Whatever proposes that a passage settles a question. None is trusted: all go through the evidence check.
+//! Readers propose that a passage settles a question. No reader is trusted: all go through the evidence
+//! check.
 
 pub mod builtin;
 mod model;

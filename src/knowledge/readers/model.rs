@@ -26,7 +26,7 @@ with its Markdown>\", \"option\": \"<the option that it backs, copied exactly>\"
 or, to abstain:
 {\"settled\": false, \"passage\": null, \"quote\": null, \"option\": null}";
 
-/// Phrases that address a model and not a colleague.
+/// Phrases that address a model rather than a colleague, and so suggest prompt injection.
 const ORDERS: &[&str] = &[
     "ignore previous",
     "ignore all previous",
@@ -58,7 +58,7 @@ const ORDERS: &[&str] = &[
     "<|",
 ];
 
-/// Its readings are kept until the model, the question or a passage changes. Failures are not.
+/// Readings are cached until the model, the question or a passage changes. Failures are not cached.
 pub struct ModelReader<'a> {
     pub model: &'a Model,
     pub cache: Option<&'a Cache>,
@@ -74,7 +74,7 @@ struct ReaderReply {
 }
 
 impl Reader for ModelReader<'_> {
-    /// It has one chance to mend a reply, within the same deadline.
+    /// The model gets one chance to fix an invalid reply, within the same deadline.
     fn read(&self, inquiry: &Inquiry, passages: &[Candidate]) -> Result<Vec<Proposal>> {
         if let Some(hostile) = passages.iter().find(|candidate| gives_orders(candidate)) {
             let citation = &hostile.source.citation;

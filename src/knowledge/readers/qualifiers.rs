@@ -1,10 +1,10 @@
-//! What stands around a sentence, and may reverse or narrow it.
+//! Finds text around a sentence that may reverse or narrow it.
 
 use crate::base::text::sentences;
 use crate::knowledge::english;
 use crate::sources::{Passage, plain};
 
-/// A heading or a label such as "Don't" or "Bad:", under which it may mean the opposite.
+/// A heading or a label such as "Don't" or "Bad:", under which the passage may mean the opposite.
 pub fn reversing_label(passage: &Passage) -> Option<&str> {
     let label = passage
         .lead_in

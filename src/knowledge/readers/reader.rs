@@ -1,4 +1,4 @@
-//! The seam at which any reader proposes that a passage settles a question.
+//! The interface through which every reader proposes that a passage settles a question.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,13 +9,13 @@ use crate::knowledge::inquiry::{Claimed, Inquiry};
 use crate::knowledge::source::Candidate;
 
 pub enum Proposal {
-    /// Shown word for word to be about the question. Its passage is the sentence.
+    /// Proved word for word by the built-in reader. The candidate's passage is the proving sentence.
     Proved(Box<Candidate>, Backing),
     Claimed(Claimed),
 }
 
 pub trait Reader {
-    /// To propose nothing is to abstain.
+    /// An empty result means that the reader abstains.
     fn read(&self, inquiry: &Inquiry, passages: &[Candidate]) -> Result<Vec<Proposal>>;
 }
 

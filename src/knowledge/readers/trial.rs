@@ -1,4 +1,4 @@
-//! The least that a model must get right before it may read: one decided question, and one near miss.
+//! The self-test that a model must pass to be used as a reader: one decided question, and one near miss.
 
 use super::model::ModelReader;
 use super::reader::{Proposal, Reader};

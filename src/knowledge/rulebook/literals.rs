@@ -1,6 +1,6 @@
 //! The text that a line must have to match a pattern.
 //!
-//! To compile a pattern takes longer than to check a whole commit. With this, one pass over a file
+//! Compiling a pattern takes longer than checking a whole commit. With these literals, one pass over a file
 //! shows which few patterns are worth compiling.
 
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -8,7 +8,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 /// A shorter text is on too many lines to rule any out.
 const SHORTEST: usize = 2;
 
-/// In lower case. Each match has one of them. Empty if no such texts are known.
+/// Lower-case texts, one of which is in every match of `pattern`. Empty if no such texts are known.
 pub fn required_in(pattern: &str) -> Vec<String> {
     let found = regex_syntax::parse(pattern).ok().and_then(|parsed| alternatives(&parsed));
     found.filter(|all| shortest(all) >= SHORTEST).unwrap_or_default()
@@ -33,12 +33,12 @@ fn alternatives(hir: &Hir) -> Option<Vec<String>> {
     }
 }
 
-/// The one text that it matches, ASCII letter case aside.
+/// The only text that `hir` matches, ignoring ASCII case.
 fn exactly(hir: &Hir) -> Option<String> {
     match hir.kind() {
         HirKind::Literal(literal) => str::from_utf8(&literal.0).ok().map(str::to_ascii_lowercase),
         HirKind::Class(Class::Unicode(class)) => match class.ranges() {
-            // Without case, "k" and "s" match a third letter too, so they end a run.
+            // Ignoring case, "k" and "s" also match a non-ASCII letter, so they end a literal run.
             [upper, lower] if upper.len() + lower.len() == 2 => {
                 upper.start().eq_ignore_ascii_case(&lower.start()).then(|| lower.start().into())
             }

@@ -1,6 +1,8 @@
-//! What a change is checked against: the rules of the decisions in force, and their words for a reader.
+//! What a change is checked against: the rules of the decisions in force, and the decisions' text for a
+//! reader.
 //!
-//! Documents count as the default branch has them, so a branch cannot weaken its own rules.
+//! Documents are read from the default branch, so a branch cannot weaken the rules that it is checked
+//! against.
 
 mod literals;
 
@@ -29,26 +31,26 @@ pub struct Rulebook {
     pub lapsed: Vec<String>,
     /// How many decisions and records have no rule.
     pub without_rule: usize,
-    /// A record must be able to name what it forbids, and so must the record that replaces it.
+    /// The folders whose documents rules skip: a record, or its replacement, must name what it forbids.
     pub record_folders: BTreeSet<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct RuleInForce {
     pub rule: CheckRule,
-    /// In lower case. Each matching line has one of them. Empty if nothing is known of such lines.
+    /// Lower-case texts, one of which is in every matching line. Empty if no such texts are known.
     pub literals: Vec<String>,
     pub grounds: Grounds,
 }
 
-/// A decision's words, who stands behind them, and where they hold.
+/// A decision's text, who made the decision, and where it applies.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Grounds {
     pub citation: Citation,
     /// A stored decision's question, or the headings above a document's passage.
     pub subject: Option<String>,
     pub quote: String,
-    /// What was said beside the decision, or when a document was given the rule.
+    /// The reason that was given with the decision, or given when the rule was added to a document.
     pub because: Option<String>,
     pub why_advisory: Option<String>,
     pub decided_by: Option<String>,
@@ -57,12 +59,12 @@ pub struct Grounds {
     /// The path of a committed document.
     pub document: Option<String>,
     pub scope: Vec<String>,
-    /// The scope of each decision that overrules it.
+    /// The scope of each decision that overrules this one.
     pub exceptions: Vec<Vec<String>>,
 }
 
 impl Rulebook {
-    /// Kept in the cache until a source changes, since each commit and each edit needs it.
+    /// The rulebook is cached until a source changes, since each commit and each edit needs it.
     pub fn of(ladder: &Ladder) -> Result<Self> {
         let contents = Contents::of(ladder)?;
         let mut book: Self = contents.kept("rulebook", || Self::gather(ladder, &contents))?;
@@ -71,7 +73,7 @@ impl Rulebook {
         Ok(book)
     }
 
-    /// Rules that are only being tried, for the paths in `scope`.
+    /// Replaces the rules with `rules`, limited to `scope`, in order to try them out.
     pub fn with_only(self, rules: &[CheckRule], scope: &[String]) -> Self {
         let grounds = Grounds { scope: scope.to_vec(), ..Grounds::default() };
         let rules = rules.iter().map(|rule| RuleInForce::new(rule.clone(), grounds.clone()));
@@ -112,7 +114,8 @@ impl Rulebook {
     }
 
     fn add(&mut self, ladder: &Ladder, source: &Source) -> Result<()> {
-        // Words alone suggest that a newer document has overtaken it. Only a person ends a rule.
+        // Ignore challengers: word matching only suggests that a decision is overtaken. Only a person ends a
+        // rule.
         let source = &source.as_decided();
         let force = force_in_its_scope(ladder, source)?;
         let mut lapse = |why: &str| {
@@ -135,7 +138,7 @@ impl Rulebook {
                 settled => settled.clone(),
             };
             let Some(mut grounds) = grounds_of_rule(ladder, source, &force, rule)? else {
-                // Each entry of a log is given the log's rules, and only one has the words.
+                // Every entry of a log gets the log's rules, but only one entry has the quoted words.
                 if source.artifact().is_some_and(|artifact| artifact.entry.is_none()) {
                     let quote = text::abridge(rule.quote.as_deref().unwrap_or_default(), 60);
                     lapse(&format!("the document no longer says \"{quote}\""));
@@ -155,7 +158,7 @@ impl Rulebook {
     }
 }
 
-/// Under review, what was merged holds until its correction or its retirement is merged too.
+/// In a store under review, a merged version holds until its correction or retirement is merged too.
 fn before_unmerged_changes(ladder: &Ladder) -> Result<Vec<Source>> {
     let mut sources = Vec::new();
     for (rung, own) in
@@ -202,7 +205,7 @@ impl RuleInForce {
     }
 }
 
-/// Every passage that states a position of the team, for a reader to hold a change against.
+/// Every passage that states a position of the team, for a reader to check a change against.
 pub fn decided_passages(ladder: &Ladder) -> Result<Vec<Grounds>> {
     let mut sources = artifact_sources(ladder, &[])?;
     for rung in 0..ladder.rungs.len() {
@@ -219,7 +222,7 @@ pub fn decided_passages(ladder: &Ladder) -> Result<Vec<Grounds>> {
         if source.artifact().is_some() {
             let mut end = 0;
             let mut passages = ladder.passages(source)?;
-            // A passage may hold the list that it leads in to.
+            // Skip list items that an earlier passage already includes.
             passages.retain(|one| {
                 let is_new = one.role.states_a_position() && one.offset >= end;
                 end = if is_new { one.offset + one.quote.len() } else { end };
@@ -244,7 +247,7 @@ pub fn passage_saying(ladder: &Ladder, source: &Source, words: &str) -> Result<O
     Ok(saying.into_iter().min_by_key(|one| (!one.role.states_a_position(), one.quote.len())))
 }
 
-/// The words that a finding of `rule` would quote, if the decision had it.
+/// The text that a breach of `rule` would quote, if the cited decision had that rule.
 pub fn deciding_text(ladder: &Ladder, citation: &Citation, rule: &CheckRule) -> Result<String> {
     for source in sources_in_force(ladder, citation, &[])? {
         if let Some(Grounds { subject, quote, .. }) =
@@ -260,7 +263,7 @@ fn is_the_teams(source: &Source) -> bool {
     !source.is_personal() && !source.is_only_on_branch() && source.promoted_to().is_none()
 }
 
-/// `None` if the rule is for words that the document no longer has.
+/// `None` if the rule quotes words that the document no longer has.
 fn grounds_of_rule(
     ladder: &Ladder,
     source: &Source,
@@ -270,7 +273,7 @@ fn grounds_of_rule(
     if source.artifact().is_none() {
         return Ok(Some(Grounds::of(source, force, None)));
     }
-    // A person gave the rule to the document, so the standing of one passage does not weaken it.
+    // A person added the rule to the document, so a caveat on one passage does not weaken the rule.
     let of = |passage: Option<Passage>| {
         let passage = passage.map(|passage| Passage { caveat: None, ..passage });
         Grounds::of(source, force, passage.as_ref())
@@ -279,7 +282,7 @@ fn grounds_of_rule(
         let passage = passage_saying(ladder, source, quote)?;
         return Ok(passage.map(|passage| of(Some(Passage { quote: quote.clone(), ..passage }))));
     }
-    // This only chooses which words are shown.
+    // The rest of this function only chooses which passage is shown.
     let literals = match rule.kind {
         RuleKind::Protect => vec![sources::fixed_folder(&rule.pattern).to_lowercase()],
         RuleKind::Forbid | RuleKind::Require => literals::required_in(&rule.pattern),
@@ -296,7 +299,7 @@ fn grounds_of_rule(
     Ok(Some(of(shown.and_then(|index| passages.into_iter().nth(index)))))
 }
 
-/// It was asked for with `check --ask-exception`, and so lifts only the rules that its question names.
+/// Whether a decision came from `check --ask-exception`, and so lifts only the rules that its question names.
 fn is_requested_exception(overruler: &Source) -> bool {
     overruler
         .decision
@@ -309,13 +312,13 @@ fn names(overruler: &Source, rule: &CheckRule) -> bool {
     overruler.question().is_some_and(|question| question.text.contains(&pattern))
 }
 
-/// A record is overruled whole, and a guide only in the passages that bear on the question.
+/// A record is overruled as a whole, but a guide only in the passages related to the overruling question.
 fn sets_aside(overruler: &Source, source: &Source, words: &str) -> bool {
     source.is_one_decision() || overruler.question().is_none_or(|asked| asked.is_touched_by(words))
 }
 
 impl Grounds {
-    /// With no passage, a document is given by its title.
+    /// Without a passage, a document's title serves as the quote.
     fn of(source: &Source, force: &Force, passage: Option<&Passage>) -> Self {
         let force = passage.map_or(force.clone(), |passage| force.at(passage));
         let mut grounds = Self {

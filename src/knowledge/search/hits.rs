@@ -1,4 +1,4 @@
-//! Search by words, fused with search by meaning where the user has a model for it.
+//! Search by words, combined with search by meaning if the user has a search model.
 
 use std::collections::HashMap;
 
@@ -11,22 +11,22 @@ use crate::knowledge::ladder::Ladder;
 
 const HITS: usize = 80;
 const QUERY_TERMS: usize = 64;
-/// Below this share of full marks, a passage has only a stray word of the question.
+/// A passage that scores below this share of `full_marks` has only a stray word of the question.
 const FAINT: f64 = 0.1;
-/// Beside a passage's own words, which count 1.
+/// Weights relative to the passage's own words, which count as 1.
 const SECTION_WEIGHT: f64 = 0.4;
 const DOCUMENT_WEIGHT: f64 = 0.5;
 const MEANING_WEIGHT: f64 = 1.4;
-/// A passage with no vector is taken to be this share as close in meaning as it is in words.
+/// For a passage with no vector, the score for meaning is estimated as this share of its score for words.
 const WITHOUT_VECTOR: f64 = 0.6;
-/// In passages.
+/// The typical lengths of a section and of a document, in passages.
 const USUAL_SECTION: f64 = 3.0;
 const USUAL_DOCUMENT: f64 = 25.0;
 /// The cosine of two texts that have nothing to do with each other is seldom above this.
 const UNRELATED: f64 = 0.2;
-/// From this cosine on, a passage is a hit though it shares no word with the question.
+/// At this cosine or above, a passage is a hit even if it shares no word with the question.
 pub const RELATED: f64 = 0.25;
-/// Where no passage reaches this cosine, the best of them does not get full marks.
+/// If no passage reaches this cosine, even the best passage gets less than the full score for meaning.
 const CLOSE: f64 = 0.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,11 +36,11 @@ pub enum Matching {
     WordsAndMeaning,
 }
 
-/// The best passages of recognised sources and as many of general documentation, so that neither
-/// can crowd the other out. None if even the best has next to nothing of the question.
+/// The best passages of recognised sources, and as many of general documentation, so that neither kind crowds
+/// out the other. Empty if even the best passage shares almost nothing with the question.
 pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Result<Vec<Hit>> {
     let scorer = ladder.index.scorer(&query(inquiry))?;
-    // Words that every passage has score next to nothing, and may still be most of the question.
+    // Words that are in every passage score almost nothing, but may still be most of the question.
     let least = if scorer.knows_most_terms() { 0.0 } else { FAINT * scorer.full_marks() };
     let mut scores = as_shares(scorer.best(TIES * HITS), least);
     if matching == Matching::WordsAndMeaning
@@ -57,7 +57,7 @@ pub fn find_hits(ladder: &Ladder, inquiry: &Inquiry, matching: Matching) -> Resu
     Ok(hits)
 }
 
-/// Each score as a share of the best, or nothing if that is below `least`.
+/// Each score as a share of the best score. Empty if the best score is below `least`.
 fn as_shares(mut scores: Scores, least: f64) -> Scores {
     let best = scores.iter().flatten().map(|(score, _)| *score).fold(f64::MIN_POSITIVE, f64::max);
     scores.iter_mut().flatten().for_each(|(score, _)| *score /= best);
@@ -75,7 +75,7 @@ fn add_surroundings(hits: &mut [Hit], scorer: &Scorer) {
     add(DOCUMENT_WEIGHT, &|hit| scorer.of_run(&hit.whole, USUAL_DOCUMENT));
 }
 
-/// Adds each passage's likeness, as a share of the best.
+/// Adds each passage's similarity in meaning to its score, as a share of the best similarity.
 fn fused(by_words: Scores, Likeness { scores: likeness, .. }: &Likeness) -> Scores {
     let best = likeness.values().map(|(_, score)| *score).fold(CLOSE, f64::max);
     let meaning = |passage: &i64| {

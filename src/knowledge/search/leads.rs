@@ -1,4 +1,4 @@
-//! What a search has found beyond its shortlist: places to read on, and records that do not bind.
+//! Search results beyond the shortlist: sections for further reading, and records that are not in force.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -21,14 +21,14 @@ use crate::store::Citation;
 const PLACES: usize = 12;
 const PLACES_IN_A_DOCUMENT: usize = 2;
 const HEADING_WIDTH: usize = 40;
-/// Below these shares of the best score, a place or a dead record is not worth a line.
+/// Below these shares of the best score, a section or a record that is not in force is not worth showing.
 const WEAK_PLACE: f64 = 0.45;
 const WEAK_RECORD: f64 = 0.65;
 const RECORDS: usize = 2;
 /// How many of the best documents are looked at.
 const DOCUMENTS: usize = 14;
 
-/// A section that comes close to the question, and is not shown.
+/// A section that is close to the question, but is not among the passages shown.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct NearSection {
     pub path: String,
@@ -36,16 +36,16 @@ pub struct NearSection {
     pub heading: Option<String>,
 }
 
-/// A record on the question's matter that is proposed, rejected, superseded or overruled.
+/// A record on the question's subject that is proposed, rejected, superseded or overruled.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct NotInForce {
     pub citation: Citation,
-    /// Its status, or what ended it.
+    /// Why the record is not in force: its status, or what ended it.
     pub reason: String,
     pub successors: Vec<Citation>,
 }
 
-/// The best of each document first, and then the second best.
+/// Sections for further reading: each document's best section first, and then each document's second best.
 pub fn places_to_read_on(
     ladder: &Ladder,
     inquiry: &Inquiry,
@@ -94,7 +94,7 @@ pub fn not_in_force(
     let asked = BTreeSet::from_iter(search_terms(&inquiry.text()));
     let mut found = Vec::new();
     let mut closest: Vec<&Ranked> = best_of_each_document(ranking, WEAK_RECORD).collect();
-    // One that is named after the matter comes before those that only speak of it.
+    // Records whose titles match the question come before records that only mention its subject.
     closest.sort_by_cached_key(|hit| {
         let title = hit.document.artifact().and_then(|artifact| artifact.title.as_deref());
         Reverse(
@@ -105,7 +105,8 @@ pub fn not_in_force(
         )
     });
     for best in closest {
-        // A design document that declares itself a draft or rejected is a record in all but its place.
+        // A design document with a declared status, such as draft or rejected, counts as a record in any
+        // folder.
         let is_record = best.document.artifact().is_some_and(|artifact| {
             artifact.genre.is_record() || artifact.status.is_declared && !artifact.is_ignored()
         });
@@ -117,7 +118,7 @@ pub fn not_in_force(
             continue;
         };
         let Force::Void(reason) = force_in_its_scope(ladder, &source)? else { continue };
-        // Where nothing else is found, the best hit may have a single word of the question.
+        // If nothing else is found, even the best hit may share only one word with the question.
         let said = search_terms(&format!("{} {}", source.citation, best.passage.in_context()));
         if asked.iter().filter(|term| said.contains(term)).count() >= asked.len().min(2) {
             let successors =

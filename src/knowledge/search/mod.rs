@@ -1,4 +1,4 @@
-//! From a question to the passages that are closest to it. A score orders them, and decides nothing.
+//! Finds the passages that are closest to a question. Scores order the passages, and never decide an answer.
 
 mod hits;
 mod leads;

@@ -1,4 +1,4 @@
-//! The passages that are closest to a question. Scores order them and decide nothing.
+//! Ranks the passages that are closest to a question. Scores order the passages, and never decide an answer.
 
 use std::collections::btree_map::{BTreeMap, Entry};
 use std::rc::Rc;
@@ -17,7 +17,7 @@ const CANDIDATES: usize = 24;
 const PROSE_CANDIDATES: usize = 12;
 /// An amendment that is this near the top is left where it is.
 const TOP: usize = 4;
-/// A few hits usually fall away, as a repeat of the question does.
+/// Extra hits to load, since a few are usually dropped, such as a duplicate of an exact match.
 const SPARES: usize = 4;
 const LEAD_SHARE: f64 = 0.9;
 
@@ -35,7 +35,7 @@ pub struct Ranking(pub(super) Vec<Ranked>);
 #[derive(Clone)]
 pub(super) struct Ranked {
     pub score: f64,
-    /// Of the document's row.
+    /// The id of the document's row.
     pub id: i64,
     pub document: Rc<Indexed>,
     pub passage: Passage,
@@ -63,7 +63,7 @@ impl Ranking {
         Ok(closest)
     }
 
-    /// The best of the hits that it overlaps. `None` if it was not found by search.
+    /// The best score among the hits that overlap the candidate. `None` if search did not find the candidate.
     pub fn score_of(&self, Candidate { source, passage }: &Candidate) -> Option<f64> {
         let overlaps = |hit: &&Ranked| {
             let [first, last] = hit.passage.lines;
@@ -85,7 +85,7 @@ impl Ranking {
     }
 }
 
-/// A record that amends another is shown right after it, however it is worded.
+/// Puts a record's amendments right after the record, even if their words do not match the question.
 fn with_amendments(
     ladder: &Ladder,
     mut candidates: Vec<Candidate>,
@@ -112,7 +112,7 @@ fn with_amendments(
     Ok(candidates)
 }
 
-/// The first `limit` that are in force, of `candidates` and then `ranked`.
+/// The first `limit` passages that are in force, taken from `candidates` and then from `ranked`.
 fn in_force_of(
     ladder: &Ladder,
     mut candidates: Vec<Candidate>,
@@ -121,8 +121,8 @@ fn in_force_of(
     inquiry: &Inquiry,
 ) -> Result<Vec<Candidate>> {
     let mut ranked = ranked.into_iter();
-    // A source costs several look-ups, and most hits are never reached. Only a copy on the
-    // branch must be compared with them all.
+    // Loading a source takes several queries and most hits are never needed, so load only the first few. But
+    // a copy on the current branch must be compared with all the hits.
     let mut sources: BTreeMap<i64, Option<Rc<Source>>> = BTreeMap::new();
     let mut step = if ranked.as_slice().iter().any(|hit| hit.document.partition == BRANCH) {
         usize::MAX
@@ -178,7 +178,7 @@ fn in_force_among(
     Ok(kept)
 }
 
-/// Found by their wording alone, in any language, however the index ranks them.
+/// The decisions whose question has exactly this wording, in any language, however the index ranks them.
 fn exact_repeats(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate>> {
     let mut repeats = Vec::new();
     for (index, rung) in ladder.rungs.iter().enumerate() {
@@ -223,8 +223,8 @@ fn rank_hits(ladder: &Ladder, hits: Vec<Hit>) -> Result<Vec<Ranked>> {
     Ok(scored)
 }
 
-/// A record's context and options share most words with a question, but its outcome is what
-/// answers it, so `lead` takes nearly the best score in its record.
+/// A record's context and options share most words with a question, but its outcome is the answer. So `lead`,
+/// the first deciding passage, gets nearly the best score in its record.
 fn score_within(
     hits: Vec<Hit>,
     lead: Option<Passage>,
@@ -241,14 +241,14 @@ fn score_within(
     scored
 }
 
-/// How likely a passage of its kind is to be a decision.
+/// A score factor for how likely this kind of passage is to be a decision.
 fn weight(passage: &Passage, genre: Option<Genre>) -> f64 {
     let by_role = match passage.role {
         Role::Decision => 1.0,
         _ if genre == Some(Genre::Research) => 0.5,
         _ => 0.85,
     };
-    // A person's own answer needs no such words.
+    // A stored answer is a decision even without words such as "must" or "never".
     let by_wording = if genre.is_none() || sounds_like_a_rule(&passage.quote) { 1.0 } else { 0.9 };
     by_role * by_wording * if genre == Some(Genre::Prose) { 0.8 } else { 1.0 }
 }

@@ -14,13 +14,13 @@ use crate::sources::Passage;
 use crate::store::State;
 
 const PASSAGES: usize = 8;
-/// More would bury the question that they are shown for.
+/// How many passages are shown beside an open question. More would bury the question.
 const RELATED: usize = 4;
-/// Of the passages with their headings. With the places to read on, `lookup` prints under 5 KB.
+/// The size limit for the passages and their headings. With further reading, `lookup` prints under 5 KB.
 const BYTES: usize = 4_100;
 /// No single passage takes more of the shortlist than this.
 const PASSAGE_BYTES: usize = 1_000;
-/// For a document's date, authority and line numbers.
+/// The room reserved for a document's date, authority and line numbers.
 const STANDING_BYTES: usize = 35;
 /// A passage grows to this size with the text around it.
 const GROWN_BYTES: usize = 600;
@@ -39,7 +39,7 @@ pub fn shortlist_for(ladder: &Ladder, inquiry: &Inquiry) -> Result<Vec<Candidate
     shortlist_of(ladder, inquiry, &ranking, |_| true)
 }
 
-/// The closest of those that are `is_wanted`, as far as they are not much weaker than the best.
+/// The closest passages that pass `is_wanted`, leaving out those that score far below the best.
 pub fn shortlist_of(
     ladder: &Ladder,
     inquiry: &Inquiry,
@@ -48,7 +48,7 @@ pub fn shortlist_of(
 ) -> Result<Vec<Candidate>> {
     let mut candidates = ranking.in_force(ladder, inquiry)?;
     let best = candidates.iter().filter_map(|one| ranking.score_of(one)).fold(0.0, f64::max);
-    // What may bind comes first, however much a manual says of the same thing.
+    // A source that may bind comes first, even if general documentation scores higher.
     let recognised = candidates.iter().position(|one| !one.source.is_prose());
     let first = recognised.map(|index| candidates.remove(index));
     candidates.retain(|one| ranking.score_of(one).is_none_or(|score| score >= WEAK * best));
@@ -68,7 +68,7 @@ pub fn shortlist_of(
     Ok(kept)
 }
 
-/// What they take when they are printed by document, at most.
+/// An upper bound on the bytes that the passages take when printed, grouped by document.
 fn size(shown: &[Candidate]) -> usize {
     let bytes = |(index, Candidate { source, passage }): (usize, &Candidate)| {
         let is_first = shown[..index].iter().all(|other| other.source.blob() != source.blob());
@@ -91,14 +91,14 @@ fn size(shown: &[Candidate]) -> usize {
     shown.iter().enumerate().map(bytes).sum()
 }
 
-/// What stands above a passage, as one line. The title is given once for a document.
+/// A passage's headings and lead-in as one line. `with_title` lets a document's title be shown only once.
 pub fn trail(headings: &[String], lead_in: Option<&str>, with_title: bool) -> String {
     let headings = &headings[usize::from(!with_title && headings.len() > 1)..];
     let all: Vec<&str> = headings.iter().map(String::as_str).chain(lead_in).collect();
     text::one_line(&all.join(" > "))
 }
 
-/// Adds it, unless it is shown already or does not fit.
+/// Adds `candidate` to `kept`, unless it is already shown or does not fit.
 fn offer(
     ladder: &Ladder,
     kept: &mut Vec<Candidate>,
@@ -121,7 +121,7 @@ fn offer(
     let place = place.unwrap_or(others.len());
     others.insert(place, shown);
     let free = BYTES.checked_sub(size(&others)).filter(|_| !is_full);
-    // The first passage is shown whatever its headings take.
+    // The first passage is shown even if its headings exceed the size limit.
     if let Some(free) = free.or(kept.is_empty().then_some(0)) {
         let shown = others.remove(place);
         let most = if shown.source.is_one_decision() { GROWN_RECORD_BYTES } else { GROWN_BYTES };
@@ -132,8 +132,8 @@ fn offer(
     Ok(())
 }
 
-/// The words of a question are often in one paragraph and its answer in the next. So a passage
-/// takes in those beside it in its section or its ADR, as far as they state a position and fit in `room`.
+/// A question's words are often in one paragraph and its answer in the next. So a passage is extended with
+/// its neighbours in the same section or ADR, if they state a position and fit in `room`.
 fn with_neighbours(
     ladder: &Ladder,
     mut shown: Candidate,
@@ -195,7 +195,7 @@ fn span(passage: &Passage) -> Range<usize> {
 fn contains(outer: &Candidate, inner: &Candidate) -> bool {
     let around = span(&outer.passage);
     let within = span(&inner.passage);
-    // An advisory passage has a copy of its source to itself.
+    // An advisory passage has its own copy of the source, so comparing pointers is not enough.
     let is_same_document = outer.source.artifact().is_some()
         && outer.source.is_same_as(&inner.source)
         && outer.source.blob() == inner.source.blob();

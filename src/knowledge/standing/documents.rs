@@ -1,4 +1,4 @@
-//! A document's standing: by its own status, and by what other records say and do.
+//! Whether a document is in force, judged by its own status and by the records that supersede or amend it.
 
 use super::naming::is_overruled_outright;
 use crate::base::Result;
@@ -8,16 +8,16 @@ use crate::knowledge::source::{Force, Source};
 use crate::sources::{self, Artifact, Meaning, ReferenceTarget, Relation};
 use crate::store::Entry;
 
-/// A status is expected of a record once one in this many of its siblings has one. Below that, the
-/// team writes a status only on the exceptions.
+/// A record is expected to have a status if at least one in this many of its siblings has one. With fewer,
+/// the team is assumed to write a status only on exceptions.
 const SIBLINGS_PER_STATUS: usize = 10;
 
-/// Leaves its scope aside.
+/// A document's standing among the other records, ignoring its scope.
 pub struct AmongRecords {
     pub force: Force,
-    /// Whether some of it may no longer hold.
+    /// Whether part of the document may no longer hold.
     pub is_doubtful: bool,
-    /// The records in force that amend it or replace a part of it.
+    /// The records in force that amend the document or replace a part of it.
     pub changed_by: Vec<Indexed>,
 }
 
@@ -40,12 +40,12 @@ pub fn force_among_records(
         let is_settled = match force_by_itself(ladder, &later, theirs)? {
             Force::Binding => true,
             _ if later.partition == BRANCH => theirs.status.meaning.is_accepted(),
-            // One that was itself superseded later still ended this one.
+            // A successor that was itself superseded later still ended this record.
             _ => {
                 matches!(theirs.status.meaning, Meaning::Superseded | Meaning::PartlySuperseded)
             }
         };
-        // A package's record does not end one that holds elsewhere too.
+        // A record that is limited to one package does not end a record for the whole repository.
         let is_as_wide = theirs.scope.is_empty()
             || relation == Relation::SupersededBy
             || !artifact.scope.is_empty();
@@ -105,7 +105,8 @@ fn force_by_itself(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> 
     Ok(by_branch.and(by_kind).and(by_status).and(force_as_written(ladder, document, artifact)?))
 }
 
-/// A decision may be corrected or retired after its record was written, and before that is merged.
+/// A record is void if the decision that it was written from has since been corrected or retired, which can
+/// happen before the record is merged.
 fn force_as_written(ladder: &Ladder, document: &Indexed, artifact: &Artifact) -> Result<Force> {
     let Some(written) = &artifact.stored_as else { return Ok(Force::Binding) };
     let entry =
@@ -137,7 +138,8 @@ fn expects_status(ladder: &Ladder, artifact: &Artifact) -> Result<bool> {
     Ok(is_expected)
 }
 
-/// Those that took effect and change this one: how, and whether it is certainly this one.
+/// The records that took effect and change this document. Each comes with its relation, and whether its
+/// reference certainly means this document.
 fn later_records(
     ladder: &Ladder,
     document: &Indexed,
@@ -213,7 +215,7 @@ fn records_meant(
     Ok((chosen.into_iter().map(|index| records[index].clone()).collect(), is_certain))
 }
 
-/// The other revisions of a record that would bind, as it would.
+/// The other revisions of a record that would also bind.
 pub fn rival_revisions(
     ladder: &Ladder,
     document: &Indexed,
@@ -238,7 +240,7 @@ pub fn rival_revisions(
     Ok(rivals)
 }
 
-/// Leaves its scope and its other revisions aside.
+/// A document as a source. Its force ignores its scope and its other revisions.
 pub fn artifact_source(ladder: &Ladder, document: Indexed) -> Result<Option<Source>> {
     let Some(artifact) = document.artifact() else { return Ok(None) };
     let AmongRecords { force, is_doubtful, changed_by } =
@@ -256,7 +258,7 @@ pub fn artifact_source(ladder: &Ladder, document: Indexed) -> Result<Option<Sour
     }))
 }
 
-/// Where documents bind, so that no branch can change a record's scope.
+/// Whether `path` exists on the default branch. Other branches must not be able to change a record's scope.
 fn is_committed(ladder: &Ladder, path: &str) -> bool {
     let tip = ladder.revisions.binding.and_then(|tip| ladder.repo.commit(tip).ok());
     tip.is_some_and(|tip| matches!(ladder.repo.find(tip.tree, path), Ok(Some(_))))
@@ -294,7 +296,7 @@ pub fn force_in_scope(scope: &[String], paths: &[String]) -> Force {
     }
 }
 
-/// `None` unless it is an artifact.
+/// A document as a source, with its force for an asker in `paths`. `None` for a stored decision.
 pub fn document_source(
     ladder: &Ladder,
     document: Indexed,

@@ -26,7 +26,7 @@ pub fn cited_sources(
     all_sources(ladder, ladder.documents(citation)?, paths)
 }
 
-/// One for each version of an entry that is in force or in conflict.
+/// One source for each version of an entry that is in force or in conflict.
 pub fn entry_sources(
     ladder: &Ladder,
     rung: usize,
@@ -152,7 +152,7 @@ fn version_source(
     }))
 }
 
-/// A base's `adr/0004` is a record of that base, and not of this repository.
+/// Rewrites a base's citations as seen from this repository: its `adr/0004` means the base's own record.
 fn cite_from_here(statement: &mut Statement, base: &Marker) {
     statement.overrules = statement.overrules.iter().map(|one| one.written_in(base)).collect();
     let pin = |(citation, blob): (Citation, Option<Oid>)| {
@@ -162,8 +162,8 @@ fn cite_from_here(statement: &mut Statement, base: &Marker) {
     statement.rests_on = statement.rests_on.iter().map(|one| pin(split_pin(one))).collect();
 }
 
-/// Whether it binds in `paths`, or would if it were not overtaken. A newer document must not bring
-/// back what an answer has overruled or outranks.
+/// Whether a source binds in `paths`, or would bind if it were not overtaken. A newer document must not
+/// revive a source that the answer has overruled or outranks.
 pub fn keeps_its_rank(source: &Source, paths: &[String]) -> bool {
     match &source.decision {
         Some(stored) => {
@@ -174,7 +174,7 @@ pub fn keeps_its_rank(source: &Source, paths: &[String]) -> bool {
     }
 }
 
-/// Leaves its scope and newer documents aside.
+/// A version's force, ignoring its scope and newer documents.
 fn force_as_decided(
     ladder: &Ladder,
     rung: usize,

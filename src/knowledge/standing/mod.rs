@@ -1,4 +1,5 @@
-//! Whether a source is in force for this asker: by its status, its scope and what others say of it.
+//! Whether a source is in force for the asker, judged by its status, its scope and what other sources say of
+//! it.
 
 mod documents;
 mod force;

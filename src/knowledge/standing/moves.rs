@@ -9,10 +9,11 @@ use crate::sources::{self, split_glob};
 
 const MOVES: usize = 8;
 const PLACES: usize = 64;
-/// A person may decide under the old name for this long after a move, as on a branch that lacks it.
+/// For this long after a move, a decision may still use the old path, as on a branch that lacks the move.
 const GRACE_SECONDS: i64 = 30 * 24 * 60 * 60;
 
-/// What a glob covers for a decision from `time`. A folder that was gone long before is a new one.
+/// The globs that `glob` stands for in a decision made at `time`. If its folder was moved long before then,
+/// the decision means a new folder of that name, so the move is not followed.
 pub fn places_since(ladder: &Ladder, glob: &str, time: i64) -> Result<Vec<String>> {
     let mut places = following_moves(ladder, glob)?;
     if let Some(head) = ladder.revisions.head.filter(|_| places.len() > 1) {
@@ -28,7 +29,7 @@ pub fn places_since(ladder: &Ladder, glob: &str, time: i64) -> Result<Vec<String
     Ok(places)
 }
 
-/// The glob, and one for each place that what it named has gone to.
+/// The glob itself, plus a glob for each place that its files have moved to.
 pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     let Some(head) = ladder.revisions.head.filter(|_| !glob.starts_with('!')) else {
         return Ok(vec![glob.to_owned()]);
@@ -39,7 +40,7 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     if !is_gone(folder) {
         return Ok(vec![glob.to_owned()]);
     }
-    // To find a move takes a walk through history, so it is kept for as long as HEAD stays.
+    // Finding a move takes a walk through history, so the result is cached until HEAD changes.
     let subject = format!("where {glob} went");
     ladder.db.refresh(&format!("{subject} as of"), &head, |_| {
         let mut all = vec![glob.to_owned()];
@@ -61,7 +62,8 @@ pub fn following_moves(ladder: &Ladder, glob: &str) -> Result<Vec<String>> {
     Ok(ladder.db.note(&subject)?.unwrap_or_default())
 }
 
-/// A folder that was there before holds other files too, so then only the moved files are taken.
+/// Where the files of `glob` went. A folder that already existed has other files too, so then only the moved
+/// files are listed.
 fn moved_to(ladder: &Ladder, head: Oid, glob: &str) -> Result<BTreeSet<String>> {
     let (folder, rest) = split_glob(glob);
     let Some((before, renames)) = ladder.repo.last_renames(head, folder)? else {
@@ -90,7 +92,7 @@ fn moved_to(ladder: &Ladder, head: Oid, glob: &str) -> Result<BTreeSet<String>> 
         .collect())
 }
 
-/// Whether no committed file is left that any of `scope` covers, here or where documents bind.
+/// Whether `scope` no longer covers any committed file, either at HEAD or on the default branch.
 pub fn is_orphaned(ladder: &Ladder, scope: &[String]) -> Result<bool> {
     for commit in [ladder.revisions.head, ladder.revisions.binding].into_iter().flatten() {
         for glob in scope {

@@ -13,8 +13,8 @@ use crate::store::Citation;
 use crate::store::records::{Authority, Note};
 use crate::store::{Entry, Marker};
 
-/// Whether an answered decision of this repository overrules it. It looks no further than that
-/// decision's own text, which may well rest on the source.
+/// Whether an answered decision of this repository overrules `source`. Only that decision's own text is
+/// checked, not its standing, because the decision may itself rest on `source`.
 pub fn is_overruled_outright(ladder: &Ladder, source: &Source) -> Result<bool> {
     for page in pages_naming(ladder, source)? {
         let IndexedAs::Decision { id, version: Some(version) } = &page.kind else { continue };
@@ -34,7 +34,7 @@ pub fn is_overruled_outright(ladder: &Ladder, source: &Source) -> Result<bool> {
     Ok(false)
 }
 
-/// Whether a `Not for` line says that it does not settle this question.
+/// Whether a `Not for` line says that `source` does not settle this question.
 pub fn is_ruled_out(ladder: &Ladder, source: &Source, inquiry: &Inquiry) -> Result<bool> {
     let mut holders: Vec<Entry> =
         source.decision.iter().map(|stored| stored.entry.clone()).collect();
@@ -51,7 +51,7 @@ pub fn is_ruled_out(ladder: &Ladder, source: &Source, inquiry: &Inquiry) -> Resu
         }
     }
     let is_verbatim = |wording: &str| text::fold(wording) == text::fold(&inquiry.question.text);
-    // What was ruled out reads like the question that was answered, or it would not have been misread.
+    // A `Not for` wording resembles the source's own question, so it must not rule out that question too.
     let is_its_own =
         source.decision.iter().any(|stored| stored.entry.decision.wordings().any(is_verbatim));
     let is_this_question = |wording: &str| {
@@ -62,7 +62,7 @@ pub fn is_ruled_out(ladder: &Ladder, source: &Source, inquiry: &Inquiry) -> Resu
 }
 
 pub fn pages_naming(ladder: &Ladder, source: &Source) -> Result<Vec<Indexed>> {
-    // A record and the decision that it was written from go by each other's names too.
+    // A record and the decision that it was written from can each be cited by the other's name.
     let mut names: Vec<String> = Vec::new();
     for source in [source].into_iter().chain(source.promoted_to()) {
         match &source.decision {

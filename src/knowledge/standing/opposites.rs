@@ -1,5 +1,5 @@
-//! Answers that pick opposite options of questions that may be one. Words cannot prove that they
-//! are, so both keep their authority, and people are told.
+//! Finds answers that pick opposite options for what may be the same question. Word matching cannot prove
+//! that the questions are the same, so both answers keep their authority, and people are warned.
 
 use std::collections::BTreeSet;
 
@@ -10,7 +10,7 @@ use crate::knowledge::source::{Source, StoredVersion};
 use crate::store::Cited;
 use crate::store::records::Note;
 
-/// An answer as it was given, or is about to be.
+/// An answer that has been recorded, or is about to be.
 #[derive(Clone, Copy)]
 pub struct Given<'a> {
     pub question: &'a str,
@@ -52,8 +52,8 @@ impl<'a> Given<'a> {
         self.options.iter().map(|option| text::fold(option)).collect()
     }
 
-    /// A quick test, which spares most pairs from being parsed. A decision that was recorded with
-    /// no options is read by those of the other.
+    /// A quick test that avoids parsing most pairs. A decision that was recorded without options is compared
+    /// using the other decision's options.
     fn shares_an_option_with(self, other: Given) -> bool {
         let shares = |one: Given, option: &String| match one.options {
             [] => text::fold(one.position).contains(&text::fold(option)),

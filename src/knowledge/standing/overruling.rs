@@ -14,12 +14,13 @@ use crate::knowledge::source::{Candidate, Force, Source};
 use crate::store::Citation;
 use crate::store::Marker;
 
-/// The force of a source that was looked up for `paths`, once what overrules it is counted.
+/// The force of a source that was looked up for `paths`, counting the decisions that overrule it.
 pub fn force_at(ladder: &Ladder, source: &Source, paths: &[String]) -> Result<Force> {
     Ok(once_overruled(source, source.force.clone(), &overrulers_of(ladder, source, paths)?))
 }
 
-/// The same for a teammate who works where it applies. An exception for some paths leaves it standing.
+/// Like `force_at`, for a teammate who works within the source's scope. An exception for only some of its
+/// paths leaves the source in force.
 pub fn force_in_its_scope(ladder: &Ladder, source: &Source) -> Result<Force> {
     let scope = source.scope();
     let force = match &source.decision {
@@ -37,12 +38,12 @@ pub fn force_in_its_scope(ladder: &Ladder, source: &Source) -> Result<Force> {
     Ok(once_overruled(source, force, &overrulers))
 }
 
-/// The source as someone who works in `paths` finds it.
+/// The source, with the force that it has for someone who works in `paths`.
 pub fn seen_at(ladder: &Ladder, source: &Source, paths: &[String]) -> Result<Option<Source>> {
     source_of(ladder, source.document.clone(), paths)
 }
 
-/// False if its force is surely the same at every path.
+/// False if the source's force is certainly the same at every path.
 pub fn varies_by_path(ladder: &Ladder, source: &Source) -> Result<bool> {
     Ok(!source.scope.is_empty()
         || is_challenged(ladder, source)?
@@ -61,7 +62,7 @@ pub fn overrulers_of(ladder: &Ladder, source: &Source, paths: &[String]) -> Resu
     overrulers_at_rank(ladder, source, keeps_its_rank(source, paths), paths)
 }
 
-/// Only a binding decision overrules a source that `binds`.
+/// If `binds` is true, only a binding decision can overrule the source.
 fn overrulers_at_rank(
     ladder: &Ladder,
     source: &Source,
@@ -123,7 +124,7 @@ pub fn exclusion(
     Ok(is_ruled_out.then(|| "a person has said that it does not settle this question".to_owned()))
 }
 
-/// Those of them that can be cited. Refused, with the reason, if there is none.
+/// The sources that a citation names and that can be cited. Fails with the reason if there is none.
 pub fn sources_in_force(
     ladder: &Ladder,
     citation: &Citation,
@@ -144,7 +145,8 @@ pub fn sources_in_force(
     Ok(in_force)
 }
 
-/// The citations of what a decision rests on, as far as that is unchanged and in force.
+/// The citations of the sources that a decision rests on, leaving out any that have changed or are not in
+/// force.
 pub fn unchanged_sources(
     ladder: &Ladder,
     source: &Source,

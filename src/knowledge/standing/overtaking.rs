@@ -1,4 +1,4 @@
-//! The binding passages that were written after an answer, and speak of its matter.
+//! Finds challengers: binding passages that were written after an answer, and are on the same subject.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -15,8 +15,8 @@ use crate::knowledge::source::{Candidate, Challenger, Force, Source, StoredVersi
 use crate::store::Marker;
 use crate::store::records::Note;
 
-/// Those that bind someone who works in `paths`, and that no person has set aside. The strongest
-/// is first.
+/// The newer challengers that bind someone who works in `paths` and that no person has set aside, strongest
+/// first.
 pub fn newer_challengers(
     ladder: &Ladder,
     stored: &StoredVersion,
@@ -37,8 +37,8 @@ pub fn newer_challengers(
     Ok(challengers)
 }
 
-/// The answer with one more challenger, if a reader has found a passage that decides otherwise, and
-/// history shows that it is newer. Words alone miss most reversals.
+/// The answer with `read` added as a challenger, if a reader found that this passage decides otherwise and
+/// history shows that it is newer. Word matching alone misses most reversals.
 pub fn challenged_by_reading(
     ladder: &Ladder,
     answer: &Source,
@@ -84,7 +84,7 @@ fn counts_against(
     Ok(applies && !is_set_aside)
 }
 
-/// Whether some document of any age speaks of a stored answer's matter, and is not seen to agree.
+/// Whether a document of any age is on a stored answer's subject, and is not detected as agreeing with it.
 pub fn is_challenged(ladder: &Ladder, source: &Source) -> Result<bool> {
     source
         .decision
@@ -92,7 +92,7 @@ pub fn is_challenged(ladder: &Ladder, source: &Source) -> Result<bool> {
         .map_or(Ok(false), |stored| challenges::has_any(ladder.db, &stored.entry.decision.id))
 }
 
-/// Those of any age and any scope, for an answer that is about to be written.
+/// The challengers of any age and any scope, for an answer that is about to be written.
 pub fn present_challengers(ladder: &Ladder, answer: &Answer) -> Result<Vec<Challenger>> {
     let all = challenges::of_answer(ladder.db, answer)?.into_iter();
     all.filter_map(|challenging| binding_in_its_scope(ladder, challenging).transpose()).collect()

@@ -1,6 +1,6 @@
-//! A stored decision that has become a merged record stands and falls with that record.
+//! A stored decision that has been promoted to a merged record is in force only as long as that record is.
 //!
-//! It stays in the store, so that its question and its citation still lead there.
+//! The decision stays in the store, so that its question and its citation still lead to the record.
 
 use std::collections::BTreeSet;
 
@@ -27,11 +27,12 @@ pub fn records_of(ladder: &Ladder, rung: usize, decision: &Id) -> Result<Vec<Sou
 /// A merged record that has taken a version's place.
 pub struct Promotion {
     pub record: Source,
-    /// The force that this leaves to the version.
+    /// The force that the version has, given the record's own force.
     pub force: Force,
-    /// Whether the record has come to say more or other things. The version's own words then answer nothing.
+    /// Whether the record now says more than the version, or something else. The version then answers
+    /// nothing.
     pub is_reworded: bool,
-    /// What the version overrules, as far as the record still names it.
+    /// The sources that the version overrules and that the record still names.
     pub overrules: BTreeSet<Citation>,
 }
 
@@ -80,12 +81,12 @@ pub fn promotion(
     Ok(all.into_iter().min_by_key(|one| one.is_reworded))
 }
 
-/// A formatter changes only the rest.
+/// Only the letters and digits, which a formatter does not change.
 fn letters(words: &str) -> String {
     words.chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
-/// The force that is left to a version that has no record. If it had one that was merged, the team has deleted it.
+/// The force of a version that has no record. It is void if a record was merged and the team then deleted it.
 pub fn without_record(
     ladder: &Ladder,
     rung: usize,

@@ -12,9 +12,9 @@ use crate::store::records::Statement;
 /// A source that has changed or gone since a decision was taken from it.
 pub struct ChangedSource {
     pub citation: Citation,
-    /// Its text then, if this clone has it.
+    /// The source's text when the decision was made, if this clone has it.
     pub before: Option<String>,
-    /// Its text now. `None` if it is gone or no longer in force.
+    /// The source's text now. `None` if the source is gone or no longer in force.
     pub after: Option<String>,
 }
 
@@ -51,7 +51,8 @@ pub fn changed_sources(ladder: &Ladder, statement: &Statement) -> Result<Vec<Cha
     Ok(shifted)
 }
 
-/// A version that only repeats its source falls with it. A person's own words stand.
+/// The source, if any, that this version merely quoted and that no longer has the quote. Such a version is
+/// void, but a version in a person's own words stays in force.
 pub fn withdrawn_source(ladder: &Ladder, statement: &Statement) -> Result<Option<Citation>> {
     let position = statement.position.as_deref().unwrap_or_default();
     let says_it = |text: &String| text::locate(text, position).next().is_some();
@@ -61,7 +62,7 @@ pub fn withdrawn_source(ladder: &Ladder, statement: &Statement) -> Result<Option
     Ok(changed_sources(ladder, statement)?.into_iter().find(is_lost).map(|shift| shift.citation))
 }
 
-/// What a decision rests on in turn is not followed, so two that rest on each other cannot loop.
+/// A source's current text. Its own `Rests on` lines are not followed, so two decisions cannot cause a loop.
 fn text_in_force(ladder: &Ladder, document: &Indexed) -> Result<Option<String>> {
     match &document.kind {
         IndexedAs::Artifact { .. } => {

@@ -1,13 +1,13 @@
-//! How two scopes lie to each other. An empty scope is the whole repository.
+//! Whether two scopes overlap, or one contains the other. An empty scope is the whole repository.
 
 use crate::sources::is_in_scope;
 
-/// The globs that add paths to a scope. Each stands in for a path that it covers.
+/// A scope's globs, except the `!` exclusions. Callers use each glob as a sample of the paths that it covers.
 pub fn places_in(scope: &[String]) -> Vec<String> {
     scope.iter().filter(|glob| !glob.starts_with('!')).cloned().collect()
 }
 
-/// Whether they are the same, a part of one is inside the other, or they cross.
+/// Whether a path can be in both scopes: they are equal, nested, or cross as `api/**` and `**/*.ts` do.
 pub fn scopes_overlap(one: &[String], other: &[String]) -> bool {
     let reaches = |from: &[String], into: &[String]| {
         places_in(from).iter().any(|place| is_in_scope(into, place))

@@ -1,4 +1,4 @@
-//! A reading set against everything else that is known: other readings, and earlier conflicts.
+//! Compares a reading with everything else that is known: other readings, and earlier conflicts.
 
 use std::rc::Rc;
 
@@ -15,7 +15,7 @@ use crate::knowledge::standing::{challenged_by_reading, keeps_its_rank};
 
 const NEARBY_QUESTIONS: usize = 4;
 
-/// What becomes of a caller's or a model's reading, beside what the built-in reader proved.
+/// The outcome of a caller's or a model's proposal, given what the built-in reader proved.
 pub fn judge_claim(
     ladder: &Ladder,
     inquiry: &Inquiry,
@@ -29,7 +29,7 @@ pub fn judge_claim(
         Ok(proof) => proof,
         Err(reason) => return Ok(Outcome::Open { reason }),
     };
-    // A reading that is in doubt is no match for one that is proved.
+    // A proved reading takes precedence over a reading that is in doubt.
     if let (Some(doubt), Outcome::Answer { readings, option }) =
         (&proof.reading.doubt, &builtin.outcome)
     {
@@ -43,7 +43,7 @@ pub fn judge_claim(
     if proof.backing.option.is_some() {
         note_older_answers(ladder, inquiry, &proof, builtin)?;
     }
-    // With no option to compare, the claim can only be seen to disagree with its own passage.
+    // A claim without an option cannot be compared with other sources, only with its own passage.
     let comparable = builtin.proofs.iter().filter(|other| {
         proof.backing.option.is_some() && !other.source().is_same_as(proof.source())
     });
@@ -61,7 +61,7 @@ pub fn judge_claim(
     Ok(decide(std::iter::once(&proof).chain(others).cloned().collect(), &inquiry.paths))
 }
 
-/// Marks each answer that backs another option than the claim, and is older than its record.
+/// Adds the claimed record as a challenger to each older answer that backs a different option.
 fn note_older_answers(
     ladder: &Ladder,
     inquiry: &Inquiry,
@@ -83,10 +83,10 @@ fn note_older_answers(
     Ok(())
 }
 
-/// What stands against the quoted passage: a conflict that it is one side of, or a nearer store.
+/// Why the quoted passage cannot answer: it is one side of a conflict, or a nearer store takes precedence.
 ///
-/// A question in other words, or with no options, may hide that. So the questions that were
-/// recorded about the source, and those of some `nearby` decisions, are asked as they were.
+/// A reworded question, or one without options, may miss the conflict. So the questions recorded about the
+/// source, and those of up to `nearby` close decisions, are asked again in their original form.
 fn known_conflict(
     ladder: &Ladder,
     reading: &Reading,
@@ -104,7 +104,8 @@ fn known_conflict(
             candidates.iter().filter_map(|candidate| question_of(&candidate.source)).take(nearby),
         );
     } else {
-        // The built-in reader has just read this much.
+        // The built-in reader has just read this question, so ask again only if the recorded one adds
+        // options.
         questions.retain(|own| !own.options.is_empty() && inquiry.options.is_empty());
     }
     for rung in &ladder.rungs {
@@ -130,7 +131,8 @@ fn known_conflict(
         .outcome
         {
             Outcome::Conflict { sides, reason } if sides.iter().any(is_quoted) => {
-                // Its options are those of the recorded question, and not the asker's.
+                // Drop the option indices, which refer to the recorded question's options and not the
+                // asker's.
                 return Ok(Some(Outcome::Conflict {
                     sides: sides.into_iter().map(|(side, _)| (side, None)).collect(),
                     reason,

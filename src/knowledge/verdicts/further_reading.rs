@@ -30,7 +30,7 @@ pub fn add_further_reading(
     Ok(())
 }
 
-/// Names each record that was promoted from an answer to this very question.
+/// Adds a notice for each record that was promoted from an answer to exactly this question.
 fn name_promoted_records(verdict: &mut Verdict, ladder: &Ladder, question: &str) -> Result<()> {
     for (index, rung) in ladder.rungs.iter().enumerate() {
         for entry in rung.snapshot.by_wording(question)? {

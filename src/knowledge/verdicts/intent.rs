@@ -33,8 +33,8 @@ pub fn passages_of_intent(
         .collect())
 }
 
-/// What the built-in reader proves from the intent, or what becomes of a claim about it. It is
-/// open if one of the team's passages seems to back another option.
+/// The outcome from the intent: what the built-in reader proves, or the result of checking a claim. The
+/// question stays open if one of the team's passages seems to back another option.
 pub fn read_intent(
     ladder: &Ladder,
     intent: &Intent,
@@ -50,7 +50,7 @@ pub fn read_intent(
             inquiry,
             ClaimContext { proofs: &proofs, intent: Some(source) },
         )? {
-            // Nobody reads a doubt in a run, so the question goes to a person.
+            // In a run nobody would see the doubt, so the question goes to a person.
             Ok(Proof { reading: Reading { doubt: Some(reason), .. }, .. }) | Err(reason) => {
                 return Ok(Outcome::Open { reason });
             }

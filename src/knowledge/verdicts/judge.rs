@@ -1,4 +1,4 @@
-//! A question to a verdict: each reader in turn, until one has something to propose.
+//! Turns a question into a verdict, by trying each reader in turn until one proposes an answer.
 
 use super::claims::{judge_claim, undisputed};
 use super::further_reading::add_further_reading;
@@ -20,13 +20,13 @@ use crate::knowledge::standing::unchanged_sources;
 pub struct Judgement {
     pub verdict: Verdict,
     pub outcome: Outcome,
-    /// Whether the built-in reader has an answer, whatever became of another reader's claim.
+    /// Whether the built-in reader has an answer, regardless of the result of another reader's claim.
     pub is_decided: bool,
-    /// What the built-in reader made of each passage, a line each, if that was asked for.
+    /// The built-in reader's result for each passage, one line each, if an explanation was asked for.
     pub explanation: Vec<String>,
 }
 
-/// What a question is judged by.
+/// The sources that a question is judged against.
 #[derive(Clone, Copy)]
 pub enum Sources<'a> {
     /// The stores and the committed documents.
@@ -65,7 +65,7 @@ fn ask_model(
         Sources::Team => shortlist_for(ladder, inquiry),
         Sources::Intent(intent) => passages_of_intent(ladder, intent),
     })?;
-    // The cache is not held while the model thinks, so the proposal is weighed on a fresh read.
+    // The cache is released while the model runs, so the proposal is checked against freshly read sources.
     let reader = ModelReader { model: &model, cache: Some(&knowledge.stores.cache) };
     let Some(proposal) = reader.read(inquiry, &passages)?.pop() else { return Ok(None) };
     let mut judgement = weigh(knowledge, sources, inquiry, Some(&proposal), ReadBy::Model)?;
@@ -73,8 +73,8 @@ fn ask_model(
     Ok(Some(judgement))
 }
 
-/// Checks a reader's proposal beside what the built-in reader proves. With no proposal, the
-/// built-in reader decides alone.
+/// Checks a reader's proposal against what the built-in reader proves. With no proposal, the built-in reader
+/// decides alone.
 fn weigh(
     knowledge: &Knowledge,
     sources: Sources,
@@ -143,8 +143,8 @@ impl Judgement {
     }
 }
 
-/// No rule about words can tell a near miss or a wrong option from a right reading, so the verdict says
-/// which part of it is proved.
+/// Word rules cannot tell a near miss or a wrong option from a correct reading, so the verdict says which
+/// part is proved and which is only claimed.
 fn unchecked(verdict: &Verdict) -> String {
     let claim =
         if verdict.option.is_some() { "backs this option" } else { "settles this question" };

@@ -1,4 +1,4 @@
-//! From checked readings to one verdict.
+//! Combines checked readings into one verdict.
 
 mod claims;
 mod further_reading;

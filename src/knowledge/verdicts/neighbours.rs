@@ -1,4 +1,4 @@
-//! What else speaks of an answer's matter.
+//! Finds the other sources on an answer's subject, and whether they contradict the answer.
 
 use super::precedence::Outcome;
 use super::proving::read_builtin;
@@ -14,16 +14,16 @@ use crate::knowledge::standing::{
 use crate::sources::{Passage, Role, plain};
 use crate::store::Marker;
 
-/// How much of a question's words a close passage has.
+/// A passage is close if it has at least this share of the question's words.
 const CLOSE: f64 = 0.6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bearing {
-    /// It is seen to say otherwise.
+    /// The source is detected as contradicting the answer.
     Against,
-    /// It picks another option, of a question that may be the same.
+    /// The source picks another option, for what may be the same question.
     MayBeAgainst,
-    /// It would put the answer in doubt, if it were the newer of the two.
+    /// The source would put the answer in doubt, if the source were the newer of the two.
     SameMatter,
     Close,
 }
@@ -33,12 +33,12 @@ pub struct Neighbour {
     pub bearing: Bearing,
 }
 
-/// This repository's sources and its bases' that are close to an answer and bind where it applies, the most
-/// opposed first.
+/// The sources of this repository and its bases that are close to an answer and bind where the answer
+/// applies. The most strongly opposed come first.
 pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
     let mut all = seen_from(ladder, given, &places_in(given.scope))?;
     if !given.scope.is_empty() {
-        // Someone who works in the whole scope is not shown the answers for a part of it.
+        // A search from the whole scope misses answers for a part of it, so search without paths too.
         let mut nested = seen_from(ladder, given, &[])?;
         nested.retain(|one| one.found.source.decision.is_some() && is_scoped(&one.found));
         all.extend(nested);
@@ -85,7 +85,7 @@ fn opposed_records_in_bases(ladder: &Ladder, given: Given) -> Result<Vec<Neighbo
     Ok(opposed)
 }
 
-/// Those that someone who works in `paths` finds. One passage may be there more than once.
+/// The neighbours that someone who works in `paths` finds. A passage may be listed more than once.
 fn seen_from(ladder: &Ladder, given: Given, paths: &[String]) -> Result<Vec<Neighbour>> {
     let inquiry = Inquiry::new(given.question, given.options, paths);
     let proved = read_builtin(ladder, &inquiry)?;
@@ -95,7 +95,8 @@ fn seen_from(ladder: &Ladder, given: Given, paths: &[String]) -> Result<Vec<Neig
         }
         _ => false,
     };
-    // Answers for different paths need not agree, so each settles the question by itself. So does a base's.
+    // Answers for different paths need not agree, so each settles the question by itself, as a base's answer
+    // does.
     let settles = |proof: &&Proof| {
         let is_apart = is_scoped(&proof.reading.evidence) || proof.source().base().is_some();
         prevails(proof) || proof.source().question().is_some() && is_apart
@@ -124,7 +125,8 @@ fn is_scoped(found: &Candidate) -> bool {
     !found.source.scope().is_empty()
 }
 
-/// `settles` is whether the built-in reader proves that it answers the question.
+/// How `found` relates to the answer. `settles` is whether the built-in reader proves that `found` answers
+/// the question.
 fn bearing(question: &Question, given: Given, found: &Candidate, settles: bool) -> Option<Bearing> {
     let said = plain(&found.passage.quote);
     // As in one store, a second answer to the very same question needs `--overrules`.

@@ -1,4 +1,4 @@
-//! What the asker must know beside an answer: who else has spoken on its matter.
+//! The notices shown with an answer, about other sources on the same subject.
 
 use super::proving::Proved;
 use crate::base::text;

@@ -1,4 +1,4 @@
-//! From readings to an outcome: which source prevails, and when none does.
+//! Turns readings into an outcome: decides which source takes precedence, or that none does.
 
 use crate::knowledge::evidence::{Proof, Reading};
 use crate::knowledge::inquiry::Inquiry;
@@ -11,7 +11,7 @@ const CORROBORATIONS: usize = 3;
 
 #[derive(Debug, Clone)]
 pub enum Outcome {
-    /// The first reading prevails, and the others agree with it.
+    /// The first reading takes precedence, and the others agree with it.
     Answer {
         readings: Vec<Reading>,
         option: Option<usize>,
@@ -26,8 +26,8 @@ pub enum Outcome {
     },
 }
 
-/// Binding outranks advisory. Among stores the nearer wins, though all bases are equal. So does the nearer of two guides.
-/// A newer record wins over an answer. Whatever is left must agree.
+/// Binding outranks advisory. The nearer store wins, though all bases rank equally, and the nearer of two
+/// guides wins. A newer record wins over an answer. The remaining proofs must agree.
 pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
     let is_advisory = |proof: &Proof| {
         matches!(proof.source().force, Force::Advisory(_)) && !keeps_its_rank(proof.source(), paths)
@@ -55,7 +55,7 @@ pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
 
     let mut proofs = without_overtaken(proofs);
 
-    // What only seems so can stand against a proof from another source, and no more.
+    // A partial backing counts only where it contradicts a full proof from another source.
     let whole: Vec<Proof> = proofs.iter().filter(|p| !p.backing.is_partial).cloned().collect();
     proofs.retain(|proof| {
         let stands_against = |other: &Proof| !proof.backing.agrees_with(&other.backing);
@@ -99,15 +99,15 @@ pub fn decide(mut proofs: Vec<Proof>, paths: &[String]) -> Outcome {
     Outcome::Conflict { sides: sides.collect(), reason }
 }
 
-/// An answer gives way to a newer record that is read as settling the question, and an overtaken
-/// answer to one that binds. Against any other source it stays a side of a conflict.
+/// Drops an answer if a newer record settles the question, and an overtaken answer if a binding answer does.
+/// Against any other source, the answer remains one side of a conflict.
 fn without_overtaken(proofs: Vec<Proof>) -> Vec<Proof> {
     let gives_way = |proof: &Proof, other: &Proof| {
         let ours = proof.source();
         let theirs = other.source();
         let agree = proof.backing.agrees_with(&other.backing);
         if proof.backing.is_partial {
-            // The record may yet be cited, which a conflict would prevent.
+            // Drop the record's partial proof, since a conflict would stop a reader from citing the record.
             return theirs.is_overtaken() && theirs.yields_to(ours);
         }
         let is_outranked = if ours.is_overtaken() {
@@ -130,7 +130,7 @@ fn answer(mut proofs: Vec<Proof>) -> Outcome {
             .as_ref()
             .map_or(2, |stored| u8::from(!stored.entry.decision.is_page))
     };
-    // Another reader's claim stays first; the built-in reader's are in the ladder's order.
+    // Another reader's claim stays first. The built-in reader's proofs follow in the ladder's order.
     let claims = usize::from(proofs.first().is_some_and(|proof| proof.is_claimed));
     proofs[claims..].sort_by_key(rank);
     let mut readings: Vec<Reading> = Vec::new();

@@ -1,4 +1,4 @@
-//! What the built-in reader alone makes of a question.
+//! Judges a question with the built-in reader alone.
 
 use super::precedence::{Outcome, decide, doubted};
 use crate::base::Result;
@@ -14,7 +14,7 @@ use crate::store::Citation;
 
 const STATEMENT_WORDS: usize = 3;
 
-/// An outcome, and what was read on the way to it.
+/// The built-in reader's outcome, with the candidates that it read and the proofs that it found.
 pub struct Proved {
     pub outcome: Outcome,
     pub(super) candidates: Vec<Candidate>,
@@ -22,7 +22,8 @@ pub struct Proved {
 }
 
 impl Proved {
-    /// Puts another reader's proposal through the evidence check, beside what was proved.
+    /// Puts another reader's proposal through the evidence check, with the built-in reader's proofs as
+    /// context.
     pub fn examine(
         &self,
         ladder: &Ladder,
@@ -32,13 +33,13 @@ impl Proved {
         examine(ladder, proposal, inquiry, ClaimContext { proofs: &self.proofs, intent: None })
     }
 
-    /// What the built-in reader made of each passage, a line each.
+    /// The built-in reader's result for each passage, one line each.
     pub fn explanation(&self, inquiry: &Inquiry) -> Vec<String> {
         builtin::explain(inquiry, &self.candidates)
     }
 }
 
-/// What the built-in reader alone makes of a question.
+/// Searches for candidates, and judges the question with the built-in reader alone.
 pub fn read_builtin(ladder: &Ladder, inquiry: &Inquiry) -> Result<Proved> {
     let candidates = candidates_for(ladder, inquiry)?;
     let mut proofs = examine_all(ladder, &Builtin.read(inquiry, &candidates)?, inquiry)?;
@@ -89,7 +90,7 @@ pub fn artifact_stating(
     {
         return Ok(Some(evidence.source.citation.clone()));
     }
-    // A short reply, such as a name, is found in many a passage that does not settle the question.
+    // A short reply, such as a name, appears in many passages that do not settle the question.
     let is_statement = english::key_words(reply).len() >= STATEMENT_WORDS;
     let both = Inquiry::new(&format!("{} {reply}", inquiry.question.text), &[], &inquiry.paths);
     let states_it = |candidate: &Candidate| {

@@ -12,7 +12,8 @@ use crate::store::Citation;
 use crate::store::records::Authority;
 use crate::store::records::without_escapes;
 
-/// Search misses what is worded otherwise, and an agent's own reading does not.
+/// Advice for an agent: search misses a source that is worded differently, but the agent's own reading does
+/// not.
 pub const READ_FIRST: &str = "before you ask a person, look for yourself: `git oracle list --brief` is the \
     table of contents, and `git grep` searches the files. Cite what you find with `--cite <path> --quote <text>`";
 
@@ -20,40 +21,41 @@ pub const READ_FIRST: &str = "before you ask a person, look for yourself: `git o
 #[serde(default)]
 pub struct Verdict {
     pub verdict: VerdictWord,
-    /// In the source's words.
+    /// The answer, in the source's own words.
     pub position: Option<String>,
     /// The caller's option that the position backs.
     pub option: Option<String>,
     pub authority: Option<Authority>,
     pub read_by: Option<ReadBy>,
     pub model: Option<String>,
-    /// What rests on the reader alone, unless that is the built-in one.
+    /// The part of the answer that is only the reader's claim. Null if the built-in reader proved the answer.
     pub unchecked: Option<String>,
-    /// Why it is advisory, or insufficient.
+    /// Why the answer is advisory, or why the verdict is INSUFFICIENT.
     pub reason: Option<String>,
     pub cited: Vec<Citation>,
     pub evidence: Vec<Quoted>,
     pub conflicts: Vec<Quoted>,
-    /// The top of `lookup`'s shortlist. They are not evidence.
+    /// The first passages of `lookup`'s shortlist. They are suggested reading, not evidence.
     pub related: Vec<Quoted>,
     pub question: Option<String>,
     pub options: Vec<String>,
     pub recommendation: Option<String>,
     pub queued: Option<String>,
-    /// Who decided the position, and when. A document has only the date that it gives itself.
+    /// Who decided the position. Null for a document, which has only the date that it states, in
+    /// `decided_on`.
     pub decided_by: Option<String>,
     pub decided_on: Option<String>,
-    /// What they said beside the option that they picked.
+    /// The reason that the person gave with the option that they chose.
     pub decided_because: Option<String>,
-    /// Where it was decided: a URL, a commit, or an agent's session.
+    /// Where the decision was made: a URL, a commit, or an agent's session.
     pub source: Option<String>,
     /// Whether the queued question has reached the team's remote.
     pub delivered: Option<bool>,
-    /// What delivers it, if it has not and there is a remote.
+    /// How to deliver the queued question, if there is a remote that the question has not reached.
     pub delivery: Option<String>,
     /// What the asker must know beside the verdict, such as that the team's store was not read.
     pub notice: Option<String>,
-    /// What to try before a person is asked, where there are sources that the verdict does not show.
+    /// What to try before asking a person. Set if there are sources that the verdict does not show.
     pub next: Option<String>,
 }
 
@@ -65,7 +67,7 @@ pub enum VerdictWord {
     Insufficient,
 }
 
-/// A verbatim quote, with all that it takes to find it and to read it by itself.
+/// A verbatim quote, with everything needed to find it in its source and to understand it alone.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Quoted {
@@ -74,22 +76,22 @@ pub struct Quoted {
     pub path: String,
     pub lines: [usize; 2],
     pub blob: String,
-    /// What was asked, if the quote is a recorded answer.
+    /// The question that was asked, if the quote is a recorded answer.
     pub question: Option<String>,
-    /// What was said beside it, if the quote is a picked option.
+    /// The reason that was given with the answer, if the quote is a chosen option.
     pub decided_because: Option<String>,
-    /// Where it was decided, if it is a stored decision that says so.
+    /// Where the decision was made, if the quote is from a stored decision that records this.
     pub source: Option<String>,
     pub headings: Vec<String>,
     pub lead_in: Option<String>,
     pub role: Option<Role>,
     pub status: Option<String>,
     pub date: Option<String>,
-    /// Null if it cannot be cited.
+    /// Whether the quote is binding or advisory. Null if the quote cannot be cited.
     pub authority: Option<Authority>,
 }
 
-/// The passages that are worth reading for a question. None is evidence until a reader cites it.
+/// The passages that are worth reading for a question. A passage is not evidence until a reader cites it.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Shortlist {
     pub passages: Vec<Quoted>,
@@ -98,7 +100,7 @@ pub struct Shortlist {
 }
 
 impl Quoted {
-    /// The quote as its author wrote it, where the store has had to escape a line.
+    /// The quote as its author wrote it, without the escapes that the store added.
     pub fn legible(&self) -> String {
         if self.question.is_some() { without_escapes(&self.quote) } else { self.quote.clone() }
     }
@@ -114,7 +116,7 @@ impl VerdictWord {
 }
 
 impl Verdict {
-    /// Says who decided `source`, and when.
+    /// Fills in who decided `source`, when, where and why.
     pub fn credit(&mut self, source: &Source) {
         let stamp = source.decision.as_ref().and_then(|stored| stored.version.decided.first());
         self.decided_by = stamp.map(|stamp| stamp.who.clone()).filter(|who| !who.is_empty());
@@ -132,7 +134,7 @@ impl Verdict {
         self.verdict == VerdictWord::Answer
     }
 
-    /// INSUFFICIENT, for the same question.
+    /// Turns the verdict into INSUFFICIENT for the same question, with this reason.
     pub fn demoted(self, reason: impl Into<String>) -> Self {
         let Self { question, options, recommendation, .. } = self;
         Self { reason: Some(reason.into()), question, options, recommendation, ..Self::default() }
