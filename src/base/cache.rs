@@ -36,8 +36,8 @@ impl Cache {
         Self { path: RefCell::new(Some(path)), connection: RefCell::new(None) }
     }
 
-    /// Runs `work` in one transaction, so it may be run more than once: again under the write lock
-    /// if something is stale, on an emptied file if this one is corrupt, and last of all in memory.
+    /// Runs `work` in one transaction. `work` may run again: under the write lock if the cache is stale, on
+    /// an emptied file if the cache is corrupt, and in memory as a last resort.
     pub fn with<T>(&self, work: impl Fn(&Db) -> Result<T>) -> Result<T> {
         let mut writable = false;
         let mut replaced = false;
@@ -73,8 +73,8 @@ impl Cache {
             "BEGIN"
         })?;
         let result = work(&Db { connection, writable });
-        // What was refreshed is worth keeping even if the work then failed, and the result
-        // stands even if it cannot be kept.
+        // Commit even if `work` failed, to keep what was refreshed. A failed commit does not affect the
+        // result.
         if connection.execute_batch("COMMIT").is_err() {
             *slot = None;
         }
@@ -82,7 +82,7 @@ impl Cache {
     }
 }
 
-/// In place and under SQLite's lock, since another process may have the file open.
+/// Empties the database in place and under SQLite's lock, because another process may have the file open.
 fn empty(path: &Path) -> Result<()> {
     let connection = Connection::open(path)?;
     connection.busy_timeout(PATIENCE)?;
@@ -103,14 +103,14 @@ fn open(path: Option<&Path>) -> Result<Connection> {
     };
     connection.busy_timeout(PATIENCE)?;
     connection.set_prepared_statement_cache_capacity(64);
-    // Unlike WAL, a rollback journal lets a read-only repository use the file as it stands.
+    // Unlike WAL, a rollback journal lets the file be read in a read-only repository.
     connection.execute_batch("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL")?;
     Ok(connection)
 }
 
 impl Db<'_> {
-    /// Runs `update`, all or nothing, unless `subject` was last refreshed to the same `wanted`.
-    /// It is given what the subject was last refreshed to.
+    /// Runs `update` atomically, unless `subject` was last refreshed with the same value of `wanted`.
+    /// `update` receives the previous value.
     pub fn refresh<K>(
         &self,
         subject: &str,
@@ -134,8 +134,9 @@ impl Db<'_> {
         result
     }
 
-    /// Creates a module's tables, unless they exist as `schema` describes them and were filled with
-    /// the same stemmer and parsers, which are the crates that the manifest pins exactly.
+    /// Creates a module's tables if they are missing. Fails, so that the cache is rebuilt, if they were made
+    /// with another `schema` or other versions of the stemmer and parsers (the crates pinned exactly in
+    /// Cargo.toml).
     pub fn define(&self, module: &str, schema: &str) -> Result<()> {
         let pins = include_str!("../../Cargo.toml").lines().filter(|line| line.contains("\"="));
         self.refresh(module, &pins.chain([schema]).collect::<String>(), |previous| match previous {
@@ -183,7 +184,7 @@ impl Db<'_> {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// What `read` makes of each row, which it need not copy.
+    /// Maps each row with `read`, which can borrow the row's data instead of copying it.
     pub fn map_rows<T, C: FromIterator<T>>(
         &self,
         sql: &str,
@@ -202,12 +203,12 @@ impl Db<'_> {
         Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
     }
 
-    /// The first column of the first row, which was packed.
+    /// The first column of the first row, decoded with [`unpack`].
     pub fn item<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Option<T>> {
         self.value::<Vec<u8>>(sql, params)?.map(|bytes| unpack(&bytes)).transpose()
     }
 
-    /// The only column of every row, which was packed.
+    /// The only column of every row, decoded with [`unpack`].
     pub fn items<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
         self.rows(sql, params)?.into_iter().map(|(bytes,): (Vec<u8>,)| unpack(&bytes)).collect()
     }
@@ -217,7 +218,7 @@ impl Db<'_> {
     }
 }
 
-/// With a checksum, so that a damaged file is rebuilt and never shows words that nobody wrote.
+/// Serialises a value with a checksum, so that a damaged cache is rebuilt instead of showing corrupt text.
 pub fn pack(value: &impl Serialize) -> Result<Vec<u8>> {
     let mut bytes = postcard::to_stdvec(value).map_err(damaged)?;
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());

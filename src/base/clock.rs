@@ -29,13 +29,14 @@ pub fn days_since(date: &str) -> Option<i64> {
     Some((time::OffsetDateTime::now_utc().date() - day).whole_days().max(0))
 }
 
-/// To the second.
+/// The current time to the second, such as `2026-03-01T09:15:00Z`.
 pub fn now() -> String {
     let now = time::OffsetDateTime::now_utc();
     format!("{}T{:02}:{:02}:{:02}Z", now.date(), now.hour(), now.minute(), now.second())
 }
 
-/// What `look` gives once it `is_done`, or when the time is up.
+/// Calls `look` repeatedly until its result satisfies `is_done` or the timeout passes. Returns the last
+/// result.
 pub fn poll<T>(
     timeout: Option<Duration>,
     mut look: impl FnMut() -> Result<T>,

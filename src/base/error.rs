@@ -1,4 +1,4 @@
-//! The one error type: what kind of trouble it is, its cause, and what to do next.
+//! The crate's only error type: a kind, a message, and hints on what to do next.
 
 use std::fmt;
 
@@ -13,7 +13,7 @@ pub struct Error {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// The request was understood, and the answer is no.
+    /// The request is well formed, but was rejected.
     Refused,
     /// The request itself is malformed.
     Usage,
@@ -21,7 +21,7 @@ pub enum Kind {
     Failure,
     /// The cache is unusable. `Cache::with` recovers from this.
     Cache,
-    /// Another process holds the cache for too long.
+    /// Another process has held the cache's lock for too long.
     CacheBusy,
     /// The cache must be brought up to date, which takes its write lock.
     CacheStale,
@@ -55,7 +55,7 @@ impl Error {
             .hint("to put back what was lost, run `git oracle sync --restore`")
     }
 
-    /// The same trouble, with what it led to put first.
+    /// The same error, with its consequence put before the message.
     #[must_use]
     pub fn so(self, consequence: impl fmt::Display) -> Self {
         Self { message: format!("{consequence}: {}", self.message), ..self }
@@ -67,7 +67,8 @@ impl Error {
         self
     }
 
-    /// Code that carries on past errors must still pass these up, or the cache is never mended.
+    /// Whether this is a cache error. Code that ignores errors must still return these, or the cache is never
+    /// repaired.
     pub fn concerns_cache(&self) -> bool {
         matches!(self.kind, Kind::Cache | Kind::CacheBusy | Kind::CacheStale)
     }
@@ -79,7 +80,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// Turns a foreign error into a failure that names what was being attempted.
+/// Converts another library's error into a failure that names what was being attempted.
 pub trait Context<T> {
     fn context(self, attempt: impl fmt::Display) -> Result<T>;
 }

@@ -1,4 +1,4 @@
-//! Files of the user's that `setup` reads and replaces.
+//! File helpers, such as for the user's files that `setup` reads and replaces.
 
 use std::fs;
 use std::io::{self, Write};
@@ -29,7 +29,7 @@ pub fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-/// It is no error if there is no such file.
+/// Removes a file. A missing file is not an error.
 pub fn remove(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
@@ -37,7 +37,7 @@ pub fn remove(path: &Path) -> io::Result<()> {
     }
 }
 
-/// Whole or not at all. A file keeps its mode, and a new one gets `mode` where there are modes.
+/// Writes a file atomically. On Unix, an existing file keeps its mode and a new file gets `mode`.
 pub fn write(
     path: &Path,
     content: &[u8],
@@ -55,7 +55,7 @@ pub fn write(
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// A file that the user named, within the limit on size.
+/// Reads a file that the user named. Refuses a file over the size limit.
 pub fn read_named(file: &Path) -> Result<Vec<u8>> {
     let attempt = format!("read {}", file.display());
     let size = fs::metadata(file)
@@ -70,7 +70,7 @@ pub fn read_named(file: &Path) -> Result<Vec<u8>> {
     fs::read(file).context(&attempt)
 }
 
-/// The regular files at any depth, in order. Links and `.git` are left out.
+/// The regular files under `folder` at any depth, sorted. Symbolic links and `.git` are skipped.
 pub fn under(folder: &Path) -> Result<Vec<PathBuf>> {
     let attempt = format!("list {}", folder.display());
     let mut files = Vec::new();
@@ -89,13 +89,13 @@ pub fn under(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// What a set-up did with a file.
+/// What `setup` did with a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Installation {
     Installed,
     Removed,
     Unchanged,
-    /// The user must do it.
+    /// The user must make the change by hand.
     Manual,
 }

@@ -1,6 +1,6 @@
-//! Real files, damaged at random, for the parsers that are our own. None may panic.
+//! Fuzzes our own parsers with random mutations of real files. No parser may panic.
 //!
-//! `FUZZ_CASES=200000 cargo test --release --bins fuzz` tries more.
+//! To run more cases: `FUZZ_CASES=200000 cargo test --release --bins fuzz`.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! What every request has in common: the system's certificates, and the user's proxy.
+//! Settings shared by all HTTP requests: the system's certificates, and the user's proxy.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -26,8 +26,8 @@ pub fn config(url: &str) -> ConfigBuilder<AgentScope> {
     }
 }
 
-/// A proxy's loopback is not ours. ureq reads `NO_PROXY` too, but not as curl and git do: it keeps
-/// the spaces in the list, and a domain there does not cover its hosts.
+/// Whether to bypass the proxy. Loopback always does, since the proxy would reach its own machine. ureq also
+/// reads `NO_PROXY`, but unlike curl and git it keeps spaces and does not match a domain's subdomains.
 fn is_direct(host: &str, exceptions: &str) -> bool {
     let host = host.trim_matches(['[', ']']);
     let is_in = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));

@@ -1,4 +1,5 @@
-//! What callers send, made fit to store: bounded, inert, and free of credentials.
+//! Prepares callers' input for storage: limits its size, escapes control characters and keeps out
+//! credentials.
 
 use std::time::Duration;
 
@@ -6,7 +7,8 @@ use super::error::{Error, Result};
 use super::warning::{Warning, Warnings};
 use super::{limits, text};
 
-/// A line that an agent wrote. A credential in it is masked, so that the agent is not held up.
+/// Cleans a line that an agent wrote. A credential is masked rather than refused, so that the agent can
+/// continue.
 pub fn asked(what: &str, raw: &str, limit: usize, warnings: &Warnings) -> Result<String> {
     limits::check_size(what, raw, limit)?;
     if let Some(kind) = text::secrets::find(raw) {
@@ -15,7 +17,7 @@ pub fn asked(what: &str, raw: &str, limit: usize, warnings: &Warnings) -> Result
     required(what, text::one_line(&text::secrets::mask(raw)))
 }
 
-/// A person's position. To mask part of it would change what they decided.
+/// Cleans a person's position. A credential is refused, because masking it would change what was decided.
 pub fn position(what: &str, raw: &str) -> Result<String> {
     limits::check_size(what, raw, limits::ANSWER_BYTES)?;
     refuse_secret(what, raw)?;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// On one line, with no line end.
+/// JSON on one line, with no trailing newline.
 pub fn compact<T: Serialize + ?Sized>(value: &T) -> serde_json::Result<String> {
     serde_json::to_string(value).map(escape_controls)
 }
@@ -11,8 +11,8 @@ pub fn pretty<T: Serialize + ?Sized>(value: &T) -> serde_json::Result<String> {
     serde_json::to_string_pretty(value).map(escape_controls)
 }
 
-/// serde_json escapes only the controls below U+0020. The rest can occur only inside a string,
-/// where an escape parses to the same value.
+/// Escapes the control characters that serde_json does not, which are those above U+001F. They can occur only
+/// inside a string, so escaping them does not change the value.
 fn escape_controls(json: String) -> String {
     if !json.contains(needs_escape) {
         return json;
@@ -33,7 +33,7 @@ fn needs_escape(c: char) -> bool {
         c,
         // DEL and the C1 controls.
         '\u{7f}'..='\u{9f}'
-        // Unicode's Bidi_Control, and its deprecated controls of shaping.
+        // Unicode's Bidi_Control characters, and its deprecated shaping controls.
         | '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{206f}'
         // The line and paragraph separators, and the byte order mark.
         | '\u{2028}' | '\u{2029}' | '\u{feff}'

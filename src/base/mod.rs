@@ -1,6 +1,6 @@
-//! What any part may use: errors, text, git, the cache and the model client.
+//! Utilities that any module may use: errors, text, git, the cache and the model client.
 //!
-//! It knows nothing of decisions, and imports no other folder.
+//! This module knows nothing about decisions, and imports no other top-level module.
 
 pub mod cache;
 pub mod clock;

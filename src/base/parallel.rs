@@ -1,4 +1,4 @@
-//! Work on many items on every core, while the calling thread takes the results in order.
+//! Processes items on all cores, while the calling thread receives the results in order.
 
 use rayon::prelude::*;
 
@@ -14,7 +14,7 @@ pub fn in_order<T: Send, R: Send>(
     in_batches(BATCH, items, work, take)
 }
 
-/// Only three batches are held at a time.
+/// Processes items in batches of `size`. At most three batches are in memory at a time.
 pub fn in_batches<T: Send, R: Send>(
     size: usize,
     mut items: impl ExactSizeIterator<Item = T>,

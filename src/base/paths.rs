@@ -1,13 +1,13 @@
-//! Paths and globs as git reads them. None of it needs a repository.
+//! Paths and globs, interpreted as git does. Nothing here needs a repository.
 
 use std::path::{Path, PathBuf};
 
-/// Unlike `canonicalize`, this gives no `\\?\` prefix on Windows.
+/// Resolves symbolic links where possible. Unlike `canonicalize`, this adds no `\\?\` prefix on Windows.
 pub fn real_path(path: &Path) -> PathBuf {
     resolved(path).unwrap_or_else(|| path.to_owned())
 }
 
-/// With its links followed, whether or not it exists. `None` if there are too many of them.
+/// Resolves symbolic links, even if the path does not exist. `None` if there are too many links.
 pub fn resolved(path: &Path) -> Option<PathBuf> {
     gix::path::realpath(path).ok()
 }
@@ -25,7 +25,7 @@ pub fn wildmatch(pattern: &str, text: &str) -> bool {
     )
 }
 
-/// The same, and brackets also match themselves, as in `app/[id]`.
+/// Like [`wildmatch`], but brackets also match literally, as in `app/[id]`.
 pub fn matches_path(pattern: &str, path: &str) -> bool {
     let escaped = || pattern.replace(r"\[", "[").replace('[', r"\[");
     wildmatch(pattern, path) || (path.contains('[') && wildmatch(&escaped(), path))

@@ -10,7 +10,7 @@ use wait_timeout::ChildExt;
 
 const OUTPUT_BYTES: u64 = 4 * 1024 * 1024;
 
-/// Fails with [`io::ErrorKind::TimedOut`] at the deadline, after killing what it started.
+/// Runs a command. At the deadline, kills it and its children and fails with [`io::ErrorKind::TimedOut`].
 pub fn run_unattended(mut command: Command, input: &[u8], deadline: Instant) -> io::Result<Output> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     leave_terminal(&mut command);
@@ -36,7 +36,7 @@ pub fn run_unattended(mut command: Command, input: &[u8], deadline: Instant) -> 
     Ok(Output { status, stdout: drain(stdout), stderr: drain(stderr) })
 }
 
-/// For work that the next command starts again if it does not get done.
+/// Starts a command and ignores its outcome. Use only for work that a later command restarts if it fails.
 pub fn start_in_background(mut command: Command) {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     leave_terminal(&mut command);
@@ -45,7 +45,7 @@ pub fn start_in_background(mut command: Command) {
     }
 }
 
-/// Lets every other program have the processor first, where the system allows that.
+/// Gives this process the lowest CPU priority, where the system allows that.
 pub fn give_way() {
     #[cfg(unix)]
     let _ = rustix::process::nice(19);
@@ -67,7 +67,8 @@ fn collect(pipe: Option<impl Read + Send + 'static>) -> Receiver<Vec<u8>> {
     receiver
 }
 
-/// ssh and gpg prompt on `/dev/tty`, whatever their standard streams are. A new session has none.
+/// Starts the command in a new session, which has no terminal. ssh and gpg prompt on `/dev/tty` even if their
+/// standard streams are redirected.
 #[cfg(unix)]
 #[expect(unsafe_code)]
 pub fn leave_terminal(command: &mut Command) {
@@ -82,7 +83,7 @@ pub fn leave_terminal(command: &mut Command) {
 pub fn leave_terminal(_: &mut Command) {}
 
 fn kill_with_children(child: &mut Child) {
-    // Each of these fails only when the process is gone already.
+    // Each of these calls fails only if the process has already exited.
     #[cfg(unix)]
     let _ = rustix::process::kill_process_group(
         rustix::process::Pid::from_child(child),

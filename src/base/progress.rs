@@ -1,4 +1,4 @@
-//! One line on stderr while a long job runs, if the front end has asked for that.
+//! Shows a progress line on stderr during a long job, if the front end has enabled it.
 
 use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-/// Most jobs are over by then, and must not flicker.
+/// The delay before progress is shown. Most jobs finish sooner, so they cause no flicker.
 const DELAY: Duration = Duration::from_millis(500);
 
 static IS_WANTED: AtomicBool = AtomicBool::new(false);
@@ -15,7 +15,7 @@ pub fn enable() {
     IS_WANTED.store(true, Ordering::Relaxed);
 }
 
-/// It takes its line away when it is dropped.
+/// A progress bar that clears its line when it is dropped.
 pub fn bar(label: &'static str, total: usize) -> ProgressBar {
     let line = move |state: &ProgressState, out: &mut dyn Write| {
         if state.elapsed() >= DELAY {

@@ -1,17 +1,17 @@
-//! JSON Schemas of what the commands and the MCP tools take and give.
+//! JSON Schemas for the input and output of the commands and the MCP tools.
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema};
 use serde_json::{Map, Value};
 
-/// Without formats such as `uint32`, which validators do not know.
+/// Schema settings that omit formats such as `uint32`, which validators do not recognise.
 pub fn settings() -> SchemaSettings {
     SchemaSettings::draft2020_12()
         .with_transform(RecursiveTransform(|schema: &mut Schema| drop(schema.remove("format"))))
 }
 
-/// Without references, which some clients do not follow.
+/// The schema of an input type, with references inlined because some clients do not follow them.
 pub fn of_input<T: JsonSchema>() -> Map<String, Value> {
     let inline = settings()
         .for_deserialize()

@@ -1,4 +1,4 @@
-//! What a user should know about an operation that went on all the same.
+//! Warnings: problems that the user should know about, but that did not stop the operation.
 
 use std::cell::RefCell;
 
@@ -34,7 +34,7 @@ impl From<Error> for Warning {
 pub struct Warnings(RefCell<Vec<Warning>>);
 
 impl Warnings {
-    /// Work is run again after a race, so a warning that is already here is dropped.
+    /// Adds a warning unless it is a duplicate, which happens when work is retried after a race.
     pub fn add(&self, warning: impl Into<Warning>) {
         let warning = warning.into();
         let mut warnings = self.0.borrow_mut();

@@ -17,7 +17,7 @@ impl Webhook {
         given.or_else(|| config("oracle.webhook")).map(|url| Self(url.trim().to_owned()))
     }
 
-    /// Words that mention nobody and hide no link, in Slack or in Mattermost.
+    /// Escapes text so that it cannot mention anyone or hide a link in Slack or Mattermost.
     pub fn inert(words: &str) -> String {
         let escaped = words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         escaped.replace('@', "@\u{2060}").replace("](", "]\u{2060}(")

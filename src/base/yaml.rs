@@ -1,4 +1,5 @@
-//! YAML or JSON as a tree that knows its lines. Scalars stay as they were written, so `0010` is not eight.
+//! Parses YAML or JSON into a tree with line numbers. Scalars are kept as written, so `0010` does not become
+//! 8.
 
 use std::fmt;
 
@@ -20,7 +21,7 @@ pub enum Value {
     Null,
     Text(String),
     List(Vec<Node>),
-    /// Each node is on the line of its key, and a key may come twice.
+    /// Each node has the line number of its key. A key may appear more than once.
     Map(Vec<(String, Node)>),
 }
 
@@ -58,14 +59,14 @@ impl Node {
     }
 }
 
-/// Text that any parser reads back as the same strings.
+/// Writes YAML that any parser reads back as the same strings.
 pub fn write(value: &impl Serialize) -> Result<String> {
     let options =
         serde_saphyr::ser_options! { prefer_block_scalars: false, compact_list_indent: false };
     serde_saphyr::to_string_with_options(value, options).context("write YAML")
 }
 
-/// For a short list, as `[a, b]`.
+/// Serialises a short list on one line, as `[a, b]`.
 pub fn on_one_line<S: serde::Serializer>(list: &[String], out: S) -> Result<S::Ok, S::Error> {
     serde_saphyr::FlowSeq(list).serialize(out)
 }
@@ -73,7 +74,7 @@ pub fn on_one_line<S: serde::Serializer>(list: &[String], out: S) -> Result<S::O
 /// Every document of `text`, which starts on `first_line` of its file.
 pub fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     let options = serde_saphyr::options! {
-        // Aliases may repeat a part, but not make a long document of a short one.
+        // Limit alias expansion, so that a short document cannot expand into a huge one.
         budget: serde_saphyr::budget! {
             max_depth: limits::NESTING,
             max_nodes: (2 * text.len() + 100).min(1_000_000),
@@ -95,7 +96,7 @@ pub fn parse(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     Ok(documents.into_iter().map(|document| as_written(document, text, first_line)).collect())
 }
 
-/// A node as the library types it.
+/// A node with the type that the YAML library gave it.
 enum Typed {
     Null,
     Text(String),
@@ -131,7 +132,7 @@ fn as_written(
     Node { line: first_line + defined.line().saturating_sub(1) as usize, value }
 }
 
-/// The rest of a line such as `Issue #12 drops the table`, which YAML takes for a comment.
+/// Recovers the rest of a line such as `Issue #12 drops the table`, which YAML treats as a comment.
 fn number_after(rest: &str) -> &str {
     let number = rest.trim_start_matches(' ').strip_prefix('#');
     let is_number = number.is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()));

@@ -1,6 +1,7 @@
-//! The other repositories whose decisions hold here too, such as an organisation's.
+//! Bases: other repositories whose decisions also apply to this repository, such as an organisation's.
 //!
-//! A clone may not choose a host. So a base that the team names is read only once the user accepts it.
+//! Cloned content must not choose which host is contacted, so a base named in the team's settings is read
+//! only after the user accepts it.
 
 use std::path::PathBuf;
 
@@ -17,20 +18,20 @@ pub struct Base {
     /// A path or a URL, as it was written.
     pub location: String,
     pub marker: Marker,
-    /// The repository itself, or for a URL the copy that `sync` keeps.
+    /// The base's repository, or for a URL the local mirror that `sync` maintains.
     pub path: PathBuf,
     pub is_accepted: bool,
 }
 
 impl Base {
-    /// The user's own, and then the team's.
+    /// The bases in the user's git config, followed by those in the team's settings.
     pub fn all_of(store: &Store) -> Vec<Self> {
         let repo = &store.repo;
         let mut locations = store.repo.config_all("oracle.base");
-        // As with git's own lists, an empty value drops those before it.
+        // As in git's own multi-valued settings, an empty value clears the values before it.
         locations.drain(..locations.iter().rposition(String::is_empty).map_or(0, |last| last + 1));
         let accepted = [repo.config_all(ACCEPTED), locations.clone()].concat();
-        // A store that cannot be read is reported where it is read.
+        // Ignore errors here: an unreadable store is reported when its decisions are read.
         locations.extend(store.named_bases().unwrap_or_default());
         let mut distinct: Vec<String> = Vec::new();
         for location in locations {
@@ -67,7 +68,7 @@ impl Base {
         }
     }
 
-    /// Why it cannot be read, if it cannot.
+    /// The reason that this base cannot be read, if any.
     pub fn obstacle(&self) -> Option<Error> {
         if !self.is_accepted {
             let location = text::shell_word(&text::secrets::mask(&self.location));
@@ -94,7 +95,8 @@ fn bare(location: &str) -> &str {
     location.trim_end_matches('/').trim_end_matches(".git").trim_end_matches('/')
 }
 
-/// Empty for the only one. Otherwise as few of its last parts as tell it from the others.
+/// A base's name: the fewest trailing parts of its location that make it unique. Empty if it is the only
+/// base.
 fn name_among(location: &str, all: &[String]) -> String {
     let is_unique = |count: &usize| {
         all.iter().filter(|other| ending(other, *count) == ending(location, *count)).count() == 1
@@ -107,14 +109,14 @@ fn name_among(location: &str, all: &[String]) -> String {
     }
 }
 
-/// The last `count` parts of a location, as a citation names it.
+/// The last `count` parts of a location, in the form used in citations.
 pub fn ending(location: &str, count: usize) -> String {
     let mut parts: Vec<&str> = bare(location).rsplit(['/', '\\', ':', '@']).take(count).collect();
     parts.reverse();
     parts.join("/").replace([' ', '(', ')'], "-")
 }
 
-/// As git tells them apart: a colon before any slash, and not a drive letter's.
+/// Follows git's rule: a URL has a colon before any slash, unless the colon follows a drive letter.
 fn is_url(location: &str) -> bool {
     location.split_once(':').is_some_and(|(head, _)| head.len() > 1 && !head.contains(['/', '\\']))
 }

@@ -1,4 +1,4 @@
-//! One store: its branch, and the refs that say what a remote holds and what was accepted of it.
+//! One store: its branch, and the refs that record the remote's tip and the last accepted tip.
 
 use std::collections::BTreeMap;
 
@@ -11,19 +11,19 @@ pub struct Store {
     pub branch: String,
     /// The remote that the team's branch is read from.
     pub remote: Option<String>,
-    /// Tells this store's rows from those of other stores in the same cache.
+    /// Distinguishes this store's rows from those of other stores in the same cache.
     pub(super) key: String,
 }
 
-/// The commits that a snapshot is the join of.
+/// The commits that are combined to make a snapshot.
 #[derive(Debug, Clone, Default)]
 pub struct Tips {
     pub local: Option<Oid>,
     /// The remote-tracking branch, or its last accepted tip if it has been rewritten since.
     pub upstream: Option<Oid>,
-    /// The remote-tracking branch, if it no longer holds the tip that was last accepted.
+    /// The remote-tracking branch, if its history no longer contains the last accepted tip.
     pub rewritten: Option<Oid>,
-    /// Unmerged proposals. Nothing on them is evidence.
+    /// The tips of unmerged proposals. Their content is never used as evidence.
     pub proposals: Vec<Oid>,
 }
 
@@ -48,7 +48,7 @@ impl Store {
         format!("refs/heads/{}", self.branch)
     }
 
-    /// Why there is nothing to read or write, and what to do about it.
+    /// The error for a missing store, with a hint on how to fetch or create it.
     pub fn absent(&self) -> Error {
         let Self { branch, .. } = self;
         let error = Error::refused(format!("this clone has no knowledge store (branch {branch})"));
@@ -70,7 +70,7 @@ impl Store {
         let tracking = self.tracking()?;
         let accepted = self.accepted()?;
         let mut seen = accepted;
-        // A fetch leaves no accepted tip, but its reflog shows what a forced update replaced.
+        // A plain fetch records no accepted tip, but the reflog shows what a forced update replaced.
         for replaced in self.repo.replaced_by_force(&self.tracking_ref(remote)) {
             if self.repo.has_object(replaced)
                 && self.is_store(replaced) != Ok(false)
@@ -100,13 +100,13 @@ impl Store {
             .map_or(Ok(None), |remote| self.repo.read_ref(&self.accepted_ref(remote)))
     }
 
-    /// Records an upstream tip, so that a later rewrite of it shows.
+    /// Records an upstream tip as accepted, so that a later rewrite of its history can be detected.
     pub fn accept(&self, lock: &WriteLock, tip: Option<Oid>) -> Result<()> {
         let (Some(remote), Some(_)) = (&self.remote, tip) else { return Ok(()) };
         lock.set_ref(&self.accepted_ref(remote), tip)
     }
 
-    /// Git updates a tracking ref after a push only if the remote's refspecs cover it.
+    /// Updates the tracking ref after a push. Git does so only if the remote's refspecs cover the branch.
     pub fn note_push(
         &self,
         lock: &WriteLock,
@@ -125,7 +125,7 @@ impl Store {
         }
     }
 
-    /// Whether a commit is of a store, as against code that was pushed to the wrong branch.
+    /// Whether a commit holds a store, rather than code that was pushed to the wrong branch.
     pub fn is_store(&self, tip: Oid) -> Result<bool> {
         Ok(format_named_at(&self.repo, self.repo.commit(tip)?.tree)?.is_some())
     }
@@ -140,7 +140,7 @@ impl Store {
             .is_some())
     }
 
-    /// Gives each of `tips` a ref of its own, and returns their names.
+    /// Saves the local and upstream tips under `refs/oracle/replaced/`, and returns the new refs' names.
     pub fn keep_replaced(&self, lock: &WriteLock, tips: &Tips) -> Result<Vec<String>> {
         let is_covered = |tip: &Oid| {
             tips.local.is_some_and(|local| self.repo.is_ancestor(*tip, local) == Ok(true))
@@ -156,7 +156,8 @@ impl Store {
             .collect()
     }
 
-    /// Clears what else leads to the history that a rewrite replaced.
+    /// Resets the accepted ref and clears the reflogs, which still point to the history from before a
+    /// rewrite.
     pub fn forget_replaced(&self, lock: &WriteLock, remote: &str) -> Result<()> {
         lock.set_ref(&self.accepted_ref(remote), self.tracking()?)?;
         [self.tracking_ref(remote), self.local_ref()]
@@ -164,7 +165,7 @@ impl Store {
             .try_for_each(|name| self.repo.clear_reflog(name))
     }
 
-    /// Where proposals go. In a fork that is not the remote that is read.
+    /// The remote that proposals are pushed to. In a fork, this differs from the remote that is read.
     pub fn push_remote(&self) -> Option<String> {
         let keys = [
             "oracle.pushRemote".to_owned(),
@@ -188,7 +189,7 @@ impl Store {
         lock.set_ref(&self.proposed_ref(name), tip)
     }
 
-    /// Whether a plain `git fetch` would not bring all that is read, as in a CI job's clone.
+    /// Whether a plain `git fetch` would miss something that the oracle reads, as in a CI job's clone.
     pub fn needs_own_fetch(&self) -> Result<bool> {
         let Some(remote) = &self.remote else { return Ok(false) };
         Ok(!self.repo.fetches(remote, &self.branch)
@@ -197,13 +198,14 @@ impl Store {
             || self.lacks_default_branch()?)
     }
 
-    /// Whether documents cannot bind until the remote has said which branch is its default.
+    /// Whether the remote must still be asked for its default branch. Until then, documents cannot be
+    /// binding.
     pub fn lacks_default_branch(&self) -> Result<bool> {
         Ok(self.repo.config("oracle.artifactRev").is_none()
             && matches!(self.repo.default_branch(self.remote.as_deref())?, DefaultBranch::Unasked))
     }
 
-    /// Whether the remote may well have a store that this clone has never asked it for.
+    /// Whether the remote may have a store that this clone has never tried to fetch.
     pub fn is_unfetched(&self) -> bool {
         let is_left_out = |remote: &String| {
             !self.repo.fetches(remote, &self.branch)
@@ -215,7 +217,7 @@ impl Store {
 
     /// Records that a fetch has looked for the store.
     pub fn note_fetch(&self) {
-        // Without it there is only a needless warning.
+        // If this write fails, the only effect is a needless warning.
         let _ = std::fs::write(self.repo.local_file(LocalFile::Fetched), "");
     }
 
@@ -232,7 +234,8 @@ impl Store {
     }
 }
 
-/// The configured remote, else the first that has the branch. A fork's `upstream` is the team's.
+/// The configured remote, or else the first remote that has the branch. `upstream` is preferred to `origin`,
+/// because in a fork `upstream` is the team's repository.
 fn choose_remote(repo: &Repo, branch: &str) -> Result<Option<String>> {
     if let Some(remote) = repo.config("oracle.remote") {
         return Ok(Some(remote));
@@ -241,7 +244,7 @@ fn choose_remote(repo: &Repo, branch: &str) -> Result<Option<String>> {
     let tracked = repo.config(&format!("branch.{branch}.remote"));
     remotes.sort_by_key(|r| (Some(r) != tracked.as_ref(), r != "upstream", r != "origin"));
     for remote in &remotes {
-        // One that has deleted the branch is still the team's, and no other stands in for it.
+        // The accepted ref counts too: a remote that has deleted the branch is still the team's remote.
         for name in [
             format!("refs/remotes/{remote}/{branch}"),
             format!("refs/oracle/accepted/{remote}/{branch}"),
@@ -254,7 +257,7 @@ fn choose_remote(repo: &Repo, branch: &str) -> Result<Option<String>> {
     Ok(remotes.iter().find(|remote| *remote == "origin").or(remotes.first()).cloned())
 }
 
-/// The format that the files of a tree are in. A store that names none is older than format 3.
+/// The stored format of a tree's files. A store that names no format is read as format 1.
 pub fn format_at(repo: &Repo, tree: Oid) -> Result<Format> {
     Ok(format_named_at(repo, tree)?.unwrap_or(Format(1)))
 }

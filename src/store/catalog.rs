@@ -1,9 +1,9 @@
-//! What history supports, kept in the cache so that each commit is read only once.
+//! Caches the result of replaying the store's history, so that each commit is read only once.
 //!
-//! The *trunk* is the first-parent history of the local branch (of upstream, if there is none).
-//! `history` holds each item as of every trunk commit that changed it, so the trunk can be wound
-//! back to wherever a moved ref parts from it. Upstream's own commits are replayed in memory from
-//! the *fork*, and `entries` is the join of both. All of it is a pure function of the two tips.
+//! The *trunk* is the first-parent history of the local branch (or of upstream, if there is no local branch).
+//! The `history` table holds each item as of every trunk commit that changed it, so the trunk can be rewound
+//! to where a moved ref diverges. Commits that only upstream has are replayed in memory from the *fork*
+//! point, and the `entries` table joins both sides. The result depends only on the two tips.
 
 use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,7 +20,7 @@ use crate::base::cache::{Db, pack};
 use crate::base::git::{Commit, Oid};
 use crate::base::{Result, progress, text};
 
-/// Bump the number when what is kept of a commit changes.
+/// Increase the revision number whenever the data cached for a commit changes.
 const SCHEMA: &str = "
     -- revision 11
     CREATE TABLE trunk (store, depth, id, tree, PRIMARY KEY (store, depth)) WITHOUT ROWID;
@@ -34,19 +34,19 @@ const SCHEMA: &str = "
     CREATE INDEX handles_by_key ON handles (store, key);
 ";
 
-/// The `state` of each item that is not a decision.
+/// The `state` of a file that could not be parsed.
 pub const MALFORMED: &str = "malformed";
-/// This one is followed by the verdict.
+/// The prefix of a consultation's `state`. The verdict follows it.
 pub const CONSULTATION: &str = "consultation ";
-/// The handle of every entry that upstream has breached.
+/// The handle of every entry whose answer was edited or removed upstream with plain git.
 pub const BREACHED_UPSTREAM: &str = "!upstream";
 
-/// Of every pending question that only this clone has, and that names whom it is for.
+/// The handle of every pending question that only this clone has.
 pub const UNDELIVERED: &str = "!undelivered";
 pub const ADDRESSED: &str = "!addressed";
 /// The handle of every decision that rests on another source.
 pub const RESTING: &str = "!resting";
-/// The handle of every pending question that holds nobody up.
+/// The handle of every pending question that no longer waits for a person.
 pub const ATTENDED: &str = "!attended";
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -57,14 +57,14 @@ struct CatalogInputs {
     shallow: Vec<Oid>,
 }
 
-/// How the two tips stand to one another.
+/// How the local tip and the upstream tip relate to each other.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct TipRelation {
-    /// Counts refreshes, so that the index can ask what changed since it last looked.
+    /// Counts refreshes, so that the index can ask what changed since its last update.
     pub revision: i64,
     /// The number of commits on the trunk.
     pub length: i64,
-    /// How many of them upstream has too.
+    /// The number of trunk commits that upstream also has.
     pub fork: i64,
     /// The number of upstream's commits beyond the fork, and the keys that they change.
     pub behind: usize,
@@ -190,7 +190,7 @@ impl Catalog<'_> {
         Ok(shape)
     }
 
-    /// The depth at which `tip`'s history leaves the trunk, and its commits from there on.
+    /// The depth at which `tip`'s history diverges from the trunk, and the commits after that point.
     fn off_trunk(&self, tip: Option<Oid>, inputs: &CatalogInputs) -> Result<(i64, Vec<Commit>)> {
         let mut commits = Vec::new();
         let mut next = tip;
@@ -301,7 +301,7 @@ impl Catalog<'_> {
                 (&*(CONSULTATION.to_owned() + &consultation.verdict), Some(pack(consultation)?))
             }
             ReplayedItem::Malformed(malformed) => {
-                // Its name stays taken, so that no new record is written over it.
+                // Keep the file's name reserved, so that no new record overwrites the file.
                 let file_name = key.rsplit('/').next().unwrap_or(key);
                 let stem = file_name.split('.').next().and_then(Slug::from_text);
                 handles.extend(stem.iter().map(Slug::to_string));
@@ -320,7 +320,7 @@ impl Catalog<'_> {
     }
 }
 
-/// A handle finds entries: a name, or one of these for each wording of a question.
+/// The handle for one wording of a question. A handle is a key by which entries are looked up.
 pub fn wording_handle(question: &str) -> String {
     format!("?{}", text::fold(question))
 }

@@ -17,7 +17,8 @@ pub struct Citation(String);
 pub enum Cited<'c> {
     /// `[[slug]]`, `queue q-slug` or a bare name, in the store that the marker names.
     Decision { name: &'c str, marker: Marker },
-    /// `adr/…`, `verified/…`, `epic/…`, `research/…`, `doc/…`, or a file's path. A base's has that base's marker.
+    /// `adr/…`, `verified/…`, `epic/…`, `research/…`, `doc/…`, or a file's path. A document in a base ends
+    /// with that base's marker.
     Document(&'c str),
     /// The intent of this run.
     Intent(&'c str),
@@ -28,14 +29,14 @@ pub enum Cited<'c> {
 pub enum Marker {
     Personal,
     Own,
-    /// The root of the enclosing repository. Empty for the nearest that has the name.
+    /// Holds the root of the enclosing repository. Empty means the nearest store that has the cited name.
     Inherited(String),
-    /// Its name. Empty for the only base, or for the first that has what is cited.
+    /// Holds the base's name. Empty means the only base, or the first base that has the cited source.
     Base(String),
 }
 
 impl Citation {
-    /// As it stands in a record, where a version's id depends on every character.
+    /// Keeps the text exactly as written in a record, because a version's id depends on every character.
     pub fn verbatim(text: String) -> Self {
         Self(text)
     }
@@ -48,7 +49,7 @@ impl Citation {
         Self(format!("queue q-{name}"))
     }
 
-    /// By its file's stem, or by its path where stems collide.
+    /// `name` is the stem of the ADR's file, or its path if several ADRs share a stem.
     pub fn adr(name: &str) -> Self {
         Self(format!("adr/{name}"))
     }
@@ -83,7 +84,7 @@ impl Citation {
         }
     }
 
-    /// What a base calls it, and that base's marker.
+    /// Splits a citation of a base's source into the citation used inside that base and the base's marker.
     pub fn in_base(&self) -> Option<(Self, Marker)> {
         let (name, marker) = self.0.strip_suffix(')')?.rsplit_once(" (")?;
         let base =
@@ -91,7 +92,7 @@ impl Citation {
         Some((Self(name.to_owned()), Marker::Base(base.trim().to_owned())))
     }
 
-    /// A citation that a base's decision has, as this repository would write it.
+    /// Converts a citation found in a base's decision to the form that this repository would use.
     #[must_use]
     pub fn written_in(&self, base: &Marker) -> Self {
         if self.marker().is_none_or(|marker| marker == Marker::Own) {
@@ -123,7 +124,7 @@ impl Citation {
         Cited::Decision { name, marker }
     }
 
-    /// Without anything that is true of this machine alone.
+    /// The citation without the path of an inherited store, which is valid only on this machine.
     #[must_use]
     pub fn portable(&self) -> Self {
         match self.target() {
@@ -162,7 +163,7 @@ impl fmt::Display for Citation {
 }
 
 impl Marker {
-    /// Such as `personal`. Empty for the repository's own.
+    /// The marker's text, such as `personal`. Empty for the repository's own store.
     pub fn name(&self) -> String {
         match self {
             Self::Personal => "personal".to_owned(),
@@ -176,7 +177,7 @@ impl Marker {
         matches!(self, Self::Base(_))
     }
 
-    /// Whether a citation with this marker may mean the store that has `other`.
+    /// Whether a citation with this marker may refer to the store whose marker is `other`.
     pub fn may_mean(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Inherited(root), Self::Inherited(_)) if root.is_empty() => true,

@@ -12,33 +12,33 @@ use crate::base::git::{Commit, Oid};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
-    /// Holds every version that history supports, whether or not the files still do.
+    /// Includes every valid version found in history, even if the files no longer contain it.
     pub decision: Decision,
-    /// Its files on the local branch. A merge made by hand can leave more than one.
+    /// The decision's files on the local branch. A manual merge can leave more than one.
     pub files: BTreeMap<String, Oid>,
-    /// Whether it has no file, here or upstream.
+    /// Whether the decision has no file, either locally or upstream.
     pub is_deleted: bool,
     /// Where each unsuperseded version was last seen intact.
     pub places: BTreeMap<Id, VersionPlace>,
-    /// Every name it has had. None of them is ever given to another decision.
+    /// Every name that the decision has had. These names are never reused for another decision.
     pub names: BTreeSet<Slug>,
-    /// The commit that first answered it.
+    /// The commit that first answered the question.
     pub answered: Option<Authorship>,
-    /// Set while its files deny a version that history supports.
+    /// Set while a version from history has been edited or removed in the files.
     pub breach: Option<WriteOnceBreach>,
-    /// A breach upstream of an answer that is intact here.
+    /// Set if the answer was edited or removed upstream, but is intact locally.
     pub upstream_breach: Option<WriteOnceBreach>,
     /// The versions that upstream does not have.
     pub unpublished: BTreeSet<Id>,
-    /// What unmerged proposals answer to it while it is pending. It is never evidence.
+    /// Answers from unmerged proposals, while the question is pending. They are never evidence.
     pub proposed: Vec<ProposedAnswer>,
-    /// Whether upstream or a proposal has it at all.
+    /// Whether the decision exists upstream or on a proposal.
     pub is_delivered: bool,
-    /// When it first appeared, in seconds since 1970.
+    /// When the decision first appeared, in seconds since 1970.
     pub created: i64,
     /// When the versions in force were last changed.
     pub decided: i64,
-    /// The commits that touched it, oldest first.
+    /// The commits that changed the decision, oldest first.
     pub commits: Vec<Oid>,
 }
 
@@ -85,7 +85,7 @@ pub enum State {
     /// In force, on a page.
     Page,
     Conflict,
-    /// Its answer was edited or removed with plain git. It is not cited until a person settles it.
+    /// The answer was edited or removed with plain git, and is not cited until a person resolves that.
     Held,
     Retired,
     Discarded,
@@ -94,14 +94,15 @@ pub enum State {
 }
 
 impl Entry {
-    /// False once an agent has found its answer, or one is in review.
+    /// Whether the entry needs a person. False once an agent has found a cited answer, or an answer is in
+    /// review.
     pub fn waits_for_a_person(&self) -> bool {
         State::OPEN.contains(&self.state())
             && self.proposed.is_empty()
             && self.decision.mentions(Note::Suggested).iter().all(|one| one.citation.is_none())
     }
 
-    /// Whether its answer was taken out, as by a revert, with no other in its place.
+    /// Whether the answer was removed and not replaced, for example by a revert.
     pub fn is_withdrawn(&self) -> bool {
         matches!(self.breach, Some(WriteOnceBreach::Removed(_)))
     }
@@ -123,7 +124,7 @@ impl Entry {
 }
 
 impl State {
-    /// Those that take a person to settle.
+    /// The states that only a person can resolve.
     pub const OPEN: [Self; 3] = [Self::Pending, Self::Conflict, Self::Held];
 
     pub fn as_str(self) -> &'static str {

@@ -13,7 +13,7 @@ impl Snapshot<'_> {
         self.consultations(&catalog::change_handle(change))
     }
 
-    /// The consultations that relied on a decision or wait on it, by change and in order.
+    /// The consultations that relied on a decision or are waiting for it, sorted by change and number.
     pub fn consultations_of(&self, decision: &Id) -> Result<Vec<Consultation>> {
         self.consultations(&catalog::consulted_handle(decision))
     }

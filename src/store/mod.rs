@@ -1,6 +1,7 @@
 //! The store: the knowledge branch, what is in force on it, and the one way to change it.
 //!
-//! It uses only the base. [`records`] is its format, and [`Stores`] is how the rest reaches it.
+//! This module depends only on `base`. [`records`] defines the stored format, and other modules reach the
+//! store through [`Stores`].
 
 mod bases;
 mod branch;

@@ -1,4 +1,4 @@
-//! From a name to a decision and back. A name that two decisions share means neither.
+//! Maps names to decisions and back. A name that two decisions share is ambiguous, and is rejected.
 
 use super::catalog;
 use super::entry::Entry;
@@ -25,7 +25,7 @@ impl Snapshot<'_> {
         Ok(Id::parse(&name).map(|id| self.get(&id)).transpose()?.flatten().into_iter().collect())
     }
 
-    /// The one entry that `name` means.
+    /// The entry that `name` refers to. Fails if the name is unknown or ambiguous.
     pub fn resolve(&self, name: &str) -> Result<Entry> {
         self.require()?;
         let mut entries = self.named(name)?;
@@ -39,9 +39,9 @@ impl Snapshot<'_> {
         }))
     }
 
-    /// The decision that a question was found to be a duplicate of, or else the entry itself.
+    /// If `entry` was marked as a duplicate, the decision that it duplicates. Otherwise `entry` itself.
     pub fn unfolded(&self, mut entry: Entry) -> Result<Entry> {
-        // Files written by hand could fold in a circle.
+        // The loop is bounded because hand-written files could form a cycle of duplicates.
         for _ in 0..8 {
             match entry.decision.folded_into().map(|id| self.get(&id)).transpose()?.flatten() {
                 Some(target) => entry = target,
@@ -51,7 +51,7 @@ impl Snapshot<'_> {
         Ok(entry)
     }
 
-    /// The shortest name that means this decision alone, without `q-`.
+    /// The shortest name that identifies this decision uniquely, without `q-`.
     pub fn label(&self, decision: &Decision) -> Result<String> {
         let name = decision.name();
         let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
@@ -95,7 +95,7 @@ impl Snapshot<'_> {
     }
 }
 
-/// A name as people paste it, in a citation or not.
+/// Strips citation syntax (`queue …`, `[[…]]`) from a name that a person pasted.
 fn bare_name(name: &str) -> String {
     let name = name.trim().to_lowercase();
     let name = name.strip_prefix("queue ").unwrap_or(&name);

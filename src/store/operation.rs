@@ -1,4 +1,4 @@
-//! A commit of the branch as what it changed, so that it can be made again on another tip.
+//! Represents a commit of the store as a set of changes, so that it can be replayed on another tip.
 
 use std::collections::BTreeSet;
 
@@ -16,13 +16,13 @@ use crate::base::{Result, text};
 pub struct Operation {
     pub commit: Commit,
     pub decisions: Vec<RevisedDecision>,
-    /// The files that are not decisions, less those that upstream has had.
+    /// Changes to files that are not decisions, except changes that upstream has already received.
     pub files: Vec<Change>,
     /// False if some of the commit has been left out or amended.
     pub(super) is_whole: bool,
 }
 
-/// A decision at two points of history.
+/// A decision before and after a change.
 #[derive(Clone)]
 pub struct RevisedDecision {
     pub before: Option<Entry>,
@@ -30,7 +30,7 @@ pub struct RevisedDecision {
 }
 
 impl Snapshot<'_> {
-    /// What only the local branch has, oldest first.
+    /// The commits that only the local branch has, as operations, oldest first.
     pub fn unpublished(&self) -> Result<Vec<Operation>> {
         let repo = &self.store.repo;
         let catalog = Catalog { store: self.store, db: self.db };
@@ -57,17 +57,17 @@ impl Snapshot<'_> {
         Ok(operations)
     }
 
-    /// The decisions that the local branch has changed since it parted from upstream.
+    /// The decisions that the local branch has changed since it diverged from upstream.
     pub fn revised(&self) -> Result<Vec<RevisedDecision>> {
         revised(&Catalog { store: self.store, db: self.db }, self.shape.fork, self.shape.length)
     }
 
-    /// The ids that upstream has changed since then.
+    /// The ids of the decisions that upstream has changed since the branches diverged.
     pub fn received(&self) -> BTreeSet<Id> {
         self.shape.upstream_keys.iter().filter_map(|key| Id::parse(key)).collect()
     }
 
-    /// The tree at which the two parted.
+    /// The tree of the commit at which the local branch and upstream diverged.
     pub fn common_tree(&self) -> Result<Option<Oid>> {
         Catalog { store: self.store, db: self.db }.tree_at(self.shape.fork)
     }
@@ -102,7 +102,7 @@ fn revised(catalog: &Catalog, from: i64, to: i64) -> Result<Vec<RevisedDecision>
     Ok(all)
 }
 
-/// A file among the decisions counts only for as long as it is not one.
+/// The change, if it concerns a plain file. A file in a decision folder counts as plain only while malformed.
 fn as_plain_file(catalog: &Catalog, change: Change, depth: i64) -> Result<Option<Change>> {
     if Folder::of(&change.path).is_none() {
         return Ok(Some(change));
@@ -115,8 +115,9 @@ fn as_plain_file(catalog: &Catalog, change: Change, depth: i64) -> Result<Option
     Ok((was || is).then(|| Change { new: change.new.filter(|_| is), ..change }))
 }
 
-/// What upstream took and later reverted must not come back. A squash shows only a file's last
-/// content, so that stands for the changes before it too. `operations` are newest first.
+/// Drops file changes that upstream has received, so that a change reverted there does not come back. A
+/// squash shows only a file's last content, so a match also drops earlier changes. `operations` are newest
+/// first.
 fn drop_delivered_files(operations: &mut [Operation], received: &BTreeSet<(String, Option<Oid>)>) {
     let mut delivered = BTreeSet::new();
     for operation in operations {
@@ -128,7 +129,7 @@ fn drop_delivered_files(operations: &mut [Operation], received: &BTreeSet<(Strin
 }
 
 impl Operation {
-    /// Stays the same when it is replayed.
+    /// Identifies the operation. Unlike the commit id, the key survives a replay.
     pub fn key(&self) -> (i64, String) {
         Self::key_of(&self.commit)
     }
@@ -149,19 +150,20 @@ impl Operation {
         self.decisions.iter().find(|revised| revised.after.decision.id == *id)
     }
 
-    /// What an entry's files would mean if this commit were the first to hold them, as a squash is.
+    /// How an entry's files would be read if this commit had introduced them, as happens in a squash merge.
     pub fn without_history(&self, repo: &Repo, entry: &Entry) -> Result<Option<Entry>> {
         replay::first_seen(repo, &entry.files, &self.commit)
     }
 
-    /// Drops what it does to a decision, and to the files at `paths` while they are malformed.
+    /// Drops this operation's changes to a decision, and to any malformed files at `paths`.
     pub fn leave_out(&mut self, id: &Id, paths: &BTreeSet<String>) {
         if self.amend(id, paths).is_some() {
             self.decisions.retain(|revised| revised.after.decision.id != *id);
         }
     }
 
-    /// The decision that it results in, to be changed. That takes the place of the files at `paths`.
+    /// The resulting decision, for the caller to modify. The decision replaces the changes to the files at
+    /// `paths`.
     pub fn amend(&mut self, id: &Id, paths: &BTreeSet<String>) -> Option<&mut Decision> {
         let files = self.files.len();
         self.files.retain(|change| !paths.contains(&change.path));
@@ -188,7 +190,7 @@ impl Operation {
             || self.paths().any(|path| other.touches(path))
     }
 
-    /// What it does to these decisions alone. `None` if that is nothing.
+    /// This operation, limited to the decisions in `ids`. `None` if it changes none of them.
     pub fn restricted_to(mut self, ids: &BTreeSet<Id>) -> Option<Self> {
         let is_whole = self.ids().all(|id| ids.contains(id));
         self.is_whole = is_whole;
@@ -197,7 +199,7 @@ impl Operation {
         (!self.decisions.is_empty()).then_some(self)
     }
 
-    /// Whether it builds on something that `snapshot` does not have, and would bring that back.
+    /// Whether this operation changes a decision that `snapshot` lacks, which a replay would bring back.
     pub(super) fn builds_on_what_is_not_in(&self, snapshot: &Snapshot) -> Result<bool> {
         for revised in self.decisions.iter().filter(|revised| revised.before.is_some()) {
             if snapshot.get(&revised.after.decision.id)?.is_none() {
@@ -207,7 +209,8 @@ impl Operation {
         Ok(false)
     }
 
-    /// Stages its changes, and returns a remark on each that could not be made as it was.
+    /// Stages the operation's changes, and returns a remark for each change that could not be applied as it
+    /// was.
     pub(super) fn stage(&self, transaction: &mut Transaction, merge: Merge) -> Result<Vec<String>> {
         let mut remarks = Vec::new();
         for revised in &self.decisions {
@@ -267,7 +270,7 @@ impl Operation {
     }
 }
 
-/// A ledger entry repeats the position that it relied on, which a rewrite may have removed.
+/// Whether a ledger entry quotes a version that no longer exists, for example after a history rewrite.
 fn quotes_what_is_gone(snapshot: &Snapshot, path: &str, text: &str) -> Result<bool> {
     let Ok(entry) = Consultation::parse(path, text) else { return Ok(false) };
     let is_from_outer_store = entry
@@ -283,7 +286,7 @@ fn quotes_what_is_gone(snapshot: &Snapshot, path: &str, text: &str) -> Result<bo
 }
 
 impl RevisedDecision {
-    /// Only what changed is carried over, so nothing that upstream has removed comes back with it.
+    /// Stages only the difference between `before` and `after`, so that nothing removed upstream comes back.
     fn stage(&self, transaction: &mut Transaction) -> Result<Option<String>> {
         let Self { before, after } = self;
         let Some(theirs) = transaction.snapshot.get(&after.decision.id)? else {
@@ -291,7 +294,7 @@ impl RevisedDecision {
             return Ok(None);
         };
         let mut after = after.clone();
-        // A squash keeps only the outcome of an edit by hand, and credits it to whoever squashed.
+        // A squash keeps only the result of a hand edit, and credits it to whoever squashed.
         let superseded: BTreeSet<&Id> =
             theirs.decision.versions.values().flat_map(|version| &version.supersedes).collect();
         after.decision.versions.retain(|id, version| {
@@ -300,7 +303,7 @@ impl RevisedDecision {
                 false => !superseded.contains(id),
             }
         });
-        // If both come from one asking, what differs upstream is a reviewer's rewording.
+        // If both copies come from the same ask, a difference upstream is a reviewer's rewording, so keep it.
         let asked = |decision: &Decision| Some(decision.question.as_ref()?.asked.clone());
         if before.is_none() && asked(&after.decision) == asked(&theirs.decision) {
             after.decision.question.clone_from(&theirs.decision.question);
@@ -325,5 +328,6 @@ impl RevisedDecision {
     }
 }
 
-/// Given a file's path, and its base, our and their text: both sides' changes, if they can be joined.
+/// A three-way merge of a file, given its path and the base, our and their text. `None` if it cannot be
+/// merged.
 pub type Merge = fn(&str, &str, &str, &str) -> Option<String>;

@@ -1,4 +1,4 @@
-//! Builds a line of commits on upstream's tip. It moves no ref.
+//! Builds a sequence of commits on top of upstream's tip, without moving any ref.
 
 use super::branch::{Store, Tips};
 use super::operation::{Merge, Operation};
@@ -15,9 +15,9 @@ pub struct Rebuild<'a> {
     merge: Merge,
     upstream: Option<Oid>,
     pub tip: Option<Oid>,
-    /// The operations that made a commit, as against those that upstream had already.
+    /// The operations that produced a commit. Those that upstream already had are omitted.
     pub kept: Vec<Operation>,
-    /// What could not be carried over as it was.
+    /// A message for each change that could not be replayed as it was.
     pub remarks: Vec<String>,
 }
 
@@ -62,12 +62,12 @@ impl<'a> Rebuild<'a> {
         Ok(())
     }
 
-    /// Adds a commit of the user's own, if `operation` stages anything.
+    /// Adds a commit authored by the user, if `operation` stages anything.
     pub fn extend(&mut self, operation: impl Fn(&mut Transaction) -> Result<()>) -> Result<()> {
         self.commit(self.store.repo.identity()?, operation)
     }
 
-    /// Goes back to upstream if what was replayed comes to nothing, as after a squash.
+    /// Resets the tip to upstream's if the replayed commits have no net effect, as after a squash merge.
     pub fn drop_if_idle(&mut self) -> Result<()> {
         let tree = |tip: Option<Oid>| {
             tip.map(|id| self.store.repo.commit(id).map(|commit| commit.tree)).transpose()

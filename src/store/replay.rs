@@ -15,7 +15,7 @@ use crate::base::Result;
 use crate::base::git::{Change, Commit, Oid, Repo};
 use crate::base::parallel;
 
-/// What is known under one key: a decision's id, or the path of a file that is not one.
+/// The item stored under one key. The key is a decision's id, or the path of any other file.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ReplayedItem {
     Decision(Box<Entry>),
@@ -24,7 +24,7 @@ pub enum ReplayedItem {
     Nothing,
 }
 
-/// What a ledger entry is found by. There are many, so its text is left in git.
+/// The fields by which a ledger entry is looked up. Entries are numerous, so their text is not cached.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InLedger {
     pub blob: Oid,
@@ -33,7 +33,7 @@ pub struct InLedger {
     pub decisions: Vec<Id>,
 }
 
-/// A commit's changes, parsed. That takes no knowledge of earlier commits, so many are read at once.
+/// A commit's parsed changes. Parsing does not depend on earlier commits, so it can run in parallel.
 pub struct ParsedCommit {
     pub commit: Commit,
     format: Format,
@@ -44,7 +44,7 @@ pub struct ParsedCommit {
 
 struct Rewritten {
     path: String,
-    /// The id that it held, if it was well formed.
+    /// `None` for a new file. Otherwise the decision id in the old file, if that file was well formed.
     old: Option<Option<Id>>,
     new: Option<(Oid, Result<StoredFile, String>)>,
 }
@@ -58,14 +58,15 @@ impl ReplayedItem {
     }
 }
 
-/// Gives `take` each of a line of commits, oldest first. `tree` is that of the first one's parent.
+/// Parses consecutive commits and passes each to `take`, oldest first. `tree` is the tree before the first
+/// commit.
 pub fn steps(
     repo: &Repo,
     tree: Option<Oid>,
     commits: Vec<Commit>,
     mut take: impl FnMut(ParsedCommit) -> Result<()>,
 ) -> Result<()> {
-    // Each run starts with cold caches.
+    // The number of commits in a batch. Batches are large because each starts with cold caches.
     const RUN: usize = 2048;
     let parents: Vec<_> =
         [tree].into_iter().chain(commits.iter().map(|commit| Some(commit.tree))).collect();
@@ -80,7 +81,7 @@ pub fn steps(
     })
 }
 
-/// Reads them newest first, since git stores an older object as a change to a newer one.
+/// Reads the commits newest first, because git stores older objects as deltas against newer objects.
 fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<Vec<ParsedCommit>> {
     let mut steps = Vec::new();
     let mut replaced = HashMap::new();
@@ -100,7 +101,7 @@ fn read_run(repo: &Repo, commits: &[Commit], parents: &[Option<Oid>]) -> Result<
             } else if Folder::of(&path).is_some() {
                 let parsed = |blob| -> Result<_> {
                     let file = match replaced.remove(&(path.clone(), blob)) {
-                        // A branch may have been written before the format was raised.
+                        // A merged branch may have been written before the format was upgraded.
                         _ if commit.parents.len() > 1 => {
                             let written = origin(repo, commit, &path, blob)?;
                             read(repo, &path, blob, format_at(repo, written.tree)?)?
@@ -190,7 +191,7 @@ pub fn apply(
             }
         }
         if let Some(mut entry) = write_once::after_commit(earlier, &files, &act, format) {
-            // Where a shallow history starts, an edit cannot be told from a first answer.
+            // At the start of a shallow history, an edit cannot be distinguished from a first answer.
             if files.iter().any(has_edited_answer)
                 && commit.parents.first().is_some_and(|&parent| !repo.has_object(parent))
             {
@@ -225,8 +226,8 @@ pub fn first_seen(
     Ok(write_once::after_commit(None, &seen, &Authorship::from(commit), Format::NEWEST))
 }
 
-/// The questions that a proposal adds or answers, each as pending, with the answers as proposed.
-/// They have no file on any tip that is read.
+/// The questions that a proposal adds or answers, each as a pending entry with its proposed answers. The
+/// entries list no files, because their files are on neither the local nor the upstream tip.
 pub fn questions_on(repo: &Repo, upstream: Option<Oid>, proposal: Oid) -> Result<Vec<Entry>> {
     let Some(base) =
         upstream.map(|upstream| repo.merge_base(upstream, proposal)).transpose()?.flatten()

@@ -14,7 +14,7 @@ pub struct Snapshot<'a> {
     pub store: &'a Store,
     pub tips: Tips,
     pub settings: Settings,
-    /// Whether versions bind only once upstream has them.
+    /// Whether a version is binding only after it is merged upstream.
     pub is_under_review: bool,
 
     settings_problem: Option<Malformed>,
@@ -24,7 +24,7 @@ pub struct Snapshot<'a> {
 
 impl<'a> Snapshot<'a> {
     pub(super) fn at(store: &'a Store, db: &'a Db<'a>, tips: Tips) -> Result<Self> {
-        // Before anything else is decoded, since a newer format may mean other things by it.
+        // Read the settings first, because a newer format may change the meaning of every other file.
         let local = tips.local.map(|tip| read_settings(store, tip)).transpose()?;
         let upstream = tips.upstream.map(|tip| read_settings(store, tip)).transpose()?;
 
@@ -69,12 +69,12 @@ impl<'a> Snapshot<'a> {
         (usize::try_from(self.shape.length - self.shape.fork).unwrap_or(0), self.shape.behind)
     }
 
-    /// Whether what is in force has yet to be merged.
+    /// Whether review is on and the entry's current versions have not yet been merged upstream.
     pub fn awaits_review(&self, entry: &Entry) -> bool {
         self.is_under_review && entry.decision.head_ids().is_subset(&entry.unpublished)
     }
 
-    /// A file that is not a decision, as text.
+    /// The text of a file that is not a decision.
     pub fn file(&self, path: &str) -> Result<Option<String>> {
         let text = self.blob_at(path)?.map(|blob| self.store.repo.required_text(blob, path));
         text.transpose()
@@ -86,13 +86,13 @@ impl<'a> Snapshot<'a> {
         self.tip().map_or(Ok(None), |tip| repo.find(repo.commit(tip)?.tree, path))
     }
 
-    /// That of the commit that a write builds on.
+    /// The format of the commit that a write builds on.
     pub fn format(&self) -> Result<Format> {
         let repo = &self.store.repo;
         self.tip().map_or(Ok(Format::NEWEST), |tip| format_at(repo, repo.commit(tip)?.tree))
     }
 
-    /// What the local branch alone supports.
+    /// The entry according to the local branch alone, ignoring upstream.
     pub fn on_local_branch(&self, id: &Id) -> Result<Option<Entry>> {
         Ok(Catalog { store: self.store, db: self.db }
             .item_at(id.as_str(), self.shape.length)?
@@ -104,7 +104,7 @@ impl<'a> Snapshot<'a> {
         self.db.item(sql, (self.store.key(), id.as_str()))
     }
 
-    /// Oldest first.
+    /// The entries in any of `states`, oldest first.
     pub fn in_states(&self, states: &[State]) -> Result<Vec<Entry>> {
         let mut entries: Vec<Entry> = Vec::new();
         for state in states {
@@ -120,7 +120,7 @@ impl<'a> Snapshot<'a> {
         Ok(count.unwrap_or(0) as usize)
     }
 
-    /// How many wait for a person, and the `limit` oldest of them.
+    /// The number of entries that wait for a person, and up to `limit` of the oldest in each open state.
     pub fn waiting(&self, limit: usize) -> Result<(usize, Vec<Entry>)> {
         let sql = "SELECT item FROM entries e INDEXED BY entries_by_state WHERE store = ?1 AND state = ?2
                AND NOT EXISTS (SELECT 1 FROM handles WHERE store = ?1 AND handle = ?3 AND key = e.key)
@@ -140,7 +140,7 @@ impl<'a> Snapshot<'a> {
         Ok((count - self.count_by_handle(catalog::ATTENDED)?, oldest))
     }
 
-    /// The decisions in force whose last day is over.
+    /// The decisions in force whose last day has passed.
     pub fn expired(&self) -> Result<Vec<Entry>> {
         let sql = "SELECT item FROM handles CROSS JOIN entries USING (store, key)
                    WHERE store = ? AND handle > '%' AND handle < '%' || ?";
@@ -201,7 +201,7 @@ impl<'a> Snapshot<'a> {
         Ok(files)
     }
 
-    /// What is wrong with the branch, each with the way to mend it. The rest of it still works.
+    /// Problems found on the branch, each with a hint on how to fix it. The rest of the store remains usable.
     pub fn troubles(&self) -> Result<Vec<Error>> {
         let Store { branch, remote, .. } = self.store;
         let upstream = format!("{}/{branch}", remote.as_deref().unwrap_or_default());
@@ -229,7 +229,7 @@ impl<'a> Snapshot<'a> {
         self.by_handle(catalog::BREACHED_UPSTREAM)
     }
 
-    /// The entries that hold this very question, in any of their wordings.
+    /// The entries that have exactly this question as one of their wordings.
     pub fn by_wording(&self, question: &str) -> Result<Vec<Entry>> {
         self.by_handle(&catalog::wording_handle(question))
     }
@@ -245,7 +245,8 @@ impl<'a> Snapshot<'a> {
         self.shape.revision
     }
 
-    /// Each id with its entry, or with `None` if it is no more.
+    /// The ids that changed after `revision`, each with its entry, or with `None` if the entry no longer
+    /// exists.
     pub fn changed_since(&self, revision: i64) -> Result<Vec<(String, Option<Entry>)>> {
         let sql = "SELECT key, item FROM entries INDEXED BY entries_by_revision
                    WHERE store = ? AND revision > ? AND state != ? AND state NOT LIKE ? || '%'";
@@ -276,7 +277,7 @@ impl Store {
         Ok(read_settings(self, tip)?.wants_review)
     }
 
-    /// The bases that its settings name, here or upstream. It reads no history.
+    /// The bases named in the store's local or upstream settings. Reads no history.
     pub(super) fn named_bases(&self) -> Result<Vec<String>> {
         let local = self.repo.read_ref(&self.local_ref())?;
         let upstream = self.tracking()?;
@@ -287,7 +288,7 @@ impl Store {
         Ok(named)
     }
 
-    /// The store as it stands. It is empty if there is no branch.
+    /// The store's current state. The snapshot is empty if the branch does not exist.
     pub fn snapshot<'a>(&'a self, db: &'a Db) -> Result<Snapshot<'a>> {
         Snapshot::at(self, db, self.tips()?)
     }

@@ -23,23 +23,23 @@ pub struct Stores<'w> {
     /// Whether a person's writes may prompt for a passphrase.
     pub attendance: Attendance,
     pub acting_for: Option<Commenter>,
-    /// Opened when they are first read, which a hook or a gated call seldom does.
+    /// Opened lazily, because a hook or a gated call seldom reads the other stores.
     others: OnceCell<Others>,
     work_in_hand: OnceCell<Vec<String>>,
     _shared: SharedFolder,
 }
 
-/// A person whose comment on a forge is being written down for them.
+/// A person whose forge comment is being recorded on their behalf.
 pub struct Commenter {
     pub name: String,
     pub email: String,
-    /// The comment's address. It is noted in the same commit, so that it is carried out only once.
+    /// The comment's URL. It is stored in the same commit, so that the comment is acted on only once.
     pub comment: String,
 }
 
 struct Others {
     personal: Option<Store>,
-    /// Nearest first, and the bases last.
+    /// The inherited stores, nearest first, followed by the bases.
     outer: Vec<(Marker, Store)>,
     /// The location of the base, if there is just one. Its marker has no name.
     only_base: Option<String>,
@@ -69,7 +69,7 @@ impl Others {
         for base in bases {
             match base.obstacle().map_or_else(|| base.open(own), Err) {
                 Err(error) => warnings.add(skipped(&base.marker, error)),
-                // A user who names a base for all repositories works in that one too.
+                // Skip a base that is this repository, as happens when the base is set in the global config.
                 Ok(store) if !base.is_mirrored() && store.repo.is_same_as(repo) => {}
                 Ok(store) => outer.push((base.marker, store)),
             }
@@ -79,7 +79,7 @@ impl Others {
 }
 
 impl<'w> Stores<'w> {
-    /// Those of the repository that the current folder is in.
+    /// Opens the stores of the repository that contains the current folder.
     pub fn open(warnings: &'w Warnings, attendance: Attendance) -> Result<Self> {
         Self::of(Repo::discover()?, warnings, attendance)
     }
@@ -103,7 +103,7 @@ impl<'w> Stores<'w> {
         &self.own.repo
     }
 
-    /// The names that the only base would have among several, the shortest first.
+    /// The names that the only base could be given if there were several bases, shortest first.
     pub fn names_of_only_base(&self) -> Vec<String> {
         let others = self.others.get_or_init(|| Others::open(&self.own, self.warnings));
         others
@@ -113,7 +113,8 @@ impl<'w> Stores<'w> {
             .collect()
     }
 
-    /// A citation as the store keeps it. It names its base, so that it means the same once there are others.
+    /// A citation in its stored form. The base is named, so that the citation stays valid if more bases are
+    /// added.
     pub fn lasting(&self, citation: &Citation) -> Citation {
         match (citation.in_base(), self.names_of_only_base().into_iter().next()) {
             (Some((own, _)), Some(name)) => own.in_store(&Marker::Base(name)),
@@ -152,12 +153,12 @@ impl<'w> Stores<'w> {
         })
     }
 
-    /// Fails as any write would now, whatever it was to write.
+    /// Fails if any write would fail now, regardless of its content.
     pub fn check_writable(&self) -> Result<()> {
         self.write(|_| Ok(())).and_then(|_| self.home()?.refuse_if_checked_out())
     }
 
-    /// Commits something that is no decision, and never prompts.
+    /// Commits a change that is not a person's decision, such as a new question. Never prompts.
     pub fn write_as_agent<T>(
         &self,
         operation: impl Fn(&mut Transaction) -> Result<T>,
@@ -172,7 +173,7 @@ impl<'w> Stores<'w> {
         Stamp { who: self.asker_name(name), ..transaction.stamp() }
     }
 
-    /// An asker with no name is git's user.
+    /// The asker's name. Defaults to git's user, and then to "an agent".
     pub fn asker_name(&self, name: Option<&String>) -> String {
         let user = || Some(text::one_line(&self.repo().identity().ok()??.name()));
         name.cloned().or_else(user).unwrap_or_else(|| "an agent".to_owned())
@@ -197,14 +198,14 @@ impl<'w> Stores<'w> {
         self.others.get_or_init(|| Others::open(&self.own, self.warnings))
     }
 
-    /// In the order of the ladder.
+    /// All the stores, in ladder order: personal, own, inherited, base.
     pub fn all(&self) -> impl Iterator<Item = (Marker, &Store)> {
         let personal = self.others().personal.iter().map(|store| (Marker::Personal, store));
         let outer = self.others().outer.iter().map(|(marker, store)| (marker.clone(), store));
         personal.chain([(Marker::Own, &self.own)]).chain(outer)
     }
 
-    /// Where writes go: this repository's store, or else that of the nearest one around it.
+    /// The store that writes go to: this repository's, or else that of the nearest enclosing repository.
     pub fn home(&self) -> Result<&Store> {
         let exists =
             |store: &Store| store.tips().map(|tips| tips.local.or(tips.upstream).is_some());
@@ -223,7 +224,7 @@ pub fn skipped(marker: &Marker, error: Error) -> Error {
     error.so(format_args!("skipping the store{marker}"))
 }
 
-/// `oracle.personal`, or a folder among the user's application data.
+/// The personal store's path: `oracle.personal`, or else a folder in the user's application data.
 pub fn personal_path(repo: Option<&Repo>) -> Option<PathBuf> {
     let configured = repo
         .map_or_else(|| Repo::global_config("oracle.personal"), |r| r.config("oracle.personal"));

@@ -1,7 +1,7 @@
-//! What this clone has asked. None of it leaves the clone, but how often a question was asked again.
+//! A local log of what this clone has asked. Only the number of times a question was repeated is ever shared.
 //!
-//! To ask again makes no commit. Each question has a file here, with a byte for each repeat, and a
-//! sync adds them up on the branch. A tally that cannot be written only affects an order.
+//! Repeating a question makes no commit. Each question has a local file with one byte per repeat, and a sync
+//! adds the counts to the branch. A failed write here only affects how questions are ordered.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ impl Store {
         let _ = file.and_then(|mut file| file.write_all(if is_repeat { b"." } else { b"" }));
     }
 
-    /// Each question with the repeats that are not on the branch yet.
+    /// Each question asked in this clone, with the number of repeats not yet recorded on the branch.
     pub fn asked_here(&self) -> BTreeMap<Id, u64> {
         let counted = |file: fs::DirEntry| {
             Some((Id::parse(file.file_name().to_str()?)?, file.metadata().ok()?.len()))
@@ -52,7 +52,7 @@ pub struct LoggedAsk {
     /// Empty if a person was needed.
     pub cited: Vec<Citation>,
     pub decisions: Vec<Id>,
-    /// Whether the answer rests on the caller's reading or a model's, and is not proved.
+    /// Whether the answer relies on a reading by the caller or a model, rather than being proved.
     #[serde(default)]
     pub is_claimed: bool,
 }

@@ -13,7 +13,8 @@ use crate::base::cache::{Cache, Db};
 use crate::base::git::{Attendance, Identity, Oid, WriteLock};
 use crate::base::{Error, Result, limits, text};
 
-/// Plain git may move the ref, and `git gc` may remove a folder that an object is going into.
+/// A write is retried because plain git may move the ref, or `git gc` may remove an object's folder
+/// mid-write.
 const ATTEMPTS: usize = 8;
 const SUBJECT_WIDTH: usize = 200;
 
@@ -40,8 +41,8 @@ pub(super) struct Staged {
 }
 
 impl Store {
-    /// Runs `operation` and commits what it staged, or nothing. After a race it is run again on
-    /// the new state, so it must have no effect but on its transaction.
+    /// Runs `operation` and atomically commits what it staged. After a race, `operation` runs again on the
+    /// new state, so it must have no side effects outside its transaction.
     pub fn transact<T>(
         &self,
         cache: &Cache,
@@ -75,7 +76,7 @@ impl Store {
             let Staged { parent, subject, .. } = staged;
             let commit = self.repo.write_commit(tree, parent, &subject, identity, attendance)?;
             if lock.swap_ref(&self.local_ref(), tips.local, commit)? {
-                // The write stands without this, and the next one records it again.
+                // The write is valid even if this fails, and the next write records the accepted tip again.
                 let _ = self.accept(&lock, accepted);
                 self.repo.keep_up();
                 return Ok(Committed { value, commit: Some(commit) });
@@ -84,8 +85,8 @@ impl Store {
         Err(trouble)
     }
 
-    /// Builds on upstream's tip where the local branch is only behind it, so that history stays
-    /// linear. Also returns that tip if it can be accepted.
+    /// The snapshot that a write builds on. If the local branch is strictly behind, upstream's tip is used,
+    /// so that history stays linear. Also returns upstream's tip if it can be accepted.
     fn snapshot_for_writing<'a>(
         &'a self,
         db: &'a Db,
@@ -102,14 +103,14 @@ impl Store {
         Ok((snapshot, tips.upstream))
     }
 
-    /// `None` if the staged files are there already.
+    /// Writes the staged files as a tree. `None` if the tree equals the parent's.
     pub(super) fn write_tree(&self, staged: &Staged) -> Result<Option<Oid>> {
         let base = staged.parent.map(|id| self.repo.commit(id)).transpose()?.map(|c| c.tree);
         let tree = self.repo.write_tree(base, &staged.files)?;
         Ok((Some(tree) != base).then_some(tree))
     }
 
-    /// Moves the local branch to a tip that was built for it. False if it was not at `old`.
+    /// Moves the local branch from `old` to `new`. Returns false if the branch was not at `old`.
     pub fn advance(&self, lock: &WriteLock, old: Option<Oid>, new: Oid) -> Result<bool> {
         if old == Some(new) {
             return Ok(true);
@@ -118,7 +119,8 @@ impl Store {
         lock.swap_ref(&self.local_ref(), old, new)
     }
 
-    /// That work tree would show our commit as staged deletions, and its next commit would undo it.
+    /// Refuses if a work tree has the branch checked out: that work tree would show our commit as staged
+    /// deletions, and its next commit would undo ours.
     pub(super) fn refuse_if_checked_out(&self) -> Result<()> {
         let Some(path) = self.repo.checkout_of(&self.local_ref())? else { return Ok(()) };
         Err(Error::refused(format!("{} is checked out at {}", self.branch, path.display()))
@@ -132,7 +134,7 @@ impl<'a> Transaction<'a> {
         Self { snapshot, identity, decisions, files, subject: String::new() }
     }
 
-    /// Sets the commit's subject. It has no body, so no text can become a trailer.
+    /// Sets the commit's subject. The message has no body, so no text can become a trailer.
     pub fn describe(&mut self, operation: &str, target: &str, reason: &str) {
         let subject = text::abridge(&format!("{operation} {target}: {reason}"), SUBJECT_WIDTH);
         self.subject = defused(&subject);
@@ -146,7 +148,7 @@ impl<'a> Transaction<'a> {
         !self.subject.is_empty()
     }
 
-    /// Today, and whoever is writing.
+    /// A stamp with today's date and the commit's author.
     pub fn stamp(&self) -> Stamp {
         Stamp::new(self.identity.time(), &self.identity.author())
     }
@@ -159,7 +161,7 @@ impl<'a> Transaction<'a> {
         self.decisions.values_mut().for_each(|decision| decision.note(note, value));
     }
 
-    /// A decision as this transaction has it so far.
+    /// A decision, including any changes staged in this transaction.
     pub fn current(&self, id: &Id) -> Result<Option<Decision>> {
         match self.decisions.get(id) {
             Some(staged) => Ok(Some(staged.clone())),
@@ -176,7 +178,7 @@ impl<'a> Transaction<'a> {
         self.files.insert(path.to_owned(), None);
     }
 
-    /// `wanted`, or the nearest name that has never meant anything.
+    /// `wanted`, or else its first numbered alternative that has never been used.
     pub fn free_name(&self, wanted: &Slug) -> Result<Slug> {
         for name in wanted.alternatives() {
             let is_staged = self.decisions.values().any(|staged| staged.names.contains(&name));
@@ -226,8 +228,8 @@ impl<'a> Transaction<'a> {
         Ok(Staged { parent: self.snapshot.tip(), files: self.files, subject: self.subject })
     }
 
-    /// Moves an older store to the newest format. Each hand edit that the two formats read differently
-    /// is written out in fields, so that it keeps its meaning when its file is next changed.
+    /// Upgrades an older store to the newest format. A hand edit that the two formats read differently is
+    /// rewritten as explicit fields, so that it keeps its meaning when its file next changes.
     fn raise_format(&mut self) -> Result<()> {
         let snapshot = self.snapshot;
         let old_format = snapshot.format()?;
@@ -238,7 +240,7 @@ impl<'a> Transaction<'a> {
             Some(staged) => staged.as_deref().and_then(|bytes| text::decode(bytes).ok()),
             None => snapshot.file(settings::PATH).ok().flatten(),
         };
-        // A broken file is a person's to mend, and the store keeps its format until then.
+        // If config.toml is broken, the store keeps its format until a person fixes the file.
         let Some((text, old)) =
             text.and_then(|text| Some(text.clone()).zip(Settings::parse(&text).ok()))
         else {
@@ -261,8 +263,8 @@ impl<'a> Transaction<'a> {
         Ok(())
     }
 
-    /// Where two clones gave one name to different decisions, each file takes its id into its name,
-    /// whichever came first. Returns whether `decision` has such a namesake.
+    /// If two clones gave the same name to different decisions, both file names get their id, whichever came
+    /// first. Returns whether another decision shares `decision`'s name.
     fn move_namesakes_aside(
         &mut self,
         decision: &Decision,
@@ -277,7 +279,7 @@ impl<'a> Transaction<'a> {
         for other in namesakes.iter().filter(|other| !staged.contains_key(&other.decision.id)) {
             let plain = other.decision.path(false);
             let qualified = other.decision.path(true);
-            // Merged proposals can leave it in both files, each with versions that the other lacks.
+            // After proposals merge, both files may exist, each with versions that the other lacks.
             if let Some(&blob) =
                 other.files.get(&plain).filter(|_| !other.files.contains_key(&qualified))
             {
@@ -295,8 +297,8 @@ impl<'a> Transaction<'a> {
     }
 }
 
-/// A forge acts on "@name", "closes #1" and "[skip ci]" in a commit's message. An invisible word
-/// joiner parts each such sign from what follows it.
+/// Stops a forge from acting on "@name", "closes #1" or "[skip ci]" in a commit message, by inserting an
+/// invisible word joiner into each.
 fn defused(subject: &str) -> String {
     static SIGN: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let reference = r"(?:[#!]|\bgh-|/issues/|/pulls?/|/merge_requests/)\d";

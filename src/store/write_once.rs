@@ -1,6 +1,6 @@
-//! What history supports of a decision, given its earlier entry and what its files say now.
+//! Computes a decision's entry from its previous entry and the current content of its files.
 //!
-//! This is where "an answer is written once" is enforced. It is pure: no git, no cache.
+//! This module enforces the rule that an answer is written only once. It is pure: no git, no cache.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +18,7 @@ pub struct Seen {
     pub file: StoredFile,
 }
 
-/// `None` if there is neither an earlier entry nor a file.
+/// The decision's entry after a commit. `None` if there is neither an earlier entry nor a file.
 pub fn after_commit(
     before: Option<Entry>,
     files: &[Seen],
@@ -55,7 +55,7 @@ pub fn after_commit(
     for (seen, written) in written() {
         let id = if written.is_body {
             let is_new = entry.files.get(&seen.path) != Some(&seen.blob);
-            // Under another question the same words say something else.
+            // If the question changed, the same text is a different answer.
             let is_retitled = old_wording.is_some() && old_wording != wording(&entry.decision);
             page_body(&mut entry.decision, written, is_new, is_retitled, act)
         } else if written.is_intact() || seen.file.folder == Folder::Wiki {
@@ -94,7 +94,7 @@ pub fn after_commit(
     Some(entry)
 }
 
-/// Joins the local branch's entry with upstream's. `base` is the entry where the two part.
+/// Joins the local branch's entry with upstream's. `base` is the entry at the point where they diverged.
 pub fn across_tips(
     local: Option<Entry>,
     base: Option<&Entry>,
@@ -154,8 +154,8 @@ fn first_sight(decision: Decision, act: &Authorship) -> Entry {
     }
 }
 
-/// Takes everything but the versions from the files. False if that would put another question
-/// above an answer in the queue, which changes the answer's meaning as surely as editing it.
+/// Copies everything except the versions from the files. Returns false if that would change the question of
+/// an answer in the queue, which alters the answer's meaning just as an edit does.
 fn adopt_header(known: &mut Decision, mut shown: Decision) -> bool {
     let asks =
         |decision: &Decision| decision.question.as_ref().and_then(|question| question.ids().next());
@@ -173,21 +173,22 @@ fn wording(decision: &Decision) -> Option<String> {
     decision.question.as_ref().map(|question| text::fold(&question.text))
 }
 
-/// The id covers no `Decided` line, so one that takes the place of another is not believed.
+/// Adds a sealed version. Its id does not cover `Decided` lines, so a line that replaces a known line is
+/// ignored.
 fn add_sealed(decision: &mut Decision, version: &Version) -> Id {
     let known = decision.versions.get(&version.id()).map(|known| &known.decided);
     let decided =
         known.filter(|known| !known.is_subset(&version.decided)).unwrap_or(&version.decided);
     let id = decision.add(Version { decided: decided.clone(), ..version.clone() });
-    // Nor does it cover the reason, which a reviewer may reword.
+    // The id does not cover the reason either, but a reviewer may reword the reason.
     if let Some(known) = decision.versions.get_mut(&id).filter(|_| version.reason.is_some()) {
         known.reason.clone_from(&version.reason);
     }
     id
 }
 
-/// Format 1 has stores in which a typed "2" was sealed as it stood. This is the version that the
-/// same words were read as when they were typed, and the sealed one takes its place.
+/// Some format 1 stores sealed a typed "2" verbatim. Returns the id of the version that the same text was
+/// read as before it was sealed, so that the sealed version can replace it.
 fn typed_before(decision: &Decision, sealed: &Version) -> Option<Id> {
     let is_new = !decision.versions.is_empty() && !decision.versions.contains_key(&sealed.id());
     let question = decision.question.as_ref().filter(|_| is_new && sealed.supersedes.is_empty())?;
@@ -195,8 +196,8 @@ fn typed_before(decision: &Decision, sealed: &Version) -> Option<Id> {
     Some(Version { statement, ..Version::default() }.id())
 }
 
-/// The version that a page's body stands for. A body that history does not hold in force is a
-/// correction by the commit's author, unless it is an older file put back, as by a revert.
+/// The version that a page's body represents. A body that matches no current version is a correction by the
+/// commit's author, unless an older file was restored, for example by a revert.
 fn page_body(
     decision: &mut Decision,
     body: &VersionInFile,
@@ -216,7 +217,7 @@ fn page_body(
     if body.is_undecided {
         return None;
     }
-    // A squash can hide the version that was edited, but other clones still hold it.
+    // A squash can hide the version that was edited, but other clones still have that version.
     let unseen = body.seal.iter().filter(|seal| !decision.versions.contains_key(seal));
     let supersedes = decision.head_ids().into_iter().chain(unseen.cloned()).collect();
     Some(decision.add(Version {
@@ -227,7 +228,8 @@ fn page_body(
     }))
 }
 
-/// An edit by hand leaves the seal as it was, so a second edit can match it again.
+/// Whether a hand edit restored the sealed text. Hand edits keep the seal, so a second edit can match it
+/// again.
 fn is_edited_back(decision: &Decision, body: &VersionInFile) -> bool {
     let sealed = body.version.id();
     let is_later = |version: &&Version| version.supersedes.contains(&sealed);
@@ -251,7 +253,7 @@ fn answer_by_hand(
         return Some(version.id());
     }
     if let Some(seal) = &written.seal {
-        // A reviewer edited it before it was merged. The author's clone still holds the sealed one.
+        // A reviewer edited the answer before the merge. The author's clone still has the sealed version.
         version = by_hand::as_edited(&version, seal, entry.decision.question.as_ref()?, format)?;
         version.supersedes.insert(seal.clone());
     }

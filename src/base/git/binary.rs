@@ -1,4 +1,4 @@
-//! The `git` binary, for what it alone does as the user expects: signing and transport.
+//! Runs the `git` binary, for tasks that only git does as the user expects, such as signing and transport.
 
 use std::io::{Seek, Write};
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::base::error::{Context, Error, Result};
 use crate::base::{process, text};
 
-/// What `git rev-parse --local-env-vars` lists, less the variables that carry configuration.
+/// The output of `git rev-parse --local-env-vars`, without the variables that carry configuration.
 const REPOSITORY_VARIABLES: &[&str] = &[
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
     "GIT_COMMON_DIR",
@@ -31,7 +31,7 @@ pub fn query(mut command: Command, attempt: &str) -> Result<String> {
     stdout_of(command.output().context(attempt)?, attempt)
 }
 
-/// Runs git and returns its output. Unattended, it cannot prompt and has `patience` to finish.
+/// Runs git and returns its output. If nobody is attending, git cannot prompt and is killed after `patience`.
 pub fn run(
     mut command: Command,
     input: &str,
@@ -66,7 +66,8 @@ pub fn stdout_of(output: Output, attempt: &str) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }
 
-/// Whether git itself would work in `folder`, or else its own words, which users know and can search for.
+/// Checks that git itself accepts `folder`. The error uses git's own message, which users know and can search
+/// for.
 pub fn accepts(folder: Option<&Path>) -> Result<()> {
     let mut command = Command::new("git");
     if let Some(folder) = folder {
@@ -82,7 +83,7 @@ pub fn accepts(folder: Option<&Path>) -> Result<()> {
 }
 
 fn reason_in(output: &Output) -> String {
-    // A hook may give its reason on either.
+    // A hook may print its reason on stdout or on stderr.
     let stderr =
         String::from_utf8_lossy(&[&output.stdout[..], b"\n", &output.stderr].concat()).into_owned();
     text::secrets::mask(&text::one_line(&stderr.replace("fatal: ", "").replace("error: ", "")))

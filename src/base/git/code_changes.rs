@@ -18,7 +18,7 @@ use crate::base::error::{Context, Error, Result};
 pub enum NewerSide {
     Commit(Oid),
     Index,
-    /// With the untracked files that are not ignored.
+    /// Includes untracked files that are not ignored.
     WorkTree,
 }
 
@@ -38,7 +38,8 @@ pub struct FileChange {
 }
 
 impl Repo {
-    /// `None` stands for the empty tree. A move is a deletion and an addition.
+    /// The files that differ between `old` (`None` is the empty tree) and `new`. A move is a deletion plus an
+    /// addition.
     pub fn code_changes(&self, old: Option<Oid>, new: NewerSide) -> Result<Vec<FileChange>> {
         let base = old.unwrap_or(self.empty_tree()).to_string();
         let mut arguments: Vec<String> = match new {
@@ -60,7 +61,7 @@ impl Repo {
             let summary = summary.to_str_lossy();
             let words: Vec<&str> = summary.trim_start_matches(':').split(' ').collect();
             let [old_mode, new_mode, old_id, new_id, status] = words[..] else { continue };
-            // An unresolved conflict cannot be committed, and a new mode changes no line.
+            // An unresolved conflict cannot be committed, and a mode change alters no line.
             if status == "U" && new == NewerSide::Index || old_id == new_id && status == "M" {
                 continue;
             }
@@ -85,7 +86,8 @@ impl Repo {
         Ok(changes.into_values().collect())
     }
 
-    /// Adds the untracked files, and drops those that `diff-index` lists only for their newer time.
+    /// Adds the untracked files, and drops files that `diff-index` lists only because their timestamp
+    /// changed.
     fn reconcile_with_status(
         &self,
         old: Option<Oid>,
@@ -113,7 +115,7 @@ impl Repo {
         Ok(())
     }
 
-    /// One file of the work tree against its last commit, without running git.
+    /// Compares one file in the work tree with HEAD, without running git.
     pub fn uncommitted_change(&self, path: &str) -> Result<FileChange> {
         let head = self.read_ref("HEAD")?.map(|head| self.commit(head)).transpose()?;
         let old = head.map(|head| self.find(head.tree, path)).transpose()?.flatten();
@@ -131,7 +133,7 @@ impl Repo {
         }))
     }
 
-    /// `None` for what is no regular file, or is longer than `limit`.
+    /// A file's bytes. `None` if the file is not a regular file, or is longer than `limit`.
     pub fn content(&self, content: &FileContent, limit: u64) -> Result<Option<Vec<u8>>> {
         let bytes = match content {
             FileContent::Special => return Ok(None),
@@ -153,7 +155,7 @@ impl Repo {
         Ok(Some(bytes).filter(|bytes| bytes.len() as u64 <= limit))
     }
 
-    /// What the next commit will have as its parents: HEAD, and the other sides of a merge in progress.
+    /// The parents of the next commit: HEAD, and the other sides of any merge in progress.
     pub fn next_parents(&self) -> Result<Vec<Oid>> {
         let merged = std::fs::read_to_string(self.gix.git_dir().join("MERGE_HEAD"));
         let merged = merged.unwrap_or_default();
@@ -165,12 +167,12 @@ impl Repo {
         Oid(gix::ObjectId::empty_tree(self.gix.object_hash()))
     }
 
-    /// Output with file names, which need not be UTF-8.
+    /// Runs a git command that lists files. Returns bytes, because file names need not be UTF-8.
     fn listing(&self, arguments: &[String]) -> Result<Vec<u8>> {
         let attempt = "list the changed files";
         let mut command = self.git();
         match (self.is_current, std::env::var_os("GIT_INDEX_FILE"), self.work_tree()) {
-            // `git commit -a` gives its hooks an index of their own.
+            // `git commit -a` gives its hooks a temporary index.
             (true, Some(index), _) => _ = command.env("GIT_INDEX_FILE", index),
             (false, _, Some(root)) => _ = command.current_dir(root),
             _ => {}

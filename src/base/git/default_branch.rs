@@ -8,7 +8,7 @@ use super::refs::PROPOSALS;
 use super::repo::Repo;
 use crate::base::{Context, Result, files};
 
-/// What a default branch is taken to be called where nothing says.
+/// The names to assume for the default branch when nothing identifies it.
 pub(super) const USUAL_NAMES: [&str; 3] = ["main", "master", "trunk"];
 
 pub enum DefaultBranch {
@@ -16,14 +16,14 @@ pub enum DefaultBranch {
         name: String,
         tip: Oid,
     },
-    /// The remote can say which it is.
+    /// Unknown until the remote is asked.
     Unasked,
-    /// There is no remote, and no branch is known to be it.
+    /// There is no remote, and no local branch is clearly the default.
     Ambiguous,
 }
 
 impl Repo {
-    /// `store_remote` is where the team's store is read from.
+    /// `store_remote` is the remote that the team's store is read from.
     pub fn default_branch(&self, store_remote: Option<&str>) -> Result<DefaultBranch> {
         let remotes = self.team_remotes(store_remote);
         for remote in &remotes {
@@ -48,7 +48,8 @@ impl Repo {
         let chosen = match names.find_map(|name| branches.iter().position(|(own, _)| own == name)) {
             Some(index) => Some(branches.swap_remove(index)),
             None if !remotes.is_empty() => return Ok(DefaultBranch::Unasked),
-            // The only branch of a partial copy is the one that was asked for.
+            // In a fetched or cloned copy, a sole branch is just the requested branch, and may not be the
+            // default.
             None if self.has_fetched()? || self.was_cloned() => None,
             None => branches.pop().filter(|_| branches.is_empty()),
         };
@@ -61,7 +62,7 @@ impl Repo {
         }))
     }
 
-    /// The branch that is checked out, unless it is one that work is merged into.
+    /// The checked-out branch, unless it is a default branch or the store's branch.
     pub fn topic_branch(&self) -> Option<String> {
         let name = self.target_of("HEAD")?.strip_prefix("refs/heads/")?.to_owned();
         let default_of = |remote: &String| {
@@ -77,14 +78,15 @@ impl Repo {
         (!trunks.contains(&name)).then_some(name)
     }
 
-    /// The remotes that may hold the team's code, the likeliest first. A fork's `upstream` does.
+    /// The remotes that may hold the team's code, most likely first. In a fork, that is `upstream`.
     pub fn team_remotes(&self, store_remote: Option<&str>) -> Vec<String> {
         let remotes = self.remotes();
         let names = ["upstream", "origin"].into_iter().chain(store_remote).map(str::to_owned);
         names.filter(|name| remotes.contains(name)).collect()
     }
 
-    /// What `remote` last said. It is kept apart from `refs/remotes/<remote>/HEAD`, which is the user's.
+    /// The default branch that `remote` last reported. Stored apart from `refs/remotes/<remote>/HEAD`, which
+    /// belongs to the user.
     fn learned_default(&self, remote: &str) -> Option<String> {
         std::fs::read_to_string(self.learned_default_path(remote)).ok()
     }
@@ -103,7 +105,7 @@ impl Repo {
         self.local_file(LocalFile::DefaultBranch(remote))
     }
 
-    /// Its name under `refs/remotes/<remote>/`.
+    /// The name of `remote`'s default branch under `refs/remotes/<remote>/`.
     fn default_of(&self, remote: &str) -> Result<Option<String>> {
         let prefix = format!("refs/remotes/{remote}/");
         let head = self.target_of(&format!("{prefix}HEAD"));
@@ -119,7 +121,7 @@ impl Repo {
             Some(learned) => return Ok(Some(learned)),
             None => {}
         }
-        // A clone of one branch has a HEAD for its remote only if that branch is the default.
+        // A single-branch clone has a HEAD for its remote only if that branch is the default.
         let refspecs = self.config_all(&format!("remote.{remote}.fetch"));
         if !refspecs.iter().any(|refspec| refspec.contains('*')) {
             return Ok(None);
@@ -135,13 +137,15 @@ impl Repo {
         Ok(candidates.pop().filter(|_| candidates.is_empty()))
     }
 
-    /// Whether `url` is someone's work tree, whose HEAD is only the branch that they are on.
+    /// Whether `url` is someone's work tree, whose HEAD is their current branch and not necessarily the
+    /// default.
     pub(super) fn is_checkout(&self, url: &str) -> bool {
         let path = self.local_path(url);
         path.join(".git").exists() || path.ends_with(".git")
     }
 
-    /// Whether that work tree is no clone itself. The only branch of a clone may be any branch.
+    /// Whether the repository at `url` has no remotes, and so is not a clone. A clone's only branch may be
+    /// any branch.
     pub(super) fn is_original(&self, url: &str) -> bool {
         Self::open(&self.local_path(url)).is_ok_and(|other| other.remotes().is_empty())
     }
@@ -150,7 +154,7 @@ impl Repo {
         self.main_root().join(url.trim_start_matches("file://"))
     }
 
-    /// False for a project that was started here, and has a remote that it has not used yet.
+    /// False for a project that was created locally and has not yet used its remote.
     fn has_fetched_code(&self, remotes: &[String]) -> Result<bool> {
         let has_fetched = self.has_fetched()?;
         for remote in remotes {
@@ -167,7 +171,7 @@ impl Repo {
             || !self.shallow_boundary()?.is_empty())
     }
 
-    /// Its remote may have been removed since.
+    /// Whether the reflog starts with a clone. The remote may have been removed since.
     fn was_cloned(&self) -> bool {
         let log = std::fs::read_to_string(self.gix.common_dir().join("logs/HEAD"));
         log.is_ok_and(|log| log.lines().next().is_some_and(|first| first.contains("\tclone: ")))

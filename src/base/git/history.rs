@@ -1,4 +1,4 @@
-//! What has happened to the code's files.
+//! Queries on the history of the code's files.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ pub struct Addition {
 }
 
 impl Repo {
-    /// Of the last commit that touched `path`: the tree before it, and each file that it moved.
+    /// For the last commit that changed `path`: its parent's tree, and the files that the commit renamed.
     pub fn last_renames(&self, head: Oid, path: &str) -> Result<Option<(Oid, Renames)>> {
         let last = self.offline(&[
             "rev-list",
@@ -51,8 +51,8 @@ impl Repo {
         Ok(Some((self.commit(parent)?.tree, renames.collect())))
     }
 
-    /// What HEAD is built on, below the commits that this worktree has made since HEAD was `earlier`.
-    /// The reflog tells a commit that was made here from one that was pulled or checked out.
+    /// The commits that HEAD builds on, skipping those made in this worktree since HEAD was `earlier`. The
+    /// reflog distinguishes a commit made here from a commit that was pulled or checked out.
     pub fn below_own_commits(&self, head: Oid, earlier: Oid) -> Result<Vec<Oid>> {
         let log = self.offline(&[
             "log",
@@ -97,7 +97,7 @@ impl Repo {
     /// The paths of a commit's submodules.
     pub fn submodules_at(&self, commit: Oid) -> Vec<String> {
         let file = format!("{commit}:.gitmodules");
-        // Git fails if there is no such file, or nothing in it.
+        // Git fails if `.gitmodules` is missing or lists no submodule.
         let listed = self.offline(&[
             "config",
             "-z",
@@ -110,7 +110,7 @@ impl Repo {
         entries.filter_map(|entry| Some(entry.split_once('\n')?.1.to_owned())).collect()
     }
 
-    /// When `path` was last touched.
+    /// The time of the last commit that changed `path`.
     pub fn last_change(&self, head: Oid, path: &str) -> Result<Option<i64>> {
         let pathspec = format!(":(top,literal){path}");
         let listed =
@@ -118,7 +118,7 @@ impl Repo {
         Ok(listed.split(' ').next().and_then(|time| time.parse().ok()))
     }
 
-    /// The commit that added each file, through any renames that left it unchanged.
+    /// The commit that added each file, following renames that left the content unchanged.
     pub fn additions(&self, head: Oid) -> Result<HashMap<String, Addition>> {
         let options = [
             "log",
@@ -158,7 +158,7 @@ impl Repo {
         Ok(additions)
     }
 
-    /// Whether a file under `folder` has ever held `text`.
+    /// Whether a file under `folder` has ever contained `text`.
     pub fn has_ever_held(&self, head: Oid, folder: &str, text: &str) -> Result<bool> {
         let pathspec = format!(":(top,literal){folder}");
         let search = [
@@ -176,7 +176,8 @@ impl Repo {
         Ok(!self.offline(&search)?.is_empty())
     }
 
-    /// The tree that a branch had before `time`: `Some(None)` if it had none yet, and `None` if a shallow clone cannot tell.
+    /// A branch's tree just before `time`. `Some(None)` if the branch had no commit yet, and `None` if a
+    /// shallow clone cannot tell.
     pub fn tree_before(&self, tip: Oid, time: i64) -> Result<Option<Option<Oid>>> {
         let found = self.offline(&[
             "rev-list",
@@ -191,7 +192,7 @@ impl Repo {
         })
     }
 
-    /// A branch's own commits from `time` on, newest first, each with the time that it was committed.
+    /// A branch's first-parent commits from `time` on, newest first, each with its commit time.
     pub fn first_parents_since(&self, tip: Oid, time: i64) -> Result<Vec<(i64, Oid)>> {
         let listed = self.offline(&[
             "rev-list",
@@ -207,7 +208,7 @@ impl Repo {
         Ok(listed.lines().filter_map(commit).collect())
     }
 
-    /// A partial clone would fetch what it lacks.
+    /// Runs git with the network disabled, because a partial clone would otherwise fetch missing objects.
     fn offline(&self, arguments: &[&str]) -> Result<String> {
         let mut command = self.git();
         command.env("GIT_ALLOW_PROTOCOL", "none").args(arguments);
@@ -215,7 +216,8 @@ impl Repo {
     }
 }
 
-/// What git prints in `folder`, split at NULs. It changes nothing, fetches nothing and has a few seconds.
+/// Runs git in `folder` and splits its output at NULs. Git may not write or fetch, and times out after five
+/// seconds.
 pub fn names_from<'a>(
     folder: &Path,
     arguments: impl IntoIterator<Item = &'a str>,
@@ -235,7 +237,7 @@ pub fn names_from<'a>(
     Ok(names.split_terminator('\0').map(|name| name.trim_start_matches('\n').to_owned()).collect())
 }
 
-/// The files that git tracks under `folder`, or else those that it would add.
+/// The tracked files under `folder`, or if `are_tracked` is false, the untracked files that are not ignored.
 pub fn files_under(folder: &Path, are_tracked: bool) -> Result<Vec<PathBuf>> {
     let mut command = std::process::Command::new("git");
     binary::leave_repository(&mut command);

@@ -1,4 +1,4 @@
-//! What git tells a hook, and where it looks for one.
+//! Support for git hooks: where git looks for them, and the state that git gives them.
 
 use std::fs;
 use std::path::PathBuf;
@@ -25,7 +25,8 @@ impl Repo {
         real_path(self.gix.common_dir())
     }
 
-    /// From the root of the work tree. During `git commit -a` the index is a temporary one.
+    /// The staged paths, relative to the work tree's root. During `git commit -a`, git uses a temporary
+    /// index.
     pub fn staged_paths(&self) -> Result<Vec<String>> {
         let mut command = self.git();
         command.envs(std::env::var_os("GIT_INDEX_FILE").map(|index| ("GIT_INDEX_FILE", index)));
@@ -36,7 +37,7 @@ impl Repo {
             .collect())
     }
 
-    /// The files that differ from HEAD. The index is only read.
+    /// The files that differ from HEAD. Does not write to the index.
     pub fn changed_paths(&self, with_untracked: bool) -> Result<Vec<String>> {
         let status = [
             "--no-optional-locks",
@@ -54,8 +55,8 @@ impl Repo {
             .collect())
     }
 
-    /// In `pre-receive`, what was pushed lies in a quarantine that gix does not know of. It is
-    /// readable for as long as the returned folder is kept.
+    /// Makes pushed objects readable in `pre-receive`, where git keeps them in a quarantine folder that gix
+    /// does not know about. The objects stay readable until the returned folder is dropped.
     pub fn see_quarantine(&mut self) -> Result<Option<TempDir>> {
         let Some(quarantine) = std::env::var_os("GIT_QUARANTINE_PATH") else { return Ok(None) };
         let attempt = "read the pushed objects";

@@ -1,6 +1,6 @@
 //! The folder `.git/oracle/`: every file that this tool keeps there is named here.
 //!
-//! All worktrees of a clone share the folder. No decision is kept in it.
+//! All worktrees of a clone share the folder. No decision is stored in it.
 
 use std::path::PathBuf;
 
@@ -16,7 +16,7 @@ pub enum LocalFile<'a> {
     BridgeLock,
     /// The next content of the ref that a writer is about to move.
     Claim,
-    /// The name of that ref.
+    /// The name of the ref that `Claim` is for.
     ClaimedRef,
     /// Snapshots of the stores and the search index.
     Cache,
@@ -24,7 +24,7 @@ pub enum LocalFile<'a> {
     Vectors(&'a str),
     /// Locked while passages are embedded in the background.
     EmbedderLock,
-    /// The reader's failures since it last worked.
+    /// The reader's failures since its last success.
     ReaderFailures,
     /// A line for each ask, for `stats`.
     AskLog,
@@ -38,11 +38,11 @@ pub enum LocalFile<'a> {
     AutoSyncLog,
     /// The name of a remote's default branch, as of the last sync.
     DefaultBranch(&'a str),
-    /// A bare mirror of a base, by a hash of its URL.
+    /// A bare mirror of a base, named by a hash of its URL.
     BaseMirror(&'a str),
     /// The lease that this clone's bridge last took.
     BridgeLease,
-    /// A folder of what each agent session has been told.
+    /// A folder that records what each agent session has been told.
     Sessions,
     /// A person's replies to agents, until the person decides whether to keep them.
     Overheard,
@@ -68,7 +68,7 @@ impl LocalFile<'_> {
             Self::BridgeLock => "bridge",
             Self::Claim => "claim",
             Self::ClaimedRef => "claim-ref",
-            // Another version may derive other things from the same objects.
+            // Named by version, because another version may derive different data from the same objects.
             Self::Cache => concat!("cache-", env!("CARGO_PKG_VERSION"), ".sqlite"),
             Self::Vectors(model) => &format!("{VECTORS_PREFIX}{model}.sqlite"),
             Self::EmbedderLock => "embedder",
@@ -98,7 +98,8 @@ impl Repo {
         self.local_folder().join(file.name())
     }
 
-    /// For temporary files, such as a draft in the editor. A lasting file is a `LocalFile`.
+    /// The folder itself, for temporary files such as a draft in the editor. Use `LocalFile` for lasting
+    /// files.
     pub fn local_folder(&self) -> PathBuf {
         self.gix.common_dir().join("oracle")
     }

@@ -1,8 +1,8 @@
 //! The writers' lock, and the only way in which this tool moves a ref.
 //!
-//! gix's ref transaction can lose a commit beside `git pack-refs`, never syncs to disk, and if
-//! killed leaves `packed-refs.lock` behind, which stops `git gc`. So the loose ref is written here,
-//! under git's own `<ref>.lock` protocol and no other lock of git's.
+//! gix's ref transaction can lose a commit when `git pack-refs` runs concurrently, and never syncs to disk.
+//! If killed, it leaves `packed-refs.lock` behind, which stops `git gc`. So this module writes the loose ref
+//! itself, following git's `<ref>.lock` protocol and taking no other git lock.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
@@ -20,7 +20,7 @@ use crate::base::error::{Context, Error, Result};
 const WRITER_PATIENCE: Duration = Duration::from_secs(60);
 const REF_LOCK_PATIENCE: Duration = Duration::from_secs(3);
 
-/// Held for the length of a write. The system frees it when its holder dies.
+/// Held for the duration of a write. The operating system releases the lock if its holder dies.
 pub struct WriteLock<'r> {
     repo: &'r Repo,
     _file: File,
@@ -33,7 +33,7 @@ impl Repo {
         Ok(lock)
     }
 
-    /// Held for the length of a sync. Writers do not wait for it, and so not for the network.
+    /// Held for the duration of a sync. Writers do not take this lock, so they never wait for the network.
     pub fn lock_for_sync(&self) -> Result<File> {
         self.lock_file(LocalFile::SyncLock)
     }
@@ -61,7 +61,7 @@ impl Repo {
 }
 
 impl WriteLock<'_> {
-    /// Moves the full ref `name` from `old` to `new`, durably. False if it was not at `old`.
+    /// Durably moves the full ref `name` from `old` to `new`. Returns false if the ref was not at `old`.
     pub fn swap_ref(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<bool> {
         refs::full_name(name)?;
         if let Some(reftable) = self.repo.reftable() {
@@ -90,7 +90,7 @@ impl WriteLock<'_> {
             }
             moved
         });
-        // Left in place, it is cleared by the next writer.
+        // If this removal fails, the next writer removes the claim.
         let _ = fs::remove_file(&claim);
         if outcome == Ok(true) {
             sync_folder_of(&target);
@@ -110,8 +110,8 @@ impl WriteLock<'_> {
         }
     }
 
-    /// Writes the ref's next content to a file of ours, which then becomes `<ref>.lock` in one step.
-    /// While the claim exists, a lock with the same content is provably ours.
+    /// Writes the ref's next content to our claim file, which then atomically becomes `<ref>.lock`. While the
+    /// claim exists, a lock file with the same content is known to be ours.
     fn write_claim(&self, name: &str, new: Oid) -> io::Result<PathBuf> {
         let claim = self.repo.local_file(LocalFile::Claim);
         fs::write(self.repo.local_file(LocalFile::ClaimedRef), name)?;

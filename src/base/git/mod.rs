@@ -1,4 +1,5 @@
-//! All use of gix and of the `git` binary. Absence is `None`, and errors name the operation.
+//! Wraps gix and the `git` binary. Anything missing is returned as `None`, and errors name the failed
+//! operation.
 
 mod binary;
 mod code_changes;

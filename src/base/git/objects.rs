@@ -25,9 +25,9 @@ pub struct Commit {
     pub parents: Vec<Oid>,
     /// `Name <email>`
     pub author: String,
-    /// When it was authored, in seconds since 1970.
+    /// When the commit was authored, in seconds since 1970.
     pub time: i64,
-    /// Who last amended or rebased it, and when.
+    /// Who last amended or rebased the commit.
     pub committer: String,
     pub commit_time: i64,
     pub subject: String,
@@ -43,7 +43,7 @@ pub struct Change {
     pub new: Option<Oid>,
 }
 
-/// What differs between two trees. A symbolic link's blob is the path that it leads to.
+/// The differences between two trees. A symbolic link's blob holds its target path.
 #[derive(Debug, Default)]
 pub struct TreeChanges {
     pub files: Vec<Change>,
@@ -103,7 +103,8 @@ impl Repo {
         Ok(text::decode(&self.blob(id)?))
     }
 
-    /// The same, refused if it is not text. Errors call it `name`.
+    /// Like [`Self::text`], but fails if the blob cannot be read as text. Error messages call the blob
+    /// `name`.
     pub fn required_text(&self, id: Oid, name: &str) -> Result<String> {
         self.text(id)?.map_err(|why| Error::refused(format!("cannot read {name}: {why}")))
     }
@@ -131,7 +132,8 @@ impl Repo {
         self.changes(old, new).map(|changes| changes.files)
     }
 
-    /// The file at `path` under `tree`, or those in the folder there. An empty path is the root.
+    /// The file at `path` under `tree`, or all the files under `path` if it is a folder. An empty path is the
+    /// root.
     pub fn files_at(&self, tree: Oid, path: &str) -> Result<Vec<Change>> {
         if path.is_empty() {
             return self.diff(None, Some(tree));
@@ -180,7 +182,7 @@ impl Repo {
         Ok(ancestor == descendant || self.merge_base(ancestor, descendant)? == Some(ancestor))
     }
 
-    /// The commits that `tip` has and `base` has not, through every parent, oldest first.
+    /// The commits reachable from `tip` but not from `base`, through every parent, oldest first.
     pub fn commits_between(&self, base: Option<Oid>, tip: Oid) -> Result<Vec<Commit>> {
         let attempt = "walk the history";
         let walk =
@@ -192,7 +194,7 @@ impl Repo {
         Ok(commits)
     }
 
-    /// The one of `boundary` at which the first parents of `tip` are cut off, if they are.
+    /// The commit in `boundary` at which the first-parent history of `tip` is cut off, if any.
     pub fn first_parents_reach(&self, tip: Oid, boundary: &[Oid]) -> Result<Option<Oid>> {
         let mut next = Some(tip).filter(|_| !boundary.is_empty());
         while let Some(id) = next {
@@ -213,7 +215,7 @@ impl Repo {
         object.ok_or_else(|| self.missing(id))
     }
 
-    /// A record may name a blob of a repository with another hash, and gix panics on that.
+    /// A record may name a blob from a repository with another hash algorithm, which would make gix panic.
     fn is_of_our_hash(&self, id: Oid) -> bool {
         id.0.kind() == self.gix.object_hash()
     }
@@ -222,7 +224,8 @@ impl Repo {
         self.with_fetch_hint(Error::failure(format!("object {id} is not in this clone")))
     }
 
-    /// Git would fetch a partial clone's missing object on demand, but a read stays offline.
+    /// Adds a hint for a missing object. Git would fetch it on demand in a partial clone, but our reads stay
+    /// offline.
     fn with_fetch_hint(&self, error: Error) -> Error {
         match self.promisor() {
             Some(_) => {
@@ -260,7 +263,7 @@ fn change(record: &recorder::Change, is_wanted: fn(&EntryMode) -> bool) -> Optio
 }
 
 impl Oid {
-    /// That of no object.
+    /// The all-zero id, which names no object.
     pub const NONE: Self = Self(gix::ObjectId::Sha1([0; 20]));
 
     pub fn short(self) -> String {

@@ -1,4 +1,4 @@
-//! `core.sharedRepository`, which gix and SQLite do not heed: what one user writes, the next may too.
+//! Applies `core.sharedRepository`, which gix and SQLite ignore, so that users can write each other's files.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ pub enum Sharing {
     Exactly(u32),
 }
 
-/// Shares all that is in our own folder, once the work is done.
+/// When dropped, applies the shared permissions to everything in `.git/oracle/`.
 pub struct SharedFolder(Sharing, PathBuf);
 
 impl Repo {
@@ -33,7 +33,7 @@ impl Repo {
 }
 
 impl Sharing {
-    /// As git does it. Another user's file cannot be changed, and is shared already.
+    /// Sets shared permissions as git does. Errors are ignored: another user's file is already shared.
     #[cfg(unix)]
     pub fn apply(self, path: &Path) {
         use std::os::unix::fs::PermissionsExt;

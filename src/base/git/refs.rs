@@ -1,4 +1,4 @@
-//! Reading refs, always afresh.
+//! Reads refs, never from a stale cache.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,10 +10,10 @@ use super::objects::Oid;
 use super::repo::Repo;
 use crate::base::error::{Context, Error, Result};
 
-/// What the names of the proposals' branches start with.
+/// The prefix of proposal branch names.
 pub const PROPOSALS: &str = "oracle-proposal/";
 
-/// As deep as git follows symbolic refs.
+/// The depth to which git follows symbolic refs.
 const SYMBOLIC_DEPTH: usize = 5;
 
 impl Repo {
@@ -36,8 +36,8 @@ impl Repo {
 
     /// What the full ref `name` points to.
     ///
-    /// gix caches packed-refs by its modification time, and so can miss a ref that `git pack-refs`
-    /// has just moved there. Reading the loose ref first and then the file itself cannot.
+    /// gix caches packed-refs by modification time, so it can miss a ref that `git pack-refs` has just
+    /// packed. To avoid that, this reads the loose ref first and then reopens packed-refs.
     pub fn read_ref(&self, name: &str) -> Result<Option<Oid>> {
         let mut name = full_name(name)?;
         if let Some(reftable) = self.reftable() {
@@ -62,7 +62,7 @@ impl Repo {
         Err(Error::failure(format!("{name} is a loop of symbolic refs")))
     }
 
-    /// The refs whose names start with `prefix`, by the rest of the name.
+    /// The refs whose names start with `prefix`, keyed by the rest of the name.
     pub fn refs_under(&self, prefix: &str) -> Result<BTreeMap<String, Oid>> {
         if let Some(reftable) = self.reftable() {
             return reftable.under(prefix);
@@ -114,14 +114,14 @@ impl Repo {
         }
 
         let worktrees = self.gix.worktrees_including_main().context("list the worktrees")?;
-        // One that cannot be opened cannot commit either.
+        // Skip a worktree that cannot be opened, since nobody can commit in it.
         Ok(worktrees.flatten().find_map(|worktree| {
             let head = worktree.head_name().ok()??;
             (head.as_bstr() == name).then_some(worktree.workdir()?.to_owned())
         }))
     }
 
-    /// A ref that keeps `name` from being created, as `a/b` does `a` and `a` does `a/b`.
+    /// An existing ref that prevents `name` from being created: `a/b` blocks `a`, and `a` blocks `a/b`.
     pub(super) fn clashing_ref(&self, name: &str) -> Result<Option<String>> {
         let references = self.gix.references().context("list the refs")?;
         let inside = |outer: &str, inner: &str| {

@@ -1,4 +1,4 @@
-//! Refs in the reftable format, which gix cannot read, through the git binary.
+//! Uses the git binary to read and write refs in the reftable format, which gix does not support.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -20,7 +20,8 @@ impl Repo {
 }
 
 impl Reftable<'_> {
-    /// `None` where git says no. Every update adds a table, so a reply holds while their list does.
+    /// Runs a git query. `None` if git exits with 1. Replies are cached until the list of tables changes,
+    /// which happens on every ref update.
     fn ask(&self, arguments: &[&str]) -> Result<Option<String>> {
         let Self(repo) = self;
         let list = |folder: &std::path::Path| {
@@ -46,7 +47,7 @@ impl Reftable<'_> {
         Ok(replies.by_arguments[&key].clone())
     }
 
-    /// Branches, remote-tracking branches and our own refs, by the rest of their names.
+    /// The branches, remote-tracking branches and oracle refs under `prefix`, keyed by the rest of the name.
     pub fn under(&self, prefix: &str) -> Result<BTreeMap<String, Oid>> {
         let all = self.ask(&[
             "for-each-ref",
@@ -105,7 +106,7 @@ impl Reftable<'_> {
         Ok(holder.and_then(|one| Some(one.lines().next()?.strip_prefix("worktree ")?.into())))
     }
 
-    /// Git runs in a session of its own, so that it is not killed with us while it holds its lock.
+    /// Git runs in its own session, so that killing this process cannot kill git while git holds its lock.
     pub fn swap(&self, name: &str, old: Option<Oid>, new: Oid) -> Result<bool> {
         let mut command = self.0.git();
         command.args([

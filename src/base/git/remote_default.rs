@@ -1,4 +1,4 @@
-//! Asks a remote for its default branch, and fetches as little of it as reading its files takes.
+//! Asks a remote for its default branch, and fetches just enough of that branch to read its files.
 
 use super::default_branch::USUAL_NAMES;
 use super::objects::Oid;
@@ -13,12 +13,12 @@ impl Transport<'_> {
         let tracking = format!("refs/remotes/{remote}/{branch}");
         let known = repo.read_ref(&tracking)?;
         repo.learn_default(remote, &branch)?;
-        // Where the user's own `git fetch` moves the branch, it is left to that.
+        // If the user's own `git fetch` updates the branch, do not update it here.
         if known.is_some() && repo.fetches(remote, &branch) {
             return Ok(());
         }
         if repo.has_object(tip) {
-            // A shallow fetch of a commit that is here already would cut off the history behind it.
+            // A shallow fetch of a commit that is already here would cut off its history.
             repo.lock()?.set_ref(&tracking, Some(tip))?;
         } else {
             let is_shallow = !repo.shallow_boundary()?.is_empty();

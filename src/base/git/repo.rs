@@ -14,9 +14,9 @@ use crate::base::paths::real_path;
 #[derive(Clone)]
 pub struct Repo {
     pub(super) gix: gix::Repository,
-    /// False for a repository other than the one that `GIT_DIR` and its kin describe.
+    /// Whether this is the repository that `GIT_DIR` and related variables refer to.
     pub(super) is_current: bool,
-    /// Set where gix cannot read the refs.
+    /// Set if the refs are in the reftable format, which gix cannot read.
     pub(super) reftable: Option<Arc<Mutex<Replies>>>,
 }
 
@@ -38,7 +38,7 @@ impl Repo {
         Ok(Self::new(opened.context("open the repository")?.into(), true))
     }
 
-    /// Another repository, whatever `GIT_DIR` says.
+    /// Opens the repository at `path`, ignoring `GIT_DIR`.
     pub fn open(path: &Path) -> Result<Self> {
         let open = |trust| gix::open_opts(path, trusting(gix::open::Options::default(), trust));
         let opened = open(false)
@@ -46,7 +46,7 @@ impl Repo {
         Ok(Self::new(opened.context(format_args!("open {}", path.display()))?, false))
     }
 
-    /// A bare repository that this tool has made and only reads. To load the user's settings for it
+    /// Opens a bare mirror that this tool created and only reads. Skips the user's config, because loading it
     /// would take most of the time.
     pub fn open_mirror(path: &Path) -> Result<Self> {
         let options = gix::open::Options::isolated()
@@ -67,7 +67,8 @@ impl Repo {
             let attempt = format!("create {}", path.display());
             let parent = path.parent().unwrap_or(path);
             std::fs::create_dir_all(parent).context(&attempt)?;
-            // Made aside and moved into place, so that a racing process never sees half of it.
+            // Create it in a temporary folder and rename, so that no other process sees a half-made
+            // repository.
             let staging = tempfile::tempdir_in(parent).context(&attempt)?;
             gix::init_bare(staging.path()).context(&attempt)?;
             if let Err(error) = std::fs::rename(staging.path(), path)
@@ -93,7 +94,7 @@ impl Repo {
         Self { gix, is_current, reftable: has_reftable.then(Default::default) }
     }
 
-    /// Opens it again, for another thread to read its objects.
+    /// A function that reopens the repository, so that another thread can read its objects.
     pub fn opener(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
         let folder = self.gix.git_dir().to_owned();
         let objects = self.gix.objects.store_ref().path().to_owned();
@@ -111,7 +112,8 @@ impl Repo {
         self.gix.workdir()
     }
 
-    /// The main work tree, also from a linked one. For a bare repository, the repository itself.
+    /// The root of the main work tree, even from a linked worktree. For a bare repository, the repository
+    /// itself.
     pub fn main_root(&self) -> PathBuf {
         let common = real_path(self.gix.common_dir());
         match (common.parent(), self.work_tree()) {
@@ -121,19 +123,19 @@ impl Repo {
         }
     }
 
-    /// The current folder, from the root of the work tree.
+    /// The current folder, relative to the root of the work tree.
     pub fn prefix(&self) -> PathBuf {
         self.gix.prefix().ok().flatten().map(Path::to_owned).unwrap_or_default()
     }
 
-    /// Those of `paths` that git ignores, from the root of the work tree.
+    /// The `paths` that git ignores. Paths are relative to the root of the work tree.
     pub fn ignored_among(&self, paths: &[&str]) -> Vec<String> {
         let mut command = self.git();
         command
             .current_dir(self.work_tree().unwrap_or(Path::new(".")))
             .args(["check-ignore", "--"])
             .args(paths);
-        // It fails where none is.
+        // `git check-ignore` fails if no path is ignored.
         let listed = binary::query(command, "find the ignored files").unwrap_or_default();
         listed.lines().map(str::to_owned).collect()
     }
@@ -142,7 +144,7 @@ impl Repo {
         real_path(self.gix.common_dir()) == real_path(other.gix.common_dir())
     }
 
-    /// A setting as it stands outside any repository.
+    /// A setting's value outside any repository.
     pub fn global_config(key: &str) -> Option<String> {
         let options = gix::open::Options::default().cli_overrides(command_line_config());
         let value = gix::config(None, &options).ok()?.string(key)?.to_str_lossy().into_owned();
@@ -154,7 +156,7 @@ impl Repo {
         (!value.is_empty()).then(|| value.to_str_lossy().into_owned())
     }
 
-    /// A setting of this repository's own, as it is now and not as it was when it was opened.
+    /// Rereads a setting from this repository's config file, to see changes made since it was opened.
     pub fn current_config(&self, key: &str) -> Option<String> {
         let path = self.gix.common_dir().join("config");
         let file =
@@ -167,7 +169,7 @@ impl Repo {
         configure(Some(self), key, Some(value))
     }
 
-    /// Whether this repository's own config sets `key`, as against the user's or the system's.
+    /// Whether `key` is set in this repository's own config, rather than in the user's or the system's.
     pub fn sets_locally(&self, key: &str) -> bool {
         let is_local = |meta: &gix::config::file::Metadata| {
             meta.source.kind() == gix::config::source::Kind::Repository
@@ -213,7 +215,8 @@ pub(super) fn read_objects_at(gix: &mut gix::Repository, folder: &Path) -> Resul
     Ok(())
 }
 
-/// gix knows only some of the ways to declare a `safe.directory`, so where it refuses, git is asked.
+/// gix supports only some ways to declare a `safe.directory`. If gix refuses a repository, callers ask git,
+/// and retry with `is_vouched_for` if git accepts it.
 fn trusting(options: gix::open::Options, is_vouched_for: bool) -> gix::open::Options {
     let options = options.cli_overrides(command_line_config());
     if is_vouched_for {
@@ -223,7 +226,8 @@ fn trusting(options: gix::open::Options, is_vouched_for: bool) -> gix::open::Opt
     }
 }
 
-/// What git has replied about the refs, by its arguments, and the tables that there were then.
+/// Cached replies to git's ref queries, keyed by arguments, with the list of reftables that they are valid
+/// for.
 #[derive(Default)]
 pub(super) struct Replies {
     pub tables: Vec<u8>,
@@ -236,7 +240,7 @@ fn command_line_config() -> Vec<String> {
     shlex::split(&quoted).unwrap_or_default()
 }
 
-/// Sets or unsets `key` in a repository's own config, or else in the user's.
+/// Sets or unsets `key` in a repository's own config, or in the user's global config if `repo` is `None`.
 pub fn configure(repo: Option<&Repo>, key: &str, value: Option<&str>) -> Result<()> {
     const NOT_SET: i32 = 5;
     let attempt = format!("set git config {key}");

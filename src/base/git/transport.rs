@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 
 /// Where the mirror of a base keeps that repository's default branch.
 pub const MIRRORED_DOCUMENTS: &str = "refs/oracle/documents";
-/// Set for git while it works for a sync, so that our own hooks do not start another.
+/// Set in git's environment during a sync, so that our own hooks do not start another sync.
 pub const SYNCING: &str = "GIT_ORACLE_SYNCING";
 /// Deep enough for any branch. The largest depth means `--unshallow`, which deepens the code too.
 const WHOLE_HISTORY: &str = "--depth=1000000000";
@@ -20,11 +20,11 @@ const FETCH_RETRIES: usize = 3;
 pub struct Transport<'r> {
     pub repo: &'r Repo,
     pub attendance: Attendance,
-    /// How long git may take when nobody is there to stop it.
+    /// How long git may run when nobody is attending.
     pub patience: Duration,
 }
 
-/// How much of a branch a fetch brings.
+/// How much of a branch to fetch.
 #[derive(Clone, Copy)]
 pub enum Extent {
     /// The new commits with all their files, even in a partial clone.
@@ -39,7 +39,7 @@ pub enum Extent {
 impl Transport<'_> {
     /// Mirrors the branches that match `patterns`. Nothing else changes: no tag, no FETCH_HEAD.
     pub fn fetch(&self, remote: &str, patterns: &[String], extent: Extent) -> Result<()> {
-        // Git fails, naming the ref, when another fetch moves it meanwhile, as an editor's may.
+        // Git fails, naming the ref, if a concurrent fetch (such as an editor's) moves that ref.
         let has_lost_race =
             |error: &Error| error.message.contains(&format!("refs/remotes/{remote}/"));
         let mut outcome = self.fetch_once(remote, patterns, extent);
@@ -71,7 +71,8 @@ impl Transport<'_> {
         self.run(command, &format!("fetch from {remote}"))
     }
 
-    /// Brings what a partial clone lacks of `revisions`, as git would on demand: trees, then blobs.
+    /// Fetches the objects of `revisions` that a partial clone lacks, as git would on demand: trees, then
+    /// blobs.
     pub fn fetch_missing(&self, remote: &str, revisions: &[String]) -> Result<()> {
         let mut list = vec!["rev-list", "--objects", "--quiet", "--missing=print"];
         list.extend(revisions.iter().map(String::as_str));
@@ -106,7 +107,7 @@ impl Transport<'_> {
         Ok(())
     }
 
-    /// Never forced.
+    /// Pushes `tip` to `branch`, never with force.
     pub fn push(&self, remote: &str, branch: &str, tip: Oid) -> Result<()> {
         let mut command = self.push_command(remote, branch);
         command.args(["--", remote, &format!("{tip}:refs/heads/{branch}")]);
@@ -124,7 +125,7 @@ impl Transport<'_> {
         self.replace_ref(remote, &format!("refs/heads/{branch}"), old, new)
     }
 
-    /// Brings the commits of a ref, and keeps no ref for them. Returns its tip.
+    /// Fetches the commits of a remote ref without creating a local ref. Returns the ref's tip.
     pub fn fetch_ref(&self, remote: &str, name: &str) -> Result<Option<Oid>> {
         let Some(tip) = self.peek(remote, name)? else { return Ok(None) };
         let mut command = self.git();
@@ -142,7 +143,7 @@ impl Transport<'_> {
         self.run(command, &format!("fetch from {remote}")).map(|()| Some(tip))
     }
 
-    /// What the full ref `name` is on the remote now.
+    /// The current value of the full ref `name` on the remote.
     pub fn peek(&self, remote: &str, name: &str) -> Result<Option<Oid>> {
         self.list(remote, &[name.to_owned()])?
             .lines()
@@ -173,8 +174,8 @@ impl Transport<'_> {
         self.run(command, &format!("push {branch} to {remote}"))
     }
 
-    /// Keeps the store's branch and the default branch of the repository at `url` in a bare one at
-    /// `path`. It may lack either.
+    /// Mirrors the store's branch and the default branch of `url` into a bare repository at `path`. Either
+    /// branch may be missing at `url`.
     pub fn mirror(&self, url: &str, branch: &str, path: &Path, is_forced: bool) -> Result<()> {
         let url = self.repo.resolved_url(url)?;
         let attempt = "fetch a base";
@@ -199,7 +200,7 @@ impl Transport<'_> {
                 .args(refspecs);
             self.run(command, attempt)
         };
-        // With a wildcard, git does not mind that nothing matches.
+        // With a wildcard, git does not fail if no branch matches.
         let store = format!(
             "{}refs/heads/{branch}*:refs/heads/{branch}*",
             if is_forced { "+" } else { "" }
@@ -210,7 +211,7 @@ impl Transport<'_> {
         }
     }
 
-    /// What git runs after its own commands. We write loose objects behind its back.
+    /// Runs the maintenance that git runs after its own commands, since we write loose objects without git.
     pub fn maintain(&self) -> Result<()> {
         if self.repo.config("maintenance.auto").is_some()
             && !self.repo.config_bool("maintenance.auto")?
@@ -222,8 +223,8 @@ impl Transport<'_> {
         self.run(command, "run git's maintenance")
     }
 
-    /// Git is kept from updating the tracking ref: a push that outlives a killed sync would move it
-    /// back. It heeds a negative refspec here only beside an exact one.
+    /// A push command that does not update the tracking ref: a push that outlives a killed sync would move
+    /// that ref backwards. Git respects the negative refspec here only together with an exact refspec.
     fn push_command(&self, remote: &str, branch: &str) -> Command {
         let mut command = self.git();
         for refspec in [
@@ -276,7 +277,7 @@ impl Repo {
         })
     }
 
-    /// A remote's name or a URL, after `insteadOf`.
+    /// The URL for a remote's name or a URL, after applying `insteadOf`.
     pub fn resolved_url(&self, remote: &str) -> Result<String> {
         self.query(&["ls-remote", "--get-url", "--", remote], "resolve a URL")
     }

@@ -1,4 +1,4 @@
-//! Paths as a user types them, from the root of the work tree.
+//! Converts paths that a user types to paths relative to the root of the work tree.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -8,7 +8,8 @@ use crate::base::paths::real_path;
 use crate::base::{input, limits};
 
 impl Repo {
-    /// A path as the user typed it, from the root of the work tree.
+    /// Converts a typed path, absolute or relative to the current folder, to a path from the work tree's
+    /// root.
     pub fn path_from_root(&self, raw: &str) -> Result<String> {
         let typed = input::line("path", raw)?.replace('\\', "/");
         let outside = || {
@@ -32,21 +33,21 @@ impl Repo {
         Ok(parts.join("/"))
     }
 
-    /// The same, but a path in another worktree of this repository is from that worktree's root.
-    /// Agents make theirs inside the main one, such as under `.claude/worktrees/`.
+    /// A path relative to the root of whichever worktree contains it. Agents create worktrees inside the main
+    /// work tree, for example under `.claude/worktrees/`.
     pub fn path_from_its_worktree(&self, path: &Path) -> Option<String> {
         let root = self.worktree_of(path)?;
         Some(real_path(path).strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
     }
 
-    /// The real path of the root of the innermost worktree that has `path`.
+    /// The real path of the root of the innermost worktree that contains `path`.
     pub fn worktree_of(&self, path: &Path) -> Option<PathBuf> {
         let path = real_path(path);
         let around = self.worktree_roots().into_iter().filter(|root| path.starts_with(root));
         around.max_by_key(|root| root.components().count())
     }
 
-    /// Their real paths.
+    /// The real paths of the roots of all worktrees.
     pub fn worktree_roots(&self) -> Vec<PathBuf> {
         let linked = self.gix.worktrees().unwrap_or_default();
         let roots = linked.iter().filter_map(|worktree| worktree.base().ok());
@@ -54,7 +55,7 @@ impl Repo {
         roots.map(|root| real_path(&root)).collect()
     }
 
-    /// The root itself is `.`.
+    /// Like [`Self::path_from_root`] for several paths, except that the root itself becomes `.`.
     pub fn paths_from_root(&self, raw: &[String]) -> Result<Vec<String>> {
         limits::check_count("paths", raw.len(), limits::PATHS)?;
         let named = |path: String| if path.is_empty() { ".".to_owned() } else { path };

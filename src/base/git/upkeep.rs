@@ -1,9 +1,9 @@
-//! Git packs loose objects after its own commits. gix does not, so the same is set off here.
+//! Starts git's automatic maintenance. Git packs loose objects after its own commits, but gix does not.
 
 use super::repo::Repo;
 use crate::base::process;
 
-/// Below git's own 6700, since each of our commits may hold a tree with thousands of entries.
+/// Lower than git's default of 6700, because each of our commits may hold a tree with thousands of entries.
 const LOOSE_OBJECTS: usize = 2000;
 
 impl Repo {
@@ -16,14 +16,14 @@ impl Repo {
             .map_or(LOOSE_OBJECTS, |limit| limit.try_into().unwrap_or(0));
         let is_wanted =
             limit > 0 && self.gix.config_snapshot().boolean("maintenance.auto") != Some(false);
-        // As git estimates it, from one of the 256 folders.
+        // Estimate the number of loose objects as git does, from one of the 256 folders.
         let sample = std::fs::read_dir(self.gix.objects.store_ref().path().join("17"))
             .map_or(0, Iterator::count);
         if !is_wanted || sample <= limit.div_ceil(256) {
             return;
         }
         let mut command = self.git();
-        // Later versions of git default to a strategy that does not heed gc.auto.
+        // Newer versions of git default to a strategy that ignores gc.auto.
         if self.config("maintenance.strategy").is_none() {
             command.args(["-c", "maintenance.strategy=gc"]);
         }

@@ -24,7 +24,7 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Stands in where git knows no user. Forges may refuse commits made under it.
+    /// A stand-in identity for when git has no user configured. Forges may reject commits that use it.
     pub fn placeholder() -> Self {
         let signature = Signature {
             name: "git-oracle".into(),
@@ -34,7 +34,7 @@ impl Identity {
         Self { author: signature.clone(), committer: signature }
     }
 
-    /// With someone else as the author.
+    /// This identity with another person as the author. The committer is unchanged.
     pub fn acting_for(self, name: &str, email: &str) -> Self {
         let plain = |text: &str| text::one_line(text).replace(['<', '>'], "").into();
         Self { author: Signature { name: plain(name), email: plain(email), ..self.author }, ..self }
@@ -63,7 +63,7 @@ impl Repo {
         let owned = |signature: gix::Result<gix::actor::SignatureRef>| -> Result<Signature> {
             let attempt = "read your git identity";
             let mut signature = signature.context(attempt)?.trim().to_owned().context(attempt)?;
-            // Git drops these too; they would break the commit's header.
+            // Git also strips these characters, which would break the commit's header.
             for part in [&mut signature.name, &mut signature.email] {
                 part.retain(|byte| !b"<>\n".contains(byte));
             }
@@ -94,7 +94,8 @@ impl Repo {
         Ok(Identity { author, ..identity })
     }
 
-    /// False for a commit that a server may refuse: by a stand-in, or unsigned where signing is on.
+    /// False if a server may reject the commit: its author is the stand-in, or signing is on and it is
+    /// unsigned.
     pub fn is_fit_to_push(&self, commit: &Commit) -> Result<bool> {
         Ok(!commit.author.contains(PLACEHOLDER_EMAIL)
             && (commit.is_signed || !self.config_bool("commit.gpgSign")?))
@@ -204,15 +205,17 @@ impl Repo {
             .parse()
     }
 
-    /// Neither gix nor git syncs a loose object, and a ref must never outlive what it points to.
-    /// The syncs run side by side, so that the file system can serve them with one flush.
+    /// Syncs new objects to disk, which neither gix nor git does for loose objects, so that a crash cannot
+    /// leave a ref pointing to a lost object. The syncs run in parallel, so that one flush can serve them
+    /// all.
     fn make_durable(&self, objects: &[Oid]) -> Result<()> {
         let folder = self.gix.objects.store_ref().path();
         let sharing = self.sharing();
         let sync = |id: &Oid| {
             let hex = id.to_string();
             let path = folder.join(&hex[..2]).join(&hex[2..]);
-            // It is not there if it is packed already, and Windows will not sync a read-only file.
+            // The file is missing if the object is already packed, and Windows will not sync a read-only
+            // file.
             let synced = File::open(&path).map_or(Ok(()), |file| file.sync_all());
             lock::sync_folder_of(&path);
             path.ancestors().take(2).for_each(|path| sharing.apply(path));
@@ -230,14 +233,14 @@ impl Repo {
         .context("sync new objects to disk")
     }
 
-    /// A made-up author is harmless only where there is no server to refuse it.
+    /// The user's identity, or a stand-in if there is no remote that could reject a made-up author.
     pub fn identity_or_stand_in(&self) -> Result<Identity> {
         let stand_in = || self.remotes().is_empty().then(Identity::placeholder);
         self.identity()?.or_else(stand_in).ok_or_else(Error::no_identity)
     }
 }
 
-/// `git gc` removes an empty folder of objects, which may be one that was just made for this object.
+/// Retries a write, because `git gc` may remove the empty folder that was just created for the object.
 fn despite_gc<T, E>(write: impl Fn() -> Result<T, E>) -> Result<T, E> {
     write().or_else(|_| write()).or_else(|_| write())
 }

@@ -1,4 +1,4 @@
-//! A model behind a program: the prompt on its standard input, the reply on its standard output.
+//! Calls a model through a program, which reads the prompt on stdin and prints the reply on stdout.
 
 use std::process::{Command, Output};
 use std::time::Instant;
@@ -18,7 +18,7 @@ pub fn send(line: &str, messages: &[Message], schema: &Value, deadline: Instant)
     let scratch = tempfile::tempdir().context("make a folder for oracle.reader.command")?;
     std::fs::write(scratch.path().join("schema.json"), schema.to_string())
         .context("write the schema")?;
-    // As git runs the commands in its config. Git for Windows brings `sh` too.
+    // Use `sh`, as git does for commands in its config. Git for Windows includes `sh` too.
     let mut command = Command::new("sh");
     command.arg("-c").arg(line).env(NESTED, scratch.path());
     let output = process::run_unattended(command, prompt.as_bytes(), deadline)
@@ -38,7 +38,8 @@ pub fn send(line: &str, messages: &[Message], schema: &Value, deadline: Instant)
     })
 }
 
-/// Some programs fail on stdout, and some echo the prompt on stderr before they say why.
+/// Extracts the reason for a failure. Some programs print it on stdout, and some echo the prompt on stderr
+/// first.
 fn cause(Output { stdout, stderr, .. }: &Output) -> String {
     let why = |bytes: &Vec<u8>| {
         let text = String::from_utf8_lossy(bytes);
@@ -55,8 +56,8 @@ pub fn program(line: &str) -> Option<String> {
     program.rsplit(['/', '\\']).next().map(str::to_owned)
 }
 
-/// Names a scratch folder for the reader's command. An agent that is started as the reader may have
-/// hooks that call the oracle, which must not start the reader again.
+/// The variable that gives the reader's command its scratch folder. It also prevents recursion: an agent
+/// started as the reader may have hooks that call the oracle, which must not start the reader again.
 pub const NESTED: &str = "GIT_ORACLE_READER";
 
 /// Whether this process runs under the configured model's own command.

@@ -23,13 +23,14 @@ impl<'a> Conversation<'a> {
         Self { model, schema, messages, deadline: model.deadline(), allows_chatter: true }
     }
 
-    /// Takes only a reply that is the object alone, or in a code fence. Among chatter, an object may
-    /// be one that the model is merely quoting from the prompt.
+    /// Accepts only a reply that is a bare JSON object, optionally in a code fence. An object surrounded by
+    /// other text may only be a quotation from the prompt.
     pub fn without_chatter(self) -> Self {
         Self { allows_chatter: false, ..self }
     }
 
-    /// `interpret` fails with what is wrong with a reply, which the model is told once.
+    /// Sends `prompt` and interprets the reply. If `interpret` fails, the model is shown the error and
+    /// retries once.
     pub fn ask<T>(
         mut self,
         prompt: &str,
@@ -94,8 +95,8 @@ fn bare_object(reply: &str) -> Result<Value, String> {
     }
 }
 
-/// The JSON object in a reply, which may be fenced or have chatter around it. A reply that holds
-/// several that differ has not made up its mind, or is echoing the prompt.
+/// The JSON object in a reply, which may be fenced or surrounded by text. Several different objects are
+/// rejected, since the model is then undecided or is echoing the prompt.
 fn only_object(reply: &str) -> Result<Value, String> {
     let mut rest = reply;
     let mut objects: Vec<Value> = Vec::new();

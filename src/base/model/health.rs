@@ -1,4 +1,4 @@
-//! A note of the model's failures since it last worked. A hook or a server shows no warnings.
+//! Records the model's failures since its last success, because a hook or a server cannot show warnings.
 
 use std::fs;
 use std::path::Path;
@@ -13,7 +13,7 @@ use crate::base::{clock, text};
 
 #[derive(Serialize, Deserialize)]
 struct Failures {
-    /// Another model starts with a clean sheet.
+    /// A digest of the model's identity, so that the count restarts when the model changes.
     model: String,
     count: usize,
     since: String,
@@ -21,7 +21,7 @@ struct Failures {
 }
 
 impl Model {
-    /// What to tell of a model that failed the last time it was asked.
+    /// The error to report if the model's last request failed.
     pub fn trouble(&self) -> Option<Error> {
         let Failures { count, since, last, .. } = self.failures(self.health_file.as_ref()?)?;
         let name = self.name();
@@ -36,7 +36,8 @@ impl Model {
         )
     }
 
-    /// The note is a courtesy, so it is no error if it cannot be kept.
+    /// Records a failure, or clears the record after a success. The record is optional, so write errors are
+    /// ignored.
     pub(super) fn note(&self, failure: Option<&Error>) {
         let Some(path) = &self.health_file else { return };
         let Some(error) = failure else { return drop(fs::remove_file(path)) };
@@ -53,7 +54,7 @@ impl Model {
         (failures.model == self.digest()).then_some(failures)
     }
 
-    /// A command may hold a secret.
+    /// Hashes the model's identity, because its command may contain a secret.
     fn digest(&self) -> String {
         hex(&Sha256::digest(self.identity())[..8])
     }

@@ -11,13 +11,13 @@ use crate::base::{http, text};
 
 const REPLY_BYTES: u64 = 1024 * 1024;
 const COMPLETIONS: &str = "/chat/completions";
-/// Before each retry, unless the server names a time.
+/// The pause before each retry, unless the server sends `Retry-After`.
 const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
-/// To abstain costs less than to keep the asker waiting for longer.
+/// If the server asks for a longer pause, abstaining is better than keeping the asker waiting.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 
 pub struct Endpoint<'a> {
-    /// With or without its closing `/chat/completions`.
+    /// The server's URL, with or without a trailing `/chat/completions`.
     pub url: &'a str,
     pub key: Option<String>,
     pub deadline: Instant,
@@ -30,7 +30,8 @@ struct HttpRefusal {
 }
 
 impl Endpoint<'_> {
-    /// A server that refuses a schema is asked for any object, and then for plain text.
+    /// If the server rejects the JSON schema, this retries asking for any JSON object, and then for plain
+    /// text.
     pub fn send(&self, model: &str, messages: &[Message], schema: &Value) -> Result<String> {
         let strict = json!({"name": "reply", "strict": true, "schema": schema});
         let mut formats = vec![
@@ -66,7 +67,8 @@ impl Endpoint<'_> {
         }
     }
 
-    /// What the server has at `path`, which is beside `/chat/completions` unless it starts at the root.
+    /// Sends a GET request. `path` replaces `chat/completions` in the URL, or the whole path if it starts
+    /// with `/`.
     pub fn get(&self, path: &str) -> Result<Value> {
         let url = self.completions_url();
         let url = match path.strip_prefix('/') {
@@ -91,7 +93,7 @@ impl Endpoint<'_> {
         let text = response.body_mut().with_config().limit(REPLY_BYTES).read_to_string();
         let text = text.context("read the model's reply")?;
         let reply = serde_json::from_str::<Value>(&text);
-        // A gateway has sent its 200 by the time that the model behind it fails.
+        // A gateway may send status 200 before its model fails, so check the body for an error too.
         let errors =
             reply.iter().flat_map(|reply| [&reply["error"], &reply["choices"][0]["error"]]);
         let error = errors.into_iter().find(|error| !error.is_null()).cloned().unwrap_or_default();
@@ -123,7 +125,7 @@ impl Endpoint<'_> {
         http::config(self.url)
             .timeout_global(Some(self.deadline.saturating_duration_since(Instant::now())))
             .http_status_as_error(false)
-            // Only the user's config chooses the host.
+            // Follow no redirects, because only the user's config may choose the host.
             .max_redirects(0)
             .build()
             .into()
@@ -143,7 +145,7 @@ impl From<HttpRefusal> for Error {
     }
 }
 
-/// Its text may come as a list of parts, some of them the model's thinking.
+/// The text of a reply. It may arrive as a list of parts, from which the model's reasoning is dropped.
 fn content(choice: &Value) -> Result<String> {
     let Value::Null = choice["message"]["refusal"] else {
         return Err(Error::failure("it refused"));

@@ -1,4 +1,4 @@
-//! What a transport is given to send.
+//! A chat message to send to the model.
 
 use serde::Serialize;
 

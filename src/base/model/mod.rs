@@ -20,14 +20,14 @@ pub use conversation::Conversation;
 pub use presets::ReaderSettings;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
-/// An agent's client gives a tool or a hook a minute, and the verdict must reach it within that.
+/// An agent's client allows a tool or a hook one minute, and the verdict must arrive within that time.
 const CLIENTS_PATIENCE: Duration = Duration::from_secs(50);
 pub const KEY_VARIABLE: &str = "GIT_ORACLE_API_KEY";
 
 pub struct Model {
     transport: Route,
     name: Option<String>,
-    /// As the user set it.
+    /// `oracle.reader.timeout`, if the user set it.
     timeout: Option<Duration>,
     /// When an agent's client began to wait.
     called: Option<Instant>,
@@ -62,7 +62,8 @@ impl Model {
         Ok(Some(Self { transport, name, timeout, called: None, health_file: None }))
     }
 
-    /// Its failures are noted in `folder`. `called` is when an agent's client began to wait, if one does.
+    /// Records failures in `health_file`. `called` is when an agent's client began to wait, if a client is
+    /// waiting.
     pub fn at_work(self, health_file: PathBuf, called: Option<Instant>) -> Self {
         Self { health_file: Some(health_file), called, ..self }
     }
@@ -74,7 +75,8 @@ impl Model {
         }
     }
 
-    /// What verdicts call it. A command's arguments may hold a secret, so only its program is named.
+    /// The model's name in verdicts. A command's arguments may contain a secret, so only its program is
+    /// named.
     pub fn name(&self) -> String {
         let program = match &self.transport {
             Route::Command(command) => command::program(command),
@@ -83,7 +85,7 @@ impl Model {
         text::one_line(&self.name.clone().or(program).unwrap_or_else(|| "model".to_owned()))
     }
 
-    /// Differs between any two models that might reply differently.
+    /// A string that differs between any two models that might reply differently.
     pub fn identity(&self) -> String {
         let (Route::Command(place) | Route::Http { url: place, .. }) = &self.transport;
         format!("{place} {}", self.name())

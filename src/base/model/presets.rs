@@ -1,4 +1,4 @@
-//! The settings that make a model that the user already has a reader, with no tools and no hooks.
+//! Presets that configure a model that the user already has as the reader, with tools and hooks disabled.
 
 use std::time::{Duration, Instant};
 
@@ -9,11 +9,12 @@ use super::http::Endpoint;
 use crate::base::error::{Error, Result};
 use crate::base::text;
 
-/// Each runs in the scratch folder, where there is no project for it to read or to obey.
+/// Each preset's command runs in the scratch folder, where there are no project files or instructions to
+/// read.
 const CLAUDE: &str = "CLAUDE_CODE_DISABLE_ATTACHMENTS=1 claude -p --tools '' --safe-mode \
     --strict-mcp-config --no-session-persistence --system-prompt 'Reply as the prompt says.' \
     --output-format json --json-schema \"$(cat schema.json)\" --model";
-/// It has no one switch for its tools, and `--disable` fails on a feature that a release lacks.
+/// Codex has no single switch for its tools, and `--disable` fails on a feature that a release lacks.
 const CODEX: &str = "codex exec --skip-git-repo-check --ephemeral --ignore-user-config \
     --ignore-rules -s read-only -c web_search=disabled -c features.shell_tool=false \
     -c features.hooks=false -c features.plugins=false -c features.apps=false \
@@ -25,7 +26,7 @@ const GEMINI: &str = "mkdir .gemini && echo 'Reply as the prompt says.' >system.
     GEMINI_CLI_TRUST_WORKSPACE=true GEMINI_SYSTEM_MD=system.md gemini -e none \
     --allowed-mcp-server-names none -p 'Answer.' -o json -m";
 const OLLAMA_PORT: u16 = 11434;
-/// Each costs a model's loading.
+/// The most Ollama models to try. Each trial has to load a model.
 const OLLAMA_TRIALS: usize = 3;
 
 /// The values of `oracle.reader.*`.
@@ -37,7 +38,7 @@ pub struct ReaderSettings {
 }
 
 impl ReaderSettings {
-    /// What to try for a preset or a URL, the cheapest first.
+    /// The settings to try for a preset or a URL, cheapest first.
     pub fn choices(
         preset: &str,
         model: Option<&str>,
@@ -83,7 +84,7 @@ impl ReaderSettings {
     }
 }
 
-/// `host` is as Ollama takes it: a URL, a host with or without its port, or nothing.
+/// `host` is in any form that Ollama accepts: a URL, a host with or without a port, or empty.
 fn ollama_url(host: &str) -> String {
     match host.trim().trim_end_matches('/') {
         "" => format!("http://localhost:{OLLAMA_PORT}/v1"),
@@ -93,7 +94,7 @@ fn ollama_url(host: &str) -> String {
     }
 }
 
-/// The smallest of those that chat, and run on the user's own machine.
+/// The smallest Ollama chat models that run on the user's own machine.
 fn ollamas_models(server: &Endpoint) -> Result<Vec<String>> {
     let tags =
         server.get("/api/tags").map_err(|error| error.hint("start it with `ollama serve`"))?;
@@ -109,7 +110,7 @@ fn ollamas_models(server: &Endpoint) -> Result<Vec<String>> {
     Ok(models.into_iter().take(OLLAMA_TRIALS).map(|(_, name)| name.to_owned()).collect())
 }
 
-/// Of several, nothing says which is cheap.
+/// The server's only model. Fails if there are several, since nothing shows which is cheap.
 fn only_model(server: &Endpoint) -> Result<Vec<String>> {
     let name_it = |error: Error| error.hint("name the model with --model");
     let list = server.get("models").map_err(name_it)?;

@@ -1,6 +1,6 @@
-//! Bytes as text with `\n` line ends.
+//! Decodes bytes to text with `\n` line ends.
 
-/// Reads UTF-8, and UTF-16 by its byte order mark. Fails with why the bytes are neither.
+/// Decodes UTF-8, or UTF-16 that has a byte order mark. For other bytes, the error says what is wrong.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if !text.contains('\0') => {

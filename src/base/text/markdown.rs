@@ -1,8 +1,9 @@
-//! Puts someone's text into Markdown so that it stays text.
+//! Escapes user text so that Markdown renders it literally.
 
 use super::one_line;
 
-/// One line that renders as it reads: no markup, no HTML, and no mention that notifies anyone.
+/// Escapes text as one line that renders literally: no markup, no HTML, and no @-mention that notifies
+/// anyone.
 pub fn literal(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     let line: Vec<char> = one_line(text).chars().collect();
@@ -22,12 +23,12 @@ pub fn literal(text: &str) -> String {
     out
 }
 
-/// A code span, whatever backticks the text holds.
+/// Wraps text in a code span, even if the text contains backticks.
 pub fn code(text: &str) -> String {
     exact_code(&one_line(text))
 }
 
-/// The same for a line whose spaces matter.
+/// Like [`code`], but preserves the line's spaces.
 pub fn exact_code(line: &str) -> String {
     let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest + 1);

@@ -1,4 +1,4 @@
-//! Plain text handling that knows no language: decoding, cleaning and comparing.
+//! Language-independent text handling: decoding, cleaning and comparing.
 
 mod decode;
 pub mod markdown;
@@ -12,8 +12,8 @@ use unicode_normalization::UnicodeNormalization;
 pub use decode::decode;
 pub use sentences::sentences;
 
-/// Makes text safe to store and print: one kind of line end, no trailing blanks, and control
-/// characters spelled out so that they cannot drive a terminal.
+/// Makes text safe to store and print: normalises line ends, trims trailing white space, and escapes control
+/// characters so that they cannot control a terminal.
 pub fn clean(text: &str) -> String {
     let text = inert(text);
     let lines: Vec<&str> = text.trim().lines().map(str::trim_end).collect();
@@ -25,7 +25,7 @@ pub fn one_line(text: &str) -> String {
     if is_plain(text) { single_spaced(text) } else { single_spaced(&inert(text)) }
 }
 
-/// Spells out control characters, and leaves the layout alone.
+/// Escapes control characters, and leaves the layout unchanged.
 pub fn inert(text: &str) -> String {
     if is_plain(text) {
         return text.to_owned();
@@ -57,8 +57,8 @@ fn single_spaced(text: &str) -> String {
     }
 }
 
-/// The form in which two wordings count as the very same, in any language. Ids are derived from
-/// it, so it is part of the stored format.
+/// Normalises text for comparison in any language, ignoring case, spacing and closing punctuation. Ids are
+/// derived from the result, so this is part of the stored format.
 pub fn fold(text: &str) -> String {
     let lower = if text.is_ascii() {
         text.to_ascii_lowercase()
@@ -70,7 +70,8 @@ pub fn fold(text: &str) -> String {
     single_spaced(trimmed)
 }
 
-/// Where `quote` stands in `text` as whole words, line wrapping and Markdown's escapes aside.
+/// The byte ranges where `quote` occurs in `text` as whole words, ignoring line wrapping and Markdown
+/// escapes.
 pub fn locate<'t>(text: &'t str, quote: &str) -> impl Iterator<Item = Range<usize>> + use<'t> {
     let (haystack, offsets) = unwrapped(text);
     let (needle, _) = unwrapped(quote);
@@ -112,7 +113,7 @@ pub fn abridge(text: &str, width: usize) -> String {
     format!("{}…", kept.trim_end())
 }
 
-/// The name that a mistyped one most likely meant.
+/// The known name that `typed` is most likely a misspelling of.
 pub fn closest<'k>(typed: &str, known: &'k [String]) -> Option<&'k str> {
     let likeness = known.iter().map(|name| (strsim::jaro_winkler(typed, name), name.as_str()));
     likeness
@@ -126,7 +127,7 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
-/// As it is typed in a shell.
+/// Quotes text as a single shell word.
 pub fn shell_word(text: &str) -> String {
     shlex::try_quote(text).map_or_else(|_| text.to_owned(), Into::into)
 }

@@ -1,6 +1,7 @@
 //! Finds likely credentials, so that none is committed to a branch that everyone clones.
 //!
-//! Only shapes that are rarely anything else count: a false alarm refuses a person's answer.
+//! Only patterns that rarely match anything else are used, because a false positive rejects a person's
+//! answer.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -9,12 +10,12 @@ use regex_lite::Regex;
 
 pub const MASK: &str = "[redacted]";
 
-/// The one shape that ordinary text may have too.
+/// The name of the only pattern that can also match ordinary text.
 const GUESS: &str = "secret value";
 
 struct SecretShape {
     name: &'static str,
-    /// The pattern is compiled only when one of these is in the lower-cased text.
+    /// The pattern is compiled only if the lower-cased text contains one of these strings.
     cues: &'static [&'static str],
     /// Group 1 is the secret.
     pattern: &'static str,
@@ -84,7 +85,7 @@ pub fn find(text: &str) -> Option<&'static str> {
     matches(text).first().map(|(_, name)| *name)
 }
 
-/// The same, of those that `earlier` did not hold already.
+/// Like [`find`], but ignores credentials that `earlier` already contains.
 pub fn find_new(text: &str, earlier: &str) -> Option<&'static str> {
     matches(text)
         .into_iter()
@@ -96,8 +97,8 @@ pub fn mask(text: &str) -> String {
     replaced(text, |_| MASK.to_owned())
 }
 
-/// Masks the literal values on the rest of a line after a name such as `password` or `SECRET_KEY`, and any
-/// word that looks random. This is too eager for text that is stored, and costs little in text that a model reads.
+/// Masks the literal values that follow a name such as `password` or `SECRET_KEY` on a line, and any word
+/// that looks random. This masks too much for stored text, but does little harm in text sent to a model.
 pub fn mask_for_a_model(text: &str) -> String {
     static PATTERNS: LazyLock<Option<[regex::Regex; 4]>> = LazyLock::new(|| {
         let name = r#"(?i)((?:(?:password|passwd|passphrase|secret)(?:[_-]\w+)?|pass|pwd|token|authorization|credentials?|(?:[_-]|api|secret|private)key)(?:["']\s*,|["']?\]?[ \t]*[:=]))(.*)"#;
@@ -129,7 +130,7 @@ fn is_jumble(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_digit()) && (is_hex || 5 * changes >= 2 * word.len())
 }
 
-/// Like [`mask`], with each line still at its number.
+/// Like [`mask`], but preserves line numbers.
 pub fn mask_keeping_lines(text: &str) -> String {
     replaced(text, |secret| MASK.to_owned() + &"\n".repeat(secret.matches('\n').count()))
 }
@@ -172,7 +173,7 @@ fn is_placeholder(secret: &str) -> bool {
         || secret.chars().all(|c| matches!(c, '*' | '.' | '…'))
 }
 
-/// Tells a key from a name such as `SESSION_SIGNING_KEY_V2`.
+/// Distinguishes a random key from a name such as `SESSION_SIGNING_KEY_V2`.
 fn looks_random(secret: &str) -> bool {
     let switches = secret
         .as_bytes()
@@ -182,7 +183,7 @@ fn looks_random(secret: &str) -> bool {
     switches >= 2 || (switches == 1 && secret.len() >= 32 && !secret.contains(['_', '-']))
 }
 
-/// Whatever can be read of any bytes: a credential leaks from a file that is not text, too.
+/// Decodes any bytes as far as possible, because a binary file can leak a credential too.
 pub fn legible(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace('\0', "").replace("\r\n", "\n")
 }

@@ -29,7 +29,7 @@ pub fn render(decision: &Decision) -> String {
     out.0
 }
 
-/// Everything that is not part of a version or a closure.
+/// Writes the fields that belong to neither a version nor a closure.
 pub fn render_header(decision: &Decision, out: &mut FieldLines) {
     out.field("Id", &decision.id);
     out.each("Also named", decision.names.iter().skip(1));
@@ -90,8 +90,8 @@ pub fn parse(text: &str, format: Format) -> Result<(Decision, Vec<VersionInFile>
     Ok(reader.finish(name, true))
 }
 
-/// In a typed answer, a line such as `- Web: Lato` is an item of the answer's own list, and no field,
-/// even below a `Reason`. The same goes for such a line that is added below a sealed answer.
+/// Treats a line such as `- Web: Lato` in a hand-typed answer as a list item of the answer, not as a field.
+/// This also applies below a `Reason` line, and to lines added below a sealed answer.
 fn join_typed_list(fields: &mut Vec<StoredField>, lines: &[(usize, &str)]) {
     let is_key = |field: &StoredField, key: &str| field.key.eq_ignore_ascii_case(key);
     let Some(at) = fields.iter().position(|field| is_key(field, "Answer")) else { return };
@@ -125,7 +125,7 @@ pub struct FieldReader {
     pub question: StoredQuestion,
     notes: Vec<(String, String)>,
     closure: Option<Closure>,
-    /// A version's details belong to the last one here.
+    /// A field that describes a version is added to the last version in this list.
     pub versions: Vec<VersionInFile>,
 }
 
@@ -152,7 +152,7 @@ impl FieldReader {
             ("reason", Some(closure)) => closure.reason = value,
             ("reply", Some(closure)) => closure.reply = Some(field.text_value()),
             ("folded into", Some(closure)) => closure.folded_into = Some(field.id()?),
-            // What is left of a version whose answer was reset to pending.
+            // Ignore the leftover fields of a version whose answer was reset to pending.
             _ if Version::default().read_detail(field, &mut None)? => {}
             (key, _) => {
                 let known =
@@ -202,7 +202,7 @@ fn unsealed(version: Version, field: &StoredField) -> VersionInFile {
     }
 }
 
-/// A note beside a pending answer does not make it one. "Pending orders expire" is one.
+/// "pending" or "tbd", alone or with a note, is not an answer. "Pending orders expire" is an answer.
 fn is_pending(value: &str) -> bool {
     let line = value.lines().next().unwrap_or_default().to_lowercase();
     let rest = [PENDING, "tbd"].into_iter().find_map(|word| line.trim().strip_prefix(word));

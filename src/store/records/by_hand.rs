@@ -1,4 +1,4 @@
-//! An answer that a person typed into a file, read by the rules of the format that it was typed in.
+//! Reads an answer that a person typed into a file, using the rules of the store's format at that time.
 
 use std::collections::BTreeSet;
 
@@ -13,15 +13,15 @@ use crate::base::text;
 
 enum TypedMeaning {
     Answer(Box<Version>),
-    /// With the reason why it is no answer.
+    /// Holds the reason why the text is not an answer.
     Undecided(String),
-    /// Words below `pending` that may answer the question, or only comment on it.
+    /// Text below `pending`, which may be an answer or only a comment.
     MaybeNote,
-    /// Only formats 1 and 2 read this.
+    /// A reply about one occasion only. Only formats 1 and 2 detect this.
     OneOff,
 }
 
-/// Keeps of a queue file's `versions` what is an answer. Returns why a typed reply is not taken for one.
+/// Removes from a queue file's `versions` any typed reply that is not an answer, and returns the reason.
 pub(super) fn read_block(
     decision: &mut Decision,
     versions: &mut Vec<VersionInFile>,
@@ -101,7 +101,7 @@ pub(super) fn read_page(
     }
 }
 
-/// What a sealed answer says now that someone has changed it. Formats 1 and 2 never took that for an answer.
+/// The version that a sealed answer becomes after a hand edit. Formats 1 and 2 never accept such an edit.
 pub fn as_edited(
     edited: &Version,
     seal: &Id,
@@ -116,7 +116,7 @@ pub fn as_edited(
     }
 }
 
-/// What formats 1 and 2 made of a typed statement.
+/// How formats 1 and 2 interpret a typed statement.
 pub fn as_guessed(typed: &Statement, options: &[String]) -> Result<Statement, String> {
     let position = format2::answer_in(typed.position.as_deref().unwrap_or_default(), options)?;
     let is_weak = format2::is_weak(&position) && !options.contains(&position);
@@ -135,7 +135,8 @@ fn meaning(typed: &Version, question: &StoredQuestion, is_below: bool) -> TypedM
     }
 }
 
-/// Nobody is there to be told that lines were left out, and in a file "--" is seldom a signature's.
+/// Reads a reply, but refuses to cut it at "--": in a file that seldom starts a signature, and nobody is
+/// present to be told that lines were dropped.
 fn read_in_file(words: &str, question: &StoredQuestion) -> Result<Reply, Refusal> {
     let reply = reply::read(words, &question.options)?;
     let is_cut_at_dashes = reply.left_out > 0 && words.lines().any(|line| line.trim() == "--");
@@ -157,9 +158,9 @@ fn guess(typed: &Version, question: &StoredQuestion, is_below: bool) -> TypedMea
     }
 }
 
-/// The same version, without the lines that were only about the words that an edit has replaced.
+/// The edited version, without the `Until` line or reason that applied only to the text before the edit.
 fn without_stale_lines(edited: &Version, seal: Option<&Id>, options: &[String]) -> Version {
-    // If the seal fits another option, the reason is still the one that was given for that.
+    // If the seal matches another option, the reason was given for that option and no longer applies.
     let was_picked = |option: &String| {
         let statement = Statement { position: Some(option.clone()), ..edited.statement.clone() };
         Some(&Version { statement, ..edited.clone() }.id()) == seal
@@ -169,8 +170,8 @@ fn without_stale_lines(edited: &Version, seal: Option<&Id>, options: &[String]) 
     version
 }
 
-/// The same version, without an `Until` line that its edited words have made stale. If the seal fits
-/// once the line is put back to the date in the words, it is the line that was edited.
+/// The edited version, with its `Until` line updated to the date in its edited text. If that update makes the
+/// seal match, the person edited the `Until` line itself, so the line is kept.
 fn without_stale_end(edited: &Version, seal: Option<&Id>) -> Version {
     let mut version = edited.clone();
     let words = edited.statement.position.as_deref().unwrap_or_default();
@@ -183,7 +184,7 @@ fn without_stale_end(edited: &Version, seal: Option<&Id>) -> Version {
     version
 }
 
-/// An `Until` line prevails over a date in the words, as `--until` does.
+/// An `Until` line takes precedence over a date in the answer's text, as `--until` does.
 fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
     let mut version = typed.clone();
     let line = version.statement.until.take();
@@ -197,7 +198,7 @@ fn version_of(typed: &Version, reply: Reply) -> Result<Version, String> {
     Ok(version)
 }
 
-/// A quote of "2" would show nothing, so a picked option is quoted from the `Options` line.
+/// Quoting "2" would tell a reader nothing, so a picked option is quoted from the `Options` line.
 fn quote_picked_option(
     written: &mut VersionInFile,
     meant: &Version,

@@ -15,9 +15,9 @@ pub struct CheckRule {
     pub kind: RuleKind,
     /// A regular expression, or for `protect` a glob.
     pub pattern: String,
-    /// Globs that narrow it within the paths of its decision.
+    /// Globs that limit the rule to some of the paths that its decision covers.
     pub paths: Vec<String>,
-    /// The words of a document that it enforces. The rule lapses when they are removed.
+    /// The text in a document that the rule enforces. The rule stops applying if that text is removed.
     pub quote: Option<String>,
 }
 
@@ -37,7 +37,8 @@ pub enum RuleKind {
 impl RuleKind {
     pub const ALL: [Self; 3] = [Self::Forbid, Self::Require, Self::Protect];
 
-    /// Long, since older stores may have a shorter one such as `Require:` as a person's own note.
+    /// The field's key. Keys are long because older stores may use a short key, such as `Require:`, for a
+    /// note.
     pub(super) fn key(self) -> &'static str {
         match self {
             Self::Forbid => "Forbids added lines",
@@ -56,7 +57,8 @@ impl CheckRule {
         Self { kind, pattern: pattern.to_owned(), paths: Vec::new(), quote: None }
     }
 
-    /// As in ``"`print\(` in `src/**` for `We log.`"``. Code spans keep a pattern's spaces and signs.
+    /// The field's value, such as ``"`print\(` in `src/**` for `We log.`"``. Code spans preserve a pattern's
+    /// spaces and punctuation.
     pub(super) fn value(&self) -> String {
         let mut parts = vec![exact_code(&self.pattern)];
         parts.extend((!self.paths.is_empty()).then(|| BEFORE_PATHS.to_owned()));
@@ -66,7 +68,7 @@ impl CheckRule {
         parts.join(" ")
     }
 
-    /// Reads what [`Self::value`] writes. Any other value is a pattern that a person typed bare.
+    /// Parses the output of [`Self::value`]. Any other value is read as a pattern typed without backticks.
     pub(super) fn parse(kind: RuleKind, value: &str) -> Self {
         let in_spans = || {
             let (pattern, mut rest) = code_span(value)?;
@@ -96,7 +98,7 @@ fn code_span(text: &str) -> Option<(&str, &str)> {
     Some((unpadded.unwrap_or(content), rest.trim_start()))
 }
 
-/// As its line in a record reads.
+/// Formats the rule as its line in a record.
 impl fmt::Display for CheckRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.kind.key(), self.value())

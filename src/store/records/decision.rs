@@ -1,4 +1,4 @@
-//! A decision, from its question to its last version, and the join of two copies of one.
+//! A decision, with its question and all its versions, and how two copies of a decision are joined.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,9 +19,9 @@ pub struct Decision {
     pub names: BTreeSet<Slug>,
     /// `None` for a page of free prose.
     pub question: Option<StoredQuestion>,
-    /// Whether it has left the queue for the wiki.
+    /// Whether the decision has moved from the queue to the wiki.
     pub is_page: bool,
-    /// Every other field, by key. Unknown ones are kept.
+    /// All other fields, as keys and values. Unknown keys are preserved.
     pub notes: BTreeSet<(String, String)>,
     pub closure: Option<Closure>,
     pub versions: BTreeMap<Id, Version>,
@@ -40,9 +40,9 @@ pub struct StoredQuestion {
 pub struct Closure {
     pub closed: Stamp,
     pub reason: String,
-    /// What the person replied, for whoever waits on the question. It is never evidence.
+    /// The person's reply, kept for whoever is waiting on the question. It is never evidence.
     pub reply: Option<String>,
-    /// The decision that it was a duplicate of.
+    /// The decision that this question duplicates.
     pub folded_into: Option<Id>,
 }
 
@@ -51,7 +51,7 @@ pub struct Closure {
 pub enum Note {
     /// Another wording of the question.
     AlsoAsked,
-    /// A question that it does not settle.
+    /// A question that this decision does not answer.
     NotFor,
     /// The source that this page's `Not for` lines and versions are about.
     About,
@@ -61,31 +61,31 @@ pub enum Note {
     /// A source that disagreed with another when the question was queued.
     Conflict,
     Suggested,
-    /// What a person typed in place of an answer, and that decides nothing.
+    /// A person's typed reply that does not decide the question.
     Remark,
-    /// `<hash> <citation>` of a passage on the same matter that was there when it was decided.
+    /// `<hash> <citation>` of a passage on the same subject that already existed when the decision was made.
     Beside,
     /// Why the question matters, in the asker's words.
     Context,
-    /// A hash of the agent's dialog that it was asked in: the question, the options and their descriptions.
+    /// A hash of the agent's dialog that asked the question: its text, its options and their descriptions.
     Dialog,
-    /// What it is listed under. It limits nothing.
+    /// The topic that the decision is listed under. A topic does not limit where the decision applies.
     Topic,
     /// A glob that the asker proposes to limit the answer to.
     ProposedScope,
-    /// The topic branch that it was asked on.
+    /// The topic branch on which the question was asked.
     Branch,
-    /// A path that the asker had changed, where it named none.
+    /// A path that the asker had changed. Recorded if the asker named no path.
     Touched,
-    /// Whom the asker wants it put to.
+    /// The person that the asker wants to answer the question.
     To,
-    /// `<times> <date> <mark>`, from one clone's sync.
+    /// `<times> <date> <mark>`: how often one clone repeated the question, added by that clone's sync.
     AskedAgain,
-    /// The address of its issue on the forge.
+    /// The URL of the question's issue on the forge.
     Issue,
-    /// The state of that issue when its comments were last read.
+    /// The state of the question's issue when its comments were last read.
     Heard,
-    /// The address of a comment on the forge that has been carried out.
+    /// The URL of a forge comment that has already been acted on.
     Comment,
     /// `new` or `old`: a notice that has been posted.
     Announced,
@@ -93,9 +93,9 @@ pub enum Note {
     FoldedInto,
     /// `<citation> | <glob>…`: what a "Yes" to this question overrules, and where.
     ExceptionTo,
-    /// Where it was decided: a URL, a commit, or an agent's session.
+    /// Where the decision was made: a URL, a commit, or an agent's session.
     Source,
-    /// `<version> <path>` of the record that was written to take that version's place.
+    /// `<version> <path>`: a version, and the document that was written to replace it.
     PromotedTo,
 }
 
@@ -114,7 +114,7 @@ pub enum DecisionStanding<'d> {
     Discarded(&'d Closure),
     InForce(&'d Id, &'d Version),
     Retired(&'d Version),
-    /// Versions that differ, none of which is superseded.
+    /// Several versions that disagree, none of which is superseded.
     Conflict(Vec<(&'d Id, &'d Version)>),
 }
 
@@ -147,8 +147,8 @@ impl Decision {
         self
     }
 
-    /// Makes in this copy the change that turned `before` into `after` in another. Unlike the join
-    /// it brings nothing that the change left alone, and it can remove a note.
+    /// Applies the difference between `before` and `after` to this copy. Unlike [`Self::join`], this copies
+    /// only what changed, and can remove a note.
     #[must_use]
     pub fn with_changes(mut self, before: &Self, after: &Self) -> Self {
         let mut added = after.clone();
@@ -173,7 +173,8 @@ impl Decision {
         joined
     }
 
-    /// A reason can be edited without a new version. Of two copies, the published one has the later.
+    /// Takes each version's reason from `published`. A reason can be edited without creating a new version,
+    /// and the published copy has the later edit.
     #[must_use]
     pub fn with_reasons_of(mut self, published: &Self) -> Self {
         for (id, version) in &mut self.versions {
@@ -183,7 +184,7 @@ impl Decision {
         self
     }
 
-    /// What was said beside the option in force, by everyone who picked it.
+    /// The reasons given by everyone who picked the option in force.
     pub fn why(&self) -> Option<String> {
         let heads = self.heads();
         let all: Vec<&str> =
@@ -191,8 +192,8 @@ impl Decision {
         (!all.is_empty()).then(|| all.join("; "))
     }
 
-    /// The rules of the versions that nothing supersedes, merged as git merges lines: each that one
-    /// of them has, unless another has dropped it since they parted.
+    /// The rules of the unsuperseded versions, merged as git merges lines: a rule in any of these versions is
+    /// kept, unless another of them removed it after they diverged.
     pub fn rules(&self) -> BTreeSet<CheckRule> {
         let heads = self.heads();
         let mut rules: BTreeSet<CheckRule> =
@@ -210,7 +211,7 @@ impl Decision {
         rules
     }
 
-    /// Directly, or through other versions.
+    /// The versions that `id` supersedes, directly or through other versions.
     fn superseded_by<'d>(&'d self, id: &'d Id) -> BTreeSet<&'d Id> {
         let mut past = BTreeSet::new();
         let mut next = vec![id];
@@ -221,7 +222,7 @@ impl Decision {
         past
     }
 
-    /// The decision that it was found to be a duplicate of.
+    /// The decision that this decision duplicates, if any.
     pub fn folded_into(&self) -> Option<Id> {
         match self.standing() {
             DecisionStanding::Discarded(closure) => closure.folded_into.clone(),
@@ -286,13 +287,13 @@ impl Decision {
         }
     }
 
-    /// Every version, each before those that it supersedes.
+    /// All versions, ordered so that a version comes before the versions that it supersedes.
     pub fn newest_first(&self) -> Vec<(&Id, &Version)> {
         let mut rest: Vec<_> = self.versions.iter().collect();
         let mut ordered = Vec::new();
         while !rest.is_empty() {
             let superseded: BTreeSet<&Id> = rest.iter().flat_map(|(_, v)| &v.supersedes).collect();
-            // An id covers those it supersedes, so there is no cycle and `newest` is never empty.
+            // A version's id hashes the ids it supersedes, so there is no cycle and `newest` is never empty.
             let (older, newest): (Vec<_>, Vec<_>) =
                 rest.into_iter().partition(|(id, _)| superseded.contains(id));
             ordered.extend(newest);
@@ -313,7 +314,7 @@ impl Decision {
         }
     }
 
-    /// Where its file belongs. Decisions that share a name each add their id to it.
+    /// The path of the decision's file. If decisions share a name, each file name also includes the id.
     pub fn path(&self, shares_name: bool) -> String {
         let id = self.id.as_str();
         let stem =
@@ -333,7 +334,7 @@ impl Decision {
         self.notes.insert((note.key().to_owned(), value.to_owned()));
     }
 
-    /// The document that its versions scope or confirm. Such a page answers no question itself.
+    /// The document that this page scopes or confirms. Such a page answers no question itself.
     pub fn taught_document(&self) -> Option<&str> {
         let about = self.notes(Note::About).next().filter(|_| self.question.is_none());
         about?.strip_prefix("doc/")
@@ -344,13 +345,13 @@ impl Decision {
         self.notes(note).map(Mention::parse).collect()
     }
 
-    /// Where the asker said that it was working, or else where it was seen to.
+    /// The paths that the asker named, or else the paths that the asker had changed.
     pub fn paths(&self) -> Vec<String> {
         let note = if self.notes(Note::Path).next().is_some() { Note::Path } else { Note::Touched };
         self.notes(note).map(str::to_owned).collect()
     }
 
-    /// As far as the branch knows.
+    /// How often the question was asked, counting only the repeats recorded on the branch.
     pub fn times_asked(&self) -> u64 {
         let again = self
             .notes(Note::AskedAgain)
@@ -358,7 +359,7 @@ impl Decision {
         1 + again.map(u64::from).sum::<u64>()
     }
 
-    /// Where it was decided, if that is known.
+    /// Where the decision was made, if known.
     pub fn source(&self) -> Option<String> {
         self.notes(Note::Source).map(str::to_owned).reduce(|all, next| format!("{all}, {next}"))
     }
@@ -368,7 +369,7 @@ impl Decision {
         self.note(note, value);
     }
 
-    /// The day on which the version in force ended, if that is over.
+    /// The last day of the version in force, if that day has passed.
     pub fn ended(&self) -> Option<String> {
         if let DecisionStanding::InForce(_, version) = self.standing() {
             version.ended()
@@ -392,8 +393,8 @@ fn earliest<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
 }
 
 impl StoredQuestion {
-    /// The ids that this question may take, in order: a later one only where the earlier are in use.
-    /// Clones that ask the same thing so mint the same id, and their entries join.
+    /// Candidate ids for this question, in order; the first unused id is taken. The ids derive from the text
+    /// and options, so clones that ask the same question get the same id and their entries are joined.
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         let options: BTreeSet<String> = self.options.iter().map(|o| text::fold(o)).collect();
         let parts: Vec<String> = std::iter::once(text::fold(&self.text)).chain(options).collect();

@@ -1,4 +1,4 @@
-//! A page as a person writes it: a position and a few loose lines, with no record below.
+//! A page as a person drafts it: a position and a few `Key: value` lines, with no record section.
 
 use super::decision::{Decision, StoredQuestion};
 use super::fields::FieldLines;
@@ -9,13 +9,13 @@ use crate::base::text;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Draft {
-    /// Its name and notes, and its question if its title is one.
+    /// The page's name and notes, and its question if the title is a question.
     pub decision: Decision,
     pub statement: Statement,
 }
 
 impl Draft {
-    /// Fails with what is wrong with the text.
+    /// The error describes what is wrong with the text.
     pub fn parse(name: &Slug, text: &str) -> Result<Self, String> {
         let title = text.trim_start().lines().next().and_then(|line| line.strip_prefix("# "));
         let question = title.map(text::one_line).filter(|title| title.ends_with(['?', '？', '؟']));
@@ -32,7 +32,7 @@ impl Draft {
         Ok(draft)
     }
 
-    /// Takes a title for part of the position, whatever it says.
+    /// Like [`Self::parse`], but treats a title as part of the position, even if the title is a question.
     pub fn parse_body(name: &Slug, text: &str) -> Result<Self, String> {
         let file = parse(&format!("wiki/{name}.md"), text, Format::NEWEST)?;
         let body = file.versions.into_iter().find(|written| written.is_body);

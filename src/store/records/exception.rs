@@ -1,4 +1,5 @@
-//! What a question asks leave for, so that a "Yes" to it becomes a narrower decision that overrules.
+//! A request for an exception to a rule. Answering "Yes" creates a narrower decision that overrules the
+//! source.
 
 use super::decision::{Decision, Note};
 use super::fields::{parse_list, render_list};
@@ -6,7 +7,7 @@ use crate::store::citation::Citation;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Exception {
-    /// The source whose rule would not hold.
+    /// The source of the rule that the exception would overrule.
     pub citation: Citation,
     /// One glob for each file.
     pub scope: Vec<String>,

@@ -1,11 +1,11 @@
-//! Dates as people type them, and the end that an answer states. Part of the stored format.
+//! Parses dates as people type them, and finds the end date in an answer. Part of the stored format.
 
 use time::{Date, Month};
 
 use super::pick;
 use crate::base::clock;
 
-/// On an `Until` line: the version has no end, whatever its words mention.
+/// The `Until` value for a version that never expires, even if its text mentions a date.
 pub const NEVER: &str = "never";
 
 pub(super) const MONTHS: [&str; 12] = [
@@ -26,7 +26,7 @@ const PAST: [&str; 6] = ["was", "were", "had", "did", "ran", "kept"];
 const NEXT_STEP: [&str; 4] = ["then", "afterwards", "thereafter", "onwards"];
 const FILLERS: [&str; 8] = ["the", "of", "on", "at", "in", "end", "after", "least"];
 
-/// A day as people type it, or `never`. Of a month, a quarter or a year it is the last.
+/// Parses a typed date, or `never`. A month, a quarter or a year means its last day.
 pub fn typed_day(typed: &str) -> Result<String, String> {
     if typed.trim().eq_ignore_ascii_case(NEVER) {
         return Ok(NEVER.to_owned());
@@ -39,11 +39,10 @@ pub fn typed_day(typed: &str) -> Result<String, String> {
     }
 }
 
-/// The end that a position states by "until" and a full date, such as "until 1 March 2027".
+/// The end date that a position states with "until" and a full date, such as "until 1 March 2027".
 ///
-/// Where the date may be that of a part of the answer, or the start of its next step, there is no end:
-/// the answer goes on binding, and whoever reads it sees the date. So a text of several paragraphs
-/// states none.
+/// No end is returned if the date might apply to only part of the answer, or start a next step. The answer
+/// then stays binding, and its reader sees the date. So a text of several paragraphs never has an end.
 pub fn stated_in(position: &str) -> Result<Option<String>, String> {
     let tokens: Vec<&str> = position.split_whitespace().collect();
     let mut ends = Vec::new();
@@ -70,7 +69,7 @@ pub fn stated_in(position: &str) -> Result<Option<String>, String> {
 fn ends_it_all(tokens: &[&str], start: usize, at: usize) -> bool {
     let before = words_of(&tokens[start..at].join(" "));
     let after = words_of(&tokens[at + 1..].join(" "));
-    // "Yes. Until …" and "Yes. But only until …" go on with the first sentence.
+    // "Yes. Until …" and "Yes. But only until …" continue the first sentence.
     let is_of_first_sentence =
         start == 0 || before.iter().all(|word| ["but", "only", "and", "valid"].contains(&&**word));
     let is_lower_bound = before.last().is_some_and(|word| word == "not")
@@ -87,7 +86,7 @@ fn full_days(words: &[String]) -> Vec<Date> {
     if is_numeric || has_three_parts { days(words, None) } else { Vec::new() }
 }
 
-/// "We used MySQL until 2025-03-01" tells history.
+/// Whether the words describe the past, as in "We used MySQL until 2025-03-01".
 pub(super) fn is_past(words: &[String]) -> bool {
     let is_passive = words.iter().any(|word| ["is", "are", "be"].contains(&&**word));
     let we_did =
@@ -102,7 +101,8 @@ pub(super) fn words_of(text: &str) -> Vec<String> {
     words
 }
 
-/// What the date at the start of `words` may mean. With no year it is the first such day from `since` on.
+/// The possible meanings of the date that `words` start with. With no year, the first match from `since` is
+/// used.
 pub(super) fn days(words: &[String], since: Option<Date>) -> Vec<Date> {
     let word = |index: usize| words.get(index).map_or("", String::as_str);
     let number =

@@ -9,7 +9,7 @@ const NONE: &str = "none";
 
 pub struct StoredField {
     pub key: String,
-    /// As in the file, continuation lines included.
+    /// The value as written in the file, including continuation lines.
     pub raw: String,
     pub lines: [usize; 2],
 }
@@ -30,7 +30,7 @@ impl StoredField {
     }
 }
 
-/// Reads numbered lines. A line that opens no field continues the one before it.
+/// Parses numbered lines into fields. A line that does not start a field continues the previous field.
 pub fn read(lines: &[(usize, &str)]) -> Result<Vec<StoredField>, String> {
     let mut fields: Vec<StoredField> = Vec::new();
     for &(number, line) in lines.iter().filter(|(_, line)| !line.trim().is_empty()) {
@@ -83,8 +83,8 @@ impl FieldLines {
         values.into_iter().for_each(|value| self.field(key, value));
     }
 
-    /// A value of any number of lines. Those after the first are indented, and escaped where a
-    /// Markdown renderer or a person could take them for part of the record.
+    /// Writes a multi-line value. Lines after the first are indented, and escaped if a Markdown renderer or a
+    /// person could mistake them for part of the record.
     pub fn text(&mut self, key: &str, value: &str) {
         let mut lines = value.lines();
         self.field(key, lines.next().unwrap_or_default());
@@ -103,7 +103,8 @@ pub(super) fn unindent(raw: &str) -> String {
     text::clean(&first.into_iter().chain(rest).collect::<Vec<_>>().join("\n"))
 }
 
-/// Puts a backslash before the line's first visible character, if `needed` or if that is one.
+/// Puts a backslash before the line's first visible character, if `needed` or if that character is a
+/// backslash.
 pub fn escape_if(needed: bool, line: &str) -> String {
     let (indent, content) = line.split_at(line.len() - line.trim_start().len());
     let mark = if needed || content.starts_with('\\') { "\\" } else { "" };
@@ -115,7 +116,7 @@ pub fn unescape(line: &str) -> String {
     format!("{indent}{}", content.strip_prefix('\\').unwrap_or(content))
 }
 
-/// With a space in place of each escape, so that offsets hold.
+/// Replaces each escaping backslash with a space, so that byte offsets stay the same.
 pub fn without_escapes(text: &str) -> String {
     let blanked = |line: &str| match line.trim_start().starts_with('\\') {
         true => line.replacen('\\', " ", 1),

@@ -1,7 +1,7 @@
 //! How formats 1 and 2 read what a person typed. Frozen: a change here changes what old commits mean.
 //!
-//! Those formats stored a typed reply as it stood and guessed its meaning from its words at every read.
-//! Nothing but their commits is read this way.
+//! These formats stored a typed reply verbatim, and guessed its meaning from its words at every read. Only
+//! commits in formats 1 and 2 are read this way.
 
 use time::Date;
 
@@ -38,10 +38,10 @@ const PERSONAL: &str = "\
 
 const DOUBTS: &str = "maybe|perhaps|probably|i guess|i suppose|waiting for|waiting on";
 const CONDITIONS: &str = "if|when|whenever|before|unless|always|never|every|must|comes";
-/// With a condition these open a rule: "Ask before you delete".
+/// Together with a condition, these words start a rule rather than a hedge: "Ask before you delete".
 const ORDERS: &[&str] =
     &["ask", "check with", "depends", "it depends", "whichever", "later", "find out"];
-/// A longer text is a hedge only by its first sentence.
+/// In a reply with more words than this, only the first sentence is checked for a hedge.
 const HEDGE_WORDS: usize = 30;
 const ONCE: &str = "\
     this once|just once|this time|one off|not a rule|as an exception|do not record|do not save|off the record";
@@ -59,7 +59,7 @@ pub fn answer_in(reply: &str, options: &[String]) -> Result<String, String> {
     }
 }
 
-/// Whether a position was only advisory, since it speaks of one person or of the time being.
+/// Whether a position counts as advisory because it states a personal preference or is temporary.
 pub fn is_weak(position: &str) -> bool {
     one_off_cue(position).is_some() || Phrases::of(position).find(PERSONAL).is_some()
 }
@@ -68,7 +68,7 @@ pub fn is_for_once(reply: &str) -> bool {
     one_off_cue(reply).and(Phrases::of(reply).find(ONCE)).is_some()
 }
 
-/// Whether it names an option, says yes or no, or has a word of the question.
+/// Whether `position` responds to the question: it names an option, says yes or no, or shares a word with it.
 pub fn takes_up(question: &str, options: &[String], position: &str) -> bool {
     let said = Phrases::of(position);
     let has = |words: &str| said.0.contains(&Phrases::of(words).0);
@@ -81,7 +81,7 @@ pub fn takes_up(question: &str, options: &[String], position: &str) -> bool {
             || question.split_whitespace().any(|word| word.len() > 3 && has(word)))
 }
 
-/// The end that the words of a version with no `Until` line give it.
+/// The end date stated in the text of a version that has no `Until` line.
 pub fn end_in(position: &str, decided: Option<Date>) -> Option<Date> {
     let lower = position.to_lowercase();
     if !ENDINGS.iter().any(|ending| lower.contains(ending)) || position.trim().contains("\n\n") {
@@ -92,10 +92,10 @@ pub fn end_in(position: &str, decided: Option<Date>) -> Option<Date> {
         let is_end = |&at: &usize| {
             ENDINGS.contains(&words[at].trim_end_matches('s')) && !is_past(&words[..at])
         };
-        // Of two readings the earlier binds less.
+        // If a date is ambiguous, take the earlier reading, which binds for less time.
         (0..words.len()).filter(is_end).filter_map(|at| end_after(&words[at..], decided)).min()
     };
-    // The stop in "Oct. 1" ends no sentence.
+    // The full stop in "Oct. 1" does not end a sentence.
     let position = MONTHS.iter().map(|month| &month[..3]).chain(["sept"]).fold(
         position.to_owned(),
         |text, short| {
@@ -110,7 +110,8 @@ pub fn end_in(position: &str, decided: Option<Date>) -> Option<Date> {
         .min()
 }
 
-/// `words` start with "until" or the like. A whole date may come later, as in "until the audit closes on 1 May 2026".
+/// The end date in `words`, which start with "until" or similar. A full date may come a few words later, as
+/// in "until the audit closes on 1 May 2026".
 fn end_after(words: &[String], decided: Option<Date>) -> Option<Date> {
     let is_whole =
         |&at: &usize| !words[0].starts_with("thr") && (at + 1 < words.len() || words[at].len() > 4);
@@ -137,7 +138,8 @@ fn picked(reply: &str, options: &[String]) -> Result<String, String> {
     Ok(picked)
 }
 
-/// "b", "2", "(b)" and "the second one" are the second option, unless they can be read as they stand.
+/// Expands "b", "2", "(b)" or "the second one" to the second option, unless the reply matches an option
+/// literally.
 fn spelled_out(reply: &str, options: &[String]) -> String {
     let folded = text::fold(reply);
     let label = folded
@@ -146,7 +148,7 @@ fn spelled_out(reply: &str, options: &[String]) -> String {
         .trim_end_matches(" one")
         .trim_end_matches(" option")
         .trim_matches(['(', ')', '#']);
-    // Among "3 replicas" and "2 replicas", "2" is two.
+    // With the options "3 replicas" and "2 replicas", "2" is an amount, not a position in the list.
     let counts = |option: &&String| {
         folded.parse::<u32>().is_ok() && option.split_whitespace().next() == Some(&folded)
     };
@@ -167,7 +169,7 @@ fn spelled_out(reply: &str, options: &[String]) -> String {
     index.and_then(|index| options.get(index)).map_or_else(|| reply.to_owned(), String::clone)
 }
 
-/// The words by which it is about one occasion.
+/// The phrase that shows a reply to be about one occasion only, if any.
 fn one_off_cue(reply: &str) -> Option<String> {
     let said = Phrases::of(reply);
     said.find(ONE_OFF)
@@ -176,14 +178,14 @@ fn one_off_cue(reply: &str) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// The words by which it decides nothing.
+/// The phrase that shows that a reply decides nothing, if any.
 fn indecision_cue(reply: &str) -> Option<String> {
     let said = Phrases::of(reply);
     let cue = said.find(NO_DECISION).filter(|cue| *cue != "forget" || said.speaks_of_self());
     cue.or_else(|| defers(reply, &said)).map(str::to_owned)
 }
 
-/// A question in return, a pointer to someone else, or a guess.
+/// The cue that a reply defers the decision: it asks a question back, refers to someone else, or guesses.
 fn defers(reply: &str, said: &Phrases) -> Option<&'static str> {
     let opens_with = |cue: &&str| said.0.starts_with(&format!(" {cue} "));
     let opening = ["ask", "depends", "it depends", "maybe", "later", "hmm maybe", "skip"]
@@ -194,7 +196,7 @@ fn defers(reply: &str, said: &Phrases) -> Option<&'static str> {
         .or(reply.trim_end().ends_with('?').then_some("?"))
 }
 
-/// The words by which something that was meant as an answer is none after all.
+/// The phrase that makes an intended answer too uncertain to count, if any.
 fn hedge(reply: &str) -> Option<String> {
     let is_long = reply.split_whitespace().count() > HEDGE_WORDS;
     let first = text::sentences(reply).into_iter().next().filter(|_| is_long);
@@ -210,7 +212,7 @@ fn hedge(reply: &str) -> Option<String> {
     cues.into_iter().find(|cue| !is_rule(cue))
 }
 
-/// Lower-case words between single spaces, with chat's contractions spelled out.
+/// Lower-case words separated by single spaces, with contractions and chat abbreviations expanded.
 struct Phrases(String);
 
 impl Phrases {
@@ -242,7 +244,7 @@ impl Phrases {
         cues.split('|').find(|cue| self.position(cue).is_some())
     }
 
-    /// "Not just this one" names the occasion only to go beyond it.
+    /// Whether the text extends beyond one occasion, as "not just this one" does.
     fn widens_its_scope(&self) -> bool {
         self.find(
             "not just|not only|and every|and any|and all|or anywhere|from now on|going forward",
@@ -264,7 +266,7 @@ impl Phrases {
         self.find("i|me|my|myself").is_some()
     }
 
-    /// Of the space before it.
+    /// The offset of the space before `cue`, matching whole words only.
     fn position(&self, cue: &str) -> Option<usize> {
         let is_whole =
             |&at: &usize| self.0[..at].ends_with(' ') && self.0[at + cue.len()..].starts_with(' ');

@@ -1,4 +1,4 @@
-//! A file of `ledger/`: one consultation, as it went at the time. It is never evidence.
+//! A file in `ledger/`, which records one consultation as it happened. It is never evidence.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,8 @@ pub struct Consultation {
     /// The `n` of `Q<n>`. Clones may give one number to different consultations.
     pub number: u32,
     pub question: StoredQuestion,
-    /// `ANSWER` or `INSUFFICIENT`, `ONE-OFF` for the reply to one that was, or the verdict on a plan.
+    /// `ANSWER`, `INSUFFICIENT`, the verdict on a plan, or `ONE-OFF` for a one-off reply to an `INSUFFICIENT`
+    /// ask.
     pub verdict: String,
     pub answered_by: Option<String>,
     pub answer: Option<String>,
@@ -24,14 +25,14 @@ pub struct Consultation {
     pub cited: Vec<Citation>,
     /// Each decision that was cited, with the version that was in force.
     pub relied_on: BTreeSet<(Id, Id)>,
-    /// The pending question that it waits on.
+    /// The pending question that this consultation is waiting for.
     pub queued: Option<Id>,
 }
 
 impl Consultation {
     const ONE_OFF: &str = "ONE-OFF";
 
-    /// The entry that follows this one, under its number, when a person replies for this once.
+    /// The follow-up entry, with the same number, that records a person's one-off reply.
     #[must_use]
     pub fn with_one_off(self, who: String, reply: &str) -> Self {
         Self {
@@ -79,7 +80,7 @@ impl Consultation {
         format!("ledger/{}/q{}-{}.md", self.change, self.number, self.id())
     }
 
-    /// The decisions that it relied on or waits on.
+    /// The decisions that this consultation relied on or is waiting for.
     pub fn decisions(&self) -> impl Iterator<Item = &Id> {
         self.relied_on.iter().map(|(decision, _)| decision).chain(&self.queued)
     }
@@ -105,7 +106,7 @@ impl Consultation {
         out.0
     }
 
-    /// Fails with what is wrong with the file.
+    /// The error describes what is wrong with the file.
     pub fn parse(path: &str, text: &str) -> Result<Self, String> {
         let change = path.split('/').nth(1).and_then(Slug::from_text);
         let change = change.ok_or("its folder's name has no letter or digit")?;

@@ -1,22 +1,23 @@
-//! What a mail program adds below a reply. Part of format 3: see `reply.rs`.
+//! Strips the quoted mail and signature that a mail program adds below a reply. Part of format 3: see
+//! `reply.rs`.
 //!
-//! It is known by its shape, such as an address beside a date, so the mail's language does not matter.
+//! These are detected by shape, such as an address beside a date, so the mail's language does not matter.
 
 use crate::base::text;
 
 const AFTERTHOUGHTS: [&str; 12] =
     ["ps", "pps", "nb", "note", "btw", "also", "but", "except", "unless", "only", "not", "never"];
-/// A date has fewer.
+/// The fewest digits that count as a phone number. A date has fewer.
 const PHONE_DIGITS: usize = 9;
 
-/// The person's own words, and how many lines below them are left out. `None` if their words may go
-/// on in or below the quoted mail.
+/// The person's own words, and the number of lines dropped below them. `None` if the person's words may
+/// continue inside or below the quoted mail.
 pub fn without_tail(reply: &str) -> Option<(String, usize)> {
     let reply = text::clean(reply);
     let lines: Vec<&str> = reply.lines().collect();
     let header = (0..lines.len()).find(|&at| opens_mail(&lines[at..]));
     let mut end = header.unwrap_or(lines.len());
-    // With no words above it, or with "Send it like this:", the mail may be the answer or hold it.
+    // With no text above it, or after "Send it like this:", the quoted mail may be part of the answer.
     let above = lines[..end].iter().rfind(|line| !is_rule(line));
     if header.is_some() && above.is_none_or(|line| line.ends_with([':', '：'])) {
         return None;
@@ -31,7 +32,7 @@ pub fn without_tail(reply: &str) -> Option<(String, usize)> {
             return None;
         }
         end = signature;
-        // "Sign mails with:" leads in to what only looks like a signature.
+        // After a line such as "Sign mails with:", what looks like a signature is part of the answer.
         if lines[..end].iter().rfind(|line| !line.is_empty())?.ends_with([':', '：']) {
             return None;
         }
@@ -66,8 +67,8 @@ fn is_attribution(line: &str, below: &[&str]) -> bool {
             || line.ends_with(" wrote:") && (line.starts_with("On ") || has_address(line)))
 }
 
-/// Lines such as "From: …", "Sent: …" and "To: …", with a sender first. A sender with a name and an
-/// address needs one more, and any other two more with a date, a subject or a recipient.
+/// Whether `lines` start with a mail header ("From: …", "Sent: …", "To: …"). A sender with a name and an
+/// address needs one more field. Any other sender needs two more, including a date, a subject or a recipient.
 fn opens_header(lines: &[&str]) -> bool {
     let is_field = |line: &&&str| {
         line.split_once([':', '：']).is_some_and(|(key, value)| {
@@ -101,7 +102,7 @@ fn has_words_among_quotes(tail: &[&str]) -> bool {
     from_quote.take_while(|line| **line != "--").any(|line| !line.is_empty() && !is_quote(line))
 }
 
-/// Whether a line in a signature may be more of the answer: it is no name, title or address.
+/// Whether a line in a signature may continue the answer, rather than be a name, title or address.
 fn may_go_on(line: &str) -> bool {
     let line = line.trim();
     let first = line.split([' ', ':', ',']).next().unwrap_or_default().replace('.', "");
@@ -109,7 +110,7 @@ fn may_go_on(line: &str) -> bool {
     is_sentence || AFTERTHOUGHTS.contains(&&*first.to_lowercase())
 }
 
-/// The standard delimiter, a phone's closing line, or "Best," above a few lines with contact details.
+/// Whether `lines` are a signature: "--", "Sent from my …", or "Best," above a few lines of contact details.
 fn is_signature(lines: &[&str]) -> bool {
     let is_last = lines[1..].iter().all(|line| is_rule(line));
     let is_phones = lines[0].starts_with("Sent from my ") && lines[0].split(' ').count() <= 6;
@@ -119,7 +120,7 @@ fn is_signature(lines: &[&str]) -> bool {
     let is_card = lines.len() <= 8
         && lines.iter().all(|line| line.split(' ').count() <= 10 && !line.ends_with('.'))
         && lines[1..].iter().skip(1).any(is_contact)
-        // What follows the contact details is no part of them.
+        // Text after the contact details is not part of the signature.
         && lines.iter().rfind(|line| !is_rule(line)).is_some_and(|last| is_contact(last) || may_go_on(last));
     lines[0] == "--" || is_greeting && is_card || is_last && is_phones && !lines[0].contains(',')
 }
@@ -135,7 +136,7 @@ fn is_quote(line: &str) -> bool {
     line.trim_start().starts_with('>')
 }
 
-/// In angle brackets, or as GitHub hides it.
+/// Whether the line has an email address in angle brackets, or an address that GitHub has masked.
 fn has_address(line: &str) -> bool {
     let bracketed =
         |rest: &str| rest.split_once('>').is_some_and(|(inside, _)| inside.contains('@'));

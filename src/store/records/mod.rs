@@ -32,18 +32,18 @@ pub use name::{Id, Slug};
 pub use settings::{Format, List, Settings};
 pub use version::{Authority, Stamp, Statement, Version, VersionInFile};
 
-/// A file as it stands, which may differ from what history supports.
+/// A file's parsed content, which may differ from the decision that history records.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StoredFile {
     pub folder: Folder,
-    /// Everything but the versions.
+    /// The decision without its versions.
     pub decision: Decision,
     pub versions: Vec<VersionInFile>,
-    /// Why a reply that was typed into it is not an answer.
+    /// Why a reply typed into the file is not an answer.
     pub undecided: Option<String>,
 }
 
-/// `format` is that of the commit that wrote the file. Fails with what is wrong with the file.
+/// `format` is the format of the commit that wrote the file. The error describes what is wrong with the file.
 pub fn parse(path: &str, text: &str, format: Format) -> Result<StoredFile, String> {
     let folder = Folder::of(path).ok_or("it is not in a folder of decisions")?;
     if let Some(index) = text.lines().position(|line| line.starts_with("<<<<<<< ")) {

@@ -1,4 +1,4 @@
-//! Ids, which identify, and slugs, which only name.
+//! Ids, which identify a record uniquely, and slugs, which are readable names that may collide.
 
 use std::fmt;
 
@@ -26,7 +26,7 @@ impl Id {
         Self(digest[..10].iter().map(|byte| char::from(DIGITS[usize::from(byte % 32)])).collect())
     }
 
-    /// The id of a page of free prose. A later `round` is taken only where the earlier are in use.
+    /// The id of a page of free prose. A higher `round` is used only if the ids of earlier rounds are taken.
     pub fn of_page(name: &Slug, round: u64) -> Self {
         Self::derive(["page", name.as_str(), &round.to_string()])
     }
@@ -47,7 +47,7 @@ impl Id {
 pub struct Slug(String);
 
 impl Slug {
-    /// From a name that a caller chose. Errors call it `what`.
+    /// Makes a slug from a name that a caller chose. `what` describes the name in error messages.
     pub fn typed(what: &str, raw: &str) -> Result<Self> {
         let raw = input::line(what, raw)?;
         Self::from_text(&raw).ok_or_else(|| {

@@ -14,7 +14,7 @@ const CONFLICTING: &str = "## Conflicting version";
 const CURRENT: &str = "## Current version";
 const EARLIER: &str = "## Earlier version";
 
-/// What stands in for the position when there is none in force.
+/// The notices shown in place of the position when no version is in force.
 const NOTICES: [&str; 3] = [
     "_The versions below conflict. None is in force until `git oracle teach` settles it._",
     "_This decision is retired._",
@@ -88,7 +88,7 @@ fn loose_field(line: &str) -> Option<(&'static str, String)> {
         ["Authority", "Applies to", "Overrules", "Rests on", "Also asked", "Not for", "Until"];
     let key = known.into_iter().find(|known| known.eq_ignore_ascii_case(key))?;
     let value = value.strip_prefix("** ").unwrap_or(value).trim().trim_matches('`');
-    // In format 1 such a line was prose, and it stays so unless it is a plain date.
+    // Format 1 read an `Until` line as prose, so the line is a field only if its value is a plain date.
     let is_value =
         if key == "Until" { clock::parse_day(value).is_some() } else { !value.is_empty() };
     is_value.then(|| (key, value.to_owned()))
@@ -137,7 +137,8 @@ pub fn has_record(text: &str) -> bool {
     record_start(&fields::numbered(text)).is_some()
 }
 
-/// Prose may have a "Record" heading of its own. Ours is followed by the id.
+/// Finds the record section. Prose may have its own "Record" heading, so the heading must be followed by
+/// `Id`.
 fn record_start(lines: &[(usize, &str)]) -> Option<usize> {
     (0..lines.len()).find(|&index| {
         lines[index].1.trim_end().eq_ignore_ascii_case(RECORD)

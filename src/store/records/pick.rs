@@ -15,9 +15,9 @@ const REASONS: [&str; 5] = ["because", "since", "please", "thanks", "thank"];
 /// A clause that opens with one of these limits the option, so it stays in the position.
 const LIMITS: [&str; 8] =
     ["only", "if", "when", "until", "provided", "assuming", "as long as", "actually"];
-/// These are a limit wherever they stand.
+/// These words limit the option wherever they appear in the reply.
 const EXCEPTIONS: [&str; 3] = ["but", "except", "unless"];
-/// A short clause with one of these is an answer of its own, as in "1, no way".
+/// A short clause with one of these words may contradict the pick, as in "1, no way".
 const NAYS: [&str; 7] = ["no", "not", "nope", "nah", "never", "negative", "don't"];
 const AYES: [&str; 5] = ["yes", "yep", "yeah", "sure", "ok"];
 /// A number before one of these is an amount, as in "2 weeks".
@@ -25,7 +25,7 @@ const UNITS: [&str; 14] = [
     "ms", "second", "minute", "hour", "day", "week", "month", "year", "kb", "mb", "gb", "tb",
     "time", "percent",
 ];
-/// After these, "a" and "first" are no ordinary words, and may be no pick either: "a is too slow".
+/// Before one of these words, "a" or "first" refers to an option but may not pick it: "a is too slow".
 const REMARKS: [&str; 14] = [
     "is", "it", "or", "and", "for", "in", "on", "with", "as", "sounds", "seems", "looks", "works",
     "then",
@@ -57,16 +57,16 @@ pub enum Unclear {
     MayBePick { label: String },
 }
 
-/// A label at the start of a text.
+/// An option's number, letter or ordinal at the start of a text.
 struct Label<'t> {
     /// In lower case: "2", "b" or "second".
     name: String,
-    /// Whether it can only be a place in the list, as "#2" and "option 2" can.
+    /// Whether the label can only mean a position in the list, as with "#2" and "option 2".
     is_marked: bool,
     rest: &'t str,
 }
 
-/// `None` if the reply is the person's own words.
+/// The option that a reply picks. `None` if the reply is a free-text answer.
 pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     if let Some(index) = spelled_out(reply, options) {
         return Ok(Some(Pick::Plain { index, reason: None }));
@@ -81,7 +81,7 @@ pub fn read(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
         return closing_number(reply, options)
             .map_or_else(|| below_a_greeting(reply, options), Err);
     };
-    // "404, never 403" means the same to someone who is not shown the options.
+    // A reply such as "404, never 403" is clear without the options, so keep it as free text.
     let opens = |option: &String| words_of(option).first() == Some(&label.name);
     let is_value =
         !label.is_marked && label.name.parse::<u64>().is_ok() && options.iter().any(opens);
@@ -133,7 +133,7 @@ fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear>
         let goes_on = [" and ", " or "].iter().any(|word| next.rest.starts_with(word));
         (goes_on || next.is_set_apart() == Some(true)) && next.place(options).is_some()
     });
-    // "2, no wait, 1"
+    // Detects a change of mind, as in "2, no wait, 1".
     let is_another_pick = |clause: &str| {
         let by_label = Label::opening(clause).filter(|next| next.rest.is_empty());
         let picked = spelled_out(clause, options).or_else(|| by_label?.place(options));
@@ -159,7 +159,7 @@ fn read_from(label: &Label, options: &[String]) -> Result<Option<Pick>, Unclear>
     Ok(Some(Pick::Plain { index, reason }))
 }
 
-/// The numbers of reasons that are listed as "1." and "2." are no labels.
+/// Strips "1." and "2." from a numbered list of reasons, so that the numbers are not read as labels.
 fn without_numbering(reasons: &str) -> String {
     let mut count = 0;
     let unnumbered = |line: &str| {
@@ -172,7 +172,7 @@ fn without_numbering(reasons: &str) -> String {
     if count > 1 { lines.join("\n") } else { reasons.to_owned() }
 }
 
-/// Whether a number before `word` is an amount: a usual unit, or what an option counts.
+/// Whether a number before `word` is an amount: `word` is a common unit, or a unit used in an option.
 fn is_unit(word: &str, options: &[String]) -> bool {
     let singular = |word: &str| word.trim_end_matches('s').to_owned();
     let amounts = options.iter().map(|option| words_of(option));
@@ -181,8 +181,8 @@ fn is_unit(word: &str, options: &[String]) -> bool {
     counted.chain(UNITS.map(str::to_owned)).any(|unit| singular(&unit) == singular(word))
 }
 
-/// Words after a pick may take it back or narrow it if they name another option, or open as
-/// "no, …", "too slow" or "for staging" do.
+/// Whether the words after a pick may retract or narrow it: they name another option, or start like "no, …",
+/// "too slow" or "for staging".
 fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
     let text = format!(" {} ", words_of(after).join(" "));
     let names = |index: usize| {
@@ -212,7 +212,7 @@ fn may_undo(after: &str, picked: usize, options: &[String]) -> bool {
         || words_of(after).windows(2).any(is_other_amount)
 }
 
-/// Whether `label` could be an amount of the person's own, as 2 could among "3 retries" and "5 retries".
+/// Whether `label` could be an amount rather than a pick, as 2 could among "3 retries" and "5 retries".
 fn is_near_amounts(label: &str, options: &[String]) -> bool {
     let amount = |option: &String| {
         let first = words_of(option).into_iter().next()?;
@@ -238,7 +238,7 @@ fn opens_with_limit(words: &[String]) -> bool {
     LIMITS.iter().any(|limit| text.starts_with(&format!("{limit} ")))
 }
 
-/// The option that the reply is, in any letter case. "y" and "n" are Yes and No.
+/// The option whose text equals the reply, ignoring case. "y" and "n" match Yes and No.
 fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     let find = |wanted: &str| options.iter().position(|option| text::fold(option) == wanted);
     let folded = text::fold(reply);
@@ -251,7 +251,7 @@ fn spelled_out(reply: &str, options: &[String]) -> Option<usize> {
     exact.or_else(|| find(&folded).filter(|_| !folded.is_empty())).or_else(by_letter)
 }
 
-/// The first of "1,2" or "1/2", where each is an option's number.
+/// The first number in a reply such as "1,2" or "1/2", if each number is an option's number.
 fn several_numbers(reply: &str, options: &[String]) -> Option<String> {
     let numbers: Vec<&str> = reply.split([',', '/', '+', '&']).map(str::trim).collect();
     (numbers.len() > 1 && numbers.iter().all(|number| is_place(number, options)))
@@ -262,7 +262,7 @@ fn is_place(number: &str, options: &[String]) -> bool {
     !number.starts_with('0') && number.parse().is_ok_and(|place: usize| place <= options.len())
 }
 
-/// "Go with 2", "not 2" and "Hi Sam, 2" would mean nothing to someone who is not shown the options.
+/// Rejects replies such as "Go with 2", "not 2" and "Hi Sam, 2", which mean nothing without the options.
 fn closing_number(reply: &str, options: &[String]) -> Option<Unclear> {
     let mut clauses = clauses(reply.lines().next()?).map(words_of);
     let opening = clauses.next().filter(|words| words.len() <= SHORT_CLAUSE_WORDS)?;
@@ -271,7 +271,7 @@ fn closing_number(reply: &str, options: &[String]) -> Option<Unclear> {
     labels.find(|label| is_place(label, options)).map(|label| Unclear::MayBePick { label })
 }
 
-/// A label on the second line may be a pick below "Hello,", or an amount below its name.
+/// Rejects a label on the second line: it may be a pick below "Hello,", or an amount below a heading.
 fn below_a_greeting(reply: &str, options: &[String]) -> Result<Option<Pick>, Unclear> {
     let mut lines = reply.lines().map(str::trim).filter(|line| !line.is_empty());
     let is_greeting = lines.next().is_some_and(|first| first.ends_with([',', '!']));
@@ -297,8 +297,8 @@ impl<'t> Label<'t> {
         })
     }
 
-    /// Whether punctuation or a line's end follows it, and not just a space. `None` if it runs on,
-    /// as in "2.5", "2-3" and "e.g.".
+    /// Whether the label is followed by punctuation or a line end, rather than just a space. `None` if the
+    /// label is part of a longer token, as in "2.5", "2-3" and "e.g.".
     fn is_set_apart(&self) -> Option<bool> {
         let unspaced = self.rest.trim_start_matches([' ', '\t']);
         let beyond_marks = unspaced.trim_start_matches(|c: char| ".,:;!)-–—".contains(c));
@@ -327,7 +327,7 @@ impl<'t> Label<'t> {
         index.filter(|index| *index < options.len())
     }
 
-    /// `None` if it is an amount of the person's own.
+    /// The index of the option that the label picks. `None` if the label is an amount rather than a pick.
     fn option(&self, options: &[String], has_more: bool) -> Result<Option<usize>, Unclear> {
         let label = self.name.clone();
         let place = self.place(options);

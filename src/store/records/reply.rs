@@ -1,7 +1,7 @@
-//! What a deliberate reply records, by whichever route it comes.
+//! Interprets a person's reply to a question, however the reply arrives.
 //!
-//! This is part of format 3, since an answer typed into a file is read by it. Any change to what it
-//! returns, here or in `pick.rs`, `mail.rs` and `expiry.rs`, takes a new format.
+//! This is part of format 3, because answers typed into files are read with it. Any change to its results,
+//! here or in `pick.rs`, `mail.rs` and `expiry.rs`, requires a new format.
 
 use std::fmt;
 
@@ -10,13 +10,14 @@ pub use super::pick::Unclear;
 use super::pick::{self, Pick};
 use crate::base::text;
 
-/// A reply that is wholly one of these decides nothing. Among other words they mean what they say.
+/// A reply that consists only of one of these phrases decides nothing. In a longer reply they are ordinary
+/// words.
 const HEDGES: &str = "\
     not sure|not sure yet|dont know yet|i dont know yet|n/a|\
     im not sure|i am not sure|unsure|dont know|i dont know|i do not know|dunno|idk|no idea|\
     maybe|perhaps|it depends|tbd|todo|undecided|not decided|later|ill find out|i will find out|\
     let me check|no preference|dont care|i dont care|up to you|your call|you decide|whatever";
-/// What the oracle's own hints show in place of an answer.
+/// The placeholders that the oracle's hints show in place of an answer.
 const PLACEHOLDERS: [&str; 3] = ["<text>", "<words>", "<your words>"];
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -60,7 +61,7 @@ pub fn read(typed: &str, options: &[String]) -> Result<Reply, Refusal> {
     Ok(Reply { left_out, ..reply })
 }
 
-/// A reply without the mail that it quotes, where that can be told apart.
+/// A reply without the mail that it quotes, if the two can be separated.
 pub fn own_words(typed: &str) -> String {
     mail::without_tail(typed).map_or_else(|| typed.to_owned(), |(own, _)| own)
 }
@@ -81,11 +82,11 @@ impl Reply {
 
 fn is_hedge(reply: &str) -> bool {
     let folded = text::fold(reply).replace(['\'', '’'], "");
-    // Folding takes away dots and question marks, so "…" and "?" are empty.
+    // Folding removes dots and question marks, so "…" and "?" become empty.
     folded.is_empty() || HEDGES.split('|').chain(PLACEHOLDERS).any(|hedge| hedge == folded)
 }
 
-/// "90 days?" may ask or answer. "Mark optional fields with ?" answers.
+/// Whether the reply is a single question, such as "90 days?". "Mark optional fields with ?" is an answer.
 fn is_one_question(reply: &str) -> bool {
     let words = reply.trim_end_matches(['?', '？']);
     words != reply && words.ends_with(char::is_alphanumeric) && !words.contains(['\n', '.', ';'])

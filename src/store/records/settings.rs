@@ -1,7 +1,7 @@
 //! `config.toml`: the settings that a team shares.
 //!
-//! It arrives with the clone, so nothing in it may name a program or a permission. A base that it names
-//! is not read until the user accepts it.
+//! The file comes with the clone, so no setting may name a program or grant a permission. A base named in the
+//! file is not read until the user accepts it.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,16 +9,16 @@ use toml_edit::{Array, DocumentMut, value};
 
 pub const PATH: &str = "config.toml";
 
-/// The version of the stored format that a commit is in. It says how a hand edit in that commit is read.
+/// The version of a commit's stored format, which determines how hand edits in that commit are read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Format(pub i64);
 
 impl Format {
-    /// A store is raised to this by the first question or decision that this build writes to it.
+    /// A store is upgraded to this format when this build first writes a question or decision to it.
     pub const NEWEST: Self = Self(3);
 
-    /// What a config.toml says, whatever else is wrong with it. Code may have a config.toml too,
-    /// which names no format.
+    /// The format named in a config.toml, even if the file has other errors. A code branch may have its own
+    /// config.toml, which names no format.
     pub fn named_in(text: &str) -> Option<Self> {
         let lines = text.lines().take_while(|line| !line.starts_with('['));
         let (_, value) = lines
@@ -38,15 +38,15 @@ pub struct Settings {
     pub format: i64,
     /// Whether answers bind only once they are merged upstream.
     pub review: bool,
-    /// Globs of more documents to read.
+    /// Globs of additional documents to read.
     pub sources: Vec<String>,
-    /// The team's own words for a status that is in force.
+    /// The team's own status words that mark a document as in force.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub accepted_statuses: Vec<String>,
-    /// The team's own words for a status that states nothing.
+    /// The team's own status words that mark a document as not in force.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dead_statuses: Vec<String>,
-    /// The URLs of repositories whose decisions hold here too.
+    /// The URLs of other repositories whose decisions also apply to this repository.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub bases: Vec<String>,
 }
@@ -105,7 +105,7 @@ impl Settings {
         }
     }
 
-    /// Of a newer format only the number is read, since its other keys may mean anything.
+    /// For a newer format, only the format number is read, because the other keys may have new meanings.
     pub fn parse(text: &str) -> Result<Self, String> {
         let document = document(text)?;
         let format = document.get("format").and_then(|item| item.as_integer());
@@ -130,7 +130,7 @@ impl Settings {
         Ok(settings)
     }
 
-    /// Makes in these settings the change that turned `before` into `after`.
+    /// Applies the difference between `before` and `after` to these settings.
     #[must_use]
     pub fn with_changes(mut self, before: &Self, after: &Self) -> Self {
         self.format = self.format.max(after.format);
@@ -170,7 +170,7 @@ impl Settings {
     }
 }
 
-/// A mistake elsewhere in the file must not turn review off.
+/// Whether the file turns review on. A mistake elsewhere in the file must not turn review off.
 pub fn asks_for_review(text: &str) -> bool {
     let says_so =
         |line: &str| line.strip_prefix("review").is_some_and(|rest| !rest.contains("false"));

@@ -1,4 +1,4 @@
-//! The files of a shipd wiki, as decisions.
+//! Converts the files of a shipd wiki to decisions.
 
 use std::collections::BTreeSet;
 

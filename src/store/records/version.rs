@@ -14,16 +14,16 @@ use crate::base::clock::{self, date_of};
 use crate::base::text;
 use crate::store::citation::Citation;
 
-/// Follows a day on an `Until` line that was read from the position.
+/// The suffix of an `Until` line whose date was taken from the position's text.
 const AS_STATED: &str = " (as the words say)";
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Version {
     pub statement: Statement,
     pub supersedes: BTreeSet<Id>,
-    /// More than one where people gave the same answer independently.
+    /// Who decided, and when. There are several stamps if people gave the same answer independently.
     pub decided: BTreeSet<Stamp>,
-    /// Why it was written, as a commit message says. It is no part of the id.
+    /// Why the version was written, like a commit message. The reason is not part of the id.
     pub reason: Option<String>,
 }
 
@@ -33,19 +33,21 @@ pub struct Statement {
     /// `None` retires the decision.
     pub position: Option<String>,
     pub authority: Authority,
-    /// Globs of the paths that it is limited to.
+    /// Globs of the paths that the statement is limited to.
     pub applies_to: BTreeSet<String>,
-    /// Citations of the sources that it overrules.
+    /// Citations of the sources that the statement overrules.
     pub overrules: BTreeSet<Citation>,
-    /// `<citation> <blob>` of each artifact that it was taken from.
+    /// `<citation> <blob>` of each artifact that the statement was taken from.
     pub rests_on: BTreeSet<String>,
-    /// The last day on which it binds, or `never`.
+    /// The last day on which the statement is binding, or `never`.
     pub until: Option<String>,
-    /// What was said beside a picked option. It may narrow the option, so it is shown wherever that is.
+    /// The reason given with a picked option. It may narrow the option, so it is always shown with the
+    /// option.
     pub why: Option<String>,
-    /// On a page about a document: the status that it had when a person said that it binds.
+    /// On a page about a document: the document's status when a person confirmed that the document is
+    /// binding.
     pub confirms: Option<String>,
-    /// What `check` holds a change to.
+    /// The rules that `check` enforces on a change.
     pub rules: BTreeSet<CheckRule>,
 }
 
@@ -72,20 +74,20 @@ impl Version {
         line.or_else(|| self.end_in_words()).filter(|day| day != expiry::NEVER)
     }
 
-    /// The end that formats 1 and 2 read in its position. A version of format 3 has an `Until` line
-    /// wherever there is one.
+    /// The end date that formats 1 and 2 read from the position's text. In format 3, a version that has an
+    /// end date always has an `Until` line.
     pub fn end_in_words(&self) -> Option<String> {
         let decided = self.decided.first().and_then(|stamp| clock::parse_day(&stamp.date));
         format2::end_in(self.statement.position.as_deref()?, decided).map(|day| day.to_string())
     }
 
-    /// The day on which it ended, if that is over.
+    /// The version's last day, if that day has passed.
     pub fn ended(&self) -> Option<String> {
         self.last_day().filter(|day| *day < clock::today())
     }
 
-    /// Derived from the content, so an edit by hand shows, and clones that made the same version
-    /// agree on its id. White space is left out: formatters change it, and it decides nothing.
+    /// Derived from the content, so hand edits are detected and clones that made the same version agree on
+    /// its id. Differences in white space are ignored, because formatters change it.
     pub fn id(&self) -> Id {
         let Statement {
             position,
@@ -113,7 +115,8 @@ impl Version {
         Id::derive(parts)
     }
 
-    /// The format marks a correction made with plain git only by this: the tool's own always give a reason.
+    /// Whether the version was made with plain git. The only sign is a missing reason: the tool's corrections
+    /// have one.
     pub fn is_edit_by_hand(&self) -> bool {
         self.reason.is_none()
     }
@@ -143,7 +146,7 @@ impl Version {
         out.each("Supersedes", &self.supersedes);
     }
 
-    /// Takes in one of the fields that [`Self::render_details`] writes. False for any other.
+    /// Reads one of the fields that [`Self::render_details`] writes. Returns false for any other field.
     pub(super) fn read_detail(
         &mut self,
         field: &StoredField,
@@ -158,7 +161,7 @@ impl Version {
             "until" => {
                 let day = expiry::typed_day(value.trim_end_matches(AS_STATED))
                     .map_err(|why| format!("line {}: {why}", field.lines[0]))?;
-                // An edit has taken the date out of the words that this line only repeats.
+                // The line only repeats a date from the position, so drop it if an edit removed that date.
                 let is_stale = value.ends_with(AS_STATED) && self.statement.stated_end().is_none();
                 self.statement.until = (!is_stale).then_some(day);
             }
@@ -180,7 +183,7 @@ impl Version {
 }
 
 impl Statement {
-    /// The position, with what was said beside it.
+    /// The position, followed by the reason given with the pick.
     pub fn in_full(&self) -> Option<String> {
         let position = self.position.as_ref()?;
         Some(self.why.as_ref().map_or(position.clone(), |why| format!("{position} ({why})")))
@@ -190,8 +193,8 @@ impl Statement {
         expiry::stated_in(self.position.as_deref()?).ok().flatten()
     }
 
-    /// Gives a new statement its end, if it has one. Where there is none but format 2 would read one
-    /// in its words, as in "until March", the `Until` line says `never`.
+    /// Sets a new statement's end date. If there is none but format 2 would find one in the text, as in
+    /// "until March", the `Until` line is set to `never`.
     pub fn set_end(&mut self, day: Option<String>) {
         let any_day = Some(time::OffsetDateTime::UNIX_EPOCH.date());
         let words = self.position.as_deref().unwrap_or_default();
@@ -199,7 +202,7 @@ impl Statement {
         self.until = day.filter(|day| day != expiry::NEVER).or_else(never);
     }
 
-    /// Their rules may differ, since those are merged.
+    /// Whether two statements agree. Rules are not compared, because they are merged.
     pub fn says_the_same_as(&self, other: &Self) -> bool {
         let folded = |statement: &Self| statement.position.as_deref().map(text::fold);
         folded(self) == folded(other)
@@ -210,7 +213,7 @@ impl Statement {
 }
 
 impl Authority {
-    /// Whoever writes something unknown here did not mean "binding".
+    /// An unknown value is read as advisory, since its author evidently did not mean "binding".
     pub(super) fn parse(text: &str) -> Self {
         if text::fold(text) == "binding" { Self::Binding } else { Self::Advisory }
     }
@@ -246,11 +249,12 @@ impl fmt::Display for Authority {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct VersionInFile {
     pub version: Version,
-    /// The id on its `Version:` line. A version written by hand has none.
+    /// The id on the version's `Version:` line. A version written by hand has no seal.
     pub seal: Option<Id>,
-    /// Whether it is the text at the top of a page.
+    /// Whether this version is the text at the top of a page.
     pub is_body: bool,
-    /// Whether it is the text at the top of a page, edited into something that is no answer.
+    /// Whether this version is the text at the top of a page, and was edited so that it is no longer an
+    /// answer.
     pub is_undecided: bool,
     /// The position exactly as in the file, and its first and last line.
     pub quote: String,
@@ -258,7 +262,7 @@ pub struct VersionInFile {
 }
 
 impl VersionInFile {
-    /// Whether it reads as it did when it was sealed.
+    /// Whether the version is unchanged since it was sealed.
     pub fn is_intact(&self) -> bool {
         self.seal.as_ref() == Some(&self.version.id())
     }
