@@ -1,6 +1,6 @@
-//! How the oracle rules: one ask in, and one ruling out, or none.
+//! How the oracle rules on a tool call: by the scope and standing rulings, or by asking a model.
 //!
-//! It is offered only what the envelope leaves in the ask tier, so it can widen nothing.
+//! The oracle sees only calls that the envelope puts in the ask tier, so it cannot override a denial.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -27,14 +27,14 @@ Reply with one JSON object and nothing else:
 {\"verdict\": \"APPROVE\", \"DENY\" or \"WAIT\", \"quote\": \"<the deciding words of a source, copied \
 exactly>\" or null, \"guidance\": \"<one sentence>\" or null}";
 
-/// Fewer words than this are found in any text.
+/// The minimum length of a quote, in words. A shorter quote could be found in almost any text.
 const QUOTE_WORDS: usize = 3;
 
 pub struct Case<'c> {
     pub run: &'c Run,
     pub call: &'c ToolCall,
     pub parts: &'c [CallPart],
-    /// Those of the parts that ask.
+    /// The parts that are in the ask tier.
     pub asking: &'c [AskingPart],
     pub places: &'c Places,
 }
@@ -47,12 +47,12 @@ struct AdjudicatorReply {
 }
 
 impl Case<'_> {
-    /// Approves a call if the run's scope or a standing ruling covers each part that asks.
+    /// Approves a call if the run's scope or a standing ruling covers each part in the ask tier.
     pub fn by_rules(&self, standing: &[StandingRuling]) -> Option<Ruling> {
         let Case { run, asking, places, .. } = self;
         let basis = |AskingPart { part, .. }: &AskingPart| {
             let in_scope = |glob: &&String| match part {
-                // To remove the scope's own folder is no edit inside it.
+                // Removing the scope's own folder does not count as an edit inside the scope.
                 CallPart::File { access: Access::Change, target: Some(target), .. }
                     if target.real.is_dir() =>
                 {
@@ -87,12 +87,12 @@ impl Case<'_> {
         })
     }
 
-    /// Whether a ruling by the rules rests on the scope alone, and so costs nothing.
+    /// Whether a ruling from `by_rules` relies only on the run's scope, and so uses none of the budget.
     pub fn is_by_scope(&self, ruling: &Ruling) -> bool {
         ruling.evidence.iter().all(|basis| basis.citation == self.run.citation())
     }
 
-    /// Reads the intent's free text, and the binding `passages` that come close to the call.
+    /// Asks the model to rule from the run's intent and the binding `passages` related to the call.
     pub fn by_model(&self, model: &Model, passages: &[Quoted]) -> Result<Option<Ruling>> {
         let Case { run, call, parts, asking, places } = self;
         let writes_outside = |part: &CallPart| match part {

@@ -1,4 +1,4 @@
-//! One call in, one verdict out. Whatever goes wrong is WAIT.
+//! Decides the verdict on one tool call. Any error gives the verdict WAIT.
 
 use std::path::Path;
 
@@ -23,19 +23,19 @@ const GO_ROUND: &str =
     "Do not retry it in another form; carry on without it, or stop and say why it is needed.";
 
 const LEAVE_OUT: &str = "Leave that file alone. If a search or a folder only happens to take it in, name the folders or files that you need.";
-/// How often a model is asked about one call, if its replies cannot be used.
+/// The most times that a model is asked about one call when its replies are unusable.
 const READINGS: u32 = 2;
 
-/// The gate's verdict. Its JSON form is a contract.
+/// The gate's verdict on a tool call. Its JSON form is a stable interface.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct GateVerdict {
     pub verdict: RulingVerdict,
-    /// Of the ask. Null if the envelope decided, or if nothing could be recorded.
+    /// The id of the recorded call. Null if the envelope decided, or if nothing could be recorded.
     pub id: Option<String>,
     pub decided_by: Option<Decider>,
     /// What to do instead, on DENY.
     pub guidance: Option<String>,
-    /// The person or the model.
+    /// The person or model that made the ruling.
     pub by: Option<String>,
     pub reason: Option<String>,
     pub evidence: Vec<Basis>,
@@ -123,7 +123,7 @@ fn rule_on(
         && asking.iter().all(|asking| !asking.needs_person)
         && known.as_ref().is_none_or(|ask| ask.verdict() == RulingVerdict::Wait);
     let case = Case { run: &journal.run, call, parts: &parts, asking: &asking, places: &places };
-    // The lock is not held while a model thinks. The budget is checked again under it.
+    // Do not hold the lock while waiting for a model. The budget is checked again under the lock.
     let offered = if may_offer {
         offer(knowledge, &case, &grants, known.as_ref())
     } else {
@@ -180,14 +180,15 @@ fn rule_on(
     Ok(gated)
 }
 
-/// The call's input stays on this machine, since it may be private.
+/// Posts to the webhook that a call is waiting. The call's input is not sent, since it may be private.
 fn announce(repo: &Repo, run: &str, tool: &str, id: &str) -> Result<()> {
     let Some(webhook) = Webhook::configured(|key| repo.config(key)) else { return Ok(()) };
     let tool = Webhook::inert(tool);
     webhook.post(&format!("The run {run} holds a {tool} call. `git oracle inbox` shows {id}, on the machine where it runs."))
 }
 
-/// For an everyday command a rule with any arguments, and for any other part the narrowest.
+/// The rules that would allow these parts. An everyday command gets a rule for any arguments, such as
+/// `Bash(cargo test *)`. Any other part gets the narrowest rule.
 pub fn rules_that_allow(asking: &[AskingPart], places: &Places) -> Vec<Rule> {
     let rule = |asking: &AskingPart| match &asking.part {
         _ if asking.needs_person => None,
@@ -212,12 +213,12 @@ pub fn rules_that_allow(asking: &[AskingPart], places: &Places) -> Vec<Rule> {
 struct OracleAttempt {
     ruling: Option<Ruling>,
     is_free: bool,
-    /// Whether a model was asked, whatever came of that.
+    /// Whether a model was asked, even if it gave no ruling.
     was_read: bool,
 }
 
-/// The oracle's ruling, if it has both grants. A model that has once said WAIT is not asked
-/// again, or an agent could try until it slipped.
+/// The oracle's ruling, if both the envelope and git config let the oracle rule. A model that has said WAIT
+/// is not asked again, or an agent could retry until the model approved by mistake.
 fn offer(
     knowledge: &Knowledge,
     case: &Case,
@@ -253,7 +254,7 @@ fn offer(
     OracleAttempt::default()
 }
 
-/// Each has passed the evidence check, so any words of it may be quoted.
+/// The binding passages related to the call. Each passed the evidence check, so the model may quote any part.
 fn binding_passages(knowledge: &Knowledge, call: &ToolCall) -> Result<Vec<Quoted>> {
     let inquiry = Inquiry::new(&call.masked().title(), &[], &[]);
     knowledge.read(|ladder| {

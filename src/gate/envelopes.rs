@@ -12,20 +12,20 @@ use crate::base::git::{self, Oid, Repo};
 use crate::base::{Error, Result, Warning, input, text};
 use crate::store::{Stores, Transaction};
 
-/// The blob id of the version that this user has accepted.
+/// The git config key that holds the blob id of the gate.toml that this user has accepted.
 const PIN: &str = "oracle.gate.trusted";
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct PolicyReport {
-    /// False for the starter, which applies where there is no gate.toml.
+    /// False if the store has no gate.toml, in which case the built-in starter applies.
     pub installed: bool,
     pub trusted: bool,
-    /// Its blob id.
+    /// The git blob id of `text`.
     pub version: String,
     pub text: String,
-    /// The version that was last accepted, if that is another and this clone has it.
+    /// The text of the last accepted gate.toml, if it differs from `text` and this clone still has it.
     pub trusted_text: Option<String>,
-    /// Why it cannot be parsed.
+    /// Why gate.toml cannot be parsed. Null if it is valid.
     pub problem: Option<String>,
     #[serde(flatten)]
     pub policy: Policy,
@@ -33,18 +33,18 @@ pub struct PolicyReport {
 
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Installed {
-    /// Null if it was so already.
+    /// The commit that changed gate.toml. Null if nothing changed.
     pub commit: Option<Oid>,
     pub trusted: bool,
 }
 
-/// What governs a run now: the envelope that it started with, and today's standing rulings.
+/// What a run may do now: its envelope as of its start or last widening, and the current standing rulings.
 pub struct Grants {
     pub envelope: Envelope,
     pub rulings: Vec<StandingRuling>,
     /// Whether the standing rulings may approve, and not only deny.
     pub are_rulings_trusted: bool,
-    /// Why nothing is permitted.
+    /// Why the envelope allows nothing for now: gate.toml is broken, or the user has not accepted it.
     pub suspension: Option<String>,
 }
 
@@ -55,7 +55,7 @@ pub fn policy_report(stores: &Stores) -> Result<PolicyReport> {
     let text = stored.unwrap_or_else(|| STARTER.to_owned());
     let version = repo.hash(&text)?.to_string();
     let pin = repo.current_config(PIN);
-    // A teammate who deletes the file must not widen anything either.
+    // Deleting gate.toml also needs acceptance, or a teammate could widen the rules that way.
     let trusted = pin.as_ref().map_or(!installed, |pin| *pin == version);
     let earlier = pin.filter(|_| !trusted).and_then(|pin| repo.text(pin.parse().ok()?).ok()?.ok());
     let (policy, problem) = Policy::parse(&text)
@@ -63,7 +63,7 @@ pub fn policy_report(stores: &Stores) -> Result<PolicyReport> {
     Ok(PolicyReport { installed, trusted, version, text, trusted_text: earlier, problem, policy })
 }
 
-/// Warns if gate.toml permits nothing as it stands.
+/// Warns if gate.toml allows nothing because it is broken or has not been accepted.
 pub fn check_policy(stores: &Stores) {
     match policy_report(stores) {
         Err(error) => stores.warnings.add(error),
@@ -98,7 +98,8 @@ pub fn grants_of(stores: &Stores, journal: &Journal) -> Result<Grants> {
     })
 }
 
-/// `None` if it has both grants, and more of its budget than is `spent`.
+/// Why the oracle may not rule. `None` if the envelope and git config both allow it, and `spent` is under
+/// budget.
 pub fn why_oracle_is_off(repo: &Repo, spent: u32, grants: &Grants) -> Option<String> {
     let limit = grants.envelope.oracle_rulings;
     grants.suspension.clone().or(match repo.config_bool("oracle.gate.enabled") {
@@ -134,7 +135,8 @@ pub fn set_policy(stores: &Stores, text: &str, reason: Option<&str>) -> Result<I
     })
 }
 
-/// Installs the preset for the languages that the repository has, which it returns. Standing rulings stay.
+/// Installs a gate.toml with presets for the repository's languages, and returns those languages. Standing
+/// rulings are kept if the user had accepted the old file.
 pub fn init_policy(
     stores: &Stores,
     replaces: bool,
@@ -163,7 +165,7 @@ pub fn init_policy(
     Ok((set_policy(stores, &text, reason)?, languages))
 }
 
-/// A path with one `/` is from the work tree's root, which is easily mistaken for the system's.
+/// Warns about a path such as `/etc`: one leading `/` means the work tree's root, not the file system's.
 fn doubt_path(stores: &Stores, rule: &Rule) {
     let top =
         rule.specifier.as_deref().filter(|_| matches!(rule.family(), Family::Read | Family::Write));
@@ -198,7 +200,7 @@ pub fn revoke_ruling(stores: &Stores, rule: &str, reason: Option<&str>) -> Resul
     })
 }
 
-/// Returns what was accepted, as it stood before.
+/// Accepts the current gate.toml. The report's `trusted_text` is still the previously accepted version.
 pub fn trust_policy(stores: &Stores) -> Result<PolicyReport> {
     let report = policy_report(stores)?;
     if let Some(problem) = report.problem {
@@ -208,8 +210,8 @@ pub fn trust_policy(stores: &Stores) -> Result<PolicyReport> {
     Ok(PolicyReport { trusted: true, ..report })
 }
 
-/// The new version is accepted if it is wholly the user's, or if the old one was: to add a ruling
-/// is not to accept what a teammate changed.
+/// Commits an edit of gate.toml. The result counts as accepted if the user supplied the whole file, or had
+/// accepted the old version. Adding a ruling must not silently accept a teammate's change.
 pub fn edit_policy(
     stores: &Stores,
     is_whole: bool,

@@ -1,4 +1,5 @@
-//! A run and its asks, as commits on a local ref. `docs/reference/format.md` describes the files.
+//! Stores a run and its asks (calls that needed a ruling) as commits on a local ref.
+//! `docs/reference/format.md` describes the files.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -29,10 +30,10 @@ pub struct Run {
     pub root: PathBuf,
     pub started: String,
     pub ended: Option<String>,
-    /// Whether its command has exited with something left to do.
+    /// Whether the run's command exited while something was still waiting, or an approval was unused.
     pub is_stopped: bool,
     pub rulings_spent: u32,
-    /// How often a model has been asked, and has not ruled.
+    /// How many times a model was asked about a call and gave no ruling.
     #[serde(default)]
     pub readings_lost: u32,
     pub answers_spent: u32,
@@ -40,7 +41,7 @@ pub struct Run {
     pub asks: u32,
     /// The asks that nobody has ruled on.
     pub waiting: BTreeSet<String>,
-    /// The questions that it has put to a person.
+    /// The questions that the run has queued for a person.
     pub questions: BTreeSet<Id>,
 }
 
@@ -48,24 +49,24 @@ pub struct Run {
 pub struct Ask {
     pub id: String,
     pub run: String,
-    /// Its place among the run's asks, from 1.
+    /// The call's position among the run's calls that needed a ruling, counted from 1.
     pub number: u32,
     pub asked: String,
     #[serde(flatten)]
     pub call: ToolCall,
     /// A hash of the call as it was before credentials were masked.
     pub digest: String,
-    /// Why it asks.
+    /// Why the call needs a ruling.
     pub reason: String,
-    /// The last one stands.
+    /// The rulings on the call, oldest first. The last ruling applies.
     pub rulings: Vec<Ruling>,
-    /// The rules that would have let it through. None where only a person can approve it.
+    /// The rules that would have allowed the call. Empty if only a person can approve it.
     #[serde(default)]
     pub would_allow: Vec<String>,
-    /// How often a model has been asked about it.
+    /// How many times a model has been asked about the call.
     #[serde(default)]
     pub readings: u32,
-    /// Whether its approval has been used.
+    /// Whether the call's approval has been used.
     pub is_released: bool,
 }
 
@@ -73,7 +74,7 @@ pub struct Ask {
 pub struct Ruling {
     pub verdict: RulingVerdict,
     pub decided_by: Decider,
-    /// The person or the model.
+    /// The person or model that made the ruling.
     pub by: Option<String>,
     pub guidance: Option<String>,
     pub reason: Option<String>,
@@ -126,11 +127,11 @@ impl Ask {
     }
 }
 
-/// One run at one commit, with the changes that are staged on it.
+/// A run as of one commit, plus the changes staged for the next commit.
 pub struct Journal<'r> {
     repo: &'r Repo,
     pub run: Run,
-    /// Its commit and tree. `None` before the first.
+    /// The latest commit and its tree. `None` before the first commit.
     tip: Option<(Oid, Oid)>,
     staged: BTreeMap<String, Option<Vec<u8>>>,
     subject: Option<String>,
@@ -155,13 +156,13 @@ impl<'r> Journal<'r> {
         Self::at(repo, &id, tip.ok_or_else(unknown)?)
     }
 
-    /// Each may be damaged by itself.
+    /// Every run's journal. Each has its own result, so that one damaged run does not hide the others.
     pub fn all(repo: &'r Repo) -> Result<Vec<Result<Self>>> {
         Ok(repo.refs_under(REFS)?.into_iter().map(|(id, tip)| Self::at(repo, &id, tip)).collect())
     }
 
-    /// Commits what `change` stages, if it describes that. Nobody else changes the run meanwhile, so
-    /// a budget is spent in the very commit that uses it.
+    /// Commits what `change` stages, provided that `change` calls `describe`. The lock is held throughout, so
+    /// a ruling and its cost to the budget are in the same commit.
     pub fn update<T>(
         repo: &'r Repo,
         id: &str,
@@ -196,7 +197,8 @@ impl<'r> Journal<'r> {
         self.read(&format!("asks/{id}.json"))
     }
 
-    /// The id of the ask for a call, and that ask if it exists. Each use of an approval ends an ask.
+    /// The id of a call's ask, and the ask if it exists. Once an approval is used, the same call gets a new
+    /// ask.
     pub fn ask_for(&self, digest: &str) -> Result<(String, Option<Ask>)> {
         let mut round = 0_u64;
         loop {
@@ -301,21 +303,22 @@ fn answer_path(question: &str) -> String {
     format!("answers/{}.json", Id::derive([text::fold(question)]))
 }
 
-/// Names the run that a process is part of.
+/// The environment variable that holds the id of the run that a process belongs to.
 pub const RUN_VARIABLE: &str = "GIT_ORACLE_RUN";
 
 pub fn current_run() -> Option<String> {
     std::env::var(RUN_VARIABLE).ok().filter(|run| !run.is_empty())
 }
 
-/// Says how the agent of a run was started. No client documents whether a person is there.
+/// The environment variable that says how a run's agent was started. It is needed because no client has a
+/// documented way to tell whether a person is present.
 pub const SESSION_VARIABLE: &str = "GIT_ORACLE_SESSION";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum RunSession {
-    /// At a terminal, where its prompts reach a person.
+    /// Started at a terminal, where a person sees the agent's prompts.
     Attended,
-    /// As `claude -p`, which can stop at a question and be resumed there.
+    /// Started as `claude -p`, which can stop at a question and be resumed there.
     Print,
 }
 

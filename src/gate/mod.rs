@@ -1,6 +1,7 @@
 //! The gate: unattended runs, their envelopes, and the rulings on their tool calls.
 //!
-//! It may use the store and the knowledge. It writes `refs/oracle/runs/` and gate.toml, and no decision.
+//! This module may use `store` and `knowledge`. It writes `refs/oracle/runs/` and gate.toml, but never a
+//! decision.
 
 mod adjudicator;
 mod calls;

@@ -1,4 +1,5 @@
-//! A run's questions. The intent is in the repository, so no parent process has to be free to answer.
+//! Answers a run's questions from its intent. The intent is stored in the repository, so answering needs no
+//! parent process.
 
 use super::envelopes::grants_of;
 use super::journal::{Answered, Journal};
@@ -14,12 +15,12 @@ pub struct IntentAllowance {
     pub intent: Intent,
     run: String,
     question: String,
-    /// How many answers the run's envelope allows in all.
+    /// The total number of answers that the run's envelope allows.
     budget: u32,
 }
 
 impl IntentAllowance {
-    /// The inner error says why the intent may not answer, which is then the verdict's reason.
+    /// The inner error says why the intent may not be used, and becomes the verdict's reason.
     pub fn request(stores: &Stores, run: &str, inquiry: &Inquiry) -> Result<Result<Self, String>> {
         let journal = Journal::open(stores.repo(), run)?;
         journal.run.require_open()?;
@@ -66,7 +67,7 @@ impl IntentAllowance {
     }
 }
 
-/// The run parks until a person has replied to `name`.
+/// Parks the run until a person has replied to the question `name`.
 pub fn park_on(stores: &Stores, run: &str, name: &str) -> Result<()> {
     let id = stores.read(|snapshot| Ok(snapshot.resolve(name)?.decision.id))?;
     Journal::update(stores.repo(), run, |journal| {

@@ -1,4 +1,4 @@
-//! A person's ruling on a waiting call. It uses no budget, and nothing else ever resolves an ask.
+//! A person's ruling on a waiting call. Such a ruling uses no budget, and a timeout never replaces it.
 
 use std::time::Duration;
 
@@ -23,9 +23,9 @@ pub struct PersonsRuling {
     pub verdict: RulingVerdict,
     pub guidance: Option<String>,
     pub reason: Option<String>,
-    /// Whether it stands for later calls too.
+    /// Whether to make a standing ruling, which also applies to later calls.
     pub always: bool,
-    /// The rules that it stands for, in place of those that the call suggests.
+    /// The rules for the standing ruling, instead of the rules derived from the call.
     pub patterns: Vec<String>,
     pub commands: OwnCommands,
 }
@@ -37,7 +37,7 @@ pub struct Ruled {
     pub run: String,
     /// The rules of the standing rulings that were made.
     pub standing: Vec<Rule>,
-    /// On the store's branch, if any was made.
+    /// The commit on the store's branch that saved the standing rulings. Null if none was made.
     pub commit: Option<Oid>,
 }
 
@@ -54,7 +54,7 @@ pub fn rule_as_person(stores: &Stores, id: &str, request: &PersonsRuling) -> Res
         ..Ruling::new(request.verdict, Decider::Person)
     };
     let ask = find_ask(stores, id)?.ok_or_else(|| no_such_ask(stores, id))?;
-    // To make a ruling stand after all is no second ruling.
+    // Repeating an earlier verdict with `--always` only makes it standing, so it is not a second ruling.
     let is_repeat = request.always && ask.verdict() == request.verdict;
     if !is_repeat {
         require_open(&ask)?;
@@ -94,12 +94,12 @@ pub fn note_approval_at_prompt(stores: &Stores, id: &str) -> Result<()> {
     })
 }
 
-/// How long a hook holds an unattended call for a ruling.
+/// How long a hook waits for a ruling on an unattended call.
 pub fn gate_patience(repo: &Repo) -> Result<Duration> {
     Ok(input::seconds("oracle.gate.wait", |key| repo.config(key))?.unwrap_or(USUAL_PATIENCE))
 }
 
-/// Every run's, oldest first. An ask outlasts its run.
+/// The waiting calls of all runs, oldest first. A call keeps waiting after its run has ended.
 pub fn waiting_calls(stores: &Stores) -> Result<Vec<Ask>> {
     let mut asks = Vec::new();
     for journal in journals(stores)? {
@@ -111,7 +111,8 @@ pub fn waiting_calls(stores: &Stores) -> Result<Vec<Ask>> {
     Ok(asks)
 }
 
-/// `None` if `id` is no ask. Waiting uses up no approval, and a timeout leaves the ask as it was.
+/// `None` if no ask has this `id`. Waiting does not use up an approval, and a timeout leaves the ask
+/// unchanged.
 pub fn wait_for_call(
     stores: &Stores,
     id: &str,
@@ -145,7 +146,7 @@ fn no_such_ask(stores: &Stores, id: &str) -> Error {
     Error::refused(format!("there is no call {}", text::abridge(id, 40))).hint(hint)
 }
 
-/// One rule for each part that asks, made as the gate will match it.
+/// The rules for a standing ruling, which cover each part of the call that is in the ask tier.
 fn rules_for(stores: &Stores, ask: &Ask, request: &PersonsRuling) -> Result<Vec<Rule>> {
     let journal = Journal::open(stores.repo(), &ask.run)?;
     let grants = grants_of(stores, &journal)?;
@@ -216,7 +217,7 @@ fn make_standing(stores: &Stores, rules: &[Rule], ruling: &Ruling) -> Result<Opt
     Ok(installed?.commit)
 }
 
-/// A ruling is made once. Only the oracle's denial can be overturned.
+/// Fails if the call already has a final ruling. Only a denial by the oracle can be overturned.
 fn require_open(ask: &Ask) -> Result<()> {
     match ask.rulings.last() {
         Some(last)

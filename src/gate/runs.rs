@@ -1,4 +1,4 @@
-//! A run's life: started, parked, taken up again, ended. Reading one changes nothing.
+//! A run's life cycle: start, park, resume and end. Reading a run never changes it.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -20,7 +20,8 @@ use crate::sources;
 use crate::store::records::Id;
 use crate::store::{State, Stores};
 
-/// Calls are not counted: one that asks is the envelope at work, and no intent would spare it.
+/// This many questions suggest a vague intent. Tool calls are not counted: the envelope decides which calls
+/// need a ruling, and a better intent would not avoid them.
 const QUESTIONS_OF_A_VAGUE_INTENT: usize = 5;
 
 pub struct NewRun {
@@ -33,7 +34,7 @@ pub struct NewRun {
 #[serde(rename_all = "lowercase")]
 pub enum RunState {
     Running,
-    /// Something waits for a person, or its command has exited with work left to do.
+    /// A call or question is waiting for a person, or the run's command exited with work left to do.
     Parked,
     Ended,
 }
@@ -49,18 +50,18 @@ pub struct RunReport {
     pub ended: Option<String>,
     pub oracle_rulings: Budget,
     pub oracle_answers: Budget,
-    /// Why the oracle rules on nothing in this run.
+    /// Why the oracle cannot rule on calls in this run. Null if it can.
     pub oracle_off: Option<String>,
-    /// The calls and questions that wait for a person.
+    /// The ids of the calls and questions that are waiting for a person.
     pub waiting: Vec<String>,
     pub calls: Vec<Ask>,
-    /// The calls that the envelope settled by itself.
+    /// Counts of the calls that the rules allowed or denied without asking anyone.
     pub settled: Vec<Tally>,
     /// The questions that were answered from the intent.
     pub answers: Vec<Answered>,
-    /// How many questions it put to a person.
+    /// How many questions the run queued for a person.
     pub questions_queued: usize,
-    /// Whether it asks so many questions that its intent is probably too vague.
+    /// Whether the run asked so many questions that its intent is probably too vague.
     pub vague_intent: bool,
 }
 
@@ -114,7 +115,8 @@ fn scope_of(repo: &Repo, typed: &[String]) -> Result<Vec<String>> {
     typed.iter().map(scope).collect()
 }
 
-/// Gives it gate.toml as the user has now accepted it, and adds to its scope. What that allows waits no longer.
+/// Updates the run to the currently accepted gate.toml, and adds to its scope. Waiting calls that the rules
+/// now allow are approved.
 pub fn widen_run(
     stores: &Stores,
     id: &str,
@@ -164,18 +166,18 @@ pub fn widen_run(
     run_report(stores, id)
 }
 
-/// Its budgets stay as they were.
+/// Reopens a parked or ended run. Its budgets are not reset.
 pub fn resume_run(stores: &Stores, id: &str) -> Result<RunReport> {
     change_run(stores, id, "resume", |run| (run.ended, run.is_stopped) = (None, false))
 }
 
-/// What still waits stays, for a person to rule on.
+/// Ends the run. Waiting calls and questions remain for a person to settle.
 pub fn end_run(stores: &Stores, id: &str) -> Result<RunReport> {
     change_run(stores, id, "end", |run| run.ended = run.ended.take().or(Some(clock::now())))
 }
 
-/// Held while `run exec` wraps a command. If that is killed, the system frees the lock and the file
-/// stays, by which the run is seen to have stopped.
+/// Returns a locked file, which `run exec` holds while its command runs. If `run exec` is killed, the file
+/// remains but is unlocked, which shows that the run has stopped.
 pub fn attend_run(stores: &Stores, id: &str) -> Result<File> {
     let attempt = "mark the run as running";
     let file = tempfile::NamedTempFile::new_in(stores.repo().local_folder()).context(attempt)?;
@@ -191,9 +193,10 @@ fn is_abandoned(stores: &Stores, id: &str) -> bool {
     File::open(attendance_file(stores.repo(), id)).is_ok_and(|file| file.try_lock_shared().is_ok())
 }
 
-/// For when its command has exited: it ends, unless it has something to come back for.
+/// Called when the run's command has exited. Parks the run if anything is waiting or an approval is unused,
+/// and otherwise ends it.
 pub fn leave_run(stores: &Stores, id: &str) -> Result<RunReport> {
-    // Left behind, it only makes the run read as parked.
+    // A failure is harmless: a leftover file only makes the run appear parked.
     let _ = fs::remove_file(attendance_file(stores.repo(), id));
     let report = run_report(stores, id)?;
     let has_approval =
@@ -222,7 +225,7 @@ pub fn runs(stores: &Stores) -> Result<Vec<RunReport>> {
     Ok(runs)
 }
 
-/// Returns as soon as it parks, since nothing more will happen until a person acts.
+/// Waits until the run ends or parks. A parked run makes no progress until a person acts.
 pub fn wait_for_run(stores: &Stores, id: &str, timeout: Option<Duration>) -> Result<RunReport> {
     clock::poll(timeout, || run_report(stores, id), |report| report.state != RunState::Running)
 }

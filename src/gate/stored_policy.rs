@@ -5,7 +5,7 @@ use crate::base::git::Oid;
 use crate::base::{Error, Result};
 use crate::store::Store;
 
-/// The local branch's changes joined with upstream's. `None` if there is no such file.
+/// The local gate.toml merged with upstream's. `None` if there is no such file.
 pub fn policy_text(store: &Store) -> Result<Option<String>> {
     let tips = store.tips()?;
     let (Some(local), Some(upstream)) = (tips.local, tips.upstream) else {

@@ -1,4 +1,5 @@
-//! What a run did that needed no ruling. It keeps programs' names alone, in a file of this clone.
+//! Counts a run's calls that needed no ruling. Only tool and program names are kept, in a file local to this
+//! clone.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -38,7 +39,7 @@ pub fn count(repo: &Repo, run: &str, verdict: RulingVerdict, tool: &str, parts: 
     };
     let what = parts.iter().find_map(name).unwrap_or_else(|| tool.to_owned());
     let line = format!("{} {}\n", verdict.as_str(), what.escape_debug());
-    // A summary that lacks a line is no reason to hold a call.
+    // Ignore a failed write: an incomplete summary is no reason to block a call.
     let _ = File::options()
         .create(true)
         .append(true)
@@ -46,7 +47,7 @@ pub fn count(repo: &Repo, run: &str, verdict: RulingVerdict, tool: &str, parts: 
         .and_then(|mut file| file.write_all(line.as_bytes()));
 }
 
-/// The most frequent first.
+/// The run's counts, most frequent first.
 pub fn of_run(repo: &Repo, run: &str) -> Vec<Tally> {
     let text = fs::read_to_string(path(repo, run)).unwrap_or_default();
     let mut counts = BTreeMap::new();

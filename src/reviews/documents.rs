@@ -1,4 +1,4 @@
-//! Finds the YAML or JSON in what a model wrote, which may be fenced and have chatter around it.
+//! Finds the YAML or JSON in a model's reply, which may be in a code fence and surrounded by prose.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -16,13 +16,13 @@ static REVIEWER_NAME: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(r#"(?i)\breviewer["']?\s*:\s*["']?(\w[\w -]*)|([\w-]+)[_-]envelope["']?\s*:"#).ok()
 });
 
-/// What is wrong with a text, and whose review it seems to be in.
+/// A parse error, and the reviewer whose review seems to contain it.
 pub struct Misreading {
     pub flaw: Flaw,
     pub reviewer: Option<String>,
 }
 
-/// None if the text holds nothing like a review.
+/// The documents in `text`. Empty if the text holds nothing like a review.
 pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
     let parse =
         |text: &str, line| documents(text, line).map_err(|flaw| misreading(flaw, text, line));
@@ -63,7 +63,7 @@ pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
     Ok(documents)
 }
 
-/// JSON values may follow one another, as `cat` leaves them, which YAML does not allow.
+/// Parses YAML, or several JSON values in a row (as `cat` produces), which YAML does not allow.
 fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<serde_json::Value>();
     let mut documents = Vec::new();
@@ -82,7 +82,8 @@ fn documents(text: &str, first_line: usize) -> Result<Vec<Node>, Flaw> {
     documents.iter_mut().try_for_each(normalise_keys).map(|()| documents)
 }
 
-/// Lower case, with `_` between words. A second `verdict` or `findings` must not replace the first.
+/// Converts keys to lower case with `_` between words. Rejects duplicates, so that a second `verdict` or
+/// `findings` cannot replace the first.
 fn normalise_keys(node: &mut Node) -> Result<(), Flaw> {
     let mut seen = HashMap::new();
     match &mut node.value {
@@ -109,7 +110,7 @@ fn is_review(document: &Node) -> bool {
     keys.any(|(key, _)| is_like_review(&format!("{key}:")))
 }
 
-/// The reviewer is the last one named up to the flaw's line, or else the first.
+/// Attributes the flaw to the last reviewer named up to the flaw's line, or else to the first reviewer named.
 fn misreading(flaw: Flaw, text: &str, first_line: usize) -> Misreading {
     let lines = text.split_inclusive('\n').take((flaw.line + 1).saturating_sub(first_line));
     let end: usize = lines.map(str::len).sum();
@@ -121,16 +122,16 @@ fn misreading(flaw: Flaw, text: &str, first_line: usize) -> Misreading {
 }
 
 struct PlanBlock {
-    /// The number of lines before its first.
+    /// The number of lines before the block's first line.
     offset: usize,
     text: String,
     is_closed: bool,
 }
 
-/// The blocks, and the text with their lines left blank.
+/// The fenced code blocks, and the text with those blocks' lines blanked out.
 ///
-/// Unlike in CommonMark, a fence that is indented further than the opening one closes nothing. It
-/// is part of a block scalar, and to stop there would drop the findings after it.
+/// Unlike in CommonMark, a fence that is indented further than the opening fence does not close the block.
+/// Such a fence is part of a YAML block scalar, and stopping there would drop the later findings.
 fn fenced(text: &str) -> (Vec<PlanBlock>, String) {
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let mut blocks = Vec::new();

@@ -1,4 +1,4 @@
-//! The configured model as an editor. It may join issues and word the prose, and nothing else.
+//! Uses the configured model as an editor. The model may only merge issues and write the prose.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -41,7 +41,7 @@ struct EditorClaim {
 }
 
 impl Reviews {
-    /// On any failure the reviews stay as they were.
+    /// Asks the model for merges and prose. On any failure the reviews are unchanged.
     pub fn edit(
         &mut self,
         model: &Model,

@@ -1,4 +1,5 @@
-//! Findings to issues. Identical findings are one issue. Whether other words mean the same is for a model to say.
+//! Groups findings into issues. Only identical findings are grouped automatically; merging differently worded
+//! findings is left to a model or the caller.
 
 use std::collections::BTreeSet;
 
@@ -11,20 +12,20 @@ use crate::store::Citation;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Issue {
-    /// The highest that any reviewer gave it.
+    /// The highest severity that any reviewer gave the issue.
     pub severity: Severity,
     #[serde(serialize_with = "yaml::on_one_line")]
     pub source_reviewers: Vec<String>,
     pub summary: String,
     pub evidence: CitedPlaces,
-    /// That of its gravest finding.
+    /// The id of the issue's most severe finding.
     pub id: String,
     pub waiver: Option<Waiver>,
     /// What each reviewer wrote.
     pub findings: Vec<Finding>,
 }
 
-/// One place, or a list of none or several, as in a reviewer's envelope.
+/// Where the evidence is: a single place, or a list of zero or several places, as in a reviewer's envelope.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum CitedPlaces {
@@ -76,7 +77,7 @@ impl Issue {
         self.findings.iter().any(Finding::is_blocking)
     }
 
-    /// Any of its findings' ids names it, with or without `f-`.
+    /// Whether `id`, with or without `f-`, is the id of any of the issue's findings.
     pub fn is_named(&self, id: &str) -> bool {
         let id = format!("f-{}", id.trim().to_lowercase().trim_start_matches("f-"));
         self.findings.iter().any(|finding| finding.id == id)
@@ -90,7 +91,7 @@ pub fn gather(envelopes: &[Review]) -> Vec<Issue> {
     let mut groups: Vec<(String, Vec<Finding>)> = Vec::new();
     for finding in findings {
         let words = text::one_line(&finding.summary).trim_end_matches('.').to_lowercase();
-        // A reviewer who lists two findings means two things.
+        // Two findings from the same reviewer are always separate issues.
         let may_be_one = |old: &Finding| {
             old.reviewer != finding.reviewer
                 && nearness(old, finding) >= Nearness::Unknown
@@ -107,7 +108,7 @@ pub fn gather(envelopes: &[Review]) -> Vec<Issue> {
     groups.into_iter().filter_map(|(_, group)| Issue::of(group, envelopes)).collect()
 }
 
-/// Makes one issue of those that `ids` name. Each finding stays in it, with its own words and severity.
+/// Merges the issues that `ids` name into one. Each finding keeps its own wording and severity.
 pub fn merge(
     issues: Vec<Issue>,
     ids: &[String],
@@ -165,12 +166,12 @@ enum Nearness {
     OtherFiles,
     OtherLines,
     Unknown,
-    /// One of them names no lines.
+    /// The same file, but at least one of the findings gives no lines.
     SameFile,
     SameLines,
 }
 
-/// Of their two nearest places.
+/// How close the nearest pair of places cited by the two findings is.
 fn nearness(one: &Finding, other: &Finding) -> Nearness {
     let places = |finding: &Finding| -> Vec<(String, Vec<[usize; 2]>)> {
         let placed = |e: &Evidence| {

@@ -1,4 +1,4 @@
-//! Reviews: from a plan's reviews to one verdict. The same reviews, in any order, give the same result.
+//! Combines a plan's reviews into one verdict. The order of the reviews does not affect the result.
 //!
 //! Only [`synthesize`] needs a repository, to check a waiver or a question against the knowledge or to write a ledger.
 
@@ -34,7 +34,7 @@ pub use synthesize::{SynthesisRequest, synthesize};
 const HOW_TO_MERGE: &str = "Only identical findings are merged for you. Where one fix would settle several reviewers' findings, \
     run this again with --merge <id>,<id> for each such group (over MCP, `merge`). Findings in `same_place` are the likeliest, but one place may have two problems.";
 
-/// The oracle's own envelope. Its JSON form is a contract.
+/// The combined result of the reviews, as the oracle's own envelope. Its JSON form is a stable interface.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Synthesis {
     /// Always `oracle`.
@@ -51,21 +51,21 @@ pub struct Synthesis {
     pub blocking_issues: Vec<Issue>,
     pub blocking_issues_count: usize,
     pub non_blocking_issues: Vec<Issue>,
-    /// The ids of issues in which different reviewers point at the same place, and which may be one.
+    /// Groups of ids of issues in which different reviewers cite the same place, and which may be duplicates.
     pub same_place: Vec<Vec<String>>,
-    /// Null if no findings are left that could be merged.
+    /// Instructions for merging findings. Null if no findings are left that could be merged.
     pub how_to_merge: Option<&'static str>,
     /// Reviewers whose verdicts are two or more steps apart.
     pub disagreements: Vec<String>,
     pub clarifying_questions: Vec<Clarification>,
     pub reviews: Vec<Review>,
-    /// The model that worded the prose, if one did.
+    /// The model that wrote the prose. Null if no model was used.
     pub model: Option<String>,
 }
 
 pub struct Reviews {
     envelopes: Vec<Review>,
-    /// The gravest first.
+    /// The most severe first.
     pub issues: Vec<Issue>,
     pub questions: Vec<Clarification>,
     claims: Vec<(Topic, String)>,
@@ -139,7 +139,7 @@ impl Reviews {
         self.envelopes.iter().map(standing).max().unwrap_or(Grade::Block)
     }
 
-    /// Its own verdict, or what its findings and its open questions come to, if that is worse.
+    /// The review's own verdict, or the grade that its findings and open questions imply, if that is worse.
     fn grade_of(&self, envelope: &Review) -> Grade {
         let least = |finding: &Finding| match finding.severity {
             _ if finding.blocks_emission => Grade::Block,
@@ -159,7 +159,8 @@ impl Reviews {
             .fold(envelope.verdict, Grade::max)
     }
 
-    /// A BLOCK that names no blocking finding has nothing that could be waived.
+    /// Whether all of a BLOCK review's blocking findings are waived. A BLOCK with no such finding cannot be
+    /// waived.
     fn is_waived(&self, envelope: &Review) -> bool {
         let mut blocking =
             envelope.findings.iter().filter(|finding| finding.is_blocking()).peekable();
@@ -172,7 +173,7 @@ impl Reviews {
             })
     }
 
-    /// "a, b say SAFE". `None` if nobody does.
+    /// A phrase such as "a, b say SAFE". `None` if no reviewer gave this grade.
     fn those_who_say(&self, grade: Grade) -> Option<String> {
         let names: Vec<&str> =
             self.envelopes.iter().filter(|e| e.verdict == grade).map(|e| &*e.reviewer).collect();
@@ -206,7 +207,7 @@ impl Reviews {
             .unwrap_or_else(|| topic.remarks(&self.envelopes))
     }
 
-    /// The tally comes first whoever words the rest.
+    /// The summary always starts with the counts and verdicts, even if a model writes the rest.
     fn summary(&self, blocking: usize) -> String {
         let tally: Vec<String> =
             Grade::ALL.iter().rev().filter_map(|(grade, _)| self.those_who_say(*grade)).collect();

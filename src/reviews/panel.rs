@@ -1,4 +1,4 @@
-//! Collects exactly one envelope from each reviewer, or says whose is wrong and where.
+//! Collects exactly one envelope from each reviewer, or reports which envelope is invalid and where.
 
 use std::collections::BTreeMap;
 
@@ -12,23 +12,23 @@ const USUAL_REVIEWERS: [&str; 5] =
 
 /// A text that may hold envelopes.
 pub struct Input {
-    /// What errors call it.
+    /// The input's name in error messages.
     pub name: String,
     pub text: String,
-    /// Whether it merely lies in a folder that was named, and so may be about something else.
+    /// Whether the file was only found in a named folder, and so may be unrelated to the reviews.
     pub is_incidental: bool,
 }
 
 pub struct Panel {
     reviewers: Vec<String>,
-    /// By reviewer, each with its place.
+    /// Each reviewer's envelope, with the input and line where it was found.
     received: BTreeMap<String, (Review, String)>,
     /// `plan_dir` and `task`, each with the name of the input that gave it.
     context: BTreeMap<&'static str, (String, String)>,
 }
 
 impl Panel {
-    /// With no names, the usual five.
+    /// With no names, the panel is `USUAL_REVIEWERS`.
     pub fn new(names: &[String]) -> Result<Self> {
         limits::check_count("reviewers", names.len(), limits::REVIEWERS)?;
         let mut reviewers: Vec<String> = names.iter().map(|name| usual_form(name)).collect();
@@ -58,12 +58,12 @@ impl Panel {
         documents.iter().flat_map(Node::items).try_for_each(|node| self.read_document(input, node))
     }
 
-    /// `plan_dir` or `task`, and the name of the input that gave it.
+    /// The value of `plan_dir` or `task`, and the name of the input that gave the value.
     pub fn context(&self, key: &str) -> Option<&(String, String)> {
         self.context.get(key)
     }
 
-    /// In the panel's order, whatever order they came in.
+    /// The envelopes in the panel's order, regardless of input order. Fails if any is missing.
     pub fn envelopes(&self) -> Result<Vec<Review>> {
         if let Some(missing) = self.missing() {
             return Err(Error::usage(format!("there is no envelope from {missing}")).hint(
@@ -115,7 +115,7 @@ impl Panel {
         Ok(())
     }
 
-    /// The envelopes that lie under their reviewers' names, however deep.
+    /// The envelopes stored under keys that name their reviewers, at any depth.
     fn slots_in<'n>(&self, node: &'n Node) -> Vec<(String, &'n Node)> {
         let slots = |(key, value): &'n (String, Node)| match key.strip_suffix("_envelope") {
             Some(name) => vec![(name.to_owned(), value)],
@@ -128,7 +128,7 @@ impl Panel {
         node.entries().iter().flat_map(slots).collect()
     }
 
-    /// `slot` is the reviewer whose key it is under.
+    /// Adds one envelope. `slot` is the reviewer named by the key that the envelope is under.
     fn receive(&mut self, input: &Input, node: &Node, slot: Option<&str>) -> Result<()> {
         let signed =
             review::optional(node, "reviewer").map_err(|flaw| self.malformed(input, slot, flaw))?;
@@ -149,7 +149,7 @@ impl Panel {
         }
         let place = format!("{}, line {}", input.name, node.line);
         let Some(reviewer) = self.member(name).cloned() else {
-            // The last iteration's verdict, and its validator's, may have been saved beside the reviews.
+            // The folder may also hold the previous iteration's verdict, or a validator's result.
             let is_review = review::optional(node, "verdict")
                 .ok()
                 .flatten()
@@ -224,7 +224,7 @@ fn usual_form(name: &str) -> String {
     text::abridge(name, 100).to_lowercase().replace(['_', ' '], "-")
 }
 
-/// "Red-Team Scope" and `redteam_scope` are one reviewer.
+/// Normalises a name for comparison, so that "Red-Team Scope" and `redteam_scope` are one reviewer.
 fn letters(name: &str) -> String {
     usual_form(name).chars().filter(|c| c.is_alphanumeric()).collect()
 }

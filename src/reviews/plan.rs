@@ -1,4 +1,4 @@
-//! The plan's folder, and whether a finding's evidence is in it. Nothing outside it is read.
+//! Checks a finding's evidence against the files in the plan's folder. Nothing outside that folder is read.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,7 +10,7 @@ use crate::base::{Context, Error, Result, limits, text};
 
 pub struct Plan {
     root: PathBuf,
-    /// Each file that has been read, as comparable lines, or why it cannot be.
+    /// A cache of each file's normalised lines, or of the reason why the file cannot be read.
     read: BTreeMap<String, Result<Vec<String>, &'static str>>,
 }
 
@@ -21,7 +21,7 @@ impl Plan {
 
     pub fn mark(&mut self, evidence: &mut Evidence) {
         let Some(mut file) = evidence.file() else { return };
-        // A reviewer may start the path above the plan's folder.
+        // A reviewer's path may include the plan's folder itself, or its parents.
         let splits = file.rmatch_indices('/').map(|(at, _)| file.split_at(at));
         if let Some((_, inside)) =
             splits.filter(|_| !self.root.join(&file).exists()).find(|(folder, _)| {
@@ -113,14 +113,14 @@ fn problem_with(evidence: &Evidence, lines: &[String]) -> Option<String> {
     }
 }
 
-/// An excerpt may leave things out, with an ellipsis.
+/// Whether `text` contains `excerpt`, in which an ellipsis stands for omitted text.
 fn holds(text: &str, excerpt: &str) -> bool {
     let excerpt = excerpt.replace('…', "...").replace("[...]", "...");
     let mut parts = excerpt.split("...").map(comparable);
     parts.try_fold(text, |rest, part| Some(&rest[rest.find(&part)? + part.len()..])).is_some()
 }
 
-/// Without what a reviewer does not copy faithfully: spacing, case, emphasis and quotation marks.
+/// Removes what reviewers do not copy exactly: spacing, case, emphasis and quotation marks.
 fn comparable(text: &str) -> String {
     let is_kept = |c: &char| !c.is_whitespace() && !"*_`\\\"'“”‘’".contains(*c);
     text.to_lowercase().chars().filter(is_kept).collect()

@@ -1,4 +1,4 @@
-//! The envelope's prose, made only of sentences that reviewers wrote, each with its author.
+//! Builds the prose of the combined result from the reviewers' own sentences, each attributed to its author.
 
 use super::review::{Finding, Keyword, Review, Severity};
 use crate::base::text;
@@ -29,7 +29,7 @@ impl Keyword for Topic {
 }
 
 impl Topic {
-    /// The beginnings of the words by which a sentence is about this.
+    /// The word prefixes, separated by `|`, that mark a sentence as being about this topic.
     fn cues(self) -> &'static str {
         match self {
             Self::Summary => "summary",
@@ -58,8 +58,8 @@ impl Topic {
         self.cues().split('|').any(|cue| words.contains(&format!(" {cue}")))
     }
 
-    /// Whether a finding bears on this in whatever words, so that a reassuring sentence from one
-    /// reviewer never stands alone beside a grave finding from another.
+    /// Whether a finding belongs to this topic regardless of its wording. Otherwise one reviewer's reassuring
+    /// sentence could be shown without another reviewer's severe finding.
     fn is_concerned_with(self, finding: &Finding) -> bool {
         let category = finding.category.as_deref();
         match self {
@@ -72,7 +72,7 @@ impl Topic {
         }
     }
 
-    /// What reviewers wrote about it: findings by severity, and then their summaries.
+    /// What reviewers wrote about this topic: findings by severity, and then the reviewers' summaries.
     pub fn remarks(self, envelopes: &[Review]) -> Vec<String> {
         let raising = |text: &str| -> Vec<String> {
             let sentences =

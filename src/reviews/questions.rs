@@ -13,13 +13,13 @@ use crate::store::Citation;
 pub struct Clarification {
     pub question: String,
     pub reviewers: Vec<String>,
-    /// What a binding decision says.
+    /// The answer from a binding decision. Null if no binding decision answers the question.
     pub answer: Option<String>,
     pub cited: Option<Citation>,
     pub queued: Option<String>,
 }
 
-/// Each once.
+/// The reviewers' questions, without duplicates.
 pub fn gather(envelopes: &[Review]) -> Vec<Clarification> {
     let mut all: Vec<Clarification> = Vec::new();
     for Review { reviewer, questions, .. } in envelopes {
@@ -38,7 +38,7 @@ pub fn gather(envelopes: &[Review]) -> Vec<Clarification> {
 }
 
 impl Clarification {
-    /// `asking` has what all of a plan's questions share.
+    /// Asks the oracle this question. `asking` holds the settings shared by all of a plan's questions.
     pub fn consult(&mut self, knowledge: &Knowledge, asking: &Query) -> Result<()> {
         let query = Query {
             question: self.question.clone(),

@@ -1,4 +1,4 @@
-//! One reviewer's envelope, read strictly: what is in doubt is an error and never a default.
+//! Parses one reviewer's envelope strictly: a doubtful value is an error, and is never replaced by a default.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -10,7 +10,7 @@ use crate::store::records::Id;
 const FINDINGS: [&str; 3] = ["findings", "blocking_issues", "non_blocking_issues"];
 const QUESTIONS: [&str; 3] = ["clarifying_questions", "open_questions", "questions"];
 
-/// From best to worst.
+/// A verdict on a plan, from best to worst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Grade {
@@ -28,7 +28,7 @@ pub enum Confidence {
     Low,
 }
 
-/// The gravest first.
+/// A finding's severity, from most to least severe.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Severity {
@@ -45,7 +45,7 @@ pub trait Keyword: Copy + PartialEq + 'static {
         Self::ALL.iter().find(|(value, _)| *value == self).map_or("", |(_, word)| word)
     }
 
-    /// Fails with the words that it could have been.
+    /// The error lists the accepted words.
     fn from_word(text: &str) -> Result<Self, String> {
         let known = Self::ALL.iter().find(|(_, word)| word.eq_ignore_ascii_case(text));
         known.map(|(value, _)| *value).ok_or_else(|| {
@@ -95,7 +95,7 @@ pub struct Finding {
     pub severity: Severity,
     pub reviewer: String,
     pub summary: String,
-    /// Derived from the finding alone, so no other finding can change it.
+    /// The finding's id. It is derived only from this finding, so other findings do not affect it.
     pub id: String,
     pub category: Option<String>,
     pub suggestion: Option<String>,
@@ -112,10 +112,10 @@ pub struct Evidence {
     pub line_range: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<String>,
-    /// Whether it is in the plan. Absent if there was no plan to check it against.
+    /// Whether the evidence was found in the plan. Absent if there was no plan to check against.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub verified: Option<bool>,
-    /// Why it is not verified.
+    /// Why the evidence could not be verified.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
 }
@@ -171,7 +171,7 @@ impl Review {
     }
 }
 
-/// A key that is not known may be ignored only if it cannot hold findings.
+/// Rejects an unknown key that seems to hold findings, which would otherwise be silently ignored.
 fn refuse_lost_findings(review: &Node, found: usize) -> Result<(), Flaw> {
     fn has_severity(node: &Node) -> bool {
         match &node.value {
@@ -209,7 +209,7 @@ fn refuse_lost_findings(review: &Node, found: usize) -> Result<(), Flaw> {
 fn question(item: &Node) -> Result<String, Flaw> {
     match item.entries() {
         [] => Ok(scalar(item, "clarifying_questions")?.unwrap_or_default()),
-        // YAML takes "Which table: old or new?" for a key and its value.
+        // YAML parses "Which table: old or new?" as a key and its value.
         [(key, rest)] if key != "question" => {
             Ok(format!("{}: {}", key.replace('_', " "), question(rest)?))
         }
@@ -280,13 +280,14 @@ impl Evidence {
         })
     }
 
-    /// As a path from the plan's folder. `None` for "n/a".
+    /// The cited file, relative to the plan's folder. `None` for "n/a".
     pub(super) fn file(&self) -> Option<String> {
         let file = self.plan_file.as_deref().filter(|file| !says_nothing(file))?;
         Some(file.replace('\\', "/").trim_start_matches("./").to_owned())
     }
 
-    /// Each span of "12-15", "L12" or "3, 7–9". None for "n/a", and `None` if it is unreadable.
+    /// The line spans in a range such as "12-15", "L12" or "3, 7–9". Empty for "n/a", and `None` if
+    /// unreadable.
     pub(super) fn spans(&self) -> Option<Vec<[usize; 2]>> {
         let Some(range) = self.line_range.as_deref().filter(|range| !says_nothing(range)) else {
             return Some(Vec::new());

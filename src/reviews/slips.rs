@@ -1,9 +1,9 @@
-//! Mends the slips that models make in YAML, where only one thing can be meant. No line moves.
+//! Fixes the YAML mistakes that models make, where the meaning is unambiguous. Line numbers are preserved.
 
-/// Prose that has one of these may be a finding, and is not set aside.
+/// Prose that contains one of these words may be a finding, so it is not removed.
 const GRAVE: [&str; 5] = ["critical", "major", "minor", "block", "risky"];
 
-/// With each doubtful value in quotes, and without the sentences around the review.
+/// `text` with each doubtful value quoted, and with the prose around the review blanked out.
 pub fn mended(text: &str) -> String {
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
     let is_structure = |line: &String| {
@@ -13,7 +13,7 @@ pub fn mended(text: &str) -> String {
     let first =
         lines.iter().position(|line| key_of(line).is_some() && is_structure(line)).unwrap_or(0);
     let mut last = lines.iter().rposition(is_structure).unwrap_or(0);
-    // What follows with no blank line may be the rest of a value.
+    // Lines that follow without a blank line may continue the last value.
     last += lines.iter().skip(last + 1).take_while(|line| !line.is_empty()).count();
     let mut block = None;
     for (number, line) in lines.iter_mut().enumerate() {
@@ -36,7 +36,7 @@ pub fn mended(text: &str) -> String {
     lines.join("\n")
 }
 
-/// The key comes with its indentation and any dash.
+/// Splits a line into key and value. The key includes its indentation and any list dash.
 fn key_of(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once(':')?;
     let is_key = key.chars().all(|c| c.is_alphanumeric() || "_- ".contains(c))
@@ -46,7 +46,7 @@ fn key_of(line: &str) -> Option<(&str, &str)> {
 
 fn is_doubtful(value: &str) -> bool {
     match value.chars().next() {
-        // An open quotation or bracket may go on below, or be cut short.
+        // An unclosed quote or bracket may continue on the next line, or the text may be truncated.
         Some(quote @ ('"' | '\'')) => {
             value.matches(quote).count() > 1 && crate::base::yaml::parse(value, 1).is_err()
         }

@@ -1,4 +1,5 @@
-//! One verdict from a plan's reviews. Only a waiver or a ledger needs a repository.
+//! Produces one verdict from a plan's reviews. Only waivers, reviewers' questions and the ledger need a
+//! repository.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -20,16 +21,16 @@ use crate::store::records::{Consultation, Id, Slug, StoredQuestion};
 #[derive(Default)]
 pub struct SynthesisRequest {
     pub inputs: Vec<Input>,
-    /// With none, the usual five.
+    /// If empty, the five default reviewers.
     pub reviewers: Vec<String>,
-    /// This and `task` take the place of an input document's.
+    /// `plan_dir` and `task` override the values in an input document.
     pub plan_dir: Option<PathBuf>,
     pub task: Option<String>,
-    /// Each `<finding id>,<finding id>…`, which the caller takes for one issue.
+    /// Each entry is `<finding id>,<finding id>…`: findings that the caller considers to be one issue.
     pub merges: Vec<String>,
     /// Each `<finding id>=<citation>`.
     pub waivers: Vec<String>,
-    /// Where the plan works, for a waiver's decision that is limited to paths.
+    /// The paths that the plan affects, for a waiver that cites a decision limited to certain paths.
     pub paths: Vec<String>,
     /// Whether reviewers' open questions are put to a person.
     pub queues: bool,
@@ -37,7 +38,7 @@ pub struct SynthesisRequest {
     pub reason: Option<String>,
 }
 
-/// `knowledge` is the repository, or why there is none.
+/// `knowledge` is the repository's knowledge, or the error that explains why there is none.
 pub fn synthesize(
     request: &SynthesisRequest,
     knowledge: &Result<Knowledge>,
@@ -127,7 +128,7 @@ pub fn synthesize(
     Ok(synthesis)
 }
 
-/// A relative `plan_dir` is looked for beside the document that names it, and then here.
+/// Resolves a relative `plan_dir` from the document that names it, or else from the current directory.
 fn plan_folder((folder, document): &(String, String)) -> PathBuf {
     let beside = Path::new(document).parent().map(|parent| parent.join(folder));
     beside.filter(|beside| beside.is_dir()).unwrap_or_else(|| folder.into())
@@ -145,7 +146,7 @@ fn waived_issue<'a>(issues: &'a mut [Issue], waiver: &'a str) -> Result<(&'a mut
     }
 }
 
-/// Returns the decision and the version that the waiver relies on, if it is in a store.
+/// Waives the issue. Returns the ids of the cited decision and its version, if the source is in a store.
 fn waive(
     knowledge: &Knowledge,
     issue: &mut Issue,
@@ -158,7 +159,7 @@ fn waive(
     let paths = knowledge.stores.repo().paths_from_root(paths)?;
     let mut inquiry = Inquiry { takes_any_subject: true, ..Inquiry::new(&question, &[], &paths) };
     let refusal = |error: Error| {
-        // Exit code 1 means BLOCK, and here there is no verdict.
+        // A refusal would exit with code 1, which means BLOCK, so report a usage error instead.
         let kind = if error.kind == Kind::Refused { Kind::Usage } else { error.kind };
         Error { kind, ..error }
             .so(format_args!("{} is not waived", issue.id))

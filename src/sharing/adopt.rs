@@ -1,7 +1,7 @@
-//! A proposal that someone else has changed: a reviewer, or the same person's other clone.
+//! Takes in changes made to a proposal by a reviewer, or by the same person's other clone.
 //!
-//! What the remote holds now takes the place of what this clone pushed, so that nothing that was
-//! amended or taken out is proposed again.
+//! The remote's commits replace the commits that this clone pushed, so that nothing that was amended or
+//! removed is proposed again.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +16,7 @@ use crate::store::{Operation, PROPOSALS, Tips};
 impl Exchange<'_> {
     /// `pushed` is what this clone last pushed to the proposal, and `now` what the remote holds.
     ///
-    /// The inner error says why that cannot be taken in. Nothing has changed then.
+    /// The inner error says why the remote's commits cannot be taken in. In that case nothing is changed.
     pub fn adopt(
         &self,
         line: &mut RebasedBranch,
@@ -54,7 +54,7 @@ impl Exchange<'_> {
             );
         }
         let adopted = self.integrate_with(OnRewrite::Refuse, Dropped::Keep, |ours| {
-            // Only a part of a commit may have been proposed, and then the rest of it stays.
+            // If only a part of a commit was proposed, keep the rest of that commit.
             let rest = &ids(&ours) - &covered;
             let kept = ours.into_iter().filter_map(|operation| {
                 if is_replaced(&operation) {
@@ -72,7 +72,7 @@ impl Exchange<'_> {
         Ok(Ok(()))
     }
 
-    /// The proposal's commits as this clone would push them again, or why it could not.
+    /// The proposal's commits as this clone would push them again, or the reason why they cannot be pushed.
     fn as_reviewed(
         &self,
         upstream: Option<Oid>,

@@ -1,4 +1,4 @@
-//! What is wrong with a stretch of the branch's history, for CI and for hooks.
+//! Finds the faults in a range of the store's history, for CI and for hooks.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -20,7 +20,7 @@ use crate::store::{Entry, Snapshot, State, Store, Tips, WriteOnceBreach};
 pub struct Fault {
     pub kind: FaultKind,
     pub commit: Oid,
-    /// Null if it is not in a file.
+    /// The file that has the fault. Null if the fault is not in a file.
     pub path: Option<String>,
     pub message: String,
 }
@@ -33,7 +33,7 @@ pub enum FaultKind {
     Malformed,
     DeadLink,
     Credential,
-    /// A reply that was typed into a file, and is no answer.
+    /// A reply that was typed into a file, but does not decide the question.
     Undecided,
 }
 
@@ -43,9 +43,9 @@ struct Touched {
     changes: Vec<(Oid, Change)>,
 }
 
-/// The faults that the commits after `base` bring, and the number of those commits.
+/// The faults that the commits after `base` introduce, and the number of those commits.
 ///
-/// A fault that a later commit has mended does not count, but for a credential, which history keeps.
+/// A fault that a later commit fixes is not reported, except for a credential, which stays in history.
 pub fn audit(store: &Store, db: &Db, base: Option<Oid>, tip: Oid) -> Result<(Vec<Fault>, usize)> {
     let shallow = store.repo.shallow_boundary()?;
     if let Some(cut) = store.repo.first_parents_reach(tip, &shallow)? {
@@ -202,7 +202,7 @@ fn faults_of(snapshot: &Snapshot, path: &str, touched: &Touched) -> Result<Vec<F
     Ok(faults)
 }
 
-/// The top of a page may be edited. The versions below it are its history, and may not.
+/// Reports an earlier version that was changed or deleted. Only the top of a page may be edited.
 fn lost_version(snapshot: &Snapshot, path: &str, old: Oid) -> Result<Option<String>> {
     let Some(old) = parsed(snapshot, path, Some(old))? else { return Ok(None) };
     let Some(entry) = snapshot.get(&old.decision.id)?.filter(|entry| entry.breach.is_none()) else {
@@ -225,7 +225,7 @@ fn lost_version(snapshot: &Snapshot, path: &str, old: Oid) -> Result<Option<Stri
     }))
 }
 
-/// A `Decided` line that history does not bear out.
+/// Reports a `Decided` line that does not agree with the commit history.
 fn miscredited(snapshot: &Snapshot, file: &StoredFile) -> Result<Option<String>> {
     let Some(entry) = snapshot.get(&file.decision.id)? else { return Ok(None) };
     let is_by_author =
@@ -245,7 +245,7 @@ fn miscredited(snapshot: &Snapshot, file: &StoredFile) -> Result<Option<String>>
     Ok(file.versions.iter().any(is_wrong).then_some(message))
 }
 
-/// A merge whose first parent is not the old tip is a fast-forward, and can still drop its answers.
+/// Reports answers that a merge dropped. A merge can be a fast-forward with the old tip as its second parent.
 fn dropped_by_merge(snapshot: &Snapshot, tip: Oid) -> Result<Vec<Fault>> {
     let mut faults = Vec::new();
     for id in snapshot.received() {
@@ -283,7 +283,7 @@ fn path_of(entry: &Entry) -> String {
         .map_or_else(|| entry.decision.path(false), |place| place.path.clone())
 }
 
-/// An answer that was given as text may hold brackets that are no link, such as TOML's `[[bin]]`.
+/// The links in a file's prose. An answer given as text is skipped, since it may contain TOML's `[[bin]]`.
 fn links(file: &StoredFile) -> Vec<String> {
     let is_prose = |written: &&records::VersionInFile| {
         written.is_body && (file.decision.question.is_none() || !written.is_intact())

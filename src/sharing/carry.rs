@@ -1,7 +1,7 @@
-//! Questions that travel with an agent's own work, from a clone that may not push the store's branch.
+//! Delivers questions along with an agent's code, from a clone that may not push the store's branch.
 //!
-//! Each is a file in the work tree, since content is all that is sure to survive a squash. The agent
-//! commits it, and the bridge collects it. This is the only place where the work tree is written to.
+//! Each question is a file in the work tree, since only file content is sure to survive a squash. The agent
+//! commits the file, and the bridge collects it.
 
 use std::path::PathBuf;
 
@@ -11,14 +11,15 @@ use crate::store::records::{self, Decision, StoredFile};
 use crate::store::{Store, Stores};
 
 pub const FOLDER: &str = ".oracle";
-/// Not that of any document, so that it is never read as a source.
+/// Not a document's extension, so that a carried question is never read as a source.
 pub const EXTENSION: &str = ".question";
 
 fn refusal_mark(store: &Store) -> PathBuf {
     store.repo.local_file(LocalFile::PushRefused)
 }
 
-/// By `oracle.carry`, or else in a known sandbox, or off the trunk once a push has been refused.
+/// Whether questions are carried. `oracle.carry` decides if set. Otherwise carrying is on in a known sandbox,
+/// and on a topic branch or detached HEAD after a refused push.
 pub fn is_on(store: &Store) -> bool {
     let repo = &store.repo;
     let is_sandbox = std::env::var("CLAUDE_CODE_REMOTE").is_ok_and(|value| value == "true");
@@ -42,7 +43,7 @@ pub fn what_delivers(store: &Store) -> String {
 }
 
 pub(super) fn note_push(store: &Store, is_refused: bool) {
-    // Without the mark, the next sync finds out again.
+    // A failure is harmless: the next sync detects a refused push again.
     let _ = if is_refused {
         std::fs::write(refusal_mark(store), "")
     } else {
@@ -50,7 +51,7 @@ pub(super) fn note_push(store: &Store, is_refused: bool) {
     };
 }
 
-/// Returns whether any question now waits in the work tree.
+/// Writes undelivered questions to the work tree if carrying is on. Returns whether there were any.
 pub(super) fn write_undelivered(stores: &Stores, store: &Store) -> Result<bool> {
     let entries = if is_on(store) {
         stores.cache.with(|db| store.snapshot(db)?.undelivered())?
@@ -64,7 +65,7 @@ pub(super) fn write_undelivered(stores: &Stores, store: &Store) -> Result<bool> 
 pub fn write(repo: &Repo, decision: &Decision) -> Result<()> {
     let Some(root) = repo.work_tree() else { return Ok(()) };
     let path = root.join(FOLDER).join(format!("{}.{}{EXTENSION}", decision.name(), decision.id));
-    // A link may have come with the clone.
+    // Do not write through a symlink, which may have come with the cloned repository.
     if path.ancestors().take(2).any(|path| path.is_symlink()) {
         return Err(Error::refused(format!(
             "the question cannot travel, since {FOLDER} holds a link"
@@ -79,7 +80,7 @@ pub fn parse(text: &str) -> Result<StoredFile, String> {
     records::parse("queue/carried.md", text, records::Format::NEWEST)
 }
 
-/// The question of this name that waits in the work tree, if one does.
+/// The carried question with this name, if the work tree has it.
 pub fn named(repo: &Repo, name: &str) -> Option<Decision> {
     let files = repo
         .work_tree()?

@@ -1,4 +1,4 @@
-//! What a stretch of history does to the decisions.
+//! How a range of commits changes the decisions.
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -15,7 +15,8 @@ use crate::store::{RevisedDecision, State, Store, Stores, Tips};
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Diff {
     pub decisions: Vec<Changed>,
-    /// Settings, gate rules and whatever else is neither a decision nor a ledger entry.
+    /// The other changed files, such as settings and gate rules. Decisions and ledger entries are not listed
+    /// here.
     pub files: Vec<String>,
 }
 
@@ -26,7 +27,7 @@ pub struct Changed {
     pub kind: ChangedKind,
     pub name: String,
     pub question: Option<String>,
-    /// The position with its terms. Null where there is none.
+    /// The decision's position and terms before the change. Null if it had none.
     pub before: Option<String>,
     pub after: Option<String>,
     pub reason: Option<String>,
@@ -45,14 +46,15 @@ pub enum ChangedKind {
     Discarded,
 }
 
-/// A run of words in a position.
+/// A sequence of words in a position that are all unchanged, all removed or all added.
 pub enum WordRun {
     Same(String),
     Removed(String),
     Added(String),
 }
 
-/// With no range, what the team's branch lacks. A single revision is compared with the local branch.
+/// With no range, shows the local changes that the team's branch lacks. A single revision is compared with
+/// the local branch.
 pub fn diff(stores: &Stores, range: Option<&str>) -> Result<Diff> {
     let store = stores.home()?;
     let tips = store.tips()?;
@@ -89,7 +91,7 @@ pub fn parse_range(store: &Store, range: &str) -> Result<(Option<Oid>, Option<Oi
     let (start, end) =
         range.split_once("...").or_else(|| range.split_once("..")).unwrap_or(("", range));
     let resolve = |revision: &str| match revision.trim_start_matches('0') {
-        // Hooks and forges name a branch that did not exist by a row of zeros.
+        // Hooks and forges use an all-zero id for a branch that did not exist.
         "" => Ok(None),
         _ => store.repo.resolve(revision).map(Some).ok_or_else(|| {
             Error::failure(format!("{revision} is not a commit in this clone"))
@@ -155,7 +157,7 @@ fn changed(RevisedDecision { before, after }: &RevisedDecision) -> Option<Change
     })
 }
 
-/// All that decides which questions it answers, and how.
+/// The decision's position, with every term that affects which questions it answers and how.
 fn stated(decision: &Decision) -> Option<String> {
     let mut parts = Vec::new();
     for (_, version) in decision.heads() {

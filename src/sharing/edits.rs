@@ -1,8 +1,8 @@
 //! Turns what a reviewer typed into a proposal's files into changes that the store can hold.
 //!
-//! Commit by commit, such an edit breaks the rule that an answer is written once. But the answer
-//! was only proposed, so the edit becomes a correction in the reviewer's name, which reads the same
-//! after a merge commit, a squash or a rebase.
+//! Taken commit by commit, such an edit breaks the rule that an answer is written only once. But the answer
+//! was only proposed, so the edit becomes a correction in the reviewer's name. A correction has the same
+//! meaning after a merge commit, a squash or a rebase.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,7 @@ use crate::store::{Entry, Operation, Snapshot};
 
 /// A proposal that someone else has changed.
 pub struct EditedProposal<'a> {
-    /// The team's branch by itself.
+    /// The team's branch, without any local commits.
     pub upstream: &'a Snapshot<'a>,
     /// The commits that this clone last pushed.
     pub pushed: &'a [Operation],
@@ -34,7 +34,7 @@ impl EditedProposal<'_> {
             }
             let published = self.upstream.get(&id)?;
             let is_merged = published.as_ref().map_or(Ok(false), |p| self.is_merged(&entry, p))?;
-            // A rebase publishes the answer and then the edit, which holds the decision upstream.
+            // A rebase merge publishes the answer and then the edit, which leaves the decision held upstream.
             let is_mendable = ours.is_some()
                 && published.as_ref().is_some_and(|p| p.breach.is_some() && p.files == entry.files);
             if is_merged && !is_mendable {
@@ -43,7 +43,7 @@ impl EditedProposal<'_> {
                 if let Some(path) = self.remaining_file(&id)? {
                     return Ok(Err(path));
                 }
-                // A reviewer who deletes the file has turned the decision down.
+                // A reviewer who deletes the file has rejected the decision.
                 self.leave_out(&id);
             } else if self.record(&entry, published.as_ref())? {
                 self.credit_corrections(&id, ours);
@@ -60,7 +60,7 @@ impl EditedProposal<'_> {
         &self.upstream.store.repo
     }
 
-    /// Whether upstream has the decision's files as they are on the proposal, or had them since.
+    /// Whether upstream has the decision's files as they are on the proposal, or had them in a later commit.
     fn is_merged(&self, entry: &Entry, published: &Entry) -> Result<bool> {
         let Some((path, &blob)) = entry.files.first_key_value() else { return Ok(false) };
         let repo = self.repo();
@@ -74,7 +74,7 @@ impl EditedProposal<'_> {
         Ok(published.files == entry.files)
     }
 
-    /// A file that held the decision and is still there, though it no longer reads as that decision.
+    /// A file that held the decision and still exists, but no longer parses as that decision.
     fn remaining_file(&self, id: &Id) -> Result<Option<String>> {
         let tree = self.repo().commit(self.tip)?.tree;
         for path in self.paths_of(id) {
@@ -97,7 +97,7 @@ impl EditedProposal<'_> {
         self.operations.retain(|operation| !operation.is_empty());
     }
 
-    /// Rewrites the commits so that they end in what the files say. False if that cannot be done.
+    /// Rewrites the commits so that their result matches the edited files. False if that cannot be done.
     fn record(&mut self, entry: &Entry, published: Option<&Entry>) -> Result<bool> {
         let id = &entry.decision.id;
         let touches = |operation: &Operation| operation.revision_of(id).is_some();
@@ -119,7 +119,7 @@ impl EditedProposal<'_> {
             return Ok(true);
         }
         restate(&mut decision, &reworded, &reviewer);
-        // Only a page can put another question above a published answer.
+        // Only a page can show a reworded question above an answer that is already published.
         decision.is_page |= !answers_upstream.is_empty() && !reworded.is_empty();
 
         let paths = self.paths_of(id);
@@ -140,7 +140,7 @@ impl EditedProposal<'_> {
         Ok(true)
     }
 
-    /// The versions that were written under another wording, or other options, than `decision` has.
+    /// The versions that were written when the question had different wording or options than in `decision`.
     fn answers_to_another_question(&self, decision: &Decision) -> BTreeSet<Id> {
         let asks = |decision: &Decision| decision.question.as_ref()?.ids().next();
         self.operations
@@ -152,7 +152,7 @@ impl EditedProposal<'_> {
             .collect()
     }
 
-    /// Has each new correction by hand written out with its author, whom a squash would hide.
+    /// Writes the author into each new manual correction, since a squash would lose the commit's author.
     fn credit_corrections(&mut self, id: &Id, ours: Option<&Entry>) {
         let Some(ours) = ours else { return };
         let pushed: BTreeSet<_> = self.pushed.iter().map(Operation::key).collect();
@@ -167,7 +167,7 @@ impl EditedProposal<'_> {
                 if !is_new_correction {
                     continue;
                 }
-                // `git commit --amend` keeps the author's name, so such an edit is the committer's.
+                // `git commit --amend` keeps the original author, so credit such an edit to the committer.
                 let decided = if pushed.contains(&operation.key()) {
                     BTreeSet::from([Stamp::new(commit.commit_time, &commit.committer)])
                 } else {
@@ -230,7 +230,8 @@ fn as_edited(
     Ok(Some(decision))
 }
 
-/// An answer that was replaced by a hedge, or by `pending`, stays with its question as a suggestion.
+/// Reopens a question whose answer was replaced by a hedge or by `pending`. The old answer becomes a
+/// suggestion.
 fn reopened(repo: &Repo, mut decision: Decision, held: &Entry) -> Result<Option<Decision>> {
     decision.is_page = false;
     for (_, head) in held.decision.heads() {
@@ -260,7 +261,8 @@ fn unsealed_texts(repo: &Repo, entry: &Entry) -> Result<Vec<String>> {
     Ok(texts)
 }
 
-/// The same words under another question say something else, and the reviewer is who says it.
+/// Records the answers again in the reviewer's name, since rewording a question changes what its answer
+/// means.
 fn restate(decision: &mut Decision, reworded: &BTreeSet<Id>, reviewer: &Stamp) {
     for id in decision.head_ids().intersection(reworded) {
         let Some(head) = decision.versions.get(id) else { continue };

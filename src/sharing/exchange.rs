@@ -1,4 +1,4 @@
-//! One store and its remotes, for the length of a sync.
+//! One store and its remotes, for the duration of a sync.
 
 use super::audit::Fault;
 use super::audit::{FaultKind, audit};
@@ -17,10 +17,11 @@ pub struct Exchange<'a> {
 }
 
 impl Exchange<'_> {
-    /// A tip with `operations` on top of upstream, and how many of them it has. `None` if they come to nothing.
+    /// Builds the tip to push, with `operations` on top of upstream, and returns it with the number of
+    /// operations included. `None` if they change nothing.
     ///
-    /// Nothing leaves that `verify` would fail, a dead link or a hedge aside. Such a commit stays in
-    /// this clone with those that build on it, and its fault goes into `set_aside`.
+    /// A commit that would fail `verify` is left out, unless its fault is only a dead link or a hedge. The
+    /// commit stays in this clone with the commits that depend on it, and its fault goes into `set_aside`.
     pub fn outgoing(
         &self,
         upstream: Option<Oid>,
@@ -74,7 +75,7 @@ impl Exchange<'_> {
         rebuild.drop_if_idle().map(|()| rebuild)
     }
 
-    /// What `tip` has that `upstream` has not.
+    /// The commits that `tip` has and `upstream` lacks.
     pub fn operations(&self, upstream: Option<Oid>, tip: Option<Oid>) -> Result<Vec<Operation>> {
         self.stores
             .cache

@@ -1,6 +1,6 @@
-//! Two clones that asked one question may have given it two ids. This makes them one.
+//! Merges (folds) duplicate questions: two clones that asked the same question may have given it two ids.
 //!
-//! Nothing here depends on who syncs, or when, so the result is the same in any order.
+//! The result does not depend on who syncs, or in which order.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use crate::knowledge::english;
 use crate::store::records::{Closure, Decision, Id, Note, Version};
 use crate::store::{Entry, Rebuild, State, Transaction};
 
-/// Folds each decision that the replayed commits touch with its twin among those just `received`.
+/// Folds each decision that the replayed commits touch with its duplicate among the decisions just
+/// `received`.
 pub fn duplicates(rebuild: &mut Rebuild, received: &BTreeSet<Id>) -> Result<()> {
     let ours: BTreeSet<Id> =
         rebuild.kept.iter().flat_map(|operation| operation.ids().cloned()).collect();
@@ -41,7 +42,7 @@ pub fn duplicates(rebuild: &mut Rebuild, received: &BTreeSet<Id>) -> Result<()> 
     Ok(())
 }
 
-/// A person who overruled a source, or ruled a question out, meant the two to stand apart.
+/// A decision with its own limits, rules or overruled sources was meant to be separate, so it is not folded.
 fn is_foldable(entry: &Entry) -> bool {
     let decision = &entry.decision;
     matches!(entry.state(), State::Pending | State::Answered | State::Page | State::Conflict)
@@ -52,7 +53,8 @@ fn is_foldable(entry: &Entry) -> bool {
         })
 }
 
-/// A fold is for good, so the words must be the same, and so must some options if both have any.
+/// Folding is permanent, so the wording must match. If both questions have options, they must share at least
+/// one.
 fn are_twins(one: &Decision, other: &Decision) -> bool {
     let (Some(one), Some(other)) = (&one.question, &other.question) else { return false };
     let is_shared = |ours: &String| other.options.iter().any(|o| text::fold(o) == text::fold(ours));
@@ -61,7 +63,7 @@ fn are_twins(one: &Decision, other: &Decision) -> bool {
         && (one.options.is_empty() || other.options.is_empty() || one.options.iter().any(is_shared))
 }
 
-/// The duplicate's answers join the other's, where they conflict unless they say the same.
+/// Adds the duplicate's answers to `kept`. Answers that differ become a conflict.
 fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decision) {
     let reason = format!("the same question as q-{}", kept.name());
     transaction.describe("fold", &format!("q-{}", duplicate.name()), &reason);
@@ -72,7 +74,7 @@ fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decisi
         duplicate.closure =
             Some(Closure { closed, reason, reply: None, folded_into: Some(kept.id.clone()) });
     } else {
-        // An earlier fold retired the duplicate, not its answers, which live on in the other.
+        // Skip the retirement left by an earlier fold, which retired the duplicate and not its answers.
         for version in duplicate.versions.values().filter(|version| !marks_a_fold(version)) {
             kept.add(version.clone());
         }
@@ -88,7 +90,7 @@ fn fold(transaction: &mut Transaction, mut kept: Decision, mut duplicate: Decisi
     transaction.put(duplicate);
 }
 
-/// A person's retirement says who decided it.
+/// Whether the version is a retirement made by a fold. A person's retirement records who decided it.
 fn marks_a_fold(version: &Version) -> bool {
     version.statement.position.is_none() && version.decided.is_empty()
 }

@@ -1,4 +1,4 @@
-//! Which forge a project is on, and the link that opens a pull request, on GitHub or GitLab.
+//! Detects a project's forge, and builds the link that opens a pull request on GitHub or GitLab.
 
 use clap::ValueEnum;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
@@ -17,7 +17,7 @@ const DESCRIPTION_BYTES: usize = 2000;
 pub enum Forge {
     Github,
     Gitlab,
-    /// Or Forgejo
+    /// Gitea or Forgejo
     Gitea,
 }
 
@@ -32,12 +32,13 @@ impl Forge {
         format!("{self:?}").to_lowercase()
     }
 
-    /// By git config `oracle.bridge.forge`.
+    /// The forge set in git config `oracle.bridge.forge`.
     pub fn configured(repo: &Repo) -> Option<Self> {
         Self::from_str(&repo.config("oracle.bridge.forge")?.replace("forgejo", "gitea"), true).ok()
     }
 
-    /// For reading the project's files. It is never a reason to send a token anywhere.
+    /// Guesses the forge, in order to read the project's files. Never use this guess to decide where to send
+    /// a token.
     pub fn likely(store: &Store) -> Option<Self> {
         let repo = &store.repo;
         let by_host = || {
@@ -61,7 +62,7 @@ impl Forge {
         Self::configured(repo).or_else(by_host).or_else(by_jobs)
     }
 
-    /// Where the store's branch has its jobs: a folder, or GitLab's one file.
+    /// Where the store's branch keeps its CI jobs: a folder, or GitLab's single file.
     pub fn jobs_path(self) -> &'static str {
         match self {
             Self::Github => ".github/workflows",
@@ -78,8 +79,8 @@ impl Forge {
         }
     }
 
-    /// Where it reads the workflows of a commit. Gitea reads only the first of these folders that
-    /// exists, so a new one would turn the project's own workflows off.
+    /// The folder from which the forge reads a commit's workflows. Gitea reads only the first of these
+    /// folders that exists, so creating a new folder could turn the project's own workflows off.
     pub fn workflow_folder(self, repo: &Repo, commit: Option<Oid>) -> Result<&'static str> {
         if let (Self::Gitea, Some(commit)) = (self, commit) {
             for folder in [".forgejo/workflows", ".gitea/workflows", ".github/workflows"] {
@@ -132,7 +133,7 @@ fn link(
     let title = escape(title);
     let description = escape(&description);
     if target.host.contains("gitlab") {
-        // A merge request starts in the fork, and GitLab aims it at the project that was forked.
+        // A merge request is opened in the fork, and GitLab targets the original project by default.
         let fields = [
             ("source_branch", escape(branch)),
             ("target_branch", escape(base)),
@@ -155,7 +156,7 @@ fn link(
 }
 
 impl ForgeProject {
-    /// A user's name or token in the URL is left out, and so is a port that is SSH's.
+    /// Parses a remote's URL, dropping any user name, token or SSH port.
     pub fn at(url: &str) -> Option<Self> {
         let (authority, path) = match url.split_once("://") {
             Some((_, rest)) => rest.split_once('/')?,

@@ -1,4 +1,4 @@
-//! What git's hooks ask of the stores.
+//! The checks and syncs that git's hooks run on the stores.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -20,7 +20,7 @@ pub struct RefUpdate {
 }
 
 impl RefUpdate {
-    /// Git names a ref that does not exist by a row of zeros.
+    /// Git uses an all-zero id for a ref that does not exist.
     pub fn new(name: &str, old: &str, new: &str) -> Self {
         let [old, new] =
             [old, new].map(|hex| hex.parse().ok().filter(|_| hex.contains(|c| c != '0')));
@@ -37,8 +37,8 @@ pub fn is_about_store(stores: &Stores, update: &RefUpdate) -> bool {
         || update.name.starts_with(&format!("refs/heads/{PROPOSALS}"))
 }
 
-/// Stops a plain push of the store's branch where `sync` is what was meant. Beside code, one that
-/// is behind the remote is left to git, which refuses it alone.
+/// Rejects a plain push of the store's branch where `sync` is needed. If the branch is behind the remote and
+/// is pushed along with other refs, git is left to reject only that branch.
 pub fn screen_push(stores: &Stores, updates: &mut Vec<RefUpdate>) -> Result<()> {
     let store = &stores.own;
     let Some(index) = updates.iter().position(|update| update.name == store.local_ref()) else {
@@ -75,7 +75,7 @@ pub fn check_push(stores: &Stores, updates: &[RefUpdate]) -> Result<Verified> {
                 audit_into(stores, store, tips.upstream.or(tips.local), new, &mut verified)?;
             }
             (Some(old), Some(new)) if !store.repo.is_ancestor(old, new)? => {
-                // To put the store back over code that was pushed there by mistake rewrites nothing.
+                // Restoring the store over code that was pushed there by mistake does not count as a rewrite.
                 let is_repair =
                     store.repo.has_object(old) && !store.is_store(old)? && store.is_store(new)?;
                 verified.faults.extend((!may_rewrite && !is_repair).then(|| forced(old, new)))
@@ -93,15 +93,14 @@ pub fn check_push(stores: &Stores, updates: &[RefUpdate]) -> Result<Verified> {
             (_, None) => {}
         }
     }
-    // It misleads nobody, since its question stays pending.
+    // An undecided reply need not block the push, since its question stays pending.
     verified.faults.retain(|fault| fault.kind != FaultKind::Undecided);
     Ok(verified)
 }
 
-/// Starts a sync that outlives this process, if `oracle.autoSync` asks for one. Returns it with
-/// the file that takes its errors.
+/// Starts a background sync if `oracle.autoSync` is on. Returns the child process and its error log.
 ///
-/// The first publication of a store takes this repository's own setting, not a global one.
+/// Publishing a store for the first time needs the setting in this repository's config, not the global one.
 pub fn start_auto_sync(stores: &Stores) -> Result<Option<(Child, PathBuf)>> {
     const KEY: &str = "oracle.autoSync";
     let repo = stores.repo();
@@ -126,7 +125,7 @@ pub fn start_in_background(arguments: &[&str], stderr: Stdio) -> Result<Child> {
     command.spawn().context(&attempt)
 }
 
-/// The commits that have gone neither to the team's branch nor to a proposal.
+/// The number of commits that have been pushed neither to the team's branch nor to a proposal.
 pub fn unsynced(snapshot: &Snapshot) -> Result<usize> {
     let Snapshot { store, tips, .. } = snapshot;
     let Some(local) =

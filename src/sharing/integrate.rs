@@ -1,4 +1,5 @@
-//! Puts the local branch on top of what was fetched, unless that denies what was accepted before.
+//! Rebases the local branch onto the fetched branch, unless the remote rewrote history that this clone had
+//! accepted.
 
 use std::collections::BTreeSet;
 
@@ -10,30 +11,30 @@ use crate::store::Tips;
 use crate::store::records::Id;
 use crate::store::{Entry, Operation, Rebuild, Snapshot, State};
 
-/// What to do about a remote that was force-pushed. One changed answer stops nothing.
+/// What to do when the remote branch was force-pushed. A single edited answer does not stop a sync.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum OnRewrite {
     #[default]
     Refuse,
-    /// Take it as it is. What it removed is dropped here too.
+    /// Accept the remote's history. Whatever the forced push removed is dropped locally too.
     Accept,
-    /// Commit again, on top of it, what it lost.
+    /// Commit whatever the forced push removed again, on top of the remote's history.
     Restore,
 }
 
 /// What becomes of local commits whose content the rebuilt branch lacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dropped {
-    /// They get a ref, which a warning names.
+    /// The commits are kept under a ref, and a warning names the ref.
     Keep,
-    /// The user has withdrawn them.
+    /// The commits are discarded, since the user has withdrawn them.
     Forget,
 }
 
-/// The local branch once it stands on upstream's tip.
+/// The local branch after it has been rebased onto upstream's tip.
 pub struct RebasedBranch {
     pub upstream: Option<Oid>,
-    /// The commits on top of it.
+    /// The local commits on top of `upstream`.
     pub operations: Vec<Operation>,
 }
 
@@ -43,7 +44,7 @@ impl Exchange<'_> {
         self.integrate_with(on_rewrite, Dropped::Keep, Ok)
     }
 
-    /// `choose` may change what is replayed.
+    /// Like `integrate`, but `choose` may change which commits are replayed.
     pub fn integrate_with(
         &self,
         on_rewrite: OnRewrite,
@@ -75,7 +76,8 @@ impl Exchange<'_> {
         })?;
 
         if is_replaced {
-            // What the old upstream had, perhaps squashed, is not this clone's to publish again.
+            // First drop the local commits that the old upstream already had, perhaps squashed, so that they
+            // are not published again as this clone's own.
             let on_old = self.replay(tips.upstream, &operations)?.tip;
             operations = self.operations(
                 if on_rewrite == OnRewrite::Accept { tips.upstream } else { upstream },
@@ -99,7 +101,7 @@ impl Exchange<'_> {
         fold::duplicates(&mut rebuild, &received)?;
 
         let Some(tip) = rebuild.tip else { return Ok(None) };
-        // Whatever can fail comes before the first ref moves.
+        // Compute everything that can fail before moving the first ref.
         let operations = self.operations(upstream, Some(tip))?;
         let old = tips.local.filter(|&old| may_lose && !is_replaced && old != tip);
         let lost = old.map_or(Ok(Vec::new()), |old| self.only_on(old, upstream, &[tip]))?;
@@ -143,8 +145,8 @@ impl Exchange<'_> {
         Ok(Some(RebasedBranch { upstream, operations }))
     }
 
-    /// A remote branch that holds something else, such as code, is never built on. To restore it
-    /// is the one forced push, and only over that very commit.
+    /// Refuses to build on a remote branch that is not a store, for example after code was pushed over it.
+    /// `--restore` force-pushes the store back, but only if the remote is still at the wrong commit.
     pub fn mend_wrong_push(&self, on_rewrite: OnRewrite) -> Result<()> {
         let store = self.store;
         let tips = self.store.tips()?;

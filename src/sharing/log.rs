@@ -39,7 +39,7 @@ pub fn log(stores: &Stores, name: Option<&str>, limit: usize) -> Result<Vec<Logg
     })
 }
 
-/// What only the local branch has, and then upstream's history.
+/// The commits that only the local branch has, followed by upstream's history.
 fn history(snapshot: &Snapshot, limit: usize) -> Result<Vec<Commit>> {
     let repo = &snapshot.store.repo;
     let shallow: BTreeSet<Oid> = repo.shallow_boundary()?.into_iter().collect();

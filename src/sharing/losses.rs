@@ -1,6 +1,6 @@
-//! The check before a sync lets go of commits: does what they decide or ask live on elsewhere?
+//! Before a sync drops commits, checks that their decisions and questions still exist elsewhere.
 //!
-//! It compares outcomes and replays nothing, so a mistake in a replay cannot pass it.
+//! The check compares results and replays nothing, so it also catches a bug in the replay.
 
 use super::exchange::Exchange;
 use crate::base::Result;
@@ -9,7 +9,7 @@ use crate::store::records::{Decision, Id};
 use crate::store::{Entry, RevisedDecision, Tips};
 
 impl Exchange<'_> {
-    /// The names of the decisions that `tip` has more of than `upstream` and all of `heirs` have.
+    /// The names of the decisions for which `tip` has content that neither `upstream` nor any of `heirs` has.
     pub fn only_on(&self, tip: Oid, upstream: Option<Oid>, heirs: &[Oid]) -> Result<Vec<String>> {
         self.stores.cache.with(|db| {
             let revised =
@@ -36,7 +36,8 @@ impl Exchange<'_> {
     }
 }
 
-/// Whether `kept` has the answers of `entry`, and any edit by hand that holds it.
+/// Whether `kept` has the answers of `entry` and, if `entry` is held, also the manual edit that caused the
+/// hold.
 fn covers(repo: &Repo, kept: &Entry, entry: &Entry) -> Result<bool> {
     for (path, &blob) in entry.files.iter().filter(|_| entry.breach.is_some()) {
         let mut had_it = false;
@@ -53,7 +54,7 @@ fn covers(repo: &Repo, kept: &Entry, entry: &Entry) -> Result<bool> {
     }))
 }
 
-/// Whether it has this version, or one that replaced it.
+/// Whether the decision has this version, or a version that supersedes it.
 pub fn knows(decision: &Decision, version: &Id) -> bool {
     decision.versions.contains_key(version)
         || decision.versions.values().any(|later| later.supersedes.contains(version))

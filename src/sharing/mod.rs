@@ -1,6 +1,6 @@
 //! Sharing: exchanging the branch through a remote, reviewing it and checking its history.
 //!
-//! It may use the store, and the gate's policy in order to merge and lint gate.toml.
+//! This module may use `store`, and the gate's policy in order to merge and lint gate.toml.
 
 mod adopt;
 mod audit;

@@ -1,7 +1,7 @@
 //! Where each unpublished commit goes: to the team's branch, or to a proposal for review.
 //!
-//! A commit that has been proposed belongs to its proposal until that is merged or withdrawn, and so
-//! does any later one that touches the same decision. It never slips past review by a sync.
+//! A proposed commit belongs to its proposal until the proposal is merged or withdrawn. So does any later
+//! commit that touches the same decision. A sync therefore never publishes such a commit without review.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,7 +18,7 @@ use crate::store::{Entry, Operation, PROPOSALS};
 pub(super) struct Proposals<'a> {
     exchange: &'a Exchange<'a>,
     line: RebasedBranch,
-    /// The proposal that each of the line's commits belongs to.
+    /// For each commit in `line`, the proposal that the commit belongs to.
     owners: Vec<Option<String>>,
     rolling: Option<String>,
     recorded: BTreeMap<String, Oid>,
@@ -85,7 +85,7 @@ impl<'a> Exchange<'a> {
 
     fn rolling_name(&self) -> Result<Option<String>> {
         let repo = &self.store.repo;
-        // Two people may have one name.
+        // Add a short hash of the identity, since two people may have the same name.
         let with_mark = |identity: Identity| {
             format!(
                 "{} {}",
@@ -103,7 +103,7 @@ impl<'a> Exchange<'a> {
 }
 
 impl Proposals<'_> {
-    /// Pushes to the team's branch what belongs to no proposal.
+    /// Pushes the commits that belong to no proposal to the team's branch.
     pub fn publish(self, synced: &mut Synced) -> Result<Result<()>> {
         let Exchange { store, transport, remote, .. } = self.exchange;
         let outgoing = self.owned_by(&[None]);
@@ -120,7 +120,7 @@ impl Proposals<'_> {
         self.tidy(None, synced).map(Ok)
     }
 
-    /// Keeps the person's one rolling proposal in step.
+    /// Updates the person's rolling proposal: the default proposal, to which each sync adds new commits.
     pub fn roll(self, synced: &mut Synced) -> Result<Result<()>> {
         let is_started = self.rolling.as_ref().is_some_and(|name| {
             self.on_remote.contains_key(name) && !self.recorded.contains_key(name)
@@ -182,7 +182,7 @@ impl Proposals<'_> {
         let name = self.name(name)?;
         let mut dropped = self.owned_by(&[Some(&name)]);
         if !only.is_empty() {
-            // The rest would be pushed over the reviewer's edits.
+            // Pushing the remaining commits would overwrite the reviewer's edits.
             if let Some(error) = self.unreadable.get(&name) {
                 return Err(error.clone());
             }
@@ -202,7 +202,7 @@ impl Proposals<'_> {
         self.drop_from(&name, dropped, synced)
     }
 
-    /// Drops a decision's commits from the first that carried out a comment.
+    /// Drops a decision's commits from the proposal, starting at the first commit made from a forge comment.
     pub fn reject(self, name: &str, id: &Id, synced: &mut Synced) -> Result<Result<()>> {
         let comments = |entry: &Entry| entry.decision.notes(Note::Comment).count();
         let is_before = |operation: &Operation| {
@@ -235,7 +235,8 @@ impl Proposals<'_> {
         rest.push(name, &rest.owned_by(&[Some(&name.to_owned())]), synced)
     }
 
-    /// Takes in a proposal that this person's other clone has started, and fails if it is unreadable.
+    /// Takes in a proposal that this person's other clone has started. Fails if the proposal's edits are
+    /// unreadable.
     fn with_additions_to(mut self, name: &str) -> Result<Self> {
         if let Some(error) = self.unreadable.remove(name) {
             return Err(error);
@@ -249,7 +250,7 @@ impl Proposals<'_> {
         }
     }
 
-    /// Makes the proposal's branch hold `outgoing` on top of upstream. If that is nothing, it goes.
+    /// Sets the proposal's branch to `outgoing` on top of upstream, or deletes the branch if nothing is left.
     fn push(&self, name: &str, outgoing: &[Operation], synced: &mut Synced) -> Result<Result<()>> {
         let Exchange { store, transport, push_remote, stores, remote } = self.exchange;
         let upstream = self.line.upstream.ok_or_else(|| {
@@ -306,7 +307,7 @@ impl Proposals<'_> {
         self.tidy(Some((name, outgoing)), synced).map(Ok)
     }
 
-    /// Reports the other proposals that still hold commits, and clears away those that were merged.
+    /// Reports the other proposals that still hold commits, and deletes the proposals that were merged.
     fn tidy(&self, pushed: Option<(&str, &[Operation])>, synced: &mut Synced) -> Result<()> {
         let Exchange { store, transport, push_remote, stores, .. } = self.exchange;
         let has_moved = |operation: &&Operation| {
@@ -350,7 +351,7 @@ impl Proposals<'_> {
         Ok(())
     }
 
-    /// Whether all that a proposal holds is upstream, or in another proposal. Warns if it is not.
+    /// Whether everything in a proposal is also upstream or in another proposal. Warns if not.
     fn may_delete(&self, name: &str, tip: Oid) -> Result<bool> {
         let Exchange { store, stores, .. } = self.exchange;
         let mut others = store.proposed()?;

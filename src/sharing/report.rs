@@ -8,15 +8,15 @@ use super::audit::Fault;
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Synced {
     pub remote: String,
-    /// Commits that came in, and that went to the team's branch.
+    /// The number of commits received from the team's branch.
     pub received: usize,
     pub sent: usize,
     pub proposal: Option<Proposed>,
-    /// Proposals whose commits wait here until they are merged or withdrawn.
+    /// The proposals whose commits stay unpublished until they are merged or withdrawn.
     pub held: Vec<Unmerged>,
     /// The subjects of the commits that were withdrawn.
     pub withdrawn: Vec<String>,
-    /// Why some commits stay in this clone. The rest were delivered.
+    /// The faults that kept some commits from being pushed. The other commits were delivered.
     pub set_aside: Vec<Fault>,
     pub pending: usize,
     pub conflicts: usize,
@@ -29,9 +29,9 @@ pub struct Proposed {
     pub branch: String,
     pub base: String,
     pub commits: usize,
-    /// False if it holds only questions and ledger entries, which need no review.
+    /// False if the proposal holds only questions and ledger entries, which need no review.
     pub needs_review: bool,
-    /// Opens a pull request. Null unless the remote is on GitHub or GitLab.
+    /// A link that opens a pull request. Null unless the remote is on GitHub or GitLab.
     pub url: Option<String>,
     pub title: String,
     pub description: String,
@@ -41,6 +41,6 @@ pub struct Proposed {
 pub struct Unmerged {
     pub name: String,
     pub commits: usize,
-    /// Whether its branch was deleted without being merged.
+    /// Whether the proposal's branch was deleted without being merged.
     pub closed: bool,
 }

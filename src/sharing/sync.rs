@@ -12,13 +12,13 @@ use crate::base::{Error, Result, input, text};
 use crate::store::records::{Id, Note, Stamp};
 use crate::store::{Base, PROPOSALS, State, Store, Stores};
 
-/// Of those who race, one wins each round, so this many can push at the same moment.
+/// When pushes race, one wins each round, so this many clones can sync at the same moment.
 const ATTEMPTS: usize = 32;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Clone, Default)]
 pub struct SyncRequest {
-    /// Read and written in place of the configured remotes.
+    /// The remote to fetch from and push to, instead of the configured remotes.
     pub remote: Option<String>,
     pub action: Action,
     pub on_rewrite: OnRewrite,
@@ -36,7 +36,7 @@ pub enum Action {
     Sync,
     /// Push nothing.
     Receive,
-    /// With no name, the person's rolling proposal. With `only`, those decisions alone.
+    /// Push a proposal: with no name, the person's rolling proposal. `only` limits it to those decisions.
     Propose {
         name: Option<String>,
         only: Vec<String>,
@@ -45,7 +45,7 @@ pub enum Action {
         name: Option<String>,
         only: Vec<String>,
     },
-    /// Withdraws what comments on a forge have done to one decision, and keeps its question.
+    /// Withdraws the changes that forge comments made to one decision, and keeps its question.
     Reject {
         name: String,
         decision: Id,
@@ -58,9 +58,9 @@ pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
     let mut bases = BTreeMap::new();
     refresh_bases(stores, request, &mut bases)?;
     let lacked_default_branch = own.lacks_default_branch()?;
-    // This repository's own store may only be unfetched, so it is tried before an enclosing one.
+    // This repository's own store may just not be fetched yet, so try it before an enclosing repository's.
     let mut synced = exchange_with_remote(stores, own, request)?;
-    // The team may have named another base.
+    // The fetched settings may name a new base store.
     refresh_bases(stores, request, &mut bases)?;
     let has_base = bases.into_values().any(|is_fetched| is_fetched);
     let home = stores.home()?;
@@ -80,7 +80,7 @@ pub fn sync(stores: &Stores, request: &SyncRequest) -> Result<Synced> {
         None => {
             let absent = format!("neither this clone nor its remote has the branch {}", own.branch);
             let absent = Error::refused(absent).hint("create the store with `git oracle init`");
-            // A team that only has documents syncs to make them bind.
+            // A team with documents but no store syncs to fetch the default branch, which makes them binding.
             if !lacked_default_branch || own.lacks_default_branch()? {
                 return Err(absent);
             }
@@ -121,7 +121,8 @@ fn exchange_with_remote(
     .run(request)
 }
 
-/// In a fork that has fetched the branch from nowhere yet, `upstream` is asked first.
+/// The store with its remote chosen. In a fork that has not yet fetched the branch, `upstream` is tried
+/// first.
 fn with_remote(stores: &Stores, store: &Store, request: &SyncRequest) -> Result<Store> {
     let upstream = "upstream".to_owned();
     let is_open = request.remote.is_none()
@@ -139,14 +140,15 @@ fn with_remote(stores: &Stores, store: &Store, request: &SyncRequest) -> Result<
     Ok(store)
 }
 
-/// Fetches each base that is not in `tried`, and notes there whether it could. The team's own sync goes on without one.
+/// Fetches each base store that is not in `tried`, and records there whether the fetch worked. A failed fetch
+/// does not stop the sync.
 fn refresh_bases(
     stores: &Stores,
     request: &SyncRequest,
     tried: &mut BTreeMap<String, bool>,
 ) -> Result<()> {
     let own = &stores.own;
-    // A hook or a `wait` is in a hurry, and only looks for the team's answers.
+    // A hook or a `wait` must be quick, and only needs the team's own answers.
     let is_hurried = request.action == Action::Receive && request.patience.is_some();
     for base in Base::all_of(own) {
         if tried.contains_key(&base.location) {
@@ -242,7 +244,8 @@ impl Exchange<'_> {
         Ok(Some(synced))
     }
 
-    /// Documents bind as they are on the remote's default branch, which a clone may not know or have.
+    /// Fetches the remote's default branch, which a clone may lack. Documents are binding as they are on that
+    /// branch.
     fn follow_default_branch(&self, action: &Action) -> Result<()> {
         let Self { store, remote, .. } = self;
         let own = &self.stores.own;
@@ -262,7 +265,7 @@ impl Exchange<'_> {
         Ok(())
     }
 
-    /// Puts on the branch how often this clone has asked its pending questions again.
+    /// Commits to the branch how many times this clone has repeated each pending question.
     fn share_repeats(&self) -> Result<()> {
         let mut repeats = self.store.asked_here();
         repeats.retain(|_, times| *times > 0);
@@ -275,7 +278,7 @@ impl Exchange<'_> {
             self.transport.attendance,
             |transaction| {
                 let Stamp { date, who } = transaction.stamp();
-                // Two clones' lines must differ, or the join would make them one.
+                // Make each clone's line unique, or a merge would collapse two equal lines into one.
                 let mark =
                     Id::derive([who, transaction.snapshot.tip().unwrap_or(Oid::NONE).to_string()]);
                 for (id, times) in &repeats {
@@ -299,7 +302,7 @@ impl Exchange<'_> {
         Ok(())
     }
 
-    /// A fetch may replace or delete what this clone has seen, so that is recorded first.
+    /// Records the upstream tip that this clone has seen, before a fetch can replace or delete it.
     fn remember_upstream(&self) -> Result<()> {
         let lock = self.store.repo.lock()?;
         let tips = self.store.tips()?;
@@ -313,7 +316,7 @@ impl Exchange<'_> {
         }
     }
 
-    /// A pattern, unlike a name, is no error where the remote has no such branch.
+    /// Fetches by pattern, since fetching by name fails if the remote has no such branch.
     fn fetch(&self) -> Result<()> {
         let repo = &self.store.repo;
         let patterns = [format!("{PROPOSALS}*"), format!("{}*", self.store.branch)];
@@ -338,7 +341,7 @@ impl Exchange<'_> {
         ))
     }
 
-    /// The inner error is a push's, which a race may have caused.
+    /// The inner error is a failed push, which may be due to a race.
     fn deliver(
         &self,
         line: RebasedBranch,

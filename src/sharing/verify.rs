@@ -15,7 +15,7 @@ pub struct Verified {
     pub faults: Vec<Fault>,
 }
 
-/// With no range, all of the local branch and of what was fetched.
+/// With no range, verifies the whole local branch and the fetched upstream branch.
 pub fn verify(stores: &Stores, range: Option<&str>) -> Result<Verified> {
     let store = stores.home()?;
     let mut verified = Verified::default();

@@ -15,11 +15,11 @@ pub use presets::for_languages;
 pub use rule::{Family, Rule};
 
 pub const PATH: &str = "gate.toml";
-/// What applies where nobody has installed a gate.toml.
+/// The default policy, used when the store has no gate.toml.
 pub const STARTER: &str = include_str!("starter.toml");
 const USUAL_ANSWERS: u32 = 20;
 
-/// From the most permissive to the least.
+/// How a tool call is treated, from the most permissive tier to the least.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum CallTier {
@@ -37,7 +37,7 @@ pub struct Policy {
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Envelope {
-    /// The tier of a call that no rule names.
+    /// The tier of a call that no rule matches.
     pub default: CallTier,
     pub presets: Vec<&'static str>,
     pub allow: Vec<Rule>,
@@ -55,12 +55,12 @@ pub enum RulingVerdict {
     Wait,
 }
 
-/// What a person has ruled on every call that a rule covers.
+/// A person's ruling that applies to every call that matches a rule.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct StandingRuling {
     pub verdict: RulingVerdict,
     pub rule: Rule,
-    /// The date, and who.
+    /// When the ruling was made, and by whom.
     pub decided: Option<String>,
     pub guidance: Option<String>,
 }
@@ -76,7 +76,7 @@ impl RulingVerdict {
 }
 
 impl Policy {
-    /// Fails with what is wrong. An unknown key is wrong, since it may be a misspelt `deny`.
+    /// The error describes the problem. An unknown key is an error, since it may be a misspelt `deny`.
     pub fn parse(text: &str) -> Result<Self, String> {
         let document: DocumentMut = text.parse().map_err(|error: toml_edit::TomlError| {
             let line = error.span().map_or(1, |span| {
@@ -212,7 +212,8 @@ pub fn with_rulings(
     Ok(document.to_string())
 }
 
-/// Both sides' changes to `base`. `None` if one is broken, or they changed the envelopes differently.
+/// A three-way merge of gate.toml. `None` if a version is broken, or the sides changed the envelopes
+/// differently.
 pub fn merge(base: &str, ours: &str, theirs: &str) -> Option<String> {
     let base = if base.is_empty() { STARTER } else { base };
     let envelopes =

@@ -3,20 +3,20 @@
 #[derive(Clone, Copy, PartialEq)]
 enum PatternToken {
     Char(char),
-    /// Between two words. A space inside a quoted word is a `Char`.
+    /// The boundary between two words. A space inside a quoted word is a `Char`.
     Gap,
     Star,
 }
 
 pub struct CommandPattern {
-    /// Without a closing ` *`.
+    /// The pattern without any trailing ` *`.
     tokens: Vec<PatternToken>,
-    /// Whether any further words may follow, or none.
+    /// Whether the pattern ended in ` *`, which matches zero or more further words.
     is_open: bool,
 }
 
 impl CommandPattern {
-    /// `None` if it has an operator of the shell's, or an unclosed quotation.
+    /// `None` if the specifier contains a shell operator or an unclosed quote.
     pub fn new(specifier: &str) -> Option<Self> {
         let specifier = specifier
             .strip_suffix(":*")
@@ -59,13 +59,13 @@ impl CommandPattern {
         reached[self.tokens.len()] || reached[self.tokens.len() + 1]
     }
 
-    /// Whether it matches some command that starts so. The last of `words` may be unfinished.
+    /// Whether the pattern matches some command that starts with `words`. The last word may be incomplete.
     pub fn could_match(&self, words: &[&str]) -> bool {
         self.reached(words).contains(&true)
     }
 
-    /// Whether it matches once options are put in another order, as a program would take them:
-    /// `rm -rf *` is like `rm -f x -r`, and `git push *` like `git -C dir push`.
+    /// Whether the pattern matches when the order and grouping of options are ignored: `rm -rf *` resembles
+    /// `rm -f x -r`, and `git push *` resembles `git -C dir push`.
     pub fn resembles(&self, words: &[&str]) -> bool {
         let wanted = self.open_words();
         let mut options = wanted.iter().filter(|word| word.starts_with('-'));
@@ -88,7 +88,7 @@ impl CommandPattern {
         self.has_operands_of(words) && options.all(is_given)
     }
 
-    /// Whether it would resemble the command if that had further options.
+    /// Whether the command has the pattern's operands, so that only options are missing for `resembles`.
     pub fn has_operands_of(&self, words: &[&str]) -> bool {
         let wanted = self.open_words();
         let mut rest = wanted.iter().filter(|word| !word.starts_with('-')).peekable();
@@ -103,7 +103,7 @@ impl CommandPattern {
         !wanted.is_empty() && rest.peek().is_none()
     }
 
-    /// Its words, if its only `*` closes it. Otherwise none.
+    /// The pattern's words, if its only `*` is a trailing one. Otherwise empty.
     fn open_words(&self) -> Vec<String> {
         let text = |word: &[PatternToken]| {
             word.iter()
@@ -115,7 +115,8 @@ impl CommandPattern {
         words.filter(|_| self.is_open).unwrap_or_default()
     }
 
-    /// The places in the pattern that `words` can lead to. The one past its end is the open tail.
+    /// Which positions in the pattern can be reached by matching `words`. The position after the pattern's
+    /// end stands for the trailing ` *`.
     fn reached(&self, words: &[&str]) -> Vec<bool> {
         let end = self.tokens.len();
         let past_stars = |mut places: Vec<bool>| {

@@ -5,7 +5,7 @@ use crate::gate::shell::{PRESETS, Preset};
 
 const STARTERS_PRESETS: &str = r#"presets = ["read", "files"]"#;
 
-/// The languages, and a gate.toml for them. `has_file` is given a file's own name.
+/// The detected languages, and a gate.toml for them. `has_file` receives a file name without a directory.
 pub fn for_languages(has_file: impl Fn(&str) -> bool) -> (Vec<&'static str>, String) {
     let is_used =
         |preset: &&Preset| preset.language.is_none_or(|(_, files)| files.split(' ').any(&has_file));

@@ -17,7 +17,7 @@ pub struct Rule {
     pub specifier: Option<String>,
 }
 
-/// Tools whose input means the same.
+/// A group of tools whose input has the same meaning, such as all the tools that run a shell command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Family {
     Shell,
@@ -45,7 +45,7 @@ impl Rule {
         Self { tool: tool.to_owned(), specifier }
     }
 
-    /// Fails on a rule that could never match, which as a denial would protect nothing.
+    /// Rejects a rule that could never match, since such a `deny` rule would silently protect nothing.
     pub fn parse(text: &str) -> Result<Self, String> {
         let wrong = |problem: &str| format!("the rule {text:?} {problem}");
         let (tool, specifier) = match text.trim().split_once('(') {
@@ -76,7 +76,8 @@ impl Rule {
         Family::of(&self.tool)
     }
 
-    /// `mcp__server` names each of that server's tools, and `Edit` each tool that edits in place.
+    /// Whether the rule applies to `tool`. `mcp__server` covers all of that server's tools, and `Edit` covers
+    /// every tool that edits in place.
     pub fn names(&self, tool: &str) -> bool {
         let ours = self.tool.to_lowercase();
         let tool = tool.to_lowercase();
@@ -88,7 +89,8 @@ impl Rule {
             || (ours == "edit" && matches!(&*tool, "multiedit" | "notebookedit" | "replace"))
     }
 
-    /// Copilot calls a server's tool `server-tool`, and Cursor `MCP:tool`, whatever its server.
+    /// Matches other clients' names for MCP tools: Copilot's `server-tool`, and Cursor's `MCP:tool`, which
+    /// omits the server.
     fn names_served(&self, tool: &str) -> bool {
         let ours = self.tool.to_lowercase();
         let Some(served) = ours.strip_prefix("mcp__") else { return false };
@@ -99,7 +101,7 @@ impl Rule {
         }
     }
 
-    /// Whether it would name `tool`, if that were known to be its server's.
+    /// Whether the rule might apply to a Cursor `MCP:tool`, whose server is unknown.
     pub fn may_name(&self, tool: &str) -> bool {
         let ours = self.tool.to_lowercase();
         let tool = tool.to_lowercase();

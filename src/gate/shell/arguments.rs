@@ -4,7 +4,8 @@ use super::names::is_listed;
 use super::presets;
 use super::word::ShellWord;
 
-/// Programs, and their options whose value is the next word and no operand, beside those in a preset's table.
+/// Programs, and their options that take the next word as a value. The presets' tables list more such
+/// options.
 const VALUED_OPTIONS: &[(&str, &str)] = &[
     ("grep egrep fgrep rg sed awk gawk", "-f --file"),
     ("grep egrep fgrep", "-d -D --directories --devices --exclude-from"),
@@ -15,7 +16,7 @@ const VALUED_OPTIONS: &[(&str, &str)] = &[
     ("tar rsync", "--exclude"),
 ];
 
-/// Programs, the spellings of one of their options, and what else does as much.
+/// Each entry has programs, the spellings of one option, and other arguments that have at least that effect.
 const SYNONYMS: &[(&str, &str, &str)] = &[
     ("rm cp chmod chown", "-r -R --recursive", ""),
     ("rm cp mv ln git", "-f --force", ""),
@@ -33,7 +34,7 @@ pub fn operands(program: &str, arguments: &[ShellWord]) -> Vec<ShellWord> {
             .any(|(names, options)| is_listed(names, program) && is_listed(options, option))
             || presets::takes_text(program, option)
     };
-    // In `-rnA 3` the last letter takes the value, unless an earlier one has taken the rest.
+    // In `-rnA 3`, the last letter takes the next word, unless an earlier letter took the rest as its value.
     let takes_next =
         |word: &str| match word.strip_prefix('-').filter(|letters| !letters.starts_with('-')) {
             Some(letters) => letters
@@ -82,7 +83,7 @@ pub fn has_option(options: &str, words: &[ShellWord]) -> bool {
 }
 
 pub fn may_hide_option(words: &[ShellWord]) -> bool {
-    // After another option, `--` may be its value.
+    // A `--` that follows an option may be that option's value, and not the end of the options.
     let end = (0..words.len())
         .find(|&at| words[at].text == "--" && (at == 0 || !words[at - 1].is_option()));
     words[..end.unwrap_or(words.len())].iter().any(ShellWord::may_hide_option)

@@ -1,11 +1,11 @@
-//! What a line of shell may do.
+//! The effects that a shell command line may have.
 
 use super::word::ShellWord;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Effect {
     Run(Invocation),
-    /// `route` is the `cd`s before it.
+    /// An access to a file. `route` lists the `cd`s that come before the access.
     File {
         path: ShellWord,
         access: Access,
@@ -16,66 +16,69 @@ pub enum Effect {
         access: Access,
         route: Vec<FolderChange>,
     },
-    /// Files that git takes from its own objects.
+    /// Files that git reads from its object database, and not from the work tree.
     Git {
         held: Held,
         route: Vec<FolderChange>,
     },
-    /// Why no preset understands some of the line, outside any command.
+    /// Why no preset can allow something in the line that is outside any command.
     Doubt(String),
-    /// Why some of the line cannot be judged.
+    /// Why a part of the line cannot be analysed.
     Unclear(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
-    /// By a redirect, or by an option of a program that otherwise only reads.
+    /// A write by a redirect, or by an option of a program that otherwise only reads.
     Write,
-    /// By a program whose job that is, such as `rm`. Of a folder, everything in it may change.
+    /// A change by a program such as `rm`. For a folder, everything in it may change.
     Change,
-    /// What `mkdir` makes, or where `cp` or `mv` puts things: a change, unless it is a folder.
+    /// What `mkdir` creates, or the target of `cp` or `mv`. Counts as a change unless it is an existing
+    /// folder.
     Destination,
-    /// Of a folder, everything in it is read.
+    /// A read. For a folder, everything in it is read.
     Read,
-    /// A read that takes in nothing of a folder.
+    /// A read that does not include a folder's contents.
     Peek,
     /// An argument of a program that may do anything with it.
     Mention,
-    /// By `cd`.
+    /// The folder is entered, as by `cd`.
     Enter,
-    /// As code or settings, which must be the project's own.
+    /// The file is loaded as code or settings, so it must be inside the project.
     Load,
-    /// As a report or a build product.
+    /// The file is written as a report or a build product.
     Output,
 }
 
-/// Files that only git can name.
+/// A set of files that can only be listed by asking git.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Held {
-    /// Those in the patch that git prints with these arguments. With none, any that history has under `paths`.
+    /// The files in the patch that git prints with `arguments`. If that is `None`, every file in history
+    /// under `paths`.
     Patched { arguments: Option<Vec<String>>, paths: Vec<String> },
-    /// Those under `paths` in a revision.
+    /// The files under `paths` in a revision.
     Revision { name: String, paths: Vec<String> },
     /// An object that is named by its id, and may be any file.
     Object(String),
-    /// Git's own settings, if the address of a remote has a credential in it.
+    /// Git's config file, if a remote's URL contains a credential.
     RemoteUrls,
-    /// Those that the newest stash would write.
+    /// The files that applying the newest stash would write.
     Stash,
 }
 
-/// What the presets make of a command.
+/// How well the presets understand a command.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub enum Fit {
     #[default]
     Unknown,
-    /// They know the program, but not this part of the call.
+    /// The presets know the program, but not this part of the command.
     Except(String),
     Understood {
         preset: &'static str,
         /// The program and its subcommand, if `approve --always` covers that with any arguments.
         everyday: Option<String>,
-        /// What it does by the preset's table, beyond what is judged under any rule.
+        /// The effects according to the preset's table, in addition to the effects that are checked under any
+        /// rule.
         effects: Vec<Effect>,
     },
 }
@@ -84,30 +87,30 @@ pub enum Fit {
 #[derive(Debug, Clone, PartialEq)]
 pub struct FolderChange {
     pub folder: ShellWord,
-    /// False where the line goes on even if it fails.
+    /// False if the rest of the line runs even when the `cd` fails.
     pub is_sure: bool,
 }
 
 /// One simple command.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Invocation {
-    /// The assignments before it that may change what it does.
+    /// The variable assignments before the command that may change what it does.
     pub environment: Vec<ShellWord>,
-    /// All the assignments before it, as a rule may spell them out.
+    /// All the assignments before the command, since a rule may include them.
     pub typed_environment: Vec<ShellWord>,
     /// Empty for a bare assignment.
     pub words: Vec<ShellWord>,
-    /// Whether it does nothing by itself, as `true`, or nothing but run what it wraps, as `timeout`.
+    /// Whether the command does nothing (like `true`), or only runs another command (like `timeout`).
     pub is_neutral: bool,
     pub fit: Fit,
 }
 
-/// The files under some folders.
+/// The files that a recursive command visits under some folders.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sweep {
     pub folders: Vec<ShellWord>,
     pub reach: Reach,
-    /// As ripgrep's `--glob` takes them: `!` leaves out, and the last that matches prevails.
+    /// Filters in the syntax of ripgrep's `--glob`: `!` excludes, and the last match takes precedence.
     pub globs: Vec<String>,
     pub follows_links: bool,
 }
@@ -119,6 +122,6 @@ pub enum Reach {
     /// Neither ignored nor hidden.
     Visible,
     Tracked,
-    /// What `git add` would take in for the first time.
+    /// The untracked files that `git add` would add.
     New,
 }

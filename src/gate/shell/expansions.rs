@@ -10,7 +10,7 @@ use super::walker::Walker;
 use super::word::{Certainty, ShellWord};
 
 impl Walker {
-    /// The words that `a{b,c}` stands for, if they are few and plain.
+    /// Expands a word, including one simple pair of braces such as `a{b,c}`.
     pub(super) fn words(&mut self, raw: &str) -> Vec<ShellWord> {
         let is_plain = !raw.contains(['\'', '"', '\\', '$', '`']) && raw.matches('{').count() == 1;
         let braces =
@@ -24,7 +24,7 @@ impl Walker {
         }
     }
 
-    /// Also walks the commands that are substituted in it.
+    /// Expands one word, and walks any command substitutions in it.
     pub(super) fn word(&mut self, raw: &str) -> ShellWord {
         let mut word = ShellWord::fixed("");
         match word::parse(raw, &ParserOptions::default()) {
@@ -37,7 +37,7 @@ impl Walker {
         word
     }
 
-    /// Text in which quotation marks protect nothing, as in a here-document.
+    /// Walks the expansions in text where quotes have no effect, as in a here-document.
     pub(super) fn expanded_text(&mut self, raw: &str) {
         match word::parse_heredoc(raw, &ParserOptions::default()) {
             Ok(pieces) => self.pieces(raw, &pieces, true, &mut ShellWord::fixed("")),
@@ -68,7 +68,8 @@ impl Walker {
             let source = raw.get(*start_index..*end_index).unwrap_or(raw);
             match piece {
                 WordPiece::Text(text) => {
-                    // A substitution that the parser took for text, or ended too soon, would never be judged.
+                    // Detect a substitution that the parser read as text or ended too soon, which would go
+                    // unchecked.
                     let is_left_over = !is_quoted
                         && raw.contains("$(")
                         && text.contains([' ', '\t', '\n', ';', '&', '|', '<', '>', ')']);
@@ -136,7 +137,7 @@ impl Walker {
         }
     }
 
-    /// For the few commands whose output is known well enough.
+    /// The output of a command substitution, for the few commands whose output is predictable enough.
     fn printed_by(&self, script: &str) -> Option<String> {
         let is_revision = |word: &&str| {
             word.chars().all(|c| c.is_alphanumeric() || "/_.~^-".contains(c))
@@ -184,7 +185,8 @@ impl Walker {
     }
 }
 
-/// What `$PWD` or `$HOME` comes to at the start of a path. To assign either takes a rule.
+/// The folder that `$PWD` or `$HOME` stands for at the start of a path. Assigning either variable needs a
+/// rule.
 fn folder_of(expansion: &str, rest: &str) -> Option<&'static str> {
     let rest = rest.trim_start_matches('"');
     match expansion.trim_matches(['$', '{', '}']) {
@@ -195,7 +197,7 @@ fn folder_of(expansion: &str, rest: &str) -> Option<&'static str> {
     }
 }
 
-/// What an unquoted character does to a word. `rest` starts with it.
+/// How an unquoted character affects a word's certainty. `rest` starts with that character.
 fn certainty_of(c: char, rest: &str) -> Certainty {
     match c {
         '*' | '?' => Certainty::Glob,

@@ -1,4 +1,4 @@
-//! A command line of git's, whose own options come before the subcommand.
+//! Parses a git command line, in which git's own options come before the subcommand.
 
 use super::arguments::{has_option, operands, values_of};
 use super::effect::Access;
@@ -10,15 +10,15 @@ const VALUED_OPTIONS: &str = "-C -c --git-dir --work-tree --namespace --config-e
 const READING: &str = "status diff log show blame ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base show-ref for-each-ref grep check-ignore";
 
 pub struct GitCall<'w> {
-    /// What stands between `git` and the subcommand.
+    /// The words between `git` and the subcommand.
     pub options: &'w [ShellWord],
-    /// Empty if there is none.
+    /// Empty if there is no subcommand.
     pub subcommand: ShellWord,
     pub arguments: &'w [ShellWord],
 }
 
 impl<'w> GitCall<'w> {
-    /// Also for `git-oracle` and the like.
+    /// Parses a git command, including dashed forms such as `git-oracle`. `None` for any other program.
     pub fn of(words: &'w [ShellWord]) -> Option<Self> {
         let (program, rest) = words.split_first()?;
         let name = program_name(program);
@@ -42,8 +42,8 @@ impl<'w> GitCall<'w> {
         is_listed(READING, &self.subcommand.text)
     }
 
-    /// The same command without the options that only say how to print, or in which folder.
-    /// `None` if it has others.
+    /// The command without git's own harmless options, such as `--no-pager` and `-C`. `None` if any other
+    /// option comes before the subcommand.
     pub fn plain(&self) -> Option<Vec<ShellWord>> {
         let mut options = self.options.iter();
         while let Some(option) = options.next() {
@@ -54,7 +54,7 @@ impl<'w> GitCall<'w> {
         Some([&[ShellWord::fixed("git"), self.subcommand.clone()], self.arguments].concat())
     }
 
-    /// The folders of its `-C` options.
+    /// The folders given with `-C`.
     pub(super) fn folders(&self) -> impl Iterator<Item = &'w ShellWord> {
         self.options.windows(2).filter(|pair| pair[0].text == "-C").map(|pair| &pair[1])
     }
@@ -71,7 +71,7 @@ impl<'w> GitCall<'w> {
         )
     }
 
-    /// For `diff`, `show` and `log`.
+    /// Whether a `diff`, `show` or `log` command prints a patch.
     pub(super) fn prints_a_patch(&self) -> bool {
         let has = |options| {
             self.arguments
@@ -89,7 +89,7 @@ impl<'w> GitCall<'w> {
             && (self.has_patch_option() || self.subcommand.text != "log" && !is_summary)
     }
 
-    /// What it shows of files or does to them. `None` for a subcommand that is not known to.
+    /// The files that the command shows or changes, and how. `None` if it is not known to touch any.
     pub(super) fn files(&self) -> Option<(Vec<ShellWord>, Access, Option<Reach>)> {
         let arguments = self.arguments;
         let has = |options| has_option(options, self.arguments);
@@ -131,7 +131,7 @@ impl<'w> GitCall<'w> {
     }
 }
 
-/// How many of `words` are options, or their values.
+/// How many words at the start of `words` are git's options or their values.
 pub fn leading_options(words: &[ShellWord]) -> usize {
     let mut count = 0;
     while let Some(option) = words.get(count).filter(|word| word.is_option()) {
@@ -140,7 +140,7 @@ pub fn leading_options(words: &[ShellWord]) -> usize {
     count.min(words.len())
 }
 
-/// A commit's message is no option and no file, whatever it expands to.
+/// Replaces a substituted commit message with fixed text, since a message is never an option or a file.
 pub fn settle_messages(words: &mut [ShellWord]) {
     if GitCall::of(words).is_some_and(|git| git.subcommand.text == "commit") {
         for at in 1..words.len() {
@@ -154,7 +154,7 @@ pub fn settle_messages(words: &mut [ShellWord]) {
     }
 }
 
-/// What a pathspec may come to: git expands its wildcards itself, across folders.
+/// The path that contains all matches of a pathspec. Git expands wildcards itself, across folders.
 pub fn pathspec(word: &ShellWord) -> ShellWord {
     match word.text.find(['*', '?', '[']).filter(|_| word.is_fixed()) {
         _ if word.text.starts_with(':') => ShellWord::unknown(&word.text),

@@ -1,15 +1,15 @@
-//! Here-documents, on which the parser and bash do not always agree. Only the plain forms pass.
+//! Here-documents. The parser and bash do not always agree on them, so only simple forms are accepted.
 
 use brush_parser::ast::IoHereDocument;
 
 use super::walker::Walker;
 
-/// Stands in for a body that was taken out. No command can hold it, since it is a control character.
+/// The placeholder for a removed body. No allowed command can contain it, since it is a control character.
 pub const STAND_IN: &str = "\u{1}\n";
 const MESSAGE_OPENING: &str = "$(cat <<'";
 
 impl Walker {
-    /// `source` is the script that it is in.
+    /// `source` is the script that contains the here-document.
     pub(super) fn here_document(&mut self, document: &IoHereDocument, source: &str) {
         let written = &document.here_end.value;
         let body = &document.doc.value;
@@ -19,7 +19,7 @@ impl Walker {
             .unwrap_or(written);
         let is_plain =
             !end.is_empty() && end.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        // Inside `$(…)`, bash also ends it at a line such as `END)`.
+        // Inside `$(…)`, bash also ends a here-document at a line such as `END)`.
         let may_end_early = body
             .lines()
             .any(|line| line.trim_start().strip_prefix(end).is_some_and(|rest| rest.contains(')')));
@@ -50,10 +50,10 @@ impl Walker {
     }
 }
 
-/// `line` without the text of each `$(cat <<'END' … END)`, and how many there were. That is how agents
-/// write a commit message, and a lone `)` or `"` in one derails the parser.
+/// `line` without the body of each `$(cat <<'END' … END)`, and the number of bodies removed. Agents write
+/// commit messages this way, and an unmatched `)` or `"` in a message confuses the parser.
 ///
-/// The result means the same only if the walk meets every stand-in as a here-document.
+/// The result is equivalent to `line` only if the walk finds every placeholder as a here-document's body.
 pub fn without_messages(line: &str) -> (String, usize) {
     let mut plain = String::new();
     let mut rest = line;

@@ -7,7 +7,7 @@ use super::presets;
 use super::walker::Walker;
 use super::word::ShellWord;
 
-/// These change only how a list of files is printed, or cannot be used with one.
+/// Options that only change how a list of files is printed, or that cannot be used when listing files.
 const PRINTING: [&str; 10] = [
     "--graph",
     "--no-patch",
@@ -39,7 +39,7 @@ impl Walker {
         let mut all = Vec::new();
         match &*git.subcommand.text {
             "diff" | "show" | "log" if git.prints_a_patch() => {
-                // The gate asks git with these arguments, so it must know that all are harmless.
+                // The gate itself runs git with these arguments, so all of them must be known to be harmless.
                 let is_safe = git.arguments.iter().all(ShellWord::is_known)
                     && presets::understand(words).is_ok();
                 let kept = texts(git.arguments)
@@ -56,7 +56,8 @@ impl Walker {
                     }
                     arguments => Held::Patched { arguments, paths: paths.clone() },
                 });
-                // What an earlier command of the line stages or commits may be in the patch by then.
+                // An earlier command in the line may stage or commit changes, which the patch would then
+                // include.
                 let changes_git = |effect: &Effect| matches!(effect, Effect::Run(call) if GitCall::of(&call.words).is_some_and(|git| !git.only_reads()));
                 all.extend(self.acts.iter().any(changes_git).then(|| patched(&["diff", "HEAD"])));
             }
@@ -73,7 +74,7 @@ impl Walker {
                     stash.to_owned()
                 };
                 all.push(patched(&["diff", &format!("{stash}^"), &stash]));
-                // Its third parent holds the files that were untracked.
+                // A stash's third parent holds the files that were untracked.
                 all.push(Held::Revision { name: format!("{stash}^3"), paths: Vec::new() });
             }
             "remote"
@@ -107,7 +108,8 @@ impl Walker {
     }
 }
 
-/// `-s` would hide the list of files, though a later `-p` undoes it for the patch.
+/// Removes `s` from a group of short options. `-s` would hide the list of files, even where a later `-p`
+/// still prints the patch.
 fn without_silence(word: &str) -> String {
     let is_cluster = word
         .strip_prefix('-')

@@ -1,4 +1,4 @@
-//! What a line of shell would do, as far as its text shows. Pure: nothing is run or looked up.
+//! Works out what a shell command line would do, from its text alone. Nothing is run or looked up.
 
 mod arguments;
 mod effect;
@@ -41,7 +41,7 @@ const STACK_BYTES: usize = 256 * 1024 * 1024;
 const THREAD: &str = "shell parser";
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// `root` is the work tree's.
+/// The effects of a command line. `root` is the work tree's root.
 pub fn acts(line: &str, root: String) -> Vec<Effect> {
     let unclear = |why: &str| vec![Effect::Unclear(why.to_owned())];
     if line.len() > limits::COMMAND_BYTES {
@@ -62,7 +62,8 @@ pub fn acts(line: &str, root: String) -> Vec<Effect> {
     }
 }
 
-/// Such a panic only means that the line does not parse, which the verdict says.
+/// Silences panics in the parser's thread. They only mean that the line does not parse, as the verdict
+/// reports.
 fn hush_parser_panics() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {

@@ -1,14 +1,14 @@
-//! Telling programs by their names.
+//! Identifies programs by name.
 
 use super::word::ShellWord;
 
-/// The name by which a program is known, wherever it lies and however the system spells it.
+/// A program's name in lower case, without its directory or `.exe`.
 pub fn program_name(word: &ShellWord) -> String {
     let name = word.text.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
     name.strip_suffix(".exe").map_or(name.clone(), str::to_owned)
 }
 
-/// Whether `word` is the usual program of its name, and not one that only bears it, as `./git` does.
+/// Whether `word` is a bare name or is in a standard directory. `./git`, for example, could be any program.
 pub fn is_usual_program(word: &ShellWord) -> bool {
     const FOLDERS: [&str; 6] =
         ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"];

@@ -1,4 +1,5 @@
-//! What each known program does to its arguments. A new one is a name in one of these lists.
+//! What each known program does to its arguments. To support a new program, add its name to one of these
+//! lists.
 
 use super::arguments::{has_option, operands, values_of};
 use super::effect::Access;
@@ -9,17 +10,17 @@ use super::variables::is_named_like_a_secret;
 use super::walker::Walker;
 use super::word::ShellWord;
 
-/// They read their operands.
+/// Programs that read their operands.
 const READERS: &str = "cat head tail less more nl tac wc sort uniq cut diff cmp od xxd hexdump strings base64 md5sum sha1sum sha256sum source . comm paste column rev";
-/// They read their operands, after a first that is a pattern or a script.
+/// Programs whose first operand is a pattern or a script, and that read the other operands.
 const FILTERS: &str = "grep egrep fgrep rg sed awk gawk jq";
-/// They open none of their arguments.
+/// Programs that open none of their arguments.
 const BYSTANDERS: &str = "echo printf ls find stat file du test [ basename dirname realpath readlink which cd pushd tr tree";
-/// They change every operand.
+/// Programs that change every operand.
 const CHANGERS: &str = "tee rm rmdir touch truncate shred unlink chmod chown ln";
-/// They read their operands, and change the last.
+/// Programs that read their operands, and change the last one.
 const COPIERS: &str = "cp mv install rsync";
-/// They take in their operands, and may do anything else.
+/// Programs that read their operands, and may have any other effect.
 const ARCHIVERS: &str = "tar zip 7z scp";
 /// The subcommands of git that take `--output`.
 const WITH_OUTPUT: &str = "diff log show blame shortlog rev-list";
@@ -144,7 +145,7 @@ impl Walker {
             files.clear();
             self.sweep(Sweep::of(folders, reach), access);
         } else if access == Access::Read && !has_option("--no-index", git.arguments) {
-            // Here a folder shows no more than its changes.
+            // Here git shows only a folder's changes, and not all its contents.
             files.iter_mut().for_each(|(_, access)| *access = Access::Peek);
         }
         // `HEAD:.env` and `-L1,5:.env` name a file too.
@@ -209,7 +210,7 @@ fn named_files(name: &str, arguments: &[ShellWord]) -> Vec<(ShellWord, Access)> 
         _ if is_listed(COPIERS, name) => {
             let mut destinations = values_of("-t --target-directory", arguments);
             destinations.extend(files.pop_if(|_| destinations.is_empty()));
-            // The last word may be an option's value, and a destination may be replaced as a whole.
+            // The last word may be an option's value, and `-T` replaces the destination as a whole.
             let is_in_doubt =
                 arguments.iter().skip_while(|word| word.is_option()).any(ShellWord::is_option)
                     || has("-T --no-target-directory -S");

@@ -3,7 +3,7 @@
 use super::names::is_listed;
 use super::word::ShellWord;
 
-/// Each runs a tool of the project's own environment, and downloads none by its name.
+/// Commands that run a tool from the project's own environment, and never download a tool by name.
 const RUNNERS: [&str; 8] = [
     "uv run",
     "poetry run",
@@ -15,7 +15,8 @@ const RUNNERS: [&str; 8] = [
     "pnpm exec",
 ];
 const TOOL_FOLDERS: [&str; 3] = [".venv/bin", "venv/bin", "node_modules/.bin"];
-/// Programs, and their options that only choose packages or quieten, without a value and with one.
+/// Each entry has a program, and its options that only select packages or reduce output: first the flags,
+/// then the options with a value.
 const SELECTORS: &[(&str, &str, &str)] = &[
     ("pnpm", "-r --recursive -w -s --silent", "--filter -F"),
     ("npm", "-s --silent --workspaces", "-w --workspace"),
@@ -26,7 +27,7 @@ const SELECTORS: &[(&str, &str, &str)] = &[
     ("make", "-s -j -j2 -j4 -j8", ""),
 ];
 
-/// Each holds ways to start one command, with commas between them.
+/// Each entry lists equivalent ways to start one command, separated by commas.
 const SAME_COMMANDS: &[&str] = &[
     "cargo build, cargo b",
     "cargo check, cargo c",
@@ -45,7 +46,7 @@ const SAME_COMMANDS: &[&str] = &[
     "pip, pip3",
 ];
 
-/// The other ways to write a command, which a rule that denies it covers too.
+/// The equivalent spellings of a command, which a rule that denies the command also covers.
 pub fn other_spellings(words: &[ShellWord]) -> Vec<Vec<ShellWord>> {
     let words = without_selectors(words).unwrap_or_else(|| words.to_vec());
     let mut all = vec![words.clone()];
@@ -65,7 +66,7 @@ pub fn other_spellings(words: &[ShellWord]) -> Vec<Vec<ShellWord>> {
     all
 }
 
-/// The runner, and the command that it runs.
+/// Splits a command such as `uv run pytest` into the runner and the command that it runs.
 pub fn split_runner(words: &[ShellWord]) -> Option<(Vec<ShellWord>, Vec<ShellWord>)> {
     let words = without_selectors(words).unwrap_or_else(|| words.to_vec());
     let program = words.first().filter(|program| program.is_fixed())?;
@@ -82,7 +83,7 @@ pub fn split_runner(words: &[ShellWord]) -> Option<(Vec<ShellWord>, Vec<ShellWor
     (is_runner && !inner.first()?.is_option()).then(|| (runner.to_vec(), inner.to_vec()))
 }
 
-/// `pnpm --filter ui test` as `pnpm test`.
+/// Removes the `SELECTORS`, so that `pnpm --filter ui test` becomes `pnpm test`.
 pub fn without_selectors(words: &[ShellWord]) -> Option<Vec<ShellWord>> {
     let (program, mut rest) = words.split_first()?;
     let (_, flags, options) = SELECTORS.iter().find(|(name, ..)| *name == program.text)?;

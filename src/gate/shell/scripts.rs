@@ -1,4 +1,4 @@
-//! Whether a program's own small language only transforms text.
+//! Checks whether a sed, awk or jq script only transforms text, and detects inline code for interpreters.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -7,7 +7,7 @@ use super::arguments::{has_option, operands, values_of};
 use super::names::is_listed;
 use super::word::ShellWord;
 
-/// Whether the command holds a program that may open files of its own choosing, or run others.
+/// Whether the command has a script that may open arbitrary files or run programs.
 pub fn hides_files(name: &str, arguments: &[ShellWord]) -> bool {
     let scripts = || {
         let given = values_of("-e --expression --source", arguments);
@@ -25,7 +25,7 @@ pub fn hides_files(name: &str, arguments: &[ShellWord]) -> bool {
         || scripts().iter().any(|script| !script.is_known() || !is_tame(&script.text))
 }
 
-/// Whether an interpreter is given its code on the line or on its input, and not in a file.
+/// Whether an interpreter gets its code from the command line or standard input, and not from a file.
 pub fn runs_inline_code(name: &str, arguments: &[ShellWord]) -> bool {
     let options = match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
         "python" => "-c",
@@ -38,7 +38,7 @@ pub fn runs_inline_code(name: &str, arguments: &[ShellWord]) -> bool {
         || arguments.get(own).map_or(own == 0, |first| first.text == "-")
 }
 
-/// Whether it reads neither the environment nor a module. After a dot, such a word is a field's name.
+/// Whether a jq script reads neither the environment nor a module. After a dot, a word like `env` is a field.
 fn is_plain_jq(script: &str) -> bool {
     let is_part_of_name = |c: char| c.is_alphanumeric() || c == '_';
     ["env", "ENV", "import", "include", "modulemeta"].iter().all(|word| {
@@ -49,7 +49,7 @@ fn is_plain_jq(script: &str) -> bool {
     })
 }
 
-/// `None` at any command that reads, writes or runs something, or that is not known.
+/// `None` if the sed script has a command that is unknown, or that reads, writes or runs something.
 fn is_plain_sed(script: &str) -> Option<()> {
     let mut rest = script.chars().peekable();
     while let Some(c) = rest.next() {
@@ -78,7 +78,7 @@ fn is_plain_sed(script: &str) -> Option<()> {
     Some(())
 }
 
-/// `None` if it may run a program, open a file or read the environment.
+/// `None` if the awk script may run a program, open a file or read the environment.
 fn is_plain_awk(script: &str) -> Option<()> {
     let code = awk_code(script)?;
     let mut names = code.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -101,7 +101,8 @@ fn is_plain_awk(script: &str) -> Option<()> {
     is_plain.then_some(())
 }
 
-/// The script without its strings, patterns and comments. `None` where awks might differ on what those are.
+/// The script without its strings, patterns and comments. `None` if awk versions might parse those
+/// differently.
 fn awk_code(script: &str) -> Option<String> {
     let mut code = String::new();
     let mut rest = script.chars().peekable();
@@ -116,7 +117,7 @@ fn awk_code(script: &str) -> Option<String> {
         match c {
             '"' => past(&mut rest, '"')?,
             '#' => while rest.next_if(|c| *c != '\n').is_some() {},
-            // It is read as a division, which is safe while a pattern here could hide nothing.
+            // This `/` is ambiguous. Treating it as division is safe if no later `/` could close a pattern.
             '/' if may_be_either => {
                 let ahead: String = rest.clone().collect();
                 (!ahead.contains('/')).then_some(())?;
@@ -143,7 +144,8 @@ fn past(rest: &mut Peekable<Chars>, end: char) -> Option<()> {
     }
 }
 
-/// The same for a regular expression, which does not end inside `[…]`. Returns whether `end` stood in one.
+/// Like `past`, for a regular expression, which cannot end inside `[…]`. Returns whether `end` was in
+/// brackets.
 fn past_pattern(rest: &mut Peekable<Chars>, end: char) -> Option<bool> {
     let mut has_end_in_brackets = false;
     loop {
@@ -156,7 +158,7 @@ fn past_pattern(rest: &mut Peekable<Chars>, end: char) -> Option<bool> {
                 loop {
                     match rest.next()? {
                         ']' => break,
-                        // Only awk takes a backslash here for an escape.
+                        // Awk treats this backslash as an escape, but sed does not.
                         '\\' if rest.peek() == Some(&']') => return None,
                         '[' if rest.next_if(|c| ":.=".contains(*c)).is_some() => {
                             rest.find(|c| !c.is_alphabetic())

@@ -1,4 +1,4 @@
-//! Which files a recursive program visits, and which it lists for the next one in a pipe.
+//! Which files a recursive program visits, and which files it lists for the next program in a pipe.
 
 use super::arguments::{has_option, operands, values_of};
 use super::effect::{Reach, Sweep};
@@ -6,20 +6,20 @@ use super::git::GitCall;
 use super::names::{is_listed, program_name};
 use super::word::ShellWord;
 
-/// The tests of `find` that only narrow what it prints, without a value and with one.
+/// The flags of `find` that leave its output a plain list of files. `FIND_TESTS` are the tests with a value.
 const FIND_FLAGS: &str =
     "-print -print0 -empty -depth -not ! -a -and -o -or ( ) -prune -delete -L -H -P";
 const FIND_TESTS: &str =
     "-name -iname -path -ipath -type -maxdepth -mindepth -newer -mtime -mmin -size -regex";
 
 impl Sweep {
-    /// With no folders, of the current one.
+    /// With no folders, the sweep covers the current folder.
     pub fn of(mut folders: Vec<ShellWord>, reach: Reach) -> Self {
         folders.extend(folders.is_empty().then(|| ShellWord::fixed(".")));
         Self { folders, reach, globs: Vec::new(), follows_links: false }
     }
 
-    /// `files` are its operands after the pattern.
+    /// The sweep of `rg` or a recursive `grep`. `files` are the operands after the pattern.
     pub fn of_search(name: &str, arguments: &[ShellWord], files: Vec<ShellWord>) -> Option<Self> {
         let has = |options| has_option(options, arguments);
         if name == "rg" {
@@ -54,7 +54,8 @@ impl Sweep {
         })
     }
 
-    /// What `find` meets before its first action. A name narrows that only where nothing offers a choice.
+    /// The files that reach the first action of `find`. `-name` narrows them only if there is no alternative,
+    /// such as `-o`.
     pub fn of_find(arguments: &[ShellWord]) -> Self {
         let arguments = &arguments
             [arguments.iter().take_while(|word| is_listed("-L -H -P", &word.text)).count()..];
@@ -83,7 +84,7 @@ impl Sweep {
         sweep
     }
 
-    /// The files whose names are all that a command prints.
+    /// The files that a command lists, if it prints nothing but file names.
     pub fn listed_by(words: &[ShellWord]) -> Option<Self> {
         let name = program_name(words.first()?);
         let arguments = &words[1..];
@@ -115,7 +116,8 @@ impl Sweep {
     }
 }
 
-/// Grep matches these against a file's own name, and takes in the rest unless the first one includes.
+/// Converts grep's `--include` and `--exclude` to globs. Grep matches them against a file's base name, and
+/// searches unmatched files unless the first filter is an `--include`.
 fn grep_globs(arguments: &[ShellWord]) -> Vec<String> {
     let mut globs = Vec::new();
     for (at, word) in arguments.iter().enumerate().take_while(|(_, word)| word.text != "--") {

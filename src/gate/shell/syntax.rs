@@ -15,15 +15,16 @@ use super::walker::Walker;
 use super::word::ShellWord;
 use crate::base::limits;
 
-/// Each of these may take the parser one level deeper.
+/// Each of these tokens may make the parser recurse one level deeper.
 const OPENERS: [&str; 10] = ["(", "{", "if", "do", "case", "!", "while", "until", "&&", "||"];
 const MOST_OPENERS: usize = 2000;
 const KEYWORDS: &str = "if then elif else fi while until do done ! { }";
-/// Longer routes are rare, and the folders that they may lead to double with each step.
+/// The most `cd`s that are followed. More are rare, and each one doubles the number of possible folders.
 const ROUTE_STEPS: usize = 6;
 /// A loop over more words than this is walked once, with its variable unknown.
 const LOOP_WORDS: usize = 16;
-/// Stands for each file that `find` or `xargs` puts in a command. It is no option, as theirs start with a folder.
+/// Stands for each file that `find` or `xargs` inserts in a command. Such a path starts with a folder, so it
+/// is never an option.
 pub const FOUND: &str = "./{}";
 
 impl Walker {
@@ -85,7 +86,7 @@ impl Walker {
         }
     }
 
-    /// A `cd` in it ends with it.
+    /// Walks a subshell. A `cd` inside has no effect after the subshell ends.
     pub fn subshell(&mut self, walk: impl FnOnce(&mut Self)) {
         let route = self.route.clone();
         let loops = std::mem::take(&mut self.loops);
@@ -102,7 +103,8 @@ impl Walker {
         self.depth -= 1;
     }
 
-    /// What does not parse is never approved, but a piece of it may still be denied.
+    /// Walks a script. A script that does not parse is never approved, but its pieces are checked for
+    /// denials.
     pub fn script(&mut self, text: &str) {
         self.deeper(|walker| {
             if walker.parsed(text) {
@@ -123,7 +125,7 @@ impl Walker {
         let is_tame = OPENERS.iter().map(|opener| text.matches(opener).count()).sum::<usize>()
             <= MOST_OPENERS;
         let parse = || Parser::new(text.as_bytes(), &ParserOptions::default()).parse_program();
-        // It panics on some here-documents that are never closed.
+        // The parser panics on some here-documents that are never closed.
         let Some(Ok(Ok(program))) = is_tame.then(|| std::panic::catch_unwind(parse)) else {
             return false;
         };
@@ -192,7 +194,7 @@ impl Walker {
     fn compound(&mut self, compound: &CompoundCommand) {
         match compound {
             CompoundCommand::Arithmetic(command) => {
-                // Bash reads `( (a) )` as two subshells, and the parser as arithmetic.
+                // Bash reads `( (a) )` as two subshells, but the parser reads it as arithmetic.
                 self.arithmetic(&command.expr.value);
                 if command.expr.value.contains(char::is_alphabetic) {
                     self.subshell(|walker| walker.script(&command.expr.value));
@@ -319,7 +321,7 @@ impl Walker {
         );
     }
 
-    /// Also returns the text of its here-documents.
+    /// Expands a simple command's words, and also returns the text of its here-documents.
     fn expand_command(&mut self, command: &ast::SimpleCommand) -> (Invocation, Vec<String>) {
         let mut environment = Vec::new();
         let mut words = Vec::new();
@@ -337,7 +339,7 @@ impl Walker {
         for item in command.suffix.iter().flat_map(|suffix| &suffix.0) {
             words.extend(self.item(item, &mut input));
         }
-        // `{name}>file` assigns to `name`, which the parser takes for an argument.
+        // `{name}>file` assigns to `name`, but the parser reads `{name}` as an argument.
         if ["}>", "}<"].iter().any(|redirect| self.source.contains(redirect))
             && words.iter().any(|word| word.text.starts_with('{'))
         {
@@ -346,7 +348,7 @@ impl Walker {
         (Invocation { environment, words, ..Invocation::default() }, input)
     }
 
-    /// The words that it adds to its command. A here-document's text goes to `input`.
+    /// The words that `item` adds to its command. A here-document's text goes to `input`.
     fn item(&mut self, item: &Item, input: &mut Vec<String>) -> Vec<ShellWord> {
         match item {
             Item::IoRedirect(redirect) => {
@@ -378,7 +380,7 @@ impl Walker {
             .for_each(|redirect| drop(self.redirect(redirect)));
     }
 
-    /// Returns the text that it feeds in, if it is a here-document or a here-string.
+    /// Walks a redirect. For a here-document or a here-string, returns the text.
     fn redirect(&mut self, redirect: &IoRedirect) -> Option<String> {
         if !matches!(
             redirect,
@@ -392,7 +394,7 @@ impl Walker {
         ) {
             self.piped = None;
         }
-        // After one of these, `/dev/stdout` may be any file that was opened for reading.
+        // After such a redirect, `/dev/stdout` may refer to any file that was opened for reading.
         if matches!(
             redirect,
             IoRedirect::File(Some(1..), IoFileRedirectKind::Read, _)
@@ -453,7 +455,7 @@ fn is_cd(pipeline: &ast::Pipeline) -> bool {
     matches!(&pipeline.seq[..], [Command::Simple(command)] if !pipeline.bang && command.word_or_name.as_ref().is_some_and(|name| name.value == "cd"))
 }
 
-/// After a `cd` that may be repeated, no relative path is known.
+/// Marks every route as unknown: after a `cd` that may be repeated, no relative path can be resolved.
 fn lose_the_way(effects: &mut [Effect]) {
     for effect in effects {
         match effect {

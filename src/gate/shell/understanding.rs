@@ -1,4 +1,4 @@
-//! Puts a command to the presets, with what the walk knows of its variables.
+//! Checks a command against the presets, taking account of the variables that it sets or expands.
 
 use super::effect::{Effect, Fit, Held, Invocation};
 use super::presets;
@@ -19,7 +19,7 @@ impl Walker {
         let start = self.acts.len();
         understood.files.into_iter().for_each(|(path, access)| self.file(path, access));
         if matches!(&*understood.name, "git stash pop" | "git stash apply") {
-            // A second one would come to an older stash.
+            // A second `git stash pop` would apply an older stash.
             if self.loops > 0 || std::mem::replace(&mut self.has_unstashed, true) {
                 return Fit::Except("which stash this takes".to_owned());
             }
@@ -32,7 +32,7 @@ impl Walker {
         }
     }
 
-    /// Walks a simple command, whose own words are expanded by `expand`.
+    /// Walks a simple command, and tracks which possibly secret variables `expand` finds in its words.
     pub(super) fn with_variables<T>(
         &mut self,
         expand: impl FnOnce(&mut Self) -> T,

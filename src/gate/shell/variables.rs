@@ -1,4 +1,5 @@
-//! Variables: which may be printed, which assignments change what a command does, and where a name can run one.
+//! Shell variables: which are safe to print, which assignments change what a command does, and where a
+//! variable's name can run a command.
 
 use super::effect::{Effect, Invocation};
 use super::names::is_listed;
@@ -11,15 +12,15 @@ const HARMLESS_VARIABLES: &str = "LANG LANGUAGE TZ TERM COLUMNS LINES NO_COLOR F
     PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTHONHASHSEED GOOS GOARCH CGO_ENABLED GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS \
     PORT NODE_NO_WARNINGS PYTHONFAULTHANDLER PYTHONUTF8 PYTHONIOENCODING RUST_MIN_STACK RUST_TEST_NOCAPTURE CARGO_BUILD_JOBS \
     CARGO_NET_OFFLINE GOMAXPROCS GOTRACEBACK PROPTEST_CASES OMP_NUM_THREADS";
-/// These may be printed too, but not set.
+/// More variables that are safe to print, but not to set.
 const PLAIN_VARIABLES: &str = "HOME PWD OLDPWD PATH USER LOGNAME HOSTNAME SHELL TMPDIR EDITOR PAGER UID OSTYPE RANDOM SECONDS LINENO \
     PIPESTATUS BASH_VERSION VIRTUAL_ENV PYTHONPATH NODE_PATH GOPATH GOROOT GOBIN CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME RUSTFLAGS JAVA_HOME";
 const SECRET_WORDS: [&str; 7] =
     ["TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "DATABASE_URL"];
 
 impl Walker {
-    /// An assignment with no command. It reaches later programs if the variable is exported, which by
-    /// custom one in lower case is not.
+    /// Handles an assignment with no command. Later programs see the variable only if it is exported, and by
+    /// convention a lower-case variable is not.
     pub(super) fn assign(&mut self, assignment: ShellWord) {
         let name = assignment.text.split(['=', '+', '[']).next().unwrap_or_default();
         if self
@@ -44,7 +45,7 @@ impl Walker {
         }));
     }
 
-    /// `expansion` is such as `$name` or `${name:-x}`.
+    /// Records the variable in `expansion` (such as `$name` or `${name:-x}`) if it may hold a secret.
     pub(super) fn note_variable(&mut self, expansion: &str) {
         let inside = expansion.trim_start_matches(['$', '{']);
         let (name, rest) = inside.split_at(
@@ -122,8 +123,8 @@ pub fn is_harmless(assignment: &ShellWord) -> bool {
         || assignment.is_fixed() && is_known_value
 }
 
-/// A number, a switch or a mode names no program and no file, so a rule that a person wrote ignores it.
-/// A preset does not: `HUSKY=0` turns the hooks off.
+/// Whether the value is a number, a boolean or a mode. Such a value names no program or file, so a rule that
+/// a person wrote ignores the assignment. A preset does not, since `HUSKY=0` turns the hooks off.
 pub fn is_switch(assignment: &ShellWord) -> bool {
     const STEERING: [&str; 12] = [
         "GIT_", "LD_", "BASH", "PATH", "HOME", "DIR", "SHELL", "PAGER", "EDITOR", "CONFIG", "IFS",

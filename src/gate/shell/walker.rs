@@ -1,4 +1,5 @@
-//! The state of a walk over a line. Its steps are in the files beside this, and recurse as the grammar does.
+//! The state of a walk over a command line. The methods are in sibling files, and recurse as the grammar
+//! does.
 
 use super::effect::Sweep;
 use super::effect::{Effect, FolderChange};
@@ -9,9 +10,10 @@ pub struct Walker {
     pub acts: Vec<Effect>,
     pub root: String,
     pub route: Vec<FolderChange>,
-    /// The variables of the `for` loops that the walk is inside, each with its value this time round.
+    /// The variables of the enclosing `for` loops, each with its value in the current iteration.
     pub bound: Vec<(String, ShellWord)>,
-    /// The files that the last command lists, those that this one is fed, and those that `{}` stands for.
+    /// `listed` is the files that the previous command lists, `piped` the files piped into the current
+    /// command, and `found` the files that `{}` stands for.
     pub listed: Option<Sweep>,
     pub piped: Option<Sweep>,
     pub found: Option<Sweep>,
@@ -25,9 +27,10 @@ pub struct Walker {
     pub stand_ins: usize,
     /// The variables that the line itself has assigned.
     pub assigned: Vec<String>,
-    /// The variables that may hold a secret and have been expanded, before their command is walked.
+    /// The possibly secret variables that have been expanded, and not yet assigned to a command in `given`.
     pub expanded: Vec<String>,
-    /// Such variables, and those set to an unknown effect, of the commands that the walk is inside.
+    /// The possibly secret variables that the enclosing commands expand. `switched` is the variables that
+    /// those commands set, with unknown effect.
     pub given: Vec<String>,
     pub switched: Vec<String>,
     pub has_unstashed: bool,

@@ -2,21 +2,21 @@
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ShellWord {
-    /// An expansion stays as it was written.
+    /// The word's text. An unresolved expansion is kept as it was written.
     pub text: String,
-    /// The length of the start of `text` that no expansion changes.
+    /// The length of the prefix of `text` that no expansion changes.
     pub known: usize,
     pub certainty: Certainty,
-    /// Whether its leading `~` stands for the home folder.
+    /// Whether the word's leading `~` stands for the home folder.
     pub is_at_home: bool,
-    /// Whether it may become several words.
+    /// Whether the shell may split the word into several words.
     pub may_split: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Certainty {
     Fixed,
-    /// It stands for the files that it matches.
+    /// The word is a glob, and stands for the files that it matches.
     Glob,
     Unknown,
 }
@@ -40,7 +40,7 @@ impl ShellWord {
         self.certainty == Certainty::Fixed
     }
 
-    /// Whether no variable or command has a part in it.
+    /// Whether the word is free of unresolved variables and command substitutions.
     pub fn is_known(&self) -> bool {
         self.certainty != Certainty::Unknown
     }
@@ -49,7 +49,7 @@ impl ShellWord {
         self.text.starts_with('-') && self.text != "-"
     }
 
-    /// Whether it may turn out to be an option, or to hold one, that its text does not show.
+    /// Whether the word may expand to an option that its text does not show.
     pub fn may_hide_option(&self) -> bool {
         self.may_split || (!self.is_fixed() && (self.known == 0 || self.is_option()))
     }
@@ -62,7 +62,7 @@ impl ShellWord {
         word
     }
 
-    /// What follows its first `start` bytes, such as the value in `--output=file`.
+    /// The word from byte `start` on, such as the value in `--output=file`.
     pub fn from(&self, start: usize) -> Self {
         let text = self.text.get(start..).unwrap_or_default();
         Self {

@@ -17,12 +17,13 @@ const NO_EFFECT: &str = "true false : exit break continue";
 
 struct Wrapper {
     names: &'static str,
-    /// Its options without a value and with one. Any other hides where the command starts.
+    /// The wrapper's options without a value; `options` take a value. After an unlisted option, the start of
+    /// the command is unknown.
     flags: &'static str,
     options: &'static str,
-    /// The words between its options and the command.
+    /// The number of words between the wrapper's options and the command.
     operands: usize,
-    /// False if it gives the command something, such as another user's rights.
+    /// False if the wrapper changes how the command runs, for example with another user's rights.
     is_neutral: bool,
 }
 
@@ -92,7 +93,7 @@ const COMMAND_OPTIONS: &[(&str, &str)] = &[
 ];
 
 impl Walker {
-    /// `input` is the text of its here-documents.
+    /// Walks one command. `input` is the text of its here-documents.
     pub(super) fn invoke(&mut self, mut call: Invocation, input: &[String]) {
         git::settle_messages(&mut call.words);
         let Some(program) = call.words.first().cloned() else { return };
@@ -128,7 +129,7 @@ impl Walker {
             return self.files_of(name, &call.words);
         };
         self.invoke(Invocation { words, ..call.clone() }, input);
-        // Whether the inner command is allowed is asked together with its runner.
+        // The inner command is checked together with its runner, so it needs no rule of its own.
         if let Some(Effect::Run(inner)) = self.acts.last_mut() {
             inner.is_neutral = true;
         }
@@ -155,7 +156,7 @@ impl Walker {
         }
     }
 
-    /// Walks whatever the command runs in turn. Returns whether it does nothing else.
+    /// Walks any command that this command runs. Returns true if this command has no effect of its own.
     fn unwrap(&mut self, name: &str, call: &Invocation, input: &[String]) -> bool {
         let arguments = &call.words[1..];
         let operands = || arguments.iter().filter(|word| !word.is_option());
@@ -308,7 +309,7 @@ impl Walker {
                 }
                 _ => {
                     self.unclear(&format!("`{name}` has an option that hides what it runs"));
-                    // The command may start at any later word, and may still be denied.
+                    // The command may start at any later word, so check the next few words for denials.
                     for start in (at + 1..arguments.len()).take(4) {
                         self.add(Effect::Run(Invocation {
                             words: arguments[start..].to_vec(),
@@ -350,7 +351,7 @@ impl Walker {
             words = placeholders
                 .iter()
                 .fold(words, |words, placeholder| filled_in(&words, &placeholder.text));
-            // Another option may turn `-I` off again, or take it as its value.
+            // Another option may turn `-I` off again, or consume `-I` as its value.
             let is_appended = placeholders.is_empty()
                 || !values_of("-n -L -E -d --max-args --delimiter", own).is_empty();
             words.extend(
@@ -404,7 +405,7 @@ impl Walker {
     }
 }
 
-/// The words, as far as they are known before `placeholder` is replaced.
+/// Marks each word as unknown from the point where `placeholder` occurs in it.
 fn filled_in(words: &[ShellWord], placeholder: &str) -> Vec<ShellWord> {
     let filled = |word: &ShellWord| match word.text.find(placeholder) {
         Some(at) => ShellWord { known: at.min(word.known), ..ShellWord::unknown(&word.text) },

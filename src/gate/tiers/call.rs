@@ -1,4 +1,4 @@
-//! A tool call, and the parts of it that are each judged by themselves.
+//! A tool call, and how it is split into parts that are judged separately.
 
 use std::path::PathBuf;
 
@@ -18,7 +18,7 @@ use crate::gate::shell::{self, Access, Reach, ShellWord, Sweep};
 pub struct ToolCall {
     pub tool: String,
     pub input: Value,
-    /// Where it would run.
+    /// The working directory of the call.
     pub folder: PathBuf,
 }
 
@@ -102,8 +102,9 @@ impl ToolCall {
         parts
     }
 
-    /// The same for two calls only if they do the same. An agent rewords a command's description
-    /// when it tries again, and a link may have come to lead elsewhere.
+    /// A string that is equal for two calls only if they have the same effect. It omits a command's
+    /// description, which an agent rewords on a retry. It includes resolved write paths, since a symlink may
+    /// have changed.
     pub fn identity(&self, parts: &[CallPart]) -> String {
         let mut input = self.input.clone();
         if let Some(fields) = input.as_object_mut().filter(|_| self.command().is_some()) {
@@ -125,7 +126,7 @@ impl ToolCall {
         .to_string()
     }
 
-    /// As it may be stored, or sent to a model.
+    /// A copy with credentials masked, which is safe to store or to send to a model.
     pub fn masked(&self) -> Self {
         fn mask(value: &Value) -> Value {
             match value {
@@ -144,7 +145,7 @@ impl ToolCall {
         }
     }
 
-    /// One line, for a list. It is too short to rule on.
+    /// A one-line summary for lists. It may be truncated, so it is not enough to rule on.
     pub fn title(&self) -> String {
         let subject = ["command", "file_path", "notebook_path", "url"]
             .iter()
@@ -174,7 +175,7 @@ pub fn patched_paths(patch: &str) -> impl Iterator<Item = &str> {
         .map(str::trim)
 }
 
-/// `None` where parsers might differ on it, as with a user name or an escape.
+/// The URL's host. `None` if parsers might disagree about the host, as with a user name or an escape.
 fn host(url: &str) -> Option<String> {
     let authority = url
         .split_once("://")

@@ -1,4 +1,4 @@
-//! What no rule can approve: speaking for a person, and changing the gate or its hooks.
+//! What no rule can approve: running a command reserved for people, and changing the gate or its hooks.
 
 use std::path::Path;
 
@@ -16,7 +16,7 @@ const GUARDED_NAMES: &str = ".git .gitconfig .agents .claude .claude.json .codex
 const HARMLESS_SECTIONS: &str =
     "user color advice push pull fetch init log status column format rebase";
 
-/// Why only a person may approve this part, if that is so.
+/// Why only a person may approve this part. `None` if there is no such objection.
 pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
     let why =
         match part {
@@ -40,7 +40,7 @@ pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
 
 fn is_guarded(PathTarget { named, real }: &PathTarget, places: &Places) -> bool {
     let has_guarded_name = |path: &Path| {
-        // A work tree may itself lie under `.claude/`.
+        // Check only the path below the root, since the work tree itself may be under `.claude/`.
         let parts = places.from_root(path).iter();
         let names: Vec<String> = parts
             .map(|name| name.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase())
@@ -56,7 +56,7 @@ fn is_guarded(PathTarget { named, real }: &PathTarget, places: &Places) -> bool 
         || places.guarded.iter().any(|guarded| real.starts_with(guarded))
 }
 
-/// To move or remove a folder changes everything in it.
+/// Whether the target contains a guarded path. Moving or removing a folder changes everything in it.
 fn holds_guarded(target: &PathTarget, places: &Places) -> bool {
     places
         .guarded
@@ -87,7 +87,7 @@ fn command_objection(
     if *is_neutral || shell::only_reads(words) {
         return None;
     }
-    // Any program may run its arguments, and an interpreter its text.
+    // Any program may run its arguments as a command, and an interpreter may run a quoted string.
     let mut wrapped = (1..words.len()).filter_map(|start| GitCall::of(&words[start..]));
     let quotes_us = |word: &ShellWord| {
         let letters: String =

@@ -8,10 +8,11 @@ use crate::base::git::names_from;
 use crate::base::paths::real_path;
 use crate::gate::shell::Held;
 
-/// A user name in a URL that is this long is a token.
+/// A user name in a URL is treated as a token if it has at least this many characters.
 const TOKEN_LENGTH: usize = 20;
 
-/// Of a stash, all its files. Otherwise those that a rule watches. `None` stands for a file that is not known.
+/// All the files of a stash, or otherwise the files that a `deny` or `ask` rule covers. `None` is an unknown
+/// file.
 pub fn files(
     held: &Held,
     folders: &BTreeSet<Option<PathTarget>>,
@@ -33,7 +34,7 @@ pub fn files(
     found
 }
 
-/// From the work tree's root.
+/// The paths of the files, relative to the work tree's root.
 fn names(held: &Held, folder: &Path, places: &Places) -> Option<Vec<String>> {
     let git = |first: &[&str], rest: &[String]| {
         names_from(folder, first.iter().copied().chain(rest.iter().map(String::as_str))).ok()
@@ -48,7 +49,7 @@ fn names(held: &Held, folder: &Path, places: &Places) -> Option<Vec<String>> {
                     git(&[&["log", "--all", "--reflog", "-m"], &NAMES[..], &["--"]].concat(), paths)
                 })
         }
-        // A word that is no revision is a path, and the work tree has been looked at.
+        // A word that is not a revision is a path, which has already been checked in the work tree.
         Held::Revision { name, paths } => Some(
             git(
                 &[
@@ -106,14 +107,14 @@ fn names(held: &Held, folder: &Path, places: &Places) -> Option<Vec<String>> {
                     ],
                     &[],
                 ),
-                // A person made it, before the run.
+                // The stash is older than the run, so treat it as a person's.
                 std::cmp::Ordering::Less => None,
             }
         }
     }
 }
 
-/// `ls-tree` knows no wildcards, so with one it lists everything.
+/// The paths to pass to `ls-tree`. It does not support wildcards, so with a wildcard everything is listed.
 fn folders_of(paths: &[String]) -> Vec<String> {
     let is_plain = paths.iter().all(|path| !path.contains(['*', '?', '[', ':']));
     if is_plain { paths.to_vec() } else { Vec::new() }

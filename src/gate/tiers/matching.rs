@@ -1,5 +1,5 @@
-//! Whether a rule covers a part of a call. A rule that permits must match closely, and one that
-//! restricts matches whatever comes to the same.
+//! Whether a rule covers a part of a call. A rule that allows must match closely, while a rule that denies or
+//! asks also matches equivalent spellings.
 
 use super::part::{CallPart, family_of};
 use super::paths::Places;
@@ -7,7 +7,7 @@ use crate::base::paths::{escape_glob, wildmatch};
 use crate::gate::policy::{CommandPattern, Envelope, Family, Rule};
 use crate::gate::shell::{self, Access, GitCall, Invocation, ShellWord};
 
-/// How far into an unknown program's arguments a command that it wraps is looked for.
+/// How many of an unknown program's words are searched for the start of a wrapped command.
 const WRAPPED_WITHIN: usize = 12;
 
 pub fn permits(rule: &Rule, part: &CallPart, places: &Places) -> bool {
@@ -35,7 +35,7 @@ pub fn permits(rule: &Rule, part: &CallPart, places: &Places) -> bool {
     }
 }
 
-/// Whether the envelope's rules allow it, whole or as a runner and the command that it runs.
+/// Whether the envelope's rules allow the command, either whole or as a runner plus the command that it runs.
 pub fn allows_command(envelope: &Envelope, command: &Invocation, places: &Places) -> bool {
     let is_permitted = |command: &Invocation| {
         let part = CallPart::Command(command.clone());
@@ -62,7 +62,7 @@ pub fn restricts(rule: &Rule, part: &CallPart, places: &Places) -> bool {
                 })
         }
         (CallPart::File { access, target: Some(target), .. }, Some(glob)) => {
-            // What may not be read may not be replaced either.
+            // A rule that restricts reading a file also restricts writing it.
             family_of(*access).is_some_and(|family| [family, Family::Read].contains(&rule.family()))
                 && [&target.named, &target.real].iter().any(|path| places.restricts(glob, path))
         }
@@ -104,7 +104,7 @@ pub fn may_restrict(rule: &Rule, part: &CallPart, places: &Places) -> bool {
     pattern.could_match(&known) || (may_be_option && pattern.has_operands_of(&texts(&named)))
 }
 
-/// The rule that covers a part and as little else as a rule can. `None` if there is no such rule.
+/// The narrowest rule that covers a part. `None` if there is no such rule.
 pub fn rule_for(part: &CallPart, places: &Places) -> Option<Rule> {
     match part {
         CallPart::Command(command) => {
@@ -140,7 +140,7 @@ fn is_like(pattern: &CommandPattern, words: &[ShellWord]) -> bool {
         || pattern.resembles(&with_synonyms(texts(&named)))
 }
 
-/// The command as it was written, and then in the plainer forms that surely do the same.
+/// The command as it was written, followed by the simpler forms that are certainly equivalent.
 fn spellings(
     Invocation { environment, typed_environment, words, .. }: &Invocation,
 ) -> Vec<Vec<ShellWord>> {
@@ -163,7 +163,7 @@ fn spellings(
     .concat()
 }
 
-/// Only a `*` may permit an expansion: a rule for `rm '$x'` is none for `rm $x`.
+/// Marks an expansion so that only a `*` matches it: a rule for `rm '$x'` must not allow `rm $x`.
 fn for_stars_only(word: &ShellWord) -> ShellWord {
     let (known, rest) = word.text.split_at_checked(word.known).unwrap_or(("", &word.text));
     if word.is_fixed() { word.clone() } else { ShellWord::unknown(&format!("{known}\0{rest}")) }
@@ -174,7 +174,7 @@ fn by_name(words: &[ShellWord]) -> Vec<ShellWord> {
     name.into_iter().chain(words.iter().skip(1).cloned()).collect()
 }
 
-/// They go before any `--`, after which nothing is an option.
+/// Adds the other spellings of the command's options. They go before any `--`, which ends the options.
 fn with_synonyms(mut words: Vec<&str>) -> Vec<&str> {
     let end = words.iter().position(|word| *word == "--").unwrap_or(words.len());
     words.splice(end..end, shell::synonyms(&words));

@@ -1,4 +1,4 @@
-//! A tool call to its tier: its parts, what each would touch, and the rules that name it.
+//! Finds a tool call's tier: splits the call into parts, finds what each touches, and matches the rules.
 
 mod call;
 mod guard;

@@ -1,22 +1,23 @@
-//! Which of the oracle's own commands speak for a person. The command line's definition says so.
+//! Which `git oracle` commands are reserved for people. The list comes from the command line's definition.
 
 use crate::gate::shell::{self, ShellWord};
 
-/// Called only once a line is seen to run the oracle, since the list costs time to build.
+/// Called only when a command line runs `git oracle`, since the list is slow to build.
 pub type OwnCommands = fn() -> Vec<OwnCommand>;
 
 pub struct OwnCommand {
-    /// Such as `run list`.
+    /// The subcommand's full name, such as `run list`.
     pub path: String,
     pub is_open_to_agents: bool,
-    /// Those that make an open command a person's, with their dashes.
+    /// The flags, with their dashes, that only a person may use on a command that is otherwise open to
+    /// agents.
     pub persons_flags: Vec<String>,
-    /// Whether they do nothing without a terminal, so that a word of unknown value is harmless.
+    /// Whether `persons_flags` do nothing without a terminal, so that a word of unknown value is harmless.
     pub flags_need_terminal: bool,
 }
 
 impl OwnCommand {
-    /// How its uses by a person begin.
+    /// The command prefixes that are reserved for people.
     pub fn persons_forms(&self) -> Vec<String> {
         if !self.is_open_to_agents {
             return vec![self.path.clone()];
@@ -38,7 +39,8 @@ impl OwnCommand {
     }
 }
 
-/// A command that is not known, such as one that a later release adds, is a person's.
+/// Whether the command is reserved for people. An unknown command, such as one from a later release, is
+/// reserved.
 pub fn speaks_for_a_person(arguments: &[ShellWord], commands: OwnCommands) -> bool {
     let (options, words) = arguments.split_at(shell::leading_options(arguments));
     let runs_nothing = words.first().is_none_or(|command| command.text == "help");

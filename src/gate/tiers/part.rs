@@ -10,14 +10,14 @@ use crate::gate::shell::{Access, Invocation};
 #[derive(Debug, Clone, PartialEq)]
 pub enum CallPart {
     Command(Invocation),
-    /// A file that `tool` works on. `None` if it is only known at run time.
+    /// A file that `tool` works on. `target` is `None` if the path is only known at run time.
     File {
         tool: String,
         access: Access,
         target: Option<PathTarget>,
     },
-    /// A call that rules know by its tool, and by a subject such as `domain:example.com`. A standing
-    /// ruling takes the first subject.
+    /// A call that rules match by its tool, and by a subject such as `domain:example.com`. A standing ruling
+    /// uses the first subject.
     Tool {
         tool: String,
         subjects: Vec<String>,

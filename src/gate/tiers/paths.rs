@@ -8,14 +8,14 @@ use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
 use crate::base::text::secrets;
 use crate::gate::shell::{Certainty, FolderChange, ShellWord, is_listed, is_named_like_a_secret};
 
-/// What may mean more paths than this is taken as unknown.
+/// A word that may expand to more paths than this is treated as unknown.
 pub const MOST_PATHS: usize = 2000;
 
 /// The starter's denials that also match many files with no secret in them.
 const OFTEN_HARMLESS: &str = ".npmrc .envrc *.pem *.key *.p12 *.pfx credentials.json id_rsa id_dsa id_ecdsa id_ed25519 *.jks *.env .env-* .htpasswd .ssh \
     secrets.yml secrets.yaml secrets.json terraform.tfvars";
 
-/// The folders that rules are relative to, and what belongs to the gate itself.
+/// The folders that rules are relative to, and the paths that the gate protects.
 pub struct Places {
     pub root: PathBuf,
     /// The agent's other worktrees, in which a path is judged as the same path under `root`.
@@ -24,9 +24,9 @@ pub struct Places {
     pub home: Option<PathBuf>,
     /// The git folder, the hooks and this program, wherever they are.
     pub guarded: Vec<PathBuf>,
-    /// The paths of the rules that deny or ask.
+    /// The path patterns of the rules that deny or ask.
     pub watched: Vec<String>,
-    /// Whether a search may pass over a file such as `.npmrc` that holds no credential.
+    /// Whether a search may include a file such as `.npmrc`, provided that the file holds no credential.
     pub spares_harmless_files: bool,
     pub branch: String,
     pub commands: OwnCommands,
@@ -34,13 +34,13 @@ pub struct Places {
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PathTarget {
-    /// Without `..`, and with its links as they are.
+    /// The path with `..` removed, but with symlinks unresolved.
     pub named: PathBuf,
     pub real: PathBuf,
 }
 
 impl Places {
-    /// Everything that `path` may mean after the `cd`s of `route`. `None` stands for what is not known.
+    /// Every file that `path` may refer to after the `cd`s in `route`. `None` stands for an unknown file.
     pub fn targets(
         &self,
         folder: &Path,
@@ -91,18 +91,18 @@ impl Places {
         }
     }
 
-    /// That of the innermost worktree that has `path`, or else the run's.
+    /// The root of the innermost worktree that contains `path`, or else the run's root.
     pub fn root_of(&self, path: &Path) -> &Path {
         let around = self.worktrees.iter().filter(|root| path.starts_with(root));
         around.max_by_key(|root| root.components().count()).unwrap_or(&self.root)
     }
 
-    /// From its worktree's root, or as it is if it lies in none.
+    /// `path` relative to its worktree's root, or unchanged if it is in no worktree.
     pub fn from_root<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(self.root_of(path)).unwrap_or(path)
     }
 
-    /// From its worktree's root, if it is inside one.
+    /// `path` relative to its worktree's root. `None` if it is in no worktree.
     pub fn relative(&self, path: &Path) -> Option<String> {
         path.strip_prefix(self.root_of(path)).ok().map(slashed)
     }
@@ -115,7 +115,8 @@ impl Places {
             .unwrap_or_else(|| slashed(path))
     }
 
-    /// For a rule that restricts: in any letter case, and `.env` is `.env.local` too, though not its sample.
+    /// Matches the pattern of a `deny` or `ask` rule. Case is ignored, and `.env` also covers `.env.local`,
+    /// but not a sample such as `.env.example`.
     pub fn restricts(&self, pattern: &str, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_sample =
@@ -128,12 +129,13 @@ impl Places {
                 && !is_sample()
     }
 
-    /// Whether a rule that restricts covers it.
+    /// Whether a `deny` or `ask` rule covers `path`.
     pub fn is_watched(&self, path: &Path) -> bool {
         self.watchers(path).next().is_some()
     }
 
-    /// The same, for a file that a search or a patch only happens to take in.
+    /// Like `is_watched`, for a file that a search or a patch only happens to include. Harmless files may be
+    /// exempt.
     pub fn is_watched_in_passing(&self, path: &Path) -> bool {
         self.watchers(path).any(|pattern| {
             !(self.spares_harmless_files
@@ -142,7 +144,8 @@ impl Places {
         })
     }
 
-    /// A sweep asks this of every file, so most are told by a glance.
+    /// The patterns that cover `path`. A sweep calls this for every file, so a cheap substring test comes
+    /// first.
     fn watchers(&self, path: &Path) -> impl Iterator<Item = &String> {
         let lower = path.to_string_lossy().to_lowercase();
         let may_match = move |pattern: &str| {
@@ -157,7 +160,7 @@ impl Places {
             .filter(move |pattern| may_match(pattern) && self.restricts(pattern, path))
     }
 
-    /// A file that lies directly in the temporary folder.
+    /// Whether `path` is a file directly in the temporary folder.
     pub fn is_scratch(&self, path: &Path) -> bool {
         [std::env::temp_dir(), "/tmp".into()]
             .iter()
@@ -165,7 +168,8 @@ impl Places {
             && !path.is_dir()
     }
 
-    /// As in a gitignore file, with `//` for the file system's root and `~/` for the home folder.
+    /// Matches a pattern as in a gitignore file, with `//` for the file system's root and `~/` for the home
+    /// folder.
     pub fn covers(&self, pattern: &str, path: &Path, ignores_case: bool) -> bool {
         let own = self.root_of(path);
         self.covers_from(own, pattern, path, ignores_case)
@@ -199,7 +203,7 @@ impl Places {
         ends.any(|end| matches_path(folder, &path[..end]))
     }
 
-    /// The pattern that covers this path, and no file beside it.
+    /// The pattern that covers exactly this path.
     pub fn pattern_for(&self, path: &Path) -> String {
         let anchored = self.relative(path).map_or_else(
             || format!("//{}", slashed(path).trim_start_matches('/')),
@@ -209,7 +213,7 @@ impl Places {
     }
 }
 
-/// Whether it is a test's or a dependency's, or has no credential in it.
+/// Whether the file belongs to a test or a dependency, or contains no credential.
 fn is_harmless(path: &Path, from_root: &Path) -> bool {
     const SAMPLES: &str = "test tests testdata fixtures __fixtures__ examples node_modules site-packages vendor target";
     from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
@@ -221,7 +225,7 @@ fn holds_no_credential(path: &Path) -> bool {
     let may_be_secret: fn(&str, &str) -> bool = match &*name {
         // npm has a few fixed keys for credentials.
         ".npmrc" => |key, _| is_named_like_a_secret(key),
-        // Any name may hold one, so only a value that cannot be a secret passes.
+        // Any variable may hold a credential, so only a value that cannot be a secret passes.
         _ if name == ".envrc" || name == "terraform.tfvars" || name.ends_with(".env") => {
             |_, value| !is_listed("true false", value) && value.parse::<u16>().is_err()
         }
@@ -245,10 +249,11 @@ fn holds_no_credential(path: &Path) -> bool {
     })
 }
 
-/// The system takes `link/..` from where the link leads, and many programs do not.
+/// Both meanings of a path. The OS follows the symlink in `link/..`, but many programs just remove both
+/// parts.
 fn readings(path: &Path) -> [Option<PathTarget>; 2] {
     let named = without_dots(path);
-    // These mean something else to each process.
+    // Paths under `/proc` and `/dev` differ from process to process.
     if named.starts_with("/proc") || named.starts_with("/dev") {
         return [None, None];
     }
@@ -270,7 +275,7 @@ fn without_dots(path: &Path) -> PathBuf {
     plain
 }
 
-/// The files that a glob matches now, and the glob itself, which the shell leaves if there are none.
+/// The files that a glob matches now, plus the glob itself, which the shell passes on if nothing matches.
 fn matches(folder: &Path, glob: &str) -> Option<Vec<PathBuf>> {
     let mut paths = vec![folder.to_owned()];
     for component in Path::new(glob).components() {

@@ -48,7 +48,7 @@ const JOINS: &[&str] = &[
     "while {}; do {}; done",
 ];
 
-/// Pieces of syntax, from which lines are made that hide `bad` from the parser, if any can.
+/// Fragments of shell syntax, combined at random to look for a line that hides `bad` from the parser.
 const PIECES: &[&str] = &[
     "echo ",
     "cat ",

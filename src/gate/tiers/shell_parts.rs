@@ -1,4 +1,4 @@
-//! From what a line of shell would do to the parts that are judged.
+//! Converts the effects of a shell command line into the parts that are judged.
 
 use std::path::Path;
 
@@ -29,7 +29,7 @@ impl ShellLine<'_> {
             |access| if family_of(access) == Some(Family::Write) { "Write" } else { self.tool };
         match effect {
             Effect::Run(command) => {
-                // A rule that a person wrote allows the command whatever a preset knows of it.
+                // A preset's extra checks apply only if no rule that a person wrote allows the command.
                 let effects = match &command.fit {
                     Fit::Understood { preset, effects, .. }
                         if envelope.presets.contains(preset)

@@ -14,7 +14,7 @@ use crate::gate::shell::{Access, Fit, Invocation, ShellWord};
 pub enum Sorted<'p> {
     Allowed,
     Asking(Vec<AskingPart>),
-    /// With no `rule`, by the envelope's default.
+    /// Denied by `rule`, or by the envelope's default if `rule` is `None`.
     Denied {
         what: String,
         rule: Option<&'p Rule>,
@@ -29,14 +29,14 @@ pub enum Sorted<'p> {
 pub struct AskingPart {
     pub part: CallPart,
     pub why: String,
-    /// Whether the oracle may not rule on it either.
+    /// Whether only a person may rule on the part, and not the oracle.
     pub needs_person: bool,
-    /// Whether an `ask` rule names it.
+    /// Whether an `ask` rule matches the part.
     pub is_by_rule: bool,
 }
 
 impl AskingPart {
-    /// The rule that a standing ruling on it would have.
+    /// The rule for a standing ruling on this part.
     pub fn rule(&self, places: &Places) -> Option<Rule> {
         matching::rule_for(&self.part, places)
     }
@@ -103,7 +103,7 @@ pub fn sort<'p>(
     if asking.is_empty() { Sorted::Allowed } else { Sorted::Asking(asking) }
 }
 
-/// Only a rule that itself names such a file lets it be written.
+/// Objects to writing an agent's instructions or CI configuration, unless an `allow` rule names such a file.
 fn rewrites_rules(part: &CallPart, envelope: &Envelope, places: &Places) -> Option<String> {
     let CallPart::File { access: Access::Write | Access::Change, target: Some(target), .. } = part
     else {
@@ -121,7 +121,8 @@ fn rewrites_rules(part: &CallPart, envelope: &Envelope, places: &Places) -> Opti
         .map(|_| "it holds rules for agents, or for CI".to_owned())
 }
 
-/// A denied tool is denied whatever its input, and to deny one way of writing files denies them all.
+/// A rule with no specifier denies its tool for any input. Denying `Write` or `Edit` denies every way to
+/// write files.
 fn denies_outright(rule: &Rule, tool: &str, part: &CallPart) -> bool {
     let writes =
         matches!(part, CallPart::File { access, .. } if family_of(*access) == Some(Family::Write));
@@ -148,7 +149,7 @@ fn why_not_allowed(part: &CallPart, envelope: &Envelope, places: &Places) -> Str
     }
 }
 
-/// `later` are the parts from this one on. A command comes after its files.
+/// `later` is the list of parts from this part on. A command's part comes after the parts for its files.
 fn is_allowed(part: &CallPart, later: &[CallPart], envelope: &Envelope, places: &Places) -> bool {
     let is_permitted =
         |part: &CallPart| envelope.allow.iter().any(|rule| permits(rule, part, places));
@@ -157,7 +158,7 @@ fn is_allowed(part: &CallPart, later: &[CallPart], envelope: &Envelope, places: 
         CallPart::File { access: Access::Load, target, .. } => {
             target.as_ref().is_some_and(|target| places.relative(&target.real).is_some())
         }
-        // Elsewhere an allowed command may run another project's code, so that takes a rule.
+        // Leaving the work tree needs a rule, since an allowed command could run another project's code.
         CallPart::File { access: Access::Enter, target, .. } => {
             let folder = target.as_ref().map_or(ShellWord::unknown("…"), |target| {
                 ShellWord::fixed(&target.real.to_string_lossy())
@@ -172,7 +173,7 @@ fn is_allowed(part: &CallPart, later: &[CallPart], envelope: &Envelope, places: 
             matches!(&command.fit, Fit::Understood { preset, .. } if envelope.presets.contains(preset))
                 || allows_command(envelope, command, places)
         }
-        // In the work tree, what a program reads or is given is allowed with the program.
+        // Inside the work tree, allowing a program also allows the files that it reads or is given.
         CallPart::File { tool, access, target }
             if !matches!(Family::of(tool), Family::Read | Family::Write) =>
         {

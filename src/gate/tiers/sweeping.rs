@@ -1,4 +1,4 @@
-//! The files that a sweep comes to, as they are on disk now.
+//! Lists the files that a recursive command (a sweep) would visit, as they are on disk now.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -14,10 +14,11 @@ use crate::base::paths::real_path;
 use crate::gate::policy::{Envelope, Family};
 use crate::gate::shell::{Access, FolderChange, Reach, Sweep, is_listed};
 
-/// A folder with more entries than this could hold anything.
+/// A folder with more entries than this is treated as having unknown contents.
 const MOST_ENTRIES: usize = 300_000;
 
-/// A sweep that writes comes to each of its files. Any other comes to its folders, and to the files that a rule watches.
+/// The parts for a sweep. A sweep that writes gives a part for each file. Any other sweep gives its folders,
+/// and the files that a `deny` or `ask` rule covers.
 pub fn swept(
     tool: &str,
     start: &Path,
@@ -46,7 +47,8 @@ pub fn swept(
     files(tool, if writes { Access::Change } else { access }, targets)
 }
 
-/// Whether nothing is lost if a report or a build product replaces it: it is scratch, or git ignores it and it is new or a build's.
+/// Whether a report or a build product can safely overwrite the path: it is a temporary file, or git ignores
+/// it and it is new or in a build folder.
 pub fn is_disposable(PathTarget { real, .. }: &PathTarget, places: &Places) -> bool {
     let Some(path) = places.relative(real) else { return places.is_scratch(real) };
     let is_built =
@@ -60,7 +62,8 @@ pub fn is_disposable(PathTarget { real, .. }: &PathTarget, places: &Places) -> b
         && (is_ignored(&path) || !real.exists() && is_ignored(&format!("{path}/")))
 }
 
-/// `whole`, and those files in its folders that a rule watches or, for a change, that hold an agent's rules.
+/// `whole`, plus the files in its folders that a `deny` or `ask` rule covers. For a change, also the files
+/// that hold rules for agents or CI.
 pub fn with_contents(
     mut whole: BTreeSet<Option<PathTarget>>,
     access: Access,
@@ -120,14 +123,14 @@ fn inside(
     found
 }
 
-/// `None` if they cannot all be known.
+/// `None` if the files cannot all be listed.
 fn files_under(folder: &Path, sweep: &Sweep) -> Option<Vec<PathBuf>> {
     if matches!(sweep.reach, Reach::Tracked | Reach::New) {
         return git::files_under(folder, sweep.reach == Reach::Tracked).ok();
     }
     let mut globs = OverrideBuilder::new(folder);
     for glob in &sweep.globs {
-        // One with a folder in it starts from wherever the program runs, so only its end is sure.
+        // A glob with a folder is relative to where the program runs, so only its last component is reliable.
         let name = glob.trim_start_matches("**/").trim_start_matches("!**/");
         let anywhere = match name.trim_end_matches('/').rsplit_once('/') {
             Some(_) if glob.starts_with('!') => continue,
@@ -146,7 +149,7 @@ fn files_under(folder: &Path, sweep: &Sweep) -> Option<Vec<PathBuf>> {
     {
         (count < MOST_ENTRIES).then_some(())?;
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        // What is done to a folder that a name matches is done to all that it holds.
+        // An action on a folder whose name matches applies to everything in the folder.
         let is_named = is_folder
             && sweep.reach == Reach::Everything
             && globs.matched(entry.path(), false).is_whitelist()

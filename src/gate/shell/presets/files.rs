@@ -1,4 +1,4 @@
-//! Programs that change files. Each file that they change also takes an `Edit` rule, or the run's scope.
+//! Programs that change files. Each changed file must also be covered by an `Edit` rule or the run's scope.
 
 use super::reading::{FIND, SED};
 use super::table::Argument::*;

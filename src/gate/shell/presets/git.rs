@@ -46,7 +46,7 @@ const BRANCHES: Table =
         .with(&[&REFS]);
 const TAGS: Table = options(&[(Flag, "-l -n= --list")]).with(&[&REFS]);
 
-/// Other keys may hold a credential.
+/// Whether a git config key is safe to print. Other keys may hold a credential.
 fn is_plain_key(key: &str) -> bool {
     let key = key.to_lowercase();
     let section = key.split('.').next().unwrap_or_default();
@@ -115,7 +115,8 @@ pub const READING: &[Table] = &[
     table("git apply").options(&[(Flag, "-v -R --check --stat --numstat")]).needs("--check --stat --numstat").each(Read),
 ];
 
-/// To start a branch at an old commit could bring back a file that was deleted for its secrets.
+/// The allowed start points of a branch. An old commit could bring back a file that was deleted for its
+/// secrets.
 const STARTS: &str = "HEAD main master origin/main origin/master";
 const PATHS: Table = table("").each(Text);
 

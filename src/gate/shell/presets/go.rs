@@ -15,7 +15,7 @@ const BUILD: Table = options(&[
 ]);
 
 const GOFMT: Table = options(&[(Flag, "-d -e -l -s"), (Text, "-local")]);
-/// The others may hold a proxy's password.
+/// The variables that `go env` may print. Other variables may hold a proxy's password.
 const SETTINGS: &str = "GOPATH GOROOT GOBIN GOOS GOARCH GOMOD GOMODCACHE GOCACHE GOVERSION GOFLAGS GOWORK GOTOOLCHAIN GO111MODULE CGO_ENABLED";
 
 pub const TABLES: &[Table] = &[

@@ -1,4 +1,4 @@
-//! Reads a command's words by one table.
+//! Parses a command's arguments according to one table.
 
 use super::table::{Argument, OPERAND, Table};
 use crate::gate::shell::effect::Access;
@@ -6,7 +6,7 @@ use crate::gate::shell::git::pathspec;
 use crate::gate::shell::names::is_listed;
 use crate::gate::shell::word::{Certainty, ShellWord};
 
-/// What the arguments that have been read so far come to.
+/// The result of parsing the arguments so far.
 #[derive(Default, Clone)]
 pub struct ParsedArguments {
     pub files: Vec<(ShellWord, Access)>,
@@ -35,7 +35,7 @@ impl ParsedArguments {
         Ok(words)
     }
 
-    /// Returns the words of the tool that the program runs, or none.
+    /// Parses the arguments. If the program runs another tool, returns that tool's command line.
     pub fn read<'w>(
         &mut self,
         table: &Table,
@@ -151,7 +151,7 @@ impl ParsedArguments {
             (Argument::Pair, ..) | (_, _, []) => Err(lacking()),
             (_, _, [value, ..]) if value.may_split => Err(unknown_value(value)),
             (Argument::Pattern, _, [_, rest @ ..]) => Ok(rest),
-            // Where the value is optional, the program takes this word for another option.
+            // If the value is optional, the program would read this word as another option.
             (_, _, [value, ..]) if value.is_option() => Err(lacking()),
             (_, _, [value, rest @ ..]) => self.take(argument, value).map(|()| rest),
         }
@@ -175,7 +175,7 @@ impl ParsedArguments {
                 &[Access::Load]
             }
             Argument::Output => &[Access::Output],
-            // To format everything is what the project's own script does.
+            // Formatting the whole project is allowed, since the project's own script does that too.
             Argument::Rewrite if is_listed(". ./ ./...", &word.text) => &[],
             // A formatter expands a quoted wildcard itself, as git does.
             Argument::Rewrite => {

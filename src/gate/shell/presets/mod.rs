@@ -20,11 +20,11 @@ use super::names::{is_listed, is_usual_program, program_name};
 use super::word::ShellWord;
 
 pub struct Preset {
-    /// As gate.toml names it.
+    /// The name used in gate.toml.
     pub name: &'static str,
-    /// For a language: its title, and the files that show its use.
+    /// For a language preset: the language's display name, and the files that show that a project uses it.
     pub language: Option<(&'static str, &'static str)>,
-    /// The rules about paths that `envelope init` writes for it.
+    /// The path rules that `envelope init` writes for this preset.
     pub rules: &'static [&'static str],
     tables: &'static [&'static [Table]],
 }
@@ -71,7 +71,7 @@ pub const PRESETS: &[Preset] = &[
     },
 ];
 
-/// Where a project keeps its own tools, and which those may be.
+/// The folders where a project installs its own tools, each with the tools that may be run from there.
 const TOOL_FOLDERS: [(&str, &str); 2] =
     [(".venv/bin venv/bin", python::TOOL_NAMES), ("node_modules/.bin", node::TOOL_NAMES)];
 
@@ -84,7 +84,8 @@ pub struct Understood {
     pub files: Vec<(ShellWord, Access)>,
 }
 
-/// Fails with nothing if no table names the command, and otherwise with what the first one does not know.
+/// The error is `None` if no table is for this command. Otherwise it says what the closest table does not
+/// know.
 pub fn understand(words: &[ShellWord]) -> Result<Understood, Option<Misfit>> {
     let (program, rest) = words.split_first().ok_or(None)?;
     let name = program_name(program);
@@ -135,7 +136,7 @@ fn understand_program(
             files: before.files,
         });
     }
-    // The most exact table says best what is wrong.
+    // Try the longest subcommand first, since its table gives the most useful error.
     tables.sort_by_key(|(.., subcommand)| std::cmp::Reverse(subcommand.len()));
     let mut misfit = None;
     for (preset, table, subcommand) in tables {
@@ -174,7 +175,7 @@ fn by_table(
     words: &[ShellWord],
     mut arguments: ParsedArguments,
 ) -> Result<Understood, Misfit> {
-    // Python's argparse takes `@file` for a file of options, even where a value belongs.
+    // Python's argparse reads `@file` as a file of options, even in place of a value.
     if let Some(word) =
         words.iter().find(|word| preset.name == "python" && word.text.starts_with('@'))
     {

@@ -6,7 +6,7 @@ use super::tasks::is_usual_task;
 
 pub const TOOL_NAMES: &str = "tsc vue-tsc jest vitest mocha eslint prettier biome turbo vite";
 
-/// Any other name is a module to load, or a file to write.
+/// The built-in reporters. Any other name is a module to load, or a file to write.
 const REPORTERS: &str =
     "default verbose basic dot spec tap min list json text text-summary summary";
 
@@ -34,7 +34,7 @@ const LIST: Table = options(&[
     (Text, "--depth --omit --pattern --audit-level"),
 ]);
 
-/// What the usual test runners take.
+/// The options of the usual test runners.
 const TESTING: Table = options(&[
     (
         Flag,
@@ -73,7 +73,8 @@ const BIOME: Table = options(&[
     (Text, "--max-diagnostics --diagnostic-level --reporter"),
 ]);
 
-/// What is passed on to a script, whose tool is not known. Each is harmless to all the usual tools.
+/// The arguments that may be passed to a script, whose tool is unknown. Each is harmless in all the usual
+/// tools.
 const SCRIPT: Table = options(&[(Flag, "--check --noEmit --pretty=")])
     .with(&[&TESTING, &ESLINT])
     .no_clusters()

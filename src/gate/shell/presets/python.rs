@@ -22,7 +22,7 @@ const UV: Table = options(&[
 const RUFF: Table = options(&[
     (Flag, "-n -q -v --quiet --verbose --no-cache --preview --force-exclude"),
     (Text, "--exclude --extend-exclude --line-length --target-version"),
-    // It also takes a setting, such as the folder of its cache.
+    // `--config` also accepts an inline setting, such as the cache folder, so only these files pass.
     (If(|file| is_listed("pyproject.toml ruff.toml .ruff.toml", file)), "--config"),
 ]);
 const RUFF_CHECK: Table = options(&[
@@ -40,7 +40,8 @@ const COVERAGE: Table = options(&[
     (Text, "--fail-under --include --omit --sort --precision --format"),
 ]);
 
-/// `term-missing:skip-covered` prints, and `xml:path` writes.
+/// Whether a `--cov-report` value names no output path: `term-missing:skip-covered` passes, `xml:path` does
+/// not.
 fn is_coverage_report(report: &str) -> bool {
     report
         .split(':')
@@ -48,7 +49,7 @@ fn is_coverage_report(report: &str) -> bool {
         || is_listed("xml html json lcov", report)
 }
 
-/// A category with a dot in it names a module to import.
+/// Whether a `-W` filter is safe. A category with a dot in it names a module to import.
 fn is_warning_filter(filter: &str) -> bool {
     !filter.contains('.')
 }

@@ -1,4 +1,4 @@
-//! Programs that only look.
+//! Programs that only read.
 
 use super::table::Argument::*;
 use super::table::{OPERAND, Table, options, table};
@@ -6,10 +6,10 @@ use crate::gate::shell::names::is_listed;
 use crate::gate::shell::variables::may_be_printed;
 use crate::gate::shell::word::ShellWord;
 
-/// They have no table, and may still be asked for their version or help.
+/// Programs that may be asked for their version or help even without a table.
 pub const OTHER_PROGRAMS: &str = "bash zsh gcc g++ cc clang cmake ninja java javac ruby perl deno docker gh curl openssl sqlite3 \
     psql protoc tar pre-commit corepack turbo";
-/// After any subcommand of these, `--help` only prints.
+/// Programs for which `<subcommand> --help` only prints help.
 const HELP_FOR_SUBCOMMANDS: &str =
     "git cargo rustup npm uv pip pip3 poetry ruff coverage biome golangci-lint docker gh";
 
@@ -132,7 +132,7 @@ pub const TABLES: &[Table] = &[
         (Pattern, "-e --regexp"),
         (Read, "-f --file"),
     ]).each(Text),
-    // What the scripts of these three may do is in `scripts.rs`.
+    // `scripts.rs` checks the scripts given to sed, awk and jq.
     table("sed").with(&[&SED]).each(Text),
     table("awk, gawk").options(&[(Text, "-F -v")]).each(Text),
     table("jq").options(&[

@@ -29,7 +29,7 @@ const TEST_HARNESS: Table = options(&[
 
 const LINTS: Table = options(&[(Flag, "--no-deps"), (Text, "-A -D -F -W --allow --deny --warn")]);
 const RUSTFMT: Table = options(&[(Flag, "-l -q -v --check"), (Text, "--edition --color")]);
-/// What the project's own program does with any other argument is not known.
+/// The arguments allowed for the project's own program. The effect of any other argument is unknown.
 pub const HELP: Table = options(&[(Flag, "-h -V --help --version")]).no_clusters();
 
 pub const TABLES: &[Table] = &[

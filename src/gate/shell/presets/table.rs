@@ -1,11 +1,11 @@
-//! The form of a preset's data: one table for each use of a program.
+//! The data format of the presets: one table for each way to use a program.
 
 /// What a program does with an option's value, or with an operand.
 #[derive(Clone, Copy)]
 pub enum Argument {
     /// The option has no value. One that is listed as `--color=` may have a value attached.
     Flag,
-    /// It names no file, or only one that is judged under every rule, such as what `cp` copies.
+    /// Text that is not a file, or a file that is already checked under every rule, such as what `cp` copies.
     Text,
     /// Text that may start with a dash, as after `grep -e`.
     Pattern,
@@ -17,7 +17,8 @@ pub enum Argument {
     Read,
     /// Code or settings that are run, and so must be the project's own.
     Load,
-    /// A part of the project that the program moves to, from which written paths then start.
+    /// A package or folder that the program changes to. Paths that it writes are then relative to that
+    /// folder.
     Package,
     /// A report or a build product that is written.
     Output,
@@ -27,34 +28,35 @@ pub enum Argument {
     If(fn(&str) -> bool),
 }
 
-/// In `needs`, it stands for any operand.
+/// In `needs`, this name stands for any operand.
 pub const OPERAND: &str = "arguments";
 
-/// Whatever a table does not list is not understood. Each list is of words, with spaces between them.
+/// One way to use a program. Anything not listed is not understood. Each list is a string of space-separated
+/// words.
 #[derive(Clone, Copy)]
 pub struct Table {
     /// The program and its subcommand. Other spellings follow after a comma.
     pub names: &'static str,
     /// `-N` stands for a dash and a number, as in `head -5`.
     pub options: &'static [(Argument, &'static str)],
-    /// Tables whose options it has too.
+    /// Other tables whose options this table also accepts.
     pub shared: &'static [&'static Table],
-    /// Its first operands, and every further one.
+    /// The kinds of the first operands. `each` is the kind of every later operand.
     pub first: &'static [Argument],
     pub each: Option<Argument>,
     /// The table for what follows `--`, if that is not simply more operands.
     pub after_dashes: Option<&'static Table>,
     /// The call must have one of these options.
     pub needs: &'static str,
-    /// The tools that it may run, each by that tool's own table.
+    /// The tools that the program may run. Each tool is checked against its own table.
     pub runs: &'static str,
     /// Whether `-ab` means `-a -b`.
     pub has_clusters: bool,
-    /// Whether no argument can make it do harm.
+    /// Whether the program is harmless with any arguments.
     pub takes_anything: bool,
-    /// Whether it holds the options that go before the program's subcommands, and is no use by itself.
+    /// Whether the table only lists the options that go before a subcommand, and matches no command itself.
     pub is_prefix: bool,
-    /// Whether `approve --always` covers it with any arguments.
+    /// Whether `approve --always` covers the command with any arguments.
     pub is_everyday: bool,
 }
 
@@ -125,7 +127,7 @@ impl Table {
         Self { is_everyday: true, ..self }
     }
 
-    /// What the option of exactly this name takes.
+    /// The kind of value that the option takes. `name` must match exactly.
     pub fn option(&self, name: &str) -> Option<Argument> {
         let has_it = |list: &str| list.split_whitespace().any(|listed| listed == name);
         let own = self.options.iter().find(|(_, list)| has_it(list));
@@ -138,7 +140,7 @@ impl Table {
         self.option(word.split('=').next().unwrap_or(word)).is_some()
     }
 
-    /// The subcommand of each of its spellings that starts with `program`.
+    /// The subcommand in each of the table's `names` that starts with `program`.
     pub fn subcommands_of(&self, program: &str) -> impl Iterator<Item = &'static str> {
         self.names.split(',').filter_map(move |name| {
             let name = name.trim();

@@ -1,4 +1,4 @@
-//! Make and Just, and the names of tasks, which are all that the gate knows of what a task does.
+//! Make and Just. The gate judges a task only by its name.
 
 use super::table::Argument::*;
 use super::table::{Table, table};
@@ -8,7 +8,7 @@ const TASKS: &str = "test tests lint build compile check format fmt typecheck ty
     quality eslint prettier ruff mypy pytest";
 const QUALIFIERS: &str = "all unit integration e2e fix ci fast quick short race verbose run dev debug js ts css py python go rust node src lib";
 
-/// `test` and `lint:fix`, but not `build-and-publish`: every word of the name must be known.
+/// Accepts `test` and `lint:fix`, but not `build-and-publish`: every word of the name must be known.
 pub fn is_usual_task(name: &str) -> bool {
     let mut words = name.split([':', '-', '_']);
     words.next().is_some_and(|first| is_listed(TASKS, first))
