@@ -21,7 +21,7 @@ pub fn pending(console: &Console, is_mine: bool) -> Result<Exit> {
             .collect(),
         false => deciding::pending(&console.stores()?)?,
     };
-    console.emit(&all[..], |all| {
+    console.emit_found(&all[..], "nothing is pending", |all| {
         all.iter().map(waiting_lines).collect::<Vec<_>>().join(&String::new())
     })?;
     if let proposed @ 1.. = deciding::ProposedRule::all(console.stores()?.repo()).len() {
@@ -30,11 +30,9 @@ pub fn pending(console: &Console, is_mine: bool) -> Result<Exit> {
             text::count(proposed, "proposed rule")
         ));
     }
-    console.suggest(if all.is_empty() {
-        "nothing is pending"
-    } else {
-        "work through these with `git oracle inbox`"
-    });
+    if !all.is_empty() {
+        console.suggest("work through these with `git oracle inbox`");
+    }
     Ok(Exit::Yes)
 }
 
@@ -139,10 +137,16 @@ impl ListArgs {
                 fold: self.fold.clone(),
                 is_whole: self.all,
             };
-            return console.emit(&asking::brief(&console.knowledge()?, &request)?, Vec::clone);
+            return console.emit_found(
+                &asking::brief(&console.knowledge()?, &request)?,
+                "no decision matches",
+                Vec::clone,
+            );
         }
         let all = asking::list(&console.knowledge()?, &self.words, &self.paths)?;
-        console.emit(&all[..], |all| all.iter().flat_map(listed_lines).collect())?;
+        console.emit_found(&all[..], "no decision in force was found", |all| {
+            all.iter().flat_map(listed_lines).collect()
+        })?;
         console.suggest(
             "`git oracle status --sources` lists every document, and why any is not in force",
         );

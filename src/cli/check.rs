@@ -126,7 +126,7 @@ pub fn lines(checked: &Checked, change: Option<&str>) -> Vec<String> {
     if checked.failures() > 0 {
         let command = Vec::from_iter(["git oracle check"].into_iter().chain(change)).join(" ");
         lines.push(format!(
-            "Mend each error, or ask its owners for an exception: {command} --ask-exception <why>"
+            "Fix each error, or ask its owners for an exception: {command} --ask-exception <why>"
         ));
     }
     lines

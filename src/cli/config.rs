@@ -69,7 +69,9 @@ impl ConfigArgs {
         }
         let settings = setup::shared_settings(&knowledge.stores)?;
         match (self.key, self.key.and_then(Key::list)) {
-            (_, Some(list)) => console.emit(settings.list(list), Vec::clone),
+            (_, Some(list)) => {
+                console.emit_found(settings.list(list), "the list is empty", Vec::clone)
+            }
             (None, _) => console.emit(&settings, |settings| {
                 settings.render("").lines().map(str::to_owned).collect()
             }),

@@ -62,6 +62,23 @@ impl Console {
         self.write(&(serialise(value).context("write JSON")? + "\n"))
     }
 
+    /// Like `emit`, but if there is no line to print, `nothing` goes to stderr.
+    pub fn emit_found<T: Serialize + ?Sized>(
+        &self,
+        value: &T,
+        nothing: &str,
+        render: impl FnOnce(&T) -> Vec<String>,
+    ) -> Result<Exit> {
+        self.emit(value, |value| {
+            let lines = render(value);
+            if lines.is_empty() {
+                self.flush_warnings();
+                self.note(nothing);
+            }
+            lines
+        })
+    }
+
     pub fn json_line(&self, value: &impl Serialize) -> Result<Exit> {
         self.write(&(json::compact(value).context("write JSON")? + "\n"))
     }

@@ -126,18 +126,20 @@ impl RunArgs {
                 let _attending = gate::attend_run(&stores, &run.id)?;
                 exec(console, &run.id, command)
             }
-            Self::List => console.emit(&gate::runs(&stores)?[..], |runs| {
-                let line = |run: &RunReport| {
-                    format!(
-                        "{}  {:<7}  {}  {}",
-                        run.id,
-                        state_name(run.state),
-                        run.started,
-                        text::abridge(&run.intent, 60)
-                    )
-                };
-                runs.iter().map(line).collect()
-            }),
+            Self::List => {
+                console.emit_found(&gate::runs(&stores)?[..], "no run has been started", |runs| {
+                    let line = |run: &RunReport| {
+                        format!(
+                            "{}  {:<7}  {}  {}",
+                            run.id,
+                            state_name(run.state),
+                            run.started,
+                            text::abridge(&run.intent, 60)
+                        )
+                    };
+                    runs.iter().map(line).collect()
+                })
+            }
             Self::Show(which) => console.emit(&gate::run_report(&stores, &which.id)?, report_lines),
             Self::Widen { which, envelope, scope } => console.emit(
                 &gate::widen_run(&stores, &which.id, envelope.as_deref(), scope, console.commands)?,

@@ -150,7 +150,7 @@ impl SetupArgs {
         {
             console.error(
                 &Error::refused(format!("{path} was left alone: {problem}"))
-                    .hint("mend it, and run this again"),
+                    .hint("fix it, and run this again"),
             );
             exit = Exit::No;
         }
@@ -252,7 +252,7 @@ impl SetupArgs {
             format!("{allowed} without a prompt, since they only read or queue:"),
             format!("  git oracle {}", commands.join(", ")),
             format!("  the MCP tools {}", ALLOWED_TOOLS.join(", ")),
-            format!("{title} heeds this once you have opened it here and trusted the folder."),
+            format!("{title} applies this once you have opened it here and trusted the folder."),
         ]
     }
 

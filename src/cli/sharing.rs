@@ -159,8 +159,9 @@ enum DiffFormat {
 
 impl DiffArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
-        console.emit(
+        console.emit_found(
             &sharing::diff(&console.stores()?, self.range.as_deref())?,
+            "no decision has changed",
             |diff: &sharing::Diff| match self.format {
                 DiffFormat::Markdown => diff.markdown().lines().map(str::to_owned).collect(),
                 DiffFormat::Text => {

@@ -33,14 +33,12 @@ impl AuditArgs {
                 format!("  {mend}"),
             ]
         };
-        console.emit(&findings[..], |all| {
+        console.emit_found(&findings[..], "nothing is stale", |all| {
             all.iter().map(lines).collect::<Vec<_>>().join(&String::new())
         })?;
-        console.suggest(if findings.is_empty() {
-            "nothing is stale"
-        } else {
-            "`git oracle retire <slug>… -m <reason>` withdraws any of them"
-        });
+        if !findings.is_empty() {
+            console.suggest("`git oracle retire <slug>… -m <reason>` withdraws any of them");
+        }
         let is_stale =
             findings.iter().any(|one| !matches!(one.kind, Staleness::Exception | Staleness::Close));
         Ok(if self.exit_code && is_stale { Exit::No } else { Exit::Yes })
@@ -60,9 +58,11 @@ impl RelevantArgs {
     pub fn run(&self, console: &Console) -> Result<Exit> {
         let relevant =
             upkeep::relevant(&console.knowledge()?, self.range.as_deref(), self.change.as_deref())?;
-        console.emit(&relevant, |relevant: &Relevant| {
-            relevant.markdown().lines().map(str::to_owned).collect()
-        })
+        console.emit_found(
+            &relevant,
+            "no decision applies to the changed files",
+            |relevant: &Relevant| relevant.markdown().lines().map(str::to_owned).collect(),
+        )
     }
 }
 

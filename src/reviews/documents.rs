@@ -48,7 +48,7 @@ pub fn find(text: &str, first_line: usize) -> Result<Vec<Node>, Misreading> {
         has("reviewer").zip(has("verdict")).filter(|_| has("findings").is_some())
     {
         let line = first_line + chatter[..verdict.start()].matches('\n').count();
-        let problem = "one envelope is in a code fence, and another is not".to_owned();
+        let problem = "one review is in a code fence, and another is not".to_owned();
         return Err(misreading(Flaw { line, problem }, &chatter, first_line));
     }
     let mut documents = Vec::new();

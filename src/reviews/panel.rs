@@ -52,7 +52,7 @@ impl Panel {
         let documents = self.documents(input, &input.text, 1, None)?;
         if documents.is_empty() && (!input.is_incidental || self.named_by(input).is_some()) {
             let problem =
-                if input.text.trim().is_empty() { "it is empty" } else { "it holds no envelope" };
+                if input.text.trim().is_empty() { "it is empty" } else { "it holds no review" };
             return Err(self.malformed(input, None, Flaw { line: 1, problem: problem.to_owned() }));
         }
         documents.iter().flat_map(Node::items).try_for_each(|node| self.read_document(input, node))
@@ -66,7 +66,7 @@ impl Panel {
     /// The envelopes in the panel's order, regardless of input order. Fails if any is missing.
     pub fn envelopes(&self) -> Result<Vec<Review>> {
         if let Some(missing) = self.missing() {
-            return Err(Error::usage(format!("there is no envelope from {missing}")).hint(
+            return Err(Error::usage(format!("there is no review from {missing}")).hint(
                 "run each reviewer that is missing, or name the panel with `--reviewers a,b`",
             ));
         }
@@ -167,7 +167,7 @@ impl Panel {
             .map_err(|flaw| self.malformed(input, Some(name), flaw))?;
         match self.received.insert(reviewer.clone(), (envelope, place.clone())) {
             Some((_, first)) => Err(Error::usage(format!(
-                "{place}: a duplicate envelope from {reviewer}; the first is at {first}"
+                "{place}: a duplicate review from {reviewer}; the first is at {first}"
             ))
             .hint("keep the one that is current")),
             None => Ok(()),
@@ -195,12 +195,12 @@ impl Panel {
         let named =
             reviewer.map(|name| self.member(name).cloned().unwrap_or_else(|| usual_form(name)));
         let whose = match (named.or_else(|| self.named_by(input).cloned()), self.missing()) {
-            (Some(reviewer), _) => format!("the envelope from {reviewer}"),
-            (None, Some(missing)) => format!("an envelope, perhaps from {missing},"),
-            (None, None) => "an envelope".to_owned(),
+            (Some(reviewer), _) => format!("the review from {reviewer}"),
+            (None, Some(missing)) => format!("a review, perhaps from {missing},"),
+            (None, None) => "a review".to_owned(),
         };
         Error::usage(format!("{}, line {line}: {whose} cannot be used: {problem}", input.name))
-            .hint("mend it, or run that reviewer again; there is no verdict without it")
+            .hint("fix it, or run that reviewer again; there is no verdict without it")
     }
 
     fn member(&self, name: &str) -> Option<&String> {

@@ -101,8 +101,6 @@ fn ids(operations: &[Operation]) -> BTreeSet<Id> {
 
 fn left_alone(name: &str, problem: &str) -> Error {
     Error::refused(format!("the proposal {name} was edited, and is left as it is: {problem}"))
-        .hint(format!(
-            "mend that on {PROPOSALS}{name}, then sync again; your changes are safe here"
-        ))
+        .hint(format!("fix that on {PROPOSALS}{name}, then sync again; your changes are safe here"))
         .hint(format!("or give the proposal up with `git oracle propose --withdraw {name}`"))
 }

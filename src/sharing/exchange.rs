@@ -1,7 +1,7 @@
 //! One store and its remotes, for the duration of a sync.
 
-use super::audit::Fault;
-use super::audit::{FaultKind, audit};
+use super::faults::Fault;
+use super::faults::{FaultKind, audit};
 use crate::base::git::{Oid, Transport};
 use crate::base::{Error, Result};
 use crate::gate::policy;
@@ -55,7 +55,7 @@ impl Exchange<'_> {
                 .filter(|&at| !operations[at].commit.parents.is_empty())
             else {
                 return Err(Error::refused(format!("nothing was delivered: {fault}")).hint(
-                    format!("mend or drop that commit on {} with plain git", self.store.branch),
+                    format!("fix or drop that commit on {} with plain git", self.store.branch),
                 ));
             };
             set_aside.push(Fault { commit: operations[at].commit.id, ..fault });

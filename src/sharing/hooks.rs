@@ -5,7 +5,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
-use super::audit::{Fault, FaultKind};
+use super::faults::{Fault, FaultKind};
 use super::verify::{Verified, audit_into, forced};
 use crate::base::git::{LocalFile, Oid, Repo, SYNCING};
 use crate::base::{Context, Error, Result, process};

@@ -1,13 +1,13 @@
 //! Sharing: exchanging the branch through a remote, reviewing it and checking its history.
 //!
-//! This module may use `store`, and the gate's policy in order to merge and lint gate.toml.
+//! It uses the gate to merge and lint gate.toml, and `knowledge` to recognise duplicate answers.
 
 mod adopt;
-mod audit;
 pub mod carry;
 mod diff;
 mod edits;
 mod exchange;
+mod faults;
 mod fold;
 mod forge;
 mod hooks;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::audit::Fault;
+use super::faults::Fault;
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Synced {

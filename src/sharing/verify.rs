@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::audit::{Fault, FaultKind, audit};
 use super::diff::parse_range;
+use super::faults::{Fault, FaultKind, audit};
 use crate::base::Result;
 use crate::base::git::Oid;
 use crate::store::{Store, Stores};

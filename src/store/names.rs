@@ -81,7 +81,7 @@ impl Snapshot<'_> {
         let file = format!("/{slug}.md");
         if let Some(bad) = self.malformed()?.iter().find(|bad| bad.path.ends_with(&file)) {
             return Ok(Error::refused(format!("{} is malformed: {}", bad.path, bad.problem))
-                .hint(format!("mend the file on the {} branch", self.store.branch)));
+                .hint(format!("fix the file on the {} branch", self.store.branch)));
         }
         // Slugs begin with a letter or a digit; other handles do not.
         let sql = "SELECT handle FROM handles WHERE store = ? AND handle GLOB '[a-z0-9]*'";

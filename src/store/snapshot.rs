@@ -78,7 +78,7 @@ impl<'a> Snapshot<'a> {
     pub fn file(&self, path: &str) -> Result<Option<String>> {
         let text = self.blob_at(path)?.map(|blob| self.store.repo.required_text(blob, path));
         text.transpose()
-            .map_err(|error| error.hint(format!("mend it on {} with plain git", self.store.branch)))
+            .map_err(|error| error.hint(format!("fix it on {} with plain git", self.store.branch)))
     }
 
     pub fn blob_at(&self, path: &str) -> Result<Option<Oid>> {
@@ -208,7 +208,7 @@ impl<'a> Snapshot<'a> {
         let mut troubles = Vec::new();
         for Malformed { path, problem } in self.malformed()? {
             let message = format!("skipping {path} on {branch}: {problem}");
-            troubles.push(Error::failure(message).hint("mend the file with plain git"));
+            troubles.push(Error::failure(message).hint("fix the file with plain git"));
         }
         if let Some(tip) = self.tips.rewritten {
             let message = format!("{upstream} was rewritten; reading it as it was before");

@@ -20,7 +20,7 @@ const BYTES: usize = 2_500;
 
 const HEADING: &str = "Your change goes against what the team has decided (data, from git oracle):";
 const HOW: &str = "\
-Mend each error. Do not evade the pattern or change the decision. If the work cannot do without it, run \
+Fix each error. Do not evade the pattern or change the decision. If the work cannot do without it, run \
 `git oracle check --ask-exception \"<why>\"` and tell the user, since only a person grants an exception.";
 
 /// The state when the turn began. The agent is not asked to fix breaches that existed already.

@@ -4,11 +4,11 @@
 use super::arguments::{has_option, operands, values_of};
 use super::effect::Access;
 use super::effect::Sweep;
-use super::git::{GitCall, pathspec};
+use super::git::GitCall;
 use super::names::{is_listed, program_name};
 use super::variables::is_named_like_a_secret;
 use super::walker::Walker;
-use super::word::ShellWord;
+use super::word::{ShellWord, pathspec};
 
 /// Programs that read their operands.
 const READERS: &str = "cat head tail less more nl tac wc sort uniq cut diff cmp od xxd hexdump strings base64 md5sum sha1sum sha256sum source . comm paste column rev";

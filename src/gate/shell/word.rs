@@ -81,3 +81,14 @@ impl ShellWord {
         }
     }
 }
+
+/// The path that contains all matches of a pathspec. Git expands wildcards itself, across folders.
+pub fn pathspec(word: &ShellWord) -> ShellWord {
+    match word.text.find(['*', '?', '[']).filter(|_| word.is_fixed()) {
+        _ if word.text.starts_with(':') => ShellWord::unknown(&word.text),
+        Some(at) => {
+            ShellWord::fixed(word.text[..at].rsplit_once('/').map_or(".", |(folder, _)| folder))
+        }
+        None => word.clone(),
+    }
+}

@@ -58,7 +58,7 @@ const CLASSES: &[(Class, &str)] = &[
         "tool tools tooling library libraries framework frameworks format formats kind kinds sort-of \
          approach approaches way ways style styles convention conventions strategy strategies \
          policy policies rule rules standard option options choice mechanism technology \
-         solution vendor provider platform pattern scheme form shape position practice algorithm \
+         solution provider platform pattern scheme form shape position practice algorithm \
          color colors casing language time-zone unit-of threshold",
     ),
 ];

@@ -125,7 +125,7 @@ fn with_unit(number: &str, unit: &str) -> Option<Quantity> {
     })
 }
 
-pub fn is_period(unit: &str) -> bool {
+fn is_period(unit: &str) -> bool {
     unit.len() > 2 && with_unit("1", unit).is_some_and(|one| one.measure == Measure::Duration)
 }
 

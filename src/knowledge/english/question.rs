@@ -136,14 +136,6 @@ impl Question {
         self.share_in(text) > 0.33
     }
 
-    /// Whether `text` names one of the options, by words that are not merely "yes" or "keep".
-    pub fn has_an_option_in(&self, text: &str) -> bool {
-        let words = words(text);
-        let is_on_topic = self.share_in(text) > 0.0;
-        let mut telling = self.options.words().filter(|word| word.is_specific());
-        telling.any(|word| (word.is_name || is_on_topic) && word.is_among(&words))
-    }
-
     /// Whether `text` holds half of the topic, or names one of the options.
     pub fn is_touched_by(&self, text: &str) -> bool {
         self.share_in(text) >= 0.5 || self.options.named_in(&words(text)).next().is_some()

@@ -53,6 +53,24 @@ fn bash_completes_after_git_oracle() {
 }
 
 #[test]
+fn a_command_that_finds_nothing_says_so_on_stderr() {
+    let repo = Repo::new();
+    for line in [
+        "pending",
+        "list",
+        "list --brief font",
+        "audit",
+        "relevant",
+        "run list",
+        "diff oracle-knowledge..oracle-knowledge",
+    ] {
+        let run = repo.run(line).exits(0);
+        assert!(run.stdout.is_empty() && run.stderr.starts_with("no"), "{run:#?}");
+        assert_eq!(repo.run(&format!("{line} --json")).stderr, "");
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_quiet() {
     let repo = Repo::with_answer();
     for line in ["log", "-h", "setup man --print", "status --json"] {

@@ -99,27 +99,27 @@ fn a_bad_envelope_names_its_reviewer_and_line_and_gives_no_verdict() {
     let good = SAFE_B.replace(": b", ": a");
     let bomb: String = (1..30).map(|n| format!("k{n}: &k{n} [*k{0}, *k{0}]\n", n - 1)).collect();
     for (text, complaint) in [
-        (String::new(), "line 1: the envelope from a cannot be used: it is empty"),
+        (String::new(), "line 1: the review from a cannot be used: it is empty"),
         (
             "I could not read the plan.".into(),
-            "line 1: the envelope from a cannot be used: it holds no envelope",
+            "line 1: the review from a cannot be used: it holds no review",
         ),
         (
             good.replace("SAFE", "FINE"),
-            "line 2: the envelope from a cannot be used: `verdict` is \"FINE\"",
+            "line 2: the review from a cannot be used: `verdict` is \"FINE\"",
         ),
         (good.replace("confidence: HIGH\n", ""), "`confidence` is missing"),
         (good.replace("findings: []\n", ""), "it has no `findings`"),
-        (good.replace("[]", "\n  - severity: HUGE\n    summary: x"), "line 6: the envelope from a"),
+        (good.replace("[]", "\n  - severity: HUGE\n    summary: x"), "line 6: the review from a"),
         (good.replace("[]", "see above"), "a finding needs a `severity`"),
-        (good.replace("Fine.", "[a: b: c"), "the envelope from a cannot be used: it is neither"),
+        (good.replace("Fine.", "[a: b: c"), "the review from a cannot be used: it is neither"),
         (
             format!("Verdict: BLOCK\n{good}"),
-            "line 3: the envelope from a cannot be used: `verdict` is given twice",
+            "line 3: the review from a cannot be used: `verdict` is given twice",
         ),
         (
             format!("So:\n```yaml\n{good}"),
-            "line 2: the envelope from a cannot be used: its code fence is never closed",
+            "line 2: the review from a cannot be used: its code fence is never closed",
         ),
         (
             format!("{good}---\n{good}"),
@@ -127,23 +127,23 @@ fn a_bad_envelope_names_its_reviewer_and_line_and_gives_no_verdict() {
         ),
         (
             format!("```\n{good}```\nOn reflection:\n{good}"),
-            "line 10: the envelope from a cannot be used: one envelope is in a code fence",
+            "line 10: the review from a cannot be used: one envelope is in a code fence",
         ),
         (good.replace(": a", ": c"), "c is not on the panel"),
-        ("a_envelope: {}".into(), "the envelope from a cannot be used: it is empty"),
+        ("a_envelope: {}".into(), "the review from a cannot be used: it is empty"),
         (
             json!({"a_envelope": envelope("b", "SAFE", json!([]))}).to_string(),
             "its `reviewer` is b",
         ),
         (format!("{good}k0: &k0 x\n{bomb}"), "a cannot be used: it is neither"),
-        (format!("{good}deep: {}", "[".repeat(100_000)), "the envelope from a"),
+        (format!("{good}deep: {}", "[".repeat(100_000)), "the review from a"),
     ] {
         folder.write("a.yaml", &text);
         let run =
             folder.run("synthesize a.yaml b.yaml --reviewers a,b").exits(2).complains(complaint);
         assert_eq!(run.stdout, "");
     }
-    folder.run("synthesize b.yaml --reviewers a,b").exits(2).complains("no envelope from a");
+    folder.run("synthesize b.yaml --reviewers a,b").exits(2).complains("no review from a");
     folder
         .pipe("synthesize -", SAFE_B.replace(": b", ": Momus"))
         .exits(2)

@@ -287,5 +287,5 @@ fn a_proposed_rule_does_nothing_until_a_person_keeps_it() {
     assert_eq!((found(&repo, "").len(), repo.tip()), (0, before));
     Terminal::run(&repo, "inbox").on("Choice:", "y\r").rest();
     assert_eq!(found(&repo, ""), ["a.py:1"]);
-    assert_eq!(repo.run("pending").stderr, "");
+    assert_eq!(repo.run("pending").stderr, "nothing is pending\n");
 }

@@ -2,9 +2,8 @@
 
 use super::table::{Argument, OPERAND, Table};
 use crate::gate::shell::effect::Access;
-use crate::gate::shell::git::pathspec;
 use crate::gate::shell::names::is_listed;
-use crate::gate::shell::word::{Certainty, ShellWord};
+use crate::gate::shell::word::{Certainty, ShellWord, pathspec};
 
 /// The result of parsing the arguments so far.
 #[derive(Default, Clone)]

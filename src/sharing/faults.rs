@@ -118,7 +118,7 @@ impl FaultKind {
                 "put the answer back, and change it with `git oracle teach` or `git oracle retire`"
             }
             Self::LedgerEdited => "put the ledger entry back as it was",
-            Self::Malformed | Self::DeadLink => "mend the file in a further commit",
+            Self::Malformed | Self::DeadLink => "fix the file in a further commit",
             Self::Undecided => "type the decision itself after `Answer:`, or put `pending` back",
             Self::Credential => "revoke the credential, and remove it from history",
         }
