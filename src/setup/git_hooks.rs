@@ -38,7 +38,6 @@ pub struct HookChange {
 }
 
 pub fn set_up_git(repo: &Repo, is_removal: bool, is_dry_run: bool) -> Result<Vec<HookChange>> {
-    let repo = repo;
     let mut changes = Vec::new();
     let folder = repo.hooks_folder()?;
     let root = repo.work_tree();

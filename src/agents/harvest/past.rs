@@ -120,8 +120,7 @@ impl Past {
         already_read: &BTreeSet<Id>,
     ) -> Result<Self> {
         let pulls = bridge::merged_reviews(&knowledge.stores, limit)?;
-        let mut past = Self::default();
-        past.read = count(pulls.len(), "merged pull request");
+        let mut past = Self { read: count(pulls.len(), "merged pull request"), ..Self::default() };
         for (conversation, comments) in pulls.into_iter().enumerate() {
             for bridge::ReviewComment { before, text, url, login, applies_to } in comments {
                 past.add_message(PersonsMessage {

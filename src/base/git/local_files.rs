@@ -1,4 +1,4 @@
-//! The folder `.git/oracle/`: every file that this tool keeps there is named here.
+//! The folder `.git/oracle/`: every lasting file that this tool keeps there is named here.
 //!
 //! All worktrees of a clone share the folder. No decision is stored in it.
 
@@ -50,7 +50,7 @@ pub enum LocalFile<'a> {
     ProposedRules,
     /// What `harvest` has read and offered.
     Harvest,
-    /// The counts of a run's approved calls.
+    /// The counts of a run's calls that needed no ruling.
     RunCalls(&'a str),
     /// Locked while `run exec` wraps a run's command.
     RunLock(&'a str),

@@ -46,7 +46,13 @@ impl ToolCall {
             Family::Write => self.file_parts(&paths, Access::Write, places),
             Family::Read => {
                 let paths = if paths.is_empty() { vec!["."] } else { paths };
-                if !self.tool.eq_ignore_ascii_case("grep") {
+                if self.tool.eq_ignore_ascii_case("glob") {
+                    return self.file_parts(
+                        &[&globbed_folder(paths[0], &texts(&["pattern"]).concat())],
+                        Access::Read,
+                        places,
+                    );
+                } else if !self.tool.eq_ignore_ascii_case("grep") {
                     return self.file_parts(&paths, Access::Read, places);
                 }
                 let globs = self.input["glob"].as_str().into_iter().flat_map(|globs| {
@@ -186,4 +192,18 @@ fn host(url: &str) -> Option<String> {
     let host = authority.split(':').next()?.trim_end_matches('.').to_lowercase();
     (!host.is_empty() && authority.chars().all(|c| c.is_ascii_alphanumeric() || ".-:".contains(c)))
         .then_some(host)
+}
+
+/// The folder in which the Glob tool lists files. Its pattern may lead out of its `path`.
+fn globbed_folder(path: &str, pattern: &str) -> String {
+    let (fixed, rest) =
+        pattern.split_at(pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len()));
+    let folder = fixed.rfind('/').map_or("", |end| &fixed[..=end]);
+    if rest.contains("..") || rest.contains("{/") || rest.contains(",/") {
+        "/".to_owned()
+    } else if folder.starts_with(['/', '~']) {
+        folder.to_owned()
+    } else {
+        format!("{path}/{folder}")
+    }
 }

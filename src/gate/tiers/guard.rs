@@ -41,7 +41,7 @@ pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
 fn is_guarded(PathTarget { named, real }: &PathTarget, places: &Places) -> bool {
     let has_guarded_name = |path: &Path| {
         // Check only the path below the root, since the work tree itself may be under `.claude/`.
-        let parts = places.from_root(path).iter();
+        let parts = places.within_worktree(path).iter();
         let names: Vec<String> = parts
             .map(|name| name.to_string_lossy().trim_end_matches(['.', ' ']).to_lowercase())
             .collect();

@@ -98,7 +98,7 @@ impl Places {
     }
 
     /// `path` relative to its worktree's root, or unchanged if it is in no worktree.
-    pub fn from_root<'p>(&self, path: &'p Path) -> &'p Path {
+    pub fn within_worktree<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(self.root_of(path)).unwrap_or(path)
     }
 
@@ -140,7 +140,7 @@ impl Places {
         self.watchers(path).any(|pattern| {
             !(self.spares_harmless_files
                 && is_listed(OFTEN_HARMLESS, pattern)
-                && is_harmless(path, self.from_root(path)))
+                && is_harmless(path, self.within_worktree(path)))
         })
     }
 

@@ -109,7 +109,7 @@ fn rewrites_rules(part: &CallPart, envelope: &Envelope, places: &Places) -> Opti
     else {
         return None;
     };
-    let is_rule = |path: &&std::path::PathBuf| is_agents_rule(places.from_root(path));
+    let is_rule = |path: &&std::path::PathBuf| is_agents_rule(places.within_worktree(path));
     let names_it = |rule: &Rule| {
         rule.specifier.as_ref().is_some_and(|glob| is_agents_rule(Path::new(glob)))
             && permits(rule, part, places)

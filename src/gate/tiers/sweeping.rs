@@ -76,7 +76,7 @@ pub fn with_contents(
         });
     }
     if access == Access::Change {
-        let is_rule = |file: &Path| is_agents_rule(places.from_root(file));
+        let is_rule = |file: &Path| is_agents_rule(places.within_worktree(file));
         contents.extend(inside(&whole, &Sweep::of(Vec::new(), Reach::Unignored), is_rule));
     }
     whole.extend(contents);

@@ -7,7 +7,9 @@ const STANDINGS = { binding: "Binding", advisory: "Advisory", conflict: "In conf
 /** The words that make a question of a subject. They count only in a search that has no others. */
 const FILLER = new Set(
   `a about an and any are as at be by can could decide decided did do does for from get has have how i if in is it its me my of on or our should
-  so that the their there this to us use used using was we were what when where which who why will with would you your s t`.split(/\s+/),
+  so that the their there this to us use used using was we were what when where which who why will with would you your s t
+  all also am been being but each every had into just many more much need no not one out over own some someone still than them then
+  these they those too up very`.split(/\s+/),
 );
 /** `C++` and `C#` are words, and so is each character of a script that has no spaces. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{N}\p{M}])+(?:\+\+|#(?!\w))?/gu;
@@ -91,9 +93,11 @@ function ranked(index, question) {
   const telling = all.filter((word) => !FILLER.has(word.toLowerCase()));
   const words = telling.length ? telling : all;
   const options = {
-    boost: { title: 2, summary: 0.7, name: 0.3 },
+    boost: { title: 1.5, summary: 0.7, name: 0.3 },
+    // A word that a page repeats is its subject. MiniSearch's defaults favour any long page that mentions every word once.
+    bm25: { k: 2.5, b: 0.75, d: 0 },
     /** @param {number} id */
-    boostDocument: (id) => (entries[id].isProse ? 0.6 : 1) * (entries[id].card.standing === "dead" ? 0.7 : 1),
+    boostDocument: (id) => (entries[id].isProse ? 0.3 : 1) * (entries[id].card.standing === "dead" ? 0.85 : 1),
   };
   // A last word that no entry has may be one that is still being typed.
   const last = words.at(-1) ?? "";

@@ -135,6 +135,15 @@ fn a_search_passes_over_a_credential_file_only_if_it_holds_none() {
 }
 
 #[test]
+fn a_glob_is_judged_by_the_folder_that_its_pattern_leads_to() {
+    let project = project();
+    let glob =
+        |pattern| project.call("Glob", serde_json::json!({"pattern": pattern}))["verdict"].take();
+    assert_eq!(["**/*.rs", "src/*.{rs,md}", "Cargo.toml"].map(glob), ["APPROVE"; 3]);
+    assert_eq!(["../../**/*.pem", "/etc/*", "*/../../*"].map(glob), ["WAIT"; 3]);
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");

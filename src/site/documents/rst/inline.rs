@@ -60,6 +60,9 @@ impl Writer {
             escape(escaped.trim())
         } else if let Some(url) = part("url") {
             escape(url)
+        } else if let Some(text) = part("emphasis").filter(|text| text.contains(">`_")) {
+            // reStructuredText does not nest markup, but the author meant a link.
+            format!("<em>{}</em>", self.inline(text))
         } else if let Some((tag, text)) =
             [("code", "literal"), ("strong", "strong"), ("em", "emphasis")]
                 .into_iter()
