@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::base::{Result, text};
 use crate::knowledge::{
-    Knowledge, Ladder, Source, artifact_sources, decision_sources, english, force_at,
+    Force, Knowledge, Ladder, Source, artifact_sources, decision_sources, english, force_at,
     force_in_its_scope, seen_at,
 };
 use crate::sources::{Passage, Role, plain};
@@ -63,6 +63,38 @@ pub fn authority_at(ladder: &Ladder, source: &Source, path: &str) -> Result<Opti
         return Ok(None);
     };
     Ok(listed(ladder, &source, &SearchWords::new(&[]), &paths)?.map(|listed| listed.authority))
+}
+
+/// The force that `list` shows for a source. A record is only advisory if none of its text is known to decide.
+pub fn force_as_listed(ladder: &Ladder, source: &Source) -> Result<Force> {
+    let force = force_in_its_scope(ladder, source)?;
+    if source.decision.is_some() || force != Force::Binding || ladder.lead(source)?.is_some() {
+        return Ok(force);
+    }
+    let best = best_passage(ladder, source, &SearchWords::new(&[]), "")?;
+    Ok(best.map_or(Force::Binding, |passage| force.at(&passage)))
+}
+
+/// The passage that has the most of the wanted words, counting those in `title`.
+fn best_passage(
+    ladder: &Ladder,
+    source: &Source,
+    wanted: &SearchWords,
+    title: &str,
+) -> Result<Option<Passage>> {
+    let passages =
+        ladder.passages(source)?.into_iter().filter(|passage| passage.role.states_a_position());
+    Ok(passages.rev().max_by_key(|passage| {
+        (
+            wanted.count_in(&with_context(title, passage)),
+            wanted.count_in(&passage.quote),
+            passage.role == Role::Decision,
+        )
+    }))
+}
+
+fn with_context(title: &str, passage: &Passage) -> String {
+    format!("{title} . {} . {}", passage.headings.join(" . "), passage.quote)
 }
 
 fn is_listable(source: &Source) -> bool {
@@ -142,16 +174,10 @@ fn listed(
     {
         listed.position = text::one_line(&plain(&lead.quote));
     } else {
-        let mut passages = ladder.passages(source)?;
-        passages.retain(|passage| passage.role.states_a_position());
-        let framed = |p: &Passage| format!("{searched} . {} . {}", p.headings.join(" . "), p.quote);
-        let best = passages.iter().rev().max_by_key(|p| {
-            (wanted.count_in(&framed(p)), wanted.count_in(&p.quote), p.role == Role::Decision)
-        });
-        let Some(best) = best else { return Ok(None) };
+        let Some(best) = best_passage(ladder, source, wanted, &searched)? else { return Ok(None) };
         listed.position = text::one_line(&plain(&best.quote));
-        listed.authority = force.at(best).authority().unwrap_or(authority);
-        searched = framed(best);
+        listed.authority = force.at(&best).authority().unwrap_or(authority);
+        searched = with_context(&searched, &best);
     }
     Ok(wanted.are_all_in(&searched).then_some(listed))
 }

@@ -19,7 +19,7 @@ pub use brief::{Brief, BriefRequest, ItemChange, Said, brief, brief_for_client, 
 pub use check::check_verdict;
 pub use delivery::deliver;
 pub use ledger::{LedgerEntry, current_change, ledger, ledger_entry};
-pub use list::{Listed, authority_at, list};
+pub use list::{Listed, authority_at, force_as_listed, list};
 pub use lookup::lookup;
 pub use query::{Query, one_or_many};
 pub use queue::{name_for, queue_anyway, same_question};

@@ -335,7 +335,7 @@ pub fn places_of(
         root: run.root.clone(),
         worktrees,
         run_started: run.started.clone(),
-        spares_harmless_files: !grants.envelope.presets.is_empty(),
+        uses_presets: !grants.envelope.presets.is_empty(),
         home: std::env::home_dir().map(|home| real_path(&home)),
         guarded: guarded.iter().flatten().map(|path| real_path(path)).collect(),
         watched: on_paths.filter_map(|rule| rule.specifier.clone()).collect(),

@@ -10,11 +10,11 @@ use super::governed::Governed;
 use super::history::Repository;
 use super::public::Public;
 use super::versions::{self, RETIRED, ShownVersion};
+use crate::asking;
 use crate::base::git::Oid;
 use crate::base::{Result, clock};
 use crate::knowledge::{
-    Ladder, Source, artifact_sources, decision_sources, exceptions_to, force_in_its_scope,
-    is_within, successors,
+    Ladder, Source, artifact_sources, decision_sources, exceptions_to, is_within, successors,
 };
 use crate::sharing::Logged;
 use crate::sources::{self, Caveat};
@@ -241,7 +241,7 @@ fn with_standing(
     urls: &Urls,
     mut record: Record,
 ) -> Result<Record> {
-    let force = force_in_its_scope(ladder, source)?;
+    let force = asking::force_as_listed(ladder, source)?;
     record.card.standing = Standing::from(&force);
     record.card.scope = Public::all(source.scope());
     record.reason = force.reason().map(|reason| Public::new(&in_plain_words(reason)));

@@ -86,6 +86,7 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
                 _ if is_listed_option || is_set_aside(genre, block) => {
                     HeadingContext { role: Some(Role::Option), is_sealed: true }
                 }
+                Some(Role::Option) if names_chosen_option(genre, part, index, title) => above,
                 Some(role) if !above.is_sealed => HeadingContext { role: Some(role), ..above },
                 _ => above,
             };
@@ -118,6 +119,16 @@ pub fn assign(genre: Genre, part: &Part) -> Vec<Option<Role>> {
         });
     }
     roles
+}
+
+/// Whether a block such as "Option 3: Redis" is all that a decision section says, and so names the choice.
+fn names_chosen_option(genre: Genre, part: &Part, index: usize, title: &[String]) -> bool {
+    let heading = part.blocks[..index].last().filter(|block| block.level().is_some());
+    let label = label(part.raw(&part.blocks[index]));
+    heading.is_some_and(|heading| {
+        let ends_section = |next: &Block| next.level().is_some() && next.level() <= heading.level();
+        heads_decision(genre, heading, title) && part.blocks.get(index + 1).is_none_or(ends_section)
+    }) && label.is_some_and(|label| words(&label).first().is_some_and(|word| word == "option"))
 }
 
 /// Whether the text starts with "Chosen option", which is how MADR states the outcome.

@@ -3,6 +3,7 @@
 use super::arguments::{has_option, operands};
 use super::effect::{Effect, Held};
 use super::git::GitCall;
+use super::names::is_listed;
 use super::presets;
 use super::walker::Walker;
 use super::word::ShellWord;
@@ -64,6 +65,17 @@ impl Walker {
             "status" | "commit" if has_option("-v --verbose", before) => {
                 all.push(patched(&["diff", "HEAD"]))
             }
+            // To commit a change to a file publishes it as surely as to print it.
+            "add" | "commit" => {
+                let takes_all = has_option("-a --all", before) && git.subcommand.text == "commit";
+                let given = operands("git", git.arguments);
+                let given = given.iter().filter(|word| !is_message(git, word));
+                let given: Vec<&str> =
+                    given.map(|word| if word.is_known() { &*word.text } else { ":/" }).collect();
+                if takes_all || git.subcommand.text == "add" || !given.is_empty() {
+                    all.push(patched(&[&["diff", "--diff-filter=d", "--"], &given[..]].concat()));
+                }
+            }
             "stash"
                 if named.first().is_some_and(|word| word == "show") && git.has_patch_option() =>
             {
@@ -115,4 +127,10 @@ fn without_silence(word: &str) -> String {
         .strip_prefix('-')
         .is_some_and(|letters| letters.chars().all(|c| "bpRsuwWzEFim".contains(c)));
     if is_cluster { word.replace('s', "") } else { word.to_owned() }
+}
+
+fn is_message(git: &GitCall, word: &ShellWord) -> bool {
+    git.arguments
+        .windows(2)
+        .any(|pair| pair[1] == *word && is_listed("-m -am -qm -sm --message", &pair[0].text))
 }

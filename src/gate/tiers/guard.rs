@@ -32,6 +32,11 @@ pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
             {
                 RECONFIGURES
             }
+            CallPart::File { access: Access::Read, target: Some(target), .. }
+                if places.has_local_credential(&target.real) =>
+            {
+                "it is not committed, and seems to hold a credential"
+            }
             CallPart::Command(command) => command_objection(command, places)?,
             _ => return None,
         };

@@ -28,7 +28,9 @@ pub fn files(
             continue;
         };
         let paths = names.iter().map(|name| places.root_of(&folder.real).join(name));
-        let kept = paths.filter(|path| is_stash || places.is_watched_in_passing(path));
+        let kept = paths.filter(|path| {
+            is_stash || places.is_watched_in_passing(path) || places.has_local_credential(path)
+        });
         found.extend(kept.map(|named| Some(PathTarget { real: real_path(&named), named })));
     }
     found

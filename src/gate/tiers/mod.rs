@@ -1,6 +1,7 @@
 //! Finds a tool call's tier: splits the call into parts, finds what each touches, and matches the rules.
 
 mod call;
+mod credentials;
 mod guard;
 mod held_by_git;
 mod matching;

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
+use super::credentials::{holds_local_credential, holds_no_credential, is_sample};
 use super::own_commands::OwnCommands;
 use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
-use crate::base::text::secrets;
-use crate::gate::shell::{Certainty, FolderChange, ShellWord, is_listed, is_named_like_a_secret};
+use crate::gate::shell::{Certainty, FolderChange, ShellWord, is_listed};
 
 /// A word that may expand to more paths than this is treated as unknown.
 pub const MOST_PATHS: usize = 2000;
@@ -26,8 +26,8 @@ pub struct Places {
     pub guarded: Vec<PathBuf>,
     /// The path patterns of the rules that deny or ask.
     pub watched: Vec<String>,
-    /// Whether a search may include a file such as `.npmrc`, provided that the file holds no credential.
-    pub spares_harmless_files: bool,
+    /// With presets, a file's content also counts in deciding whether it holds a credential.
+    pub uses_presets: bool,
     pub branch: String,
     pub commands: OwnCommands,
 }
@@ -119,14 +119,14 @@ impl Places {
     /// but not a sample such as `.env.example`.
     pub fn restricts(&self, pattern: &str, path: &Path) -> bool {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let is_sample =
+        let is_template =
             || name.split(['.', '-']).any(|word| is_listed("example sample template dist", word));
-        let is_for_settings = ["*.env", ".env-*"].contains(&pattern) && self.spares_harmless_files;
-        self.covers(pattern, path, true) && !(is_for_settings && is_sample())
+        let is_for_settings = ["*.env", ".env-*"].contains(&pattern) && self.uses_presets;
+        self.covers(pattern, path, true) && !(is_for_settings && is_template())
             || pattern.ends_with(".env")
                 && !is_for_settings
                 && self.covers(&format!("{pattern}.*"), path, true)
-                && !is_sample()
+                && !is_template()
     }
 
     /// Whether a `deny` or `ask` rule covers `path`.
@@ -134,13 +134,20 @@ impl Places {
         self.watchers(path).next().is_some()
     }
 
+    /// Under the presets, whether `path` is an uncommitted settings file with a credential in it.
+    pub fn has_local_credential(&self, path: &Path) -> bool {
+        self.uses_presets
+            && self.relative(path).is_some()
+            && holds_local_credential(self.root_of(path), self.within_worktree(path))
+    }
+
     /// Like `is_watched`, for a file that a search or a patch only happens to include. Harmless files may be
     /// exempt.
     pub fn is_watched_in_passing(&self, path: &Path) -> bool {
         self.watchers(path).any(|pattern| {
-            !(self.spares_harmless_files
+            !(self.uses_presets
                 && is_listed(OFTEN_HARMLESS, pattern)
-                && is_harmless(path, self.within_worktree(path)))
+                && (is_sample(self.within_worktree(path)) || holds_no_credential(path)))
         })
     }
 
@@ -211,42 +218,6 @@ impl Places {
         );
         escape_glob(&anchored)
     }
-}
-
-/// Whether the file belongs to a test or a dependency, or contains no credential.
-fn is_harmless(path: &Path, from_root: &Path) -> bool {
-    const SAMPLES: &str = "test tests testdata fixtures __fixtures__ examples node_modules site-packages vendor target";
-    from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
-        || holds_no_credential(path)
-}
-
-fn holds_no_credential(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let may_be_secret: fn(&str, &str) -> bool = match &*name {
-        // npm has a few fixed keys for credentials.
-        ".npmrc" => |key, _| is_named_like_a_secret(key),
-        // Any variable may hold a credential, so only a value that cannot be a secret passes.
-        _ if name == ".envrc" || name == "terraform.tfvars" || name.ends_with(".env") => {
-            |_, value| !is_listed("true false", value) && value.parse::<u16>().is_err()
-        }
-        _ if name.ends_with(".pem") => |_, _| false,
-        _ => return false,
-    };
-    let assigns_secret = |line: &str| {
-        let (key, value) = line.split_once('=').unwrap_or_default();
-        let value = value.trim_matches(['"', '\'', ' ']);
-        let is_variable = value.starts_with('$')
-            && value
-                .trim_matches(['$', '{', '}'])
-                .chars()
-                .all(|c| c.is_ascii_uppercase() || c == '_');
-        !value.is_empty() && !is_variable && may_be_secret(key, value)
-    };
-    std::fs::read_to_string(path).is_ok_and(|text| {
-        secrets::find(&text).is_none()
-            && !text.contains("PRIVATE KEY")
-            && !text.lines().any(assigns_secret)
-    })
 }
 
 /// Both meanings of a path. The OS follows the symlink in `link/..`, but many programs just remove both

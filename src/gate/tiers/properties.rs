@@ -114,7 +114,7 @@ fn tier(line: &str) -> CallTier {
         home: None,
         worktrees: Vec::new(),
         run_started: String::new(),
-        spares_harmless_files: false,
+        uses_presets: false,
         guarded: Vec::new(),
         watched: Vec::new(),
         branch: "knowledge".into(),

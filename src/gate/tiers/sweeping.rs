@@ -33,6 +33,7 @@ pub fn swept(
     if writes || !places.watched.is_empty() {
         let is_watched = |file: &Path| {
             places.is_watched_in_passing(file)
+                || places.has_local_credential(file)
                 || sweep.follows_links && places.is_watched_in_passing(&real_path(file))
         };
         let inside = inside(&targets, sweep, |file| writes || is_watched(file));

@@ -20,7 +20,7 @@ use crate::store::records::Id;
 
 /// Bump the number when our own code changes what a file is indexed as.
 const SCHEMA: &str = "
-    -- revision 26
+    -- revision 27
     CREATE TABLE documents (id INTEGER PRIMARY KEY, partition, key, name COLLATE NOCASE, lead, packed);
     CREATE INDEX documents_by_key ON documents (partition, key);
     CREATE INDEX documents_by_name ON documents (name);

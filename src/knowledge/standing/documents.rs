@@ -1,5 +1,6 @@
 //! Whether a document is in force, judged by its own status and by the records that supersede or amend it.
 
+use super::moves::following_moves;
 use super::naming::is_overruled_outright;
 use crate::base::Result;
 use crate::knowledge::index::{BINDING, BRANCH, Indexed, links};
@@ -245,6 +246,15 @@ pub fn artifact_source(ladder: &Ladder, document: Indexed) -> Result<Option<Sour
     let Some(artifact) = document.artifact() else { return Ok(None) };
     let AmongRecords { force, is_doubtful, changed_by } =
         force_among_records(ladder, &document, artifact)?;
+    let mut scope = artifact.scope_in(|path| is_committed(ladder, path));
+    // A promoted decision's paths keep following their files.
+    if artifact.stored_as.is_some() && document.base().is_none() {
+        scope = scope
+            .iter()
+            .map(|glob| following_moves(ladder, glob))
+            .collect::<Result<Vec<_>>>()?
+            .concat();
+    }
     Ok(Some(Source {
         citation: ladder.cite_artifact(&document)?,
         force,
@@ -252,7 +262,7 @@ pub fn artifact_source(ladder: &Ladder, document: Indexed) -> Result<Option<Sour
         date: artifact.date.clone(),
         is_doubtful,
         changed_by,
-        scope: artifact.scope_in(|path| is_committed(ladder, path)),
+        scope,
         decision: None,
         document,
     }))

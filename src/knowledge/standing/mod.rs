@@ -12,7 +12,7 @@ mod promotion;
 mod rests_on;
 mod scopes;
 
-pub use documents::successors;
+pub use documents::{force_in_scope, successors};
 pub use force::{
     all_sources, artifact_sources, cited_sources, decision_sources, entry_sources, keeps_its_rank,
     merged_sources, source_of,
@@ -24,6 +24,6 @@ pub use overruling::{
     sources_in_force, unchanged_sources, varies_by_path,
 };
 pub use overtaking::{challenged_by_reading, is_challenged, present_challengers};
-pub use promotion::records_of;
+pub use promotion::{records_answering, records_of};
 pub use rests_on::{ChangedSource, changed_sources, split_pin};
 pub use scopes::{is_within, places_in, scopes_overlap};

@@ -10,7 +10,7 @@ use crate::knowledge::index::{BINDING, documents_of, links};
 use crate::knowledge::ladder::{Ladder, Rung};
 use crate::knowledge::source::{Force, Source};
 use crate::sources::{Passage, StoredAs};
-use crate::store::records::{Decision, Id, Note, Version};
+use crate::store::records::{Decision, Exception, Id, Note, Version};
 use crate::store::{Citation, Marker};
 
 /// The merged records that were written from any version of a decision.
@@ -22,6 +22,16 @@ pub fn records_of(ladder: &Ladder, rung: usize, decision: &Id) -> Result<Vec<Sou
         _ => record.partition == documents_of(snapshot),
     });
     records.into_iter().filter_map(|record| artifact_source(ladder, record).transpose()).collect()
+}
+
+/// The records in force that were promoted from this rung's answer to exactly this question.
+pub fn records_answering(ladder: &Ladder, rung: usize, question: &str) -> Result<Vec<Source>> {
+    let mut records = Vec::new();
+    for entry in ladder.rungs[rung].snapshot.by_wording(question)? {
+        records.extend(records_of(ladder, rung, &entry.decision.id)?);
+    }
+    records.retain(|record| record.force.is_citable());
+    Ok(records)
 }
 
 /// A merged record that has taken a version's place.
@@ -63,8 +73,9 @@ pub fn promotion(
         let is_new = |passage: &Passage| {
             passage.role.states_a_position() && !written.contains(&letters(passage.own_text()))
         };
-        let is_reworded = !statement.position.as_deref().is_some_and(has)
-            || ladder.passages(&record)?.iter().any(is_new);
+        let passages = ladder.passages(&record)?;
+        let is_reworded =
+            !statement.position.as_deref().is_some_and(has) || passages.iter().any(is_new);
         let because = |why: &str| format!("it has become {}, and {why}", record.citation);
         let force = match &record.force {
             Force::Binding if record.is_doubtful => {
@@ -74,7 +85,19 @@ pub fn promotion(
             Force::Advisory(why) => Force::Advisory(because(why)),
             Force::Unsettled(why) | Force::Void(why) => Force::Void(because(why)),
         };
-        let overrules = statement.overrules.iter().filter(|other| has(other)).cloned().collect();
+        // The title and the context of a requested exception name the source whatever the answer is.
+        let decides = |words: &str| {
+            let mut deciding = passages.iter().filter(|passage| passage.role.states_a_position());
+            deciding.any(|passage| text::locate(passage.own_text(), words).next().is_some())
+        };
+        let is_granted = Exception::asked_in(decision).is_none()
+            || statement.position.as_deref().is_some_and(decides);
+        let overrules = statement
+            .overrules
+            .iter()
+            .filter(|other| is_granted && decides(other))
+            .cloned()
+            .collect();
         all.push(Promotion { record, force, is_reworded, overrules });
     }
     // Someone may have started another record from a copy of this one.

@@ -5,7 +5,8 @@ use crate::base::Result;
 use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::search::{Matching, Ranking, not_in_force, related, shortlist_of};
-use crate::knowledge::standing::records_of;
+use crate::knowledge::source::Source;
+use crate::knowledge::standing::{force_in_scope, overrulers_of, records_answering};
 
 /// `was_read` is whether the caller or a model has already proposed a quote.
 pub fn add_further_reading(
@@ -20,7 +21,14 @@ pub fn add_further_reading(
     for record in not_in_force(ladder, inquiry, &ranking)? {
         verdict.add_notice(record);
     }
-    name_promoted_records(verdict, ladder, &inquiry.question.text)?;
+    for rung in 0..ladder.rungs.len() {
+        for record in promoted_answers(ladder, rung, &inquiry.question.text, inquiry)? {
+            verdict.add_notice(format_args!(
+                "{} was written to answer this, so read it and cite it",
+                record.citation
+            ));
+        }
+    }
 
     let is_unread = verdict.conflicts.is_empty() && !was_read;
     let has_more = ladder.index.has_more_documents_than(verdict.related.len())?;
@@ -30,18 +38,20 @@ pub fn add_further_reading(
     Ok(())
 }
 
-/// Adds a notice for each record that was promoted from an answer to exactly this question.
-fn name_promoted_records(verdict: &mut Verdict, ladder: &Ladder, question: &str) -> Result<()> {
-    for (index, rung) in ladder.rungs.iter().enumerate() {
-        for entry in rung.snapshot.by_wording(question)? {
-            let records = records_of(ladder, index, &entry.decision.id)?;
-            for record in records.iter().filter(|record| record.force.is_citable()) {
-                verdict.add_notice(format_args!(
-                    "{} was written to answer this, so read it and cite it",
-                    record.citation
-                ));
-            }
+/// The records that were promoted from a rung's answer to `question`, and that hold where the asker works.
+pub fn promoted_answers(
+    ladder: &Ladder,
+    rung: usize,
+    question: &str,
+    inquiry: &Inquiry,
+) -> Result<Vec<Source>> {
+    let mut holding = Vec::new();
+    for record in records_answering(ladder, rung, question)? {
+        if force_in_scope(&record.scope(), &inquiry.paths).is_citable()
+            && overrulers_of(ladder, &record, &inquiry.paths)?.is_empty()
+        {
+            holding.push(record);
         }
     }
-    Ok(())
+    Ok(holding)
 }

@@ -1,7 +1,7 @@
 //! Turns a question into a verdict, by trying each reader in turn until one proposes an answer.
 
 use super::claims::{judge_claim, undisputed};
-use super::further_reading::add_further_reading;
+use super::further_reading::{add_further_reading, promoted_answers};
 use super::intent::{Intent, passages_of_intent, read_intent};
 use super::notices::notices_on;
 use super::precedence::Outcome;
@@ -14,7 +14,9 @@ use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::readers::{ModelReader, Proposal, ReadBy, Reader};
 use crate::knowledge::search::shortlist_for;
+use crate::knowledge::source::Force;
 use crate::knowledge::standing::unchanged_sources;
+use crate::store::Marker;
 
 /// A verdict, and what is needed to queue its question and to record it.
 pub struct Judgement {
@@ -103,6 +105,7 @@ fn weigh_team_sources(
         Some(proposal) => judge_claim(ladder, inquiry, proposal, &mut proved)?,
         None => proved.outcome.clone(),
     };
+    let outcome = unless_answered_here(ladder, inquiry, outcome)?;
     let mut judgement = Judgement::of(ladder, inquiry, outcome, read_by)?;
     match &judgement.outcome {
         Outcome::Answer { readings, .. } => {
@@ -118,6 +121,26 @@ fn weigh_team_sources(
         judgement.explanation = proved.explanation(inquiry);
     }
     Ok(judgement)
+}
+
+/// A base does not answer a question that this repository's own record was promoted from. Once the record is
+/// edited, only a reader can tell what it says.
+fn unless_answered_here(ladder: &Ladder, inquiry: &Inquiry, outcome: Outcome) -> Result<Outcome> {
+    let Outcome::Answer { readings, .. } = &outcome else { return Ok(outcome) };
+    let source = &readings[0].evidence.source;
+    let own = ladder.rungs.iter().position(|rung| rung.marker == Marker::Own);
+    let Some(own) = own.filter(|_| source.base().is_some()) else { return Ok(outcome) };
+    for question in source.question().iter().chain([&inquiry.question]) {
+        let records = promoted_answers(ladder, own, &question.text, inquiry)?;
+        if let Some(record) = records.iter().find(|record| record.force == Force::Binding) {
+            let reason = format!(
+                "{} answers this here, and comes before {}",
+                record.citation, source.citation
+            );
+            return Ok(Outcome::Open { reason });
+        }
+    }
+    Ok(outcome)
 }
 
 impl Judgement {

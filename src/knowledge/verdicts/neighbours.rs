@@ -9,7 +9,7 @@ use crate::knowledge::inquiry::Inquiry;
 use crate::knowledge::ladder::Ladder;
 use crate::knowledge::source::{Candidate, Challenger, Force, Source};
 use crate::knowledge::standing::{
-    Given, overrulers_of, places_in, present_challengers, records_of, scopes_overlap,
+    Given, overrulers_of, places_in, present_challengers, records_answering, scopes_overlap,
 };
 use crate::sources::{Passage, Role, plain};
 use crate::store::Marker;
@@ -64,21 +64,19 @@ fn opposed_records_in_bases(ladder: &Ladder, given: Given) -> Result<Vec<Neighbo
         sentences.any(|range| english::agree(&question, given.position, &said[range]))
     };
     let mut opposed = Vec::new();
-    for (index, rung) in ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker.is_base()) {
-        for entry in rung.snapshot.by_wording(given.question)? {
-            for record in records_of(ladder, index, &entry.decision.id)? {
-                let mut passages = ladder.passages(&record)?;
-                passages.retain(|passage| passage.role == Role::Decision);
-                let overrulers = overrulers_of(ladder, &record, &places_in(given.scope))?;
-                if record.force == Force::Binding
-                    && overrulers.iter().all(Source::is_personal)
-                    && scopes_overlap(given.scope, &record.scope())
-                    && !passages.iter().any(agrees)
-                    && let Some(passage) = passages.into_iter().next()
-                {
-                    let found = Candidate::new(record.into(), passage);
-                    opposed.push(Neighbour { found, bearing: Bearing::Against });
-                }
+    for (index, _) in ladder.rungs.iter().enumerate().filter(|(_, rung)| rung.marker.is_base()) {
+        for record in records_answering(ladder, index, given.question)? {
+            let mut passages = ladder.passages(&record)?;
+            passages.retain(|passage| passage.role == Role::Decision);
+            let overrulers = overrulers_of(ladder, &record, &places_in(given.scope))?;
+            if record.force == Force::Binding
+                && overrulers.iter().all(Source::is_personal)
+                && scopes_overlap(given.scope, &record.scope())
+                && !passages.iter().any(agrees)
+                && let Some(passage) = passages.into_iter().next()
+            {
+                let found = Candidate::new(record.into(), passage);
+                opposed.push(Neighbour { found, bearing: Bearing::Against });
             }
         }
     }

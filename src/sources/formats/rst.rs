@@ -54,7 +54,11 @@ impl RstParser<'_, '_> {
             return Ok(taken);
         }
         if first.text == ".." || first.text.starts_with(".. ") {
-            let whole = with_indented(lines);
+            let mut whole = with_indented(lines);
+            // A link's target ends at a blank line, and indented text below that is shown.
+            if first.text.starts_with(".. _") {
+                whole = &whole[..leading(whole, |line| !line.is_blank())];
+            }
             self.explicit_markup(whole, depth)?;
             Ok(whole.len())
         } else if let Some((key, value)) = field(&first) {

@@ -65,6 +65,11 @@ impl AuditFinding {
             }
             (Staleness::Overtaken, _) => format!("teach {name} --confirm -m <reason>"),
         };
+        // `teach` refuses a decision that has become a record.
+        let mend = match source.promoted_to() {
+            Some(record) => format!("edit {}", record.path()),
+            None => format!("git oracle {mend}"),
+        };
         Self {
             kind,
             citation: source.citation.clone(),
@@ -72,8 +77,8 @@ impl AuditFinding {
             reason,
             certain: kind != Staleness::Close,
             mend: match kind {
-                Staleness::Close => format!("only if they contradict: git oracle {mend}"),
-                _ => format!("git oracle {mend}"),
+                Staleness::Close => format!("only if they contradict: {mend}"),
+                _ => mend,
             },
         }
     }

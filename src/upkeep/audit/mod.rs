@@ -9,8 +9,9 @@ use std::collections::HashSet;
 use crate::base::Result;
 use crate::base::text::{self, shell_word};
 use crate::knowledge::{
-    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, candidates_for,
-    changed_sources, decision_sources, force_in_its_scope, is_challenged, is_orphaned, neighbours,
+    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Neighbour, Source,
+    candidates_for, changed_sources, decision_sources, force_in_its_scope, is_challenged,
+    is_orphaned, neighbours,
 };
 use crate::store::{Citation, Marker};
 use among_decisions::among;
@@ -101,7 +102,14 @@ fn examine(
             find(Staleness::Contradicted, None, why);
             return Ok(None);
         }
-        Force::Void(_) => return Ok(None),
+        Force::Void(_) => {
+            findings.extend(if has_bases {
+                edited_record_against_base(ladder, &source)?
+            } else {
+                None
+            });
+            return Ok(None);
+        }
         _ => {}
     }
     if let Some(day) = stored.version.ended() {
@@ -143,6 +151,30 @@ fn examine(
 /// Whether `newer` is a record that decides differently and takes precedence, making the answer obsolete.
 fn replaces(newer: &Challenger) -> bool {
     newer.prevails() && newer.challenge.backs_another_answer()
+}
+
+/// Once a promoted record is edited, the stored answer no longer speaks for it, so its own text is compared.
+fn edited_record_against_base(ladder: &Ladder, source: &Source) -> Result<Option<AuditFinding>> {
+    let (Some(record), Some(question)) = (source.promoted_to(), source.question()) else {
+        return Ok(None);
+    };
+    let binds = force_in_its_scope(ladder, record)? == Force::Binding;
+    let Some(lead) = ladder.lead(record)?.filter(|_| binds) else { return Ok(None) };
+    let given = Given {
+        question: &question.text,
+        options: &[],
+        position: lead.own_text(),
+        scope: &record.scope(),
+    };
+    let near = neighbours(ladder, given)?;
+    let opposed = near
+        .iter()
+        .find(|one| one.bearing == Bearing::Against && one.found.source.base().is_some());
+    Ok(opposed.map(|Neighbour { found, .. }| {
+        let theirs = &found.source.citation;
+        let reason = format!("{theirs} says \"{}\"", text::abridge(&found.passage.quote, 200));
+        AuditFinding::new(Staleness::Contradicted, source, Some(theirs), reason)
+    }))
 }
 
 fn overtaken(source: &Source, newer: &Challenger) -> AuditFinding {

@@ -219,3 +219,18 @@ fn a_record_keeps_its_scope_when_its_file_is_gone() {
     assert_eq!(repo.json("list --path db"), json!([]));
     assert_eq!(column(&repo.json("list --path old.sql"), "citation"), ["adr/0001-time-zone"]);
 }
+
+#[test]
+fn a_promoted_rule_follows_its_folder() {
+    let repo =
+        with_decision(&[("db/b.sql", "select 1;\n")], "--applies-to 'db/**' --forbid localtime");
+    promote(&repo);
+    repo.run("check").exits(0);
+    repo.git("mv db store");
+    repo.commit(&[]);
+    repo.write("web/a.sql", "localtime\n");
+    repo.run("check").exits(0);
+    repo.write("store/c.sql", "localtime\n");
+    repo.run("check").exits(1).prints("store/c.sql:1");
+    assert_has(&repo.ok("list --brief --path store"), "UTC");
+}

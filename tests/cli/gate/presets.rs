@@ -144,6 +144,29 @@ fn a_glob_is_judged_by_the_folder_that_its_pattern_leads_to() {
 }
 
 #[test]
+fn a_local_change_to_a_tracked_credential_file_is_not_committed() {
+    let project = project();
+    project.repo.commit(&[(".envrc", "use flake\n")]);
+    let lines = ["git add -A", "git add -u", "git commit -am x", "git commit -m x ."];
+    assert_eq!(lines.map(|line| project.bash(line)), ["APPROVE"; 4]);
+    project.repo.write(".envrc", "export A=made-up\n");
+    assert_eq!(lines.map(|line| project.bash(line)), ["DENY"; 4]);
+    assert_eq!(project.bash("git add src && git commit -m 'Fix it.'"), "APPROVE");
+}
+
+#[test]
+fn an_uncommitted_credential_needs_a_person_whatever_its_file_is_called() {
+    let project = project();
+    let lines = ["cat web/.any", "grep -r x web", "git add -A"];
+    project.repo.write("web/.any", "export BUCKET=madeup123456\nexport S3_KEY=$OTHER\n");
+    assert_eq!(lines.map(|line| project.bash(line)), ["APPROVE"; 3]);
+    project.repo.write("web/.any", "export S3_KEY=madeup123456\n");
+    assert_eq!(lines.map(|line| project.bash(line)), ["WAIT"; 3]);
+    project.repo.commit(&[]);
+    assert_eq!(lines.map(|line| project.bash(line)), ["APPROVE"; 3]);
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");

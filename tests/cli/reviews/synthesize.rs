@@ -123,7 +123,7 @@ fn a_bad_envelope_names_its_reviewer_and_line_and_gives_no_verdict() {
         ),
         (
             format!("{good}---\n{good}"),
-            "line 7: a duplicate envelope from a; the first is at a.yaml, line 1",
+            "line 7: a duplicate review from a; the first is at a.yaml, line 1",
         ),
         (
             format!("```\n{good}```\nOn reflection:\n{good}"),

@@ -91,6 +91,9 @@ fn asciidoc() {
 #[test]
 fn text_survives_a_tight_table_and_a_link_to_another_site() {
     let tables = "= Money\n\nBefore.\n|===\n|a |b\n\n|c |d\n\n|===\n\n== Decision\n\nWe use cents.\n\n|===\n|e\n|===\n";
+    let after_target =
+        "Money\n=====\n\n.. _x: https://example.org/\n\n   - Never on keys.\n\nLast.\n";
+    assert_shows("a.rst", after_target, &["Never on keys."]);
     assert_shows("a.adoc", tables, &["Decision</h2>", "<p>We use cents.</p>"]);
     assert_shows(
         "a.rst",
@@ -114,4 +117,23 @@ fn an_entry_of_a_log_is_reached_by_its_anchor() {
         ),
     ]);
     assert_has(page(&site(&repo), "Money"), "ADR-2: Redis</a>");
+}
+
+#[test]
+fn a_record_has_the_standing_that_list_gives_it() {
+    let repo = Repo::new();
+    repo.commit(&[
+        ("docs/adr/0001-a.md", &adr("Money", "Accepted", "**Option 3: Cents**")),
+        (
+            "docs/adr/0002-b.md",
+            &format!(
+                "{}\n## Musings\n\nLato is nice.\n",
+                adr("Fonts", "Accepted", "**Rejected:** Inter")
+            ),
+        ),
+    ]);
+    assert_eq!(column(&repo.json("list"), "authority"), ["binding", "advisory"]);
+    let site = site(&repo);
+    assert_has(page(&site, "Money"), "class=\"standing binding");
+    assert_has(page(&site, "Fonts"), "class=\"standing advisory");
 }

@@ -215,3 +215,38 @@ fn a_bases_promoted_answer_still_guards_its_question_after_an_edit() {
     other.ok("sync");
     other.ok(&format!("{record} 'Ruff, always.'"));
 }
+
+#[test]
+fn an_edited_promoted_record_still_comes_before_a_base() {
+    let (repo, base) = member();
+    let question = "'Which SMS provider do we use?'";
+    repo.ok(&format!("record {question} Twilio --slug sms"));
+    repo.ok("teach sms --promote");
+    let path = "docs/decisions/0001-sms.md";
+    repo.commit(&[(path, &repo.read(path).replace("\nTwilio", "\nTwilio, on the paid plan."))]);
+    base.ok("init");
+    base.ok(&format!("record {question} Vonage --slug sms"));
+    repo.ok("sync");
+    let verdict = repo.verdict(question);
+    assert_eq!(verdict["verdict"], "INSUFFICIENT");
+    assert_has(&verdict["notice"].to_string(), "adr/0001-sms was written to answer this");
+    let cited = repo
+        .verdict(&format!("{question} --cite adr/0001-sms --quote 'Twilio, on the paid plan.'"));
+    assert_eq!(cited["authority"], "binding");
+    repo.run("audit --exit-code").exits(1).prints(&format!("edit {path}"));
+}
+
+#[test]
+fn a_promoted_exception_ends_when_its_answer_is_edited_to_no() {
+    let (repo, _base) = member();
+    repo.write("a.py", "import kafka\n");
+    repo.ok("check --ask-exception 'for the importer'");
+    repo.ok(&format!("answer {} Yes", repo.pending()[0]));
+    let path = repo.json("teach --promote")[0]["path"].as_str().unwrap().to_owned();
+    repo.commit(&[]);
+    repo.write("a.py", "import kafka\nimport kafka.admin\n");
+    repo.run("check").exits(0);
+    repo.write(&path, repo.read(&path).replace("\nYes\n", "\nNo, withdrawn.\n"));
+    repo.git(&format!("commit -qm Withdraw {path}"));
+    repo.run("check").exits(1);
+}

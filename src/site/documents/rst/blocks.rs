@@ -60,6 +60,9 @@ impl Writer {
         } else if first == ".." || first.starts_with(".. ") || first.starts_with("__ ") {
             let length = if first == ".." && lines.get(1).is_none_or(String::is_empty) {
                 0
+            } else if first.starts_with(".. _") || first.starts_with("__ ") {
+                // A link's target ends at a blank line.
+                lines[1..=indented(&lines[1..])].iter().take_while(|line| !line.is_empty()).count()
             } else {
                 indented(&lines[1..])
             };
