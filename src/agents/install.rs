@@ -75,9 +75,9 @@ pub fn set_up_client(
         let created =
             if store.is_unfetched() { Err(store.absent()) } else { init(knowledge, false, None) };
         stores.warnings.add(created.map_or_else(
-            |error| error,
+            Warning::from,
             |created| {
-                Error::refused(format!(
+                Warning::new(format!(
                     "there was no store, so one was created on the branch {}",
                     created.branch
                 ))

@@ -64,7 +64,7 @@ pub enum Command {
     Capture(answer::CaptureArgs),
     /// Drop a pending question
     Discard(answer::DiscardArgs),
-    /// Correct a decision, or turn answers into pages
+    /// Correct a decision, or change where it applies
     Teach(teach::TeachArgs),
     /// Record a decision that nobody has asked about
     Record(teach::RecordArgs),

@@ -190,7 +190,7 @@ pub fn with_help(root: Command) -> Command {
         "{{about}}\n\n{{usage-heading}} {{usage}}\n\n{}\
         `git oracle --all` lists every command.\n\
         `git oracle <command> -h` shows a command's options and examples.\n\
-        `git oracle --help` opens the manual, once any `git oracle setup` has run.\n",
+        `git oracle --help` opens the manual. If that fails, run `git oracle setup man`.\n",
         listing("Common commands", common)
     );
     root.help_template(template).mut_subcommands(|command| with_examples(command, ""))

@@ -41,7 +41,7 @@ pub struct HookArgs {
     /// The name of a git hook, or of the coding agent whose event is on stdin
     #[arg(value_parser = OrClient::<HookName>::parser())]
     name: OrClient<HookName>,
-    /// At session start, fetch the store if `git fetch` would not, or if this clone has an open question
+    /// At session start, fetch the store if this clone is shallow, single-branch or partial, or has an open question
     #[arg(long)]
     fetch: bool,
     /// Run as a plugin's hook, which does nothing if the project has its own hook

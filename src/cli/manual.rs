@@ -108,10 +108,14 @@ pub fn arguments(command: &Command) -> Vec<(String, String)> {
 /// `man` looks in `share/man` beside each `bin` on the PATH.
 pub fn man_path() -> Result<PathBuf> {
     let bin = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let is_users = |bin: &PathBuf| {
-        bin.ends_with("bin") && std::env::home_dir().is_some_and(|home| bin.starts_with(home))
-    };
-    let share = bin.filter(is_users).map(|bin| bin.with_file_name("share"));
+    // What is under /usr/bin belongs to the system's package manager.
+    let prefix = bin
+        .as_deref()
+        .filter(|bin| bin.ends_with("bin") && *bin != "/usr/bin")
+        .and_then(Path::parent);
+    let share = prefix
+        .filter(|prefix| tempfile::tempfile_in(prefix).is_ok())
+        .map(|prefix| prefix.join("share"));
     Ok(share.or_else(files::data_folder).ok_or_else(homeless)?.join("man/man1/git-oracle.1"))
 }
 

@@ -171,7 +171,16 @@ fn later_records(
         }
     }
     for reference in artifact.references.iter().filter(|r| r.relation.looks_ahead()) {
-        let (meant, is_certain) = records_meant(ladder, document, &reference.target)?;
+        let (mut meant, mut is_certain) = records_meant(ladder, document, &reference.target)?;
+        // A successor is often renamed after the link to it is written, but keeps its number.
+        if let (ReferenceTarget::Path(_), Some(number)) =
+            (&reference.target, reference.target.number())
+            && meant.is_empty()
+            && artifact.status.meaning == Meaning::Superseded
+        {
+            (meant, is_certain) =
+                records_meant(ladder, document, &ReferenceTarget::Number { series: None, number })?;
+        }
         let meant = meant.into_iter().filter(|later| is_certain && !later.is_same_as(document));
         found.extend(meant.map(|later| (later, reference.relation, true)));
     }

@@ -137,3 +137,16 @@ fn a_record_has_the_standing_that_list_gives_it() {
     assert_has(page(&site, "Money"), "class=\"standing binding");
     assert_has(page(&site, "Fonts"), "class=\"standing advisory");
 }
+
+#[test]
+fn a_renamed_successor_is_found_by_its_number() {
+    let repo = Repo::new();
+    repo.commit(&[
+        (
+            "docs/adr/0001-a.md",
+            &adr("Money", "Superseded by [that](0002-old-name.md)", "We use floats."),
+        ),
+        ("docs/adr/0002-new-name.md", &adr("Cents", "Accepted", "We use cents.")),
+    ]);
+    assert_has(page(&site(&repo), "Money"), ">Cents</a>");
+}
