@@ -74,15 +74,12 @@ pub fn set_up_client(
     if is_for_real && tips.local.or(tips.upstream).is_none() {
         let created =
             if store.is_unfetched() { Err(store.absent()) } else { init(knowledge, false, None) };
-        stores.warnings.add(created.map_or_else(
-            Warning::from,
-            |created| {
-                Warning::new(format!(
-                    "there was no store, so one was created on the branch {}",
-                    created.branch
-                ))
-            },
-        ));
+        stores.warnings.add(created.map_or_else(Warning::from, |created| {
+            Warning::new(format!(
+                "there was no store, so one was created on the branch {}",
+                created.branch
+            ))
+        }));
     }
     Ok(changes)
 }

@@ -36,6 +36,24 @@ pub struct Neighbour {
 /// The sources of this repository and its bases that are close to an answer and bind where the answer
 /// applies. The most strongly opposed come first.
 pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
+    let mut all = found_by_search(ladder, given)?;
+    let answer = Answer::new(given.question, given.options, given.position);
+    for Challenger { found, .. } in present_challengers(ladder, &answer)? {
+        if scopes_overlap(given.scope, &found.source.scope()) {
+            all.push(Neighbour { found, bearing: Bearing::SameMatter });
+        }
+    }
+    all.sort_by_key(|neighbour| neighbour.bearing);
+    Ok(all)
+}
+
+/// The neighbours that are detected as saying the opposite. This is cheap enough to run for every decision.
+pub fn opponents(ladder: &Ladder, given: Given) -> Result<Vec<Candidate>> {
+    let all = found_by_search(ladder, given)?.into_iter();
+    Ok(all.filter(|one| one.bearing == Bearing::Against).map(|one| one.found).collect())
+}
+
+fn found_by_search(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
     let mut all = seen_from(ladder, given, &places_in(given.scope))?;
     if !given.scope.is_empty() {
         // A search from the whole scope misses answers for a part of it, so search without paths too.
@@ -44,13 +62,6 @@ pub fn neighbours(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
         all.extend(nested);
     }
     all.extend(opposed_records_in_bases(ladder, given)?);
-    let answer = Answer::new(given.question, given.options, given.position);
-    for Challenger { found, .. } in present_challengers(ladder, &answer)? {
-        if scopes_overlap(given.scope, &found.source.scope()) {
-            all.push(Neighbour { found, bearing: Bearing::SameMatter });
-        }
-    }
-    all.sort_by_key(|neighbour| neighbour.bearing);
     Ok(all)
 }
 

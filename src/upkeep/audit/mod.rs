@@ -9,9 +9,8 @@ use std::collections::HashSet;
 use crate::base::Result;
 use crate::base::text::{self, shell_word};
 use crate::knowledge::{
-    Bearing, Challenger, Force, Given, Inquiry, Knowledge, Ladder, Neighbour, Source,
-    candidates_for, changed_sources, decision_sources, force_in_its_scope, is_challenged,
-    is_orphaned, neighbours,
+    Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, candidates_for, changed_sources,
+    decision_sources, force_in_its_scope, is_challenged, is_orphaned, opponents,
 };
 use crate::store::{Citation, Marker};
 use among_decisions::among;
@@ -166,11 +165,8 @@ fn edited_record_against_base(ladder: &Ladder, source: &Source) -> Result<Option
         position: lead.own_text(),
         scope: &record.scope(),
     };
-    let near = neighbours(ladder, given)?;
-    let opposed = near
-        .iter()
-        .find(|one| one.bearing == Bearing::Against && one.found.source.base().is_some());
-    Ok(opposed.map(|Neighbour { found, .. }| {
+    let opposed = opponents(ladder, given)?.into_iter().find(|one| one.source.base().is_some());
+    Ok(opposed.map(|found| {
         let theirs = &found.source.citation;
         let reason = format!("{theirs} says \"{}\"", text::abridge(&found.passage.quote, 200));
         AuditFinding::new(Staleness::Contradicted, source, Some(theirs), reason)
@@ -199,8 +195,7 @@ fn opposing_source(ladder: &Ladder, given: Given) -> Result<Option<(Citation, St
     if candidates_for(ladder, &inquiry)?.iter().all(|one| !is_outside_the_store(&one.source)) {
         return Ok(None);
     }
-    let mut near = neighbours(ladder, given)?.into_iter();
     let opposed =
-        near.find(|one| one.bearing == Bearing::Against && is_outside_the_store(&one.found.source));
-    Ok(opposed.map(|one| (one.found.source.citation.clone(), one.found.passage.quote)))
+        opponents(ladder, given)?.into_iter().find(|one| is_outside_the_store(&one.source));
+    Ok(opposed.map(|one| (one.source.citation.clone(), one.passage.quote)))
 }
