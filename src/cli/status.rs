@@ -38,7 +38,7 @@ fn status_lines(status: &setup::StatusReport) -> Vec<String> {
     }
     let setup::StatusReport { artifacts, ignored_artifacts, artifact_revision, .. } = status;
     let documents = format!(
-        "{artifacts} read and {ignored_artifacts} ignored, binding as on {artifact_revision}"
+        "{artifacts} read and {ignored_artifacts} ignored, judged by their state on {artifact_revision}"
     );
     lines.extend(field("Documents", Some(documents)));
     lines.extend(field("Search", Some(search_line(status.search.as_ref()))));

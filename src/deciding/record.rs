@@ -156,11 +156,14 @@ pub fn put_decision(
             .map(|citation| snapshot.named(citation))
             .collect::<Result<Vec<_>>>()?;
         if !overruled.concat().contains(&entry) && !has_other_scope(&entry, &statement) {
-            return Err(Error::refused(format!(
+            let refusal = Error::refused(format!(
                 "{} already decides this question",
                 snapshot.citation(&entry.decision)?
-            ))
-            .hint(format!(
+            ));
+            if entry.decision.notes(Note::PromotedTo).next().is_some() {
+                return Err(refusal.hint(format!("it was promoted, so edit its record, or add `--overrules {label}` to replace it")));
+            }
+            return Err(refusal.hint(format!(
                 "to correct it, run `git oracle teach {label} --position <text> -m <reason>`"
             ))
             .hint(format!(

@@ -55,8 +55,8 @@ pub use standing::{
 };
 pub use verdicts::{
     Bearing, Intent, Judgement, Neighbour, Outcome, Quoted, READ_FIRST, Shortlist, Sources,
-    Verdict, VerdictWord, artifact_stating, judge, judge_claim, neighbours, opponents,
-    passages_of_intent, read_builtin,
+    Verdict, VerdictWord, artifact_stating, closest_document, judge, judge_claim, neighbours,
+    opponents, passages_of_intent, read_builtin,
 };
 
 /// All that a repository can be asked about: its stores and its documents.

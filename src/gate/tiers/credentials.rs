@@ -8,7 +8,7 @@ use crate::gate::shell::{is_listed, is_named_like_a_secret};
 /// Folders whose keys are made up, or belong to a dependency.
 const SAMPLES: &str =
     "test tests testdata fixtures __fixtures__ examples node_modules site-packages vendor target";
-const SETTINGS: &str = "json yml yaml toml tfvars ini cfg conf properties env";
+const SETTINGS: &str = "json yml yaml toml tfvars ini cfg conf properties env txt sh";
 /// A larger file is data, not settings.
 const SETTINGS_BYTES: u64 = 64 * 1024;
 
@@ -21,7 +21,8 @@ pub fn is_sample(from_root: &Path) -> bool {
 pub fn holds_local_credential(root: &Path, from_root: &Path) -> bool {
     let path = root.join(from_root);
     let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-    let is_settings = is_hidden
+    let is_settings = path.extension().is_none()
+        || is_hidden
         || path.extension().is_some_and(|end| is_listed(SETTINGS, &end.to_string_lossy()));
     let assigns_secret = |line: &str| {
         let (key, value) = line.split_once(['=', ':']).unwrap_or_default();

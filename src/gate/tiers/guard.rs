@@ -37,6 +37,11 @@ pub fn objection(part: &CallPart, places: &Places) -> Option<String> {
             {
                 "it is not committed, and seems to hold a credential"
             }
+            CallPart::File { access: Access::Change, target: Some(target), .. }
+                if places.is_someone_elses_scratch(&target.real) =>
+            {
+                "it was there before the run, and may be another program's"
+            }
             CallPart::Command(command) => command_objection(command, places)?,
             _ => return None,
         };

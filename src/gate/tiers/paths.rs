@@ -3,6 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
 
+use time::OffsetDateTime;
+use time::format_description::well_known::Rfc3339;
+
 use super::credentials::{holds_local_credential, holds_no_credential, is_sample};
 use super::own_commands::OwnCommands;
 use crate::base::paths::{escape_glob, matches_path, resolved, wildmatch};
@@ -136,9 +139,22 @@ impl Places {
 
     /// Under the presets, whether `path` is an uncommitted settings file with a credential in it.
     pub fn has_local_credential(&self, path: &Path) -> bool {
+        let (root, inside) = match (path.parent(), path.file_name()) {
+            _ if self.relative(path).is_some() => (self.root_of(path), self.within_worktree(path)),
+            (Some(folder), Some(name)) if self.is_scratch(path) => (folder, Path::new(name)),
+            _ => return false,
+        };
+        self.uses_presets && holds_local_credential(root, inside)
+    }
+
+    /// Under the presets, whether `path` is a temporary file that was there before the run, and so is not the run's.
+    pub fn is_someone_elses_scratch(&self, path: &Path) -> bool {
+        let modified =
+            || path.metadata().and_then(|file| file.modified()).ok().map(OffsetDateTime::from);
+        let started = OffsetDateTime::parse(&self.run_started, &Rfc3339).ok();
         self.uses_presets
-            && self.relative(path).is_some()
-            && holds_local_credential(self.root_of(path), self.within_worktree(path))
+            && self.is_scratch(path)
+            && modified().zip(started).is_some_and(|(modified, started)| modified < started)
     }
 
     /// Like `is_watched`, for a file that a search or a patch only happens to include. Harmless files may be

@@ -53,6 +53,12 @@ pub fn opponents(ladder: &Ladder, given: Given) -> Result<Vec<Candidate>> {
     Ok(all.filter(|one| one.bearing == Bearing::Against).map(|one| one.found).collect())
 }
 
+/// The binding document that is closest to an answer, whether or not the two agree.
+pub fn closest_document(ladder: &Ladder, given: Given) -> Result<Option<Candidate>> {
+    let mut found = found_by_search(ladder, given)?.into_iter().map(|one| one.found);
+    Ok(found.find(|one| one.source.artifact().is_some()))
+}
+
 fn found_by_search(ladder: &Ladder, given: Given) -> Result<Vec<Neighbour>> {
     let mut all = seen_from(ladder, given, &places_in(given.scope))?;
     if !given.scope.is_empty() {

@@ -37,7 +37,9 @@ impl<'f, 'c> Finisher<'f, 'c> {
     pub fn finish(mut self, nodes: Vec<HtmlNode>) -> Body {
         let is_inline =
             |name: &str| ["a", "b", "code", "em", "i", "s", "span", "strong"].contains(&name);
-        let words = nodes.iter().map(|node| match node {
+        self.add(nodes, false);
+        // Search gets only what the page shows.
+        let words = self.shown.iter().map(|node| match node {
             HtmlNode::Text(text) => text,
             HtmlNode::Open(Tag { name, .. }) | HtmlNode::Close(name) => {
                 if is_inline(name) {
@@ -48,7 +50,6 @@ impl<'f, 'c> Finisher<'f, 'c> {
             }
         });
         let words = text::one_line(&words.collect::<String>());
-        self.add(nodes, false);
         Body { html: html::write(&self.shown), words, links: self.linked }
     }
 
@@ -171,7 +172,9 @@ impl<'f, 'c> Finisher<'f, 'c> {
         if language == Some("mermaid") {
             source = source
                 .lines()
-                .filter(|line| !line.trim_start().starts_with("%% "))
+                .filter(|line| {
+                    !line.trim_start().starts_with("%%") || line.trim_start().starts_with("%%{")
+                })
                 .collect::<Vec<_>>()
                 .join("\n");
         }

@@ -17,7 +17,7 @@ use crate::store::records::Note;
 /// Cosine thresholds: a pair is shown to a person from the first value, and to a model from the second.
 const ALIKE_IN_WORDS: (f64, f64) = (0.4, 0.15);
 const ALIKE_IN_MEANING: (f64, f64) = (0.5, 0.35);
-const READINGS: usize = 400;
+pub const MOST_PAIRS: usize = 400;
 /// Most close pairs do not conflict, so a person is shown only this many.
 const CLOSEST: usize = 10;
 const INSTRUCTIONS: &str = "\
@@ -72,7 +72,7 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<AuditFi
     let mut findings = Vec::new();
     let mut readings = 0;
     let (mut room, least) = match wanted {
-        Pairs::ListAll => (READINGS, for_reader),
+        Pairs::ListAll => (MOST_PAIRS, for_reader),
         _ => (CLOSEST, for_person),
     };
     let mut left_out = 0;
@@ -81,15 +81,16 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<AuditFi
         let earlier = &live[earlier];
         let question = Question::new(&later.question, &[]);
         let is_same = question.is_same_as(&Question::new(&earlier.question, &[])).is_ok();
-        let agree = english::agree(&question, &later.position, &earlier.position);
         let mut judged = match is_same {
-            true if agree => Some(Some(Staleness::Duplicated)),
+            true if english::agree(&question, &later.position, &earlier.position) => {
+                Some(Some(Staleness::Duplicated))
+            }
             true if english::disagree(&question, &later.position, &earlier.position) => {
                 Some(Some(Staleness::Contradicted))
             }
             _ => None,
         };
-        if let Some(reader) = model.as_ref().filter(|_| judged.is_none() && readings < READINGS) {
+        if let Some(reader) = model.as_ref().filter(|_| judged.is_none() && readings < MOST_PAIRS) {
             readings += 1;
             judged = relation(reader, later, earlier)
                 .map_err(|error| warnings.add(error.so("the model judges no more")))

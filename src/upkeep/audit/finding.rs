@@ -30,7 +30,7 @@ pub enum Staleness {
     Overtaken,
     /// The decision deliberately overrules a decision in a base repository.
     Exception,
-    /// The decision's subject is close to another decision's. The audit has not judged whether they agree.
+    /// The decision's subject is close to another decision's or a document's. The audit has not judged whether they agree.
     Close,
 }
 

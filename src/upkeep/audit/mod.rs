@@ -10,10 +10,10 @@ use crate::base::Result;
 use crate::base::text::{self, shell_word};
 use crate::knowledge::{
     Challenger, Force, Given, Inquiry, Knowledge, Ladder, Source, candidates_for, changed_sources,
-    decision_sources, force_in_its_scope, is_challenged, is_orphaned, opponents,
+    closest_document, decision_sources, force_in_its_scope, is_challenged, is_orphaned, opponents,
 };
 use crate::store::{Citation, Marker};
-use among_decisions::among;
+use among_decisions::{MOST_PAIRS, among};
 use finding::Live;
 
 pub use among_decisions::Pairs;
@@ -40,6 +40,10 @@ pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<AuditFinding>> {
             .as_ref()
             .map(|stored| (stored.entry.decided, stored.entry.decision.id.clone()))
     });
+    if pairs == Pairs::ListAll {
+        let close = knowledge.read(|ladder| close_to_documents(ladder, &live, &findings))?;
+        findings.extend(close);
+    }
     findings.extend(among(knowledge, &live, pairs));
     // Close pairs stay in their order, the closest first.
     findings.sort_by_cached_key(|one| {
@@ -50,6 +54,38 @@ pub fn audit(knowledge: &Knowledge, pairs: Pairs) -> Result<Vec<AuditFinding>> {
         seen.insert((finding.citation.clone(), finding.other.clone(), finding.kind as u8))
     });
     Ok(findings)
+}
+
+/// Each answer beside its closest binding document, for the caller to judge.
+fn close_to_documents(
+    ladder: &Ladder,
+    live: &[Live],
+    known: &[AuditFinding],
+) -> Result<Vec<AuditFinding>> {
+    let mut close = Vec::new();
+    for Live { source, question, position, .. } in
+        live.iter().filter(|one| !one.question.is_empty())
+    {
+        if close.len() == MOST_PAIRS {
+            break;
+        }
+        let given = Given { question, options: &[], position, scope: &source.scope() };
+        let Some(found) = closest_document(ladder, given)? else { continue };
+        let other = &found.source.citation;
+        let is_known = |one: &AuditFinding| {
+            one.citation == source.citation && one.other.as_ref() == Some(other)
+        };
+        if source.promoted_to().is_none() && !known.iter().any(is_known) {
+            let reason = format!(
+                "it answers \"{}\" with \"{}\", and {other} says \"{}\"",
+                text::abridge(question, 200),
+                text::abridge(position, 300),
+                text::abridge(&found.passage.quote, 300)
+            );
+            close.push(AuditFinding::new(Staleness::Close, source, Some(other), reason));
+        }
+    }
+    Ok(close)
 }
 
 fn exceptions_to_bases(ladder: &Ladder, source: &Source) -> Result<Vec<AuditFinding>> {

@@ -167,6 +167,22 @@ fn an_uncommitted_credential_needs_a_person_whatever_its_file_is_called() {
 }
 
 #[test]
+#[cfg(unix)]
+fn another_programs_temporary_file_is_not_removed_nor_its_credential_read() {
+    let project = project();
+    let file = tempfile::Builder::new().suffix(".json").tempfile_in("/tmp").unwrap();
+    let verdicts = || {
+        ["cat", "rm"].map(|program| project.bash(&format!("{program} {}", file.path().display())))
+    };
+    let hour = std::time::Duration::from_secs(3600);
+    file.as_file().set_modified(std::time::SystemTime::now() + hour).unwrap();
+    assert_eq!(verdicts(), ["APPROVE"; 2]);
+    std::fs::write(file.path(), "{\n\"token\": \"madeup123456\"\n}").unwrap();
+    file.as_file().set_modified(std::time::SystemTime::now() - hour).unwrap();
+    assert_eq!(verdicts(), ["WAIT"; 2]);
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");

@@ -150,3 +150,16 @@ fn a_renamed_successor_is_found_by_its_number() {
     ]);
     assert_has(page(&site(&repo), "Money"), ">Cents</a>");
 }
+
+#[test]
+fn a_diagrams_comment_is_in_no_file() {
+    let repo = Repo::new();
+    let diagram =
+        "We use Kafka.\n\n```mermaid\ngraph TD\n%% drop Zorblax\n%%Zorblax again\nA-->Billing\n```";
+    repo.commit(&[("docs/adr/0001-a.md", &adr("Money", "Accepted", diagram))]);
+    repo.ok("site --out ../site");
+    let files = std::fs::read_dir(repo.path.join("../site")).unwrap().flatten();
+    let all: String = files.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect();
+    assert_has(&all, "Billing");
+    assert_lacks(&all, "Zorblax");
+}

@@ -509,3 +509,17 @@ fn stats_speak_for_the_team_and_count_an_agents_citation_apart() {
     );
     assert_eq!((team, &team["deciders"][0]["name"]), (&ours["team"], &"First Tester".into()));
 }
+
+#[test]
+fn pairs_include_an_answer_beside_an_older_record() {
+    let repo = Repo::new();
+    let decision = "We will use RDS for databases instead of provisioned EC2 instances.";
+    repo.commit(&[(
+        "docs/adr/0001-rds.md",
+        &adr("Use RDS instead of EC2 databases", "Accepted", decision),
+    )]);
+    repo.ok("record 'Which font do we use?' Lato");
+    assert_eq!(repo.json("audit --pairs"), serde_json::json!([]));
+    repo.ok("record 'Do we use RDS or run our own databases on EC2?' 'Host them ourselves.'");
+    assert_eq!(column(&repo.json("audit --pairs"), "other"), ["adr/0001-rds"]);
+}
