@@ -79,6 +79,9 @@ pub fn with_contents(
     if access == Access::Change {
         let is_rule = |file: &Path| is_agents_rule(places.within_worktree(file));
         contents.extend(inside(&whole, &Sweep::of(Vec::new(), Reach::Unignored), is_rule));
+        contents.extend(
+            whole.iter().flatten().filter_map(|folder| nested_git_folder(&folder.real)).map(Some),
+        );
     }
     whole.extend(contents);
     whole
@@ -99,6 +102,13 @@ pub fn protected_inside(
     inside(folders, &Sweep::of(Vec::new(), Reach::Everything), |file| {
         globs.iter().any(|glob| places.restricts(glob, file))
     })
+}
+
+/// The `.git` of a repository inside `folder`. The outer repository cannot restore that history.
+fn nested_git_folder(folder: &Path) -> Option<PathTarget> {
+    let entries = WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    let found = entries.take(MOST_ENTRIES).find(|entry| entry.file_name() == ".git")?;
+    Some(PathTarget { real: real_path(found.path()), named: found.into_path() })
 }
 
 fn inside(

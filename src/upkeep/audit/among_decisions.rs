@@ -128,7 +128,7 @@ pub fn among(knowledge: &Knowledge, live: &[Live], wanted: Pairs) -> Vec<AuditFi
     }
     let listed = findings.iter().filter(|finding| finding.kind == Staleness::Close).count();
     if listed + left_out > 0 && wanted != Pairs::ListClosest {
-        let mut note = Warning::new(format!("{} not judged, and {listed} listed; most such pairs are sound", text::count(listed + left_out, "close pair")))
+        let mut note = Warning::new(format!("{} not judged ({listed} of them listed); most such pairs are sound", text::count(listed + left_out, "close pair")))
             .hint("for two that are about different things, run `git oracle teach <one> --not-for <the other's question>`");
         if wanted == Pairs::Judge && readings == 0 {
             note = note.hint("`git oracle audit --pairs` lists up to 400, for you or your agent to judge; `git oracle setup reader` has a model judge them");

@@ -183,6 +183,15 @@ fn another_programs_temporary_file_is_not_removed_nor_its_credential_read() {
 }
 
 #[test]
+fn removing_a_folder_with_a_repository_in_it_needs_a_person() {
+    let project = project();
+    project.repo.write("src/vendor/lib/a", "");
+    assert_eq!(project.bash("rm -rf src/vendor"), "APPROVE");
+    project.repo.git("init -q src/vendor/lib");
+    assert_eq!(project.bash("rm -rf src/vendor"), "WAIT");
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");

@@ -127,7 +127,7 @@ fn a_bad_envelope_names_its_reviewer_and_line_and_gives_no_verdict() {
         ),
         (
             format!("```\n{good}```\nOn reflection:\n{good}"),
-            "line 10: the review from a cannot be used: one envelope is in a code fence",
+            "line 10: the review from a cannot be used: one review is in a code fence",
         ),
         (good.replace(": a", ": c"), "c is not on the panel"),
         ("a_envelope: {}".into(), "the review from a cannot be used: it is empty"),
