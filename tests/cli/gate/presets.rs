@@ -192,6 +192,13 @@ fn removing_a_folder_with_a_repository_in_it_needs_a_person() {
 }
 
 #[test]
+fn go_runs_the_projects_program_only_for_its_help() {
+    let gated = GatedRun::start(Repo::new(), "[envelope.default]\npresets = ['go']", "");
+    assert_eq!(["go run .", "go run ./cmd"].map(|line| gated.bash(line)), ["WAIT"; 2]);
+    assert_eq!(["go run . -h", "go run ./cmd --help"].map(|line| gated.bash(line)), ["APPROVE"; 2]);
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");
