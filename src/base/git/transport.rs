@@ -189,7 +189,8 @@ impl Transport<'_> {
             command
                 .args(["clone", "--quiet", "--bare", "--no-tags", "--single-branch", "--", &url])
                 .arg(path);
-            self.run(command, attempt)?;
+            // If the base's HEAD is unborn, git 2.31 reports a failure but leaves a usable repository.
+            self.run(command, attempt).or_else(|error| path.exists().then_some(()).ok_or(error))?;
         }
         let fetch = |refspecs: &[String]| {
             let mut command = git();

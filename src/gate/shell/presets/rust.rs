@@ -40,7 +40,6 @@ pub const TABLES: &[Table] = &[
         (Flag, "--no-capture --nocapture --no-fail-fast --fail-fast --no-run --hide-progress-bar"),
         (Text, "-E -P --filterset --filter-expr --retries --run-ignored --test-threads --status-level --final-status-level --failure-output --success-output"),
     ]).each(Text).after_dashes(&TEST_HARNESS),
-    table("cargo run, cargo r").with(&[&PACKAGES]).options(&[(Flag, "-r --release"), (Text, "--example")]).after_dashes(&HELP),
     table("cargo run, cargo r").with(&[&BUILD]).needs("-h --help -V --version").after_dashes(&HELP),
     table("cargo clippy").everyday().with(&[&BUILD]).options(&[(Flag, "--no-deps --fix --allow-dirty --allow-staged"), (Text, "--explain")]).after_dashes(&LINTS),
     table("cargo fmt").everyday().with(&[&PACKAGES]).options(&[(Flag, "--check"), (Text, "--message-format")]).after_dashes(&RUSTFMT.each(Rewrite)),
