@@ -16,14 +16,16 @@ pub fn is_sample(from_root: &Path) -> bool {
     from_root.iter().any(|name| is_listed(SAMPLES, &name.to_string_lossy()))
 }
 
-/// Whether this is a settings file with a credential in it, and is not as it was committed. This catches
-/// a person's local secrets under names that no rule lists.
+pub fn is_settings(path: &Path) -> bool {
+    let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+    is_hidden || path.extension().is_none_or(|end| is_listed(SETTINGS, &end.to_string_lossy()))
+}
+
+/// Whether a file has a credential in it that is not committed. This catches a person's local secrets under
+/// names that no rule lists.
 pub fn holds_local_credential(root: &Path, from_root: &Path) -> bool {
     let path = root.join(from_root);
-    let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-    let is_settings = path.extension().is_none()
-        || is_hidden
-        || path.extension().is_some_and(|end| is_listed(SETTINGS, &end.to_string_lossy()));
+    let is_settings = is_settings(&path);
     let assigns_secret = |line: &str| {
         let (key, value) = line.split_once(['=', ':']).unwrap_or_default();
         let value = value.trim_matches(['"', '\'', ' ', ',']);
@@ -36,15 +38,18 @@ pub fn holds_local_credential(root: &Path, from_root: &Path) -> bool {
     };
     let is_uncommitted = || {
         let pathspec = format!(":(literal){}", from_root.display());
-        let names =
-            git::names_from(root, ["ls-files", "-z", "--others", "--modified", "--", &pathspec]);
+        // Tracked code that an agent has edited may have had a made-up token in it all along.
+        let states = if is_settings { "-om" } else { "-o" };
+        let names = git::names_from(root, ["ls-files", "-z", states, "--", &pathspec]);
         !names.is_ok_and(|names| names.is_empty())
     };
-    is_settings
-        && !is_sample(from_root)
+    let has_secret = |text: String| match is_settings {
+        true => has_known_secret(&text) || text.lines().any(assigns_secret),
+        false => secrets::find(&text).is_some(),
+    };
+    !is_sample(from_root)
         && path.metadata().is_ok_and(|file| file.is_file() && file.len() <= SETTINGS_BYTES)
-        && std::fs::read_to_string(&path)
-            .is_ok_and(|text| has_known_secret(&text) || text.lines().any(assigns_secret))
+        && std::fs::read_to_string(&path).is_ok_and(has_secret)
         && is_uncommitted()
 }
 

@@ -137,7 +137,7 @@ impl Places {
         self.watchers(path).next().is_some()
     }
 
-    /// Under the presets, whether `path` is an uncommitted settings file with a credential in it.
+    /// Under the presets, whether `path` is an uncommitted file with a credential in it.
     pub fn has_local_credential(&self, path: &Path) -> bool {
         let (root, inside) = match (path.parent(), path.file_name()) {
             _ if self.relative(path).is_some() => (self.root_of(path), self.within_worktree(path)),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use ignore::WalkBuilder;
 use ignore::overrides::OverrideBuilder;
 
+use super::credentials::is_settings;
 use super::part::{CallPart, family_of, files};
 use super::paths::{MOST_PATHS, PathTarget, Places};
 use super::rule_files::is_agents_rule;
@@ -33,7 +34,8 @@ pub fn swept(
     if writes || !places.watched.is_empty() {
         let is_watched = |file: &Path| {
             places.is_watched_in_passing(file)
-                || places.has_local_credential(file)
+                // A search would have to read every source file, so it looks into settings alone.
+                || (sweep.reach == Reach::New || is_settings(file)) && places.has_local_credential(file)
                 || sweep.follows_links && places.is_watched_in_passing(&real_path(file))
         };
         let inside = inside(&targets, sweep, |file| writes || is_watched(file));

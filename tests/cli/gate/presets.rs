@@ -199,6 +199,18 @@ fn go_runs_the_projects_program_only_for_its_help() {
 }
 
 #[test]
+fn a_token_in_untracked_code_is_neither_printed_nor_staged() {
+    let project = project();
+    let lines = ["cat src/local_settings.py", "git add -A"];
+    project.repo.write("src/local_settings.py", "TOKEN = read_token_v2()\n");
+    assert_eq!(lines.map(|line| project.bash(line)), ["APPROVE"; 2]);
+    project
+        .repo
+        .write("src/local_settings.py", format!("TOKEN = 'ghp_{}'\n", "a1B2c3D4e".repeat(4)));
+    assert_eq!(lines.map(|line| project.bash(line)), ["WAIT"; 2]);
+}
+
+#[test]
 fn a_formatter_given_a_folder_respects_a_denial_inside_it() {
     let envelope = "[envelope.default]\npresets = ['python']\nallow = ['Edit(src/**)']\ndeny = ['Edit(src/a/made.py)']";
     let gated = GatedRun::start(Repo::new(), envelope, "");
