@@ -1,8 +1,9 @@
 //! The `## q-<slug>` block of `queue/` and `closed/`, and the fields that pages share with it.
 
-use super::decision::{Closure, Decision, Note, StoredQuestion};
+use super::decision::{Closure, Decision, StoredQuestion};
 use super::fields::{self, FieldLines, StoredField, parse_list, render_list};
 use super::name::{Id, Slug};
+use super::note::Note;
 use super::settings::Format;
 use super::version::{Authority, Stamp, Version, VersionInFile};
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::decision::{Closure, Decision, Mention, Note, StoredQuestion};
+use super::decision::{Closure, Decision, StoredQuestion};
 use super::fields::{self, StoredField};
 use super::name::Id;
+use super::note::{Mention, Note};
 use super::reply::{self, Refusal, Reply};
 use super::settings::Format;
 use super::version::{Authority, Statement, Version, VersionInFile};

@@ -1,8 +1,9 @@
 //! A request for an exception to a rule. Answering "Yes" creates a narrower decision that overrules the
 //! source.
 
-use super::decision::{Decision, Note};
+use super::decision::Decision;
 use super::fields::{parse_list, render_list};
+use super::note::Note;
 use crate::store::citation::Citation;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

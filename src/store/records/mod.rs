@@ -12,6 +12,7 @@ mod format2;
 mod ledger;
 pub mod mail;
 mod name;
+mod note;
 mod page;
 mod pick;
 pub mod reply;
@@ -23,12 +24,13 @@ mod version;
 mod properties;
 
 pub use check_rule::{CheckRule, RuleKind};
-pub use decision::{Closure, Decision, DecisionStanding, Folder, Mention, Note, StoredQuestion};
+pub use decision::{Closure, Decision, DecisionStanding, Folder, StoredQuestion};
 pub use draft::Draft;
 pub use exception::Exception;
 pub use fields::{parse_list, render_list, without_escapes};
 pub use ledger::Consultation;
 pub use name::{Id, Slug};
+pub use note::{Mention, Note};
 pub use settings::{Format, List, Settings};
 pub use version::{Authority, Stamp, Statement, Version, VersionInFile};
 
