@@ -7,6 +7,8 @@ use super::names::{is_listed, program_name};
 use super::word::ShellWord;
 
 const VALUED_OPTIONS: &str = "-C -c --git-dir --work-tree --namespace --config-env";
+/// The options of `git commit` that are followed by the message.
+pub const MESSAGE_OPTIONS: &str = "-m -am -qm -sm --message";
 const READING: &str = "status diff log show blame ls-files ls-tree rev-parse rev-list cat-file describe shortlog merge-base show-ref for-each-ref grep check-ignore";
 
 pub struct GitCall<'w> {
@@ -144,7 +146,7 @@ pub fn leading_options(words: &[ShellWord]) -> usize {
 pub fn settle_messages(words: &mut [ShellWord]) {
     if GitCall::of(words).is_some_and(|git| git.subcommand.text == "commit") {
         for at in 1..words.len() {
-            if is_listed("-m -am -qm -sm --message", &words[at - 1].text)
+            if is_listed(MESSAGE_OPTIONS, &words[at - 1].text)
                 && words[at].text.starts_with("$(")
                 && !words[at].may_split
             {

@@ -2,7 +2,7 @@
 
 use super::arguments::{has_option, operands};
 use super::effect::{Effect, Held};
-use super::git::GitCall;
+use super::git::{GitCall, MESSAGE_OPTIONS};
 use super::names::is_listed;
 use super::presets;
 use super::walker::Walker;
@@ -132,5 +132,5 @@ fn without_silence(word: &str) -> String {
 fn is_message(git: &GitCall, word: &ShellWord) -> bool {
     git.arguments
         .windows(2)
-        .any(|pair| pair[1] == *word && is_listed("-m -am -qm -sm --message", &pair[0].text))
+        .any(|pair| pair[1] == *word && is_listed(MESSAGE_OPTIONS, &pair[0].text))
 }

@@ -64,7 +64,7 @@ fn close_to_documents(
 ) -> Result<Vec<AuditFinding>> {
     let mut close = Vec::new();
     for Live { source, question, position, .. } in
-        live.iter().filter(|one| !one.question.is_empty())
+        live.iter().filter(|one| !one.question.is_empty() && one.source.promoted_to().is_none())
     {
         if close.len() == MOST_PAIRS {
             break;
@@ -75,7 +75,7 @@ fn close_to_documents(
         let is_known = |one: &AuditFinding| {
             one.citation == source.citation && one.other.as_ref() == Some(other)
         };
-        if source.promoted_to().is_none() && !known.iter().any(is_known) {
+        if !known.iter().any(is_known) {
             let reason = format!(
                 "it answers \"{}\" with \"{}\", and {other} says \"{}\"",
                 text::abridge(question, 200),
@@ -138,11 +138,9 @@ fn examine(
             return Ok(None);
         }
         Force::Void(_) => {
-            findings.extend(if has_bases {
-                edited_record_against_base(ladder, &source)?
-            } else {
-                None
-            });
+            if has_bases {
+                findings.extend(edited_record_against_base(ladder, &source)?);
+            }
             return Ok(None);
         }
         _ => {}
